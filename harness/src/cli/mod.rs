@@ -1,0 +1,37 @@
+//! The command line: one thin file for each subcommand.
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+#[derive(Parser)]
+#[command(name = "chromacheck", version, about)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {}
+
+/// How a subcommand ended, when it could do its job. An `Err` is exit code 2.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Exit {
+    AsExpected = 0,
+    Unexpected = 1,
+}
+
+/// Runs the command line of this process.
+pub fn main() -> ExitCode {
+    match dispatch(Cli::parse().command) {
+        Ok(exit) => ExitCode::from(exit as u8),
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::from(2)
+        }
+    }
+}
+
+fn dispatch(command: Command) -> anyhow::Result<Exit> {
+    match command {}
+}

@@ -1,0 +1,19 @@
+//! A conformance harness for YCbCr sampling on Vulkan, across shader compilers.
+//!
+//! The command line is the product's interface. This library exists for its binaries.
+
+#![allow(dead_code, unused_imports)] // Until the modules are joined up.
+
+mod cli;
+
+mod compile;
+
+mod frame;
+
+mod model;
+
+mod request;
+
+mod scene;
+
+pub use cli::main;

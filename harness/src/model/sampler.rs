@@ -1,0 +1,63 @@
+use serde::{Deserialize, Serialize};
+
+use super::words::words;
+
+words! {
+    pub enum ColourModel as "model" {
+        Bt601 = "bt601" | "601" | "rec601" | "smpte170m" | "bt470bg" | "ycbcr-601" | "VK_SAMPLER_YCBCR_MODEL_CONVERSION_YCBCR_601",
+        Bt709 = "bt709" | "709" | "rec709" | "ycbcr-709" | "VK_SAMPLER_YCBCR_MODEL_CONVERSION_YCBCR_709",
+        Bt2020 = "bt2020" | "2020" | "rec2020" | "bt2020nc" | "ycbcr-2020" | "VK_SAMPLER_YCBCR_MODEL_CONVERSION_YCBCR_2020",
+        YcbcrIdentity = "ycbcr-identity" | "VK_SAMPLER_YCBCR_MODEL_CONVERSION_YCBCR_IDENTITY",
+        RgbIdentity = "rgb-identity" | "VK_SAMPLER_YCBCR_MODEL_CONVERSION_RGB_IDENTITY",
+    }
+}
+
+words! {
+    pub enum Range as "range" {
+        Narrow = "narrow" | "limited" | "tv" | "mpeg" | "studio" | "itu-narrow" | "VK_SAMPLER_YCBCR_RANGE_ITU_NARROW",
+        Full = "full" | "pc" | "jpeg" | "itu-full" | "VK_SAMPLER_YCBCR_RANGE_ITU_FULL",
+    }
+}
+
+words! {
+    pub enum Siting as "siting" {
+        Cosited = "cosited" | "cosited-even" | "VK_CHROMA_LOCATION_COSITED_EVEN",
+        Midpoint = "midpoint" | "VK_CHROMA_LOCATION_MIDPOINT",
+    }
+}
+
+words! {
+    pub enum Filter as "filter" {
+        Nearest = "nearest" | "point" | "VK_FILTER_NEAREST",
+        Linear = "linear" | "bilinear" | "VK_FILTER_LINEAR",
+    }
+}
+
+/// A conversion and the sampler that carries it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct SamplerState {
+    pub model: ColourModel,
+    pub range: Range,
+    /// Along x, then y.
+    pub siting: [Siting; 2],
+    /// Both the minification and the magnification filter.
+    pub filter: Filter,
+    pub chroma_filter: Filter,
+    pub force_explicit: bool,
+    /// The conversion's swizzle exchanges R and B, which is how NV21 and YV12 are read.
+    pub swap_chroma: bool,
+}
+
+impl Default for SamplerState {
+    fn default() -> Self {
+        Self {
+            model: ColourModel::Bt709,
+            range: Range::Narrow,
+            siting: [Siting::Cosited; 2],
+            filter: Filter::Linear,
+            chroma_filter: Filter::Linear,
+            force_explicit: false,
+            swap_chroma: false,
+        }
+    }
+}

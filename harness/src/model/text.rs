@@ -1,0 +1,30 @@
+//! Reading the files that people write.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+
+/// The largest case, shader or list that is read.
+pub const MAX_TEXT_BYTES: u64 = 64 << 20;
+
+/// Reads a whole file, and refuses one of more than `limit` bytes without reading on.
+pub fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    File::open(path)
+        .and_then(|file| file.take(limit + 1).read_to_end(&mut bytes))
+        .with_context(|| format!("cannot read {}", path.display()))?;
+    ensure!(bytes.len() as u64 <= limit, "{} is larger than the limit of {} MiB", path.display(), limit >> 20);
+    Ok(bytes)
+}
+
+/// Reads a text file, with its byte-order mark dropped and its line ends as `\n`.
+pub fn read(path: &Path) -> Result<String> {
+    Ok(decode(&read_bytes(path, MAX_TEXT_BYTES)?))
+}
+
+/// UTF-8, or whatever a byte-order mark announces.
+pub fn decode(bytes: &[u8]) -> String {
+    encoding_rs::UTF_8.decode(bytes).0.replace("\r\n", "\n")
+}

@@ -1,0 +1,48 @@
+use serde::{Deserialize, Serialize};
+
+use crate::model::{Blob, Stage};
+
+/// The shaders of one pipeline, and how they are set going.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Program {
+    pub stages: Vec<ShaderStage>,
+    pub launch: Launch,
+    pub needs: Needs,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct ShaderStage {
+    pub stage: Stage,
+    pub spirv: Blob,
+    pub entry: String,
+    /// Specialization constants by their id.
+    pub constants: Vec<(u32, Vec<u8>)>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Launch {
+    /// Triangles, or patches of three, onto the target as colour attachment 0.
+    Draw {
+        /// The location of each attribute. Every attribute is four floats, interleaved in this order.
+        attributes: Vec<u32>,
+        vertices: Blob,
+        vertex_count: u32,
+    },
+    Dispatch {
+        groups: [u32; 3],
+    },
+    MeshTasks {
+        groups: [u32; 3],
+    },
+    /// One ray generation invocation for each pixel of the target.
+    TraceRays,
+}
+
+/// What the device must have, beyond what the stages and resources imply.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Needs {
+    /// Device extensions, as `VK_KHR_shader_expect_assume`.
+    pub extensions: Vec<String>,
+    /// Features by their name in Vulkan's structures, as `shaderFloat16`.
+    pub features: Vec<String>,
+}

@@ -1,0 +1,98 @@
+use serde::{Deserialize, Serialize};
+
+use crate::frame::Format;
+use crate::model::words::words;
+use crate::model::{Blob, DescriptorKind, Filter, SamplerState, Size, Slot};
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Binding {
+    pub slot: Slot,
+    pub kind: DescriptorKind,
+    /// One for each array element. The binding's kind says whether its image, its sampler or both are bound.
+    pub elements: Vec<Resource>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Resource {
+    /// A view with the conversion, and an immutable sampler with the same.
+    Video(Video),
+    /// A view of one plane, and an ordinary sampler. Plane 0 takes the state's `filter`, the others its `chroma_filter`.
+    Plane(Video, u32),
+    /// An ordinary image, and an ordinary sampler that clamps to the edge.
+    Texture(Texture),
+    Buffer(Blob),
+    /// The target, as a storage image.
+    Target,
+    /// The geometry that the harness's rays hit.
+    Scene,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Video {
+    pub setup: VideoSetup,
+    /// For each array layer, its tightly packed planes one after another, as `Format::planes` lays them out.
+    pub layers: Vec<Blob>,
+}
+
+/// Everything about a YCbCr image but its contents.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct VideoSetup {
+    pub format: Format,
+    pub size: Size,
+    pub tiling: Tiling,
+    pub disjoint: bool,
+    /// Whether the view is a 2D array.
+    pub arrayed: bool,
+    pub sampler: SamplerState,
+    pub mistake: Option<HostMistake>,
+}
+
+words! {
+    pub enum Tiling as "tiling" {
+        Optimal = "optimal" | "VK_IMAGE_TILING_OPTIMAL",
+        Linear = "linear" | "VK_IMAGE_TILING_LINEAR",
+    }
+}
+
+words! {
+    /// Invalid API use that applications commit, made on purpose.
+    pub enum HostMistake as "host mistake" {
+        /// The conversion sampler is written into the descriptor, not fixed in the layout.
+        MutableSampler = "mutable-sampler",
+        ViewWithoutConversion = "view-without-conversion",
+        SamplerWithoutConversion = "sampler-without-conversion",
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Texture {
+    pub format: TexelFormat,
+    pub shape: TextureShape,
+    pub size: Size,
+    /// One for each array layer or cube face.
+    pub layers: Vec<Blob>,
+    pub filter: Filter,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum TexelFormat {
+    Rgba32Float,
+    Rgba16Float,
+    Rgba8Unorm,
+    /// Any other `VkFormat`, which a shader's own declaration calls for.
+    Other {
+        vk_format: i32,
+        bytes: u32,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum TextureShape {
+    Line,
+    LineArray,
+    Flat,
+    FlatArray,
+    Volume,
+    Cube,
+    CubeArray,
+}
