@@ -16,4 +16,6 @@ mod request;
 
 mod scene;
 
+mod worker;
+
 pub use cli::main;

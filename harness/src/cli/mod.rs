@@ -1,5 +1,7 @@
 //! The command line: one thin file for each subcommand.
 
+mod worker;
+
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
@@ -12,7 +14,10 @@ struct Cli {
 }
 
 #[derive(Subcommand)]
-enum Command {}
+enum Command {
+    #[command(hide = true)]
+    Worker(worker::Args),
+}
 
 /// How a subcommand ended, when it could do its job. An `Err` is exit code 2.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,5 +38,7 @@ pub fn main() -> ExitCode {
 }
 
 fn dispatch(command: Command) -> anyhow::Result<Exit> {
-    match command {}
+    match command {
+        Command::Worker(args) => worker::run(args),
+    }
 }

@@ -1,0 +1,24 @@
+//! The hidden subcommand that supervisors start.
+
+use anyhow::Result;
+
+use super::Exit;
+use crate::worker::Channel;
+
+#[derive(clap::Args)]
+pub struct Args {
+    kind: Kind,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Kind {
+    Compile,
+}
+
+pub fn run(args: Args) -> Result<Exit> {
+    let channel = Channel::open()?;
+    match args.kind {
+        Kind::Compile => drop(channel),
+    }
+    Ok(Exit::AsExpected)
+}
