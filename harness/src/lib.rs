@@ -18,4 +18,6 @@ mod scene;
 
 mod worker;
 
+mod spirv;
+
 pub use cli::main;

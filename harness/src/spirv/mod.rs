@@ -1,0 +1,28 @@
+//! Reading SPIR-V: what an entry point needs, and whether it keeps the rules for YCbCr images.
+
+mod constants;
+mod decode;
+mod entry;
+mod flow;
+mod handles;
+mod members;
+mod module;
+mod names;
+mod precision;
+mod reflect;
+mod resolve;
+mod resources;
+mod types;
+mod varyings;
+
+pub use constants::SpecConstant;
+pub use decode::{ParseError, is_binary};
+pub use entry::EntryPoint;
+pub use members::{Block, Dimension, Member};
+pub use module::Module;
+pub use precision::Precision;
+pub use reflect::Reflection;
+pub use resolve::YcbcrImage;
+pub use resources::{ImageType, Variable};
+pub use types::{Length, Numeric, Scalar, ScalarKind};
+pub use varyings::Varying;

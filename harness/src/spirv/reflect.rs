@@ -1,0 +1,85 @@
+//! Everything that the host must know about one entry point.
+
+use anyhow::Result;
+use itertools::Itertools;
+use rspirv::dr::Operand;
+use rspirv::spirv::{BuiltIn, Capability, ExecutionMode, Op, StorageClass};
+
+use super::constants::{self, SpecConstant};
+use super::entry::EntryPoint;
+use super::flow::{self, Access};
+use super::members::Block;
+use super::module::{Module, Operands};
+use super::resources::{self, Variable};
+use super::types::{Budget, Peeled};
+use super::varyings::{self, Varying};
+
+#[derive(Clone, Debug)]
+pub struct Reflection {
+    pub entry: EntryPoint,
+    /// Major and minor.
+    pub version: (u8, u8),
+    pub capabilities: Vec<Capability>,
+    pub extensions: Vec<String>,
+    pub modes: Vec<(ExecutionMode, Vec<u32>)>,
+    /// Of a compute, task or mesh shader, with nothing specialized.
+    pub local_size: Option<[u32; 3]>,
+    /// Every resource in the module, used or not, in the order of their slots.
+    pub variables: Vec<Variable>,
+    /// The block that the entry point uses.
+    pub push_constants: Option<Block>,
+    pub spec_constants: Vec<SpecConstant>,
+    /// In the order of their locations.
+    pub inputs: Vec<Varying>,
+    pub outputs: Vec<Varying>,
+    pub built_in_inputs: Vec<BuiltIn>,
+    pub built_in_outputs: Vec<BuiltIn>,
+    /// The ids of each image variable and sampler variable that an `OpSampledImage` joins.
+    pub pairs: Vec<(u32, u32)>,
+    pub(super) accesses: Vec<Access>,
+}
+
+impl Module {
+    pub fn reflect(&self, entry: &EntryPoint) -> Result<Reflection> {
+        let used = entry.used_ids(self);
+        let budget = &mut Budget::new(1 << 23, "list the members of its blocks");
+        let mut variables = resources::all(self, &used, budget)?;
+        let inputs = varyings::of(self, entry, StorageClass::Input, &used, budget)?;
+        let outputs = varyings::of(self, entry, StorageClass::Output, &used, budget)?;
+        let pushed = self.variables().find(|(id, class)| *class == StorageClass::PushConstant && used.contains(id));
+        let accesses = flow::accesses(self, entry, &variables)?;
+        mark_compared(self, &accesses, &mut variables);
+        Ok(Reflection {
+            entry: entry.clone(),
+            version: self.version(),
+            capabilities: self
+                .all(Op::Capability)
+                .flat_map(|it| &it.operands)
+                .map(Operand::unwrap_capability)
+                .collect(),
+            extensions: self.all(Op::Extension).filter_map(|it| it.text(0)).map(str::to_owned).collect(),
+            modes: entry.modes(self),
+            local_size: entry.local_size(self),
+            variables,
+            push_constants: pushed.map(|(id, _)| Block::of(self, Peeled::behind(self, id)?.id, budget)).transpose()?,
+            spec_constants: constants::specializable(self),
+            inputs: inputs.varyings,
+            outputs: outputs.varyings,
+            built_in_inputs: inputs.built_ins,
+            built_in_outputs: outputs.built_ins,
+            pairs: accesses.iter().filter_map(|it| Some((it.handle.variable, it.sampler?))).unique().collect(),
+            accesses,
+        })
+    }
+}
+
+/// HLSL's types do not say that a texture holds depth: only its use does.
+fn mark_compared(module: &Module, accesses: &[Access], variables: &mut [Variable]) {
+    let comparisons = accesses.iter().filter(|it| module.instructions[it.instruction].class.opname.contains("Dref"));
+    let compared = comparisons.counts_by(|access| access.handle.variable);
+    for variable in variables {
+        if let Some(image) = &mut variable.image {
+            image.depth |= compared.contains_key(&variable.id);
+        }
+    }
+}
