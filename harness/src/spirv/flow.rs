@@ -181,7 +181,7 @@ impl Flow<'_> {
         let instruction = &module.instructions[index];
         let mut result = Value::default();
         match (instruction.op(), operands) {
-            (Op::CopyObject | Op::CopyLogical, [value]) => result = value.clone(),
+            (Op::CopyObject | Op::CopyLogical | Op::Image, [value]) => result = value.clone(),
             (Op::Load, [pointer, ..]) => result = self.load(pointer, memory),
             (Op::Store, [pointer, value, ..]) => store(pointer, value, memory),
             (Op::CopyMemory, [to, from, ..]) => store(to, &self.load(from, memory), memory),
@@ -204,14 +204,13 @@ impl Flow<'_> {
             (Op::FunctionCall, [_, arguments @ ..]) => {
                 (result, *memory) = self.call(instruction.id(0), arguments.to_vec(), memory.clone())?;
             }
-            (Op::Image, [combined]) => result = combined.map(|handle| Handle { bare: true, ..handle.clone() }),
             (Op::SampledImage, [image, sampler]) => {
                 for (handle, sampler) in image.handles().cartesian_product(sampler.handles().collect_vec()) {
                     let sampler = Some(sampler.variable);
                     self.accesses.insert(Access { instruction: index, handle: handle.clone(), sampler });
                 }
                 self.record(index, operands);
-                result = image.map(|handle| Handle { bare: false, ..handle.clone() });
+                result = image.clone();
             }
             (Op::ReturnValue, _) => {}
             _ if module.is_non_semantic(instruction) => {}
@@ -246,8 +245,12 @@ fn store(pointer: &Value, value: &Value, memory: &mut Memory) {
     }
 }
 
+pub(super) fn is_sample(instruction: &Instruction) -> bool {
+    ["ImageSample", "ImageSparseSample"].iter().any(|family| instruction.class.opname.starts_with(family))
+}
+
 /// A constant instruction, perhaps copied, as compilers do to decorate it `NonUniform`.
-fn is_constant_index(module: &Module, id: Id) -> bool {
+pub(super) fn is_constant_index(module: &Module, id: Id) -> bool {
     let copied = module.definition(id).filter(|it| it.op() == Op::CopyObject);
     module.is_constant(copied.map_or(id, |copy| copy.id(0)))
 }

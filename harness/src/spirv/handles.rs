@@ -18,8 +18,6 @@ pub(super) struct Handle {
     pub path: Vec<u32>,
     /// The instruction that chose it at run time, if one did.
     pub chosen_by: Option<usize>,
-    /// Whether `OpImage` has taken its sampler away.
-    pub bare: bool,
 }
 
 /// Handles, each with the indices that lead to it within a composite.
@@ -28,7 +26,7 @@ pub(super) struct Value(BTreeSet<(Vec<u32>, Handle)>);
 
 impl Value {
     pub fn of(variable: Id) -> Self {
-        Self([(Vec::new(), Handle { variable, path: Vec::new(), chosen_by: None, bare: false })].into())
+        Self([(Vec::new(), Handle { variable, path: Vec::new(), chosen_by: None })].into())
     }
 
     pub fn len(&self) -> usize {
@@ -47,16 +45,13 @@ impl Value {
         self.0.extend(other.0.iter().cloned());
     }
 
-    pub fn map(&self, change: impl Fn(&Handle) -> Handle) -> Self {
-        Self(self.0.iter().map(|(within, handle)| (within.clone(), change(handle))).collect())
-    }
-
     pub fn filter(&self, keep: impl Fn(&Handle) -> bool) -> Self {
         Self(self.0.iter().filter(|(_, handle)| keep(handle)).cloned().collect())
     }
 
     pub fn chosen_by(&self, instruction: Option<usize>) -> Self {
-        self.map(|handle| Handle { chosen_by: handle.chosen_by.or(instruction), ..handle.clone() })
+        let chosen = |handle: &Handle| Handle { chosen_by: handle.chosen_by.or(instruction), ..handle.clone() };
+        Self(self.0.iter().map(|(within, handle)| (within.clone(), chosen(handle))).collect())
     }
 
     /// The part of a composite, or the element of an array of resources, at `indices`.

@@ -162,7 +162,7 @@ impl Module {
     }
 
     pub(super) fn is_non_semantic(&self, instruction: &Instruction) -> bool {
-        self.extended(instruction).is_some_and(|(set, _)| set.starts_with("NonSemantic."))
+        self.extended(instruction).is_some_and(|(set, _)| set.starts_with("NonSemantic.") || set.contains("DebugInfo"))
     }
 
     fn annotations(&self, subject: Subject) -> impl Iterator<Item = &Instruction> {

@@ -7,7 +7,7 @@ use rspirv::dr::Instruction;
 use rspirv::spirv::{Decoration, GlslStd450Op, Op, StorageClass};
 use serde::{Deserialize, Serialize};
 
-use super::flow::indices;
+use super::flow::{indices, is_sample};
 use super::handles::{join, overlap};
 use super::module::{Id, Module, Operands};
 use super::reflect::Reflection;
@@ -42,10 +42,6 @@ impl Module {
             coordinates: sources.any(samples.iter().map(|sample| (sample.id(1), false)), |_, reduced| reduced),
         }
     }
-}
-
-pub(super) fn is_sample(instruction: &Instruction) -> bool {
-    ["ImageSample", "ImageSparseSample"].iter().any(|family| instruction.class.opname.starts_with(family))
 }
 
 /// A value or the memory behind a pointer, and the indices of the part of it that matters.
