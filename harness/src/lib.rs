@@ -16,8 +16,12 @@ mod request;
 
 mod scene;
 
+mod toolchain;
+
 mod worker;
 
 mod spirv;
 
 pub use cli::main;
+#[doc(hidden)]
+pub use compile::serve_shaderc;

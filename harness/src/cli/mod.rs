@@ -1,5 +1,8 @@
 //! The command line: one thin file for each subcommand.
 
+mod compile;
+mod doctor;
+mod setup;
 mod worker;
 
 use std::process::ExitCode;
@@ -15,6 +18,12 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Install the pinned compilers and software driver in your cache folder
+    Setup(setup::Args),
+    /// Show the devices and tools that were found, and the cure for what is missing
+    Doctor(doctor::Args),
+    #[command(hide = true)]
+    Compile(compile::Args),
     #[command(hide = true)]
     Worker(worker::Args),
 }
@@ -39,6 +48,9 @@ pub fn main() -> ExitCode {
 
 fn dispatch(command: Command) -> anyhow::Result<Exit> {
     match command {
+        Command::Setup(args) => setup::run(args),
+        Command::Doctor(args) => doctor::run(args),
+        Command::Compile(args) => compile::run(args),
         Command::Worker(args) => worker::run(args),
     }
 }

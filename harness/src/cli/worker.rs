@@ -18,7 +18,7 @@ enum Kind {
 pub fn run(args: Args) -> Result<Exit> {
     let channel = Channel::open()?;
     match args.kind {
-        Kind::Compile => drop(channel),
+        Kind::Compile => crate::compile::serve_libraries(channel)?,
     }
     Ok(Exit::AsExpected)
 }

@@ -58,6 +58,18 @@ pub struct Source {
     pub embedded: Vec<(String, Blob)>,
 }
 
+impl Source {
+    /// Its name on a command line, where it must not read as a flag.
+    pub(super) fn argument(&self) -> String {
+        if self.name.starts_with(['-', '@']) { format!("./{}", self.name) } else { self.name.clone() }
+    }
+
+    /// The file that its module is written to in `Compiled::commands`.
+    pub fn output_name(&self) -> String {
+        format!("{}.spv", self.argument())
+    }
+}
+
 /// A compiler and what it is told.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Build {

@@ -1,5 +1,26 @@
 //! Source to validated SPIR-V, through real compilers.
 
+mod compilers;
+mod dependencies;
+mod diagnostics;
+mod dxc;
+mod flags;
+mod glslang;
 mod job;
+mod launcher;
+mod library;
+mod preset;
+mod shaderc;
+mod slangc;
+mod steps;
+pub mod store;
+mod validate;
+mod workspace;
 
+pub use compilers::{Compilers, Reuse};
+pub use diagnostics::{Diagnostic, Severity, diagnostics, explain};
+pub use flags::stage_and_entry;
 pub use job::{Build, CompileJob, CompileOutcome, Compiled, CompilerKind, Route, Source};
+pub use launcher::dxc_library_version;
+pub use library::{serve_libraries, serve_shaderc};
+pub use preset::Preset;

@@ -1,0 +1,219 @@
+//! One job's way through the tools: compile, validate, and perhaps optimise and validate again.
+
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::dependencies::Dependencies;
+use super::flags::{Arguments, joined};
+use super::launcher::{Launcher, Ran};
+use super::library::{Call, Library};
+use super::workspace::Workspace;
+use super::{Build, CompileJob, CompileOutcome, Compiled, CompilerKind, dxc, glslang, shaderc, slangc, validate};
+use crate::model::words::Word;
+use crate::model::{Blob, Language, text};
+use crate::toolchain::{Form, Origin, Program, Tool, Toolchain, library};
+use crate::worker::Death;
+
+/// A step's product, or the outcome that ends the job early.
+type Step<T> = Result<T, CompileOutcome>;
+
+impl From<anyhow::Error> for CompileOutcome {
+    fn from(error: anyhow::Error) -> Self {
+        Self::Error(format!("{error:#}"))
+    }
+}
+
+pub struct Steps<'a> {
+    toolchain: &'a Toolchain,
+    launcher: &'a Launcher,
+    job: &'a CompileJob,
+    workspace: Workspace,
+    commands: Vec<Vec<String>>,
+    log: String,
+}
+
+impl<'a> Steps<'a> {
+    pub fn new(toolchain: &'a Toolchain, launcher: &'a Launcher, job: &'a CompileJob) -> anyhow::Result<Self> {
+        Ok(Self { toolchain, launcher, job, workspace: Workspace::new()?, commands: Vec::new(), log: String::new() })
+    }
+
+    /// `flags` are the build's own, with their paths anchored.
+    pub fn run(mut self, flags: &[String], dependencies: &Dependencies) -> Compiled {
+        let outcome = self.module(flags, dependencies).map_or_else(|outcome| outcome, CompileOutcome::Module);
+        Compiled { outcome, commands: self.commands, log: self.log }
+    }
+
+    fn module(&mut self, flags: &[String], dependencies: &Dependencies) -> Step<Blob> {
+        let CompileJob { source, build, .. } = self.job;
+        self.workspace.write(&source.name, &source.contents)?;
+        for (name, contents) in source.embedded.iter().filter(|(name, _)| *name != source.name) {
+            self.workspace.write(name, contents)?;
+        }
+        let (file, module) = match (build.kind, source.language) {
+            (CompilerKind::Spirv, Language::Spirv) => (source.argument(), source.contents.clone()),
+            (CompilerKind::Spirv, Language::SpirvAsm) => (source.output_name(), self.assemble()?),
+            (CompilerKind::Spirv, language) | (_, language @ (Language::Spirv | Language::SpirvAsm)) => {
+                return Err(CompileOutcome::Error(format!("`{}` does not take {language}", build.kind)));
+            }
+            _ => (source.output_name(), self.compile(flags, dependencies)?),
+        };
+        let scalar = validate::uses_scalar_layout(self.job, &module);
+        let environment = validate::environment(&module, &build.flags);
+        self.validate(&file, &module, environment, scalar, "")?;
+        let Some(passes) = &build.spirv_opt else { return Ok(module) };
+
+        let output = format!("{}.opt.spv", source.argument());
+        let mut arguments = Arguments::default()
+            .add_if(joined(passes, "--target-env").is_none(), &[&format!("--target-env={environment}")])
+            .add_if(scalar, &["--scalar-block-layout"]);
+        arguments.0.extend_from_slice(passes);
+        let optimised = self.run_tool(Tool::SpirvOpt, arguments.add(&[&file, "-o", &output]), &output)?;
+        self.validate(&output, &optimised, environment, scalar, "after spirv-opt: ")?;
+        Ok(optimised)
+    }
+
+    fn assemble(&mut self) -> Step<Blob> {
+        let CompileJob { source, build, .. } = self.job;
+        // spirv-dis notes the version in a comment. Without one, the module is the newest that Vulkan 1.1 takes.
+        let text = text::decode(&source.contents);
+        let version = text.lines().find_map(|line| line.trim().strip_prefix("; Version: 1.")).unwrap_or("3");
+        let open = joined(&build.flags, "--target-env").is_none();
+        let mut arguments = Arguments::default().add_if(open, &["--target-env", &format!("spv1.{version}")]);
+        arguments.0.extend_from_slice(&build.flags);
+        let output = source.output_name();
+        self.run_tool(Tool::SpirvAs, arguments.add(&[&source.argument(), "-o", &output]), &output)
+    }
+
+    fn compile(&mut self, flags: &[String], dependencies: &Dependencies) -> Step<Blob> {
+        let CompileJob { source, build, compiler } = self.job;
+        let program = &self.toolchain.compiler(compiler)?.program;
+        let command = |build: &Build| match build.kind {
+            CompilerKind::Glslang => ("glslang", glslang::arguments(source, build).0),
+            CompilerKind::Shaderc => ("glslc", shaderc::arguments(source, build).0),
+            CompilerKind::Dxc => ("dxc", dxc::arguments(source, build).0),
+            CompilerKind::Slangc => ("slangc", slangc::arguments(source, build, &program.version).0),
+            CompilerKind::Spirv => unreachable!("ready SPIR-V is not compiled"),
+        };
+        let (name, as_typed) = command(build);
+        self.record(name, &as_typed);
+
+        // The source's own folder comes first, as it would if the file were compiled where it lies.
+        let reads_files = !dependencies.complete || !dependencies.files.is_empty();
+        let own_folder = source.folder.iter().filter(|_| reads_files).map(|folder| format!("-I{}", folder.display()));
+        let (_, arguments) = command(&Build { flags: own_folder.chain(flags.to_vec()).collect(), ..build.clone() });
+        let path = program.path.clone();
+        let ran = match Form::of(&program.path) {
+            Form::Library => self.launcher.call(&self.call(Library::Dxc, path, &arguments))?,
+            Form::Worker => {
+                let shaderc = Library::Shaderc { folder: self.toolchain.pinned("lib") };
+                self.launcher.call(&self.call(shaderc, path, &arguments))?
+            }
+            Form::Executable => self.launch(program, slang_library(build.kind, program), &arguments)?,
+        };
+        self.product(compiler, ran, &source.output_name())
+    }
+
+    fn validate(&mut self, file: &str, module: &Blob, environment: &str, scalar: bool, when: &str) -> Step<()> {
+        let validator = self.toolchain.tool(Tool::SpirvVal)?;
+        let arguments = Arguments::default()
+            .add(&["--target-env", environment, "--allow-localsizeid"])
+            .add_if(scalar, &["--scalar-block-layout"])
+            .add(&[file]);
+        let shared = validator.path.with_file_name("../lib").join(library("SPIRV-Tools-shared"));
+        let ran = self.launch(validator, Some((Library::SpirvVal, shared)), &arguments.0)?;
+        let reply = ran.map_err(|death| self.died(Tool::SpirvVal.name(), death))?;
+        if reply.succeeded {
+            return Ok(());
+        }
+        self.record(Tool::SpirvVal.name(), &arguments.0);
+        Err(CompileOutcome::Invalid { spirv: Some(module.clone()), reason: format!("{when}{}", reply.log.trim()) })
+    }
+
+    fn run_tool(&mut self, tool: Tool, arguments: Arguments, output: &str) -> Step<Blob> {
+        self.record(tool.name(), &arguments.0);
+        let ran = self.launch(self.toolchain.tool(tool)?, None, &arguments.0)?;
+        self.product(tool.name(), ran, output)
+    }
+
+    /// Tries a warm library in the executable's place. Every failure is the executable's own, so that it reproduces.
+    fn launch(&self, program: &Program, warm: Option<(Library, PathBuf)>, arguments: &[String]) -> Step<Ran> {
+        if let Some((library, path)) = warm.filter(|(_, path)| self.launcher.keeps_workers() && path.is_file()) {
+            match self.launcher.call(&self.call(library, path, arguments)) {
+                Ok(Ok(reply)) if reply.succeeded => return Ok(Ok(reply)),
+                Ok(Err(Death::TimedOut)) => return Ok(Err(Death::TimedOut)),
+                _ => {}
+            }
+        }
+        Ok(self.launcher.execute(&program.path, arguments, self.workspace.folder())?)
+    }
+
+    fn call(&self, library: Library, path: PathBuf, arguments: &[String]) -> Call {
+        Call { library, path, folder: self.workspace.folder().to_owned(), arguments: arguments.to_vec() }
+    }
+
+    fn record(&mut self, name: &str, arguments: &[String]) {
+        self.commands.push([&[name.to_owned()], arguments].concat());
+    }
+
+    /// The module that a tool wrote to `output`.
+    fn product(&mut self, tool: &str, ran: Ran, output: &str) -> Step<Blob> {
+        let reply = ran.map_err(|death| self.died(tool, death))?;
+        let log = self.workspace.hide_in_text(&reply.log);
+        // glslang prints the name of each file that it reads.
+        let said = log.lines().filter(|&line| line != self.job.source.argument());
+        let log = said.collect::<Vec<_>>().join("\n");
+        if !log.trim().is_empty() {
+            self.log += &format!("{}\n", log.trim_end().trim_start_matches('\n'));
+        }
+        if !reply.succeeded {
+            return Err(refusal(tool, &log));
+        }
+        match text::read_bytes(&self.workspace.folder().join(output), text::MAX_TEXT_BYTES) {
+            Ok(module) if !module.is_empty() => Ok(Blob::new(self.workspace.hide_in_module(module))),
+            _ => Err(CompileOutcome::Invalid { spirv: None, reason: format!("{tool} succeeded, but wrote no module") }),
+        }
+    }
+
+    fn died(&self, tool: &str, death: Death) -> CompileOutcome {
+        match death {
+            Death::Crashed(how) => CompileOutcome::Crashed(format!("{tool}: {}", self.workspace.hide_in_text(&how))),
+            Death::TimedOut => CompileOutcome::TimedOut(format!("{tool}: no result after {:?}", self.launcher.timeout)),
+        }
+    }
+}
+
+/// Only the pinned release is known to give the same bytes as its executable.
+fn slang_library(kind: CompilerKind, program: &Program) -> Option<(Library, PathBuf)> {
+    let path = program.path.with_file_name(format!("libslang-compiler.so.0.{}", program.version));
+    (kind == CompilerKind::Slangc && program.origin == Origin::Pinned).then_some((Library::Slang, path))
+}
+
+/// Whose fault it is that a tool gave up. The patterns start at a line's start, so quoted source cannot match.
+fn refusal(tool: &str, log: &str) -> CompileOutcome {
+    static CAUSE: LazyLock<Regex> = LazyLock::new(|| {
+        let start = r"(?mi)^(?:\S+: )?(?:fatal )?(?:error(?: \d+|\[\w+\])?: )?";
+        let machine = r"(?<machine>.*no space left on device|(?:failed|unable) to (?:write|open output)|cannot write)";
+        let lacking =
+            r"(?<lacking>failed to load (?:downstream compiler|dynamic library)|SPIR-V CodeGen not available)";
+        let invalid = r"(?<invalid>generated SPIR-V is invalid|failed to (?:optimi|legali)ze SPIR-V|glslang:.*error|shaderc: internal error)";
+        let internal = r"internal (?:compiler )?error|Slang compilation aborted|error[ \[]E?9999\d";
+        Regex::new(&format!("{start}(?:{machine}|{lacking}|{invalid}|{internal}).*")).expect("the pattern is constant")
+    });
+    let Some(cause) = CAUSE.captures(log) else {
+        let silent = log.trim().is_empty();
+        return if silent {
+            CompileOutcome::Crashed(format!("{tool}: failed in silence"))
+        } else {
+            CompileOutcome::Rejected
+        };
+    };
+    let line = cause[0].trim().to_owned();
+    match ["machine", "lacking", "invalid"].map(|group| cause.name(group).is_some()) {
+        [true, ..] => CompileOutcome::Error(format!("{tool}: {line}")),
+        [_, true, _] => CompileOutcome::Unsupported(format!("a part of {tool} ({line})")),
+        [.., true] => CompileOutcome::Invalid { spirv: None, reason: line },
+        _ => CompileOutcome::Crashed(format!("{tool}: {line}")),
+    }
+}

@@ -1,0 +1,77 @@
+//! The temporary folder in which a tool runs, so that it sees the source's contents under the source's name.
+
+use std::fs;
+use std::path::{Component, Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use tempfile::TempDir;
+
+/// Empty folders above the source, so that `#include "../x.h"` finds no stranger's file in the temporary folder.
+const DEPTH: usize = 4;
+
+pub struct Workspace {
+    _root: TempDir,
+    folder: PathBuf,
+}
+
+impl Workspace {
+    pub fn new() -> Result<Self> {
+        let root = TempDir::with_prefix("chromacheck-").context("cannot make a temporary folder")?;
+        // Tools print the path with its links resolved. On Windows that form is one that they cannot open.
+        let real = if cfg!(unix) { root.path().canonicalize()? } else { root.path().to_owned() };
+        let folder = real.join(PathBuf::from_iter(["_"; DEPTH]));
+        fs::create_dir_all(&folder)?;
+        Ok(Self { _root: root, folder })
+    }
+
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    pub fn write(&self, name: &str, contents: &[u8]) -> Result<()> {
+        let parts = || Path::new(name).components();
+        let relative = parts().all(|part| !matches!(part, Component::RootDir | Component::Prefix(_)));
+        let inside = relative && parts().filter(|part| *part == Component::ParentDir).count() <= DEPTH;
+        ensure!(inside, "`{name}` is not a name for a source file");
+        let path = self.folder.join(name);
+        fs::create_dir_all(path.parent().unwrap_or(&self.folder))
+            .and_then(|()| fs::write(&path, contents))
+            .with_context(|| format!("cannot write {name} to a temporary folder"))
+    }
+
+    pub fn hide_in_text(&self, text: &str) -> String {
+        let folder = self.folder.display().to_string();
+        text.replace(&format!("{folder}{}", std::path::MAIN_SEPARATOR), "").replace(&folder, ".")
+    }
+
+    /// Slang writes absolute paths into debug information, and no flag stops it.
+    pub fn hide_in_module(&self, module: Vec<u8>) -> Vec<u8> {
+        let mentioned = String::from_utf8_lossy(&module).contains(&*self.folder.to_string_lossy());
+        mentioned.then(|| edit_debug_strings(&module, |text| self.hide_in_text(text))).flatten().unwrap_or(module)
+    }
+}
+
+/// `None` when the module is malformed, which is for the validator to say.
+fn edit_debug_strings(module: &[u8], edit: impl Fn(&str) -> String) -> Option<Vec<u8>> {
+    use rspirv::spirv::Op;
+    const WORDS_BEFORE_TEXT: [(Op, usize); 4] =
+        [(Op::String, 2), (Op::Source, 4), (Op::SourceContinued, 1), (Op::ModuleProcessed, 1)];
+    let (header, mut rest) = module.split_at_checked(20)?;
+    let mut edited = header.to_vec();
+    while let [op_low, op_high, count_low, count_high, ..] = *rest {
+        let length = usize::from(u16::from_le_bytes([count_low, count_high])) * 4;
+        let mut instruction = rest.split_off(..length).filter(|bytes| !bytes.is_empty())?.to_vec();
+        let known = WORDS_BEFORE_TEXT.iter().find(|(op, _)| (*op as u16).to_le_bytes() == [op_low, op_high]);
+        if let Some((_, words)) = known.filter(|(_, words)| words * 4 < length)
+            && let Ok(text) = str::from_utf8(&instruction[words * 4..])
+        {
+            let text = edit(text.trim_end_matches('\0'));
+            instruction.splice(words * 4.., text.bytes());
+            let count = instruction.len() / 4 + 1;
+            instruction.resize(count * 4, 0);
+            instruction[2..4].copy_from_slice(&(count as u16).to_le_bytes());
+        }
+        edited.extend(instruction);
+    }
+    rest.is_empty().then_some(edited)
+}

@@ -1,0 +1,164 @@
+"""Downloads packages and unpacks them into an empty folder. `chromacheck setup` does the locking and the renaming.
+
+It needs pip and nothing else. No code from a package is run, apart from the conda client's.
+"""
+
+import asyncio
+import hashlib
+import importlib
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import zipfile
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+CONDA_CLIENT = ("py-rattler==0.30.0", "01f325df4a174af9f7ebdc286f2c8dcda71f9719d2c3a96c8d6768aa76714a6d")
+CHANNEL = os.environ.get("CHROMACHECK_CONDA_CHANNEL", "conda-forge")
+PLATFORMS = ["manylinux2014_x86_64", "manylinux_2_27_x86_64", "manylinux_2_28_x86_64", "manylinux_2_34_x86_64"]
+
+
+def say(text: str) -> None:
+    print(f"  {text}", file=sys.stderr, flush=True)
+
+
+def verify(file: Path, sha256: str) -> None:
+    found = hashlib.sha256(file.read_bytes()).hexdigest()
+    if found != sha256:
+        raise RuntimeError(f"{file.name} has sha256 {found}, but {sha256} is pinned")
+
+
+def download_wheel(work: Path, requirement: str, sha256: str) -> zipfile.ZipFile:
+    say(f"downloading {requirement} from PyPI")
+    folder = Path(tempfile.mkdtemp(dir=work))
+    pip = [sys.executable, "-m", "pip", "download", "--quiet", "--disable-pip-version-check", "--no-deps"]
+    target = ["--only-binary=:all:", "--python-version=3.11", *(f"--platform={name}" for name in PLATFORMS)]
+    if subprocess.run([*pip, *target, "--dest", folder, requirement], stdout=sys.stderr, check=False).returncode:
+        raise RuntimeError(f"pip could not download {requirement}")
+    (file,) = folder.iterdir()
+    verify(file, sha256)
+    return zipfile.ZipFile(file)
+
+
+def wheel(work: Path, into: str, requirement: str, sha256: str, *patterns: str) -> None:
+    """Takes the files that match, without their folders."""
+    archive = download_wheel(work, requirement, sha256)
+    members = [name for name in archive.namelist() if any(PurePosixPath(name).match(glob) for glob in patterns)]
+    if not members:
+        raise RuntimeError(f"{requirement} holds no {patterns[0]}")
+    for member in members:
+        file = Path(into, PurePosixPath(member).name)
+        file.write_bytes(archive.read(member))
+        file.chmod(0o755)
+
+
+def conda_client(work: Path) -> Any:
+    if "rattler" not in sys.modules:
+        download_wheel(work, *CONDA_CLIENT).extractall(work / "client")
+        sys.path.insert(0, str(work / "client"))
+    return importlib.import_module("rattler")
+
+
+def solve(work: Path, *specs: str) -> str:
+    """The lock of an environment: a line of `SHA256 SUBDIR/FILE` for each package."""
+    rattler = conda_client(work)
+    say(f"resolving {' '.join(specs)}")
+    gateway = rattler.Gateway(cache_dir=work / "index")
+    machine = rattler.VirtualPackage.detect()
+    records = asyncio.run(rattler.solve([CHANNEL], specs, gateway=gateway, virtual_packages=machine))
+    records.sort(key=lambda record: record.file_name)
+    return "".join(f"{record.sha256.hex()} {record.subdir}/{record.file_name}\n" for record in records)
+
+
+def conda_locked(work: Path, into: str, lock: str) -> None:
+    rattler = conda_client(work)
+    streaming = importlib.import_module("rattler.package_streaming")
+    client = rattler.Client.default_client()
+    channel = rattler.Channel(CHANNEL).base_url.rstrip("/")
+    packages = [line.split() for line in lock.splitlines()]
+
+    async def download(slots: asyncio.Semaphore, sha256: str, path: str) -> Path:
+        file = work / PurePosixPath(path).name
+        async with slots:
+            await streaming.download_to_path(client, f"{channel}/{path}", file)
+        verify(file, sha256)
+        return file
+
+    async def unpack_all() -> None:
+        slots = asyncio.Semaphore(6)
+        downloads = [asyncio.create_task(download(slots, *package)) for package in packages]
+        for number, pending in enumerate(downloads, 1):
+            file = await pending
+            say(f"[{number}/{len(packages)}] {file.name}")
+            streaming.extract(file, work / "package")
+            file.unlink()
+            shutil.rmtree(work / "package/info")
+            move_tree(work / "package", Path(into))
+            shutil.rmtree(work / "package")
+
+    asyncio.run(unpack_all())
+    make_manifests_relative(Path(into))
+
+
+def move_tree(source: Path, target: Path) -> None:
+    for entry in source.iterdir():
+        if entry.is_dir() and not entry.is_symlink() and (target / entry.name).is_dir():
+            move_tree(entry, target / entry.name)
+        else:
+            entry.replace(target / entry.name)
+
+
+def make_manifests_relative(prefix: Path) -> None:
+    """Conda would write the prefix into these. With a relative path the folder works wherever it is moved."""
+    for file in prefix.glob("share/vulkan/*.d/*.json"):
+        manifest = json.loads(file.read_bytes())
+        entry = manifest.get("ICD") or manifest["layer"]
+        entry["library_path"] = f"../../../lib/{PurePosixPath(entry['library_path']).name}"
+        file.write_text(json.dumps(manifest, indent=2))
+
+
+def conda(work: Path, into: str, *specs: str) -> None:
+    conda_locked(work, into, solve(work, *specs))
+
+
+def debian(work: Path, into: str, package: str, *files: str) -> None:
+    """Uses package lists of its own, so that it needs no root. Apt checks Debian's signatures."""
+    for folder in ("lists/partial", "cache/archives/partial"):
+        (work / folder).mkdir(parents=True)
+    hooks = work / "apt.conf"
+    hooks.write_text("#clear APT::Update::Post-Invoke;\n#clear APT::Update::Post-Invoke-Success;\n")
+    apt = ["apt-get", "-qq", "-c", str(hooks), "-o", f"Dir::State::Lists={work}/lists", "-o", f"Dir::Cache={work}/cache"]
+    apt += ["-o", "APT::Sandbox::User=root", "-o", "Acquire::Languages=none"]
+    say(f"downloading {package} from Debian")
+    subprocess.run([*apt, "update"], stdout=sys.stderr, check=True)
+    subprocess.run([*apt, "download", package], cwd=work, stdout=sys.stderr, check=True)
+    (archive,) = work.glob("*.deb")
+    say(f"unpacking {archive.name}")
+    subprocess.run(["dpkg-deb", "-x", archive, work / "root"], check=True)
+    for file in files:
+        shutil.copy(work / "root" / file, into)
+
+
+def main(action: str, *arguments: str) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        work = Path(folder)
+        if action == "solve":
+            print(solve(work, *arguments), end="")
+        else:
+            actions: dict[str, Any] = {"wheel": wheel, "conda": conda, "conda-locked": conda_locked, "debian": debian}
+            actions[action](work, *arguments)
+
+
+if __name__ == "__main__":
+    try:
+        main(*sys.argv[1:])
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except Exception as error:  # noqa: BLE001 (the conda client's errors share no base class)
+        sys.exit(f"  {error}")
+    # The conda client's threads can abort an interpreter that is shutting down.
+    sys.stdout.flush()
+    os._exit(0)
