@@ -12,6 +12,8 @@ mod frame;
 
 mod model;
 
+mod reference;
+
 mod request;
 
 mod scene;
@@ -21,6 +23,9 @@ mod toolchain;
 mod worker;
 
 mod spirv;
+
+#[cfg(test)]
+mod testing;
 
 pub use cli::main;
 #[doc(hidden)]

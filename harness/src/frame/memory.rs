@@ -1,0 +1,108 @@
+//! Where each code lies in a frame's bytes.
+
+use super::{CB, CR, Format, Packing, Picture, Y};
+use crate::model::Size;
+
+/// A frame's planes one after another.
+pub(super) struct Memory {
+    format: Format,
+    /// Of each plane: where it starts, and the bytes from one row to the next.
+    planes: Vec<(usize, usize)>,
+    pub bytes: usize,
+    /// How far a code is shifted up in its word.
+    pub shift: u32,
+}
+
+impl Memory {
+    /// With `stride` bytes a row in the first plane, and in proportion in the others.
+    pub fn new(format: Format, coded: Size, stride: Option<usize>) -> Self {
+        let layouts = format.planes(coded);
+        let tight = layouts[0].row_bytes;
+        let mut bytes = 0;
+        let mut planes = Vec::new();
+        for layout in layouts {
+            let pitch = layout.row_bytes * stride.unwrap_or(tight) / tight;
+            planes.push((bytes, pitch));
+            bytes += pitch * layout.size.height as usize;
+        }
+        Self { format, planes, bytes, shift: format.bytes_per_code() as u32 * 8 - format.bits() }
+    }
+
+    fn offset(&self, channel: usize, x: u32, y: u32) -> usize {
+        let stored = if self.format.cr_first() { [Y, CR, CB][channel] } else { channel };
+        // The plane, the first code in a row, and the codes from one texel to the next.
+        let (plane, first, step) = match self.format.packing() {
+            Packing::TwoPlanes => [(0, 0, 1), (1, 0, 2), (1, 1, 2)],
+            Packing::ThreePlanes => [(0, 0, 1), (1, 0, 1), (2, 0, 1)],
+            Packing::Yuyv => [(0, 0, 2), (0, 1, 4), (0, 3, 4)],
+            Packing::Uyvy => [(0, 1, 2), (0, 0, 4), (0, 2, 4)],
+            Packing::Vyua => [(0, 1, 4), (0, 2, 4), (0, 0, 4)],
+        }[stored];
+        let (start, pitch) = self.planes[plane];
+        start + y as usize * pitch + (first + x as usize * step) * self.format.bytes_per_code()
+    }
+
+    /// The byte or little-endian word that holds a code.
+    pub fn word(&self, bytes: &[u8], channel: usize, x: u32, y: u32) -> u16 {
+        let at = self.offset(channel, x, y);
+        match self.format.bytes_per_code() {
+            1 => bytes[at].into(),
+            _ => u16::from_le_bytes([bytes[at], bytes[at + 1]]),
+        }
+    }
+}
+
+/// The bytes that Vulkan takes: tight rows, codes in the high bits, alpha opaque.
+pub fn pack(picture: &Picture) -> Vec<u8> {
+    let format = picture.format();
+    let memory = Memory::new(format, picture.size(), None);
+    let width = format.bytes_per_code();
+    let mut bytes = (u16::MAX << memory.shift).to_le_bytes().repeat(memory.bytes / 2);
+    bytes.resize(memory.bytes, 0);
+    for channel in [Y, CB, CR] {
+        let rows = picture.channel(channel).chunks(picture.channel_size(channel).width as usize);
+        for (y, row) in (0..).zip(rows) {
+            for (x, code) in (0..).zip(row) {
+                let at = memory.offset(channel, x, y);
+                bytes[at..at + width].copy_from_slice(&(code << memory.shift).to_le_bytes()[..width]);
+            }
+        }
+    }
+    bytes
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::frame::Pattern;
+    use crate::model::words::Word;
+    use crate::testing::property;
+
+    #[test]
+    fn packing_and_unpacking_round_trip() {
+        let formats = proptest::sample::select(Format::ALL);
+        property((formats, 1..12u32, 1..12u32, 0..1000u64), |(format, half_width, half_height, seed)| {
+            let size = Size::new(2 * half_width, 2 * half_height);
+            let picture = Pattern::Noise.draw(format, size, seed);
+            let (memory, bytes) = (Memory::new(format, size, None), pack(&picture));
+            let read =
+                Picture::from_fn(format, size, |channel, x, y| memory.word(&bytes, channel, x, y) >> memory.shift);
+            assert_eq!(read, picture);
+        });
+    }
+
+    #[test]
+    fn codes_lie_in_the_order_that_the_format_names() {
+        let packed = |name: &str| {
+            let codes = |channel, x, y| [1 + x as u16 + 2 * y as u16, 10 + y as u16, 20 + y as u16][channel];
+            pack(&Picture::from_fn(name.parse().unwrap(), Size::new(2, 2), codes))
+        };
+        assert_eq!(packed("nv12"), [1, 2, 3, 4, 10, 20]);
+        assert_eq!(packed("nv21"), [1, 2, 3, 4, 20, 10]);
+        assert_eq!(packed("yuv422p"), [1, 2, 3, 4, 10, 11, 20, 21]);
+        assert_eq!(packed("yuyv"), [1, 10, 2, 20, 3, 11, 4, 21]);
+        assert_eq!(packed("uyvy"), [10, 1, 20, 2, 11, 3, 21, 4]);
+        assert_eq!(packed("p010")[..4], [0x40, 0, 0x80, 0]);
+        assert_eq!(packed("vyua12")[..8], [0x40, 1, 0x10, 0, 0xa0, 0, 0xf0, 0xff]);
+    }
+}

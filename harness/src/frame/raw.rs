@@ -1,0 +1,198 @@
+//! Frames as a decoder or FFmpeg's `rawvideo` leaves them.
+
+use std::io::{Read, Seek, SeekFrom};
+use std::str::FromStr;
+
+use anyhow::{Result, anyhow, bail, ensure};
+
+use super::memory::Memory;
+use super::{Format, Packing, Picture};
+use crate::model::Size;
+use crate::model::words::words;
+
+words! {
+    /// Which end of its 16-bit word a 10- or 12-bit code lies at.
+    pub enum Alignment as "alignment" {
+        Low = "low" | "lsb",
+        High = "high" | "msb",
+    }
+}
+
+impl Alignment {
+    /// As FFmpeg writes the format: `yuv420p10` low, `p010` and `y210` high.
+    pub fn usual(format: Format) -> Self {
+        if format.packing() == Packing::ThreePlanes { Self::Low } else { Self::High }
+    }
+}
+
+/// The part of a coded frame that is shown.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Crop {
+    pub size: Size,
+    pub origin: [u32; 2],
+}
+
+impl FromStr for Crop {
+    type Err = String;
+
+    fn from_str(typed: &str) -> Result<Self, String> {
+        let mut parts = typed.split('+');
+        let size = parts.next().unwrap_or_default().parse()?;
+        let origin: Result<Vec<u16>, _> = parts.map(|part| part.trim().parse()).collect();
+        match origin.as_deref() {
+            Ok([]) => Ok(Self { size, origin: [0, 0] }),
+            Ok(&[x, y]) => Ok(Self { size, origin: [x.into(), y.into()] }),
+            _ => Err(format!("`{typed}` is not a crop; write WIDTHxHEIGHT or WIDTHxHEIGHT+X+Y")),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct RawLayout {
+    pub format: Format,
+    pub coded: Size,
+    /// Bytes from one row of the first plane to the next.
+    pub stride: Option<u32>,
+    pub crop: Crop,
+    pub alignment: Alignment,
+}
+
+impl RawLayout {
+    pub(super) fn memory(&self) -> Result<Memory> {
+        let Self { format, coded, crop, .. } = *self;
+        if let Some(misfit) = Picture::misfit(format, coded).or_else(|| Picture::misfit(format, crop.size)) {
+            bail!(misfit);
+        }
+        let [x, y] = crop.origin;
+        ensure!(
+            x + crop.size.width <= coded.width && y + crop.size.height <= coded.height,
+            "the picture, {}+{x}+{y}, does not lie inside the coded size, {coded}",
+            crop.size
+        );
+        ensure!(
+            Picture::misfit(format, Size::new(x, y)).is_none(),
+            "the crop's origin, {x},{y}, splits a chroma sample of {format}"
+        );
+        let row = format.planes(coded)[0].row_bytes;
+        let stride = self.stride.map_or(row, |stride| stride as usize);
+        ensure!(
+            stride >= row,
+            "the stride, {stride} bytes, is less than a row of {format} at {coded}, which is {row} bytes"
+        );
+        let halves = format.packing() == Packing::ThreePlanes && format.halved()[0];
+        let unit = format.bytes_per_code() << usize::from(halves);
+        ensure!(
+            stride.is_multiple_of(unit),
+            "the stride of {format} must be a multiple of {unit} bytes, and {stride} is not"
+        );
+        Ok(Memory::new(format, coded, Some(stride)))
+    }
+
+    /// Reads the frame that starts where `file` stands.
+    pub(super) fn read_frame(&self, memory: &Memory, file: &mut impl Read) -> Result<Picture> {
+        let mut bytes = Vec::new();
+        file.take(memory.bytes as u64).read_to_end(&mut bytes)?;
+        ensure!(
+            bytes.len() == memory.bytes,
+            "the frame is cut short: it has {} bytes of {}",
+            bytes.len(),
+            memory.bytes
+        );
+        let bits = self.format.bits();
+        let shift = if self.alignment == Alignment::High { memory.shift } else { 0 };
+        let [x, y] = self.crop.origin;
+        let chroma = self.format.chroma_size(Size::new(x, y));
+        let origins = [[x, y], [chroma.width, chroma.height], [chroma.width, chroma.height]];
+        let mut highest = 0;
+        let picture = Picture::from_fn(self.format, self.crop.size, |channel, x, y| {
+            let word = memory.word(&bytes, channel, origins[channel][0] + x, origins[channel][1] + y);
+            highest = highest.max(word);
+            word >> shift
+        });
+        let fits_low_bits = u32::from(highest) >> bits == 0;
+        match self.alignment {
+            Alignment::Low if !fits_low_bits => Err(anyhow!(
+                "it holds the value {highest}, too large for {bits} bits; if its codes are in the high bits, say `alignment: high`"
+            )),
+            Alignment::High if bits == 10 && fits_low_bits && highest > 0 => Err(anyhow!(
+                "no value is above {highest}, but {} keeps its codes in the high bits; if they are in the low bits, say `alignment: low`",
+                self.format
+            )),
+            _ => Ok(picture),
+        }
+    }
+}
+
+/// Reads frame `index`, counted from 0, of a file that holds nothing but whole frames.
+pub fn read(file: &mut (impl Read + Seek), layout: &RawLayout, index: u32) -> Result<Picture> {
+    let memory = layout.memory()?;
+    let (length, frame) = (file.seek(SeekFrom::End(0))?, memory.bytes as u64);
+    let stride = layout.stride.map(|stride| format!(" with a stride of {stride}")).unwrap_or_default();
+    ensure!(
+        length > 0 && length.is_multiple_of(frame),
+        "it is {length} bytes long, but a frame of {} at {}{stride} takes {frame} bytes; check `format`, `size`, `coded_size` and `stride`",
+        layout.format,
+        layout.coded
+    );
+    ensure!(
+        u64::from(index) < length / frame,
+        "it holds {} frames, so there is none with index {index}; the first is 0",
+        length / frame
+    );
+    file.seek(SeekFrom::Start(u64::from(index) * frame))?;
+    layout.read_frame(&memory, file)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::Cursor;
+
+    use super::*;
+    use crate::frame::{CB, CR, Y};
+
+    fn layout(format: &str, coded: &str, crop: &str) -> RawLayout {
+        let format = format.parse().unwrap();
+        RawLayout {
+            format,
+            coded: coded.parse().unwrap(),
+            stride: None,
+            crop: crop.parse().unwrap(),
+            alignment: Alignment::usual(format),
+        }
+    }
+
+    fn error(bytes: Vec<u8>, layout: RawLayout, index: u32) -> String {
+        read(&mut Cursor::new(bytes), &layout, index).unwrap_err().to_string()
+    }
+
+    #[test]
+    fn a_padded_frame_is_cropped() {
+        let layout = RawLayout { stride: Some(8), ..layout("nv12", "6x4", "2x2+2+2") };
+        let picture = read(&mut Cursor::new(Vec::from_iter(0..96)), &layout, 1).unwrap();
+        assert_eq!(picture.channel(Y), [66, 67, 74, 75]);
+        assert_eq!([picture.channel(CB), picture.channel(CR)], [[90], [91]]);
+    }
+
+    #[test]
+    fn planar_ten_bit_codes_are_low_and_p010_codes_are_high() {
+        let luma = |format, word: u16| {
+            let picture = read(&mut Cursor::new(word.to_le_bytes().repeat(6)), &layout(format, "2x2", "2x2"), 0);
+            picture.map(|picture| picture.code(Y, 0, 0)).map_err(|error| error.to_string())
+        };
+        assert_eq!(luma("yuv420p10le", 700), Ok(700));
+        assert_eq!(luma("p010", 700 << 6), Ok(700));
+        assert!(luma("yuv420p10le", 700 << 6).unwrap_err().contains("alignment: high"));
+        assert!(luma("p010", 700).unwrap_err().contains("alignment: low"));
+    }
+
+    #[test]
+    fn mistakes_are_told_with_their_numbers() {
+        assert!(
+            error(vec![0; 25], layout("nv12", "4x4", "4x4"), 0)
+                .contains("25 bytes long, but a frame of nv12 at 4x4 takes 24")
+        );
+        assert!(error(vec![0; 48], layout("nv12", "4x4", "4x4"), 2).contains("holds 2 frames"));
+        assert!(error(vec![0; 24], layout("nv12", "5x4", "5x4"), 0).contains("5x4 is odd"));
+        assert!(error(vec![0; 24], layout("nv12", "4x4", "4x4+2+0"), 0).contains("does not lie inside"));
+    }
+}

@@ -1,0 +1,218 @@
+//! What a whole target may hold.
+
+use rayon::prelude::*;
+
+use super::interval::Interval;
+use super::ordinary::RgbaImage;
+use super::swizzle::Swizzle;
+use super::ycbcr::{Accuracy, Sampling};
+use crate::model::Size;
+use crate::request::Pixels;
+
+pub(super) type Rgb = [f64; 3];
+pub type Rgba = [f64; 4];
+
+/// Above this many pixels, a picture is worth spreading over the cores.
+const PARALLEL_AREA: usize = 1 << 16;
+
+pub(super) struct RgbAnswer {
+    pub exact: Rgb,
+    pub bounds: [Interval; 3],
+}
+
+/// One image, sampled for the pixel in column `x` and row `y` of a target.
+pub(super) trait Lookup: Sync {
+    /// The formulas' own answer, with no clamp.
+    fn exact(&self, x: usize, y: usize) -> Rgb;
+    /// An error that is permitted around every exact answer.
+    fn radius(&self) -> Rgb;
+    /// Visits the exact value of each legal answer, for as long as `visit` says to go on.
+    fn exact_answers(&self, x: usize, y: usize, visit: &mut dyn FnMut(Rgb) -> bool);
+    fn answers(&self, x: usize, y: usize) -> Vec<RgbAnswer>;
+    /// The filtered Y, Cb and Cr.
+    fn codes(&self, x: usize, y: usize) -> Option<[f64; 3]>;
+}
+
+/// One of the results that the specification allows for a pixel.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Answer {
+    pub exact: Rgba,
+    pub bounds: [Interval; 4],
+}
+
+impl Answer {
+    pub fn permits(&self, value: Rgba) -> bool {
+        (0..4).all(|channel| self.bounds[channel].contains(value[channel]))
+    }
+
+    pub fn distance(&self, value: Rgba) -> f64 {
+        distance(self.exact, value)
+    }
+}
+
+/// How a pixel stands to its answers, with its distance from the nearest exact one.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Fit {
+    Inside(f64),
+    Outside(f64),
+    /// Nothing is known about this pixel.
+    Unjudged,
+}
+
+/// How the shader lays samples out on the target.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct View {
+    pub size: Size,
+    /// `uv` at the left and top edges, and at the right and bottom edges.
+    pub uv: [f32; 2],
+    pub output: Swizzle,
+    pub accuracy: Accuracy,
+}
+
+impl View {
+    /// Each texel's centre, as it is.
+    pub fn of_centres(size: Size) -> Self {
+        Self { size, uv: [0.0, 1.0], output: Swizzle::RGBA, accuracy: Accuracy::default() }
+    }
+
+    fn coordinates(&self, pixels: u32) -> Vec<f64> {
+        let [from, to] = self.uv.map(f64::from);
+        (0..pixels).map(|pixel| from + (to - from) * (f64::from(pixel) + 0.5) / f64::from(pixels)).collect()
+    }
+}
+
+/// Images side by side in equal strips. Most targets show one.
+pub struct Expectation<'a> {
+    view: View,
+    images: Vec<Box<dyn Lookup + 'a>>,
+    /// The image that each column shows. None on the very border between two.
+    strips: Vec<Option<usize>>,
+}
+
+impl<'a> Expectation<'a> {
+    pub fn of_ycbcr(images: &[Sampling<'a>], view: View) -> Self {
+        Self::new(view, images, |image, coordinates| Box::new(image.over(coordinates, view.accuracy)))
+    }
+
+    pub fn of_rgba(images: &[RgbaImage<'a>], view: View) -> Self {
+        Self::new(view, images, |image, coordinates| Box::new(image.over(coordinates, view.accuracy)))
+    }
+
+    fn new<I: Copy>(view: View, images: &[I], lookup: impl Fn(I, [&[f64]; 2]) -> Box<dyn Lookup + 'a>) -> Self {
+        let (columns, rows) = (view.coordinates(view.size.width), view.coordinates(view.size.height));
+        let strip = |s: f64| ((s * images.len() as f64) as usize).min(images.len() - 1);
+        Self {
+            strips: columns.iter().map(|s| Some(strip(s - 1e-5)).filter(|&left| left == strip(s + 1e-5))).collect(),
+            images: images.iter().map(|&image| lookup(image, [&columns, &rows])).collect(),
+            view,
+        }
+    }
+
+    pub fn size(&self) -> Size {
+        self.view.size
+    }
+
+    fn image(&self, x: usize) -> &dyn Lookup {
+        &*self.images[self.strips[x].unwrap_or(0)]
+    }
+
+    #[inline]
+    fn output(&self, [r, g, b]: Rgb) -> Rgba {
+        self.view.output.apply([r, g, b, 1.0], 0.0, 1.0)
+    }
+
+    /// Alpha is 1, to the precision of the least precise channel. A constant is exact.
+    #[inline]
+    fn radius(&self, image: &dyn Lookup) -> Rgba {
+        let [r, g, b] = image.radius();
+        self.view.output.apply([r, g, b, r.max(g).max(b)], 0.0, 0.0)
+    }
+
+    /// The formulas' own answer, with no clamp.
+    pub fn exact(&self, x: usize, y: usize) -> Rgba {
+        self.output(self.image(x).exact(x, y))
+    }
+
+    /// The filtered Y, Cb and Cr behind a pixel.
+    pub fn codes(&self, x: usize, y: usize) -> Option<[f64; 3]> {
+        self.image(x).codes(x, y)
+    }
+
+    /// Every distinct legal answer, the formulas' own first. None for a pixel that is not judged.
+    pub fn answers(&self, x: usize, y: usize) -> Vec<Answer> {
+        let mut answers = Vec::new();
+        if self.strips[x].is_none() {
+            return answers;
+        }
+        let radius = self.radius(self.image(x));
+        for RgbAnswer { exact, bounds: [r, g, b] } in self.image(x).answers(x, y) {
+            let (exact, one) = (self.output(exact), Interval::at(1.0));
+            let rounded = self.view.output.apply([r, g, b, one], Interval::at(0.0), one);
+            let bounds =
+                [0, 1, 2, 3].map(|channel| rounded[channel].hull(Interval::around(exact[channel], radius[channel])));
+            if !answers.contains(&Answer { exact, bounds }) {
+                answers.push(Answer { exact, bounds });
+            }
+        }
+        answers
+    }
+
+    /// The same verdict as [`Self::answers`] gives, without the intervals where a pixel is near an exact answer.
+    pub fn fit(&self, x: usize, y: usize, value: Rgba) -> Fit {
+        let image = self.image(x);
+        let own = self.output(image.exact(x, y));
+        if self.strips[x].is_none() || own.iter().any(|channel| channel.is_nan()) {
+            return Fit::Unjudged;
+        }
+        let radius = self.radius(image);
+        let is_near = |exact: Rgba| (0..4).all(|channel| (exact[channel] - value[channel]).abs() <= radius[channel]);
+        // A value on a limit may be clamped, and then a clamped answer is nearer.
+        let may_be_clamped =
+            (0..3).any(|channel| value[channel] == own[channel].clamp(0.0, 1.0) && value[channel] != own[channel]);
+        if is_near(own) && !may_be_clamped {
+            return Fit::Inside(distance(own, value));
+        }
+        let (mut least, mut near) = (f64::INFINITY, false);
+        image.exact_answers(x, y, &mut |exact| {
+            let exact = self.output(exact);
+            least = least.min(distance(exact, value));
+            near |= is_near(exact);
+            !near || least > radius[1] / 16.0
+        });
+        if near || self.answers(x, y).iter().any(|answer| answer.permits(value)) {
+            Fit::Inside(least)
+        } else {
+            Fit::Outside(least)
+        }
+    }
+
+    /// Calls `row` for each row, on all cores if the picture is large.
+    pub fn map_rows<T: Send>(&self, row: impl Fn(usize) -> T + Sync + Send) -> Vec<T> {
+        let rows = 0..self.view.size.height as usize;
+        if self.view.size.area() > PARALLEL_AREA {
+            rows.into_par_iter().map(row).collect()
+        } else {
+            rows.map(row).collect()
+        }
+    }
+
+    /// A picture with `pixel(x, y)` at each place.
+    pub fn draw(&self, pixel: impl Fn(usize, usize) -> Rgba + Sync + Send) -> Pixels {
+        let row = |y| {
+            (0..self.view.size.width as usize).map(|x| pixel(x, y).map(|channel| channel as f32)).collect::<Vec<_>>()
+        };
+        Pixels { size: self.view.size, values: self.map_rows(row).concat() }
+    }
+
+    /// The exact picture.
+    pub fn picture(&self) -> Pixels {
+        self.draw(|x, y| self.exact(x, y))
+    }
+}
+
+/// The largest difference in any channel. A value that is not a number is infinitely far.
+#[inline]
+fn distance(exact: Rgba, value: Rgba) -> f64 {
+    let apart = |channel: usize| (exact[channel] - value[channel]).abs();
+    (0..4).map(apart).fold(0.0, |worst, apart| if apart.is_nan() { f64::INFINITY } else { worst.max(apart) })
+}

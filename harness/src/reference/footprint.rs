@@ -1,0 +1,121 @@
+//! Which texels a coordinate reaches along one axis, and with what weights.
+
+use super::interval::{Grid, Interval};
+use super::ycbcr::Accuracy;
+use crate::model::Filter;
+
+/// Two neighbouring texels, clamped to the edge, and the weight of the second.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Tap {
+    pub texels: [u32; 2],
+    pub weight: f64,
+}
+
+impl Tap {
+    /// `position` is 0 at the centre of the first texel.
+    pub fn at(position: f64, texels: u32) -> Self {
+        let first = position.floor();
+        let clamped = |index: f64| index.clamp(0.0, f64::from(texels - 1)) as u32;
+        Self { texels: [clamped(first), clamped(first + 1.0)], weight: position - first }
+    }
+
+    /// The texels that count, with their weights.
+    pub fn terms(self) -> impl Iterator<Item = (u32, f64)> + Clone {
+        [(self.texels[0], 1.0 - self.weight), (self.texels[1], self.weight)].into_iter().filter(|term| term.1 > 0.0)
+    }
+}
+
+/// The exact bilinear blend. A texel with no weight is not read.
+#[inline]
+pub fn blend(x: Tap, y: Tap, texel: impl Fn(u32, u32) -> f64) -> f64 {
+    let mix = |tap: Tap, value: &dyn Fn(u32) -> f64| {
+        let first = value(tap.texels[0]);
+        if tap.weight == 0.0 { first } else { first + (value(tap.texels[1]) - first) * tap.weight }
+    };
+    mix(y, &|row| mix(x, &|column| texel(column, row)))
+}
+
+/// One legal way to filter along one axis.
+#[derive(Clone, Debug)]
+pub struct Footprint {
+    pub exact: Tap,
+    /// The sub-texel positions that the coordinate can snap to.
+    pub snapped: Vec<Tap>,
+    /// The furthest that the position can stray, and each texel centre between, where the blend has its extremes.
+    pub extremes: Vec<Tap>,
+}
+
+/// An unnormalised coordinate in one plane.
+#[derive(Clone, Copy, Debug)]
+pub struct Coordinate {
+    exact: f64,
+    /// After arithmetic of limited precision on the exact input.
+    rounded: Interval,
+    /// How far interpolation or the shader's own single-precision arithmetic can move the input.
+    jitter: f64,
+    grid: Grid,
+    texels: u32,
+}
+
+impl Coordinate {
+    pub fn new(normalised: f64, texels: u32, accuracy: Accuracy) -> Self {
+        let (size, grid) = (f64::from(texels), accuracy.coordinate_grid());
+        Self {
+            exact: normalised * size,
+            rounded: grid.round(grid.round(Interval::at(normalised)) * size),
+            jitter: size * normalised.abs().max(1.0) * accuracy.coordinate_jitter(),
+            grid,
+            texels,
+        }
+    }
+
+    /// In a plane of half the size, whose samples are `offset` of its texels before the midpoint.
+    pub fn halved(self, offset: f64) -> Self {
+        Self {
+            exact: self.exact / 2.0 + offset,
+            rounded: self.grid.round(self.rounded + Interval::at(2.0 * offset)) * 0.5,
+            jitter: self.jitter / 2.0,
+            texels: self.texels / 2,
+            ..self
+        }
+    }
+
+    /// The formula's own answer first. Only a nearest filter on a texel boundary has others.
+    pub fn footprints(self, filter: Filter, sub_texel_bits: u32) -> Vec<Footprint> {
+        let steps = f64::from(1u32 << sub_texel_bits.min(24));
+        let snap = |range: Interval| [(range.low * steps).floor() / steps, (range.high * steps).ceil() / steps];
+        let tap = |position| Tap::at(position, self.texels);
+        let taps = |positions: &mut dyn Iterator<Item = f64>| {
+            let mut taps: Vec<Tap> = positions.map(tap).collect();
+            taps.dedup();
+            taps
+        };
+        let reach = self.rounded + Interval::around(0.0, self.jitter);
+        let whole = |low: f64, high: f64| (low as i64..=high as i64).map(|index| index as f64);
+        match filter {
+            Filter::Linear => {
+                let [low, high] = snap(self.grid.round(reach - 0.5).hull(reach - 0.5));
+                vec![Footprint {
+                    exact: tap(self.exact - 0.5),
+                    snapped: taps(&mut snap(self.grid.round(self.rounded - 0.5)).into_iter()),
+                    extremes: taps(&mut [low].into_iter().chain(whole(low.ceil(), high.floor())).chain([high])),
+                }]
+            }
+            Filter::Nearest => {
+                let [low, high] = snap(reach);
+                let own = tap(self.exact.floor());
+                let mut others = taps(&mut whole(low.floor(), high.floor()));
+                others.dedup_by_key(|other| other.texels[0]);
+                others.retain(|other| other.texels[0] != own.texels[0]);
+                let only = |tap| Footprint { exact: tap, snapped: vec![tap], extremes: vec![tap] };
+                [own].into_iter().chain(others).map(only).collect()
+            }
+        }
+    }
+}
+
+/// Every value that an exact blend takes over two footprints.
+pub fn spread(x: &Footprint, y: &Footprint, texel: impl Fn(u32, u32) -> f64) -> Interval {
+    let corners = itertools::iproduct!(&x.extremes, &y.extremes);
+    Interval::hull_of(corners.map(|(&x, &y)| Interval::at(blend(x, y, &texel))))
+}

@@ -1,0 +1,23 @@
+//! The specification's arithmetic: exact values, permitted intervals and fault models. No Vulkan.
+//!
+//! `docs/reference.md` gives the method.
+
+mod conversion;
+mod expectation;
+mod faults;
+mod footprint;
+mod interval;
+mod ordinary;
+mod swizzle;
+mod texels;
+mod ycbcr;
+
+#[cfg(test)]
+mod tests;
+
+pub use expectation::{Answer, Expectation, Fit, Rgba, View};
+pub use faults::{Fault, FaultModel, likely_models, pitch_models};
+pub use interval::Interval;
+pub use ordinary::RgbaImage;
+pub use swizzle::Swizzle;
+pub use ycbcr::{Accuracy, Sampling};
