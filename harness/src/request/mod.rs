@@ -2,15 +2,20 @@
 //!
 //! A request is complete: the renderer and the reproducer need nothing else.
 
+mod capabilities;
 mod device;
+pub mod features;
+mod misuse;
 mod program;
 mod resources;
+mod support;
+mod vk_values;
 
 use serde::{Deserialize, Serialize};
 
 use crate::model::{DescriptorModel, Size};
 
-pub use device::DeviceInfo;
+pub use device::{DeviceInfo, FormatSupport, ImageLimits, InstanceOptions, Limits, TilingSupport};
 pub use program::{Launch, Needs, Program, ShaderStage};
 pub use resources::{Binding, HostMistake, Resource, TexelFormat, Texture, TextureShape, Tiling, Video, VideoSetup};
 
@@ -25,6 +30,33 @@ pub struct RenderRequest {
     pub push_constants: Vec<u8>,
     /// The size of the RGBA32F target.
     pub target: Size,
+}
+
+impl RenderRequest {
+    pub fn resources(&self) -> impl Iterator<Item = &Resource> {
+        self.bindings.iter().flat_map(|binding| &binding.elements)
+    }
+
+    /// Whether some binding views one plane of this video.
+    pub fn views_planes_of(&self, video: &Video) -> bool {
+        self.resources().any(|resource| matches!(resource, Resource::Plane(other, _) if other == video))
+    }
+
+    /// The number of set layouts, unused ones below the highest included.
+    pub fn set_count(&self) -> u32 {
+        self.bindings.iter().map(|binding| binding.slot.set.saturating_add(1)).max().unwrap_or(0)
+    }
+
+    /// A pipeline can push one set only: the video's, or that of the texture that stands in for it.
+    pub fn pushed_set(&self) -> Option<u32> {
+        let rank = |binding: &&Binding| match binding.elements.first() {
+            Some(Resource::Video(_) | Resource::Plane(..)) => 0,
+            Some(Resource::Texture(_)) => 1,
+            _ => 2,
+        };
+        let pushed = self.bindings.iter().min_by_key(rank).filter(|_| self.descriptors == DescriptorModel::Push);
+        pushed.map(|binding| binding.slot.set)
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -10,6 +10,12 @@ pub struct Program {
     pub needs: Needs,
 }
 
+impl Program {
+    pub fn has(&self, stage: Stage) -> bool {
+        self.stages.iter().any(|shader| shader.stage == stage)
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct ShaderStage {
     pub stage: Stage,

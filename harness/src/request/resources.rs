@@ -12,6 +12,30 @@ pub struct Binding {
     pub elements: Vec<Resource>,
 }
 
+impl Binding {
+    pub fn holds_image(&self) -> bool {
+        use DescriptorKind::{CombinedImageSampler, SampledImage, StorageImage};
+        matches!(self.kind, CombinedImageSampler | SampledImage | StorageImage)
+    }
+
+    pub fn holds_sampler(&self) -> bool {
+        matches!(self.kind, DescriptorKind::CombinedImageSampler | DescriptorKind::Sampler)
+    }
+
+    /// Whether the layout fixes the samplers. It fixes all of a binding's or none.
+    pub fn has_immutable_samplers(&self) -> bool {
+        self.holds_sampler() && self.videos().any(|video| video.setup.mistake != Some(HostMistake::MutableSampler))
+    }
+
+    /// The elements that are viewed whole, with a conversion.
+    pub fn videos(&self) -> impl Iterator<Item = &Video> {
+        self.elements.iter().filter_map(|element| match element {
+            Resource::Video(video) => Some(video),
+            _ => None,
+        })
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Resource {
     /// A view with the conversion, and an immutable sampler with the same.
@@ -45,6 +69,18 @@ pub struct VideoSetup {
     pub arrayed: bool,
     pub sampler: SamplerState,
     pub mistake: Option<HostMistake>,
+}
+
+impl VideoSetup {
+    /// Whether the conversion's swizzle exchanges R and B.
+    pub fn swaps_red_and_blue(&self) -> bool {
+        self.sampler.swap_chroma != self.format.cr_first()
+    }
+
+    /// The filter of the ordinary sampler that goes with a view of this plane.
+    pub fn plane_filter(&self, plane: u32) -> Filter {
+        if plane == 0 { self.sampler.filter } else { self.sampler.chroma_filter }
+    }
 }
 
 words! {
