@@ -74,6 +74,8 @@ impl Launcher {
         let reply = match worker.receive::<Result<Reply, String>>(self.timeout) {
             Ok(reply) => reply.map_err(anyhow::Error::msg)?,
             Err(Death::Crashed(how)) if how.starts_with("exit code 127") => bail!("cannot start a worker: {how}"),
+            // No compiler is written in Rust, so this one is not the compiler's fault.
+            Err(Death::Crashed(how)) if how.contains(" panicked at ") => bail!("the compile worker failed: {how}"),
             Err(death) => return Ok(Err(death)),
         };
         *self.time_inside.lock().unwrap() += reply.time;

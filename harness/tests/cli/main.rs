@@ -1,3 +1,8 @@
 //! Tests that drive the real executable.
 
 mod support;
+
+mod compile;
+
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+mod toolchain;

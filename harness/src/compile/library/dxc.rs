@@ -1,7 +1,8 @@
+use std::ffi::c_void;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
-use hassle_rs::{DxcCompiler, DxcIncludeHandler, DxcLibrary};
+use hassle_rs::{DxcBlob, DxcCompiler, DxcIncludeHandler, DxcLibrary};
 
 use super::Logged;
 use crate::compile::dxc::{entry, profile};
@@ -34,11 +35,11 @@ impl Dxc {
         let flags: Vec<&str> = flags.iter().map(String::as_str).collect();
         let compiled = self.compiler.compile(&blob, name, entry, profile, &flags, Some(&mut Files), &[]);
         let (Ok(result) | Err((result, _))) = &compiled;
-        let log = self.library.get_blob_as_string(&result.get_error_buffer()?.into())?;
+        let log = text_of(&result.get_error_buffer()?.into());
         if compiled.is_err() {
             return Ok(Err(log));
         }
-        std::fs::write(output, result.get_result()?.to_vec::<u8>())?;
+        std::fs::write(output, bytes_of(&result.get_result()?))?;
         Ok(Ok(log))
     }
 
@@ -47,9 +48,25 @@ impl Dxc {
         let macros = "__DXC_VERSION_MAJOR __DXC_VERSION_MINOR __DXC_VERSION_RELEASE __DXC_VERSION_COMMITS";
         let blob = self.library.create_blob_with_encoding_from_str(macros)?;
         let Ok(result) = self.compiler.preprocess(&blob, "version", &[], None, &[]) else { return Ok(String::new()) };
-        let expanded = self.library.get_blob_as_string(&result.get_result()?)?;
-        Ok(expanded.trim_end_matches(['\0', '\n']).lines().last().unwrap_or_default().trim().replace(' ', "."))
+        let expanded = text_of(&result.get_result()?);
+        Ok(expanded.trim_end().lines().last().unwrap_or_default().trim().replace(' ', "."))
     }
+}
+
+fn text_of(blob: &DxcBlob) -> String {
+    String::from_utf8_lossy(bytes_of(blob)).replace('\0', "")
+}
+
+/// An empty blob has a null address, from which hassle-rs would make a slice, and it offers no way to ask the size.
+fn bytes_of(blob: &DxcBlob) -> &[u8] {
+    type GetBufferSize = unsafe extern "system" fn(*const c_void) -> usize;
+    const { assert!(size_of::<DxcBlob>() == size_of::<*const c_void>()) };
+    // SAFETY: a `DxcBlob` is one pointer to a live `IDxcBlob`, whose fifth method is `GetBufferSize`.
+    let size = unsafe {
+        let object: *const *const GetBufferSize = std::mem::transmute_copy(blob);
+        (*(*object).add(4))(object.cast())
+    };
+    if size == 0 { &[] } else { blob.as_slice() }
 }
 
 struct Files;

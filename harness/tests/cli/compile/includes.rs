@@ -1,0 +1,78 @@
+//! Includes, and the cache that must follow them.
+
+use super::*;
+use crate::support::lacks;
+
+fn entry_using(name: &str) -> String {
+    format!("Texture2D {name};\nfloat4 colour() {{ return {name}.Load(int3(0, 0, 0)); }}\n")
+}
+
+#[test]
+fn the_cache_follows_edited_and_shadowed_includes_and_survives_damage() {
+    if lacks(&COMPILERS) {
+        return;
+    }
+    let folder = support::folder();
+    let root = folder.path();
+    let text = "#include \"../outer.h\"\nfloat4 main() : SV_Target { return colour(); }\n";
+    write(root, "src/shader.hlsl", "The contents are compiled, not this file.");
+    write(root, "outer.h", "#include \"inner.h\"\n");
+    let jobs = COMPILERS.map(|compiler| {
+        let job = Job::new(compiler, "hlsl", text).build("flags", ["-Ifirst", "-Isecond"]);
+        job.source("folder", root.join("src")).source("working_folder", root)
+    });
+    let seconds_to_find = |name: &str| {
+        let (outcomes, seconds) = finish(&mut command(root, &jobs));
+        outcomes.iter().for_each(|outcome| assert!(outcome.is("Module", "").holds(name), "{}", outcome.text));
+        seconds
+    };
+    for (file, name) in [("second/inner.h", "original"), ("second/inner.h", "modified"), ("first/inner.h", "shadowing")]
+    {
+        write(root, file, entry_using(name));
+        assert!(seconds_to_find(name) > 0.0);
+        assert_eq!(seconds_to_find(name), 0.0);
+    }
+    for entry in std::fs::read_dir(root.join("cache/modules")).unwrap().flatten() {
+        let mut bytes = std::fs::read(entry.path()).unwrap();
+        bytes[100] ^= 1;
+        std::fs::write(entry.path(), bytes).unwrap();
+    }
+    assert!(seconds_to_find("shadowing") > 0.0);
+    assert_eq!(seconds_to_find("shadowing"), 0.0);
+}
+
+#[test]
+fn imports_and_names_from_macros_are_never_stale() {
+    if lacks(&COMPILERS) {
+        return;
+    }
+    let folder = support::folder();
+    let main = "float4 main() : SV_Target { return colour(); }";
+    let jobs = [
+        Job::new("slangc", "slang", &format!("import video.my_colour;\n{main}")),
+        Job::new("dxc", "hlsl", &format!("#define FILE \"video/my-colour.slang\"\n#include FILE\n{main}")),
+    ];
+    let jobs = jobs.map(|job| job.source("folder", folder.path()));
+    for name in ["original", "modified"] {
+        write(folder.path(), "video/my-colour.slang", entry_using(name));
+        for outcome in finish(&mut command(folder.path(), &jobs)).0 {
+            assert!(outcome.is("Module", "").holds(name));
+        }
+    }
+}
+
+#[test]
+fn embedded_includes_work_and_an_unwritable_cache_is_harmless() {
+    if lacks(&COMPILERS) {
+        return;
+    }
+    let folder = support::folder();
+    write(folder.path(), "cache", "a file where the folder should be");
+    let text = "#include \"parts/colour.h\"\nfloat4 main() : SV_Target { return colour(); }\n";
+    let embedded = [("parts/colour.h", entry_using("embedded"))];
+    let mut jobs = COMPILERS.map(|compiler| Job::new(compiler, "hlsl", text).source("embedded", &embedded)).to_vec();
+    jobs.push(Job::new("dxc", "hlsl", HLSL).source("name", folder.path().join("escaped.hlsl")));
+    let (outcomes, _) = finish(&mut command(folder.path(), &jobs));
+    outcomes[..4].iter().for_each(|outcome| assert!(outcome.is("Module", "").holds("embedded")));
+    outcomes[4].is("Error", "not a name for a source file");
+}
