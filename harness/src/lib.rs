@@ -10,9 +10,13 @@ mod compile;
 
 mod frame;
 
+mod lint;
+
 mod model;
 
 mod reference;
+
+mod report;
 
 mod request;
 

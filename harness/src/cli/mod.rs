@@ -2,6 +2,7 @@
 
 mod compile;
 mod doctor;
+mod lint;
 mod setup;
 mod worker;
 
@@ -22,6 +23,8 @@ enum Command {
     Setup(setup::Args),
     /// Show the devices and tools that were found, and the cure for what is missing
     Doctor(doctor::Args),
+    /// Check shaders against Vulkan's rules for YCbCr images, with no GPU
+    Lint(lint::Args),
     #[command(hide = true)]
     Compile(compile::Args),
     #[command(hide = true)]
@@ -50,6 +53,7 @@ fn dispatch(command: Command) -> anyhow::Result<Exit> {
     match command {
         Command::Setup(args) => setup::run(args),
         Command::Doctor(args) => doctor::run(args),
+        Command::Lint(args) => lint::run(args),
         Command::Compile(args) => compile::run(args),
         Command::Worker(args) => worker::run(args),
     }

@@ -18,8 +18,10 @@ mod validate;
 mod workspace;
 
 pub use compilers::{Compilers, Reuse};
+pub use dependencies::{Dependencies, anchor_paths};
 pub use diagnostics::{Diagnostic, Severity, diagnostics, explain};
-pub use flags::stage_and_entry;
+pub use dxc::profile as dxc_profile;
+pub use flags::{after, stage_and_entry};
 pub use job::{Build, CompileJob, CompileOutcome, Compiled, CompilerKind, Route, Source};
 pub use launcher::dxc_library_version;
 pub use library::{serve_libraries, serve_shaderc};

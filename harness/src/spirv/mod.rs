@@ -17,6 +17,8 @@ mod resolve;
 mod resources;
 mod rules;
 mod strip;
+#[cfg(test)]
+mod tests;
 mod types;
 mod varyings;
 
@@ -27,6 +29,7 @@ pub use finding::{Finding, Rule};
 pub use location::Location;
 pub use members::{Block, Dimension, Member};
 pub use module::Module;
+pub use names::likeness;
 pub use precision::Precision;
 pub use reflect::Reflection;
 pub use resolve::YcbcrImage;

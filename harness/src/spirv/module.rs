@@ -50,10 +50,17 @@ impl Module {
             }
             module.add(instruction)?;
         }
-        if open_function.is_some() || module.all(Op::MemoryModel).next().is_none() {
-            return Err(ParseError::Damaged("it is cut short".into()));
+        if open_function.is_some() || !module.is_whole() {
+            return Err(ParseError::Damaged("it is cut short, or lacks a function that it refers to".into()));
         }
         Ok(Self { words, spans, ..module })
+    }
+
+    /// A file that ends between two instructions would otherwise pass for a shader that does nothing wrong.
+    fn is_whole(&self) -> bool {
+        let entries = self.all(Op::EntryPoint).map(|entry| entry.id(1));
+        let mut wanted = entries.chain(self.all(Op::FunctionCall).map(|call| call.id(0)));
+        self.all(Op::MemoryModel).next().is_some() && wanted.all(|function| self.functions.contains_key(&function))
     }
 
     fn add(&mut self, instruction: Instruction) -> Result<(), ParseError> {

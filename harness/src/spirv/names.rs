@@ -2,7 +2,7 @@
 
 /// How closely a typed name fits a compiled one. The best is the least.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Likeness {
+pub enum Likeness {
     Exact,
     /// The same, but for separators and the number that a compiler appended.
     Mangled,
@@ -10,7 +10,7 @@ pub(super) enum Likeness {
     Tail,
 }
 
-pub(super) fn likeness(compiled: &str, typed: &str) -> Option<Likeness> {
+pub fn likeness(compiled: &str, typed: &str) -> Option<Likeness> {
     if compiled == typed {
         return Some(Likeness::Exact);
     }

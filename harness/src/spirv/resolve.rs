@@ -18,20 +18,9 @@ pub struct YcbcrImage {
 impl Reflection {
     /// The texture that `wanted` names, itself or through its sampler; with `None`, the shader's only texture.
     pub fn resolve(&self, wanted: Option<&VariableRef>) -> Result<YcbcrImage> {
-        let named: Vec<&Variable> = match wanted {
-            None => self.textures().collect(),
-            Some(VariableRef::Slot(slot)) => self.variables.iter().filter(|it| it.slot == *slot).collect(),
-            Some(VariableRef::Name(name)) => self.named(name),
-        };
-        let mut textures: Vec<&Variable> = named.iter().copied().filter(|it| it.is_texture()).collect();
-        if textures.is_empty() {
-            textures = self.textures().filter(|it| self.samplers_of(it).iter().any(|it| named.contains(it))).collect();
-        }
-        if textures.iter().any(|texture| texture.used) {
-            textures.retain(|texture| texture.used);
-        }
+        let textures = self.candidates(wanted);
         match textures[..] {
-            [] => Err(self.not_found(wanted, &named)),
+            [] => Err(self.not_found(wanted)),
             // Variables on one slot are views of one descriptor, so any of them stands for it.
             [image, ..] if textures.iter().all(|texture| texture.slot == image.slot) => Ok(YcbcrImage {
                 image: image.clone(),
@@ -42,6 +31,19 @@ impl Reflection {
                 bail!("{cause} several textures, so name the YCbCr one: {}", textures.iter().join(", "))
             }
         }
+    }
+
+    /// The textures that `wanted` may mean.
+    pub fn candidates(&self, wanted: Option<&VariableRef>) -> Vec<&Variable> {
+        let named = self.pointed_at(wanted);
+        let mut textures: Vec<&Variable> = named.iter().copied().filter(|it| it.is_texture()).collect();
+        if textures.is_empty() {
+            textures = self.textures().filter(|it| self.samplers_of(it).iter().any(|it| named.contains(it))).collect();
+        }
+        if textures.iter().any(|texture| texture.used) {
+            textures.retain(|texture| texture.used);
+        }
+        textures
     }
 
     pub fn textures(&self) -> impl Iterator<Item = &Variable> {
@@ -67,19 +69,27 @@ impl Reflection {
         found.find(|samplers| !samplers.is_empty()).unwrap_or_default()
     }
 
+    fn pointed_at(&self, wanted: Option<&VariableRef>) -> Vec<&Variable> {
+        match wanted {
+            None => self.textures().collect(),
+            Some(VariableRef::Slot(slot)) => self.variables.iter().filter(|it| it.slot == *slot).collect(),
+            Some(VariableRef::Name(name)) => self.named(name),
+        }
+    }
+
     /// The variables whose names fit best.
     fn named(&self, typed: &str) -> Vec<&Variable> {
         let fits = self.variables.iter().filter_map(|it| Some((names::likeness(it.name.as_deref()?, typed)?, it)));
         fits.min_set_by_key(|(likeness, _)| *likeness).into_iter().map(|(_, variable)| variable).collect()
     }
 
-    fn not_found(&self, wanted: Option<&VariableRef>, named: &[&Variable]) -> anyhow::Error {
+    fn not_found(&self, wanted: Option<&VariableRef>) -> anyhow::Error {
         let names = || self.textures().filter_map(|texture| texture.name.as_deref());
-        let cause = match (wanted, named) {
+        let cause = match (wanted, &self.pointed_at(wanted)[..]) {
             (None, _) => return anyhow!("the module has no texture (compilers drop those that a shader does not use)"),
             (_, [other, ..]) => format!("{other} is a descriptor of type {}, not a texture.", other.kind),
             (Some(VariableRef::Slot(slot)), []) => format!("the module has no texture at {slot}."),
-            (Some(VariableRef::Name(name)), []) => match words::nearest(name, names()) {
+            (Some(VariableRef::Name(name)), []) => match nearest(name, names()) {
                 Some(nearest) => format!("the module has no texture `{name}`; did you mean `{nearest}`?"),
                 None if names().count() < self.textures().count() => {
                     format!("the module is stripped of names, so give `{name}` as SET:BINDING.")
@@ -92,4 +102,13 @@ impl Reflection {
             textures => anyhow!("{cause} Its textures: {textures}"),
         }
     }
+}
+
+/// The compiled name that is nearest to a typed one, as a whole or in one of its parts.
+fn nearest<'a>(typed: &str, compiled: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+    let forms =
+        compiled.flat_map(|name| [name].into_iter().chain(name.split(['.', '_'])).map(move |form| (form, name)));
+    let forms = forms.collect_vec();
+    let best = words::nearest(typed, forms.iter().map(|(form, _)| *form))?;
+    forms.into_iter().find(|(form, _)| *form == best).map(|(_, name)| name)
 }

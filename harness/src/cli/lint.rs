@@ -1,0 +1,122 @@
+use std::cell::OnceCell;
+use std::io::{Write, stdout};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail, ensure};
+use itertools::Itertools;
+
+use super::Exit;
+use crate::lint::{Diagnostic, DiagnosticFormat, Linter, Outcome, Report, ShaderOptions};
+use crate::model::VariableRef;
+use crate::report::sarif;
+use crate::spirv::YcbcrImage;
+use crate::toolchain::CompilerOverride;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// GLSL, HLSL, Slang, or SPIR-V as a binary or as assembly
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// A YCbCr image; repeat for several [default: the shader's only texture]
+    #[arg(long, value_name = "NAME|SET:BINDING")]
+    ycbcr: Vec<VariableRef>,
+    /// A compiler for source; repeat for several [default: every one that takes the language]
+    #[arg(long, value_name = "COMPILER", value_delimiter = ',')]
+    with: Vec<String>,
+    /// Use this build of a compiler
+    #[arg(long = "compiler", value_name = "NAME=PATH")]
+    compilers: Vec<CompilerOverride>,
+    #[command(flatten)]
+    shader: ShaderOptions,
+    /// How findings are printed
+    #[arg(long, value_enum, default_value_t)]
+    format: DiagnosticFormat,
+    /// Also write the findings as SARIF 2.1.0
+    #[arg(long, value_name = "FILE")]
+    sarif: Option<PathBuf>,
+    /// How long a compiler may take
+    #[arg(long, value_name = "SECONDS", default_value_t = 120, value_parser = clap::value_parser!(u32).range(1..))]
+    timeout: u32,
+    /// The compiler's own flags, passed as written
+    #[arg(last = true)]
+    flags: Vec<String>,
+}
+
+pub fn run(args: Args) -> Result<Exit> {
+    if let Some(log) = args.sarif.as_ref().and_then(|log| log.canonicalize().ok()) {
+        let is_input = args.files.iter().any(|file| file.canonicalize().is_ok_and(|file| file == log));
+        ensure!(!is_input, "--sarif would overwrite the shader {}", log.display());
+    }
+    let linter = Linter {
+        shader: &args.shader,
+        ycbcr: &args.ycbcr,
+        with: &args.with,
+        flags: &args.flags,
+        overrides: &args.compilers,
+        timeout: Duration::from_secs(args.timeout.into()),
+        tools: OnceCell::new(),
+    };
+    let mut tally = Tally::default();
+    for file in &args.files {
+        let failed = |error| vec![Report { compiler: None, outcome: Outcome::Failed(error) }];
+        for Report { compiler, outcome } in linter.lint(file).unwrap_or_else(failed) {
+            let subject = format!("{}{}", file.display(), compiler.map(|it| format!(" ({it})")).unwrap_or_default());
+            tally.show(&subject, outcome, args.format)?;
+        }
+    }
+    if let Some(path) = &args.sarif {
+        let log = sarif(&tally.diagnostics, &tally.errors);
+        std::fs::write(path, log).with_context(|| format!("cannot write {}", path.display()))?;
+    }
+    tally.conclude()
+}
+
+#[derive(Default)]
+struct Tally {
+    diagnostics: Vec<Diagnostic>,
+    errors: Vec<String>,
+}
+
+impl Tally {
+    fn show(&mut self, subject: &str, outcome: Outcome, format: DiagnosticFormat) -> Result<()> {
+        match outcome {
+            Outcome::Checked { entries, images, diagnostics } => {
+                let images = images.iter().map(describe).join("; ");
+                writeln!(stdout(), "{subject}: in {}, YCbCr is {images}", entries.iter().join(", "))?;
+                for diagnostic in &diagnostics {
+                    writeln!(stdout(), "{}", diagnostic.render(format))?;
+                }
+                self.diagnostics.extend(diagnostics);
+            }
+            Outcome::Refused(log) => {
+                eprintln!("warning: {subject}: not checked, since this compiler does not take it");
+                log.lines().take(5).for_each(|line| eprintln!("    {}", line.trim_start()));
+            }
+            Outcome::Failed(error) => {
+                let message = format!("{subject}: {error:#}");
+                eprintln!("error: {message}");
+                self.errors.push(message);
+            }
+        }
+        Ok(())
+    }
+
+    fn conclude(self) -> Result<Exit> {
+        let findings = match self.diagnostics.len() {
+            0 => "no findings".to_owned(),
+            1 => "1 finding".to_owned(),
+            count => format!("{count} findings"),
+        };
+        if !self.errors.is_empty() {
+            bail!("not everything could be checked ({findings} in the rest)");
+        }
+        writeln!(stdout(), "{findings}")?;
+        Ok(if self.diagnostics.is_empty() { Exit::AsExpected } else { Exit::Unexpected })
+    }
+}
+
+fn describe(YcbcrImage { image, samplers }: &YcbcrImage) -> String {
+    let samplers = if samplers.is_empty() { String::new() } else { format!(" with {}", samplers.iter().join(" and ")) };
+    format!("{image}{samplers}{}", if image.used { "" } else { ", which the code never uses" })
+}

@@ -1,0 +1,173 @@
+//! One shader file through each compiler and the rules.
+
+use std::cell::OnceCell;
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use itertools::Itertools;
+
+use super::advice::advice;
+use super::diagnostic::Diagnostic;
+use super::input::ShaderOptions;
+use super::inspect::{Subject, inspect};
+use super::locate::DebugBuilds;
+use crate::compile::{Build, CompileJob, CompileOutcome, CompilerKind, Compilers, Route, Source, explain};
+use crate::model::{Language, VariableRef};
+use crate::spirv::{EntryPoint, Module, YcbcrImage};
+use crate::toolchain::{CompilerOverride, InstalledCompiler, Origin, Toolchain};
+
+pub struct Linter<'a> {
+    pub shader: &'a ShaderOptions,
+    pub ycbcr: &'a [VariableRef],
+    /// The compilers by name. With none, every one that takes the language.
+    pub with: &'a [String],
+    pub flags: &'a [String],
+    pub overrides: &'a [CompilerOverride],
+    pub timeout: Duration,
+    /// Found when first needed, since a SPIR-V binary needs none.
+    pub tools: OnceCell<(Toolchain, Compilers)>,
+}
+
+/// What one compiler made of a file.
+pub struct Report {
+    /// With its version. `None` for ready SPIR-V.
+    pub compiler: Option<String>,
+    pub outcome: Outcome,
+}
+
+pub enum Outcome {
+    Checked {
+        entries: Vec<EntryPoint>,
+        images: Vec<YcbcrImage>,
+        diagnostics: Vec<Diagnostic>,
+    },
+    /// A compiler that the user did not ask for does not take this source, and another does.
+    Refused(String),
+    Failed(anyhow::Error),
+}
+
+impl Linter<'_> {
+    pub fn lint(&self, path: &Path) -> Result<Vec<Report>> {
+        let sources = self.shader.sources(path, self.flags)?;
+        let source = &sources[0];
+        if CompilerKind::Spirv.takes(source.language) {
+            let outcome = self.check(path, source.language, None, &self.ready(source)?, &[None])?;
+            return Ok(vec![Report { compiler: None, outcome }]);
+        }
+        let report = |compiler| Report {
+            compiler: Some(title(compiler)),
+            outcome: self.compile_and_check(path, &sources, compiler).unwrap_or_else(Outcome::Failed),
+        };
+        let mut reports = self.compilers_for(source.language)?.into_iter().map(report).collect_vec();
+        if !self.with.is_empty() || reports.iter().all(|report| matches!(report.outcome, Outcome::Refused(_))) {
+            for report in &mut reports {
+                if let Outcome::Refused(log) = &report.outcome {
+                    report.outcome = Outcome::Failed(anyhow!("it does not compile:\n{log}"));
+                }
+            }
+        }
+        Ok(reports)
+    }
+
+    fn tools(&self) -> Result<&(Toolchain, Compilers)> {
+        if let Some(tools) = self.tools.get() {
+            return Ok(tools);
+        }
+        let toolchain = Toolchain::discover(self.overrides)?;
+        let compilers = Compilers::new(&toolchain, self.timeout);
+        Ok(self.tools.get_or_init(|| (toolchain, compilers)))
+    }
+
+    fn compilers_for(&self, language: Language) -> Result<Vec<&InstalledCompiler>> {
+        let (toolchain, _) = self.tools()?;
+        if self.with.is_empty() {
+            // Other versions are installed for comparing and bisecting, perhaps by the dozen.
+            let usual = |it: &&InstalledCompiler| !it.name.contains('@') || it.program.origin == Origin::Override;
+            let all = toolchain.compilers().iter().filter(usual).filter(|it| it.kind.takes(language)).collect_vec();
+            ensure!(
+                !all.is_empty(),
+                "no compiler for {language} was found: run `chromacheck setup`, or pass --compiler"
+            );
+            return Ok(all);
+        }
+        let named: Vec<_> = self.with.iter().map(|name| toolchain.compiler(name)).try_collect()?;
+        // slangc is not among GLSL's usual compilers, but takes it when asked.
+        let able = named.into_iter().filter(|it| it.kind.takes(language) || it.kind == CompilerKind::Slangc);
+        let able = able.unique_by(|compiler| &compiler.name).collect_vec();
+        ensure!(!able.is_empty(), "{} cannot compile {language}", self.with.join(" and "));
+        Ok(able)
+    }
+
+    fn job(&self, source: &Source, kind: CompilerKind, compiler: &str) -> CompileJob {
+        let flags = self.flags.to_vec();
+        let build = Build { kind, flags, defines: Vec::new(), route: Route::Direct, spirv_opt: None };
+        CompileJob { source: source.clone(), build, compiler: compiler.to_owned() }
+    }
+
+    /// Ready SPIR-V is taken as it is, valid or not.
+    fn ready(&self, source: &Source) -> Result<[Module; 1]> {
+        if source.language == Language::Spirv {
+            return Ok([Module::parse(&source.contents)?]);
+        }
+        let compiled = self.tools()?.1.compile(&self.job(source, CompilerKind::Spirv, "spirv"));
+        match &compiled.outcome {
+            CompileOutcome::Module(spirv) | CompileOutcome::Invalid { spirv: Some(spirv), .. } => {
+                Ok([Module::parse(spirv)?])
+            }
+            _ => bail!("it does not assemble:\n{}", explain(source, &compiled)),
+        }
+    }
+
+    fn compile_and_check(&self, path: &Path, sources: &[Source], compiler: &InstalledCompiler) -> Result<Outcome> {
+        let (_, compilers) = self.tools()?;
+        let jobs = sources.iter().map(|source| self.job(source, compiler.kind, &compiler.name)).collect_vec();
+        let mut modules = Vec::new();
+        for job in &jobs {
+            let compiled = compilers.compile(job);
+            let log = || explain(&job.source, &compiled);
+            match &compiled.outcome {
+                CompileOutcome::Module(spirv) => modules.push(Module::parse(spirv)?),
+                CompileOutcome::Rejected | CompileOutcome::Unsupported(_) => return Ok(Outcome::Refused(log())),
+                _ => bail!("there is no valid module to check:\n{}", log()),
+            }
+        }
+        let debug = jobs.iter().map(|job| Some(DebugBuilds::new(job, compilers))).collect_vec();
+        self.check(path, sources[0].language, Some(compiler), &modules, &debug)
+    }
+
+    fn check(
+        &self,
+        path: &Path,
+        language: Language,
+        compiler: Option<&InstalledCompiler>,
+        modules: &[Module],
+        debug: &[Option<DebugBuilds>],
+    ) -> Result<Outcome> {
+        let (stage, name) = (self.shader.stage, self.shader.entry.as_deref());
+        let mut subjects = Vec::new();
+        for (module, debug) in modules.iter().zip(debug) {
+            let mut entries = module.entry_points(stage, name);
+            if compiler.is_some() {
+                // The compiler has chosen already, and may have renamed the entry point.
+                entries = entries.or_else(|_| module.entry_points(None, None));
+            }
+            for entry in entries? {
+                subjects.push(Subject::new(module, &entry, debug.as_ref()).with_context(|| entry.to_string())?);
+            }
+        }
+        let found = inspect(path, &subjects, self.ycbcr)?;
+        let (kind, version) = compiler.map_or((CompilerKind::Spirv, ""), |it| (it.kind, &it.program.version));
+        let diagnostics = found.findings.into_iter().map(|finding| Diagnostic {
+            advice: advice(&finding, kind, version, language),
+            shader: path.display().to_string(),
+            compiler: compiler.map(title),
+            finding,
+        });
+        Ok(Outcome::Checked { entries: found.entries, images: found.images, diagnostics: diagnostics.collect() })
+    }
+}
+
+fn title(compiler: &InstalledCompiler) -> String {
+    format!("{} {}", compiler.name, compiler.program.version)
+}
