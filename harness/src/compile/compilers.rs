@@ -15,7 +15,7 @@ use crate::model::{Blob, Language, Stage};
 use crate::toolchain::{self, Tool, Toolchain};
 
 /// Raise it when the same job would get other arguments or another outcome.
-const CACHE_FORMAT: u32 = 1;
+const CACHE_FORMAT: u32 = 2;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reuse {

@@ -31,26 +31,26 @@ impl Preset {
         let mut changed = build.clone();
         match self {
             Self::Default => {}
+            _ if !build.kind.takes(language) && build.kind != CompilerKind::Slangc => return None,
             Self::SpirvOpt if build.spirv_opt.is_none() => changed.spirv_opt = Some(vec!["-O".to_owned()]),
             Self::ViaGlsl if build.kind == CompilerKind::Slangc && build.route == Route::Direct => {
                 let open = !has(&build.flags, slangc::VIA_GLSL) && !has(&build.flags, slangc::DIRECTLY);
                 changed.route = open.then_some(Route::Glsl)?;
             }
             _ if self.is_settled_by(&build.flags) => return None,
-            _ => changed.flags.extend(self.flags(build, language, stage)?.split(' ').map(str::to_owned)),
+            _ => changed.flags.extend(self.flags(build, stage)?.split(' ').map(str::to_owned)),
         }
         Some(changed)
     }
 
-    fn flags(self, build: &Build, language: Language, stage: Stage) -> Option<&'static str> {
+    fn flags(self, build: &Build, stage: Stage) -> Option<&'static str> {
         use CompilerKind::{Dxc, Glslang, Shaderc, Slangc};
-        let hlsl = language != Language::Glsl;
         let direct = build.route == Route::Direct && !has(&build.flags, slangc::VIA_GLSL);
         Some(match (self, build.kind) {
             // These stages cannot have less than Vulkan 1.2, and get that much anyway.
             (Self::Vulkan11 | Self::Vulkan12, _) if needs_vulkan_1_2(stage) => return None,
 
-            // glslang optimises HLSL by default, to make it legal, and GLSL only for size.
+            // glslang leaves GLSL unoptimised anyway, and its -Od also skips the passes that make HLSL legal.
             (Self::Unoptimised, Dxc) => "-Od",
             (Self::Unoptimised, Slangc) => "-O0",
             (Self::Optimised, Shaderc) => "-O",
@@ -60,8 +60,7 @@ impl Preset {
             (Self::Debug, Glslang | Shaderc) => "-g",
             (Self::Debug, Dxc) => "-Zi",
             (Self::Debug, Slangc) => "-g1",
-            (Self::DebugNonSemantic, Glslang) if !hlsl => "-gVS",
-            (Self::DebugNonSemantic, Glslang) => "-gV",
+            (Self::DebugNonSemantic, Glslang) => "-gVS",
             (Self::DebugNonSemantic, Dxc) => "-fspv-debug=vulkan-with-source",
             (Self::DebugNonSemantic, Slangc) if direct => "-g2",
             (Self::Stripped, Glslang) => "-g0",

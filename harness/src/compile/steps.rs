@@ -98,6 +98,7 @@ impl<'a> Steps<'a> {
         };
         let (name, as_typed) = command(build);
         self.record(name, &as_typed);
+        self.workspace.hide_program(&program.path, name);
 
         // The source's own folder comes first, as it would if the file were compiled where it lies.
         let reads_files = !dependencies.complete || !dependencies.files.is_empty();
@@ -167,7 +168,8 @@ impl<'a> Steps<'a> {
         if !log.trim().is_empty() {
             self.log += &format!("{}\n", log.trim_end().trim_start_matches('\n'));
         }
-        if !reply.succeeded {
+        // glslang only warns of a missing HLSL entry point, and writes an empty shader in its place.
+        if !reply.succeeded || log.contains("stage: Entry point not found") {
             return Err(refusal(tool, &log));
         }
         match text::read_bytes(&self.workspace.folder().join(output), text::MAX_TEXT_BYTES) {

@@ -12,6 +12,8 @@ const DEPTH: usize = 4;
 pub struct Workspace {
     _root: TempDir,
     folder: PathBuf,
+    /// Paths that differ between runs or machines, and what is shown instead.
+    hidden: Vec<(String, String)>,
 }
 
 impl Workspace {
@@ -21,7 +23,11 @@ impl Workspace {
         let real = if cfg!(unix) { root.path().canonicalize()? } else { root.path().to_owned() };
         let folder = real.join(PathBuf::from_iter(["_"; DEPTH]));
         fs::create_dir_all(&folder)?;
-        Ok(Self { _root: root, folder })
+        let hidden = vec![
+            (format!("{}{}", folder.display(), std::path::MAIN_SEPARATOR), String::new()),
+            (folder.display().to_string(), ".".to_owned()),
+        ];
+        Ok(Self { _root: root, folder, hidden })
     }
 
     pub fn folder(&self) -> &Path {
@@ -39,14 +45,21 @@ impl Workspace {
             .with_context(|| format!("cannot write {name} to a temporary folder"))
     }
 
+    /// Keeps the place where a compiler is installed out of its log and its debug information too.
+    pub fn hide_program(&mut self, path: &Path, name: &str) {
+        self.hidden.push((path.display().to_string(), name.to_owned()));
+        // slangc searches its own folder, and records that among its flags.
+        self.hidden.extend(path.parent().map(|folder| (format!("-I \"{}\" ", folder.display()), String::new())));
+    }
+
     pub fn hide_in_text(&self, text: &str) -> String {
-        let folder = self.folder.display().to_string();
-        text.replace(&format!("{folder}{}", std::path::MAIN_SEPARATOR), "").replace(&folder, ".")
+        self.hidden.iter().fold(text.to_owned(), |text, (path, shown)| text.replace(path, shown))
     }
 
     /// Slang writes absolute paths into debug information, and no flag stops it.
     pub fn hide_in_module(&self, module: Vec<u8>) -> Vec<u8> {
-        let mentioned = String::from_utf8_lossy(&module).contains(&*self.folder.to_string_lossy());
+        let text = String::from_utf8_lossy(&module);
+        let mentioned = self.hidden.iter().any(|(path, _)| text.contains(path));
         mentioned.then(|| edit_debug_strings(&module, |text| self.hide_in_text(text))).flatten().unwrap_or(module)
     }
 }

@@ -17,6 +17,12 @@ pub struct Dxc {
 
 impl Dxc {
     pub fn load(path: &Path) -> Result<Self> {
+        // DXC converts paths through the C library, and in the default locale fails without a word on any accent.
+        #[cfg(unix)]
+        // SAFETY: the name is a C string, and no other thread of a worker uses the locale.
+        unsafe {
+            libc::setlocale(libc::LC_CTYPE, c"C.UTF-8".as_ptr());
+        }
         let load = || -> hassle_rs::Result<Self> {
             let code = hassle_rs::Dxc::new(Some(path.to_owned()))?;
             Ok(Self { compiler: code.create_compiler()?, library: code.create_library()?, _code: code })

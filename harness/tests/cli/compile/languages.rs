@@ -110,12 +110,14 @@ fn the_users_flags_win() {
         job("shaderc", &["-fnonsense"]),
         job("dxc", &["-fnonsense"]),
         job("dxc", &["-O1"]).preset("unoptimised"),
+        job("glslang", &["-e", "Misspelt"]),
     ]);
     outcomes[..4].iter().for_each(|outcome| _ = outcome.is("Module", "-DSIZE=2"));
     outcomes[2].is("Module", "$ dxc -spirv '-DSIZE=2' -T cs_6_2 /EScale shader.hlsl -Fo shader.hlsl.spv");
     outcomes[4].is("Error", "no equal of `-fnonsense`");
     outcomes[5].is("Rejected", "Unknown argument");
     outcomes[6].is("None", "");
+    outcomes[7].is("Rejected", "Entry point not found");
 }
 
 #[test]
