@@ -115,7 +115,11 @@ impl Supplier<'_> {
 
     fn texture(&self, descriptor: &Descriptor, values: &mut Values) -> Result<(Resource, String), PlanError> {
         let declared = descriptor.variables.iter().find_map(|variable| Some((*variable, variable.image?)));
-        let (name, image) = declared.map_or((String::new(), textures::PLAIN), |(it, image)| (it.to_string(), image));
+        // A sampler on its own must suit the most demanding texture that it is used on.
+        let demanding =
+            self.textures_sampled_with(descriptor).filter_map(|it| it.image).find(|it| !textures::is_colour(it));
+        let unseen = (format!("the texture that {} samples", descriptor.slot), demanding.unwrap_or(textures::PLAIN));
+        let (name, image) = declared.map_or(unseen, |(it, image)| (it.to_string(), image));
         let mut colour = textures::default_colour(&image).to_vec();
         if let Some((variable, _)) = declared {
             let fits = |typed: &str| variable.is_called(typed) || typed.parse() == Ok(descriptor.slot);
@@ -124,8 +128,7 @@ impl Supplier<'_> {
         // Each element travels to the worker with every request.
         let side = if declared.is_some() && descriptor.count <= 16 { textures::SIDE } else { 1 };
         let mut texture = textures::flat(&name, &image, &colour, side)?;
-        let holds_integers = |image: ImageType| image.sampled_type.kind != ScalarKind::Float;
-        if self.textures_sampled_with(descriptor).any(|texture| texture.image.is_some_and(holds_integers)) {
+        if demanding.is_some() {
             texture.filter = Filter::Nearest;
         }
         let contents = match descriptor.kind {

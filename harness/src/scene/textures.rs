@@ -35,15 +35,19 @@ pub const PLAIN: ImageType = ImageType {
     format: ImageFormat::Unknown,
 };
 
+/// Whether it holds neither integers nor depths, each of which needs a sampler of its own kind.
+pub fn is_colour(image: &ImageType) -> bool {
+    image.sampled_type.kind == ScalarKind::Float && !image.depth
+}
+
 pub fn default_colour(image: &ImageType) -> [f64; 4] {
-    if image.sampled_type.kind == ScalarKind::Float { [0.5, 0.5, 0.5, 1.0] } else { [1.0; 4] }
+    if is_colour(image) { [0.5, 0.5, 0.5, 1.0] } else { [1.0; 4] }
 }
 
 /// A texel buffer is a `Line`.
 pub fn flat(name: &str, image: &ImageType, colour: &[f64], side: u32) -> Result<Texture, PlanError> {
     let (shape, size, layers) = match (image.dim, image.arrayed) {
         _ if image.multisampled => refuse!(NotRunnable, "{name} is a multisampled image, which cannot be supplied"),
-        _ if image.depth => refuse!(NotRunnable, "{name} needs a depth image and comparison, which cannot be supplied"),
         (Dim::DimBuffer, _) => (TextureShape::Line, Size::new(side * side, 1), 1),
         (Dim::Dim1D, false) => (TextureShape::Line, Size::new(side, 1), 1),
         (Dim::Dim1D, true) => (TextureShape::LineArray, Size::new(side, 1), 1),
@@ -97,6 +101,7 @@ fn layout(image: &ImageType) -> Layout {
         (format, _) => format,
     };
     match declared {
+        Declared::Unknown if image.depth => (Format::D16_UNORM, Unorm, &[16]),
         Declared::Unknown | Declared::Rgba16f => (Format::R16G16B16A16_SFLOAT, Float, &[16; 4]),
         Declared::Rgba32f => (Format::R32G32B32A32_SFLOAT, Float, &[32; 4]),
         Declared::Rg32f => (Format::R32G32_SFLOAT, Float, &[32; 2]),

@@ -18,7 +18,7 @@ mod resources;
 mod rules;
 mod strip;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 mod types;
 mod varyings;
 

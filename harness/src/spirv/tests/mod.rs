@@ -14,7 +14,7 @@ use crate::model::{Blob, Language, Stage};
 use crate::toolchain::{Tool, Toolchain};
 
 /// `None`, after saying so, where the tools are missing.
-fn compile(language: Language, stage: Stage, flags: &str, code: &str) -> Option<Blob> {
+pub fn compile(language: Language, stage: Stage, flags: &str, code: &str) -> Option<Blob> {
     static TOOLCHAIN: LazyLock<Toolchain> = LazyLock::new(|| Toolchain::discover(&[]).unwrap());
     if let Err(missing) = TOOLCHAIN.compiler("glslang").and(TOOLCHAIN.tool(Tool::SpirvAs)) {
         assert!(std::env::var("CI").as_deref() != Ok("true"), "{missing}");
