@@ -33,7 +33,7 @@ prepare() {
     fi
 
     local before after
-    [[ -x $chromacheck ]] && "$chromacheck" setup --help >/dev/null 2>&1 || "${build[@]}"
+    [[ -x $chromacheck ]] || "${build[@]}"
     features=(--features shaderc)
     after=$("$chromacheck" setup --quiet --print-paths)
     # The executable may have been an older one, with other pins.

@@ -130,8 +130,8 @@ def debian(work: Path, into: str, package: str, *files: str) -> None:
         (work / folder).mkdir(parents=True)
     hooks = work / "apt.conf"
     hooks.write_text("#clear APT::Update::Post-Invoke;\n#clear APT::Update::Post-Invoke-Success;\n")
-    apt = ["apt-get", "-qq", "-c", str(hooks), "-o", f"Dir::State::Lists={work}/lists", "-o", f"Dir::Cache={work}/cache"]
-    apt += ["-o", "APT::Sandbox::User=root", "-o", "Acquire::Languages=none"]
+    apt = ["apt-get", "-qq", "-c", str(hooks), "-o", "APT::Sandbox::User=root", "-o", "Acquire::Languages=none"]
+    apt += ["-o", f"Dir::State::Lists={work}/lists", "-o", f"Dir::Cache={work}/cache"]
     say(f"downloading {package} from Debian")
     subprocess.run([*apt, "update"], stdout=sys.stderr, check=True)
     subprocess.run([*apt, "download", package], cwd=work, stdout=sys.stderr, check=True)

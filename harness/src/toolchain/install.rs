@@ -59,7 +59,7 @@ fn unpack(package: &Package, root: &Path, lock: &File) -> Result<()> {
             .stdin(lock.try_clone()?)
             .status()
             .context("cannot run python3; set-up needs Python 3.10 or later, with pip")?;
-        ensure!(status.success(), "the download failed as shown above, and left nothing behind");
+        ensure!(status.success(), "it failed as shown above, and nothing of it was installed");
     }
     for (from, to) in &package.renames {
         if !unpacked.join(to).exists() {
