@@ -1,0 +1,17 @@
+name: hlsl
+description: Shifts move t0 and s0 together, away from b0
+shader:
+  language: hlsl
+  source: |
+    cbuffer Settings : register(b0) { float4 glow; };
+    [[vk::combinedImageSampler]] Texture2D video : register(t0);
+    [[vk::combinedImageSampler]] SamplerState videoSampler : register(s0);
+
+    float4 main(float2 uv : TEXCOORD0) : SV_Target {
+        return video.Sample(videoSampler, uv) + glow;
+    }
+compilers:
+  - {name: dxc, flags: [-fvk-t-shift, "8", "0", -fvk-s-shift, "8", "0"]}
+  - {name: glslang, flags: [--auto-sampled-textures, --shift-texture-binding, "8", --shift-sampler-binding, "8"]}
+  - {name: shaderc, flags: [-fauto-combined-image-sampler, -ftexture-binding-base, "8", -fsampler-binding-base, "8"]}
+ycbcr: ["0:8"]

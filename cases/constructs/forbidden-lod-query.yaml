@@ -1,0 +1,43 @@
+name: glsl
+description: A query of the level of detail
+shader:
+  language: glsl
+  source: |
+    #version 450
+    layout(binding = 0) uniform sampler2D video;
+    layout(location = 0) in vec2 uv;
+    layout(location = 0) out vec4 colour;
+
+    void main() {
+        colour = textureLod(video, uv, textureQueryLod(video, uv).x);
+    }
+expect: {rule: 12206}
+---
+name: hlsl
+description: A query of the level of detail
+shader:
+  language: hlsl
+  source: |
+    [[vk::combinedImageSampler]] [[vk::binding(0)]] Texture2D video;
+    [[vk::combinedImageSampler]] [[vk::binding(0)]] SamplerState videoSampler;
+
+    float4 main(float2 uv : TEXCOORD0) : SV_Target {
+        return video.SampleLevel(videoSampler, uv, video.CalculateLevelOfDetail(videoSampler, uv));
+    }
+compilers:
+  - dxc
+  - {name: glslang, flags: [--auto-sampled-textures]}
+  - {name: shaderc, flags: [-fauto-combined-image-sampler]}
+expect: {rule: 12206}
+---
+name: slang
+description: A query of the level of detail
+shader:
+  language: slang
+  source: |
+    [[vk::binding(0)]] Sampler2D video;
+
+    float4 main(float2 uv : TEXCOORD0) : SV_Target {
+        return video.SampleLevel(uv, video.CalculateLevelOfDetail(uv));
+    }
+expect: {rule: 12206}

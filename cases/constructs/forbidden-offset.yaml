@@ -1,0 +1,43 @@
+name: glsl
+description: A sample with a constant offset
+shader:
+  language: glsl
+  source: |
+    #version 450
+    layout(binding = 0) uniform sampler2D video;
+    layout(location = 0) in vec2 uv;
+    layout(location = 0) out vec4 colour;
+
+    void main() {
+        colour = textureOffset(video, uv, ivec2(1, 0));
+    }
+expect: {rule: 10718}
+---
+name: hlsl
+description: A sample with a constant offset
+shader:
+  language: hlsl
+  source: |
+    [[vk::combinedImageSampler]] [[vk::binding(0)]] Texture2D video;
+    [[vk::combinedImageSampler]] [[vk::binding(0)]] SamplerState videoSampler;
+
+    float4 main(float2 uv : TEXCOORD0) : SV_Target {
+        return video.Sample(videoSampler, uv, int2(1, 0));
+    }
+compilers:
+  - dxc
+  - {name: glslang, flags: [--auto-sampled-textures]}
+  - {name: shaderc, flags: [-fauto-combined-image-sampler]}
+expect: {rule: 10718}
+---
+name: slang
+description: A sample with a constant offset
+shader:
+  language: slang
+  source: |
+    [[vk::binding(0)]] Sampler2D video;
+
+    float4 main(float2 uv : TEXCOORD0) : SV_Target {
+        return video.Sample(uv, int2(1, 0));
+    }
+expect: {rule: 10718}

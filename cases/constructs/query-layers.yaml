@@ -1,0 +1,48 @@
+name: glsl
+description: The number of layers picks the middle one
+shader:
+  language: glsl
+  source: |
+    #version 450
+    layout(binding = 0) uniform sampler2DArray video;
+    layout(location = 0) in vec2 uv;
+    layout(location = 0) out vec4 colour;
+
+    void main() {
+        int layers = textureSize(video, 0).z;
+        colour = texture(video, vec3(uv, layers - 2));
+    }
+frame: {layers: 3, layer: 1}
+---
+name: hlsl
+description: The number of layers picks the middle one
+shader:
+  language: hlsl
+  source: |
+    [[vk::combinedImageSampler]] [[vk::binding(0)]] Texture2DArray video;
+    [[vk::combinedImageSampler]] [[vk::binding(0)]] SamplerState videoSampler;
+
+    float4 main(float2 uv : TEXCOORD0) : SV_Target {
+        uint width, height, layers;
+        video.GetDimensions(width, height, layers);
+        return video.Sample(videoSampler, float3(uv, layers - 2));
+    }
+compilers:
+  - dxc
+  - {name: glslang, flags: [--auto-sampled-textures]}
+  - {name: shaderc, flags: [-fauto-combined-image-sampler]}
+frame: {layers: 3, layer: 1}
+---
+name: slang
+description: The number of layers picks the middle one
+shader:
+  language: slang
+  source: |
+    [[vk::binding(0)]] Sampler2DArray video;
+
+    float4 main(float2 uv : TEXCOORD0) : SV_Target {
+        uint width, height, layers;
+        video.GetDimensions(width, height, layers);
+        return video.Sample(float3(uv, layers - 2));
+    }
+frame: {layers: 3, layer: 1}
