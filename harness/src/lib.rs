@@ -22,6 +22,8 @@ mod request;
 
 mod scene;
 
+mod vulkan;
+
 mod toolchain;
 
 mod worker;

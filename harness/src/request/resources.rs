@@ -51,6 +51,18 @@ pub enum Resource {
     Scene,
 }
 
+impl Resource {
+    /// What a texel buffer holds: a texture's first layer in its own format, or a buffer's bytes as RGBA32F.
+    pub fn texels(&self) -> Option<(TexelFormat, &Blob)> {
+        let (format, bytes) = match self {
+            Self::Texture(texture) => (texture.format, texture.layers.first()?),
+            Self::Buffer(bytes) => (TexelFormat::Rgba32Float, bytes),
+            _ => return None,
+        };
+        (!bytes.is_empty() && bytes.len().is_multiple_of(format.bytes())).then_some((format, bytes))
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Video {
     pub setup: VideoSetup,

@@ -5,7 +5,7 @@ use ash::vk::{self, FormatFeatureFlags as Feature};
 use super::{
     DeviceInfo, ImageLimits, Launch, Needs, RenderRequest, Resource, TextureShape, Tiling, Video, VideoSetup, features,
 };
-use crate::frame::Packing;
+use crate::frame::{Format, Packing};
 use crate::model::{DescriptorKind, DescriptorModel, Filter, Siting, Stage};
 
 /// A format feature, and what it is needed for.
@@ -58,6 +58,13 @@ impl VideoSetup {
 
 fn wanted<T>(candidates: impl IntoIterator<Item = (bool, T)>) -> Vec<T> {
     candidates.into_iter().filter_map(|(wanted, item)| wanted.then_some(item)).collect()
+}
+
+impl Format {
+    /// These formats came with an extension of their own.
+    pub fn is_two_plane_444(self) -> bool {
+        self.packing() == Packing::TwoPlanes && self.halved() == [false; 2]
+    }
 }
 
 impl Stage {
@@ -201,8 +208,7 @@ impl DeviceInfo {
             return Some(format!("{format} cannot have the odd size {size}"));
         }
         let offered = self.video_features(setup);
-        let two_plane_444 = format.packing() == Packing::TwoPlanes && format.halved() == [false; 2];
-        let enabled = !two_plane_444 || self.has("ycbcr2plane444Formats") || self.has("VK_VERSION_1_3");
+        let enabled = !format.is_two_plane_444() || self.has("ycbcr2plane444Formats") || self.has("VK_VERSION_1_3");
         if !enabled || !offered.contains(Feature::SAMPLED_IMAGE) {
             return Some(format!("the device lacks the format {} ({})", setup.subject(), format.vk_name()));
         }

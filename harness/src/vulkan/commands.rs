@@ -1,0 +1,100 @@
+//! The one command buffer, and what must last as long as its contents.
+
+use std::any::Any;
+use std::rc::Rc;
+
+use ash::vk;
+
+use super::arena::Arena;
+use super::failure::Result;
+use super::gpu::Gpu;
+use super::owned::Owned;
+
+/// One side of a barrier.
+pub type Access = (vk::PipelineStageFlags, vk::AccessFlags);
+
+pub const NOTHING: Access = (vk::PipelineStageFlags::TOP_OF_PIPE, vk::AccessFlags::NONE);
+pub const TRANSFER_READ: Access = (vk::PipelineStageFlags::TRANSFER, vk::AccessFlags::TRANSFER_READ);
+pub const TRANSFER_WRITE: Access = (vk::PipelineStageFlags::TRANSFER, vk::AccessFlags::TRANSFER_WRITE);
+pub const SHADERS: Access = (
+    vk::PipelineStageFlags::ALL_COMMANDS,
+    vk::AccessFlags::from_raw(vk::AccessFlags::SHADER_READ.as_raw() | vk::AccessFlags::SHADER_WRITE.as_raw()),
+);
+
+pub struct Commands {
+    pub gpu: Rc<Gpu>,
+    buffer: vk::CommandBuffer,
+    pool: Owned<vk::CommandPool>,
+    fence: Owned<vk::Fence>,
+    kept: Vec<Box<dyn Any>>,
+    pub arena: Arena,
+}
+
+impl Commands {
+    pub fn new(gpu: &Rc<Gpu>) -> Result<Self> {
+        let info = vk::CommandPoolCreateInfo::default().queue_family_index(gpu.queue_family);
+        // SAFETY: the family is the device's.
+        let pool = gpu.create("vkCreateCommandPool", |device| unsafe { device.create_command_pool(&info, None) })?;
+        let info = vk::CommandBufferAllocateInfo::default().command_pool(pool.raw()).command_buffer_count(1);
+        // SAFETY: the pool is alive, and frees the buffer with itself.
+        let buffers =
+            gpu.call("vkAllocateCommandBuffers", |device| unsafe { device.allocate_command_buffers(&info) })?;
+        // SAFETY: the default structure is valid.
+        let fence = gpu.create("vkCreateFence", |device| unsafe { device.create_fence(&Default::default(), None) })?;
+        Ok(Self { gpu: gpu.clone(), buffer: buffers[0], pool, fence, kept: Vec::new(), arena: Arena::for_data(gpu) })
+    }
+
+    pub fn begin(&mut self) -> Result<()> {
+        let info = vk::CommandBufferBeginInfo::default().flags(vk::CommandBufferUsageFlags::ONE_TIME_SUBMIT);
+        // SAFETY: the buffer is new, or `reset` has run since it was last begun.
+        self.gpu.call("vkBeginCommandBuffer", |device| unsafe { device.begin_command_buffer(self.buffer, &info) })
+    }
+
+    /// Only between `begin` and `execute`.
+    pub fn record(&self, commands: impl FnOnce(&ash::Device, vk::CommandBuffer)) {
+        self.gpu.run(|device| commands(device, self.buffer));
+    }
+
+    /// Keeps an object that no cache holds alive until the submission has ended.
+    pub fn keep(&mut self, object: impl Any) {
+        self.kept.push(Box::new(object));
+    }
+
+    pub fn barrier(&self, from: Access, to: Access) {
+        let barrier = vk::MemoryBarrier::default().src_access_mask(from.1).dst_access_mask(to.1);
+        // SAFETY: the buffer is recording, outside a render pass.
+        self.record(|device, buffer| unsafe {
+            device.cmd_pipeline_barrier(buffer, from.0, to.0, Default::default(), &[barrier], &[], &[]);
+        });
+    }
+
+    /// Submits, and waits with no time-out: the supervisor ends a worker that hangs.
+    pub fn execute(&mut self) -> Result<()> {
+        self.barrier(TRANSFER_WRITE, (vk::PipelineStageFlags::HOST, vk::AccessFlags::HOST_READ));
+        let (gpu, buffers, fence) = (&self.gpu, [self.buffer], self.fence.raw());
+        // SAFETY: the buffer is recording.
+        gpu.call("vkEndCommandBuffer", |device| unsafe { device.end_command_buffer(self.buffer) })?;
+        let submit = vk::SubmitInfo::default().command_buffers(&buffers);
+        // SAFETY: all that the commands use is alive, and the fence is unsignalled.
+        gpu.call("vkQueueSubmit", |device| unsafe { device.queue_submit(gpu.queue, &[submit], fence) })?;
+        // SAFETY: the fence was submitted.
+        let waited = gpu.call("vkWaitForFences", |device| unsafe { device.wait_for_fences(&[fence], true, u64::MAX) });
+        if waited.is_err() {
+            // SAFETY: this thread alone uses the queue. Nothing may be destroyed while work could be pending.
+            gpu.call("vkDeviceWaitIdle", |device| unsafe { device.device_wait_idle() })?;
+        }
+        waited
+    }
+
+    /// Forgets the submission, which must not be pending.
+    pub fn reset(&mut self) -> Result<()> {
+        let (gpu, pool, fence) = (&self.gpu, self.pool.raw(), self.fence.raw());
+        // SAFETY: the pool's buffer is not pending.
+        gpu.call("vkResetCommandPool", |device| unsafe { device.reset_command_pool(pool, Default::default()) })?;
+        // SAFETY: nor is the fence.
+        gpu.call("vkResetFences", |device| unsafe { device.reset_fences(&[fence]) })?;
+        self.kept.clear();
+        self.arena.reset();
+        Ok(())
+    }
+}
