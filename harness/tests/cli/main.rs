@@ -4,5 +4,7 @@ mod support;
 
 mod compile;
 
+mod lint;
+
 #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
 mod toolchain;
