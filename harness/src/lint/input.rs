@@ -4,6 +4,7 @@ use std::path::Path;
 use std::sync::LazyLock;
 
 use anyhow::{Context, Result, ensure};
+use itertools::Itertools;
 use regex::Regex;
 
 use super::scan::without_comments;
@@ -54,13 +55,16 @@ impl ShaderOptions {
         let flagged = readings.iter().find_map(|(_, entry)| entry.as_deref());
         let named = flagged.or(self.entry.as_deref());
         let is_library = dxc_profile(flags).is_some_and(|profile| profile.starts_with("lib_"));
-        let mut marked: Vec<Source> = marked_entries(&plain)
-            .filter(|(entry, marked)| named.is_none_or(|named| named == *entry) && stage.is_none_or(|it| it == *marked))
+        let is_wanted = |&(entry, marked): &(&str, Stage)| {
+            is_library || (named.is_none_or(|named| named == entry) && stage.is_none_or(|stage| stage == marked))
+        };
+        let marked: Vec<Source> = marked_entries(&plain)
+            .filter(is_wanted)
+            .unique()
+            // One compilation of a library gives all of its entry points.
+            .take(if is_library { 1 } else { usize::MAX })
             .map(|(entry, stage)| Source { stage, entry: flagged.is_none().then(|| entry.to_owned()), ..whole.clone() })
             .collect();
-        marked.dedup();
-        // One compilation of a library gives all of its entry points.
-        marked.truncate(if is_library { 1 } else { usize::MAX });
         Ok(if marked.is_empty() { vec![whole] } else { marked })
     }
 }

@@ -147,12 +147,9 @@ impl Linter<'_> {
         let (stage, name) = (self.shader.stage, self.shader.entry.as_deref());
         let mut subjects = Vec::new();
         for (module, debug) in modules.iter().zip(debug) {
-            let mut entries = module.entry_points(stage, name);
-            if compiler.is_some() {
-                // The compiler has chosen already, and may have renamed the entry point.
-                entries = entries.or_else(|_| module.entry_points(None, None));
-            }
-            for entry in entries? {
+            // A compiler's only entry point is the one that was asked for, though it may have been renamed.
+            let sole = module.entry_points(None, None).ok().filter(|all| compiler.is_some() && all.len() == 1);
+            for entry in sole.map_or_else(|| module.entry_points(stage, name), Ok)? {
                 subjects.push(Subject::new(module, &entry, debug.as_ref()).with_context(|| entry.to_string())?);
             }
         }

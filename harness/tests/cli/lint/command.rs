@@ -36,8 +36,8 @@ fn findings_point_into_includes_in_either_form() {
         return;
     }
     let folder = folder();
-    write(folder.path(), "include/video.h", "\u{feff}\r\n[[vk::binding(0)]] Texture2D video;\r\n");
-    let code = "#include \"video.h\"\r\nfloat4 Paint() : SV_Target {\r\n  return video.Load(0);\r\n}";
+    write(folder.path(), "include/video.h", "\r\n[[vk::binding(0)]] Texture2D video;\r\n");
+    let code = "\u{feff}#include \"video.h\"\r\nfloat4 Paint() : SV_Target {\r\n  return video.Load(0);\r\n}";
     write(folder.path(), "shaders/a.hlsl", code);
     let header = Path::new("include").join("video.h").display().to_string();
     for compiler in ["dxc", "glslang", "slangc"] {
@@ -73,9 +73,31 @@ fn each_entry_point_answers_for_its_own_code() {
     write(folder.path(), "a.hlsl", code);
     let all = lint(folder.path(), "a.hlsl --with dxc -- -T lib_6_3").exits(1);
     assert_eq!(findings(&all).len(), 3, "one declaration and two fetches:\n{}", all.stdout);
-    lint(folder.path(), "a.hlsl --with dxc --entry start --ycbcr video -- -T lib_6_3").exits(0);
+    let start = lint(folder.path(), "a.hlsl --with dxc --entry start --ycbcr video -- -T lib_6_3");
+    assert_eq!(findings(&start), findings(&all)[..1], "DXC puts every resource in each entry point's interface");
     lint(folder.path(), "a.hlsl --with dxc --entry stat -- -T lib_6_3").exits(2).says("`start` (ray-generation)");
     assert_eq!(findings(&lint(folder.path(), "a.hlsl --with dxc")), findings(&all));
+}
+
+#[test]
+fn a_declaration_counts_unless_it_is_another_entry_points() {
+    if lacks(&["spirv-as"]) {
+        return;
+    }
+    let code = r#"OpCapability Shader  OpMemoryModel Logical GLSL450
+        OpEntryPoint Vertex %idle "idle"  OpEntryPoint Vertex %busy "busy"
+        OpDecorate %video DescriptorSet 0  OpDecorate %video Binding 0
+        %void = OpTypeVoid  %float = OpTypeFloat 32  %signature = OpTypeFunction %void
+        %image = OpTypeImage %float 2D 0 0 0 1 Unknown  %pointer = OpTypePointer UniformConstant %image
+        %video = OpVariable %pointer UniformConstant
+        %idle = OpFunction %void None %signature  %1 = OpLabel  OpReturn  OpFunctionEnd
+        %busy = OpFunction %void None %signature  %2 = OpLabel  %3 = OpLoad %image %video  OpReturn  OpFunctionEnd"#;
+    let folder = folder();
+    write(folder.path(), "a.spvasm", code);
+    write(folder.path(), "unused.spvasm", code.replace("%3 = OpLoad %image %video", ""));
+    lint(folder.path(), "a.spvasm").exits(1).says("1 finding");
+    lint(folder.path(), "a.spvasm --entry idle").exits(0).says("never uses");
+    lint(folder.path(), "unused.spvasm").exits(1).says("12204");
 }
 
 #[test]

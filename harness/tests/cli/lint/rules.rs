@@ -214,7 +214,7 @@ fn each_rule_through_slangc() {
             c += params.layers[index].Sample(uv); // breaks 12205
             c += params.video.Load(0); // breaks 12207
             c += params.video.Gather(uv); // breaks 12206
-            c += params.video.Sample(uv, int2(1, 0)); // breaks 10718
+            c += params.video.SampleLevel(uv, 0, int2(1, 0)); // breaks 10718
             return c;
         }
         [shader("vertex")] float4 place(float4 at : POSITION) : SV_Position { return at; }"#;
