@@ -10,6 +10,7 @@ use crate::compile::CompilerKind;
 use crate::model::words::words;
 
 words! {
+    #[allow(clippy::enum_variant_names, reason = "they are the programs' names")]
     pub enum Tool as "tool" {
         SpirvVal = "spirv-val",
         SpirvOpt = "spirv-opt",
