@@ -2,33 +2,54 @@
 
 use std::collections::BTreeSet;
 
-use super::{Binding, HostMistake, RenderRequest};
-use crate::model::DescriptorKind;
+use super::{Binding, HostMistake, Launch, RenderRequest, Resource, Video};
+use crate::model::{DescriptorKind, DescriptorModel};
 
 impl RenderRequest {
     /// The ids of the validation messages that this request's host side may draw. Empty when it is valid.
     ///
-    /// Which of them appear depends on the descriptor model and on the version of the layers.
+    /// None of them is certain: which appear depends on the descriptor model and on the version of the layers.
     pub fn predicted_messages(&self) -> BTreeSet<&'static str> {
-        self.bindings.iter().flat_map(predicted).copied().collect()
-    }
-}
-
-fn predicted(binding: &Binding) -> impl Iterator<Item = &'static &'static str> {
-    let for_kind: &[&str] = match binding.kind {
-        DescriptorKind::SampledImage => &["VUID-VkWriteDescriptorSet-descriptorType-01946"],
-        DescriptorKind::Sampler => &["VUID-VkDescriptorSetLayoutBinding-descriptorType-12215"],
-        _ => &[],
-    };
-    binding.videos().flat_map(move |video| for_kind.iter().chain(video.setup.mistake.map_or(&[][..], for_mistake)))
-}
-
-fn for_mistake(mistake: HostMistake) -> &'static [&'static str] {
-    match mistake {
-        HostMistake::MutableSampler => &["VUID-VkWriteDescriptorSet-descriptorType-02738"],
-        HostMistake::ViewWithoutConversion => {
-            &["VUID-VkImageViewCreateInfo-format-06415", "VUID-VkWriteDescriptorSet-descriptorType-01948"]
+        let mut ids = BTreeSet::new();
+        for binding in &self.bindings {
+            ids.extend(binding.videos().flat_map(|video| self.for_video(binding, video)));
+            if binding.has_immutable_samplers() && mixes_samplers(binding) {
+                ids.insert("VUID-VkDescriptorSetLayoutBinding-descriptorType-12200");
+            }
         }
-        HostMistake::SamplerWithoutConversion => &["VUID-VkWriteDescriptorSet-descriptorType-01948"],
+        ids
     }
+
+    fn for_video(&self, binding: &Binding, video: &Video) -> Vec<&'static str> {
+        let mut ids = match binding.kind {
+            DescriptorKind::SampledImage => vec!["VUID-VkWriteDescriptorSet-descriptorType-01946"],
+            DescriptorKind::Sampler => vec!["VUID-VkDescriptorSetLayoutBinding-descriptorType-12215"],
+            _ => Vec::new(),
+        };
+        let Some(mistake) = video.setup.mistake else { return ids };
+        ids.extend(match mistake {
+            HostMistake::MutableSampler => {
+                &["VUID-VkWriteDescriptorSet-descriptorType-02738", "VUID-VkDescriptorImageInfo-sampler-01564"][..]
+            }
+            HostMistake::ViewWithoutConversion => {
+                &["VUID-VkImageViewCreateInfo-format-06415", "VUID-VkWriteDescriptorSet-descriptorType-01948"]
+            }
+            HostMistake::SamplerWithoutConversion => &["VUID-VkWriteDescriptorSet-descriptorType-01948"],
+        });
+        ids.push(match (self.descriptors, &self.program.launch) {
+            (DescriptorModel::Buffer, _) => "VUID-vkGetDescriptorEXT-dataSize-08125",
+            // The launch finds the descriptor invalid once more.
+            (_, Launch::Draw { .. }) => "VUID-vkCmdDraw-None-08114",
+            (_, Launch::Dispatch { .. }) => "VUID-vkCmdDispatch-None-08114",
+            (_, Launch::MeshTasks { .. }) => "VUID-vkCmdDrawMeshTasksEXT-None-08114",
+            (_, Launch::TraceRays) => "VUID-vkCmdTraceRaysKHR-None-08114",
+        });
+        ids
+    }
+}
+
+/// Whether some of the binding's samplers convert and others do not.
+fn mixes_samplers(binding: &Binding) -> bool {
+    let converts = |element: &Resource| matches!(element, Resource::Video(video) if video.setup.mistake != Some(HostMistake::SamplerWithoutConversion));
+    binding.elements.iter().any(converts) && !binding.elements.iter().all(converts)
 }

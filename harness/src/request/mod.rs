@@ -11,6 +11,8 @@ mod resources;
 mod support;
 mod vk_values;
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 
 use crate::model::{DescriptorModel, Size};
@@ -40,6 +42,10 @@ impl RenderRequest {
     /// Whether some binding views one plane of this video.
     pub fn views_planes_of(&self, video: &Video) -> bool {
         self.resources().any(|resource| matches!(resource, Resource::Plane(other, _) if other == video))
+    }
+
+    pub fn used_sets(&self) -> BTreeSet<u32> {
+        self.bindings.iter().map(|binding| binding.slot.set).collect()
     }
 
     /// The number of set layouts, unused ones below the highest included.

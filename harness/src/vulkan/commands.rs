@@ -1,4 +1,4 @@
-//! The one command buffer, and what must last as long as its contents.
+//! The command buffers of one submission, and what must last as long as their contents.
 
 use std::any::Any;
 use std::rc::Rc;
@@ -23,7 +23,9 @@ pub const SHADERS: Access = (
 
 pub struct Commands {
     pub gpu: Rc<Gpu>,
-    buffer: vk::CommandBuffer,
+    buffers: Vec<vk::CommandBuffer>,
+    /// How many of them this submission has begun. The last of those is recording.
+    begun: usize,
     pool: Owned<vk::CommandPool>,
     fence: Owned<vk::Fence>,
     kept: Vec<Box<dyn Any>>,
@@ -35,24 +37,37 @@ impl Commands {
         let info = vk::CommandPoolCreateInfo::default().queue_family_index(gpu.queue_family);
         // SAFETY: the family is the device's.
         let pool = gpu.create("vkCreateCommandPool", |device| unsafe { device.create_command_pool(&info, None) })?;
-        let info = vk::CommandBufferAllocateInfo::default().command_pool(pool.raw()).command_buffer_count(1);
-        // SAFETY: the pool is alive, and frees the buffer with itself.
-        let buffers =
-            gpu.call("vkAllocateCommandBuffers", |device| unsafe { device.allocate_command_buffers(&info) })?;
         // SAFETY: the default structure is valid.
         let fence = gpu.create("vkCreateFence", |device| unsafe { device.create_fence(&Default::default(), None) })?;
-        Ok(Self { gpu: gpu.clone(), buffer: buffers[0], pool, fence, kept: Vec::new(), arena: Arena::for_data(gpu) })
+        let arena = Arena::for_data(gpu);
+        Ok(Self { gpu: gpu.clone(), buffers: Vec::new(), begun: 0, pool, fence, kept: Vec::new(), arena })
     }
 
+    /// Goes on in a new command buffer, which inherits no bound state from those before it.
     pub fn begin(&mut self) -> Result<()> {
+        self.end()?;
+        if self.begun == self.buffers.len() {
+            let info = vk::CommandBufferAllocateInfo::default().command_pool(self.pool.raw()).command_buffer_count(1);
+            // SAFETY: the pool is alive, and frees the buffer with itself.
+            let allocate = |device: &ash::Device| unsafe { device.allocate_command_buffers(&info) };
+            self.buffers.extend(self.gpu.call("vkAllocateCommandBuffers", allocate)?);
+        }
+        let buffer = self.buffers[self.begun];
+        self.begun += 1;
         let info = vk::CommandBufferBeginInfo::default().flags(vk::CommandBufferUsageFlags::ONE_TIME_SUBMIT);
         // SAFETY: the buffer is new, or `reset` has run since it was last begun.
-        self.gpu.call("vkBeginCommandBuffer", |device| unsafe { device.begin_command_buffer(self.buffer, &info) })
+        self.gpu.call("vkBeginCommandBuffer", |device| unsafe { device.begin_command_buffer(buffer, &info) })
+    }
+
+    fn end(&self) -> Result<()> {
+        let Some(&buffer) = self.buffers[..self.begun].last() else { return Ok(()) };
+        // SAFETY: the buffer is recording.
+        self.gpu.call("vkEndCommandBuffer", |device| unsafe { device.end_command_buffer(buffer) })
     }
 
     /// Only between `begin` and `execute`.
     pub fn record(&self, commands: impl FnOnce(&ash::Device, vk::CommandBuffer)) {
-        self.gpu.run(|device| commands(device, self.buffer));
+        self.gpu.run(|device| commands(device, self.buffers[self.begun - 1]));
     }
 
     /// Keeps an object that no cache holds alive until the submission has ended.
@@ -71,10 +86,9 @@ impl Commands {
     /// Submits, and waits with no time-out: the supervisor ends a worker that hangs.
     pub fn execute(&mut self) -> Result<()> {
         self.barrier(TRANSFER_WRITE, (vk::PipelineStageFlags::HOST, vk::AccessFlags::HOST_READ));
-        let (gpu, buffers, fence) = (&self.gpu, [self.buffer], self.fence.raw());
-        // SAFETY: the buffer is recording.
-        gpu.call("vkEndCommandBuffer", |device| unsafe { device.end_command_buffer(self.buffer) })?;
-        let submit = vk::SubmitInfo::default().command_buffers(&buffers);
+        self.end()?;
+        let (gpu, fence) = (&self.gpu, self.fence.raw());
+        let submit = vk::SubmitInfo::default().command_buffers(&self.buffers[..self.begun]);
         // SAFETY: all that the commands use is alive, and the fence is unsignalled.
         gpu.call("vkQueueSubmit", |device| unsafe { device.queue_submit(gpu.queue, &[submit], fence) })?;
         // SAFETY: the fence was submitted.
@@ -89,10 +103,11 @@ impl Commands {
     /// Forgets the submission, which must not be pending.
     pub fn reset(&mut self) -> Result<()> {
         let (gpu, pool, fence) = (&self.gpu, self.pool.raw(), self.fence.raw());
-        // SAFETY: the pool's buffer is not pending.
+        // SAFETY: the pool's buffers are not pending.
         gpu.call("vkResetCommandPool", |device| unsafe { device.reset_command_pool(pool, Default::default()) })?;
         // SAFETY: nor is the fence.
         gpu.call("vkResetFences", |device| unsafe { device.reset_fences(&[fence]) })?;
+        self.begun = 0;
         self.kept.clear();
         self.arena.reset();
         Ok(())

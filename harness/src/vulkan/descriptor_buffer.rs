@@ -3,7 +3,6 @@
 use std::rc::Rc;
 
 use ash::vk::{self, BufferUsageFlags as Usage};
-use itertools::Itertools;
 
 use super::arena::{Arena, Span};
 use super::bound::{Bound, Descriptor};
@@ -63,19 +62,14 @@ impl DescriptorBuffer {
         let buffers = [vk::DescriptorBufferBindingInfoEXT::default()
             .address(span.address - span.offset)
             .usage(USAGE | Usage::SHADER_DEVICE_ADDRESS)];
-        let offsets = starts.iter().map(|start| span.offset + start).collect_vec();
-        let (point, indices) = (request.program.bind_point(), vec![0; offsets.len()]);
+        let (point, extension) = (request.program.bind_point(), &gpu.descriptor_buffer);
         // SAFETY: the buffer has that usage, and each set lies aligned within it.
         commands.record(|_, buffer| unsafe {
-            gpu.descriptor_buffer.cmd_bind_descriptor_buffers(buffer, &buffers);
-            gpu.descriptor_buffer.cmd_set_descriptor_buffer_offsets(
-                buffer,
-                point,
-                layout.handle.raw(),
-                0,
-                &indices,
-                &offsets,
-            );
+            extension.cmd_bind_descriptor_buffers(buffer, &buffers);
+            for set in request.used_sets() {
+                let offsets = [span.offset + starts[set as usize]];
+                extension.cmd_set_descriptor_buffer_offsets(buffer, point, layout.handle.raw(), set, &[0], &offsets);
+            }
         });
         Ok(())
     }

@@ -44,7 +44,7 @@ impl DescriptorSets {
         bound: &[Bound],
     ) -> Result<()> {
         let (point, pipeline_layout) = (request.program.bind_point(), layout.handle.raw());
-        for number in bound.iter().map(|bound| bound.binding.slot.set).sorted().dedup() {
+        for number in request.used_sets() {
             let in_set = || bound.iter().filter(move |bound| bound.binding.slot.set == number);
             let mut contents = in_set().filter_map(Contents::of).collect_vec();
             if request.pushed_set() == Some(number) {

@@ -13,12 +13,20 @@ use super::launch;
 use super::pipeline::Pipelines;
 use super::resources::Resources;
 use super::target::{Route, Targets};
-use crate::model::DescriptorModel;
+use crate::model::{DescriptorModel, Size};
 use crate::request::{DeviceInfo, InstanceOptions, LayerMessage, Pixels, RenderOutcome, RenderRequest, Rendered, Step};
+
+/// How the requests of a submission are spread over command buffers.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Buffers {
+    /// A driver that lets bound state leak must not make one test's verdict depend on its neighbour.
+    OneEach,
+    Shared,
+}
 
 /// One device, with the objects that earlier requests left for later ones.
 pub struct Renderer {
-    // The command buffer and the sets go before the objects that they name.
+    // The command buffers and the sets go before the objects that they name.
     commands: Commands,
     sets: DescriptorSets,
     descriptor_buffer: Option<DescriptorBuffer>,
@@ -66,11 +74,14 @@ impl Renderer {
         let mut rendered = Vec::with_capacity(batch.len());
         for requests in batch.chunks(together) {
             let first = rendered.len();
-            let outcomes = self.submit(requests, &mut |index, step| progress(first + index, step));
-            let inbox = &self.gpu.instance.inbox;
-            rendered.extend(outcomes.into_iter().map(|outcome| Rendered { outcome, messages: inbox.take() }));
+            rendered.extend(self.submit(requests, Buffers::OneEach, &mut |index, step| progress(first + index, step)));
         }
         rendered
+    }
+
+    /// Renders the steps of one test in a single command buffer, where each meets the state that the last left bound.
+    pub fn render_sequence(&mut self, steps: &[RenderRequest], progress: &mut dyn FnMut(usize, Step)) -> Vec<Rendered> {
+        self.submit(steps, Buffers::Shared, progress)
     }
 
     /// Closes the device, and gives the messages that no request got. A dropped renderer prints them instead.
@@ -80,45 +91,52 @@ impl Renderer {
         inbox.take()
     }
 
-    fn submit(&mut self, requests: &[RenderRequest], progress: &mut dyn FnMut(usize, Step)) -> Vec<RenderOutcome> {
-        if let Err(failure) = self.lost.clone().map_or_else(|| self.commands.begin(), Err) {
-            return vec![failure.into(); requests.len()];
+    fn submit(
+        &mut self,
+        requests: &[RenderRequest],
+        buffers: Buffers,
+        progress: &mut dyn FnMut(usize, Step),
+    ) -> Vec<Rendered> {
+        let inbox = self.gpu.instance.inbox.clone();
+        // Set when nothing that was recorded can run.
+        let mut spoilt = self.lost.clone();
+        let mut recorded = Vec::new();
+        for (index, request) in requests.iter().enumerate() {
+            if spoilt.is_none() && (index == 0 || buffers == Buffers::OneEach) {
+                spoilt = self.commands.begin().err();
+            }
+            let readback = spoilt.clone().map_or_else(|| self.record(request, &mut |step| progress(index, step)), Err);
+            if let Err(lost @ Failure::DeviceLost(_)) = &readback {
+                spoilt = Some(lost.clone());
+            }
+            recorded.push((readback, inbox.take()));
         }
-        let recorded: Vec<_> = (requests.iter().enumerate())
-            .map(|(index, request)| self.record(request, &mut |step| progress(index, step)))
-            .collect();
-        if let Some(index) = recorded.iter().rposition(Result::is_ok).filter(|index| index + 1 < requests.len()) {
+        let Some(last) = requests.len().checked_sub(1) else { return Vec::new() };
+        if let Some(index) = recorded.iter().rposition(|(readback, _)| readback.is_ok()).filter(|&index| index < last) {
             progress(index, Step::Executing);
         }
-        let executed = self.lost.clone().map_or_else(|| self.commands.execute(), Err);
-        let outcomes = (recorded.into_iter().zip(requests))
-            .map(|(readback, request)| match readback.and_then(|span| executed.clone().map(|()| span)) {
-                Ok(span) => {
-                    let values = bytemuck::cast_slice(self.commands.arena.bytes(span)).to_vec();
-                    RenderOutcome::Pixels(Pixels { size: request.target, values })
-                }
-                Err(failure) => failure.into(),
-            })
-            .collect();
+        let executed = spoilt.map_or_else(|| self.commands.execute(), Err);
+        let answer = |((readback, messages), request): ((Result<Span>, _), &RenderRequest)| {
+            let pixels = readback.and_then(|span| executed.clone().map(|()| self.pixels(span, request.target)));
+            Rendered { outcome: pixels.map_or_else(RenderOutcome::from, RenderOutcome::Pixels), messages }
+        };
+        let mut rendered: Vec<_> = recorded.into_iter().zip(requests).map(answer).collect();
         // After a failed submission the caches hold images that were never filled.
         let keep = if executed.is_ok() && !self.validation { Keep::Recent } else { Keep::Nothing };
         self.lost = match executed {
             Err(lost @ Failure::DeviceLost(_)) => Some(lost),
             _ => self.tidy(keep).err().map(|failure| Failure::DeviceLost(failure.to_string())),
         };
-        outcomes
+        rendered[last].messages.extend(inbox.take());
+        rendered
     }
 
-    fn record(&mut self, request: &RenderRequest, progress: &mut dyn FnMut(Step)) -> Result<Span> {
-        let recorded = self.lost.clone().map_or_else(|| self.try_to_record(request, progress), Err);
-        if let Err(lost @ Failure::DeviceLost(_)) = &recorded {
-            self.lost = Some(lost.clone());
-        }
-        recorded
+    fn pixels(&mut self, readback: Span, size: Size) -> Pixels {
+        Pixels { size, values: bytemuck::cast_slice(self.commands.arena.bytes(readback)).to_vec() }
     }
 
     /// Gives the place where the pixels will be. All that can fail comes before the target is touched.
-    fn try_to_record(&mut self, request: &RenderRequest, progress: &mut dyn FnMut(Step)) -> Result<Span> {
+    fn record(&mut self, request: &RenderRequest, progress: &mut dyn FnMut(Step)) -> Result<Span> {
         if let Some(lack) = self.gpu.info.lacks_for(request) {
             return Err(Failure::Unsupported(lack));
         }
