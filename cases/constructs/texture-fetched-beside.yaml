@@ -46,7 +46,7 @@ shader:
     [[vk::binding(1)]] Sampler2D mask;
 
     float4 main(float2 uv : TEXCOORD0) : SV_Target {
-        float4 white = mask.Load(int3(0)) * mask.Gather(uv) * mask.Sample(uv, int2(1));
+        float4 white = mask.Load(int3(0)) * mask.Gather(uv) * mask.SampleLevel(uv, 0.0, int2(1));
         return video.Sample(uv) * white;
     }
 ycbcr: ["0:0"]
