@@ -1,7 +1,7 @@
 //! Everything about a render that follows from the shader, worked out once for all its tests.
 
 use itertools::Itertools;
-use rspirv::spirv::{Capability, ImageFormat};
+use rspirv::spirv::{Capability, ImageFormat, StorageClass};
 
 use super::buffers::{self, Names};
 use super::contract::{self, Output, Spare, Start};
@@ -66,7 +66,7 @@ impl Plan {
         bindings.sort_by_key(|binding| binding.slot);
         unused.iter().for_each(|variable| resources::excuse_unused(variable, &mut values));
 
-        let push_constants = push_constants(own().map(|it| &it.reflection), &mut values)?;
+        let push_constants = push_constants(own().map(Prepared::shader), &mut values)?;
         let around = contract::surround(tested.shader(), vertex.as_ref().map(Prepared::shader), spare, &mut values)?;
         let stages = around.stages.into_iter().chain(own().map(|it| it.stage.clone()));
         let arrayed = images.0.iter().unique_by(|image| image.feed);
@@ -177,13 +177,14 @@ fn constants(shader: &Reflection, values: &mut Values) -> Result<Vec<(u32, Vec<u
     Ok(constants)
 }
 
-fn push_constants<'a>(
-    shaders: impl Iterator<Item = &'a Reflection>,
-    values: &mut Values,
-) -> Result<Vec<u8>, PlanError> {
+fn push_constants<'a>(shaders: impl Iterator<Item = Shader<'a>>, values: &mut Values) -> Result<Vec<u8>, PlanError> {
     let mut bytes = Vec::new();
-    for block in shaders.filter_map(|shader| shader.push_constants.as_ref()).dedup() {
-        let names = Names { place: "push".to_owned(), is_called: &|typed| block.name.as_deref() == Some(typed) };
+    let blocks = shaders.filter_map(|shader| Some((shader.reflection.push_constants.as_ref()?, shader.spirv)));
+    for (block, spirv) in blocks {
+        let probe = Probe::new(spirv);
+        let is_called =
+            |typed: &str| block.name.as_deref() == Some(typed) || probe.declares(StorageClass::PushConstant, typed);
+        let names = Names { place: "push".to_owned(), is_called: &is_called };
         let contents = buffers::fill(block, &names, values)?;
         buffers::overlay(&mut bytes, &contents.bytes);
         values.assume(format!("{} bytes of push constants: {}", contents.bytes.len(), contents.description));

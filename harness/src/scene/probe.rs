@@ -63,12 +63,17 @@ impl Probe {
 
     /// What the entry point's variables of one class hold. Since SPIR-V 1.4, which ray tracing needs, it lists them all.
     pub fn interface(&self, entry: &str, class: StorageClass) -> Vec<Data> {
-        let mut name = entry.as_bytes().to_vec();
-        name.resize((name.len() + 1).next_multiple_of(4), 0);
-        let name: Vec<u32> = bytemuck::pod_collect_to_vec(&name);
+        let name = literal(entry);
         let listed = self.all(Op::EntryPoint).filter_map(|operands| operands.get(2..)?.strip_prefix(&name[..]));
         let variables = listed.flatten().filter_map(|id| self.variable(*id));
         variables.filter(|(it, _)| *it == class as u32).map(|(_, held)| self.data(held)).collect()
+    }
+
+    /// Whether a variable of that class has that name.
+    pub fn declares(&self, class: StorageClass, name: &str) -> bool {
+        let name = literal(name);
+        let mut named = self.all(Op::Name).filter_map(|operands| operands.strip_suffix(&name[..]));
+        named.any(|rest| matches!(rest, &[id] if self.variable(id).is_some_and(|(it, _)| it == class as u32)))
     }
 
     fn data(&self, ty: u32) -> Data {
@@ -120,4 +125,9 @@ impl Probe {
         }
         Blob::of(&words)
     }
+}
+
+/// A string as SPIR-V holds it.
+fn literal(text: &str) -> Vec<u32> {
+    bytemuck::pod_collect_to_vec(&[text.as_bytes(), &[0]].concat())
 }

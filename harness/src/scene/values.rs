@@ -48,7 +48,9 @@ impl<'a> Values<'a> {
     }
 
     pub fn assume(&mut self, sentence: String) {
-        self.assumed.push(sentence);
+        if !self.assumed.contains(&sentence) {
+            self.assumed.push(sentence);
+        }
     }
 
     /// What was assumed, unless a value was left over.

@@ -3,9 +3,9 @@ use super::*;
 const RESOURCES: &str = "layout(binding = 0) uniform sampler2D video; layout(binding = 2) uniform sampler2D logo;
     struct Light { vec2 at; int on; };
     layout(binding = 1) uniform Settings { float gain; mat2 turn; Light lights[2]; } settings;
-    layout(push_constant) uniform Push { uint frame; };
+    layout(push_constant) uniform Push { uint frame; } pushed;
     layout(constant_id = 7) const bool fancy = false;";
-const COLOUR: &str = "texture(video, uv) * texture(logo, uv) * settings.gain * float(frame) * float(fancy)";
+const COLOUR: &str = "texture(video, uv) * texture(logo, uv) * settings.gain * float(pushed.frame) * float(fancy)";
 
 fn buffer_words(request: &RenderRequest) -> Vec<u32> {
     let Resource::Buffer(bytes) = &request.bindings[1].elements[0] else { panic!("{:?}", request.bindings[1]) };
@@ -19,7 +19,7 @@ fn values_land_at_their_offsets_by_name_and_by_number() {
         ("settings.gain", &[2.0]),
         ("lights[1].at", &[3.0, 4.0]),
         ("on", &[-1.0, 5.0]),
-        ("frame", &[9.0]),
+        ("pushed.frame", &[9.0]),
         ("fancy", &[1.0]),
         ("logo", &[1.0, 0.0, 0.0, 1.0]),
     ]);
