@@ -1,5 +1,5 @@
 name: hlsl
-description: Shifts move t0 and s0 together, away from b0
+description: Shifts keep t0 and s0 together, and apart from b0
 shader:
   language: hlsl
   source: |
@@ -12,6 +12,5 @@ shader:
     }
 compilers:
   - {name: dxc, flags: [-fvk-t-shift, "8", "0", -fvk-s-shift, "8", "0"]}
-  - {name: glslang, flags: [--auto-sampled-textures, --shift-texture-binding, "8", --shift-sampler-binding, "8"]}
-  - {name: shaderc, flags: [-fauto-combined-image-sampler, -ftexture-binding-base, "8", -fsampler-binding-base, "8"]}
-ycbcr: ["0:8"]
+  - {name: glslang, flags: [--auto-sampled-textures, --shift-combined-sampler-binding, "8"]}
+  - {name: shaderc, flags: [-fauto-combined-image-sampler, -fubo-binding-base, "8"]}

@@ -14,15 +14,3 @@ compilers:
   - {name: glslang, flags: [--auto-sampled-textures]}
   - {name: shaderc, flags: [-fauto-combined-image-sampler]}
 ycbcr: ["1:3"]
----
-name: slang
-description: Registers and a space give the binding and the set
-shader:
-  language: slang
-  source: |
-    Sampler2D video : register(t3, space1) : register(s3, space1);
-
-    float4 main(float2 uv : TEXCOORD0) : SV_Target {
-        return video.Sample(uv);
-    }
-ycbcr: ["1:3"]

@@ -1,7 +1,7 @@
 //! What goes into each descriptor.
 
 use itertools::Itertools;
-use rspirv::spirv::Dim;
+use rspirv::spirv::{Dim, ImageFormat};
 
 use super::buffers::{self, Names};
 use super::error::{PlanError, refuse};
@@ -176,6 +176,14 @@ fn check(image: &Image, count: u32) -> Result<(), PlanError> {
         |it: ImageType| it.dim == Dim::Dim2D && !it.multisampled && it.sampled_type.kind == ScalarKind::Float;
     if !variable.image.is_some_and(holds_video) {
         refuse!(Mistake, "{variable} cannot be the YCbCr image, which is a 2D texture of floats with one sample");
+    }
+    let declared = variable.image.map_or(ImageFormat::Unknown, |it| it.format);
+    if image.view == View::Ycbcr && declared != ImageFormat::Unknown {
+        refuse!(
+            Misfit,
+            "{variable} is declared with the image format {declared:?}, so what it reads from a YCbCr view is undefined. \
+             slangc infers a format from a texel type such as half4: use float4"
+        );
     }
     match (image.element, variable.count().unwrap_or(count)) {
         (Some(element), _) if variable.arrays.is_empty() => {

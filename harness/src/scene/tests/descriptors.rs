@@ -134,3 +134,11 @@ fn a_resource_that_cannot_be_supplied_is_named() {
     };
     assert_has(&built.refusal(&wishes(&[])), &["NotRunnable", "`scene` (0:1) is a multisampled image"]);
 }
+
+#[test]
+fn a_video_with_a_declared_format_is_a_finding() {
+    let Some(mut built) = Built::fragment(VIDEO, "texture(video, uv)") else { return };
+    // GLSL cannot say this of a sampled image.
+    built.reflection.variables[0].image.as_mut().unwrap().format = rspirv::spirv::ImageFormat::Rgba16f;
+    assert_has(&built.refusal(&wishes(&[])), &["Misfit", "`video` (0:0)", "Rgba16f"]);
+}
