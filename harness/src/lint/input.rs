@@ -42,7 +42,7 @@ impl ShaderOptions {
         let whole = Source {
             stage: stage
                 .or_else(|| stage_of_pragma(&plain))
-                .or_else(|| stage_of_name(&name))
+                .or_else(|| Stage::of_file(&name))
                 .unwrap_or(Stage::Fragment),
             entry: self.entry.clone(),
             contents: Blob::new(if language == Language::Spirv { bytes } else { code.into_bytes() }),
@@ -73,40 +73,18 @@ fn language(name: &str, bytes: &[u8], flags: &[String]) -> Option<Language> {
     if spirv::is_binary(bytes) {
         return Some(Language::Spirv);
     }
-    let extension = name.rsplit_once('.').map(|(_, extension)| extension.to_lowercase()).unwrap_or_default();
     // glslang's `-D` alone means HLSL; followed by a word it is DXC's way to define one.
     let bare_d =
         flags.iter().zip(1..).any(|(it, next)| it == "-D" && flags.get(next).is_none_or(|it| it.starts_with('-')));
-    let is_hlsl = bare_d || dxc_profile(flags).is_some() || ["hlsli", "fx", "usf"].contains(&extension.as_str());
+    let is_hlsl = bare_d || dxc_profile(flags).is_some();
     (after(flags, &["-x", "-lang"]).and_then(|language| language.parse().ok()))
         .or(is_hlsl.then_some(Language::Hlsl))
-        .or_else(|| extension.parse().ok())
-        .or_else(|| stage_of_word(&extension).map(|_| Language::Glsl))
-}
-
-/// `player.frag`, `player.frag.glsl`, `player_ps.hlsl`.
-fn stage_of_name(name: &str) -> Option<Stage> {
-    let (stem, extension) = name.rsplit_once('.')?;
-    stage_of_word(extension).or_else(|| stage_of_word(stem.rsplit_once(['.', '_', '-'])?.1))
-}
-
-fn stage_of_word(word: &str) -> Option<Stage> {
-    Some(match word.to_lowercase().as_str() {
-        "ps" | "fs" => Stage::Fragment,
-        "vs" => Stage::Vertex,
-        "cs" => Stage::Compute,
-        "gs" => Stage::Geometry,
-        "hs" => Stage::TessControl,
-        "ds" | "tesseval" => Stage::TessEvaluation,
-        "as" => Stage::Task,
-        "ms" => Stage::Mesh,
-        other => other.parse().ok()?,
-    })
+        .or_else(|| Language::of_file(name))
 }
 
 fn stage_of_pragma(code: &str) -> Option<Stage> {
     static PRAGMA: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"#\s*pragma\s+shader_stage\s*\(\s*(\w+)").unwrap());
-    stage_of_word(&PRAGMA.captures(code)?[1])
+    Stage::of_abbreviation(&PRAGMA.captures(code)?[1])
 }
 
 /// The functions that an attribute marks as entry points.
@@ -114,7 +92,7 @@ fn marked_entries(code: &str) -> impl Iterator<Item = (&str, Stage)> {
     static MARKED: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r#"\[\s*shader\s*\(\s*"(\w+)"\s*\)\s*\]+(?:\s*\[+[^\]]*\]+)*[^(){};\[]*\b(\w+)\s*\("#).unwrap()
     });
-    MARKED.captures_iter(code).filter_map(|found| Some((found.get(2)?.as_str(), stage_of_word(&found[1])?)))
+    MARKED.captures_iter(code).filter_map(|found| Some((found.get(2)?.as_str(), Stage::of_abbreviation(&found[1])?)))
 }
 
 #[cfg(test)]

@@ -34,7 +34,36 @@ words! {
     }
 }
 
+impl Language {
+    pub fn of_file(name: &str) -> Option<Self> {
+        match name.rsplit_once('.')?.1.to_lowercase().as_str() {
+            "hlsli" | "fx" | "usf" => Some(Self::Hlsl),
+            extension => extension.parse().ok().or_else(|| Stage::of_abbreviation(extension).map(|_| Self::Glsl)),
+        }
+    }
+}
+
 impl Stage {
+    /// From `blit.frag`, `blit.frag.glsl` or `blit_ps.hlsl`.
+    pub fn of_file(name: &str) -> Option<Self> {
+        let (stem, extension) = name.rsplit_once('.')?;
+        Self::of_abbreviation(extension).or_else(|| Self::of_abbreviation(stem.rsplit_once(['.', '_', '-'])?.1))
+    }
+
+    pub fn of_abbreviation(word: &str) -> Option<Self> {
+        Some(match word.to_lowercase().as_str() {
+            "ps" | "fs" => Self::Fragment,
+            "vs" => Self::Vertex,
+            "cs" => Self::Compute,
+            "gs" => Self::Geometry,
+            "hs" => Self::TessControl,
+            "ds" | "tesseval" => Self::TessEvaluation,
+            "as" => Self::Task,
+            "ms" => Self::Mesh,
+            other => other.parse().ok()?,
+        })
+    }
+
     pub fn traces_rays(self) -> bool {
         self >= Self::RayGeneration
     }

@@ -1,6 +1,8 @@
 use std::fmt;
 use std::str::FromStr;
 
+use rayon::prelude::*;
+
 use super::words::stored_as_text;
 
 /// A width and a height in texels.
@@ -34,6 +36,12 @@ impl Size {
 
     pub fn area(self) -> usize {
         self.width as usize * self.height as usize
+    }
+
+    /// Calls `row` for each row, on all cores if there are enough pixels to pay for it.
+    pub fn map_rows<T: Send>(self, row: impl Fn(usize) -> T + Sync + Send) -> Vec<T> {
+        let rows = 0..self.height as usize;
+        if self.area() > 1 << 16 { rows.into_par_iter().map(row).collect() } else { rows.map(row).collect() }
     }
 }
 

@@ -1,0 +1,90 @@
+//! YAML to checked cases to tests.
+
+mod check;
+mod document;
+mod files;
+mod golden;
+mod image;
+mod matrix;
+mod pairwise;
+mod scenario;
+mod suite;
+mod syntax;
+mod variant;
+
+#[cfg(test)]
+mod tests;
+
+use std::sync::Arc;
+
+use crate::compile::Source;
+use crate::reference::Swizzle;
+use crate::request::{HostMistake, Needs};
+use crate::scene::Wishes;
+
+pub use check::Goldens;
+pub use document::schema;
+pub use files::Files;
+pub use golden::{Golden, golden_pictures};
+pub use image::{Content, Frame, Image};
+pub use scenario::Scenario;
+pub use suite::{BuiltIn, Suite};
+pub use variant::{Expect, Presence, Variant};
+
+/// One YAML document, checked. Its tests are each variant with each scenario.
+#[derive(Clone, Debug)]
+pub struct Case {
+    pub name: String,
+    pub description: String,
+    pub source: Source,
+    /// The user's own vertex stage, and what compiles it.
+    pub vertex: Option<(Source, Variant)>,
+    pub variants: Vec<Variant>,
+    /// Whether it chooses its own flag sets.
+    pub names_options: bool,
+    pub scenarios: Arc<[Scenario]>,
+    pub wishes: Wishes,
+    /// For each of the wishes' images, whether the output shows it.
+    pub shown: Vec<bool>,
+    pub output: Output,
+    pub host_mistake: Option<HostMistake>,
+    /// Each define is set on a device that has what stands beside it.
+    pub optional: Vec<(Needs, String)>,
+    /// Whether to render a module that fetches, gathers or offsets.
+    pub execute: bool,
+}
+
+/// What the shader makes of the sample.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Output {
+    Swizzle(Swizzle),
+    /// Anything else, which only the twin can judge.
+    Custom,
+}
+
+/// One shader, one compiler with its flags, and one scenario.
+#[derive(Clone, Copy, Debug)]
+pub struct Test<'a> {
+    pub case: &'a Case,
+    pub variant: &'a Variant,
+    pub scenario: &'a Scenario,
+}
+
+impl Case {
+    pub fn tests(&self) -> impl Iterator<Item = Test<'_>> {
+        let of_variant =
+            move |variant| self.scenarios.iter().map(move |scenario| Test { case: self, variant, scenario });
+        self.variants.iter().flat_map(of_variant)
+    }
+}
+
+impl Test<'_> {
+    pub fn name(&self) -> String {
+        [self.case.name.as_str(), &self.variant.label, &self.scenario.name].join("/")
+    }
+}
+
+/// `text` as part of a test's name: no comma, space or anything else that a list or a shell would trip on.
+fn name_part(text: &str) -> String {
+    text.chars().map(|c| if c.is_alphanumeric() || "-_.=@+".contains(c) { c } else { '-' }).collect()
+}
