@@ -1,7 +1,5 @@
 //! What a whole target may hold.
 
-use rayon::prelude::*;
-
 use super::interval::Interval;
 use super::ordinary::RgbaImage;
 use super::swizzle::Swizzle;
@@ -11,9 +9,6 @@ use crate::request::Pixels;
 
 pub(super) type Rgb = [f64; 3];
 pub type Rgba = [f64; 4];
-
-/// Above this many pixels, a picture is worth spreading over the cores.
-const PARALLEL_AREA: usize = 1 << 16;
 
 pub(super) struct RgbAnswer {
     pub exact: Rgb,
@@ -186,27 +181,9 @@ impl<'a> Expectation<'a> {
         }
     }
 
-    /// Calls `row` for each row, on all cores if the picture is large.
-    pub fn map_rows<T: Send>(&self, row: impl Fn(usize) -> T + Sync + Send) -> Vec<T> {
-        let rows = 0..self.view.size.height as usize;
-        if self.view.size.area() > PARALLEL_AREA {
-            rows.into_par_iter().map(row).collect()
-        } else {
-            rows.map(row).collect()
-        }
-    }
-
-    /// A picture with `pixel(x, y)` at each place.
-    pub fn draw(&self, pixel: impl Fn(usize, usize) -> Rgba + Sync + Send) -> Pixels {
-        let row = |y| {
-            (0..self.view.size.width as usize).map(|x| pixel(x, y).map(|channel| channel as f32)).collect::<Vec<_>>()
-        };
-        Pixels { size: self.view.size, values: self.map_rows(row).concat() }
-    }
-
     /// The exact picture.
     pub fn picture(&self) -> Pixels {
-        self.draw(|x, y| self.exact(x, y))
+        Pixels::from_fn(self.view.size, |x, y| self.exact(x, y))
     }
 }
 

@@ -10,6 +10,12 @@ pub struct Swizzle([u8; 4]);
 impl Swizzle {
     pub const RGBA: Self = Self([0, 1, 2, 3]);
 
+    /// For a shader that writes only so many channels: the others count as opaque black.
+    pub fn first(mut self, channels: usize) -> Self {
+        self.0[channels..].copy_from_slice(&[4, 4, 4, 5][channels..]);
+        self
+    }
+
     #[inline]
     pub fn apply<T: Copy>(self, [r, g, b, a]: [T; 4], zero: T, one: T) -> [T; 4] {
         let sources = [r, g, b, a, zero, one];

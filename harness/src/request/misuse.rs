@@ -27,14 +27,11 @@ impl RenderRequest {
             _ => Vec::new(),
         };
         let Some(mistake) = video.setup.mistake else { return ids };
+        ids.push(mistake.vuid());
         ids.extend(match mistake {
-            HostMistake::MutableSampler => {
-                &["VUID-VkWriteDescriptorSet-descriptorType-02738", "VUID-VkDescriptorImageInfo-sampler-01564"][..]
-            }
-            HostMistake::ViewWithoutConversion => {
-                &["VUID-VkImageViewCreateInfo-format-06415", "VUID-VkWriteDescriptorSet-descriptorType-01948"]
-            }
-            HostMistake::SamplerWithoutConversion => &["VUID-VkWriteDescriptorSet-descriptorType-01948"],
+            HostMistake::MutableSampler => Some("VUID-VkDescriptorImageInfo-sampler-01564"),
+            HostMistake::ViewWithoutConversion => Some("VUID-VkImageViewCreateInfo-format-06415"),
+            HostMistake::SamplerWithoutConversion => None,
         });
         ids.push(match (self.descriptors, &self.program.launch) {
             (DescriptorModel::Buffer, _) => "VUID-vkGetDescriptorEXT-dataSize-08125",
@@ -52,4 +49,24 @@ impl RenderRequest {
 fn mixes_samplers(binding: &Binding) -> bool {
     let converts = |element: &Resource| matches!(element, Resource::Video(video) if video.setup.mistake != Some(HostMistake::SamplerWithoutConversion));
     binding.elements.iter().any(converts) && !binding.elements.iter().all(converts)
+}
+
+impl HostMistake {
+    /// The rule that it breaks.
+    pub fn vuid(self) -> &'static str {
+        match self {
+            Self::MutableSampler => "VUID-VkWriteDescriptorSet-descriptorType-02738",
+            Self::ViewWithoutConversion | Self::SamplerWithoutConversion => {
+                "VUID-VkWriteDescriptorSet-descriptorType-01948"
+            }
+        }
+    }
+
+    pub fn explanation(self) -> &'static str {
+        match self {
+            Self::MutableSampler => "the conversion's sampler is not an immutable sampler of the layout",
+            Self::ViewWithoutConversion => "the image view lacks the conversion that the sampler has",
+            Self::SamplerWithoutConversion => "the sampler lacks the conversion that the image view has",
+        }
+    }
 }

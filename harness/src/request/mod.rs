@@ -100,6 +100,18 @@ pub struct Pixels {
     pub values: Vec<[f32; 4]>,
 }
 
+impl Pixels {
+    pub fn from_fn(size: Size, pixel: impl Fn(usize, usize) -> [f64; 4] + Sync + Send) -> Self {
+        let row = |y| (0..size.width as usize).map(|x| pixel(x, y).map(|channel| channel as f32)).collect::<Vec<_>>();
+        Self { size, values: size.map_rows(row).concat() }
+    }
+
+    #[inline]
+    pub fn at(&self, x: usize, y: usize) -> [f64; 4] {
+        self.values[y * self.size.width as usize + x].map(f64::from)
+    }
+}
+
 /// One copy in place of a call for each float.
 mod as_bytes {
     use serde::{Deserialize, Deserializer, Serializer};

@@ -1,0 +1,148 @@
+//! One test's result, and the build that it shares with others.
+
+use serde::{Deserialize, Serialize};
+
+use crate::model::words::words;
+use crate::model::{Language, Stage};
+use crate::reference::Fault;
+use crate::request::LayerMessage;
+use crate::spirv::Finding;
+
+words! {
+    /// What happened, before any baseline is applied. The later, the more it matters.
+    pub enum Status as "status" {
+        Skip = "skip",
+        Pass = "pass",
+        Warn = "warn",
+        Fail = "fail",
+        Timeout = "timeout",
+        Crash = "crash",
+        Error = "error",
+    }
+}
+
+impl Status {
+    /// Whether it turns a run red unless a baseline expects it.
+    pub fn is_bad(self) -> bool {
+        self >= Self::Fail
+    }
+}
+
+words! {
+    pub enum Blame as "blame" {
+        Driver = "driver",
+        Compiler = "compiler",
+        Shader = "shader",
+        Unknown = "unknown",
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct TestResult {
+    pub name: String,
+    /// The start of the name: the case, and after the last `/` the compiler with its flags.
+    #[serde(default)]
+    pub build: String,
+    #[serde(default)]
+    pub compiler: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stage: Option<Stage>,
+    #[serde(default)]
+    pub device: String,
+    pub status: Status,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fault: Option<Fault>,
+    /// Of the fault: which matrix, which order, which axis.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub particulars: Option<String>,
+    /// Other faults that fit the picture.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub also: Vec<Fault>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub blame: Option<Blame>,
+    /// For the blame.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub evidence: Option<String>,
+    /// The VUIDs that are broken.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub rules: Vec<String>,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub message: String,
+    /// What weakens the verdict without changing it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
+    /// What the validation layers said.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub validation: Vec<LayerMessage>,
+    /// The worst distance from the exact value, in 1/255.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub max_error: Option<f64>,
+    #[serde(default)]
+    pub seconds: f64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub images: Option<Box<Images>>,
+}
+
+impl TestResult {
+    /// With nothing else known.
+    pub fn new(name: String, status: Status) -> Self {
+        Self {
+            name,
+            build: String::new(),
+            compiler: String::new(),
+            stage: None,
+            device: String::new(),
+            status,
+            fault: None,
+            particulars: None,
+            also: Vec::new(),
+            blame: None,
+            evidence: None,
+            rules: Vec::new(),
+            message: String::new(),
+            warnings: Vec::new(),
+            validation: Vec::new(),
+            max_error: None,
+            seconds: 0.0,
+            images: None,
+        }
+    }
+
+    pub fn case(&self) -> &str {
+        self.build.rsplit_once('/').map_or(&self.name, |(case, _)| case)
+    }
+}
+
+/// Paths relative to the results folder.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Images {
+    pub expected: String,
+    pub actual: String,
+    pub diff: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct BuildRecord {
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub description: String,
+    pub language: Language,
+    /// The source's name in the commands and the log.
+    pub file: String,
+    /// Empty for a SPIR-V binary.
+    #[serde(default)]
+    pub source: String,
+    /// Each step's whole command line.
+    #[serde(default)]
+    pub commands: Vec<String>,
+    /// The compiler's errors and warnings.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub log: String,
+    /// The module's path, relative to the results folder. It is named by its contents.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub spirv: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub findings: Vec<Finding>,
+    /// The edits that mend the findings, for this compiler.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub advice: Vec<String>,
+}
