@@ -1,0 +1,13 @@
+description: The patterns that each stress one step, against their goldens
+shader:
+  language: glsl
+  source: |
+    #version 450
+    layout(binding = 0) uniform sampler2D video;
+    layout(location = 0) in vec2 uv;
+    layout(location = 0) out vec4 colour;
+    void main() { colour = texture(video, uv); }
+compilers: glslang
+frame:
+  pattern: [ramps, siting, extremes, noise, blocks]
+golden: "{pattern}.png"

@@ -1,0 +1,12 @@
+description: GLSL's combined sampler, the form that has always worked
+shader:
+  language: glsl
+  source: |
+    #version 450
+    layout(binding = 0) uniform sampler2D video;
+    layout(location = 0) in vec2 uv;
+    layout(location = 0) out vec4 colour;
+    void main() { colour = texture(video, uv); }
+frame:
+  pattern: [chart, bars]
+golden: "{pattern}.png"
