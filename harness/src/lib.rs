@@ -4,6 +4,8 @@
 
 #![allow(dead_code, unused_imports)] // Until the modules are joined up.
 
+mod case;
+
 mod cli;
 
 mod compile;
@@ -14,17 +16,25 @@ mod lint;
 
 mod model;
 
+mod png;
+
 mod reference;
 
 mod report;
 
 mod request;
 
+mod results;
+
+mod runner;
+
 mod scene;
 
 mod vulkan;
 
 mod toolchain;
+
+mod verdict;
 
 mod worker;
 

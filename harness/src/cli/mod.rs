@@ -2,7 +2,12 @@
 
 mod compile;
 mod doctor;
+mod golden;
 mod lint;
+mod list;
+mod run;
+mod schema;
+mod selection;
 mod setup;
 mod worker;
 
@@ -23,6 +28,14 @@ enum Command {
     Setup(setup::Args),
     /// Show the devices and tools that were found, and the cure for what is missing
     Doctor(doctor::Args),
+    /// Run cases: compile, render, compare, and name what is wrong
+    Run(run::Args),
+    /// Print the names of the tests, one a line
+    List(list::Args),
+    /// Write or verify golden images, from the reference and never from a driver
+    Golden(golden::Args),
+    /// Print the JSON Schema of a case, for editors
+    Schema,
     /// Check shaders against Vulkan's rules for YCbCr images, with no GPU
     Lint(lint::Args),
     #[command(hide = true)]
@@ -53,6 +66,10 @@ fn dispatch(command: Command) -> anyhow::Result<Exit> {
     match command {
         Command::Setup(args) => setup::run(args),
         Command::Doctor(args) => doctor::run(args),
+        Command::Run(args) => run::run(args),
+        Command::List(args) => list::run(args),
+        Command::Golden(args) => golden::run(args),
+        Command::Schema => schema::run(),
         Command::Lint(args) => lint::run(args),
         Command::Compile(args) => compile::run(args),
         Command::Worker(args) => worker::run(args),

@@ -13,12 +13,14 @@ pub struct Args {
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Kind {
     Compile,
+    Render,
 }
 
 pub fn run(args: Args) -> Result<Exit> {
     let channel = Channel::open()?;
     match args.kind {
         Kind::Compile => crate::compile::serve_libraries(channel)?,
+        Kind::Render => crate::runner::serve(channel)?,
     }
     Ok(Exit::AsExpected)
 }

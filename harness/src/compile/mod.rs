@@ -1,5 +1,6 @@
 //! Source to validated SPIR-V, through real compilers.
 
+mod alternatives;
 mod compilers;
 mod dependencies;
 mod diagnostics;
@@ -17,6 +18,7 @@ pub mod store;
 mod validate;
 mod workspace;
 
+pub use alternatives::{alternatives, may_change_meaning};
 pub use compilers::{Compilers, Reuse};
 pub use dependencies::{Dependencies, anchor_paths};
 pub use diagnostics::{Diagnostic, Severity, diagnostics, explain};

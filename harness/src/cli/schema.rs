@@ -1,0 +1,12 @@
+//! `chromacheck schema`.
+
+use std::io::Write;
+
+use anyhow::Result;
+
+use super::Exit;
+
+pub fn run() -> Result<Exit> {
+    writeln!(std::io::stdout(), "{}", serde_json::to_string_pretty(&crate::case::schema())?)?;
+    Ok(Exit::AsExpected)
+}

@@ -1,0 +1,44 @@
+//! How far a run has got: a bar on a terminal, and now and then a plain line in a log.
+
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+use crate::results::TestResult;
+
+const BETWEEN_LINES: Duration = Duration::from_secs(10);
+
+pub struct Progress {
+    bar: ProgressBar,
+    failed: usize,
+    last_line: Instant,
+}
+
+impl Progress {
+    pub fn new(tests: usize) -> Self {
+        let style =
+            ProgressStyle::with_template("{wide_bar} {pos}/{len} {msg} {elapsed}").expect("the template is valid");
+        Self { bar: ProgressBar::new(tests as u64).with_style(style), failed: 0, last_line: Instant::now() }
+    }
+
+    pub fn add(&mut self, results: &[TestResult]) {
+        self.failed += results.iter().filter(|result| result.status.is_bad()).count();
+        self.bar.set_message(format!("{} failed", self.failed));
+        self.bar.inc(results.len() as u64);
+        if self.bar.is_hidden() && self.last_line.elapsed() >= BETWEEN_LINES {
+            self.last_line = Instant::now();
+            eprintln!(
+                "{} of {} tests done, {}",
+                self.bar.position(),
+                self.bar.length().unwrap_or(0),
+                self.bar.message()
+            );
+        }
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        self.bar.finish_and_clear();
+    }
+}

@@ -1,0 +1,217 @@
+//! Finding the devices, and choosing those to test.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use itertools::Itertools;
+
+use super::serve::{Open, Opened};
+use crate::request::{DeviceInfo, InstanceOptions};
+use crate::toolchain::Toolchain;
+use crate::worker::{self, Death, Worker};
+
+/// The loader's variables for the drivers to use in place of the system's: today's, then the older one.
+const DRIVER_VARIABLES: [&str; 2] = ["VK_DRIVER_FILES", "VK_ICD_FILENAMES"];
+const LONGEST_START: Duration = Duration::from_secs(30);
+const SOFTWARE_DRIVERS: [&str; 2] = ["lavapipe", "swiftshader"];
+
+/// Which drivers and devices the user asks for.
+#[derive(clap::Args, Clone, Debug, Default)]
+pub struct DriverChoice {
+    /// Part of a device's name, its index, its UUID, or `all` [default: the GPU, or else lavapipe]
+    #[arg(long, value_name = "TEXT")]
+    pub device: Option<String>,
+    /// A driver's manifest, or `lavapipe`, `lavapipe@VERSION` or `swiftshader` as `setup` installed it
+    #[arg(long = "driver", value_name = "ICD.json")]
+    pub drivers: Vec<PathBuf>,
+    /// Run under the Khronos validation layers; a message that a case does not predict fails its test
+    #[arg(long)]
+    pub validation: bool,
+}
+
+/// How to start a worker that sees some drivers.
+#[derive(Clone, Debug)]
+struct Loading {
+    options: InstanceOptions,
+    environment: Vec<(&'static str, PathBuf)>,
+    patience: Duration,
+}
+
+impl Loading {
+    /// The outer error is a driver that crashed or hung, the inner one what the loader or the driver said.
+    fn start(&self, device: Option<usize>) -> Result<(Worker, Opened)> {
+        let mut command = worker::command("render")?;
+        command.envs(self.environment.iter().cloned());
+        let mut worker = Worker::spawn(command)?;
+        worker.send(&Open { options: self.options.clone(), device });
+        match worker.receive(self.patience) {
+            Ok(opened) => Ok((worker, opened)),
+            Err(Death::Crashed(how)) => bail!("the Vulkan driver crashed at start-up: {how}"),
+            Err(Death::TimedOut) => bail!("the Vulkan driver hung at start-up: no answer in {:?}", self.patience),
+        }
+    }
+
+    fn drivers(self) -> Result<Result<Vec<Driver>, String>> {
+        let driver = |device| Driver { device, loading: self.clone(), is_stand_in: false };
+        Ok(self.start(None)?.1.map(|devices| devices.into_iter().map(driver).collect()))
+    }
+}
+
+/// One device, and the way to reach it.
+#[derive(Clone, Debug)]
+pub struct Driver {
+    pub device: DeviceInfo,
+    /// Nobody asked for it: there is no GPU.
+    pub is_stand_in: bool,
+    loading: Loading,
+}
+
+impl Driver {
+    /// A worker with the device open.
+    pub(super) fn start(&self) -> Result<Worker> {
+        let (worker, opened) = self.loading.start(Some(self.device.index))?;
+        let opened = opened.map_err(|error| anyhow!("cannot open {}: {error}", self.device.name))?;
+        let same = opened.iter().all(|opened| (&opened.uuid, &opened.name) == (&self.device.uuid, &self.device.name));
+        ensure!(same, "{} is no longer where it was among the devices", self.device.name);
+        Ok(worker)
+    }
+
+    /// Sets a variable for this driver's workers alone.
+    pub fn set_variable(&mut self, name: &'static str, value: PathBuf) {
+        self.loading.environment.push((name, value));
+    }
+
+    fn is_called(&self, text: &str) -> bool {
+        let DeviceInfo { name, driver_name, uuid, .. } = &self.device;
+        // Mesa's software Vulkan driver calls itself by the name of its rasteriser.
+        let text = text.to_lowercase().replace("lavapipe", "llvmpipe");
+        let digits = |uuid: &str| uuid.trim_start_matches("gpu-").replace('-', "");
+        [name, driver_name].iter().any(|name| name.to_lowercase().contains(&text))
+            || digits(&uuid.to_lowercase()) == digits(&text)
+    }
+}
+
+pub struct Finder<'a> {
+    toolchain: &'a Toolchain,
+    system: Loading,
+}
+
+impl<'a> Finder<'a> {
+    pub fn new(toolchain: &'a Toolchain, validation: bool, timeout: Duration) -> Self {
+        let layers = toolchain.layer_folder().filter(|_| validation).map(|folder| {
+            let own = std::env::var_os("VK_ADD_LAYER_PATH").unwrap_or_default();
+            let all = std::env::split_paths(&own).filter(|path| *path != Path::new("")).chain([folder.clone()]);
+            ("VK_ADD_LAYER_PATH", std::env::join_paths(all).map_or(folder, PathBuf::from))
+        });
+        let options = InstanceOptions { loader: toolchain.vulkan_loader(), validation };
+        // A short limit for tests is no reason to doubt a driver that takes a moment to load.
+        let patience = timeout.clamp(Duration::from_secs(5), LONGEST_START);
+        Self { toolchain, system: Loading { options, environment: layers.into_iter().collect(), patience } }
+    }
+
+    /// The devices of one driver, given by its manifest or by the name that `setup` knows it by.
+    pub fn of_driver(&self, driver: &Path) -> Result<Vec<Driver>> {
+        let name = driver.to_string_lossy();
+        let is_name = !driver.exists() && SOFTWARE_DRIVERS.iter().any(|known| name.split('@').next() == Some(known));
+        let manifest = if is_name { self.toolchain.software_driver(&name)? } else { std::path::absolute(driver)? };
+        ensure!(manifest.is_file(), "there is no driver manifest at {}", driver.display());
+        let mut loading = self.system.clone();
+        loading.environment.extend(DRIVER_VARIABLES.map(|variable| (variable, manifest.clone())));
+        loading.drivers()?.map_err(|error| anyhow!("cannot use the driver {}: {error}", driver.display()))
+    }
+
+    /// The devices that the loader finds by itself, or why it finds none.
+    pub fn of_system(&self) -> Result<Result<Vec<Driver>, String>> {
+        self.system.clone().drivers()
+    }
+
+    /// The software drivers that `setup` installed, each loaded only when it is reached.
+    pub fn installed(&self) -> impl Iterator<Item = Driver> {
+        SOFTWARE_DRIVERS.into_iter().flat_map(|name| self.of_driver(Path::new(name)).unwrap_or_default())
+    }
+
+    /// At least one device, each able to sample YCbCr.
+    pub fn choose(&self, choice: &DriverChoice) -> Result<Vec<Driver>> {
+        let wanted = choice.device.as_deref().map(str::trim);
+        ensure!(wanted != Some(""), "--device is empty: name a device, or leave the option out");
+        let chosen = if !choice.drivers.is_empty() {
+            among(choice.drivers.iter().map(|driver| self.of_driver(driver)).flatten_ok().try_collect()?, wanted)?
+        } else if DRIVER_VARIABLES
+            .iter()
+            .any(|variable| std::env::var_os(variable).is_some_and(|files| !files.is_empty()))
+        {
+            among(
+                self.of_system()?
+                    .map_err(|error| anyhow!("cannot use the drivers that the environment names: {error}"))?,
+                wanted,
+            )?
+        } else {
+            self.on_this_machine(wanted)?
+        };
+        if let Some(Driver { device, .. }) = chosen.iter().find(|driver| !driver.device.ycbcr_conversion) {
+            bail!(
+                "{} ({} {}) has no YCbCr sampling: it lacks the samplerYcbcrConversion feature, so no test can run on it. \
+                 `chromacheck setup` installs a lavapipe that has it, for `--driver lavapipe`",
+                device.name,
+                device.driver_name,
+                device.driver_version
+            );
+        }
+        Ok(chosen)
+    }
+
+    fn on_this_machine(&self, wanted: Option<&str>) -> Result<Vec<Driver>> {
+        let system = self.of_system()?;
+        let why_none = system.as_ref().err().map(|error| format!(" ({error})")).unwrap_or_default();
+        let system = system.unwrap_or_default();
+        let gpus = system.iter().filter(|driver| !driver.device.software).cloned().collect_vec();
+        match wanted {
+            None if gpus.is_empty() => {
+                let driver = self.installed().next().or(system.into_iter().next());
+                let driver = driver.with_context(|| {
+                    format!("there is no Vulkan device{why_none}; `chromacheck setup` installs lavapipe")
+                })?;
+                Ok(vec![Driver { is_stand_in: true, ..driver }])
+            }
+            Some("all") if gpus.is_empty() => bail!("--device all asks for every GPU, and there is none{why_none}"),
+            None | Some("all") => among(gpus, wanted),
+            Some(text) if text.parse::<u8>().is_ok() => {
+                among(system.into_iter().chain(self.installed()).collect(), wanted)
+            }
+            Some(text) if gpus.iter().any(|gpu| gpu.is_called(text)) => among(gpus, wanted),
+            Some(text) => match self.installed().find(|driver| driver.is_called(text)) {
+                Some(driver) => Ok(vec![driver]),
+                None => among(system.into_iter().chain(self.installed()).collect(), wanted),
+            },
+        }
+    }
+}
+
+fn among(mut drivers: Vec<Driver>, wanted: Option<&str>) -> Result<Vec<Driver>> {
+    ensure!(!drivers.is_empty(), "there is no Vulkan device; `chromacheck doctor` shows what was found");
+    let text = match wanted {
+        Some("all") => return Ok(drivers),
+        Some(text) => text,
+        None => {
+            return Ok(vec![
+                drivers.swap_remove(drivers.iter().position(|driver| !driver.device.software).unwrap_or(0)),
+            ]);
+        }
+    };
+    let listing = drivers
+        .iter()
+        .enumerate()
+        .map(|(index, Driver { device, .. })| format!("\n  {index}: {} ({})", device.name, device.uuid))
+        .join("");
+    // A larger number is part of a name, as in 4090.
+    let index = text.parse::<u8>().ok().filter(|&index| index < 64);
+    let is_wanted = |(at, driver): &(usize, Driver)| {
+        index.map_or_else(|| driver.is_called(text), |index| usize::from(index) == *at)
+    };
+    match drivers.into_iter().enumerate().filter(is_wanted).map(|(_, driver)| driver).collect_vec() {
+        none if none.is_empty() => bail!("no device matches `{text}`. There are:{listing}"),
+        one if one.len() == 1 => Ok(one),
+        _ => bail!("several devices match `{text}`: give an index or a UUID, or `all`. There are:{listing}"),
+    }
+}

@@ -1,0 +1,147 @@
+//! One thread's render worker: restarted when it dies, with each death pinned on the job that causes it.
+
+use std::sync::RwLock;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::driver::Driver;
+use super::serve::{Batch, Reply};
+use crate::request::{RenderOutcome, RenderRequest, Rendered, Step};
+use crate::verdict::Ending;
+use crate::worker::{Death, Worker};
+
+/// Shared by ordinary work, and held alone for a suspect: a GPU reset takes the innocent workers down too.
+static HARDWARE: RwLock<()> = RwLock::new(());
+
+static NANOSECONDS_IN_DRIVERS: AtomicU64 = AtomicU64::new(0);
+
+/// Summed over all workers.
+pub fn time_inside_drivers() -> Duration {
+    Duration::from_nanos(NANOSECONDS_IN_DRIVERS.load(Ordering::Relaxed))
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Isolation {
+    /// In a long-lived worker, batched with others.
+    Shared,
+    /// In a new worker that is then thrown away.
+    Alone,
+}
+
+/// Requests that must run in this order in one worker.
+pub type Job = Vec<RenderRequest>;
+
+pub struct Drawn {
+    /// One for each request, or how the worker ended.
+    pub rendered: Result<Vec<Rendered>, Ending>,
+    /// How a worker ended with this job in hand, when no job could be made to do it again.
+    pub unexplained_death: Option<String>,
+}
+
+pub struct Gpu<'a> {
+    pub driver: &'a Driver,
+    timeout: Duration,
+    worker: Option<Worker>,
+}
+
+impl<'a> Gpu<'a> {
+    pub fn new(driver: &'a Driver, timeout: Duration) -> Self {
+        Self { driver, timeout, worker: None }
+    }
+
+    /// Fails only when the driver cannot be started.
+    pub fn draw(&mut self, jobs: &[&Job], isolation: Isolation) -> Result<Vec<Drawn>> {
+        match isolation {
+            Isolation::Shared if jobs.is_empty() => Ok(Vec::new()),
+            Isolation::Shared => self.draw_together(jobs),
+            Isolation::Alone => jobs
+                .iter()
+                .map(|job| Ok(Self::new(self.driver, self.timeout).draw_together(&[job])?.remove(0)))
+                .collect(),
+        }
+    }
+
+    pub fn draw_one(&mut self, job: &Job, isolation: Isolation) -> Result<Result<Vec<Rendered>, Ending>> {
+        Ok(self.draw(&[job], isolation)?.remove(0).rendered)
+    }
+
+    fn draw_together(&mut self, jobs: &[&Job]) -> Result<Vec<Drawn>> {
+        let drawn = |rendered| Drawn { rendered, unexplained_death: None };
+        let sharing = HARDWARE.read();
+        let together = self.submit(jobs)?;
+        drop(sharing);
+        let death = match together {
+            Ok(rendered) => {
+                let mut rendered = rendered.into_iter();
+                return Ok(jobs.iter().map(|job| drawn(Ok(rendered.by_ref().take(job.len()).collect()))).collect());
+            }
+            Err(hang @ Ending::DriverTimedOut(_)) if jobs.len() == 1 && self.driver.device.software => {
+                return Ok(vec![drawn(Err(hang))]);
+            }
+            Err(death) => death,
+        };
+        let _alone = (!self.driver.device.software).then(|| HARDWARE.write());
+        let mut singly: Vec<Drawn> = jobs.iter().map(|job| self.retry(job).map(drawn)).collect::<Result<_>>()?;
+        if singly.iter().all(|drawn| drawn.rendered.is_ok()) {
+            singly[0].unexplained_death = Some(death.message());
+        }
+        Ok(singly)
+    }
+
+    /// A job is convicted only by the death of a worker that has done nothing else.
+    fn retry(&mut self, job: &Job) -> Result<Result<Vec<Rendered>, Ending>> {
+        let is_used = self.worker.is_some();
+        match self.submit(&[job])? {
+            Err(Ending::DriverCrashed(..)) if is_used => self.submit(&[job]),
+            outcome => Ok(outcome),
+        }
+    }
+
+    fn submit(&mut self, jobs: &[&Job]) -> Result<Result<Vec<Rendered>, Ending>> {
+        // A second try outlasts a GPU that is just being reset; more would never end.
+        let mut worker = self.worker.take().map_or_else(|| self.driver.start().or_else(|_| self.driver.start()), Ok)?;
+        worker.send(&Batch { requests: jobs.iter().copied().flatten().collect::<Vec<_>>(), steps: jobs.len() == 1 });
+        let mut step = Step::CreatingResources;
+        let rendered = loop {
+            match worker.receive(self.timeout) {
+                Ok(Reply::Reached(next)) => step = next,
+                Ok(Reply::Done(rendered, time)) => {
+                    NANOSECONDS_IN_DRIVERS.fetch_add(time.as_nanos() as u64, Ordering::Relaxed);
+                    break rendered;
+                }
+                Err(Death::Crashed(how)) => {
+                    return Ok(Err(Ending::DriverCrashed(format!("the driver crashed {}: {how}", during(step)), step)));
+                }
+                Err(Death::TimedOut) => {
+                    return Ok(Err(Ending::DriverTimedOut(format!(
+                        "the driver hung {}: no answer in {:?}",
+                        during(step),
+                        self.timeout
+                    ))));
+                }
+            }
+        };
+        for Rendered { outcome, .. } in &rendered {
+            if let RenderOutcome::DeviceLost(how) = outcome {
+                return Ok(Err(Ending::DriverCrashed(
+                    format!("the driver lost the device {}: {how}", during(step)),
+                    step,
+                )));
+            }
+        }
+        // A driver that is short of memory does better in a new process.
+        let is_healthy = !rendered.iter().any(|rendered| matches!(rendered.outcome, RenderOutcome::Error(_)));
+        self.worker = is_healthy.then_some(worker);
+        Ok(Ok(rendered))
+    }
+}
+
+fn during(step: Step) -> &'static str {
+    match step {
+        Step::CreatingResources => "while the images and samplers were created",
+        Step::BuildingPipeline => "while the pipeline was built",
+        Step::Executing => "while the shader was run",
+    }
+}

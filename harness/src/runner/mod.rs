@@ -1,0 +1,53 @@
+//! Carrying tests out: scheduling, supervised workers, and each test's way from source to result.
+
+mod artifacts;
+mod build;
+mod control;
+mod driver;
+mod execute;
+mod feeds;
+mod gpu;
+mod program;
+mod rig;
+mod schedule;
+mod serve;
+mod witnesses;
+
+use std::sync::OnceLock;
+use std::time::Duration;
+
+use crate::compile::Compilers;
+use crate::toolchain::Toolchain;
+
+pub use artifacts::{Artifacts, ImagePolicy};
+pub use driver::{Driver, DriverChoice, Finder};
+pub use execute::Finished;
+pub use gpu::Isolation;
+pub use serve::serve;
+
+/// What the tests of one run on one device share.
+pub struct Runner<'a> {
+    pub toolchain: &'a Toolchain,
+    pub compilers: &'a Compilers,
+    pub driver: &'a Driver,
+    /// `None` writes no files.
+    pub artifacts: Option<&'a Artifacts>,
+    pub timeout: Duration,
+    pub isolation: Isolation,
+    /// Found when blame first asks for it.
+    second_driver: OnceLock<Option<Driver>>,
+}
+
+impl<'a> Runner<'a> {
+    pub fn new(toolchain: &'a Toolchain, compilers: &'a Compilers, driver: &'a Driver, timeout: Duration) -> Self {
+        Self {
+            toolchain,
+            compilers,
+            driver,
+            artifacts: None,
+            timeout,
+            isolation: Isolation::Shared,
+            second_driver: OnceLock::new(),
+        }
+    }
+}
