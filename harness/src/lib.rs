@@ -26,6 +26,8 @@ mod request;
 
 mod results;
 
+mod run;
+
 mod runner;
 
 mod scene;

@@ -78,6 +78,10 @@ impl Selection {
         Ok(suite)
     }
 
+    pub fn is_built_in(&self) -> bool {
+        self.paths.is_empty()
+    }
+
     /// At least one.
     pub fn tests<'a>(&self, suite: &'a Suite) -> Result<Vec<Test<'a>>> {
         let is_included = |name: String| self.include_tests.iter().any(|pattern| pattern.is_match(&name));

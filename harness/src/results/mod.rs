@@ -2,6 +2,7 @@
 
 mod environment;
 mod record;
+mod standing;
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -13,6 +14,7 @@ use crate::model::text;
 
 pub use environment::{CompilerRecord, DeviceRecord, Environment};
 pub use record::{Blame, BuildRecord, Images, Status, TestResult};
+pub use standing::{BaselineRecord, RunRecord, ShardRecord, Standing};
 
 pub const FILE_NAME: &str = "results.json";
 
@@ -25,6 +27,8 @@ pub struct Results {
     pub format: u32,
     #[serde(default)]
     pub environment: Environment,
+    #[serde(default)]
+    pub run: RunRecord,
     /// What the tests of one case and one compiler with its flags have in common, by `TestResult::build`.
     #[serde(default)]
     pub builds: BTreeMap<String, BuildRecord>,
@@ -33,7 +37,7 @@ pub struct Results {
 
 impl Results {
     pub fn new(environment: Environment) -> Self {
-        Self { format: FORMAT, environment, builds: BTreeMap::new(), results: Vec::new() }
+        Self { format: FORMAT, environment, run: RunRecord::default(), builds: BTreeMap::new(), results: Vec::new() }
     }
 
     /// `path` is a results folder, or the `results.json` in one.

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Standing;
 use crate::model::words::words;
 use crate::model::{Language, Stage};
 use crate::reference::Fault;
@@ -50,6 +51,15 @@ pub struct TestResult {
     #[serde(default)]
     pub device: String,
     pub status: Status,
+    /// Left out where it follows from the status: read it with [`TestResult::standing`].
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub standing: Option<Standing>,
+    /// For the standing: what the baseline says, or the explanation that it gives.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub remark: Option<String>,
+    /// What another attempt gave, if that was something else.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub flake: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub fault: Option<Fault>,
     /// Of the fault: which matrix, which order, which axis.
@@ -93,6 +103,9 @@ impl TestResult {
             stage: None,
             device: String::new(),
             status,
+            standing: None,
+            remark: None,
+            flake: None,
             fault: None,
             particulars: None,
             also: Vec::new(),
@@ -106,6 +119,10 @@ impl TestResult {
             seconds: 0.0,
             images: None,
         }
+    }
+
+    pub fn standing(&self) -> Standing {
+        self.standing.unwrap_or(if self.status.is_bad() { Standing::Unexpected } else { Standing::Expected })
     }
 
     pub fn case(&self) -> &str {
