@@ -11,6 +11,7 @@ mod scenario;
 mod suite;
 mod syntax;
 mod variant;
+mod write;
 
 #[cfg(test)]
 mod tests;
@@ -30,6 +31,7 @@ pub use image::{Content, Frame, Image};
 pub use scenario::Scenario;
 pub use suite::{BuiltIn, Suite};
 pub use variant::{Expect, Presence, Variant};
+pub use write::{FileNames, yaml};
 
 /// One YAML document, checked. Its tests are each variant with each scenario.
 #[derive(Clone, Debug)]

@@ -113,3 +113,50 @@ fn built_in_names_are_unique_and_plain_and_each_suite_holds_the_one_before() {
     assert!(full.iter().all(|name| !name.contains([',', ' '])));
     assert!(smoke.iter().all(|name| core.contains(name)) && core.iter().all(|name| all.contains(name)));
 }
+
+/// Everything that a test's outcome can depend on.
+fn essence(case: &Case, scenario: &Scenario) -> String {
+    let source = |it: &Source| format!("{:?}", (it.language, it.stage, &it.entry, &it.contents));
+    let variant = |it: &Variant| format!("{:?}", Variant { presence: Presence::Required, ..it.clone() });
+    let vertex = case.vertex.as_ref().map(|(own, compiler)| (source(own), variant(compiler)));
+    let variants = case.variants.iter().map(variant).collect_vec();
+    let Case { description, wishes, shown, output, host_mistake, optional, execute, .. } = case;
+    let rest = (description, wishes, shown, output, host_mistake, optional, execute);
+    format!("{:?}", (source(&case.source), vertex, variants, rest, Scenario { golden: None, ..scenario.clone() }))
+}
+
+#[test]
+fn each_built_in_case_is_written_as_yaml_that_loads_back_to_the_same_tests() {
+    let inline = FileNames { shader: None, vertex: None, frame: &|_| unreachable!(), golden: None };
+    for case in Suite::built_in(BuiltIn::Core, Goldens::Read).unwrap().cases {
+        for scenario in case.scenarios.iter().step_by(case.scenarios.len().div_ceil(5)) {
+            let written = yaml(&case, scenario, &inline);
+            let back = load(written.as_bytes()).unwrap_or_else(|error| panic!("{error}\n{written}")).remove(0);
+            assert_eq!(back.scenarios.len(), 1);
+            assert_eq!(essence(&back, &back.scenarios[0]), essence(&case, scenario), "{written}");
+        }
+    }
+}
+
+#[test]
+fn a_written_case_keeps_awkward_text_and_a_frame_from_a_file() {
+    let picture = crate::frame::Pattern::Noise.draw("yuv420p10".parse().unwrap(), "8x4".parse().unwrap(), 0);
+    let load = |yaml: &str| {
+        let files = [("a.yaml", yaml.as_bytes().to_vec()), ("clip.yuv", crate::frame::pack(&picture))];
+        let files = Files::Memory(files.map(|(name, bytes)| (name.into(), Blob::new(bytes))).into());
+        CaseFile { files: &files, path: Path::new("a.yaml"), name: "a", goldens: Goldens::Read }
+            .load()
+            .unwrap()
+            .remove(0)
+    };
+    let case = load(
+        r##"
+        shader: {language: hlsl, source: "  #x\n\t\n--- y \f\n\n"}
+        compilers: {name: dxc, flags: [-D, "1.0", "007", "a, b]", 'C:\x', "#", "null", ""]}
+        values: {"0:1": [1e-9, -2], "yes": true}
+        frame: {file: clip.yuv, format: yuv420p10, size: 8x4, alignment: high}"##,
+    );
+    let files = FileNames { shader: None, vertex: None, frame: &|_| "clip.yuv".to_owned(), golden: None };
+    let back = load(&yaml(&case, &case.scenarios[0], &files));
+    assert_eq!(essence(&back, &back.scenarios[0]), essence(&case, &case.scenarios[0]));
+}
