@@ -5,6 +5,7 @@ mod doctor;
 mod golden;
 mod lint;
 mod list;
+mod report;
 mod run;
 mod schema;
 mod selection;
@@ -38,6 +39,8 @@ enum Command {
     Schema,
     /// Check shaders against Vulkan's rules for YCbCr images, with no GPU
     Lint(lint::Args),
+    /// Rebuild the reports of a results folder from its results.json
+    Report(report::Args),
     #[command(hide = true)]
     Compile(compile::Args),
     #[command(hide = true)]
@@ -71,6 +74,7 @@ fn dispatch(command: Command) -> anyhow::Result<Exit> {
         Command::Golden(args) => golden::run(args),
         Command::Schema => schema::run(),
         Command::Lint(args) => lint::run(args),
+        Command::Report(args) => report::run(args),
         Command::Compile(args) => compile::run(args),
         Command::Worker(args) => worker::run(args),
     }

@@ -6,17 +6,22 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use itertools::Itertools;
 
-use super::{csv, junit};
+use super::{csv, html, junit};
 use crate::results::{self, Results};
 
 /// Writes every report from `results`. The images and modules that they name are there already.
 pub fn write_folder(results: &Results, folder: &Path) -> Result<()> {
     write_file(&folder.join(results::FILE_NAME), |out| Ok(serde_json::to_writer(out, results)?))?;
+    write_reports(results, folder)
+}
+
+/// Everything but `results.json`.
+pub fn write_reports(results: &Results, folder: &Path) -> Result<()> {
     let all = results.results.iter().collect_vec();
     write_file(&folder.join("results.csv"), |out| csv::write_results(out, &all))?;
     write_file(&folder.join("failures.csv"), |out| csv::write_failures(out, &all))?;
     write_file(&folder.join("junit.xml"), |out| junit::write(out, results))?;
-    Ok(())
+    html::write(results, folder)
 }
 
 /// The file appears whole or not at all.

@@ -2,12 +2,14 @@
 
 mod csv;
 mod folder;
+pub mod html;
 mod junit;
 mod progress;
 mod sarif;
 mod table;
 pub mod terminal;
 
-pub use folder::write_folder;
+pub use folder::{write_folder, write_reports};
 pub use progress::Progress;
 pub use sarif::sarif;
+pub use table::headline;

@@ -1,6 +1,7 @@
 //! What a run found, as `results.json` stores it.
 
 mod environment;
+mod files;
 mod record;
 mod standing;
 
@@ -13,6 +14,7 @@ use serde::{Deserialize, Serialize};
 use crate::model::text;
 
 pub use environment::{CompilerRecord, DeviceRecord, Environment};
+pub use files::{data_script, stored_file};
 pub use record::{Blame, BuildRecord, Images, Status, TestResult};
 pub use standing::{BaselineRecord, RunRecord, ShardRecord, Standing};
 

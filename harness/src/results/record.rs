@@ -136,6 +136,15 @@ pub struct Images {
     pub expected: String,
     pub actual: String,
     pub diff: String,
+    /// Each pixel's codes, interval and value, for the HTML report.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub values: Option<String>,
+}
+
+impl Images {
+    pub fn paths(&self) -> impl Iterator<Item = &String> {
+        [&self.expected, &self.actual, &self.diff].into_iter().chain(&self.values)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

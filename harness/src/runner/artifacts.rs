@@ -4,11 +4,12 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 
+use super::values::Values;
 use crate::model::Blob;
 use crate::png;
 use crate::reference::Fit;
 use crate::request::Pixels;
-use crate::results::Images;
+use crate::results::{Images, data_script};
 use crate::verdict::Permitted;
 
 /// How much of a test's name goes into the names of its files.
@@ -37,10 +38,15 @@ impl Artifacts {
         Ok(relative)
     }
 
+    /// Named by its contents, so that tests share it.
+    fn write_once(&self, folder: &str, extension: &str, contents: &Blob) -> Result<String> {
+        let relative = format!("{folder}/{}.{extension}", contents.short_digest());
+        let is_there = self.folder.join(&relative).metadata().is_ok_and(|file| file.len() == contents.len() as u64);
+        if is_there { Ok(relative) } else { self.write(relative, contents) }
+    }
+
     pub(super) fn save_module(&self, spirv: &Blob) -> Result<String> {
-        let relative = format!("spirv/{}.spv", spirv.short_digest());
-        let is_there = self.folder.join(&relative).metadata().is_ok_and(|file| file.len() == spirv.len() as u64);
-        if is_there { Ok(relative) } else { self.write(relative, spirv) }
+        self.write_once("spirv", "spv", spirv)
     }
 
     pub(super) fn save_images(&self, test: &str, permitted: &dyn Permitted, actual: &Pixels) -> Result<Images> {
@@ -48,7 +54,9 @@ impl Artifacts {
         let readable: String = test.chars().map(plain).take(READABLE_CHARACTERS).collect();
         let stem = format!("images/{readable}-{}", &blake3::hash(test.as_bytes()).to_hex()[..12]);
         let save = |kind: &str, pixels: &Pixels| self.write(format!("{stem}.{kind}.png"), &png::encode_rgb(pixels));
+        let values = Blob::new(data_script(&Values::of(permitted, actual))?.into_bytes());
         Ok(Images {
+            values: Some(self.write_once("images", "js", &values)?),
             expected: save("expected", &Pixels::from_fn(actual.size, |x, y| permitted.centre(x, y)))?,
             actual: save("actual", actual)?,
             diff: save("diff", &Pixels::from_fn(actual.size, |x, y| difference(permitted.fit(x, y, actual.at(x, y)))))?,

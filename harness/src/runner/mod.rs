@@ -11,6 +11,7 @@ mod program;
 mod rig;
 mod schedule;
 mod serve;
+mod values;
 mod witnesses;
 
 use std::sync::OnceLock;

@@ -1,0 +1,27 @@
+//! `chromacheck report`.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+
+use super::Exit;
+use crate::report::{html, terminal, write_reports};
+use crate::results::Results;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A folder with a results.json in it
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+}
+
+pub fn run(Args { folder }: Args) -> Result<Exit> {
+    ensure!(folder.is_dir(), "{} is not a folder; give the one that holds results.json", folder.display());
+    let results = Results::read(&folder)?;
+    write_reports(&results, &folder)?;
+    let mut out = std::io::stdout();
+    terminal::write_environment(&mut out, &results.environment)?;
+    terminal::write_results(&mut out, &results, &folder)?;
+    println!("Open {}", folder.join(html::FILE_NAME).display());
+    Ok(Exit::AsExpected)
+}

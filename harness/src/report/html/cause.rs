@@ -1,0 +1,60 @@
+//! What tests must share to count as one finding.
+
+use serde::Serialize;
+
+use crate::model::words::Word;
+use crate::reference::Fault;
+use crate::report::headline;
+use crate::results::{Blame, Status, TestResult};
+use crate::spirv::Rule;
+
+const MOST_CHARACTERS: usize = 200;
+
+#[derive(Clone, PartialEq, Eq, Hash, Serialize)]
+pub struct Cause<'a> {
+    status: Status,
+    headline: String,
+    fault: Option<Fault>,
+    blame: Option<Blame>,
+    rules: &'a [String],
+    about: String,
+}
+
+impl<'a> Cause<'a> {
+    pub fn of(result: &'a TestResult) -> Self {
+        let TestResult { status, fault, blame, .. } = *result;
+        let rule = result.rules.last().and_then(|vuid| Rule::parse(vuid).ok());
+        let about = match (fault, rule) {
+            (Some(fault), _) => meaning(fault).to_owned(),
+            _ if status == Status::Pass => String::new(),
+            (None, Some(rule)) => rule.summary().to_owned(),
+            (None, None) => result.message.lines().next().unwrap_or_default().chars().take(MOST_CHARACTERS).collect(),
+        };
+        Self { status, headline: headline(result), fault, blame, rules: &result.rules, about }
+    }
+
+    /// Messages that differ only in their numbers, such as a line or an address, have one cause.
+    pub fn without_numbers(&self) -> Self {
+        Self { about: self.about.replace(|c: char| c.is_ascii_digit(), ""), ..self.clone() }
+    }
+}
+
+fn meaning(fault: Fault) -> &'static str {
+    match fault {
+        Fault::NotWritten => "Nothing was written to the target",
+        Fault::Black => "The picture is black",
+        Fault::LumaOnly => "Only luma was sampled, so the picture is red or grey",
+        Fault::NoConversion => "Cr, Y and Cb came back as they are, with no conversion to RGB",
+        Fault::ChromaSwapped => "Cb and Cr have changed places",
+        Fault::ChromaZero => "Chroma was read as code 0, so the picture is green",
+        Fault::WrongMatrix => "Another colour model's matrix was applied",
+        Fault::WrongRange => "Narrow and full range were confused",
+        Fault::WrongSiting => "Chroma was taken to lie at another position",
+        Fault::WrongChromaFilter => "Chroma was reconstructed with the other filter",
+        Fault::BitShift => "The codes were read from the wrong bits",
+        Fault::ChannelOrder => "The channels are in another order",
+        Fault::PlanePitch => "A plane was read with the wrong row pitch",
+        Fault::Flipped => "The picture is flipped",
+        Fault::Unexplained => "The pixels are wrong, and no single known mistake accounts for them",
+    }
+}
