@@ -4,23 +4,34 @@ use super::interval::{Grid, Interval};
 use crate::frame::{CB, CR, Y};
 use crate::model::{ColourModel, Range};
 
-/// Which of the specification's three optional clamps an implementation applies.
+/// Which values an implementation clamps: a bit for each of Y, Cb and Cr, and one for each of R, G and B.
+///
+/// The specification makes each clamp optional, and does not say that the channels go together.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Clamps {
-    pub luma: bool,
-    pub chroma: bool,
-    pub colour: bool,
+    inputs: u8,
+    outputs: u8,
 }
 
-impl Clamps {
-    /// No clamp first, then the colour alone: the two that most drivers choose between.
-    pub fn all() -> impl Iterator<Item = Self> + Clone {
-        (0..8).map(|bits| Self { colour: bits & 1 != 0, luma: bits & 2 != 0, chroma: bits & 4 != 0 })
-    }
+const INPUT_LIMITS: [(f64, f64); 3] = [(0.0, 1.0), (-0.5, 0.5), (-0.5, 0.5)];
+const OUTPUT_LIMITS: [(f64, f64); 3] = [(0.0, 1.0); 3];
+const EVERY_CHANNEL: u8 = 0b111;
 
-    fn limits(self, channel: usize) -> Option<(f64, f64)> {
-        if channel == Y { self.luma.then_some((0.0, 1.0)) } else { self.chroma.then_some((-0.5, 0.5)) }
-    }
+#[inline]
+fn limit(mask: u8, limits: [(f64, f64); 3], channel: usize) -> Option<(f64, f64)> {
+    (mask >> channel & 1 != 0).then_some(limits[channel])
+}
+
+/// The channels that lie outside their limits.
+fn outside(values: [f64; 3], limits: [(f64, f64); 3]) -> u8 {
+    (0..3)
+        .map(|channel| u8::from(values[channel] < limits[channel].0 || values[channel] > limits[channel].1) << channel)
+        .sum()
+}
+
+/// The empty one first.
+fn subsets(mask: u8) -> impl Iterator<Item = u8> {
+    (0..=mask).filter(move |subset| subset & !mask == 0)
 }
 
 #[derive(Clone, Debug)]
@@ -56,26 +67,29 @@ impl Conversion {
         Self { model, range, top, offset, span, matrix }
     }
 
-    /// The clamps that mean something under this model.
-    pub fn clamps(&self) -> impl Iterator<Item = Clamps> + Clone + use<> {
-        let model = self.model;
-        Clamps::all().filter(move |clamps| match model {
-            ColourModel::RgbIdentity => *clamps == Clamps::default(),
-            ColourModel::YcbcrIdentity => !clamps.colour,
-            _ => true,
+    /// Each choice of clamps that changes what `codes` convert to, or with `None` any codes. No clamp comes first.
+    pub fn clamps(&self, codes: Option<[f64; 3]>) -> impl Iterator<Item = Clamps> {
+        let inputs = codes.map_or(EVERY_CHANNEL, |codes| outside(self.expanded(codes), INPUT_LIMITS));
+        let has_matrix = luma_weights(self.model).is_some();
+        subsets(if self.model == ColourModel::RgbIdentity { 0 } else { inputs }).flat_map(move |inputs| {
+            let unclamped = |codes| self.exact(codes, Clamps { inputs, outputs: 0 });
+            let outputs = codes.map_or(EVERY_CHANNEL, |codes| outside(unclamped(codes), OUTPUT_LIMITS));
+            subsets(if has_matrix { outputs } else { 0 }).map(move |outputs| Clamps { inputs, outputs })
         })
     }
 
     #[inline]
+    fn expanded(&self, codes: [f64; 3]) -> [f64; 3] {
+        [Y, CB, CR].map(|channel| (codes[channel] - self.offset[channel]) / self.span[channel])
+    }
+
+    #[inline]
     pub fn exact(&self, codes: [f64; 3], clamps: Clamps) -> [f64; 3] {
-        let [y, cb, cr] = [Y, CB, CR].map(|channel| {
-            let value = (codes[channel] - self.offset[channel]) / self.span[channel];
-            clamps.limits(channel).map_or(value, |(low, high)| value.clamp(low, high))
-        });
-        self.matrix.map(|row| {
-            let value = row[Y] * y + row[CB] * cb + row[CR] * cr;
-            if clamps.colour { value.clamp(0.0, 1.0) } else { value }
-        })
+        let clamped = |values: [f64; 3], mask, limits| {
+            [0, 1, 2].map(|at| limit(mask, limits, at).map_or(values[at], |(low, high)| values[at].clamp(low, high)))
+        };
+        let [y, cb, cr] = clamped(self.expanded(codes), clamps.inputs, INPUT_LIMITS);
+        clamped(self.matrix.map(|row| row[Y] * y + row[CB] * cb + row[CR] * cr), clamps.outputs, OUTPUT_LIMITS)
     }
 
     /// How far each output moves when every input is wrong by `codes`.
@@ -87,14 +101,15 @@ impl Conversion {
     pub fn bounds(&self, values: [Interval; 3], clamps: Clamps, grid: Grid) -> [Interval; 3] {
         let expanded = [Y, CB, CR].map(|channel| {
             let value = self.expand(channel, values[channel], grid);
-            clamps.limits(channel).map_or(value, |(low, high)| value.clamp(low, high))
+            limit(clamps.inputs, INPUT_LIMITS, channel).map_or(value, |(low, high)| value.clamp(low, high))
         });
-        self.matrix.map(|row| {
+        [0, 1, 2].map(|output| {
+            let row = self.matrix[output];
             let terms = [Y, CB, CR].into_iter().filter(|&channel| row[channel] != 0.0);
             let value = terms.fold(Interval::at(0.0), |sum, channel| {
                 grid.round(sum + grid.round(expanded[channel] * self.coefficient(row, channel, grid)))
             });
-            if clamps.colour { value.clamp(0.0, 1.0) } else { value }
+            limit(clamps.outputs, OUTPUT_LIMITS, output).map_or(value, |(low, high)| value.clamp(low, high))
         })
     }
 

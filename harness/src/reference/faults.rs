@@ -160,10 +160,15 @@ fn wrong_siting(right: Sampling<'_>) -> Variants<'_> {
         let axes = wrong.map(|axis| describe(axis, chroma_offset[axis])).join(", and ");
         (format!("chroma was sited {axes}"), Sampling { chroma_offset, ..right })
     };
-    iproduct!(offsets(0), offsets(1))
-        .map(<[f64; 2]>::from)
-        .filter(|offsets| *offsets != right.chroma_offset)
+    let others =
+        iproduct!(offsets(0), offsets(1)).map(<[f64; 2]>::from).filter(|offsets| *offsets != right.chroma_offset);
+    let as_420 = [0.25, 0.0].into_iter().filter(|_| !halved[1]).map(|down| {
+        let sampling = Sampling { halved: [true; 2], chroma_offset: [right.chroma_offset[0], down], ..right };
+        ("chroma was addressed as if it were 4:2:0, so half of its rows fill the picture".to_owned(), sampling)
+    });
+    others
         .map(variant)
+        .chain(as_420.filter(|_| right.picture.size().width.min(right.picture.size().height) > 1))
         .collect()
 }
 

@@ -99,6 +99,7 @@ fn each_clamp_is_optional_and_nothing_lies_between() {
     assert!(permits([0.303924, 1.325386, 1.091324]));
     assert!(permits([0.303924, 1.0, 1.0]));
     assert!(permits([0.2126, 1.234062, 1.0]));
+    assert!(permits([0.303924, 1.0, 1.091324]));
     assert!(!permits([0.258, 1.0, 1.0]));
     assert!(!permits([0.303924, 1.16, 1.091324]));
 }

@@ -45,7 +45,13 @@ impl<'a> Texels<'a> {
                 let (plane, size) = (usize::from(channel != Y), self.picture.channel_size(channel));
                 let at = y * read[plane] + x;
                 let (x, y) = (at % written[plane], at / written[plane]);
-                if x < size.width && y < size.height { self.picture.code(channel, x, y).into() } else { f64::NAN }
+                // A model that left much of each row open would fit pictures that have nothing to do with pitch.
+                let is_mostly_padding = 2 * written[plane] > 3 * size.width;
+                match (x < size.width, y < size.height) {
+                    (true, true) => self.picture.code(channel, x, y).into(),
+                    (false, _) if is_mostly_padding => 0.0,
+                    _ => f64::NAN,
+                }
             }
         }
     }

@@ -1,5 +1,7 @@
 //! One YCbCr image under one sampler: chroma reconstruction, filtering and conversion.
 
+use std::sync::OnceLock;
+
 use itertools::iproduct;
 
 use super::conversion::{Clamps, Conversion};
@@ -53,6 +55,7 @@ pub struct Sampling<'a> {
     pub(super) state: SamplerState,
     pub(super) explicit: bool,
     pub(super) misread: Misread,
+    pub(super) halved: [bool; 2],
     /// Added to a halved coordinate: a quarter for cosited, nothing for midpoint.
     pub(super) chroma_offset: [f64; 2],
     pub(super) inputs: [Input; 3],
@@ -73,6 +76,7 @@ impl<'a> Sampling<'a> {
             state,
             explicit,
             misread: Misread::None,
+            halved: picture.format().halved(),
             chroma_offset: state.siting.map(chroma_offset),
             inputs: if state.swap_chroma { [Y, CR, CB] } else { [Y, CB, CR] }.map(Input::Channel),
             outputs: [0, 1, 2],
@@ -85,7 +89,7 @@ impl<'a> Sampling<'a> {
         let normalised = if self.mirrored[axis] { 1.0 - normalised } else { normalised };
         let luma = Coordinate::new(normalised, [size.width, size.height][axis], accuracy);
         let chroma = |offset| {
-            let coordinate = if self.picture.format().halved()[axis] { luma.halved(offset) } else { luma };
+            let coordinate = if self.halved[axis] { luma.halved(offset) } else { luma };
             coordinate.footprints(self.state.chroma_filter, accuracy.sub_texel_bits)
         };
         let may_use_midpoint = self.state.chroma_filter == Filter::Nearest && self.chroma_offset != [0.0; 2];
@@ -97,17 +101,17 @@ impl<'a> Sampling<'a> {
     }
 
     /// Prepares for the normalised coordinates of a target's columns and rows.
-    pub(super) fn over(self, [columns, rows]: [&[f64]; 2], accuracy: Accuracy) -> YcbcrLookup<'a> {
+    pub(super) fn over(self, coordinates: [&[f64]; 2], accuracy: Accuracy) -> YcbcrLookup<'a> {
         let format = self.picture.format();
         let bits = if accuracy.half_result { format.bits().min(HALF_BITS) } else { format.bits() };
         let conversion = Conversion::new(self.state.model, self.state.range, format.bits());
         let radius = conversion.gain(f64::from(1u32 << (format.bits() - bits)));
         YcbcrLookup {
             // Without subsampling there is nothing to reconstruct, and chroma is filtered as luma is.
-            per_texel: self.explicit || format.halved() == [false; 2],
+            per_texel: self.explicit || self.halved == [false; 2],
             texels: Texels::new(self.picture, self.misread),
-            columns: columns.iter().map(|&s| self.axis(0, s, accuracy)).collect(),
-            rows: rows.iter().map(|&t| self.axis(1, t, accuracy)).collect(),
+            axes: coordinates.map(|along| along.iter().map(|&at| (at, OnceLock::new())).collect()),
+            accuracy,
             grid: Grid::of_depth(bits),
             radius: self.outputs.map(|output| radius[output]),
             conversion,
@@ -137,21 +141,29 @@ pub(super) struct YcbcrLookup<'a> {
     per_texel: bool,
     texels: Texels<'a>,
     conversion: Conversion,
-    columns: Vec<Axis>,
-    rows: Vec<Axis>,
+    /// The columns and the rows, each worked out when first needed: a fault model seldom outlives a few pixels.
+    axes: [Vec<(f64, OnceLock<Axis>)>; 2],
+    accuracy: Accuracy,
     grid: Grid,
     radius: Rgb,
 }
 
 impl YcbcrLookup<'_> {
+    #[inline]
+    fn axis(&self, axis: usize, index: usize) -> &Axis {
+        let (normalised, prepared) = &self.axes[axis][index];
+        prepared.get_or_init(|| self.sampling.axis(axis, *normalised, self.accuracy))
+    }
+
+    #[inline]
     fn first_choice(&self, x: usize, y: usize) -> Choice<'_> {
-        let (column, row) = (&self.columns[x], &self.rows[y]);
+        let (column, row) = (self.axis(0, x), self.axis(1, y));
         let luma = [&column.luma[0], &row.luma[0]];
         Choice { luma, chroma: if self.per_texel { luma } else { [&column.chroma[0], &row.chroma[0]] } }
     }
 
     fn choices(&self, x: usize, y: usize) -> Vec<Choice<'_>> {
-        let (column, row) = (&self.columns[x], &self.rows[y]);
+        let (column, row) = (self.axis(0, x), self.axis(1, y));
         let lumas = iproduct!(&column.luma, &row.luma).map(<[_; 2]>::from);
         let separate =
             iproduct!(&column.chroma, &row.chroma).chain(iproduct!(&column.midpoint_chroma, &row.midpoint_chroma));
@@ -168,10 +180,10 @@ impl YcbcrLookup<'_> {
 
     /// Where explicit reconstruction looks for the chroma of a luma texel.
     fn reconstruction_taps(&self, x: u32, y: u32) -> [Tap; 2] {
-        let Sampling { picture, state, chroma_offset, .. } = &self.sampling;
+        let Sampling { picture, state, halved, chroma_offset, .. } = &self.sampling;
         let size = picture.channel_size(CB);
         [(0, x, size.width), (1, y, size.height)].map(|(axis, index, texels)| {
-            let position = match (picture.format().halved()[axis], state.chroma_filter) {
+            let position = match (halved[axis], state.chroma_filter) {
                 (false, _) => f64::from(index),
                 (true, Filter::Nearest) => f64::from(index / 2),
                 (true, Filter::Linear) => f64::from(index) / 2.0 + chroma_offset[axis] - 0.25,
@@ -210,8 +222,16 @@ impl YcbcrLookup<'_> {
     }
 
     /// Explicit reconstruction converts, and so clamps, each texel before the filter blends them.
+    fn converts_before_blending(&self, choice: Choice) -> bool {
+        self.sampling.explicit && choice.luma.iter().any(|axis| axis.exact.weight != 0.0)
+    }
+
+    fn clamps(&self, choice: Choice, codes: [f64; 3]) -> impl Iterator<Item = Clamps> {
+        self.conversion.clamps((!self.converts_before_blending(choice)).then_some(codes))
+    }
+
     fn clamps_before_blending(&self, choice: Choice, clamps: Clamps) -> bool {
-        self.sampling.explicit && clamps != Clamps::default() && choice.luma.iter().any(|axis| axis.exact.weight != 0.0)
+        clamps != Clamps::default() && self.converts_before_blending(choice)
     }
 
     fn colour(&self, choice: Choice, codes: [f64; 3], clamps: Clamps) -> Rgb {
@@ -280,7 +300,7 @@ impl Lookup for YcbcrLookup<'_> {
     fn exact_answers(&self, x: usize, y: usize, visit: &mut dyn FnMut(Rgb) -> bool) {
         let mut each_clamp = |choice| {
             let codes = self.codes(choice);
-            self.conversion.clamps().all(|clamps| visit(self.ordered(self.colour(choice, codes, clamps))))
+            self.clamps(choice, codes).all(|clamps| visit(self.ordered(self.colour(choice, codes, clamps))))
         };
         let _finished = each_clamp(self.first_choice(x, y)) && self.choices(x, y).into_iter().skip(1).all(each_clamp);
     }
@@ -291,7 +311,7 @@ impl Lookup for YcbcrLookup<'_> {
             let codes = self.codes(choice);
             let filtered = |channel| self.filtered(channel, if channel == Y { choice.luma } else { choice.chroma });
             let values = self.inputs(|code| self.rounded_code(code), filtered);
-            for clamps in self.conversion.clamps() {
+            for clamps in self.clamps(choice, codes) {
                 let exact = self.colour(choice, codes, clamps);
                 let (bounded, centre) = match self.clamps_before_blending(choice, clamps) {
                     true => (Clamps::default(), self.conversion.exact(codes, Clamps::default())),
