@@ -30,8 +30,14 @@ shader:
   language: hlsl
   stage: any-hit
   source: |
+    #ifdef __SLANG_COMPILER__
+    [[vk::binding(0)]] Sampler2D video;
+    float4 sampleVideo(float2 uv) { return video.SampleLevel(uv, 0.0); }
+    #else
     [[vk::combinedImageSampler]] [[vk::binding(0)]] Texture2D video;
     [[vk::combinedImageSampler]] [[vk::binding(0)]] SamplerState videoSampler;
+    float4 sampleVideo(float2 uv) { return video.SampleLevel(videoSampler, uv, 0.0); }
+    #endif
     struct Payload {
         float4 colour;
         float2 uv;
@@ -45,10 +51,11 @@ shader:
 
     [shader("anyhit")]
     void main(inout Payload payload, BuiltInTriangleIntersectionAttributes hit) {
-        payload.colour = video.SampleLevel(videoSampler, payload.uv, 0.0);
+        payload.colour = sampleVideo(payload.uv);
         finish(payload.colour.g);
     }
-compilers: [dxc]
+# With two compilers on one source, a lost write is not laid on the source.
+compilers: [dxc, slangc]
 ---
 name: slang
 description: An any-hit shader puts the sample in its payload, and a function that it calls ends the search
