@@ -16,6 +16,8 @@ mod lint;
 
 mod model;
 
+mod pack;
+
 mod png;
 
 mod reference;

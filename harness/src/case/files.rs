@@ -2,73 +2,92 @@
 
 use std::collections::BTreeMap;
 use std::fs::File;
-use std::io::{BufRead, BufReader, Cursor, Seek};
+use std::io::{BufRead, BufReader, Seek};
 use std::path::{Component, Path, PathBuf};
+use std::sync::Mutex;
 
 use anyhow::{Context, Result};
 
+use super::excerpt::{Excerpt, Ranges, Watched};
 use crate::model::{Blob, text};
 
+#[derive(Debug)]
 pub enum Files {
-    Disk,
-    /// By path, with no `.` or `..` in it.
-    Memory(BTreeMap<PathBuf, Blob>),
+    /// With what has been read of each so far.
+    Disk(Mutex<BTreeMap<PathBuf, Reading>>),
+    /// By path, with no `.` in it, and `..` only at its start.
+    Memory(BTreeMap<PathBuf, Excerpt>),
+}
+
+#[derive(Debug)]
+pub enum Reading {
+    Whole(Blob),
+    Parts(Ranges),
 }
 
 pub trait Stream: BufRead + Seek {}
 
 impl<T: BufRead + Seek> Stream for T {}
 
+/// Without `.`, and with `..` only at its start.
+pub fn plain_path(path: &Path) -> PathBuf {
+    let mut plain = PathBuf::new();
+    for component in path.components() {
+        match component {
+            Component::CurDir => {}
+            Component::ParentDir if plain.file_name().is_some() => _ = plain.pop(),
+            other => plain.push(other),
+        }
+    }
+    plain
+}
+
 impl Files {
-    pub fn embedded(folder: &include_dir::Dir) -> Self {
-        let mut files = BTreeMap::new();
-        let mut folders = vec![folder];
-        while let Some(folder) = folders.pop() {
-            files.extend(folder.files().map(|file| (file.path().to_owned(), Blob::new(file.contents()))));
-            folders.extend(folder.dirs());
-        }
-        Self::Memory(files)
+    pub fn disk() -> Self {
+        Self::Disk(Mutex::default())
     }
 
-    /// None are known on disk.
-    pub fn paths(&self) -> impl Iterator<Item = &Path> {
-        let files = if let Self::Memory(files) = self { Some(files) } else { None };
-        files.into_iter().flat_map(|files| files.keys().map(PathBuf::as_path))
-    }
-
-    fn held<'a>(files: &'a BTreeMap<PathBuf, Blob>, path: &Path) -> Result<&'a Blob> {
-        let mut plain = PathBuf::new();
-        for component in path.components() {
-            match component {
-                Component::CurDir => {}
-                Component::ParentDir => _ = plain.pop(),
-                other => plain.push(other),
-            }
-        }
-        files.get(&plain).with_context(|| format!("there is no file {}", path.display()))
+    fn held<'a>(files: &'a BTreeMap<PathBuf, Excerpt>, path: &Path) -> Result<&'a Excerpt> {
+        // A file in the case's own folder is kept under its relative path, even if the case gives the absolute one.
+        let by_its_end = || {
+            let ends = files.iter().filter(|(end, _)| path.has_root() && path.ends_with(end));
+            ends.max_by_key(|(end, _)| end.as_os_str().len()).map(|(_, excerpt)| excerpt)
+        };
+        files.get(&plain_path(path)).or_else(by_its_end).with_context(|| format!("there is no file {}", path.display()))
     }
 
     pub fn exists(&self, path: &Path) -> bool {
         match self {
-            Self::Disk => path.exists(),
+            Self::Disk(_) => path.exists(),
             Self::Memory(files) => Self::held(files, path).is_ok(),
         }
     }
 
     pub fn bytes(&self, path: &Path) -> Result<Vec<u8>> {
         match self {
-            Self::Disk => text::read_bytes(path, text::MAX_TEXT_BYTES),
-            Self::Memory(files) => Ok(Self::held(files, path)?.to_vec()),
+            Self::Disk(read) => {
+                let bytes = text::read_bytes(path, text::MAX_TEXT_BYTES)?;
+                read.lock().unwrap().insert(path.to_owned(), Reading::Whole(Blob::new(&bytes[..])));
+                Ok(bytes)
+            }
+            Self::Memory(files) => {
+                let whole = Self::held(files, path)?.whole();
+                Ok(whole.with_context(|| format!("only a part of {} was kept", path.display()))?.to_vec())
+            }
         }
     }
 
     /// For a file that may be far larger than the part of it that is wanted.
     pub fn open(&self, path: &Path) -> Result<Box<dyn Stream + '_>> {
         Ok(match self {
-            Self::Disk => {
-                Box::new(BufReader::new(File::open(path).with_context(|| format!("cannot read {}", path.display()))?))
+            Self::Disk(read) => {
+                let file = File::open(path).with_context(|| format!("cannot read {}", path.display()))?;
+                match read.lock().unwrap().entry(path.to_owned()).or_insert(Reading::Parts(Ranges::default())) {
+                    Reading::Parts(ranges) => Box::new(BufReader::new(Watched { file, ranges: ranges.clone() })),
+                    Reading::Whole(_) => Box::new(BufReader::new(file)),
+                }
             }
-            Self::Memory(files) => Box::new(Cursor::new(&Self::held(files, path)?[..])),
+            Self::Memory(files) => Box::new(BufReader::new(Self::held(files, path)?.reader())),
         })
     }
 
@@ -77,7 +96,28 @@ impl Files {
         let Self::Memory(files) = self else { return Vec::new() };
         let headers = files.iter().filter(|(path, _)| path.extension().is_some_and(|extension| extension == "h"));
         headers
-            .filter_map(|(path, blob)| Some((path.strip_prefix(folder).ok()?.to_str()?.to_owned(), blob.clone())))
+            .filter_map(|(path, file)| {
+                Some((path.strip_prefix(folder).ok()?.to_str()?.to_owned(), file.whole()?.clone()))
+            })
             .collect()
+    }
+
+    /// All that the case file at `case` needs to be read again, and its path among them. None names the case's folder.
+    pub fn snapshot(&self, case: &Path) -> Result<(PathBuf, BTreeMap<PathBuf, Excerpt>)> {
+        let read = match self {
+            Self::Memory(files) => return Ok((case.to_owned(), files.clone())),
+            Self::Disk(read) => read.lock().unwrap(),
+        };
+        let relative = |path: &Path| plain_path(path.strip_prefix(case.parent().unwrap_or(case)).unwrap_or(path));
+        let mut files = BTreeMap::new();
+        for (path, reading) in read.iter() {
+            let excerpt = match reading {
+                Reading::Whole(whole) => whole.clone().into(),
+                Reading::Parts(ranges) => Excerpt::of_file(path, &ranges.lock().unwrap())
+                    .with_context(|| format!("cannot read {}", path.display()))?,
+            };
+            files.insert(relative(path), excerpt);
+        }
+        Ok((relative(case), files))
     }
 }

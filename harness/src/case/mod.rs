@@ -2,6 +2,7 @@
 
 mod check;
 mod document;
+mod excerpt;
 mod files;
 mod golden;
 mod image;
@@ -25,11 +26,12 @@ use crate::scene::Wishes;
 
 pub use check::Goldens;
 pub use document::schema;
+pub use excerpt::Excerpt;
 pub use files::Files;
 pub use golden::{Golden, golden_pictures};
 pub use image::{Content, Frame, Image};
 pub use scenario::Scenario;
-pub use suite::{BuiltIn, Suite};
+pub use suite::{BuiltIn, Home, Suite};
 pub use variant::{Expect, Presence, Variant};
 pub use write::{FileNames, yaml};
 

@@ -1,7 +1,8 @@
 //! Many cases: from files and folders, or built in.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 use include_dir::{Dir, include_dir};
@@ -10,8 +11,9 @@ use itertools::Itertools;
 use super::check::{CaseFile, Goldens};
 use super::files::Files;
 use super::variant::Presence;
-use super::{Case, Test, name_part, pairwise};
+use super::{Case, Excerpt, Scenario, Test, name_part, pairwise};
 use crate::compile::CompilerKind;
+use crate::model::Blob;
 use crate::model::words::words;
 use crate::toolchain::Toolchain;
 
@@ -43,6 +45,21 @@ impl BuiltIn {
 #[derive(Debug)]
 pub struct Suite {
     pub cases: Vec<Case>,
+    /// Which built-in suite it is, or was when it was packed.
+    pub built_in: Option<BuiltIn>,
+    /// What the cases were read from.
+    pub homes: Vec<Arc<Home>>,
+    /// The versions that are tested beside their compilers, as `slangc@2025.1`.
+    pub versions: Vec<(String, CompilerKind)>,
+}
+
+/// A case file, and the files that it names.
+#[derive(Debug)]
+pub struct Home {
+    pub path: PathBuf,
+    /// The start of its tests' names.
+    pub name: String,
+    pub files: Files,
 }
 
 fn is_yaml(path: &Path) -> bool {
@@ -54,55 +71,80 @@ fn name_of(relative: &Path) -> String {
     relative.with_extension("").iter().map(|part| name_part(&part.to_string_lossy())).join("/")
 }
 
+impl Home {
+    fn cases(&self, built_in: Option<BuiltIn>, goldens: Goldens) -> Result<Vec<Case>> {
+        let Self { path, name, files } = self;
+        let written = CaseFile { files, path, name, goldens }.load()?;
+        let Some(which) = built_in else { return Ok(written) };
+        let is_crossed = which == BuiltIn::Full && (path.starts_with("constructs") || path.starts_with("stages"));
+        let mut cases = Vec::new();
+        for mut case in written {
+            case.scenarios = case.scenarios.iter().filter(|scenario| !scenario.is_redundant()).cloned().collect();
+            for variant in case.variants.iter_mut().filter(|variant| variant.build.kind == CompilerKind::Shaderc) {
+                variant.presence = Presence::IfInstalled;
+            }
+            let crossings = if is_crossed { pairwise::crossings(&case) } else { Vec::new() };
+            cases.push(case);
+            cases.extend(crossings);
+        }
+        Ok(cases)
+    }
+}
+
 impl Suite {
     pub fn built_in(which: BuiltIn, goldens: Goldens) -> Result<Self> {
-        let files = Files::embedded(&CASES);
-        let mut cases = Vec::new();
-        for path in files.paths().filter(|path| is_yaml(path) && BuiltIn::of(path) <= which) {
-            for mut case in (CaseFile { files: &files, path, name: &name_of(path), goldens }).load()? {
-                case.scenarios = case.scenarios.iter().filter(|scenario| !scenario.is_redundant()).cloned().collect();
-                for variant in case.variants.iter_mut().filter(|variant| variant.build.kind == CompilerKind::Shaderc) {
-                    variant.presence = Presence::IfInstalled;
-                }
-                let is_crossed =
-                    which == BuiltIn::Full && (path.starts_with("constructs") || path.starts_with("stages"));
-                let crossings = if is_crossed { pairwise::crossings(&case) } else { Vec::new() };
-                cases.push(case);
-                cases.extend(crossings);
-            }
-        }
-        Ok(Self { cases })
+        let (cases, others): (Vec<_>, Vec<_>) = embedded_files(&CASES).into_iter().partition(|(path, _)| is_yaml(path));
+        let homes = cases.into_iter().filter(|(path, _)| BuiltIn::of(path) <= which).map(|(path, text)| {
+            let files = Files::Memory(others.iter().cloned().chain([(path.clone(), text)]).collect());
+            Arc::new(Home { name: name_of(&path), path, files })
+        });
+        Self::of_homes(homes.collect(), Some(which), goldens)
     }
 
     /// A test is named from its file's path below the folder that was given, or from the file's own name.
     pub fn from_paths(paths: &[PathBuf], goldens: Goldens) -> Result<Self> {
-        let mut suite = Self { cases: Vec::new() };
-        let mut seen = HashSet::new();
-        let mut homes: HashMap<String, PathBuf> = HashMap::new();
-        for (path, name) in paths.iter().map(|path| case_files(path)).flatten_ok().collect::<Result<Vec<_>>>()? {
-            if !seen.insert(path.canonicalize().unwrap_or(path.clone())) {
-                continue;
-            }
-            for case in (CaseFile { files: &Files::Disk, path: &path, name: &name, goldens }).load()? {
-                if let Some(other) = homes.insert(case.name.clone(), path.clone()) {
-                    let (other, path) = (other.display(), path.display());
+        let found: Vec<_> = paths.iter().map(|path| case_files(path)).flatten_ok().try_collect()?;
+        let distinct = found.into_iter().unique_by(|(path, _)| path.canonicalize().unwrap_or(path.clone()));
+        let homes = distinct.map(|(path, name)| Arc::new(Home { path, name, files: Files::disk() }));
+        Self::of_homes(homes.collect(), None, goldens)
+    }
+
+    pub fn of_homes(homes: Vec<Arc<Home>>, built_in: Option<BuiltIn>, goldens: Goldens) -> Result<Self> {
+        let (mut cases, mut count) = (Vec::new(), 0);
+        let mut owners: HashMap<String, &Arc<Home>> = HashMap::new();
+        for home in &homes {
+            for case in home.cases(built_in, goldens)? {
+                if let Some(other) = owners.insert(case.name.clone(), home).filter(|other| !Arc::ptr_eq(other, home)) {
+                    let (other, path) = (other.path.display(), home.path.display());
                     bail!(
                         "{other} and {path} would both be named `{}`: give one a `name`, or pass the folder above both",
                         case.name
                     );
                 }
-                suite.cases.push(case);
-                ensure!(
-                    suite.count() <= MAX_TESTS,
-                    "the cases come to more than the limit of {MAX_TESTS} tests in one run"
-                );
+                count += case.variants.len() * case.scenarios.len();
+                ensure!(count <= MAX_TESTS, "the cases come to more than the limit of {MAX_TESTS} tests in one run");
+                cases.push(case);
             }
         }
-        Ok(suite)
+        Ok(Self { cases, built_in, homes, versions: Vec::new() })
     }
 
-    fn count(&self) -> usize {
-        self.cases.iter().map(|case| case.variants.len() * case.scenarios.len()).sum()
+    /// Keeps only the tests that are wanted.
+    pub fn narrow(&mut self, is_wanted: impl Fn(Test) -> bool) {
+        let narrowed = |case: &Case| {
+            let of_variant = |variant| {
+                let wanted = |scenario: &&Scenario| is_wanted(Test { case, variant, scenario });
+                let kept = case.scenarios.iter().filter(wanted).collect_vec();
+                let scenarios = match kept.len() {
+                    0 => return None,
+                    all if all == case.scenarios.len() => case.scenarios.clone(),
+                    _ => kept.into_iter().cloned().collect(),
+                };
+                Some(Case { variants: vec![variant.clone()], scenarios, ..case.clone() })
+            };
+            case.variants.iter().filter_map(of_variant).collect_vec()
+        };
+        self.cases = self.cases.iter().flat_map(narrowed).collect();
     }
 
     pub fn tests(&self) -> impl Iterator<Item = Test<'_>> {
@@ -111,6 +153,11 @@ impl Suite {
 
     /// Drops the optional compilers that are not installed, and adds each of `versions` beside its compiler.
     pub fn fit_to(&mut self, toolchain: &Toolchain, versions: &[(String, CompilerKind)]) {
+        self.fit(|name| toolchain.compiler(name).is_ok(), versions);
+    }
+
+    pub fn fit(&mut self, is_installed: impl Fn(&str) -> bool, versions: &[(String, CompilerKind)]) {
+        self.versions = versions.to_vec();
         for case in &mut self.cases {
             let plain = case.variants.iter().filter(|variant| !variant.compiler.contains('@'));
             let pairs = plain.cartesian_product(versions).filter(|(variant, (_, kind))| variant.build.kind == *kind);
@@ -119,11 +166,16 @@ impl Suite {
                 std::mem::take(&mut case.variants).into_iter().chain(added).unique_by(|variant| variant.label.clone());
             case.variants = all
                 .filter(|variant| {
-                    variant.presence == Presence::Required || toolchain.compiler(&variant.compiler).is_ok()
+                    variant.presence == Presence::Required || is_installed(&variant.compiler)
                 })
                 .collect();
         }
     }
+}
+
+fn embedded_files(folder: &Dir) -> BTreeMap<PathBuf, Excerpt> {
+    let own = folder.files().map(|file| (file.path().to_owned(), Blob::new(file.contents()).into()));
+    own.chain(folder.dirs().flat_map(embedded_files)).collect()
 }
 
 /// Each case file at or below `path`, with its name.

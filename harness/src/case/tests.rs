@@ -10,7 +10,7 @@ use crate::testing::{damaged, property};
 const SHADER: &str = "shader: {language: glsl, source: x}\n";
 
 fn load(yaml: &[u8]) -> anyhow::Result<Vec<Case>> {
-    let files = Files::Memory([("a.yaml".into(), Blob::new(yaml))].into());
+    let files = Files::Memory([("a.yaml".into(), Blob::new(yaml).into())].into());
     CaseFile { files: &files, path: Path::new("a.yaml"), name: "a", goldens: Goldens::Read }.load()
 }
 

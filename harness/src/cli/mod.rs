@@ -6,6 +6,7 @@ mod golden;
 mod lint;
 mod list;
 mod report;
+mod pack;
 mod run;
 mod schema;
 mod selection;
@@ -33,6 +34,8 @@ enum Command {
     Run(run::Args),
     /// Print the names of the tests, one a line
     List(list::Args),
+    /// Compile a suite into one file, which `run` takes on a machine with no compilers
+    Pack(pack::Args),
     /// Write or verify golden images, from the reference and never from a driver
     Golden(golden::Args),
     /// Print the JSON Schema of a case, for editors
@@ -71,6 +74,7 @@ fn dispatch(command: Command) -> anyhow::Result<Exit> {
         Command::Doctor(args) => doctor::run(args),
         Command::Run(args) => run::run(args),
         Command::List(args) => list::run(args),
+        Command::Pack(args) => pack::run(args),
         Command::Golden(args) => golden::run(args),
         Command::Schema => schema::run(),
         Command::Lint(args) => lint::run(args),

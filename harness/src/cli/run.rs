@@ -6,7 +6,6 @@ use anyhow::{Result, bail};
 
 use super::Exit;
 use super::selection::Selection;
-use crate::compile::Compilers;
 use crate::report::terminal;
 use crate::results::{Results, Status};
 use crate::run::{self, RunOptions, Work};
@@ -23,7 +22,7 @@ pub fn run(Args { selection, options }: Args) -> Result<Exit> {
     let toolchain = &selection.compilers.toolchain()?;
     let suite = &selection.suite(toolchain)?;
     let tests = &selection.tests(suite)?;
-    let compilers = &Compilers::new(toolchain, options.timeout);
+    let compilers = &*selection.modules(toolchain, options.timeout)?;
     let work = Work { toolchain, compilers, suite, tests, is_built_in: selection.is_built_in() };
     run_tests(work, &options).map(|(_, exit)| exit)
 }

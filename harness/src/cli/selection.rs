@@ -1,13 +1,17 @@
 //! The options that say which tests, and under which compilers.
 
 use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use itertools::Itertools;
 use regex::Regex;
 
 use crate::case::{BuiltIn, Goldens, Suite, Test};
-use crate::compile::CompilerKind;
+use crate::compile::{CompilerKind, Compilers};
+use crate::pack::{Pack, is_pack};
+use crate::runner::Modules;
 use crate::toolchain::{CompilerOverride, Toolchain, compiler_name};
 
 #[derive(clap::Args)]
@@ -56,20 +60,43 @@ impl CompilerOptions {
 
 #[derive(clap::Args)]
 pub struct Selection {
-    /// Case files, or folders of them [default: the built-in suite]
+    /// Case files, folders of them, or one pack [default: the built-in suite]
     paths: Vec<PathBuf>,
     /// The built-in suite: smoke, core or full [default: core]
     #[arg(long, conflicts_with = "paths")]
     suite: Option<BuiltIn>,
     /// Only the tests whose name matches; give it again for more
     #[arg(short = 't', long, value_name = "REGEX")]
-    include_tests: Vec<Regex>,
+    pub include_tests: Vec<Regex>,
     #[command(flatten)]
     pub compilers: CompilerOptions,
+    #[arg(skip)]
+    pack: OnceLock<Arc<Pack>>,
 }
 
 impl Selection {
+    /// The pack that it names, if any.
+    pub fn pack(&self) -> Result<Option<&Arc<Pack>>> {
+        if let (None, Some(path)) = (self.pack.get(), self.paths.iter().find(|path| is_pack(path))) {
+            ensure!(self.paths.len() == 1, "{} is a pack, and a pack is given alone", path.display());
+            ensure!(self.compilers.compilers.is_empty(), "a pack is compiled already: give --compiler to `pack`");
+            _ = self.pack.set(Arc::new(Pack::read(path)?));
+        }
+        Ok(self.pack.get())
+    }
+
+    /// The pack, or else the real compilers.
+    pub fn modules(&self, toolchain: &Toolchain, timeout: Duration) -> Result<Arc<dyn Modules>> {
+        Ok(match self.pack()? {
+            Some(pack) => pack.clone(),
+            None => Arc::new(Compilers::new(toolchain, timeout)),
+        })
+    }
+
     pub fn suite(&self, toolchain: &Toolchain) -> Result<Suite> {
+        if let Some(pack) = self.pack()? {
+            return pack.suite();
+        }
         let mut suite = match self.paths.as_slice() {
             [] => Suite::built_in(self.suite.unwrap_or(BuiltIn::Core), Goldens::Read)?,
             paths => Suite::from_paths(paths, Goldens::Read)?,
@@ -79,7 +106,7 @@ impl Selection {
     }
 
     pub fn is_built_in(&self) -> bool {
-        self.paths.is_empty()
+        self.paths.is_empty() || self.pack.get().is_some_and(|pack| pack.built_in.is_some())
     }
 
     /// At least one.

@@ -54,6 +54,10 @@ impl Compilers {
         Arc::clone(slot.get_or_init(compile))
     }
 
+    pub fn toolchain(&self) -> &Toolchain {
+        &self.toolchain
+    }
+
     /// Summed over all threads.
     pub fn time_inside_compilers(&self) -> Duration {
         self.launcher.time_inside()

@@ -3,22 +3,29 @@
 //! Debug flags can change the code, so a build with them only lends its positions and names, never a finding.
 
 use std::cell::OnceCell;
+use std::sync::Arc;
 
 use itertools::Itertools;
 
-use crate::compile::{CompileJob, CompileOutcome, CompilerKind, Compilers};
+use crate::compile::{CompileJob, CompileOutcome, Compiled, CompilerKind, Compilers};
 use crate::model::VariableRef;
 use crate::spirv::{self, Finding, Module, Reflection, YcbcrImage};
+
+type Compile<'a> = dyn Fn(&CompileJob) -> Arc<Compiled> + 'a;
 
 /// A job again with debug information, each form of it compiled when first needed.
 pub struct DebugBuilds<'a> {
     pub job: &'a CompileJob,
-    compilers: &'a Compilers,
+    compile: Box<Compile<'a>>,
     builds: Vec<(&'static str, OnceCell<Option<Module>>)>,
 }
 
 impl<'a> DebugBuilds<'a> {
     pub fn new(job: &'a CompileJob, compilers: &'a Compilers) -> Self {
+        Self::made_by(job, Box::new(|job| compilers.compile(job)))
+    }
+
+    pub fn made_by(job: &'a CompileJob, compile: Box<Compile<'a>>) -> Self {
         // The first form gives lines of code and disturbs least. The second also places declarations, which glslang
         // puts at their first use.
         let flags: &[&str] = match job.build.kind {
@@ -27,14 +34,14 @@ impl<'a> DebugBuilds<'a> {
             CompilerKind::Slangc => &["-g1", "-g2"],
             CompilerKind::Spirv => &[],
         };
-        Self { job, compilers, builds: flags.iter().map(|&flag| (flag, OnceCell::new())).collect() }
+        Self { job, compile, builds: flags.iter().map(|&flag| (flag, OnceCell::new())).collect() }
     }
 
     fn build(&self, flag: &str) -> Option<Module> {
         let mut job = self.job.clone();
         job.build.flags.retain(|flag| flag != "-g0");
         job.build.flags.push(flag.to_owned());
-        match &self.compilers.compile(&job).outcome {
+        match &(self.compile)(&job).outcome {
             CompileOutcome::Module(spirv) | CompileOutcome::Invalid { spirv: Some(spirv), .. } => {
                 Module::parse(spirv).ok()
             }

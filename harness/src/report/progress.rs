@@ -10,29 +10,35 @@ const BETWEEN_LINES: Duration = Duration::from_secs(10);
 
 pub struct Progress {
     bar: ProgressBar,
+    unit: &'static str,
     failed: usize,
     last_line: Instant,
 }
 
 impl Progress {
     pub fn new(tests: usize) -> Self {
+        Self::of(tests, "tests")
+    }
+
+    pub fn of(count: usize, unit: &'static str) -> Self {
         let style =
             ProgressStyle::with_template("{wide_bar} {pos}/{len} {msg} {elapsed}").expect("the template is valid");
-        Self { bar: ProgressBar::new(tests as u64).with_style(style), failed: 0, last_line: Instant::now() }
+        Self { bar: ProgressBar::new(count as u64).with_style(style), unit, failed: 0, last_line: Instant::now() }
     }
 
     pub fn add(&mut self, results: &[TestResult]) {
         self.failed += results.iter().filter(|result| result.status.is_bad()).count();
         self.bar.set_message(format!("{} failed", self.failed));
-        self.bar.inc(results.len() as u64);
+        self.advance(results.len());
+    }
+
+    pub fn advance(&mut self, count: usize) {
+        self.bar.inc(count as u64);
         if self.bar.is_hidden() && self.last_line.elapsed() >= BETWEEN_LINES {
             self.last_line = Instant::now();
-            eprintln!(
-                "{} of {} tests done, {}",
-                self.bar.position(),
-                self.bar.length().unwrap_or(0),
-                self.bar.message()
-            );
+            let (done, all) = (self.bar.position(), self.bar.length().unwrap_or(0));
+            let line = format!("{done} of {all} {} done, {}", self.unit, self.bar.message());
+            eprintln!("{}", line.trim_end_matches(", "));
         }
     }
 }

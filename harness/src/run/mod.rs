@@ -9,18 +9,18 @@ use anyhow::{Context, Result};
 use itertools::Itertools;
 
 use crate::case::{Suite, Test};
-use crate::compile::{CompilerKind, Compilers};
+use crate::compile::CompilerKind;
 use crate::report::{self, Progress, terminal};
 use crate::results::{CompilerRecord, Environment, Results, Standing};
-use crate::runner::{Artifacts, Finder, Runner};
+use crate::runner::{Artifacts, Finder, Modules, Runner};
 use crate::toolchain::Toolchain;
 
-pub use options::RunOptions;
+pub use options::{RunOptions, seconds};
 
 /// What to run, and with what.
 pub struct Work<'a> {
     pub toolchain: &'a Toolchain,
-    pub compilers: &'a Compilers,
+    pub compilers: &'a dyn Modules,
     /// Where the tests come from.
     pub suite: &'a Suite,
     /// Before the skips list and the shard are applied.
@@ -31,7 +31,7 @@ pub struct Work<'a> {
 
 /// Prints what it runs on, shows progress, and writes the results folder.
 pub fn execute(Work { toolchain, compilers, tests, .. }: Work, options: &RunOptions) -> Result<Results> {
-    let compiler_records = compilers_of(tests, toolchain)?;
+    let compiler_records = compilers_of(tests, compilers)?;
     let driver =
         Finder::new(toolchain, options.driver.validation, options.timeout).choose(&options.driver)?.swap_remove(0);
     let mut results = Results::new(Environment::new(vec![(&driver.device).into()], compiler_records));
@@ -64,7 +64,7 @@ pub fn execute(Work { toolchain, compilers, tests, .. }: Work, options: &RunOpti
 }
 
 /// Fails, with the cure, if one is missing.
-fn compilers_of(tests: &[Test], toolchain: &Toolchain) -> Result<Vec<CompilerRecord>> {
+fn compilers_of(tests: &[Test], compilers: &dyn Modules) -> Result<Vec<CompilerRecord>> {
     let variants =
         tests.iter().flat_map(|test| test.case.vertex.iter().map(|(_, variant)| variant).chain([test.variant]));
     let names = variants
@@ -72,5 +72,5 @@ fn compilers_of(tests: &[Test], toolchain: &Toolchain) -> Result<Vec<CompilerRec
         .map(|variant| &variant.compiler)
         .unique()
         .sorted();
-    names.map(|name| toolchain.compiler(name).map(CompilerRecord::from)).collect()
+    names.map(|name| compilers.compiler(name)).collect()
 }

@@ -29,7 +29,7 @@ pub struct RunOptions {
     pub deny: Vec<Fault>,
 }
 
-fn seconds(typed: &str) -> Result<Duration> {
+pub fn seconds(typed: &str) -> Result<Duration> {
     let seconds: f64 = typed.parse()?;
     ensure!(seconds > 0.0 && seconds <= 1e6, "it must be more than 0 and at most 1000000");
     Ok(Duration::from_secs_f64(seconds))

@@ -5,10 +5,11 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::Runner;
+use super::modules::restore_names;
 use super::program::{Loaded, Program};
 use crate::case::{Case, Variant};
 use crate::compile::{CompileJob, CompileOutcome, Compiled, CompilerKind, Source, explain};
-use crate::lint::{DebugBuilds, advice};
+use crate::lint::advice;
 use crate::model::{Blob, Language};
 use crate::request::Needs;
 use crate::results::BuildRecord;
@@ -27,7 +28,7 @@ impl Runner<'_> {
         let device = &self.driver.device;
         let too_old = variant.version.as_ref().and_then(|required| {
             let version = self.version_of(variant);
-            let is_met = required.is_met_by(variant.build.kind, version) == Some(true);
+            let is_met = required.is_met_by(variant.build.kind, &version) == Some(true);
             (!is_met).then(|| format!("the case needs {} {required}, and this is {version}", variant.build.kind))
         });
         (too_old.or_else(|| device.lacks_stage(case.source.stage)))
@@ -35,8 +36,8 @@ impl Runner<'_> {
             .or_else(|| device.lacks_descriptors(case.wishes.descriptors))
     }
 
-    fn version_of(&self, variant: &Variant) -> &str {
-        self.toolchain.compiler(&variant.compiler).map_or("unknown", |compiler| &compiler.program.version)
+    fn version_of(&self, variant: &Variant) -> String {
+        self.compilers.compiler(&variant.compiler).map_or("unknown".to_owned(), |compiler| compiler.version)
     }
 
     /// The job with the defines that this device earns, and all that it then needs of the device.
@@ -52,14 +53,14 @@ impl Runner<'_> {
 
     pub(super) fn build(&self, case: &Case, variant: &Variant) -> Built {
         let (job, needs) = self.job_for(case, variant);
-        let compiled = self.compilers.compile(&job);
+        let compiled = self.compilers.compile(&case.name, &job);
         let vertex = case
             .vertex
             .as_ref()
             .map(|(source, variant)| variant.job(source))
-            .map(|job| (self.compilers.compile(&job), job));
-        let program = self.load(&job, &compiled).and_then(|shader| {
-            let vertex = vertex.as_ref().map(|(compiled, job)| self.load(job, compiled)).transpose()?;
+            .map(|job| (self.compilers.compile(&case.name, &job), job));
+        let program = self.load(case, &job, &compiled).and_then(|shader| {
+            let vertex = vertex.as_ref().map(|(compiled, job)| self.load(case, job, compiled)).transpose()?;
             Program::new(case, shader, vertex, &Wishes { needs, ..case.wishes.clone() })
         });
         let all = || [&compiled].into_iter().chain(vertex.as_ref().map(|(compiled, _)| compiled));
@@ -79,7 +80,7 @@ impl Runner<'_> {
             spirv: None,
             advice: findings
                 .iter()
-                .map(|finding| advice(finding, variant.build.kind, self.version_of(variant), *language))
+                .map(|finding| advice(finding, variant.build.kind, &self.version_of(variant), *language))
                 .unique()
                 .collect(),
             findings,
@@ -91,7 +92,7 @@ impl Runner<'_> {
         Built { record, spirv, program }
     }
 
-    fn load(&self, job: &CompileJob, compiled: &Arc<Compiled>) -> Result<Loaded, Ending> {
+    fn load(&self, case: &Case, job: &CompileJob, compiled: &Arc<Compiled>) -> Result<Loaded, Ending> {
         let told = || explain(&job.source, compiled);
         let spirv = match &compiled.outcome {
             CompileOutcome::Module(spirv) => spirv,
@@ -110,9 +111,7 @@ impl Runner<'_> {
         };
         let mut loaded = Loaded::new(spirv, &job.source, &self.driver.device)
             .map_err(|error| Ending::Error(format!("{error:#}")))?;
-        if job.build.kind != CompilerKind::Spirv {
-            DebugBuilds::new(job, self.compilers).restore_names(&mut loaded.reflection);
-        }
+        restore_names(self.compilers, &case.name, job, &mut loaded);
         Ok(loaded)
     }
 }

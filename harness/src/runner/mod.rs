@@ -7,6 +7,7 @@ mod driver;
 mod execute;
 mod feeds;
 mod gpu;
+mod modules;
 mod program;
 mod rig;
 mod schedule;
@@ -17,19 +18,19 @@ mod witnesses;
 use std::sync::OnceLock;
 use std::time::Duration;
 
-use crate::compile::Compilers;
 use crate::toolchain::Toolchain;
 
 pub use artifacts::{Artifacts, ImagePolicy};
 pub use driver::{Driver, DriverChoice, Finder};
 pub use execute::Finished;
 pub use gpu::Isolation;
+pub use modules::{Modules, compile_ahead, jobs_ahead};
 pub use serve::serve;
 
 /// What the tests of one run on one device share.
 pub struct Runner<'a> {
     pub toolchain: &'a Toolchain,
-    pub compilers: &'a Compilers,
+    pub compilers: &'a dyn Modules,
     pub driver: &'a Driver,
     /// `None` writes no files.
     pub artifacts: Option<&'a Artifacts>,
@@ -40,7 +41,7 @@ pub struct Runner<'a> {
 }
 
 impl<'a> Runner<'a> {
-    pub fn new(toolchain: &'a Toolchain, compilers: &'a Compilers, driver: &'a Driver, timeout: Duration) -> Self {
+    pub fn new(toolchain: &'a Toolchain, compilers: &'a dyn Modules, driver: &'a Driver, timeout: Duration) -> Self {
         Self {
             toolchain,
             compilers,

@@ -5,11 +5,12 @@ use itertools::Itertools;
 use super::driver::{Driver, Finder};
 use super::feeds::Frames;
 use super::gpu::{Gpu, Isolation};
+use super::modules::other_variants;
 use super::program::Program;
 use super::rig::{Pass, Rig};
 use super::{Runner, control};
 use crate::case::{Image, Test, Variant};
-use crate::compile::{alternatives, may_change_meaning};
+use crate::compile::may_change_meaning;
 use crate::verdict::{Diagnosis, Ending, Rival, Seen, Witnesses};
 
 /// Macros by which a source can be a different program for each compiler.
@@ -67,10 +68,7 @@ fn other_builds<'a>(
     runner: &'a Runner,
     Test { case, variant, .. }: Test<'a>,
 ) -> impl Iterator<Item = (Variant, Program)> + 'a {
-    let builds =
-        alternatives(&variant.build, &case.source).into_iter().map(|build| Variant::new(build.kind.to_string(), build));
-    builds.filter(|other| runner.toolchain.compiler(&other.compiler).is_ok()).filter_map(move |other| {
-        let other = Variant { needs: variant.needs.clone(), ..other };
+    other_variants(runner.compilers, case, variant).into_iter().filter_map(move |other| {
         let program = runner.build(case, &other).program.ok()?;
         program.findings.is_empty().then_some((other, program))
     })

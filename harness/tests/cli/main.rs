@@ -6,5 +6,7 @@ mod compile;
 
 mod lint;
 
+mod pack;
+
 #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
 mod toolchain;

@@ -1,0 +1,185 @@
+//! The index as it is stored. These types are the format: a key may be added, with a default, but never changed.
+
+use std::collections::{BTreeMap, HashMap};
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+
+use super::{Key, Pack};
+use crate::case::{BuiltIn, Excerpt, Files, Home};
+use crate::compile::{CompileOutcome, Compiled, Route};
+use crate::model::{Blob, Stage};
+use crate::results::CompilerRecord;
+use crate::toolchain::compiler_name;
+
+/// A blob's place in the list of blobs.
+type BlobId = usize;
+
+#[derive(Serialize, Deserialize)]
+pub struct Index {
+    /// The version of chromacheck that wrote it.
+    harness: String,
+    suite: Option<BuiltIn>,
+    cases: Vec<CaseEntry>,
+    versions: Vec<String>,
+    patterns: Vec<String>,
+    builds: Vec<String>,
+    tests: usize,
+    compilers: Vec<CompilerRecord>,
+    compiled: Vec<CompileEntry>,
+    /// Their lengths.
+    pub blobs: Vec<usize>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct CaseEntry {
+    name: String,
+    path: String,
+    files: BTreeMap<String, FileEntry>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct FileEntry {
+    length: u64,
+    /// Each with its offset.
+    pieces: Vec<(u64, BlobId)>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct CompileEntry {
+    case: String,
+    stage: Stage,
+    compiler: String,
+    route: Route,
+    flags: Vec<String>,
+    defines: Vec<String>,
+    spirv_opt: Option<Vec<String>>,
+    outcome: Outcome,
+    module: Option<BlobId>,
+    reason: String,
+    commands: Vec<Vec<String>>,
+    log: String,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+enum Outcome {
+    Module,
+    Rejected,
+    Invalid,
+    Crashed,
+    TimedOut,
+    Unsupported,
+    Error,
+}
+
+/// Holds each blob once.
+#[derive(Default)]
+struct Shelf(HashMap<Blob, BlobId>);
+
+impl Shelf {
+    fn id(&mut self, blob: &Blob) -> BlobId {
+        let next = self.0.len();
+        *self.0.entry(blob.clone()).or_insert(next)
+    }
+}
+
+fn blob(blobs: &[Blob], id: BlobId) -> Result<Blob> {
+    blobs.get(id).cloned().with_context(|| format!("its index names blob {id}, which it does not hold"))
+}
+
+/// With `/` on every platform.
+fn path_text(path: &Path) -> String {
+    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+}
+
+impl Index {
+    pub fn of(pack: &Pack) -> (Self, Vec<Blob>) {
+        let mut shelf = Shelf::default();
+        let cases = pack.homes.iter().map(|home| CaseEntry::of(home, &mut shelf)).collect();
+        let compiled = pack.compiled.iter().map(|(key, it)| CompileEntry::of(key, it, &mut shelf)).collect();
+        let blobs = shelf.0.into_iter().sorted_by_key(|(_, id)| *id).map(|(blob, _)| blob).collect_vec();
+        let index = Self {
+            harness: env!("CARGO_PKG_VERSION").to_owned(),
+            suite: pack.built_in,
+            cases,
+            versions: pack.versions.iter().map(|(name, _)| name.clone()).collect(),
+            patterns: pack.patterns.clone(),
+            builds: pack.builds.iter().cloned().collect(),
+            tests: pack.tests,
+            compilers: pack.compilers.clone(),
+            compiled,
+            blobs: blobs.iter().map(|blob| blob.len()).collect(),
+        };
+        (index, blobs)
+    }
+
+    pub fn into_pack(self, blobs: &[Blob]) -> Result<Pack> {
+        Ok(Pack {
+            built_in: self.suite,
+            homes: self.cases.into_iter().map(|case| case.into_home(blobs).map(Arc::new)).try_collect()?,
+            versions: self.versions.iter().map(|name| compiler_name(name).map_err(anyhow::Error::msg)).try_collect()?,
+            patterns: self.patterns,
+            builds: self.builds.into_iter().collect(),
+            tests: self.tests,
+            compilers: self.compilers,
+            compiled: self.compiled.into_iter().map(|entry| entry.into_compiled(blobs)).try_collect()?,
+        })
+    }
+}
+
+impl CaseEntry {
+    fn of(home: &Home, shelf: &mut Shelf) -> Self {
+        let Files::Memory(files) = &home.files else { unreachable!("a pack's files are in memory") };
+        let entry = |(path, Excerpt { length, pieces }): (&std::path::PathBuf, &Excerpt)| {
+            let pieces = pieces.iter().map(|(offset, piece)| (*offset, shelf.id(piece))).collect();
+            (path_text(path), FileEntry { length: *length, pieces })
+        };
+        Self { name: home.name.clone(), path: path_text(&home.path), files: files.iter().map(entry).collect() }
+    }
+
+    fn into_home(self, blobs: &[Blob]) -> Result<Home> {
+        let mut files = BTreeMap::new();
+        for (path, FileEntry { length, pieces }) in self.files {
+            let pieces = pieces.into_iter().map(|(offset, id)| blob(blobs, id).map(|piece| (offset, piece)));
+            files.insert(path.into(), Excerpt { length, pieces: pieces.try_collect()? });
+        }
+        Ok(Home { name: self.name, path: self.path.into(), files: Files::Memory(files) })
+    }
+}
+
+impl CompileEntry {
+    fn of(key: &Key, compiled: &Compiled, shelf: &mut Shelf) -> Self {
+        let Key { case, stage, compiler, route, flags, defines, spirv_opt } = key.clone();
+        let Compiled { outcome, commands, log } = compiled.clone();
+        let (outcome, module, reason) = match outcome {
+            CompileOutcome::Module(spirv) => (Outcome::Module, Some(spirv), String::new()),
+            CompileOutcome::Rejected => (Outcome::Rejected, None, String::new()),
+            CompileOutcome::Invalid { spirv, reason } => (Outcome::Invalid, spirv, reason),
+            CompileOutcome::Crashed(reason) => (Outcome::Crashed, None, reason),
+            CompileOutcome::TimedOut(reason) => (Outcome::TimedOut, None, reason),
+            CompileOutcome::Unsupported(reason) => (Outcome::Unsupported, None, reason),
+            CompileOutcome::Error(reason) => (Outcome::Error, None, reason),
+        };
+        let module = module.map(|spirv| shelf.id(&spirv));
+        Self { case, stage, compiler, route, flags, defines, spirv_opt, outcome, module, reason, commands, log }
+    }
+
+    fn into_compiled(self, blobs: &[Blob]) -> Result<(Key, Arc<Compiled>)> {
+        let Self { case, stage, compiler, route, flags, defines, spirv_opt, outcome, module, reason, commands, log } = self;
+        let spirv = module.map(|id| blob(blobs, id)).transpose()?;
+        let outcome = match outcome {
+            Outcome::Module => CompileOutcome::Module(spirv.context("its index leaves out a module")?),
+            Outcome::Rejected => CompileOutcome::Rejected,
+            Outcome::Invalid => CompileOutcome::Invalid { spirv, reason },
+            Outcome::Crashed => CompileOutcome::Crashed(reason),
+            Outcome::TimedOut => CompileOutcome::TimedOut(reason),
+            Outcome::Unsupported => CompileOutcome::Unsupported(reason),
+            Outcome::Error => CompileOutcome::Error(reason),
+        };
+        Ok((Key { case, stage, compiler, route, flags, defines, spirv_opt }, Arc::new(Compiled { outcome, commands, log })))
+    }
+}

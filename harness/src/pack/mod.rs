@@ -1,0 +1,96 @@
+//! A suite with its SPIR-V in one file, for a machine with no compilers.
+
+mod container;
+mod index;
+mod make;
+#[cfg(test)]
+mod tests;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
+use itertools::Itertools;
+use regex::RegexSet;
+
+use crate::case::{BuiltIn, Goldens, Home, Suite};
+use crate::compile::{Build, CompileJob, CompileOutcome, Compiled, CompilerKind, Route};
+use crate::model::Stage;
+use crate::results::CompilerRecord;
+use crate::runner::Modules;
+
+pub use container::is_pack;
+
+#[derive(Clone, Debug)]
+pub struct Pack {
+    pub built_in: Option<BuiltIn>,
+    homes: Vec<Arc<Home>>,
+    versions: Vec<(String, CompilerKind)>,
+    /// A test is in the pack if its name matches one of these, or there are none.
+    patterns: Vec<String>,
+    /// Each case with each of its compilers and flag sets: the starts of the tests' names.
+    builds: BTreeSet<String>,
+    tests: usize,
+    compilers: Vec<CompilerRecord>,
+    compiled: BTreeMap<Key, Arc<Compiled>>,
+}
+
+/// What tells one compile from another, the same on every machine.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct Key {
+    case: String,
+    stage: Stage,
+    compiler: String,
+    route: Route,
+    flags: Vec<String>,
+    defines: Vec<String>,
+    spirv_opt: Option<Vec<String>>,
+}
+
+impl Key {
+    fn of(case: &str, job: &CompileJob) -> Self {
+        let Build { kind: _, flags, defines, route, spirv_opt } = job.build.clone();
+        let (case, stage, compiler) = (case.to_owned(), job.source.stage, job.compiler.clone());
+        Self { case, stage, compiler, route, flags, defines, spirv_opt }
+    }
+}
+
+impl Pack {
+    /// The tests that were packed.
+    pub fn suite(&self) -> Result<Suite> {
+        let mut suite = Suite::of_homes(self.homes.clone(), self.built_in, Goldens::Read)?;
+        suite.fit(|_| true, &self.versions);
+        let patterns = RegexSet::new(&self.patterns)?;
+        for case in &mut suite.cases {
+            case.variants.retain(|variant| self.builds.contains(&format!("{}/{}", case.name, variant.label)));
+        }
+        if !patterns.is_empty() {
+            suite.narrow(|test| patterns.is_match(&test.name()));
+        }
+        let (packed, found) = (self.tests, suite.tests().count());
+        ensure!(found >= packed, "{packed} tests were packed, but its cases give only {found}");
+        Ok(suite)
+    }
+
+    pub fn module_count(&self) -> usize {
+        let modules = self.compiled.values().filter_map(|compiled| match &compiled.outcome {
+            CompileOutcome::Module(spirv) => Some(spirv),
+            _ => None,
+        });
+        modules.unique().count()
+    }
+}
+
+impl Modules for Pack {
+    fn compiler(&self, name: &str) -> Result<CompilerRecord> {
+        let found = self.compilers.iter().find(|compiler| compiler.name == name);
+        found.cloned().with_context(|| format!("the pack was made without {name}"))
+    }
+
+    fn compile(&self, case: &str, job: &CompileJob) -> Arc<Compiled> {
+        self.compiled.get(&Key::of(case, job)).cloned().unwrap_or_else(|| {
+            let outcome = CompileOutcome::Error(format!("the pack holds no module of {case} from `{}`", job.build));
+            Arc::new(Compiled { outcome, commands: Vec::new(), log: String::new() })
+        })
+    }
+}
