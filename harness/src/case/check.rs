@@ -127,7 +127,9 @@ impl CaseFile<'_> {
             .require(path.is_some() || !is_binary, "SPIR-V comes from a `file`; as text, its language is spirv-asm")?;
         let folder = path.as_deref().and_then(Path::parent).unwrap_or(self.folder());
         let on_disk = |folder: &Path| {
-            matches!(self.files, Files::Disk(_)).then(|| std::path::absolute(Path::new(".").join(folder)).ok()).flatten()
+            matches!(self.files, Files::Disk(_))
+                .then(|| std::path::absolute(Path::new(".").join(folder)).ok())
+                .flatten()
         };
         Ok(Source {
             stage: stage.or(shader.stage).or_else(|| Stage::of_file(name.as_deref()?)).unwrap_or(Stage::Fragment),

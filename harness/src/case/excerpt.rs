@@ -28,9 +28,11 @@ impl From<Blob> for Excerpt {
 impl Excerpt {
     pub(super) fn of_file(path: &Path, ranges: &[Range<u64>]) -> io::Result<Self> {
         let mut file = File::open(path)?;
-        let joined = ranges.iter().cloned().sorted_by_key(|range| range.start).coalesce(|a, b| {
-            if b.start <= a.end { Ok(a.start..a.end.max(b.end)) } else { Err((a, b)) }
-        });
+        let joined = ranges
+            .iter()
+            .cloned()
+            .sorted_by_key(|range| range.start)
+            .coalesce(|a, b| if b.start <= a.end { Ok(a.start..a.end.max(b.end)) } else { Err((a, b)) });
         let mut pieces = BTreeMap::new();
         for Range { start, end } in joined {
             let mut bytes = vec![0; (end - start) as usize];

@@ -165,9 +165,7 @@ impl Suite {
             let all =
                 std::mem::take(&mut case.variants).into_iter().chain(added).unique_by(|variant| variant.label.clone());
             case.variants = all
-                .filter(|variant| {
-                    variant.presence == Presence::Required || is_installed(&variant.compiler)
-                })
+                .filter(|variant| variant.presence == Presence::Required || is_installed(&variant.compiler))
                 .collect();
         }
     }

@@ -86,7 +86,10 @@ pub(super) fn unseal(bytes: &[u8]) -> Result<Vec<u8>> {
         Some((words.next()?.parse::<u32>().ok()?, words.next(), compressed))
     };
     let (format, checksum, compressed) = header().context("it does not start as a pack does")?;
-    ensure!(format <= FORMAT, "it is in format {format}, from a newer chromacheck; this one reads up to format {FORMAT}");
+    ensure!(
+        format <= FORMAT,
+        "it is in format {format}, from a newer chromacheck; this one reads up to format {FORMAT}"
+    );
     ensure!(
         checksum == Some(&blake3::hash(compressed).to_hex()),
         "its checksum is wrong, so it is damaged or cut short; copy it again, as a binary file"

@@ -169,7 +169,8 @@ impl CompileEntry {
     }
 
     fn into_compiled(self, blobs: &[Blob]) -> Result<(Key, Arc<Compiled>)> {
-        let Self { case, stage, compiler, route, flags, defines, spirv_opt, outcome, module, reason, commands, log } = self;
+        let Self { case, stage, compiler, route, flags, defines, spirv_opt, outcome, module, reason, commands, log } =
+            self;
         let spirv = module.map(|id| blob(blobs, id)).transpose()?;
         let outcome = match outcome {
             Outcome::Module => CompileOutcome::Module(spirv.context("its index leaves out a module")?),
@@ -180,6 +181,9 @@ impl CompileEntry {
             Outcome::Unsupported => CompileOutcome::Unsupported(reason),
             Outcome::Error => CompileOutcome::Error(reason),
         };
-        Ok((Key { case, stage, compiler, route, flags, defines, spirv_opt }, Arc::new(Compiled { outcome, commands, log })))
+        Ok((
+            Key { case, stage, compiler, route, flags, defines, spirv_opt },
+            Arc::new(Compiled { outcome, commands, log }),
+        ))
     }
 }

@@ -52,12 +52,7 @@ impl Pack {
     }
 
     /// `tests` are those of `suite` that match `patterns`. Shows its progress.
-    pub fn make(
-        suite: &Suite,
-        tests: &[Test],
-        patterns: Vec<String>,
-        modules: &dyn Modules,
-    ) -> Result<Self> {
+    pub fn make(suite: &Suite, tests: &[Test], patterns: Vec<String>, modules: &dyn Modules) -> Result<Self> {
         let builds = tests.iter().dedup_by(|a, b| std::ptr::eq(a.variant, b.variant)).collect_vec();
         let mut jobs = BTreeMap::new();
         for Test { case, variant, .. } in &builds {
