@@ -42,6 +42,11 @@ pub fn plain_path(path: &Path) -> PathBuf {
     plain
 }
 
+/// With `/` on every platform.
+pub fn path_text(path: &Path) -> String {
+    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+}
+
 impl Files {
     pub fn disk() -> Self {
         Self::Disk(Mutex::default())

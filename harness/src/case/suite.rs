@@ -11,7 +11,7 @@ use itertools::Itertools;
 use super::check::{CaseFile, Goldens};
 use super::files::Files;
 use super::variant::Presence;
-use super::{Case, Excerpt, Scenario, Test, name_part, pairwise};
+use super::{Case, Excerpt, Includes, Scenario, Test, name_part, pairwise};
 use crate::compile::CompilerKind;
 use crate::model::Blob;
 use crate::model::words::words;
@@ -60,6 +60,8 @@ pub struct Home {
     /// The start of its tests' names.
     pub name: String,
     pub files: Files,
+    /// By the names of its cases, once it has left the disk.
+    pub includes: BTreeMap<String, Includes>,
 }
 
 fn is_yaml(path: &Path) -> bool {
@@ -72,8 +74,24 @@ fn name_of(relative: &Path) -> String {
 }
 
 impl Home {
+    /// Whether the name of a case or a test may be one of its own.
+    pub fn may_hold(&self, name: &str) -> bool {
+        name.strip_prefix(&self.name).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+    }
+
+    /// The same in memory, needing nothing of this machine. `cases` hold those that were read from it.
+    pub fn snapshot(&self, cases: &[Case]) -> Result<Self> {
+        let (path, files) = self.files.snapshot(&self.path)?;
+        let mut includes = self.includes.clone();
+        for case in cases.iter().filter(|case| case.source.folder.is_some() && self.may_hold(&case.name)) {
+            includes.insert(case.name.clone(), Includes::of(case)?);
+        }
+        includes.retain(|_, includes| *includes != Includes::default());
+        Ok(Self { path, name: self.name.clone(), files: Files::Memory(files), includes })
+    }
+
     fn cases(&self, built_in: Option<BuiltIn>, goldens: Goldens) -> Result<Vec<Case>> {
-        let Self { path, name, files } = self;
+        let Self { path, name, files, .. } = self;
         let written = CaseFile { files, path, name, goldens }.load()?;
         let Some(which) = built_in else { return Ok(written) };
         let is_crossed = which == BuiltIn::Full && (path.starts_with("constructs") || path.starts_with("stages"));
@@ -96,7 +114,7 @@ impl Suite {
         let (cases, others): (Vec<_>, Vec<_>) = embedded_files(&CASES).into_iter().partition(|(path, _)| is_yaml(path));
         let homes = cases.into_iter().filter(|(path, _)| BuiltIn::of(path) <= which).map(|(path, text)| {
             let files = Files::Memory(others.iter().cloned().chain([(path.clone(), text)]).collect());
-            Arc::new(Home { name: name_of(&path), path, files })
+            Arc::new(Home { name: name_of(&path), path, files, includes: BTreeMap::new() })
         });
         Self::of_homes(homes.collect(), Some(which), goldens)
     }
@@ -105,7 +123,8 @@ impl Suite {
     pub fn from_paths(paths: &[PathBuf], goldens: Goldens) -> Result<Self> {
         let found: Vec<_> = paths.iter().map(|path| case_files(path)).flatten_ok().try_collect()?;
         let distinct = found.into_iter().unique_by(|(path, _)| path.canonicalize().unwrap_or(path.clone()));
-        let homes = distinct.map(|(path, name)| Arc::new(Home { path, name, files: Files::disk() }));
+        let homes =
+            distinct.map(|(path, name)| Arc::new(Home { path, name, files: Files::disk(), includes: BTreeMap::new() }));
         Self::of_homes(homes.collect(), None, goldens)
     }
 

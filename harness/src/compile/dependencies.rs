@@ -110,7 +110,7 @@ pub fn anchor_paths(flags: &[String], working_folder: Option<&Path>) -> Vec<Stri
 }
 
 /// The folder that `flags[index]` gives, as `-IDIR` or as the word after `-I`.
-fn include_folder(flags: &[String], index: usize) -> Option<&str> {
+pub fn include_folder(flags: &[String], index: usize) -> Option<&str> {
     if index > 0 && ["-I", "/I"].contains(&flags[index - 1].as_str()) {
         return Some(&flags[index]);
     }

@@ -1,7 +1,7 @@
 //! The index as it is stored. These types are the format: a key may be added, with a default, but never changed.
 
 use std::collections::{BTreeMap, HashMap};
-use std::path::Path;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
@@ -9,7 +9,7 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::{Key, Pack};
-use crate::case::{BuiltIn, Excerpt, Files, Home};
+use crate::case::{BuiltIn, Excerpt, Files, Home, Includes, path_text};
 use crate::compile::{CompileOutcome, Compiled, Route};
 use crate::model::{Blob, Stage};
 use crate::results::CompilerRecord;
@@ -39,6 +39,13 @@ struct CaseEntry {
     name: String,
     path: String,
     files: BTreeMap<String, FileEntry>,
+    includes: BTreeMap<String, IncludesEntry>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct IncludesEntry {
+    files: BTreeMap<String, BlobId>,
+    flags: BTreeMap<String, String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -91,11 +98,6 @@ fn blob(blobs: &[Blob], id: BlobId) -> Result<Blob> {
     blobs.get(id).cloned().with_context(|| format!("its index names blob {id}, which it does not hold"))
 }
 
-/// With `/` on every platform.
-fn path_text(path: &Path) -> String {
-    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
-}
-
 impl Index {
     pub fn of(pack: &Pack) -> (Self, Vec<Blob>) {
         let mut shelf = Shelf::default();
@@ -134,11 +136,16 @@ impl Index {
 impl CaseEntry {
     fn of(home: &Home, shelf: &mut Shelf) -> Self {
         let Files::Memory(files) = &home.files else { unreachable!("a pack's files are in memory") };
-        let entry = |(path, Excerpt { length, pieces }): (&std::path::PathBuf, &Excerpt)| {
+        let entry = |(path, Excerpt { length, pieces }): (&PathBuf, &Excerpt)| {
             let pieces = pieces.iter().map(|(offset, piece)| (*offset, shelf.id(piece))).collect();
             (path_text(path), FileEntry { length: *length, pieces })
         };
-        Self { name: home.name.clone(), path: path_text(&home.path), files: files.iter().map(entry).collect() }
+        let files = files.iter().map(entry).collect();
+        let includes = home.includes.iter().map(|(case, Includes { files, flags })| {
+            let files = files.iter().map(|(name, file)| (name.clone(), shelf.id(file))).collect();
+            (case.clone(), IncludesEntry { files, flags: flags.clone() })
+        });
+        Self { name: home.name.clone(), path: path_text(&home.path), files, includes: includes.collect() }
     }
 
     fn into_home(self, blobs: &[Blob]) -> Result<Home> {
@@ -147,7 +154,12 @@ impl CaseEntry {
             let pieces = pieces.into_iter().map(|(offset, id)| blob(blobs, id).map(|piece| (offset, piece)));
             files.insert(path.into(), Excerpt { length, pieces: pieces.try_collect()? });
         }
-        Ok(Home { name: self.name, path: self.path.into(), files: Files::Memory(files) })
+        let mut includes = BTreeMap::new();
+        for (case, IncludesEntry { files, flags }) in self.includes {
+            let files = files.into_iter().map(|(name, id)| blob(blobs, id).map(|file| (name, file)));
+            includes.insert(case, Includes { files: files.try_collect()?, flags });
+        }
+        Ok(Home { name: self.name, path: self.path.into(), files: Files::Memory(files), includes })
     }
 }
 

@@ -3,6 +3,7 @@
 mod container;
 mod index;
 mod make;
+mod recorder;
 #[cfg(test)]
 mod tests;
 
@@ -20,6 +21,7 @@ use crate::results::CompilerRecord;
 use crate::runner::Modules;
 
 pub use container::is_pack;
+pub use recorder::{IN_RESULTS, Recorder};
 
 #[derive(Clone, Debug)]
 pub struct Pack {
@@ -58,6 +60,7 @@ impl Key {
 impl Pack {
     /// The tests that were packed.
     pub fn suite(&self) -> Result<Suite> {
+        ensure!(self.tests > 0, "this pack is part of a results folder, and serves only `repro`");
         let mut suite = Suite::of_homes(self.homes.clone(), self.built_in, Goldens::Read)?;
         suite.fit(|_| true, &self.versions);
         let patterns = RegexSet::new(&self.patterns)?;

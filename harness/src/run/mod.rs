@@ -10,6 +10,7 @@ use itertools::Itertools;
 
 use crate::case::{Suite, Test};
 use crate::compile::CompilerKind;
+use crate::pack::Recorder;
 use crate::report::{self, Progress, terminal};
 use crate::results::{CompilerRecord, Environment, Results, Standing};
 use crate::runner::{Artifacts, Finder, Modules, Runner};
@@ -30,7 +31,7 @@ pub struct Work<'a> {
 }
 
 /// Prints what it runs on, shows progress, and writes the results folder.
-pub fn execute(Work { toolchain, compilers, tests, .. }: Work, options: &RunOptions) -> Result<Results> {
+pub fn execute(Work { toolchain, compilers, suite, tests, .. }: Work, options: &RunOptions) -> Result<Results> {
     let compiler_records = compilers_of(tests, compilers)?;
     let driver =
         Finder::new(toolchain, options.driver.validation, options.timeout).choose(&options.driver)?.swap_remove(0);
@@ -44,7 +45,8 @@ pub fn execute(Work { toolchain, compilers, tests, .. }: Work, options: &RunOpti
 
     std::fs::create_dir_all(&options.out).with_context(|| format!("cannot create {}", options.out.display()))?;
     let artifacts = Artifacts { folder: options.out.clone(), policy: options.images };
-    let mut runner = Runner::new(toolchain, compilers, &driver, options.timeout);
+    let recorder = Recorder::new(suite, compilers)?;
+    let mut runner = Runner::new(toolchain, &recorder, &driver, options.timeout);
     runner.artifacts = Some(&artifacts);
     let jobs = NonZero::new(usize::from(options.jobs)).map_or_else(std::thread::available_parallelism, Ok)?.get();
     let mut progress = Progress::new(tests.len());
@@ -59,6 +61,7 @@ pub fn execute(Work { toolchain, compilers, tests, .. }: Work, options: &RunOpti
         result.standing = result.fault.filter(|fault| options.deny.contains(fault)).map(|_| Standing::Unexpected);
     }
     results.results.sort_unstable_by(|a, b| a.name.cmp(&b.name));
+    recorder.save(&options.out)?;
     report::write_folder(&results, &options.out)?;
     Ok(results)
 }

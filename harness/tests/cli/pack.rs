@@ -20,7 +20,7 @@ vertex:
 shader: {file: ../shaders/plain.frag}
 compilers: [glslang, {name: glslang, flags: [-g0]}]
 ycbcr: [video]
-optional: {extensions: [VK_KHR_maintenance1], define: EARNED}
+optional: {features: [shaderInt16], define: EARNED}
 frame: {file: long.y4m, index: 20}
 sampler: {model: [bt601, bt709]}
 ---
@@ -40,7 +40,7 @@ compilers: [glslang]
 
 const SHADER: &str = "#version 450
 #ifndef EARNED
-#error every device has the extension
+#error lavapipe has the feature
 #endif
 layout(binding = 0) uniform sampler2D video;
 layout(location = 0) in vec2 uv;
