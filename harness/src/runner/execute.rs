@@ -7,15 +7,16 @@ use itertools::Itertools;
 
 use super::Runner;
 use super::artifacts::ImagePolicy;
+use super::custom;
 use super::feeds::Frames;
 use super::gpu::{Drawn, Gpu, Isolation};
 use super::program::Program;
 use super::rig::{Pass, Rig, Staged};
 use super::witnesses::Inquiry;
-use crate::case::Test;
-use crate::request::{LayerMessage, Pixels, RenderRequest};
+use crate::case::{Output, Test};
+use crate::request::{LayerMessage, Pixels, RenderRequest, Rendered};
 use crate::results::{BuildRecord, Status, TestResult};
-use crate::verdict::{Ending, Observation, blame, conclude};
+use crate::verdict::{Ending, Envelope, Observation, Permitted, blame, conclude};
 
 /// What older validation layers call the rules on shader access.
 const FORMER_RULE_NUMBERS: [&str; 5] = ["-06550", "-06551", "-10715", "-10716", "-10717"];
@@ -34,11 +35,22 @@ struct Outcome<'a> {
     messages: Vec<LayerMessage>,
     predicted: Vec<&'static str>,
     unexplained_death: Option<String>,
+    /// What judged a custom output.
+    twin: Option<Envelope>,
+    warning: Option<String>,
 }
 
 impl From<Ending> for Outcome<'_> {
     fn from(ending: Ending) -> Self {
-        Self { ending, pass: None, messages: Vec::new(), predicted: Vec::new(), unexplained_death: None }
+        Self {
+            ending,
+            pass: None,
+            messages: Vec::new(),
+            predicted: Vec::new(),
+            unexplained_death: None,
+            twin: None,
+            warning: None,
+        }
     }
 }
 
@@ -81,10 +93,10 @@ impl Runner<'_> {
         let mut drawn =
             gpu.draw(&staged.iter().flatten().map(|staged| &staged.job).collect_vec(), isolation)?.into_iter();
         let outcome = |staged: Result<Staged<'t>, Ending>| match staged {
-            Ok(staged) => outcome(rig, staged, drawn.next().expect("each job is answered")),
-            Err(ending) => ending.into(),
+            Ok(staged) => outcome(rig, staged, drawn.next().expect("each job is answered"), gpu),
+            Err(ending) => Ok(ending.into()),
         };
-        Ok(staged.into_iter().map(outcome).collect())
+        staged.into_iter().map(outcome).collect()
     }
 
     fn result(&self, test: Test, program: Option<&Program>, outcome: Outcome, gpu: &mut Gpu) -> Result<TestResult> {
@@ -113,7 +125,7 @@ impl Runner<'_> {
             evidence,
             rules: observation.broken.iter().map(|(vuid, _)| (*vuid).to_owned()).collect(),
             message,
-            warnings: warnings(pass, outcome.unexplained_death),
+            warnings: warnings(pass, outcome.unexplained_death).into_iter().chain(outcome.warning).collect(),
             validation: outcome.messages,
             // JSON has no infinity, which is how far a NaN is from anything.
             max_error: observation.ending.max_error().map(|error| (error.min(1e6) * 255e3).round() / 1e3),
@@ -122,7 +134,11 @@ impl Runner<'_> {
         let files = self.artifacts.filter(|files| files.policy == ImagePolicy::All || status != Status::Pass);
         let rig = program.and_then(|program| Rig::new(program, &self.driver.device).ok());
         if let (Some(files), Some(rig), Some((pass, Some(pixels)))) = (files, rig, &outcome.pass) {
-            result.images = Some(Box::new(files.save_images(&result.name, &rig.comparator(pass), pixels)?));
+            let save = |permitted: &dyn Permitted| files.save_images(&result.name, permitted, pixels).map(Box::new);
+            result.images = match case.output {
+                Output::Custom => outcome.twin.as_ref().map(|twin| save(twin)).transpose()?,
+                Output::Swizzle(_) => Some(save(&rig.comparator(pass))?),
+            };
         }
         Ok(result)
     }
@@ -133,20 +149,30 @@ fn outcome<'t>(
     rig: Rig,
     Staged { mut passes, job }: Staged<'t>,
     Drawn { rendered, unexplained_death }: Drawn,
-) -> Outcome<'t> {
+    gpu: &mut Gpu,
+) -> Result<Outcome<'t>> {
     let mut rendered = match rendered {
         Ok(rendered) => rendered,
-        Err(ending) => return Outcome { pass: passes.pop().map(|pass| (pass, None)), ..ending.into() },
+        Err(ending) => return Ok(Outcome { pass: passes.pop().map(|pass| (pass, None)), ..ending.into() }),
     };
     let messages = rendered.iter_mut().flat_map(|rendered| std::mem::take(&mut rendered.messages)).collect_vec();
     let predicted = job.iter().filter(|_| !messages.is_empty()).flat_map(RenderRequest::predicted_messages).collect();
-    let judged = passes.into_iter().zip(rendered).map(|(pass, rendered)| match rig.pixels(rendered) {
-        Ok(pixels) => (rig.judge(&pass, &pixels), (pass, Some(pixels))),
-        Err(ending) => (ending, (pass, None)),
-    });
-    let (ending, pass) =
-        { judged }.find_or_last(|(ending, _)| !matches!(ending, Ending::Right(_))).expect("a test has a draw");
-    Outcome { ending, pass: Some(pass), messages, predicted, unexplained_death }
+    let judged = passes.into_iter().zip(rendered).map(|(pass, rendered)| judged(rig, pass, rendered, gpu));
+    let last = judged.find_or_last(|outcome| !matches!(outcome, Ok(Outcome { ending: Ending::Right(_), .. })));
+    Ok(Outcome { messages, predicted, unexplained_death, ..last.expect("a test has a draw")? })
+}
+
+fn judged<'t>(rig: Rig, pass: Pass<'t>, rendered: Rendered, gpu: &mut Gpu) -> Result<Outcome<'t>> {
+    let pixels = rig.pixels(rendered);
+    let outcome = match &pixels {
+        Ok(pixels) if rig.program.output == Output::Custom => {
+            let custom::Judgement { ending, permitted, warning } = custom::judge(rig, &pass, pixels, gpu)?;
+            Outcome { twin: permitted, warning, ..ending.into() }
+        }
+        Ok(pixels) => rig.judge(&pass, pixels).into(),
+        Err(ending) => ending.clone().into(),
+    };
+    Ok(Outcome { pass: Some((pass, pixels.ok())), ..outcome })
 }
 
 fn unpredicted(outcome: &Outcome, broken: &[(&str, String)]) -> Vec<String> {

@@ -3,6 +3,7 @@
 mod artifacts;
 mod build;
 mod control;
+mod custom;
 mod driver;
 mod execute;
 mod feeds;

@@ -65,6 +65,8 @@ pub struct Program {
     pub shown: Vec<bool>,
     pub output: Output,
     pub host_mistake: Option<HostMistake>,
+    /// The names that `values` could set, and does not.
+    pub unset: Vec<String>,
 }
 
 impl Program {
@@ -96,6 +98,7 @@ impl Program {
             shown: vec![true; wishes.images.len()],
             output,
             host_mistake: None,
+            unset: unset(reflection, wishes),
         })
     }
 
@@ -105,6 +108,15 @@ impl Program {
         let by_module = findings.map(|finding| (finding.rule.vuid(), finding.explanation.clone()));
         by_module.chain(self.host_mistake.map(|mistake| (mistake.vuid(), mistake.explanation().to_owned()))).collect()
     }
+}
+
+fn unset(shader: &Reflection, wishes: &Wishes) -> Vec<String> {
+    let typed = || wishes.values.keys();
+    let blocks = shader.variables.iter().filter(|it| it.used).filter_map(|it| it.block.as_ref());
+    let members = blocks.chain(&shader.push_constants).flat_map(|block| &block.members);
+    let members = members.filter(|it| !typed().any(|name| it.is_called(name))).map(|it| it.name.clone());
+    let constants = shader.spec_constants.iter().filter(|it| !typed().any(|name| it.is_called(name)));
+    members.chain(constants.map(|it| it.name.clone().unwrap_or(format!("constant:{}", it.id)))).unique().collect()
 }
 
 fn ending(error: PlanError) -> Ending {

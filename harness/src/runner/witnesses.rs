@@ -9,7 +9,7 @@ use super::modules::other_variants;
 use super::program::Program;
 use super::rig::{Pass, Rig};
 use super::{Runner, control};
-use crate::case::{Image, Test, Variant};
+use crate::case::{Image, Output, Test, Variant};
 use crate::compile::may_change_meaning;
 use crate::verdict::{Diagnosis, Ending, Rival, Seen, Witnesses};
 
@@ -49,6 +49,7 @@ impl Inquiry<'_, '_> {
         let rendered = gpu.draw_one(&vec![twin.request.clone()], isolation).ok()?;
         Some(
             match rendered.and_then(|mut rendered| rig.pixels(rendered.remove(0))).map(|pixels| twin.compare(&pixels)) {
+                Ok(_) if program.output == Output::Custom => Seen::Drawn,
                 Ok(comparison) if comparison.is_right() => Seen::Right(comparison.max_error),
                 Ok(_) => Seen::Wrong(Diagnosis::UNEXPLAINED),
                 Err(ending) => unseen(&ending),

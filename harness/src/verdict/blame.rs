@@ -3,6 +3,7 @@
 use super::diagnose::Diagnosis;
 use super::status::{Ending, Observation};
 use crate::model::words::Word;
+use crate::reference::Fault;
 use crate::request::{HostMistake, Step};
 use crate::results::Blame;
 
@@ -12,6 +13,8 @@ pub enum Seen {
     /// With its worst error.
     Right(f64),
     Wrong(Diagnosis),
+    /// A picture that nothing can judge, since it is itself the measure of a custom output.
+    Drawn,
     /// The driver crashed, hung or refused it.
     Died,
     /// It could not be tried.
@@ -57,7 +60,7 @@ pub fn blame(observation: &Observation, witnesses: &mut dyn Witnesses) -> Option
             because(Blame::Unknown, "the validation layers object to this use of Vulkan")
         }
         Ending::NotTheGolden { .. } => {
-            because(Blame::Unknown, "the golden is not what the specification gives for this frame and state")
+            because(Blame::Unknown, "the golden is not what the specification gives for this frame, state and output")
         }
         Ending::Refused(_) => {
             because(Blame::Driver, "valid SPIR-V that breaks no YCbCr rule, and the driver refused it")
@@ -87,7 +90,7 @@ fn broken_rule(observation: &Observation, witnesses: &mut dyn Witnesses) -> Stri
 
 /// A shader can loop for ever or stray out of bounds by itself, and then its twin does too.
 fn died_running(how: &str, witnesses: &mut dyn Witnesses) -> (Blame, String) {
-    if matches!(witnesses.twin(), Seen::Right(_) | Seen::Wrong(_)) {
+    if matches!(witnesses.twin(), Seen::Right(_) | Seen::Wrong(_) | Seen::Drawn) {
         return (
             Blame::Driver,
             format!("valid SPIR-V; runs with an RGBA texture, and the driver {how} with the YCbCr sampler"),
@@ -118,7 +121,7 @@ fn wrong_picture(max_error: f64, diagnosis: &Diagnosis, witnesses: &mut dyn Witn
         }
         Seen::Wrong(control) => format!("plain GLSL is {} on this device", control.fault),
         Seen::Right(_) => "plain GLSL passes on this device".to_owned(),
-        Seen::Died | Seen::Nothing => "plain GLSL gave no picture".to_owned(),
+        Seen::Drawn | Seen::Died | Seen::Nothing => "plain GLSL gave no picture".to_owned(),
     };
     let (blame, twin) = match witnesses.twin() {
         // A twin is judged less finely than a deep format, so it clears the shader only of errors that it would have shown.
@@ -128,6 +131,13 @@ fn wrong_picture(max_error: f64, diagnosis: &Diagnosis, witnesses: &mut dyn Witn
         Seen::Right(_) => (Blame::Unknown, "as far out with an RGBA texture, whose bounds are wider".to_owned()),
         Seen::Died | Seen::Nothing => {
             (Blame::Unknown, "there is no picture with an RGBA texture to hold it against".to_owned())
+        }
+        // A twin may lawfully differ, so it takes a known mistake that reproduces the picture.
+        Seen::Drawn if ![Fault::Unexplained, Fault::NotWritten].contains(&fault) => {
+            (Blame::Driver, format!("the same module draws this very picture from an RGBA texture that is {fault}"))
+        }
+        Seen::Drawn => {
+            (Blame::Unknown, "it differs from its twin, but in no way that a known fault explains".to_owned())
         }
         Seen::Wrong(_) => wrong_twin(witnesses),
     };
@@ -157,7 +167,6 @@ fn wrong_twin(witnesses: &mut dyn Witnesses) -> (Blame, String) {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::reference::Fault;
 
     struct Told(Seen, Seen, Option<Rival>, Option<Seen>);
 
@@ -187,6 +196,7 @@ mod tests {
     fn each_witness_moves_the_blame_as_far_as_its_evidence_goes() {
         let diagnosis = Diagnosis { fault: Fault::LumaOnly, ..Diagnosis::UNEXPLAINED };
         let red = || Ending::Wrong { max_error: 0.5, diagnosis: diagnosis.clone(), description: String::new() };
+        let odd = || Ending::Wrong { max_error: 0.5, diagnosis: Diagnosis::UNEXPLAINED, description: String::new() };
         let hang = || Ending::DriverTimedOut(String::new());
         let (right, wrong) = (|| Seen::Right(0.0), || Seen::Wrong(diagnosis.clone()));
         let rival = |doubt: Option<&str>| Some(Rival { label: "dxc".to_owned(), doubt: doubt.map(str::to_owned) });
@@ -199,6 +209,9 @@ mod tests {
             (red(), Told(right(), wrong(), rival(None), None), Blame::Unknown),
             (red(), Told(right(), wrong(), rival(None), Some(right())), Blame::Unknown),
             (red(), Told(right(), wrong(), None, Some(wrong())), Blame::Shader),
+            (red(), Told(right(), Seen::Drawn, None, None), Blame::Driver),
+            (odd(), Told(right(), Seen::Drawn, None, None), Blame::Unknown),
+            (odd(), Told(Seen::Wrong(Diagnosis::UNEXPLAINED), Seen::Drawn, None, None), Blame::Driver),
             (hang(), Told(right(), right(), None, None), Blame::Driver),
             (hang(), Told(right(), Seen::Died, None, None), Blame::Unknown),
         ];

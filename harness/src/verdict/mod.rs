@@ -3,9 +3,13 @@
 mod blame;
 mod compare;
 mod diagnose;
+mod envelope;
+mod stand_in;
 mod status;
 
 pub use blame::{Rival, Seen, Witnesses, blame};
 pub use compare::{Comparator, Comparison, Permitted};
-pub use diagnose::{Diagnosis, diagnose, diagnose_blank};
+pub use diagnose::{Diagnosis, candidates, diagnose, diagnose_blank};
+pub use envelope::{Envelope, Spread, differences};
+pub use stand_in::{Likeness, Probe, StandIn, converted};
 pub use status::{Ending, Observation, conclude, same_mistake};

@@ -4,6 +4,8 @@ mod support;
 
 mod compile;
 
+mod custom;
+
 mod lint;
 
 mod pack;
