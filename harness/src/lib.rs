@@ -38,6 +38,8 @@ mod vulkan;
 
 mod toolchain;
 
+mod triage;
+
 mod verdict;
 
 mod worker;

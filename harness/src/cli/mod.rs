@@ -1,5 +1,7 @@
 //! The command line: one thin file for each subcommand.
 
+mod bisect;
+mod compare;
 mod compile;
 mod doctor;
 mod golden;
@@ -44,6 +46,10 @@ enum Command {
     Lint(lint::Args),
     /// Rebuild the reports of a results folder from its results.json
     Report(report::Args),
+    /// Show what changed between two runs, and whether the compiler or the driver did it
+    Compare(compare::Args),
+    /// Find the build of a compiler or a driver at which a test changes
+    Bisect(bisect::Args),
     #[command(hide = true)]
     Compile(compile::Args),
     #[command(hide = true)]
@@ -55,11 +61,19 @@ enum Command {
 enum Exit {
     AsExpected = 0,
     Unexpected = 1,
+    /// This and the next are for `git bisect run`.
+    CannotTest = 125,
+    StopBisecting = 128,
 }
 
 /// Runs the command line of this process.
 pub fn main() -> ExitCode {
-    match dispatch(Cli::parse().command) {
+    let ended = Cli::try_parse().map(|cli| dispatch(cli.command)).unwrap_or_else(|error| {
+        let exit = bisect::exit_for_git(&error).unwrap_or_else(|| error.exit());
+        eprint!("{error}");
+        Ok(exit)
+    });
+    match ended {
         Ok(exit) => ExitCode::from(exit as u8),
         Err(error) => {
             eprintln!("error: {error:#}");
@@ -79,6 +93,8 @@ fn dispatch(command: Command) -> anyhow::Result<Exit> {
         Command::Schema => schema::run(),
         Command::Lint(args) => lint::run(args),
         Command::Report(args) => report::run(args),
+        Command::Compare(args) => compare::run(args),
+        Command::Bisect(args) => bisect::run(args),
         Command::Compile(args) => compile::run(args),
         Command::Worker(args) => worker::run(args),
     }

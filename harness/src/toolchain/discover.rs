@@ -80,6 +80,15 @@ impl Toolchain {
         })
     }
 
+    /// The same, with `compiler` in the place of the usual one of its kind.
+    pub fn preferring(&self, compiler: InstalledCompiler) -> Self {
+        let (mut changed, name) = (self.clone(), compiler.kind.to_string());
+        changed.compilers.retain(|other| other.name != name);
+        let place = changed.compilers.partition_point(|other| other.kind < compiler.kind);
+        changed.compilers.insert(place, InstalledCompiler { name, ..compiler });
+        changed
+    }
+
     /// The error gives the cure.
     pub fn tool(&self, tool: Tool) -> Result<&Program> {
         let setup = if tool == Tool::SpirvCross { "" } else { "run `chromacheck setup`, " };

@@ -12,3 +12,10 @@ mod pack;
 
 #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
 mod toolchain;
+
+#[cfg(unix)]
+mod bisect;
+
+mod compare;
+
+mod report;
