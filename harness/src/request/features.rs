@@ -20,6 +20,18 @@ pub struct FeatureGroup {
     pub members: Vec<(String, usize)>,
 }
 
+impl FeatureGroup {
+    /// As C spells it, without `VK_STRUCTURE_TYPE_`.
+    pub fn structure_type_name(&self) -> String {
+        match self.structure_type {
+            RELAXED_INSTRUCTION => "PHYSICAL_DEVICE_SHADER_RELAXED_EXTENDED_INSTRUCTION_FEATURES_KHR".to_owned(),
+            known => format!("{known:?}"),
+        }
+    }
+}
+
+const RELAXED_INSTRUCTION: vk::StructureType = vk::StructureType::from_raw(1_000_558_000);
+
 macro_rules! group {
     ($structure:ident, $providers:expr, $($($member:ident).+),+) => {
         FeatureGroup {
@@ -118,7 +130,7 @@ pub static GROUPS: LazyLock<Vec<FeatureGroup>> = LazyLock::new(|| vec![
     // Newer than ash's headers, and laid out like every structure of one feature.
     FeatureGroup {
         structure: "PhysicalDeviceShaderRelaxedExtendedInstructionFeaturesKHR",
-        structure_type: vk::StructureType::from_raw(1_000_558_000),
+        structure_type: RELAXED_INSTRUCTION,
         members: vec![("shaderRelaxedExtendedInstruction".to_owned(), size_of::<vk::BaseOutStructure>())],
         providers: &["VK_KHR_shader_relaxed_extended_instruction"],
         ..group!(PhysicalDeviceMaintenance4Features, [], maintenance4)
@@ -157,7 +169,22 @@ pub fn names() -> impl Iterator<Item = &'static str> {
     GROUPS.iter().flat_map(|group| &group.members).map(|(name, _)| name.as_str())
 }
 
-pub fn is_version(name: &str) -> bool {
+/// The members of `VkPhysicalDeviceFloatControlsProperties` that a module can depend on.
+pub const FLOAT_PROPERTIES: [&str; 5] = [
+    "shaderDenormPreserveFloat32",
+    "shaderDenormFlushToZeroFloat32",
+    "shaderSignedZeroInfNanPreserveFloat32",
+    "shaderRoundingModeRTEFloat32",
+    "shaderRoundingModeRTZFloat32",
+];
+
+/// Those of Vulkan 1.1, each with its name in C.
+pub fn subgroup_operations() -> impl Iterator<Item = (vk::SubgroupFeatureFlags, String)> {
+    let bits = (0..8).map(|bit| vk::SubgroupFeatureFlags::from_raw(1 << bit));
+    bits.map(|bit| (bit, format!("VK_SUBGROUP_FEATURE_{bit:?}_BIT")))
+}
+
+fn is_version(name: &str) -> bool {
     name.starts_with("VK_VERSION_")
 }
 

@@ -4,11 +4,15 @@
 
 mod capabilities;
 mod device;
+#[cfg(test)]
+pub mod examples;
 pub mod features;
 mod misuse;
 mod program;
 mod resources;
 mod support;
+#[cfg(test)]
+mod tests;
 mod vk_values;
 
 use std::collections::BTreeSet;

@@ -52,6 +52,28 @@ pub enum Resource {
 }
 
 impl Resource {
+    pub fn video(&self) -> Option<&Video> {
+        match self {
+            Self::Video(video) | Self::Plane(video, _) => Some(video),
+            _ => None,
+        }
+    }
+
+    /// The minification and magnification filter of its sampler.
+    pub fn filter(&self) -> Filter {
+        match self {
+            Self::Video(video) => video.setup.sampler.filter,
+            Self::Plane(video, plane) => video.setup.plane_filter(*plane),
+            Self::Texture(texture) => texture.filter,
+            Self::Buffer(_) | Self::Target | Self::Scene => Filter::Nearest,
+        }
+    }
+
+    /// A depth texture is there to be compared with, so its sampler compares.
+    pub fn compares(&self) -> bool {
+        matches!(self, Self::Texture(texture) if texture.format.is_depth())
+    }
+
     /// What a texel buffer holds: a texture's first layer in its own format, or a buffer's bytes as RGBA32F.
     pub fn texels(&self) -> Option<(TexelFormat, &Blob)> {
         let (format, bytes) = match self {

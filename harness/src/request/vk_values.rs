@@ -2,8 +2,8 @@
 
 use ash::vk;
 
-use super::{Launch, Program, TexelFormat, Texture, TextureShape, Tiling, VideoSetup};
-use crate::model::{ColourModel, DescriptorKind, Filter, Range, Siting, Stage};
+use super::{Launch, Program, RenderRequest, ShaderStage, TexelFormat, Texture, TextureShape, Tiling, VideoSetup};
+use crate::model::{ColourModel, DescriptorKind, DescriptorModel, Filter, Range, Siting, Stage};
 
 /// Converts each variant to the constant named beside it.
 macro_rules! to_vulkan {
@@ -95,7 +95,6 @@ impl TexelFormat {
         }
     }
 
-    /// A depth texture is there to be compared with, so its sampler compares.
     pub fn is_depth(self) -> bool {
         matches!(self.vk_format(), vk::Format::D16_UNORM | vk::Format::D32_SFLOAT)
     }
@@ -105,7 +104,25 @@ impl TexelFormat {
     }
 }
 
+impl DescriptorKind {
+    /// The layout in which a descriptor of this kind holds its image.
+    pub fn image_layout(self) -> vk::ImageLayout {
+        if self == Self::StorageImage { vk::ImageLayout::GENERAL } else { vk::ImageLayout::SHADER_READ_ONLY_OPTIMAL }
+    }
+}
+
 impl Texture {
+    /// The image's usage in a descriptor of this kind, and the format feature that this takes.
+    pub fn usage_and_feature(&self, kind: DescriptorKind) -> (vk::ImageUsageFlags, vk::FormatFeatureFlags) {
+        use vk::{FormatFeatureFlags as Feature, ImageUsageFlags as Usage};
+        let (usage, feature) = match (kind, self.filter) {
+            (DescriptorKind::StorageImage, _) => (Usage::STORAGE, Feature::STORAGE_IMAGE),
+            (_, Filter::Linear) if !self.format.is_depth() => (Usage::SAMPLED, Feature::SAMPLED_IMAGE_FILTER_LINEAR),
+            _ => (Usage::SAMPLED, Feature::SAMPLED_IMAGE),
+        };
+        (usage | Usage::TRANSFER_DST, feature)
+    }
+
     pub fn image_flags(&self) -> vk::ImageCreateFlags {
         match self.shape {
             TextureShape::Cube | TextureShape::CubeArray => vk::ImageCreateFlags::CUBE_COMPATIBLE,
@@ -144,7 +161,48 @@ fn union<F: Default + std::ops::BitOr<Output = F>>(flags: impl IntoIterator<Item
     flags.into_iter().filter(|(wanted, _)| *wanted).fold(F::default(), |all, (_, flag)| all | flag)
 }
 
+impl RenderRequest {
+    pub fn set_layout_flags(&self, set: u32) -> vk::DescriptorSetLayoutCreateFlags {
+        union([
+            (self.descriptors == DescriptorModel::Buffer, vk::DescriptorSetLayoutCreateFlags::DESCRIPTOR_BUFFER_EXT),
+            (self.pushed_set() == Some(set), vk::DescriptorSetLayoutCreateFlags::PUSH_DESCRIPTOR_KHR),
+        ])
+    }
+
+    /// Vulkan pushes whole words.
+    pub fn padded_push_constants(&self) -> Vec<u8> {
+        let mut bytes = self.push_constants.clone();
+        bytes.resize(bytes.len().next_multiple_of(4), 0);
+        bytes
+    }
+}
+
+impl ShaderStage {
+    /// The constants' map, and the bytes that it points into.
+    pub fn specialization(&self) -> (Vec<vk::SpecializationMapEntry>, Vec<u8>) {
+        let (mut entries, mut values) = (Vec::new(), Vec::new());
+        for (id, value) in &self.constants {
+            values.resize(values.len().next_multiple_of(value.len().max(1)), 0);
+            entries.push(vk::SpecializationMapEntry {
+                constant_id: *id,
+                offset: values.len() as u32,
+                size: value.len(),
+            });
+            values.extend(value);
+        }
+        (entries, values)
+    }
+}
+
 impl Program {
+    pub fn topology(&self) -> vk::PrimitiveTopology {
+        if self.has(Stage::TessControl) {
+            vk::PrimitiveTopology::PATCH_LIST
+        } else {
+            vk::PrimitiveTopology::TRIANGLE_LIST
+        }
+    }
+
     pub fn stage_flags(&self) -> vk::ShaderStageFlags {
         self.stages.iter().fold(vk::ShaderStageFlags::empty(), |all, shader| all | shader.stage.into())
     }

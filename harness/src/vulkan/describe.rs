@@ -133,21 +133,21 @@ impl Physical<'_> {
 
     fn shader_properties(self, info: &DeviceInfo) -> Vec<String> {
         let operations = self.properties::<vk::PhysicalDeviceSubgroupProperties>().supported_operations;
-        let operations =
-            (0..8).map(|bit| vk::SubgroupFeatureFlags::from_raw(1 << bit)).filter(|&bit| operations.contains(bit));
+        let operations = features::subgroup_operations().filter(|(bit, _)| operations.contains(*bit));
         let floats: vk::PhysicalDeviceFloatControlsProperties =
             self.properties_if(info.has("VK_VERSION_1_2") || info.has("VK_KHR_shader_float_controls"));
         let derivatives: DerivativeProperties = self.properties_if(info.has("VK_KHR_compute_shader_derivatives"));
-        let flags = [
-            ("shaderDenormPreserveFloat32", floats.shader_denorm_preserve_float32),
-            ("shaderDenormFlushToZeroFloat32", floats.shader_denorm_flush_to_zero_float32),
-            ("shaderSignedZeroInfNanPreserveFloat32", floats.shader_signed_zero_inf_nan_preserve_float32),
-            ("shaderRoundingModeRTEFloat32", floats.shader_rounding_mode_rte_float32),
-            ("shaderRoundingModeRTZFloat32", floats.shader_rounding_mode_rtz_float32),
-            ("meshAndTaskShaderDerivatives", derivatives.mesh_and_task),
+        let floats = [
+            floats.shader_denorm_preserve_float32,
+            floats.shader_denorm_flush_to_zero_float32,
+            floats.shader_signed_zero_inf_nan_preserve_float32,
+            floats.shader_rounding_mode_rte_float32,
+            floats.shader_rounding_mode_rtz_float32,
         ];
-        let flags = flags.into_iter().filter(|(_, value)| *value == vk::TRUE).map(|(name, _)| name.to_owned());
-        operations.map(|bit| format!("VK_SUBGROUP_FEATURE_{bit:?}_BIT")).chain(flags).collect()
+        let flags = features::FLOAT_PROPERTIES.into_iter().zip(floats);
+        let flags = flags.chain([("meshAndTaskShaderDerivatives", derivatives.mesh_and_task)]);
+        let flags = flags.filter(|(_, value)| *value == vk::TRUE).map(|(name, _)| name.to_owned());
+        operations.map(|(_, name)| name).chain(flags).collect()
     }
 
     /// Zeros for a structure that the device does not know.

@@ -41,8 +41,7 @@ pub fn store_vertices(commands: &mut Commands, launch: &Launch) -> Result<Option
 /// The descriptors must be bound, and the render pass begun if the launch takes one.
 pub fn record(commands: &Commands, request: &RenderRequest, pipeline: &Pipeline, vertices: Option<Span>) {
     let program = &request.program;
-    let mut constants = request.push_constants.clone();
-    constants.resize(constants.len().next_multiple_of(4), 0);
+    let constants = request.padded_push_constants();
     // SAFETY: the pipeline and its layout were made for this request, whose needs the device meets.
     commands.record(|device, buffer| unsafe {
         device.cmd_bind_pipeline(buffer, program.bind_point(), pipeline.handle.raw());

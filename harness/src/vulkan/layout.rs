@@ -17,9 +17,9 @@ use crate::request::{Binding, RenderRequest};
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct LayoutKey {
     bindings: Vec<BindingKey>,
-    set_count: u32,
+    /// By set number.
+    set_flags: Vec<SetFlags>,
     pub model: DescriptorModel,
-    pushed_set: Option<u32>,
     stages: vk::ShaderStageFlags,
     push_constant_bytes: u32,
 }
@@ -42,11 +42,10 @@ impl LayoutKey {
         };
         Self {
             bindings: request.bindings.iter().map(key).collect(),
-            set_count: request.set_count(),
+            set_flags: (0..request.set_count()).map(|set| request.set_layout_flags(set)).collect(),
             model: request.descriptors,
-            pushed_set: request.pushed_set(),
             stages: request.program.stage_flags(),
-            push_constant_bytes: request.push_constants.len().next_multiple_of(4) as u32,
+            push_constant_bytes: request.padded_push_constants().len() as u32,
         }
     }
 }
@@ -68,7 +67,9 @@ impl Layout {
         let immutable = (key.bindings.iter())
             .map(|binding| binding.immutable.iter().map(|&sampler| samplers.sampler(sampler)).collect())
             .collect::<Result<Vec<Vec<_>>>>()?;
-        let sets = (0..key.set_count).map(|set| set_layout(gpu, key, set, &immutable)).collect::<Result<Vec<_>>>()?;
+        let sets = (0..key.set_flags.len() as u32)
+            .map(|set| set_layout(gpu, key, set, &immutable))
+            .collect::<Result<Vec<_>>>()?;
         let raw_sets: Vec<_> = sets.iter().map(Owned::raw).collect();
         let range = vk::PushConstantRange { stage_flags: key.stages, offset: 0, size: key.push_constant_bytes };
         let ranges = Vec::from_iter((range.size > 0).then_some(range));
@@ -98,11 +99,7 @@ fn set_layout(
         if samplers.is_empty() { entry } else { entry.immutable_samplers(samplers) }
     });
     let bindings = bindings.collect_vec();
-    let flags = match key.model {
-        DescriptorModel::Buffer => SetFlags::DESCRIPTOR_BUFFER_EXT,
-        _ if key.pushed_set == Some(set) => SetFlags::PUSH_DESCRIPTOR_KHR,
-        _ => SetFlags::empty(),
-    };
+    let flags = key.set_flags[set as usize];
     let info = vk::DescriptorSetLayoutCreateInfo::default().flags(flags).bindings(&bindings);
     // SAFETY: the device has the descriptor model, and the layout's owner holds the samplers.
     gpu.create("vkCreateDescriptorSetLayout", |device| unsafe { device.create_descriptor_set_layout(&info, None) })

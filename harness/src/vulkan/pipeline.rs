@@ -25,6 +25,7 @@ pub const ATTRIBUTE_BYTES: u32 = 16;
 struct PipelineKey {
     stages: Vec<ShaderStage>,
     attributes: Vec<u32>,
+    topology: vk::PrimitiveTopology,
     route: Route,
     layout: LayoutKey,
 }
@@ -72,7 +73,13 @@ impl Pipelines {
             _ => Vec::new(),
         };
         let layout = LayoutKey::of(gpu, request);
-        let key = PipelineKey { stages: program.stages.clone(), attributes, route: target.route, layout };
+        let key = PipelineKey {
+            stages: program.stages.clone(),
+            attributes,
+            topology: program.topology(),
+            route: target.route,
+            layout,
+        };
         self.pipelines.get_or_make(key, |key| {
             let layout = self.layouts.get_or_make(key.layout.clone(), |key| Layout::new(gpu, key, samplers))?;
             building();
@@ -120,16 +127,7 @@ impl Shader {
             // SAFETY: the module has passed spirv-val. What a driver makes of it is the test, and a worker's risk.
             gpu.create("vkCreateShaderModule", |device| unsafe { device.create_shader_module(&info, None) })
         })?;
-        let (mut constants, mut values) = (Vec::new(), Vec::new());
-        for (id, value) in &shader.constants {
-            constants.push(vk::SpecializationMapEntry {
-                constant_id: *id,
-                offset: values.len() as u32,
-                size: value.len(),
-            });
-            values.extend(value);
-            values.resize(values.len().next_multiple_of(8), 0);
-        }
+        let (constants, values) = shader.specialization();
         let entry = CString::new(shader.entry.as_str()).map_err(Failure::malformed)?;
         Ok(Self { stage: shader.stage, module: module.raw(), entry, constants, values })
     }
@@ -174,9 +172,7 @@ fn graphics(gpu: &Rc<Gpu>, recipe: &Recipe, key: &PipelineKey, pass: vk::RenderP
     let input = vk::PipelineVertexInputStateCreateInfo::default()
         .vertex_binding_descriptions(&buffers)
         .vertex_attribute_descriptions(&attributes);
-    let tessellates = key.stages.iter().any(|shader| shader.stage == Stage::TessControl);
-    let topology = if tessellates { vk::PrimitiveTopology::PATCH_LIST } else { vk::PrimitiveTopology::TRIANGLE_LIST };
-    let assembly = vk::PipelineInputAssemblyStateCreateInfo::default().topology(topology);
+    let assembly = vk::PipelineInputAssemblyStateCreateInfo::default().topology(key.topology);
     let tessellation = vk::PipelineTessellationStateCreateInfo::default().patch_control_points(3);
     let viewport = vk::PipelineViewportStateCreateInfo::default().viewport_count(1).scissor_count(1);
     let rasterization = vk::PipelineRasterizationStateCreateInfo::default().line_width(1.0);
@@ -197,7 +193,7 @@ fn graphics(gpu: &Rc<Gpu>, recipe: &Recipe, key: &PipelineKey, pass: vk::RenderP
     if key.route == Route::Attachment {
         info = info.vertex_input_state(&input).input_assembly_state(&assembly).color_blend_state(&blend);
     }
-    if tessellates {
+    if key.topology == vk::PrimitiveTopology::PATCH_LIST {
         info = info.tessellation_state(&tessellation);
     }
     // SAFETY: all that the structure points to outlives the call.

@@ -94,7 +94,7 @@ impl Resources {
     fn image(&mut self, job: &mut Job, binding: &Binding, resource: &Resource) -> Result<Descriptor> {
         let mut info = vk::DescriptorImageInfo::default();
         if binding.holds_image() {
-            info = info.image_view(self.view(job, binding, resource)?).image_layout(texture::layout_for(binding.kind));
+            info = info.image_view(self.view(job, binding, resource)?).image_layout(binding.kind.image_layout());
         }
         if binding.holds_sampler() {
             info = info.sampler(self.samplers.sampler(SamplerKey::of(&self.gpu, resource))?.handle.raw());

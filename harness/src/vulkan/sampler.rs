@@ -36,14 +36,11 @@ pub enum SamplerKey {
 impl SamplerKey {
     pub fn of(gpu: &Gpu, resource: &Resource) -> Self {
         match resource {
-            Resource::Video(video) => match video.setup.mistake {
-                Some(HostMistake::SamplerWithoutConversion) => Self::Plain(video.setup.sampler.filter),
-                _ => Self::Converting(ConversionKey::of(gpu, &video.setup)),
-            },
-            Resource::Plane(video, plane) => Self::Plain(video.setup.plane_filter(*plane)),
-            Resource::Texture(texture) if texture.format.is_depth() => Self::Comparing(texture.filter),
-            Resource::Texture(texture) => Self::Plain(texture.filter),
-            Resource::Buffer(_) | Resource::Target | Resource::Scene => Self::Plain(Filter::Nearest),
+            Resource::Video(video) if video.setup.mistake != Some(HostMistake::SamplerWithoutConversion) => {
+                Self::Converting(ConversionKey::of(gpu, &video.setup))
+            }
+            _ if resource.compares() => Self::Comparing(resource.filter()),
+            _ => Self::Plain(resource.filter()),
         }
     }
 }

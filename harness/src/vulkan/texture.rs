@@ -1,33 +1,20 @@
 //! Ordinary images and texel buffers.
 
-use ash::vk::{self, FormatFeatureFlags as Feature, ImageUsageFlags as Usage};
+use ash::vk::{self, FormatFeatureFlags as Feature};
 
 use super::arena::Span;
 use super::commands::Commands;
 use super::failure::{Failure, Result};
 use super::gpu::Gpu;
 use super::image::{Image, image_info, region};
-use super::owned::Owned;
-use crate::model::{DescriptorKind, Filter};
+use crate::model::DescriptorKind;
 use crate::request::{Texture, TextureShape, Tiling};
-
-/// The layout in which a descriptor of this kind holds its image.
-pub fn layout_for(kind: DescriptorKind) -> vk::ImageLayout {
-    match kind {
-        DescriptorKind::StorageImage => vk::ImageLayout::GENERAL,
-        _ => vk::ImageLayout::SHADER_READ_ONLY_OPTIMAL,
-    }
-}
 
 pub fn create(commands: &mut Commands, texture: &Texture, kind: DescriptorKind) -> Result<Image> {
     check_contents(texture)?;
-    let (usage, feature) = match (kind, texture.filter) {
-        (DescriptorKind::StorageImage, _) => (Usage::STORAGE, Feature::STORAGE_IMAGE),
-        (_, Filter::Linear) if !texture.format.is_depth() => (Usage::SAMPLED, Feature::SAMPLED_IMAGE_FILTER_LINEAR),
-        _ => (Usage::SAMPLED, Feature::SAMPLED_IMAGE),
-    };
+    let (usage, feature) = texture.usage_and_feature(kind);
     let (depth, layers) = texture.depth_and_layers();
-    let mut info = image_info(texture.format.vk_format(), texture.size, usage | Usage::TRANSFER_DST)
+    let mut info = image_info(texture.format.vk_format(), texture.size, usage)
         .image_type(texture.shape.into())
         .flags(texture.image_flags())
         .array_layers(layers);
@@ -42,7 +29,7 @@ pub fn create(commands: &mut Commands, texture: &Texture, kind: DescriptorKind) 
         Ok((span, copy.image_offset(vk::Offset3D { x: 0, y: 0, z })))
     });
     let copies = copies.collect::<Result<Vec<_>>>()?;
-    image.upload(commands, &copies, layout_for(kind));
+    image.upload(commands, &copies, kind.image_layout());
     Ok(image)
 }
 
@@ -62,8 +49,7 @@ pub fn texel_view(
     let info =
         vk::BufferViewCreateInfo::default().buffer(span.buffer).format(format).offset(span.offset).range(span.size);
     // SAFETY: the format has the feature, and the span is aligned and holds whole texels.
-    let view: Owned<_> =
-        gpu.create("vkCreateBufferView", |device| unsafe { device.create_buffer_view(&info, None) })?;
+    let view = gpu.create("vkCreateBufferView", |device| unsafe { device.create_buffer_view(&info, None) })?;
     let raw = view.raw();
     commands.keep(view);
     Ok(raw)
