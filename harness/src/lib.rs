@@ -34,11 +34,11 @@ mod runner;
 
 mod scene;
 
+mod triage;
+
 mod vulkan;
 
 mod toolchain;
-
-mod triage;
 
 mod verdict;
 

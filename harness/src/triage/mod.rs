@@ -1,4 +1,5 @@
 //! From a red run to a bug report: comparing runs, bisection and reproducers.
 
 pub mod bisect;
+pub mod c_program;
 pub mod compare;
