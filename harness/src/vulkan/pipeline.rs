@@ -153,8 +153,8 @@ pub fn only(
 fn compute(gpu: &Rc<Gpu>, recipe: &Recipe) -> Result<Owned<vk::Pipeline>> {
     let info =
         vk::ComputePipelineCreateInfo::default().flags(recipe.flags).stage(recipe.stages[0]).layout(recipe.layout);
-    // SAFETY: all that the structure points to outlives the call.
     gpu.create("vkCreateComputePipelines", |device| {
+        // SAFETY: all that the structure points to outlives the call.
         only(unsafe { device.create_compute_pipelines(vk::PipelineCache::null(), &[info], None) })
     })
 }
@@ -196,8 +196,8 @@ fn graphics(gpu: &Rc<Gpu>, recipe: &Recipe, key: &PipelineKey, pass: vk::RenderP
     if key.topology == vk::PrimitiveTopology::PATCH_LIST {
         info = info.tessellation_state(&tessellation);
     }
-    // SAFETY: all that the structure points to outlives the call.
     gpu.create("vkCreateGraphicsPipelines", |device| {
+        // SAFETY: all that the structure points to outlives the call.
         only(unsafe { device.create_graphics_pipelines(vk::PipelineCache::null(), &[info], None) })
     })
 }

@@ -32,8 +32,8 @@ pub fn pipeline(gpu: &Rc<Gpu>, recipe: &Recipe) -> Result<(Owned<vk::Pipeline>, 
         .groups(&groups)
         .max_pipeline_ray_recursion_depth(1)
         .layout(recipe.layout);
-    // SAFETY: the device traces rays, and all that the structure points to outlives the call.
     let pipeline = gpu.create("vkCreateRayTracingPipelinesKHR", |_| {
+        // SAFETY: the device traces rays, and all that the structure points to outlives the call.
         only(unsafe {
             gpu.ray_tracing.create_ray_tracing_pipelines(Default::default(), Default::default(), &[info], None)
         })

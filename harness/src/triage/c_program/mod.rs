@@ -64,7 +64,7 @@ fn judge(script: &mut Script, targets: &[String], permitted: &[Vec<PermittedPixe
     script.statement("submit_and_wait();");
     script.statement("bool passed = true;");
     for (number, (target, pixels)) in (1..).zip(targets.iter().zip(permitted)) {
-        let expected = script.file("expected", "bin", pixels.iter().flat_map(encode).collect());
+        let expected = script.file_name("expected", "bin", pixels.iter().flat_map(encode).collect());
         let picture = if targets.len() == 1 { "actual".to_owned() } else { format!("actual-{number}") };
         script.statement(&format!("passed &= judge(&{target}, {expected}, \"{picture}.ppm\");"));
     }

@@ -84,7 +84,7 @@ fn pipeline(script: &mut Script, request: &RenderRequest, layout: &str, pass: Op
 fn stage(script: &mut Script, shader: &ShaderStage) -> String {
     let constants =
         if shader.constants.is_empty() { "NULL".to_owned() } else { format!("&{}", constants(script, shader)) };
-    let file = script.file(&shader.stage.to_string(), "spv", shader.spirv.to_vec());
+    let file = script.file_name(&shader.stage.to_string(), "spv", shader.spirv.to_vec());
     let stage = flags("SHADER_STAGE", vk::ShaderStageFlags::from(shader.stage));
     format!("load_stage({stage}, {file}, {}, {constants})", syntax::string(&shader.entry))
 }

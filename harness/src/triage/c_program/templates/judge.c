@@ -47,6 +47,8 @@ static struct Miss measure(size_t pixel, const struct Expected *expected, const 
 static void print_miss(struct Miss miss, uint32_t width, const float *value)
 {
     printf("pixel (%zu, %zu)\n", miss.pixel % width, miss.pixel / width);
+    if (miss.expected->count > 1)
+        printf("  of the %u results that are permitted here, the nearest is shown\n", miss.expected->count);
     for (int c = 0; c < 4; c++) {
         struct Interval in = miss.nearest[c];
         printf("  %c  expected %9.5f  actual %9.5f  permitted %9.5f to %9.5f%s\n", "RGBA"[c], miss.expected->exact[c],
@@ -71,10 +73,11 @@ static void write_ppm(const char *name, VkExtent2D size, const float *values)
 }
 
 /* Prints the worst pixels and a count, and writes the picture. True if every pixel is right. */
-static bool judge(const struct Target *target, const char *expected_file, size_t expected_size, const char *picture)
+static bool judge(const struct Target *target, const char *expected_file, const char *picture)
 {
     size_t pixels = (size_t)target->size.width * target->size.height, judged = 0, wrong = 0;
     float *values = memcpy(allocate(target->readback.size, 1), target->readback.bytes, target->readback.size);
+    size_t expected_size = file_size(expected_file);
     uint8_t *contents = load_file(expected_file, expected_size);
     struct Miss worst[4] = {{0}};
     for (size_t pixel = 0, at = 0; pixel < pixels; pixel++) {

@@ -13,9 +13,10 @@ struct Recipe {
 #endif
 };
 
-static VkPipelineShaderStageCreateInfo load_stage(VkShaderStageFlagBits stage, const char *file, size_t size,
-                                                  const char *entry, const VkSpecializationInfo *constants)
+static VkPipelineShaderStageCreateInfo load_stage(VkShaderStageFlagBits stage, const char *file, const char *entry,
+                                                  const VkSpecializationInfo *constants)
 {
+    size_t size = file_size(file);
     uint32_t *code = load_file(file, size);
     VkShaderModuleCreateInfo module = {VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, NULL, 0, size, code};
     VkPipelineShaderStageCreateInfo info = {

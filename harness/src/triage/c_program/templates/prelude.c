@@ -68,12 +68,28 @@ static void *allocate(size_t count, size_t size)
     return memory;
 }
 
-/* The caller frees the contents. */
-static void *load_file(const char *name, size_t size)
+static FILE *open_file(const char *name)
 {
     FILE *file = fopen(name, "rb");
     if (!file)
         stop(BROKEN, "cannot open %s; run this program in the folder that holds repro.c", name);
+    return file;
+}
+
+static size_t file_size(const char *name)
+{
+    FILE *file = open_file(name);
+    long size = fseek(file, 0, SEEK_END) == 0 ? ftell(file) : -1;
+    fclose(file);
+    if (size <= 0)
+        stop(BROKEN, "%s is empty, or cannot be read", name);
+    return (size_t)size;
+}
+
+/* The caller frees the contents. */
+static void *load_file(const char *name, size_t size)
+{
+    FILE *file = open_file(name);
     void *contents = allocate(size, 1);
     if (fread(contents, 1, size + 1, file) != size)
         stop(BROKEN, "%s should hold %zu bytes", name, size);
