@@ -9,9 +9,6 @@ shader:
     void main() { colour = texture(video, uv); }
 compilers: glslang
 frame:
-  format: [nv12, yuv420p, p010, yuv420p10, p012, yuv420p12, p016, yuv420p16,
-    nv16, yuv422p, p210, yuv422p10, p212, yuv422p12, p216, yuv422p16,
-    nv24, yuv444p, p410, yuv444p10, p412, yuv444p12, p416, yuv444p16,
-    yuyv422, uyvy422, y210, uyvy422-10, y212, uyvy422-12, y216, uyvy422-16, vyua10, vyua12]
+  format: all
 sampler:
   siting: [cosited, midpoint]

@@ -9,7 +9,7 @@ use super::syntax::{Arguments, At, Many, OrShort, Parsed};
 use crate::compile::{Preset, Route};
 use crate::frame::raw::{Alignment, Crop};
 use crate::frame::{Format, Pattern};
-use crate::model::words::words;
+use crate::model::words::{Word, words};
 use crate::model::{ColourModel, DescriptorKind, DescriptorModel, Filter, Language, Range, Siting, Size, Stage};
 use crate::reference::Fault;
 use crate::request::{HostMistake, Tiling};
@@ -111,8 +111,8 @@ impl From<String> for CompilerDocument {
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct FrameDocument {
-    /// FFmpeg's name, the FourCC or Vulkan's name. Default: nv12.
-    pub format: Option<Many<Format>>,
+    /// FFmpeg's name, the FourCC or Vulkan's name; or all, for every Vulkan format. Default: nv12.
+pub format: Option<Many<Formats>>,
     /// WIDTHxHEIGHT. Default: 64x64, or what a Y4M header says.
     #[schemars(with = "Option<Many<String>>")]
     pub size: Option<Many<Size>>,
@@ -282,5 +282,27 @@ impl std::str::FromStr for Number {
     fn from_str(typed: &str) -> Result<Self, Self::Err> {
         let truth = typed.parse::<bool>().map(f64::from);
         truth.or(typed.parse()).map(Self).map_err(|_| "it is not a number, true or false")
+    }
+}
+
+/// One format, or all.
+pub struct Formats(pub Vec<Format>);
+
+impl<'de> Deserialize<'de> for Formats {
+    fn deserialize<D: serde::Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        match String::deserialize(from)? {
+            all if all.eq_ignore_ascii_case("all") => Ok(Self(Format::ALL.iter().copied().filter(|format| !format.cr_first()).collect())),
+            one => one.parse().map(|format| Self(vec![format])).map_err(serde::de::Error::custom),
+        }
+    }
+}
+
+impl JsonSchema for Formats {
+    fn schema_name() -> std::borrow::Cow<'static, str> {
+        "Formats".into()
+    }
+
+    fn json_schema(schemas: &mut schemars::SchemaGenerator) -> schemars::Schema {
+        schemars::json_schema!({"anyOf": [{"const": "all"}, schemas.subschema_for::<Format>()]})
     }
 }

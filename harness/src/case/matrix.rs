@@ -51,16 +51,21 @@ pub enum Setting {
 pub type Axis = Vec<At<Setting>>;
 
 fn axis<T>(values: &Option<Many<T>>, setting: impl Fn(&T) -> Setting) -> Axis {
-    values.iter().flat_map(|many| &many.0).map(|value| At { value: setting(value), place: value.place }).collect()
+    axis_of_lists(values, |value| vec![setting(value)])
 }
 
-fn siting_axis(sitings: &At<impl Sized>, document: &SitingDocument) -> Axis {
+/// For a key whose one value can stand for several.
+fn axis_of_lists<T>(values: &Option<Many<T>>, settings: impl Fn(&T) -> Vec<Setting>) -> Axis {
+    let placed = |at: &At<T>| settings(at).into_iter().map(|value| At { value, place: at.place }).collect::<Axis>();
+    values.iter().flat_map(|many| &many.0).flat_map(placed).collect()
+}
+
+fn sitings(document: &SitingDocument) -> Vec<Setting> {
     let along = |values: &Option<Many<Siting>>| match values {
         Some(values) => values.values().copied().collect(),
         None => vec![document.both.unwrap_or(Siting::Cosited)],
     };
-    let pairs = itertools::iproduct!(along(&document.x), along(&document.y));
-    pairs.map(|pair| At { value: Setting::Siting(pair.into()), place: sitings.place }).collect()
+    itertools::iproduct!(along(&document.x), along(&document.y)).map(|pair| Setting::Siting(pair.into())).collect()
 }
 
 /// The keys that are set. Those that a pipeline depends on come first, so that the tests which share one are neighbours.
@@ -70,12 +75,12 @@ pub fn axes(frame: &Option<FrameDocument>, sampler: &Option<SamplerDocument>) ->
     if let (Some(_), Some(file)) = (&frame.pattern, &frame.file) {
         return Err(file.0[0].place.mistake("a frame takes `pattern` or `file`, not both"));
     }
-    let sitings = sampler.siting.iter().flat_map(|many| &many.0);
+    
     let axes = [
-        axis(&frame.format, |&format| Setting::Format(format)),
+        axis_of_lists(&frame.format, |formats| formats.0.iter().copied().map(Setting::Format).collect()),
         axis(&sampler.model, |&model| Setting::Model(model)),
         axis(&sampler.range, |&range| Setting::Range(range)),
-        sitings.flat_map(|siting| siting_axis(siting, &siting.value.0)).collect(),
+        axis_of_lists(&sampler.siting, |siting| sitings(&siting.0)),
         axis(&sampler.filter, |&filter| Setting::Filter(filter)),
         axis(&sampler.chroma_filter, |&filter| Setting::ChromaFilter(filter)),
         axis(&sampler.explicit, |explicit| Setting::Explicit(explicit.0)),

@@ -51,8 +51,8 @@ pub struct Coordinate {
     exact: f64,
     /// After arithmetic of limited precision on the exact input.
     rounded: Interval,
-    /// How far interpolation or the shader's own single-precision arithmetic can move the input.
-    jitter: f64,
+    /// The same, from an input that interpolation or the shader's own arithmetic has moved by a few roundings.
+reach: Interval,
     grid: Grid,
     texels: u32,
 }
@@ -60,10 +60,8 @@ pub struct Coordinate {
 impl Coordinate {
     pub fn new(normalised: f64, texels: u32, accuracy: Accuracy) -> Self {
         let (size, grid) = (f64::from(texels), accuracy.coordinate_grid());
-        Self {
-            exact: normalised * size,
-            rounded: grid.round(grid.round(Interval::at(normalised)) * size),
-            jitter: size * normalised.abs().max(1.0) * accuracy.coordinate_jitter(),
+        let scaled = |input| grid.round(grid.round(input) * size);
+Self { exact: normalised * size, rounded: scaled(Interval::at(normalised)), reach: scaled(Interval::around(normalised, normalised.abs().max(1.0) * accuracy.coordinate_jitter())),
             grid,
             texels,
         }
@@ -71,10 +69,8 @@ impl Coordinate {
 
     /// In a plane of half the size, whose samples are `offset` of its texels before the midpoint.
     pub fn halved(self, offset: f64) -> Self {
-        Self {
-            exact: self.exact / 2.0 + offset,
-            rounded: self.grid.round(self.rounded + Interval::at(2.0 * offset)) * 0.5,
-            jitter: self.jitter / 2.0,
+        let halve = |coordinate| self.grid.round(coordinate + Interval::at(2.0 * offset)) * 0.5;
+Self { exact: self.exact / 2.0 + offset, rounded: halve(self.rounded), reach: halve(self.reach),
             texels: self.texels / 2,
             ..self
         }
@@ -90,11 +86,11 @@ impl Coordinate {
             taps.dedup();
             taps
         };
-        let reach = self.rounded + Interval::around(0.0, self.jitter);
+        
         let whole = |low: f64, high: f64| (low as i64..=high as i64).map(|index| index as f64);
         match filter {
             Filter::Linear => {
-                let [low, high] = snap(self.grid.round(reach - 0.5).hull(reach - 0.5));
+                let [low, high] = snap(self.grid.round(self.reach - 0.5));
                 vec![Footprint {
                     exact: tap(self.exact - 0.5),
                     snapped: taps(&mut snap(self.grid.round(self.rounded - 0.5)).into_iter()),
@@ -102,7 +98,7 @@ impl Coordinate {
                 }]
             }
             Filter::Nearest => {
-                let [low, high] = snap(reach);
+                let [low, high] = snap(self.reach);
                 let own = tap(self.exact.floor());
                 let mut others = taps(&mut whole(low.floor(), high.floor()));
                 others.dedup_by_key(|other| other.texels[0]);
