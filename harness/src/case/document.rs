@@ -112,7 +112,7 @@ impl From<String> for CompilerDocument {
 #[serde(deny_unknown_fields)]
 pub struct FrameDocument {
     /// FFmpeg's name, the FourCC or Vulkan's name; or all, for every Vulkan format. Default: nv12.
-pub format: Option<Many<Formats>>,
+    pub format: Option<Many<Formats>>,
     /// WIDTHxHEIGHT. Default: 64x64, or what a Y4M header says.
     #[schemars(with = "Option<Many<String>>")]
     pub size: Option<Many<Size>>,
@@ -291,7 +291,9 @@ pub struct Formats(pub Vec<Format>);
 impl<'de> Deserialize<'de> for Formats {
     fn deserialize<D: serde::Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
         match String::deserialize(from)? {
-            all if all.eq_ignore_ascii_case("all") => Ok(Self(Format::ALL.iter().copied().filter(|format| !format.cr_first()).collect())),
+            all if all.eq_ignore_ascii_case("all") => {
+                Ok(Self(Format::ALL.iter().copied().filter(|format| !format.cr_first()).collect()))
+            }
             one => one.parse().map(|format| Self(vec![format])).map_err(serde::de::Error::custom),
         }
     }

@@ -75,7 +75,7 @@ pub fn axes(frame: &Option<FrameDocument>, sampler: &Option<SamplerDocument>) ->
     if let (Some(_), Some(file)) = (&frame.pattern, &frame.file) {
         return Err(file.0[0].place.mistake("a frame takes `pattern` or `file`, not both"));
     }
-    
+
     let axes = [
         axis_of_lists(&frame.format, |formats| formats.0.iter().copied().map(Setting::Format).collect()),
         axis(&sampler.model, |&model| Setting::Model(model)),

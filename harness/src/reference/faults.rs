@@ -100,9 +100,12 @@ fn no_conversion(right: Sampling<'_>) -> Variants<'_> {
         (format!("the shader got raw ({})", channel_names(&order)), raw(right, order.map(Input::Channel)))
     };
     // A sampler that has no conversion has no chroma filter either.
-let unfiltered = with_state(right, SamplerState { chroma_filter: Filter::Nearest, ..right.state });
-let unfiltered = ("the shader got raw (Cr, Y, Cb), with nearest chroma".to_owned(), raw(unfiltered, orders[0].map(Input::Channel)));
-orders.map(variant).into_iter().chain([unfiltered]).collect()
+    let unfiltered = with_state(right, SamplerState { chroma_filter: Filter::Nearest, ..right.state });
+    let unfiltered = (
+        "the shader got raw (Cr, Y, Cb), with nearest chroma".to_owned(),
+        raw(unfiltered, orders[0].map(Input::Channel)),
+    );
+    orders.map(variant).into_iter().chain([unfiltered]).collect()
 }
 
 fn chroma_swapped(right: Sampling<'_>) -> Variants<'_> {

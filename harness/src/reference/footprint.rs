@@ -52,7 +52,7 @@ pub struct Coordinate {
     /// After arithmetic of limited precision on the exact input.
     rounded: Interval,
     /// The same, from an input that interpolation or the shader's own arithmetic has moved by a few roundings.
-reach: Interval,
+    reach: Interval,
     grid: Grid,
     texels: u32,
 }
@@ -61,7 +61,10 @@ impl Coordinate {
     pub fn new(normalised: f64, texels: u32, accuracy: Accuracy) -> Self {
         let (size, grid) = (f64::from(texels), accuracy.coordinate_grid());
         let scaled = |input| grid.round(grid.round(input) * size);
-Self { exact: normalised * size, rounded: scaled(Interval::at(normalised)), reach: scaled(Interval::around(normalised, normalised.abs().max(1.0) * accuracy.coordinate_jitter())),
+        Self {
+            exact: normalised * size,
+            rounded: scaled(Interval::at(normalised)),
+            reach: scaled(Interval::around(normalised, normalised.abs().max(1.0) * accuracy.coordinate_jitter())),
             grid,
             texels,
         }
@@ -70,7 +73,10 @@ Self { exact: normalised * size, rounded: scaled(Interval::at(normalised)), reac
     /// In a plane of half the size, whose samples are `offset` of its texels before the midpoint.
     pub fn halved(self, offset: f64) -> Self {
         let halve = |coordinate| self.grid.round(coordinate + Interval::at(2.0 * offset)) * 0.5;
-Self { exact: self.exact / 2.0 + offset, rounded: halve(self.rounded), reach: halve(self.reach),
+        Self {
+            exact: self.exact / 2.0 + offset,
+            rounded: halve(self.rounded),
+            reach: halve(self.reach),
             texels: self.texels / 2,
             ..self
         }
@@ -86,7 +92,7 @@ Self { exact: self.exact / 2.0 + offset, rounded: halve(self.rounded), reach: ha
             taps.dedup();
             taps
         };
-        
+
         let whole = |low: f64, high: f64| (low as i64..=high as i64).map(|index| index as f64);
         match filter {
             Filter::Linear => {

@@ -10,6 +10,8 @@ mod lint;
 
 mod pack;
 
+mod verdicts;
+
 #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
 mod toolchain;
 
