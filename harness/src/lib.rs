@@ -4,6 +4,10 @@
 
 #![allow(dead_code, unused_imports)] // Until the modules are joined up.
 
+// First, since its macros stand in for the standard ones.
+#[macro_use]
+mod output;
+
 mod case;
 
 mod cli;

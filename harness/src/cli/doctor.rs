@@ -1,12 +1,15 @@
 //! `chromacheck doctor`.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 
 use super::Exit;
 use crate::compile::CompilerKind;
 use crate::model::words::Word;
+use crate::results::DeviceRecord;
+use crate::runner::{Driver, Finder};
 use crate::toolchain::{self, CompilerOverride, DXC_NOTICE, Origin, Program, Tool, Toolchain};
 
 #[derive(clap::Args)]
@@ -21,6 +24,7 @@ pub fn run(args: Args) -> Result<Exit> {
     let folders =
         vec![path_row("toolchain", Ok(toolchain::install_folder())), path_row("cache", Ok(toolchain::cache_folder()))];
     let sections = [
+        ("Devices", devices(&toolchain)),
         ("Compilers", compilers(&toolchain)),
         ("SPIR-V tools", Tool::ALL.iter().map(|&tool| program_row(tool.name(), toolchain.tool(tool))).collect()),
         ("Vulkan", vulkan(&toolchain)),
@@ -34,6 +38,20 @@ pub fn run(args: Args) -> Result<Exit> {
         println!("{DXC_NOTICE}");
     }
     Ok(Exit::AsExpected)
+}
+
+/// Numbered as `--device` takes them.
+fn devices(toolchain: &Toolchain) -> Vec<String> {
+    let finder = Finder::new(toolchain, false, Duration::MAX);
+    let system = finder.of_system().and_then(|found| found.map_err(anyhow::Error::msg));
+    let lack = system.as_ref().err().map(|error| row("of the system", Err(anyhow!("none: {error:#}"))));
+    let described = |(index, Driver { device, .. })| {
+        let kind = if device.software { "software" } else { "GPU" };
+        let ycbcr = if device.ycbcr_conversion { "" } else { ", NO YCbCr sampling" };
+        format!("{index}: {}, {kind}{ycbcr}, {}", DeviceRecord::from(&device), device.uuid)
+    };
+    let all = system.unwrap_or_default().into_iter().chain(finder.installed());
+    lack.into_iter().chain(all.enumerate().map(described)).collect()
 }
 
 fn compilers(toolchain: &Toolchain) -> Vec<String> {

@@ -1,5 +1,7 @@
 use std::cell::OnceCell;
-use std::io::{Write, stdout};
+use std::io::Write;
+
+use crate::output::stdout;
 use std::path::PathBuf;
 use std::time::Duration;
 

@@ -6,17 +6,20 @@ use anyhow::Result;
 
 use super::Exit;
 use super::selection::Selection;
+use crate::run::Fraction;
 
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
     selection: Selection,
+    #[command(flatten)]
+    fraction: Fraction,
 }
 
-pub fn run(Args { selection }: Args) -> Result<Exit> {
+pub fn run(Args { selection, fraction }: Args) -> Result<Exit> {
     let suite = selection.suite(&selection.compilers.toolchain()?)?;
-    let mut out = BufWriter::new(std::io::stdout().lock());
-    for test in selection.tests(&suite)? {
+    let mut out = BufWriter::new(crate::output::stdout());
+    for test in fraction.of(&selection.tests(&suite)?)? {
         writeln!(out, "{}", test.name())?;
     }
     out.flush()?;

@@ -3,10 +3,12 @@
 mod bisect;
 mod compare;
 mod compile;
+mod deqp;
 mod doctor;
 mod golden;
 mod lint;
 mod list;
+mod merge;
 mod pack;
 mod report;
 mod run;
@@ -36,6 +38,10 @@ enum Command {
     Run(run::Args),
     /// Print the names of the tests, one a line
     List(list::Args),
+    /// Join the results of a run's shards
+    Merge(merge::Args),
+    /// Be the test binary of deqp-runner. Any --deqp-* option implies it
+    Deqp(deqp::Args),
     /// Compile a suite into one file, which `run` takes on a machine with no compilers
     Pack(pack::Args),
     /// Write or verify golden images, from the reference and never from a driver
@@ -68,9 +74,10 @@ enum Exit {
 
 /// Runs the command line of this process.
 pub fn main() -> ExitCode {
-    let ended = Cli::try_parse().map(|cli| dispatch(cli.command)).unwrap_or_else(|error| {
+    let arguments = deqp::implied(std::env::args_os().collect());
+    let ended = Cli::try_parse_from(arguments).map(|cli| dispatch(cli.command)).unwrap_or_else(|error| {
         let exit = bisect::exit_for_git(&error).unwrap_or_else(|| error.exit());
-        eprint!("{error}");
+        _ = error.print();
         Ok(exit)
     });
     match ended {
@@ -88,6 +95,8 @@ fn dispatch(command: Command) -> anyhow::Result<Exit> {
         Command::Doctor(args) => doctor::run(args),
         Command::Run(args) => run::run(args),
         Command::List(args) => list::run(args),
+        Command::Merge(args) => merge::run(args),
+        Command::Deqp(args) => deqp::run(args),
         Command::Pack(args) => pack::run(args),
         Command::Golden(args) => golden::run(args),
         Command::Schema => schema::run(),

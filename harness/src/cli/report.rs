@@ -19,8 +19,8 @@ pub fn run(Args { folder }: Args) -> Result<Exit> {
     ensure!(folder.is_dir(), "{} is not a folder; give the one that holds results.json", folder.display());
     let results = Results::read(&folder)?;
     write_reports(&results, &folder)?;
-    let mut out = std::io::stdout();
-    terminal::write_environment(&mut out, &results.environment)?;
+    let mut out = crate::output::stdout();
+    terminal::write_heading(&mut out, &results)?;
     terminal::write_results(&mut out, &results, &folder)?;
     println!("Open {}", folder.join(html::FILE_NAME).display());
     Ok(Exit::AsExpected)

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 
 use super::Exit;
 use super::selection::Selection;
@@ -21,7 +21,7 @@ pub struct Args {
 pub fn run(Args { selection, options }: Args) -> Result<Exit> {
     let toolchain = &selection.compilers.toolchain()?;
     let suite = &selection.suite(toolchain)?;
-    let tests = &selection.tests(suite)?;
+    let tests = &selection.matching(suite);
     let compilers = &*selection.modules(toolchain, options.timeout)?;
     let work = Work { toolchain, compilers, suite, tests, is_built_in: selection.is_built_in() };
     run_tests(work, &options).map(|(_, exit)| exit)
@@ -36,15 +36,24 @@ pub fn run_tests(work: Work, options: &RunOptions) -> Result<(Results, Exit)> {
 
 /// Prints the report of the results that lie in `folder`.
 pub fn conclude(results: &Results, folder: &Path) -> Result<Exit> {
-    terminal::write_results(&mut std::io::stdout(), results, folder)?;
+    terminal::write_results(&mut crate::output::stdout(), results, folder)?;
     exit_of(results)
 }
 
-/// An error when nothing was carried out.
+/// An error when the run broke down, or nothing was carried out on one of its devices.
 pub fn exit_of(results: &Results) -> Result<Exit> {
-    if results.results.iter().all(|result| matches!(result.status, Status::Skip | Status::Error)) {
-        bail!("no test could be carried out");
+    if let Some(reason) = results.run.stopped.as_ref().filter(|_| results.run.has_broken_down) {
+        bail!("the run broke down, and --resume takes it up again: {reason}");
     }
     let has_news = results.results.iter().any(|result| result.standing().is_news());
-    Ok(if has_news { Exit::Unexpected } else { Exit::AsExpected })
+    // With --max-fails, a device may never have had its turn.
+    for own in results.by_device().iter().filter(|own| results.run.stopped.is_none() || !own.is_empty()) {
+        if own.iter().all(|result| matches!(result.status, Status::Skip | Status::Error)) {
+            let place = own.first().map(|result| format!(" on {}", result.device)).unwrap_or_default();
+            ensure!(own.iter().all(|result| result.status == Status::Skip), "no test could be carried out{place}");
+            ensure!(results.run.may_be_empty, "no test ran{place}: all were skipped (--allow-empty accepts that)");
+        }
+    }
+    let is_clean = !has_news && results.run.stopped.is_none() && results.run.teardown.is_empty();
+    Ok(if is_clean { Exit::AsExpected } else { Exit::Unexpected })
 }

@@ -7,6 +7,6 @@ use anyhow::Result;
 use super::Exit;
 
 pub fn run() -> Result<Exit> {
-    writeln!(std::io::stdout(), "{}", serde_json::to_string_pretty(&crate::case::schema())?)?;
+    writeln!(crate::output::stdout(), "{}", serde_json::to_string_pretty(&crate::case::schema())?)?;
     Ok(Exit::AsExpected)
 }

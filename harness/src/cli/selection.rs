@@ -109,12 +109,20 @@ impl Selection {
         self.paths.is_empty() || self.pack.get().is_some_and(|pack| pack.built_in.is_some())
     }
 
+    pub fn matching<'a>(&self, suite: &'a Suite) -> Vec<Test<'a>> {
+        let is_included = |name: String| self.include_tests.iter().any(|pattern| pattern.is_match(&name));
+        suite.tests().filter(|test| self.include_tests.is_empty() || is_included(test.name())).collect()
+    }
+
     /// At least one.
     pub fn tests<'a>(&self, suite: &'a Suite) -> Result<Vec<Test<'a>>> {
-        let is_included = |name: String| self.include_tests.iter().any(|pattern| pattern.is_match(&name));
-        let tests =
-            suite.tests().filter(|test| self.include_tests.is_empty() || is_included(test.name())).collect_vec();
+        let tests = self.matching(suite);
         ensure!(!tests.is_empty(), "no test matches; `chromacheck list` prints their names");
         Ok(tests)
+    }
+
+    /// With no suite named, makes it the largest.
+    pub fn widen(&mut self) {
+        self.suite.get_or_insert(BuiltIn::Full);
     }
 }

@@ -6,7 +6,7 @@ pub const CB: usize = 1;
 pub const CR: usize = 2;
 
 /// The codes of one frame, whatever their order in memory.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Picture {
     format: Format,
     size: Size,

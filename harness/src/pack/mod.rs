@@ -75,6 +75,12 @@ impl Pack {
         Ok(suite)
     }
 
+    /// With the modules of another shard of the same run.
+    pub fn joined(mut self, other: Self) -> Self {
+        self.compiled.extend(other.compiled);
+        self
+    }
+
     pub fn module_count(&self) -> usize {
         let modules = self.compiled.values().filter_map(|compiled| match &compiled.outcome {
             CompileOutcome::Module(spirv) => Some(spirv),

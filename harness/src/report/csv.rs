@@ -6,23 +6,30 @@ use anyhow::Result;
 
 use crate::results::{Standing, Status, TestResult};
 
-pub fn write_results(out: &mut dyn Write, results: &[&TestResult]) -> Result<()> {
-    for result in results {
-        writeln!(out, "{},{},{}", result.name, word(result), result.seconds)?;
+/// Results, and what goes before their names.
+pub type Section<'a> = (String, Vec<&'a TestResult>);
+
+fn rows<'a>(sections: &'a [Section]) -> impl Iterator<Item = (&'a String, &'a TestResult)> {
+    sections.iter().flat_map(|(prefix, results)| results.iter().map(move |result| (prefix, *result)))
+}
+
+pub fn write_results(out: &mut dyn Write, sections: &[Section]) -> Result<()> {
+    for (prefix, result) in rows(sections) {
+        writeln!(out, "{prefix}{},{},{}", result.name, word(result), result.seconds)?;
     }
     Ok(())
 }
 
-pub fn write_failures(out: &mut dyn Write, results: &[&TestResult]) -> Result<()> {
-    for result in results.iter().filter(|result| result.standing().is_news()) {
-        writeln!(out, "{},{}", result.name, word(result))?;
+pub fn write_failures(out: &mut dyn Write, sections: &[Section]) -> Result<()> {
+    for (prefix, result) in rows(sections).filter(|(_, result)| result.standing().is_news()) {
+        writeln!(out, "{prefix}{},{}", result.name, word(result))?;
     }
     Ok(())
 }
 
 /// deqp-runner's tools count the word as a success exactly when we do.
 fn word(result: &TestResult) -> String {
-    let happened = status_word(result.status);
+    let happened = result.status.in_csv();
     match (result.standing(), result.status) {
         (Standing::Expected, _) => happened,
         (Standing::Known, _) => "ExpectedFail",
@@ -33,16 +40,4 @@ fn word(result: &TestResult) -> String {
         (Standing::Flake | Standing::Unexpected, _) => happened,
     }
     .to_owned()
-}
-
-pub fn status_word(status: Status) -> &'static str {
-    match status {
-        Status::Skip => "Skip",
-        Status::Pass => "Pass",
-        Status::Warn => "Warn",
-        Status::Fail => "Fail",
-        Status::Timeout => "Timeout",
-        Status::Crash => "Crash",
-        Status::Error => "Missing",
-    }
 }

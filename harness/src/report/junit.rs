@@ -21,11 +21,13 @@ pub fn write(out: &mut dyn Write, results: &Results) -> Result<()> {
         suite.add_test_cases(tests.into_iter().map(test_case));
         report.add_test_suite(suite);
     }
-    if let Some(reason) = &results.run.stopped {
+    let complaints = results.run.stopped.iter().map(|reason| ("every test has a result", reason));
+    let complaints = complaints.chain(results.run.teardown.first().map(|text| ("the device closes cleanly", text)));
+    for (name, message) in complaints {
         let mut status = TestCaseStatus::non_success(NonSuccessKind::Error);
-        status.set_message(reason);
+        status.set_message(message);
         let mut suite = TestSuite::new("run");
-        suite.add_test_case(TestCase::new("every test has a result", status));
+        suite.add_test_case(TestCase::new(name, status));
         report.add_test_suite(suite);
     }
     Ok(report.serialize(out)?)
@@ -67,7 +69,7 @@ fn title(result: &TestResult) -> String {
     format!("{} ({})", headline(result), result.standing())
 }
 
-fn details(result: &TestResult) -> String {
+pub fn details(result: &TestResult) -> String {
     let blame = result.blame.zip(result.evidence.as_ref()).map(|(blame, evidence)| format!("{blame}: {evidence}"));
     let images = result.images.iter().flat_map(|images| [&images.expected, &images.actual, &images.diff]);
     let lines = result.remark.iter().chain(&result.flake).chain([&result.message]).chain(&blame).chain(images);

@@ -1,6 +1,9 @@
 //! Results in the forms that people and tools read.
 
+mod baseline;
 mod csv;
+pub mod deqp;
+mod findings;
 mod folder;
 pub mod html;
 mod junit;
@@ -9,7 +12,7 @@ mod sarif;
 mod table;
 pub mod terminal;
 
-pub use folder::{write_folder, write_reports};
+pub use folder::{files_in, write_folder, write_reports};
 pub use progress::Progress;
 pub use sarif::sarif;
 pub use table::headline;

@@ -11,7 +11,7 @@ const BETWEEN_LINES: Duration = Duration::from_secs(10);
 pub struct Progress {
     bar: ProgressBar,
     unit: &'static str,
-    failed: usize,
+    unexpected: usize,
     last_line: Instant,
 }
 
@@ -23,12 +23,12 @@ impl Progress {
     pub fn of(count: usize, unit: &'static str) -> Self {
         let style =
             ProgressStyle::with_template("{wide_bar} {pos}/{len} {msg} {elapsed}").expect("the template is valid");
-        Self { bar: ProgressBar::new(count as u64).with_style(style), unit, failed: 0, last_line: Instant::now() }
+        Self { bar: ProgressBar::new(count as u64).with_style(style), unit, unexpected: 0, last_line: Instant::now() }
     }
 
     pub fn add(&mut self, results: &[TestResult]) {
-        self.failed += results.iter().filter(|result| result.status.is_bad()).count();
-        self.bar.set_message(format!("{} failed", self.failed));
+        self.unexpected += results.iter().filter(|result| result.standing().is_news()).count();
+        self.bar.set_message(format!("{} unexpected", self.unexpected));
         self.advance(results.len());
     }
 

@@ -6,19 +6,23 @@ use std::io::{self, Write};
 use console::{Style, measure_text_width, pad_str};
 use itertools::Itertools;
 
-use crate::results::{Status, TestResult};
+use crate::results::{Standing, Status, TestResult};
 
 /// With more cases than this, those in which nothing happened are only counted.
 const MOST_QUIET_ROWS: usize = 40;
 
-pub fn write(out: &mut impl Write, results: &[TestResult]) -> io::Result<()> {
+const WARN_LEGEND: &str =
+    "warn: the case is wrong on purpose, so the run stays green. lucky: invalid, but the picture is right here.";
+const KNOWN_LEGEND: &str = "known: a real fault that the baseline has, so the run stays green.";
+
+pub fn write(out: &mut impl Write, results: &[&TestResult]) -> io::Result<()> {
     let compilers: BTreeSet<&str> = results.iter().map(|result| result.compiler.as_str()).collect();
     let mut cases: BTreeMap<&str, Vec<&TestResult>> = BTreeMap::new();
-    for result in results {
+    for &result in results {
         cases.entry(result.case()).or_default().push(result);
     }
     let all = cases.len();
-    cases.retain(|_, results| all <= MOST_QUIET_ROWS || results.iter().any(|result| result.status > Status::Pass));
+    cases.retain(|_, results| all <= MOST_QUIET_ROWS || results.iter().any(|result| is_finding(result)));
 
     let heading = ["case"]
         .into_iter()
@@ -46,24 +50,43 @@ pub fn write(out: &mut impl Write, results: &[TestResult]) -> io::Result<()> {
     if cases.len() < all {
         writeln!(out, "In {} cases not shown, every test that ran passed.", all - cases.len())?;
     }
-    if results.iter().any(|result| result.status == Status::Warn) {
-        writeln!(
-            out,
-            "\nwarn: the case is wrong on purpose, so the run stays green. lucky: invalid, but the picture is right here."
-        )?;
-    }
-    Ok(())
+    let legend = [
+        (results.iter().any(|result| result.status == Status::Warn), WARN_LEGEND),
+        (results.iter().any(|result| result.standing() == Standing::Known), KNOWN_LEGEND),
+    ];
+    let legend = legend.iter().filter(|(applies, _)| *applies).map(|(_, line)| line).join("\n");
+    if legend.is_empty() { Ok(()) } else { writeln!(out, "\n{legend}") }
+}
+
+pub fn is_finding(result: &TestResult) -> bool {
+    result.status > Status::Pass || result.standing() != Standing::Expected
 }
 
 /// The worst of a case's tests under one compiler, and how many are like it.
 fn cell(results: &[&TestResult]) -> String {
-    let Some(worst) = results.iter().max_by_key(|result| (result.status, result.fault.is_some())) else {
+    let Some(worst) = results.iter().max_by_key(|result| (result.standing(), result.status, result.fault.is_some()))
+    else {
         return "-".to_owned();
     };
+    let kind = |result: &TestResult| (result.standing(), result.status, result.fault);
     let ran = results.iter().filter(|result| result.status != Status::Skip).count();
-    let alike = results.iter().filter(|result| (result.status, result.fault) == (worst.status, worst.fault)).count();
+    let alike = results.iter().filter(|result| kind(result) == kind(worst)).count();
     let share = if alike < ran { format!(" {alike}/{ran}") } else { String::new() };
-    style(worst.status).apply_to(format!("{}{share}", headline(worst))).to_string()
+    format!("{}{share}", label(worst))
+}
+
+/// The headline with the standing, in colour.
+pub fn label(result: &TestResult) -> String {
+    let (standing, headline) = (result.standing(), headline(result));
+    let label = match standing {
+        Standing::Expected => return style(result.status).apply_to(headline).to_string(),
+        Standing::Unexpected if result.status.is_bad() => headline,
+        Standing::Known => format!("known {}", headline.trim_start_matches("FAIL ").to_lowercase()),
+        Standing::KnownFlake => format!("known flake: {}", headline.to_lowercase()),
+        Standing::Flake => format!("FLAKE {headline}"),
+        Standing::Improved | Standing::Unexpected => format!("UNEXPECTED {headline}"),
+    };
+    style(if standing.is_news() { Status::Fail } else { Status::Warn }).apply_to(label).to_string()
 }
 
 /// As in `FAIL luma-only`.

@@ -6,18 +6,26 @@ use std::path::Path;
 
 use itertools::Itertools;
 
-use super::table::{self, headline};
+use super::folder::NEXT_BASELINE;
+use super::{findings, table};
 use crate::model::words::Word;
-use crate::results::{Environment, Results, Status, TestResult};
+use crate::results::{Results, RunRecord, Standing, Status};
 
-const MOST_FINDINGS: usize = 25;
 const MOST_SKIP_REASONS: usize = 5;
+const MOST_LINES: usize = 20;
 
-pub fn write_environment(out: &mut impl Write, environment: &Environment) -> io::Result<()> {
+/// What the run is on, and what it is held against.
+pub fn write_heading(out: &mut impl Write, Results { environment, run, .. }: &Results) -> io::Result<()> {
     for device in &environment.devices {
         let layers =
             if device.layers.is_empty() { String::new() } else { format!(", layers {}", device.layers.join(" ")) };
         writeln!(out, "chromacheck {} on {device}{layers}", environment.harness)?;
+        for baseline in run.baselines.iter().filter(|baseline| baseline.device == device.name) {
+            writeln!(out, "baseline: {}", baseline.source)?;
+        }
+    }
+    if let Some(shard) = run.shard {
+        writeln!(out, "shard {} of {}", shard.number, shard.of)?;
     }
     let compilers = environment.compilers.iter().map(|compiler| format!("{} {}", compiler.name, compiler.version));
     writeln!(out, "{}\n", { compilers }.join(", "))
@@ -25,60 +33,51 @@ pub fn write_environment(out: &mut impl Write, environment: &Environment) -> io:
 
 /// `folder` is where the results lie, as the user named it.
 pub fn write_results(out: &mut impl Write, results: &Results, folder: &Path) -> io::Result<()> {
-    table::write(out, &results.results)?;
-    let findings = results.results.iter().filter(|result| result.status > Status::Pass);
-    let groups = findings.into_group_map_by(|result| {
-        (Reverse(result.status), result.fault.is_none(), result.case(), result.fault, result.blame, &result.rules)
-    });
-    for (_, alike) in groups.iter().sorted_by_key(|(key, _)| *key).take(MOST_FINDINGS) {
-        write_finding(out, alike, results, folder)?;
-    }
-    if groups.len() > MOST_FINDINGS {
-        writeln!(out, "\n{} more findings are in the results.", groups.len() - MOST_FINDINGS)?;
+    let by_device = results.by_device();
+    for (index, own) in by_device.iter().enumerate() {
+        if by_device.len() > 1 {
+            let title = format!("Device {index}: {}", results.environment.devices[index].name);
+            writeln!(out, "{}{}\n", if index > 0 { "\n" } else { "" }, console::style(title).bold().underlined())?;
+        }
+        table::write(out, own)?;
+        findings::write(out, own, results, folder)?;
     }
     write_notes(out, results)?;
-    let counts = Status::ALL[1..].iter().chain(&Status::ALL[..1]).map(|&status| (results.count(status), status));
-    let counts = counts
-        .filter(|(count, _)| *count > 0)
-        .map(|(count, status)| table::style(status).apply_to(format!("{count} {status}")));
-    writeln!(out, "\n{} tests: {}. Results are in {}", results.results.len(), { counts }.join(", "), folder.display())
+    write_run_notes(out, &results.run)?;
+    write_totals(out, results, folder)
 }
 
-/// The first of some tests that went wrong in the same way.
-fn write_finding(out: &mut impl Write, alike: &[&TestResult], results: &Results, folder: &Path) -> io::Result<()> {
-    let first = alike[0];
-    writeln!(out, "\n{}  {}", table::style(first.status).apply_to(headline(first)), first.name)?;
-    let mut field = |label: &str, text: &str| {
-        text.lines()
-            .enumerate()
-            .try_for_each(|(index, line)| writeln!(out, "  {:<9} {line}", if index == 0 { label } else { "" }))
-    };
-    field("what", &first.message)?;
-    if let Some((blame, evidence)) = first.blame.zip(first.evidence.as_ref()) {
-        field("blame", &format!("{blame}: {evidence}"))?;
-    }
-    field("cure", &results.builds.get(&first.build).map(|build| build.advice.join("\n")).unwrap_or_default())?;
-    if first.status.is_bad() {
-        field("layers", &first.validation.iter().map(|message| &message.text).take(3).join("\n"))?;
-    }
-    for (label, path) in first
-        .images
-        .iter()
-        .flat_map(|images| [("expected", &images.expected), ("actual", &images.actual), ("diff", &images.diff)])
-    {
-        field(label, &folder.join(path).display().to_string())?;
-    }
-    if alike.len() > 1 {
-        field(
-            "likewise",
-            &format!(
-                "{} more, under {}",
-                alike.len() - 1,
-                alike[1..].iter().map(|result| &result.compiler).unique().join(", ")
-            ),
-        )?;
+fn write_totals(out: &mut impl Write, results: &Results, folder: &Path) -> io::Result<()> {
+    let counts = Status::ALL[1..].iter().chain(&Status::ALL[..1]).filter(|&&status| results.count(status) > 0);
+    let counts = counts.map(|&status| {
+        let own = results.results.iter().filter(|result| result.status == status);
+        let known = own.filter(|result| result.standing() == Standing::Known).count();
+        let style = table::style(if known == results.count(status) { Status::Warn } else { status });
+        let known = if known > 0 { format!(" ({known} known)") } else { String::new() };
+        style.apply_to(format!("{} {status}{known}", results.count(status)))
+    });
+    writeln!(out, "\n{} tests: {}. Results are in {}", results.results.len(), { counts }.join(", "), folder.display())?;
+    let news = results.results.iter().map(|result| result.standing()).filter(|standing| standing.is_news()).counts();
+    if !news.is_empty() {
+        let news = news.iter().sorted().rev().map(|(standing, count)| format!("{count} {standing}")).join(", ");
+        let advice = format!("failures.csv lists them, and {NEXT_BASELINE} is a baseline of this run.");
+        writeln!(out, "{} {advice}", table::style(Status::Fail).apply_to(format!("Not as expected: {news}.")))?;
     }
     Ok(())
+}
+
+fn write_run_notes(out: &mut impl Write, run: &RunRecord) -> io::Result<()> {
+    let mut write_some = |title: String, lines: &[String]| {
+        let more = lines.len().checked_sub(MOST_LINES + 1).map(|more| format!("and {} more in results.json", more + 1));
+        let shown = lines.iter().take(MOST_LINES).chain(&more).join("\n  ");
+        if lines.is_empty() { Ok(()) } else { writeln!(out, "\n{}\n  {shown}", console::style(title).yellow()) }
+    };
+    for baseline in run.baselines.iter().unique_by(|baseline| &baseline.source) {
+        write_some(format!("These lines of {} match no test:", baseline.source), &baseline.stale)?;
+    }
+    write_some("The validation layers complained as the device was closed:".to_owned(), &run.teardown)?;
+    let stopped = run.stopped.iter().map(|reason| format!("The run is not complete: {reason}"));
+    run.notes.iter().cloned().chain(stopped).try_for_each(|note| writeln!(out, "\n{}", console::style(note).yellow()))
 }
 
 /// Warnings, and the commonest reasons for skipping.

@@ -42,6 +42,15 @@ impl Environment {
         let platform = format!("{} {}", std::env::consts::OS, std::env::consts::ARCH);
         Self { harness: env!("CARGO_PKG_VERSION").to_owned(), platform, devices, compilers }
     }
+
+    /// What the paths of a device's own files start with.
+    pub fn subfolder(&self, device: usize) -> String {
+        subfolder(device, self.devices.len())
+    }
+}
+
+pub fn subfolder(device: usize, devices: usize) -> String {
+    if devices > 1 { format!("device-{device}/") } else { String::new() }
 }
 
 impl From<&DeviceInfo> for DeviceRecord {

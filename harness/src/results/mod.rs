@@ -9,14 +9,15 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use crate::model::text;
 
-pub use environment::{CompilerRecord, DeviceRecord, Environment};
+pub use environment::{CompilerRecord, DeviceRecord, Environment, subfolder};
 pub use files::{data_script, stored_file};
 pub use record::{Blame, BuildRecord, Images, Status, TestResult};
-pub use standing::{BaselineRecord, RunRecord, ShardRecord, Standing};
+pub use standing::{BaselineRecord, RunRecord, Seen, ShardRecord, Standing};
 
 pub const FILE_NAME: &str = "results.json";
 
@@ -60,6 +61,43 @@ impl Results {
             "it is in format {format}, from a newer chromacheck; this one reads up to format {FORMAT}"
         );
         Ok(serde_json::from_str(json)?)
+    }
+
+    /// `results` are of `build`.
+    pub fn add(&mut self, build: Option<BuildRecord>, results: Vec<TestResult>) {
+        self.builds.extend(results.first().map(|result| result.build.clone()).zip(build));
+        self.results.extend(results);
+    }
+
+    /// Takes in what another device or another shard found.
+    pub fn absorb(&mut self, Self { run, builds, results, .. }: Self) {
+        self.run.stopped = self.run.stopped.take().filter(|_| !run.has_broken_down).or(run.stopped);
+        self.run.has_broken_down |= run.has_broken_down;
+        self.run.teardown.extend(run.teardown);
+        self.run.baselines.extend(run.baselines);
+        self.run.notes.extend(run.notes);
+        self.builds.extend(builds);
+        if self.results.is_empty() { self.results = results } else { self.results.extend(results) }
+    }
+
+    /// Puts the results in order, and says each thing about the run once.
+    pub fn tidy(&mut self) {
+        self.results.sort_unstable_by(|a, b| (&a.name, &a.device).cmp(&(&b.name, &b.device)));
+        self.run.baselines = self.run.baselines.drain(..).unique().collect();
+        for texts in [&mut self.run.notes, &mut self.run.teardown] {
+            *texts = texts.drain(..).unique().collect();
+        }
+    }
+
+    /// Each device's results, in the environment's order. All are one device's unless there are several.
+    pub fn by_device(&self) -> Vec<Vec<&TestResult>> {
+        match self.environment.devices.as_slice() {
+            [] | [_] => vec![self.results.iter().collect()],
+            devices => devices
+                .iter()
+                .map(|device| self.results.iter().filter(|it| it.device == device.name).collect())
+                .collect(),
+        }
     }
 
     pub fn count(&self, status: Status) -> usize {

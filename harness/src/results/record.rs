@@ -145,6 +145,10 @@ impl Images {
     pub fn paths(&self) -> impl Iterator<Item = &String> {
         [&self.expected, &self.actual, &self.diff].into_iter().chain(&self.values)
     }
+
+    pub fn paths_mut(&mut self) -> impl Iterator<Item = &mut String> {
+        [&mut self.expected, &mut self.actual, &mut self.diff].into_iter().chain(&mut self.values)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -2,7 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::{Status, TestResult};
 use crate::model::words::words;
+use crate::reference::Fault;
 
 words! {
     /// A result, held against the baseline and the lists. The later, the more it matters.
@@ -26,6 +28,64 @@ impl Standing {
     }
 }
 
+/// What a test's picture shows, as a baseline pins it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Seen {
+    Fault(Fault),
+    NoFault,
+    NoPicture,
+}
+
+impl std::fmt::Display for Seen {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Fault(fault) => fault.fmt(f),
+            Self::NoFault => f.write_str("none"),
+            Self::NoPicture => f.write_str("no-picture"),
+        }
+    }
+}
+
+impl std::str::FromStr for Seen {
+    type Err = String;
+
+    fn from_str(typed: &str) -> Result<Self, String> {
+        match [Self::NoFault, Self::NoPicture].into_iter().find(|seen| seen.to_string().eq_ignore_ascii_case(typed)) {
+            Some(seen) => Ok(seen),
+            None => typed.parse().map(Self::Fault).map_err(|error| format!("{error}, none, no-picture")),
+        }
+    }
+}
+
+impl Status {
+    /// As deqp-runner's files spell it.
+    pub fn in_csv(self) -> &'static str {
+        match self {
+            Self::Skip => "Skip",
+            Self::Pass => "Pass",
+            Self::Warn => "Warn",
+            Self::Fail => "Fail",
+            Self::Timeout => "Timeout",
+            Self::Crash => "Crash",
+            Self::Error => "Missing",
+        }
+    }
+}
+
+impl TestResult {
+    pub fn seen(&self) -> Seen {
+        self.fault.map_or(if self.max_error.is_some() { Seen::NoFault } else { Seen::NoPicture }, Seen::Fault)
+    }
+
+    /// What a baseline that pins this result has after the name.
+    pub fn as_baseline(&self) -> String {
+        match self.status {
+            Status::Warn | Status::Fail => format!("{},{}", self.status.in_csv(), self.seen()),
+            status => status.in_csv().to_owned(),
+        }
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct RunRecord {
@@ -36,6 +96,14 @@ pub struct RunRecord {
     /// Why some tests have no result.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub stopped: Option<String>,
+    /// What stopped it was an error, not `--max-fails`.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub has_broken_down: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub skips_are_pinned: bool,
+    /// What the validation layers said as a device was closed. No case predicts any of it.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub teardown: Vec<String>,
     /// The user accepts a run in which nothing is carried out.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub may_be_empty: bool,
@@ -53,7 +121,7 @@ pub struct ShardRecord {
     pub of: u32,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(default)]
 pub struct BaselineRecord {
     pub device: String,

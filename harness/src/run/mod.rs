@@ -1,22 +1,47 @@
 //! A run as a whole: its devices, shards, baselines, reruns and journal.
 
+mod baseline;
+mod expectations;
+mod identity;
+mod journal;
+mod leg;
+mod lists;
+mod merge;
 mod options;
+mod plan;
+mod rerun;
+mod shard;
+mod stale;
+mod standing;
 
-use std::num::NonZero;
-use std::ops::ControlFlow;
+use std::collections::HashSet;
+use std::sync::Mutex;
 
-use anyhow::{Context, Result};
-use itertools::Itertools;
+use anyhow::{Context, Result, ensure};
+use itertools::{Itertools, izip};
 
 use crate::case::{Suite, Test};
-use crate::compile::CompilerKind;
-use crate::pack::Recorder;
-use crate::report::{self, Progress, terminal};
-use crate::results::{CompilerRecord, Environment, Results, Standing};
-use crate::runner::{Artifacts, Finder, Modules, Runner};
+use crate::output;
+use crate::pack::{Pack, Recorder};
+use crate::report::{Progress, terminal};
+use crate::results::{DeviceRecord, Environment, Results, RunRecord, Status};
+use crate::runner::{Driver, Finder, Modules};
 use crate::toolchain::Toolchain;
+use expectations::Expectations;
+use journal::Journal;
+use leg::{Ledger, Leg};
+use lists::Patterns;
+use plan::Plan;
 
+pub use merge::merge;
 pub use options::{RunOptions, seconds};
+pub use shard::Fraction;
+
+pub const NO_GPU: &str =
+    "NO GPU was found, so this run tests a software driver (lavapipe) and says nothing about any hardware.";
+
+/// As a shell reports a program that Ctrl-C has ended.
+const INTERRUPTED: i32 = 130;
 
 /// What to run, and with what.
 pub struct Work<'a> {
@@ -31,49 +56,104 @@ pub struct Work<'a> {
 }
 
 /// Prints what it runs on, shows progress, and writes the results folder.
-pub fn execute(Work { toolchain, compilers, suite, tests, .. }: Work, options: &RunOptions) -> Result<Results> {
-    let compiler_records = compilers_of(tests, compilers)?;
-    let driver =
-        Finder::new(toolchain, options.driver.validation, options.timeout).choose(&options.driver)?.swap_remove(0);
-    let mut results = Results::new(Environment::new(vec![(&driver.device).into()], compiler_records));
-    if driver.is_stand_in {
-        let notice =
-            "NO GPU was found, so this run tests a software driver (lavapipe) and says nothing about any hardware.";
-        println!("{}", console::style(notice).yellow().bold());
+pub fn execute(work: Work, options: &RunOptions) -> Result<Results> {
+    journal::ensure_not_overwritten(&options.baselines, &options.out)?;
+    let flakes = Patterns::read(&options.flakes)?;
+    let plan = Plan::new(&work, options)?;
+    let drivers = Finder::new(work.toolchain, options.driver.validation, options.timeout).choose(&options.driver)?;
+    let mut results = Results::new(Environment::new(device_records(&drivers), plan.compilers.clone()));
+    results.run = RunRecord {
+        suite: plan.digest.clone(),
+        shard: options.fraction.shard()?,
+        may_be_empty: options.allow_empty,
+        skips_are_pinned: options.pin_skips,
+        ..RunRecord::default()
+    };
+    let expectations = Expectations::gather(&work, options, &flakes, &drivers, &mut results)?;
+    if drivers.iter().any(|driver| driver.is_stand_in) {
+        println!("{}", console::style(NO_GPU).yellow().bold());
     }
-    terminal::write_environment(&mut std::io::stdout(), &results.environment)?;
+    terminal::write_heading(&mut output::stdout(), &results)?;
 
-    std::fs::create_dir_all(&options.out).with_context(|| format!("cannot create {}", options.out.display()))?;
-    let artifacts = Artifacts { folder: options.out.clone(), policy: options.images };
-    let recorder = Recorder::new(suite, compilers)?;
-    let mut runner = Runner::new(toolchain, &recorder, &driver, options.timeout);
-    runner.artifacts = Some(&artifacts);
-    let jobs = NonZero::new(usize::from(options.jobs)).map_or_else(std::thread::available_parallelism, Ok)?.get();
-    let mut progress = Progress::new(tests.len());
-    runner.run(tests, jobs, |finished| {
-        progress.add(&finished.results);
-        results.builds.extend(finished.build.map(|build| (finished.results[0].build.clone(), build)));
-        results.results.extend(finished.results);
-        Ok(ControlFlow::Continue(()))
-    })?;
-    drop(progress);
-    for result in &mut results.results {
-        result.standing = result.fault.filter(|fault| options.deny.contains(fault)).map(|_| Standing::Unexpected);
-    }
-    results.results.sort_unstable_by(|a, b| a.name.cmp(&b.name));
-    recorder.save(&options.out)?;
-    report::write_folder(&results, &options.out)?;
+    let recorder = Recorder::new(work.suite, work.compilers)?;
+    let work = Work { compilers: &recorder, ..work };
+    let journal = begin(&mut results, options)?;
+    compile_findings(&work, &results)?;
+    let progress = Progress::new(plan.tests.len() * drivers.len());
+    let ledger = Mutex::new(Ledger { journal, progress, unexpected: 0 });
+    let leg = |(index, (driver, expectations, device)): (usize, (_, _, &DeviceRecord))| {
+        let (name, subfolder) = (device.name.clone(), results.environment.subfolder(index));
+        let threads = options.threads().div_ceil(drivers.len());
+        Leg { work: &work, options, driver, expectations, name, subfolder, threads, ledger: &ledger }
+    };
+    let legs = izip!(&drivers, &expectations, &results.environment.devices).enumerate().map(leg).collect_vec();
+    run_side_by_side(&legs, &plan, &mut results);
+
+    let Ledger { journal, .. } = ledger.into_inner().expect("no leg has panicked");
+    let saved = recorder.save(&options.out).and_then(|()| journal.finish(&results));
+    saved.context("the run cannot be saved; once that is mended, --resume finishes it")?;
     Ok(results)
 }
 
-/// Fails, with the cure, if one is missing.
-fn compilers_of(tests: &[Test], compilers: &dyn Modules) -> Result<Vec<CompilerRecord>> {
-    let variants =
-        tests.iter().flat_map(|test| test.case.vertex.iter().map(|(_, variant)| variant).chain([test.variant]));
-    let names = variants
-        .filter(|variant| variant.build.kind != CompilerKind::Spirv)
-        .map(|variant| &variant.compiler)
-        .unique()
-        .sorted();
-    names.map(|name| compilers.compiler(name)).collect()
+fn run_side_by_side(legs: &[Leg], plan: &Plan, results: &mut Results) {
+    let mut earlier = std::mem::take(&mut results.results).into_iter().into_group_map_by(|it| it.device.clone());
+    std::thread::scope(|scope| {
+        let threads = legs.iter().map(|leg| {
+            let earlier = earlier.remove(&leg.name).unwrap_or_default();
+            scope.spawn(move || leg.run(&plan.tests, earlier))
+        });
+        for thread in threads.collect_vec() {
+            results.absorb(thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+        }
+    });
+    results.results.extend(legs.iter().flat_map(|leg| plan.excused_on(&leg.name)));
+    results.tidy();
+}
+
+/// Shows the recorder the modules of what a resumed run has found already, since reproducers need them.
+fn compile_findings(work: &Work, earlier: &Results) -> Result<()> {
+    let names: HashSet<_> = earlier.results.iter().filter(|it| it.status > Status::Pass).map(|it| &it.name).collect();
+    if !names.is_empty() {
+        let tests = work.tests.iter().copied().filter(|test| names.contains(&test.name())).collect_vec();
+        Pack::make(work.suite, &tests, Vec::new(), work.compilers)?;
+    }
+    Ok(())
+}
+
+/// Identical devices get a number after their name.
+fn device_records(drivers: &[Driver]) -> Vec<DeviceRecord> {
+    let record = |(index, Driver { device, .. }): (usize, &Driver)| {
+        let is_shared = drivers.iter().filter(|other| other.device.name == device.name).count() > 1;
+        let name = if is_shared { format!("{} #{index}", device.name) } else { device.name.clone() };
+        DeviceRecord { name, ..device.into() }
+    };
+    drivers.iter().enumerate().map(record).collect()
+}
+
+/// Takes the results folder. With `--resume`, adds to `results` those that are in it.
+fn begin(results: &mut Results, options: &RunOptions) -> Result<Journal> {
+    let (mut journal, earlier) = Journal::open(&options.out)?;
+    let devices = earlier.as_ref().map_or(0, |earlier| earlier.environment.devices.len());
+    match earlier {
+        Some(earlier) if options.resume => {
+            let context = || format!("cannot resume the run in {}", options.out.display());
+            identity::ensure_alike(&earlier, results).with_context(context)?;
+            ensure!(earlier.run.shard == results.run.shard, "{}: it is another shard", context());
+            results.builds = earlier.builds;
+            // The plan gives the excused ones anew, and they alone have no standing.
+            results.results = earlier.results.into_iter().filter(|result| result.standing.is_some()).collect();
+            println!("Resuming: {} tests are done already.\n", results.results.len());
+        }
+        Some(earlier) => journal.discard(&earlier),
+        None => {}
+    }
+    journal.begin(results, devices)?;
+    let advice =
+        format!("interrupted: the results so far are in {}, and --resume finishes the run", options.out.display());
+    // The workers end with this process. Only a second run in one process finds a handler there already.
+    _ = ctrlc::set_handler(move || {
+        eprintln!("\n{advice}");
+        std::process::exit(INTERRUPTED)
+    });
+    Ok(journal)
 }

@@ -1,12 +1,16 @@
 //! The options of every subcommand that runs tests.
 
+use std::num::NonZero;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
 
+use super::Fraction;
 use crate::reference::Fault;
 use crate::runner::{DriverChoice, ImagePolicy};
+
+pub const CI_HEADING: &str = "In CI";
 
 #[derive(clap::Args)]
 pub struct RunOptions {
@@ -24,9 +28,41 @@ pub struct RunOptions {
     /// Whose images to write
     #[arg(long, value_enum, default_value_t)]
     pub images: ImagePolicy,
-    /// Fail the run on this fault even where a case declares a hazard
+    /// Fail the run on this fault even where a case declares a hazard or a baseline has it
     #[arg(long, value_name = "FAULT", value_delimiter = ',')]
     pub deny: Vec<Fault>,
+    /// Known results, as lines of `name,Status[,fault]`, in place of the embedded ones. DEVICE=FILE is for one device
+    #[arg(long = "baseline", value_name = "FILE", help_heading = CI_HEADING)]
+    pub baselines: Vec<PathBuf>,
+    /// Tests to leave out, one regular expression a line
+    #[arg(long, value_name = "FILE", help_heading = CI_HEADING)]
+    pub skips: Vec<PathBuf>,
+    /// Tests whose result may vary, one regular expression a line
+    #[arg(long, value_name = "FILE", help_heading = CI_HEADING)]
+    pub flakes: Vec<PathBuf>,
+    /// Fail on a skip that the baseline does not have, so that a lost capability is noticed
+    #[arg(long, help_heading = CI_HEADING)]
+    pub pin_skips: bool,
+    #[command(flatten)]
+    pub fraction: Fraction,
+    /// Keep the results that are in --out already, and run the rest
+    #[arg(long, help_heading = CI_HEADING)]
+    pub resume: bool,
+    /// Stop after this many unexpected results; 0 never stops
+    #[arg(long, value_name = "N", default_value_t = 0, help_heading = CI_HEADING)]
+    pub max_fails: usize,
+    /// Accept a run in which no test is selected, or all are skipped
+    #[arg(long, help_heading = CI_HEADING)]
+    pub allow_empty: bool,
+    /// Skip the tests of a compiler that is not installed
+    #[arg(long, help_heading = CI_HEADING)]
+    pub allow_missing_compilers: bool,
+}
+
+impl RunOptions {
+    pub fn threads(&self) -> usize {
+        NonZero::new(usize::from(self.jobs)).or(std::thread::available_parallelism().ok()).map_or(1, NonZero::get)
+    }
 }
 
 pub fn seconds(typed: &str) -> Result<Duration> {

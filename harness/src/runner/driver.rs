@@ -1,13 +1,15 @@
 //! Finding the devices, and choosing those to test.
 
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use itertools::Itertools;
+use regex::Regex;
 
-use super::serve::{Open, Opened};
-use crate::request::{DeviceInfo, InstanceOptions};
+use super::serve::{Batch, Open, Opened};
+use crate::request::{DeviceInfo, InstanceOptions, LayerMessage};
 use crate::toolchain::Toolchain;
 use crate::worker::{self, Death, Worker};
 
@@ -28,6 +30,33 @@ pub struct DriverChoice {
     /// Run under the Khronos validation layers; a message that a case does not predict fails its test
     #[arg(long)]
     pub validation: bool,
+    /// Refuse to run unless the device's name matches
+    #[arg(long, value_name = "REGEX")]
+    pub renderer_check: Option<Regex>,
+    /// Refuse to run unless the driver's version or description matches
+    #[arg(long, value_name = "REGEX")]
+    pub version_check: Option<Regex>,
+}
+
+impl DriverChoice {
+    fn check(&self, device: &DeviceInfo) -> Result<()> {
+        let DeviceInfo { name, driver_name, driver_version, driver_info, .. } = device;
+        ensure!(
+            device.ycbcr_conversion,
+            "{name} ({driver_name} {driver_version}) has no YCbCr sampling: it lacks the samplerYcbcrConversion feature, \
+             so no test can run on it. `chromacheck setup` installs a lavapipe that has it, for `--driver lavapipe`",
+        );
+        if let Some(check) = self.renderer_check.as_ref().filter(|check| !check.is_match(name)) {
+            bail!("the device is {name}, which does not match --renderer-check `{check}`");
+        }
+        let versions = [driver_version, driver_info, &format!("{driver_name} {driver_version}")];
+        if let Some(check) = self.version_check.as_ref().filter(|check| !versions.iter().any(|it| check.is_match(it))) {
+            bail!(
+                "the driver is {driver_name} {driver_version} ({driver_info}), which does not match --version-check `{check}`"
+            );
+        }
+        Ok(())
+    }
 }
 
 /// How to start a worker that sees some drivers.
@@ -53,7 +82,7 @@ impl Loading {
     }
 
     fn drivers(self) -> Result<Result<Vec<Driver>, String>> {
-        let driver = |device| Driver { device, loading: self.clone(), is_stand_in: false };
+        let driver = |device| Driver { device, loading: self.clone(), is_stand_in: false, teardown: Arc::default() };
         Ok(self.start(None)?.1.map(|devices| devices.into_iter().map(driver).collect()))
     }
 }
@@ -65,9 +94,24 @@ pub struct Driver {
     /// Nobody asked for it: there is no GPU.
     pub is_stand_in: bool,
     loading: Loading,
+    teardown: Arc<Mutex<Vec<LayerMessage>>>,
 }
 
 impl Driver {
+    /// Ends a healthy worker. Under validation it first closes the device, which is when leaks are reported.
+    pub(super) fn retire(&self, mut worker: Worker) {
+        if self.loading.options.validation {
+            worker.send(&Batch { requests: [(); 0].as_slice(), steps: false });
+            let heard = worker.receive::<Vec<LayerMessage>>(self.loading.patience).unwrap_or_default();
+            self.teardown.lock().unwrap().extend(heard);
+        }
+    }
+
+    /// One of each kind, from the workers that have been retired.
+    pub fn teardown_messages(&self) -> Vec<LayerMessage> {
+        self.teardown.lock().unwrap().iter().unique_by(|message| &message.id).cloned().collect()
+    }
+
     /// A worker with the device open.
     pub(super) fn start(&self) -> Result<Worker> {
         let (worker, opened) = self.loading.start(Some(self.device.index))?;
@@ -149,15 +193,7 @@ impl<'a> Finder<'a> {
         } else {
             self.on_this_machine(wanted)?
         };
-        if let Some(Driver { device, .. }) = chosen.iter().find(|driver| !driver.device.ycbcr_conversion) {
-            bail!(
-                "{} ({} {}) has no YCbCr sampling: it lacks the samplerYcbcrConversion feature, so no test can run on it. \
-                 `chromacheck setup` installs a lavapipe that has it, for `--driver lavapipe`",
-                device.name,
-                device.driver_name,
-                device.driver_version
-            );
-        }
+        chosen.iter().try_for_each(|driver| choice.check(&driver.device))?;
         Ok(chosen)
     }
 
@@ -190,28 +226,27 @@ impl<'a> Finder<'a> {
 
 fn among(mut drivers: Vec<Driver>, wanted: Option<&str>) -> Result<Vec<Driver>> {
     ensure!(!drivers.is_empty(), "there is no Vulkan device; `chromacheck doctor` shows what was found");
-    let text = match wanted {
+    let position = match wanted {
         Some("all") => return Ok(drivers),
-        Some(text) => text,
-        None => {
-            return Ok(vec![
-                drivers.swap_remove(drivers.iter().position(|driver| !driver.device.software).unwrap_or(0)),
-            ]);
-        }
+        Some(text) => position_of(&drivers, text)?,
+        None => drivers.iter().position(|driver| !driver.device.software).unwrap_or(0),
     };
+    Ok(vec![drivers.swap_remove(position)])
+}
+
+/// Of the one device that `text` names.
+pub fn position_of(drivers: &[Driver], text: &str) -> Result<usize> {
     let listing = drivers
         .iter()
         .enumerate()
         .map(|(index, Driver { device, .. })| format!("\n  {index}: {} ({})", device.name, device.uuid))
         .join("");
     // A larger number is part of a name, as in 4090.
-    let index = text.parse::<u8>().ok().filter(|&index| index < 64);
-    let is_wanted = |(at, driver): &(usize, Driver)| {
-        index.map_or_else(|| driver.is_called(text), |index| usize::from(index) == *at)
-    };
-    match drivers.into_iter().enumerate().filter(is_wanted).map(|(_, driver)| driver).collect_vec() {
-        none if none.is_empty() => bail!("no device matches `{text}`. There are:{listing}"),
-        one if one.len() == 1 => Ok(one),
-        _ => bail!("several devices match `{text}`: give an index or a UUID, or `all`. There are:{listing}"),
+    let index = text.parse::<usize>().ok().filter(|&index| index < 64);
+    let is_wanted = |at: &usize| index.map_or_else(|| drivers[*at].is_called(text), |index| index == *at);
+    match (0..drivers.len()).filter(is_wanted).collect_vec()[..] {
+        [] => bail!("no device matches `{text}`. There are:{listing}"),
+        [position] => Ok(position),
+        _ => bail!("several devices match `{text}`: give an index or a UUID. There are:{listing}"),
     }
 }

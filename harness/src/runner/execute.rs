@@ -125,7 +125,8 @@ impl Runner<'_> {
             evidence,
             rules: observation.broken.iter().map(|(vuid, _)| (*vuid).to_owned()).collect(),
             message,
-            warnings: warnings(pass, outcome.unexplained_death).into_iter().chain(outcome.warning).collect(),
+            warnings: warnings(pass).into_iter().chain(outcome.warning).collect(),
+            flake: outcome.unexplained_death.or(gpu.take_stray_death()),
             validation: outcome.messages,
             // JSON has no infinity, which is how far a NaN is from anything.
             max_error: observation.ending.max_error().map(|error| (error.min(1e6) * 255e3).round() / 1e3),
@@ -185,7 +186,7 @@ fn unpredicted(outcome: &Outcome, broken: &[(&str, String)]) -> Vec<String> {
     outcome.messages.iter().map(|message| &message.id).filter(|id| !is_predicted(id)).unique().cloned().collect()
 }
 
-fn warnings(pass: Option<&Pass>, unexplained_death: Option<String>) -> Vec<String> {
+fn warnings(pass: Option<&Pass>) -> Vec<String> {
     let Some(pass) = pass else { return Vec::new() };
     let grey = pass.pictures.iter().any(|picture| picture.is_grey());
     let golden_unused = pass.scenario.golden.is_some() && pass.scenario.usable_golden().is_none();
@@ -193,9 +194,6 @@ fn warnings(pass: Option<&Pass>, unexplained_death: Option<String>) -> Vec<Strin
         grey.then(|| "the frame is grey, so it cannot reveal luma-only sampling: use one with colour in it".to_owned()),
         golden_unused.then(|| {
             "a PNG cannot hold the signed or tied values of this state, so the computed golden was used".to_owned()
-        }),
-        unexplained_death.map(|death| {
-            format!("a worker died with this test in its batch, but not when each was run alone: {death}")
         }),
     ];
     warnings.into_iter().flatten().collect()

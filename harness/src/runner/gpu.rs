@@ -1,19 +1,19 @@
 //! One thread's render worker: restarted when it dies, with each death pinned on the job that causes it.
 
-use std::sync::RwLock;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
 use super::driver::Driver;
+use super::resets::Turn;
 use super::serve::{Batch, Reply};
 use crate::request::{RenderOutcome, RenderRequest, Rendered, Step};
 use crate::verdict::Ending;
 use crate::worker::{Death, Worker};
 
-/// Shared by ordinary work, and held alone for a suspect: a GPU reset takes the innocent workers down too.
-static HARDWARE: RwLock<()> = RwLock::new(());
+const UNEXPLAINED: &str = "a worker died with this test in its batch, but not when each was run alone";
+const LOST: &str = "the driver lost the device";
 
 static NANOSECONDS_IN_DRIVERS: AtomicU64 = AtomicU64::new(0);
 
@@ -44,11 +44,19 @@ pub struct Gpu<'a> {
     pub driver: &'a Driver,
     timeout: Duration,
     worker: Option<Worker>,
+    /// Of a job that is no test's own, such as a control.
+    stray_death: Option<String>,
+}
+
+impl Drop for Gpu<'_> {
+    fn drop(&mut self) {
+        self.worker.take().into_iter().for_each(|worker| self.driver.retire(worker));
+    }
 }
 
 impl<'a> Gpu<'a> {
     pub fn new(driver: &'a Driver, timeout: Duration) -> Self {
-        Self { driver, timeout, worker: None }
+        Self { driver, timeout, worker: None, stray_death: None }
     }
 
     /// Fails only when the driver cannot be started.
@@ -64,15 +72,20 @@ impl<'a> Gpu<'a> {
     }
 
     pub fn draw_one(&mut self, job: &Job, isolation: Isolation) -> Result<Result<Vec<Rendered>, Ending>> {
-        Ok(self.draw(&[job], isolation)?.remove(0).rendered)
+        let Drawn { rendered, unexplained_death } = self.draw(&[job], isolation)?.remove(0);
+        self.stray_death = self.stray_death.take().or(unexplained_death);
+        Ok(rendered)
+    }
+
+    /// An unexplained death that [`Self::draw_one`] has met since this was last asked.
+    pub fn take_stray_death(&mut self) -> Option<String> {
+        self.stray_death.take()
     }
 
     fn draw_together(&mut self, jobs: &[&Job]) -> Result<Vec<Drawn>> {
         let drawn = |rendered| Drawn { rendered, unexplained_death: None };
-        let sharing = HARDWARE.read();
-        let together = self.submit(jobs)?;
-        drop(sharing);
-        let death = match together {
+        let turn = Turn::shared(&self.driver.device);
+        let death = match self.submit(jobs)? {
             Ok(rendered) => {
                 let mut rendered = rendered.into_iter();
                 return Ok(jobs.iter().map(|job| drawn(Ok(rendered.by_ref().take(job.len()).collect()))).collect());
@@ -82,10 +95,17 @@ impl<'a> Gpu<'a> {
             }
             Err(death) => death,
         };
-        let _alone = (!self.driver.device.software).then(|| HARDWARE.write());
+        let trial = turn.alone();
+        let started = Instant::now();
         let mut singly: Vec<Drawn> = jobs.iter().map(|job| self.retry(job).map(drawn)).collect::<Result<_>>()?;
-        if singly.iter().all(|drawn| drawn.rendered.is_ok()) {
-            singly[0].unexplained_death = Some(death.message());
+        let endings = singly.iter().filter_map(|drawn| drawn.rendered.as_ref().err()).collect::<Vec<_>>();
+        // The limit is for one test, and a batch of sound ones can exceed it, more so while the driver's cache is cold.
+        let was_only_slow =
+            matches!(death, Ending::DriverTimedOut(_)) && jobs.len() > 1 && started.elapsed() > self.timeout / 10;
+        if endings.iter().any(|ending| can_be_a_reset(ending)) {
+            trial.convict();
+        } else if endings.is_empty() && !was_only_slow && !(can_be_a_reset(&death) && trial.finds_another_guilty()) {
+            singly[0].unexplained_death = Some(format!("{UNEXPLAINED}: {}", death.message()));
         }
         Ok(singly)
     }
@@ -125,10 +145,7 @@ impl<'a> Gpu<'a> {
         };
         for Rendered { outcome, .. } in &rendered {
             if let RenderOutcome::DeviceLost(how) = outcome {
-                return Ok(Err(Ending::DriverCrashed(
-                    format!("the driver lost the device {}: {how}", during(step)),
-                    step,
-                )));
+                return Ok(Err(Ending::DriverCrashed(format!("{LOST} {}: {how}", during(step)), step)));
             }
         }
         // A driver that is short of memory does better in a new process.
@@ -136,6 +153,10 @@ impl<'a> Gpu<'a> {
         self.worker = is_healthy.then_some(worker);
         Ok(Ok(rendered))
     }
+}
+
+fn can_be_a_reset(ending: &Ending) -> bool {
+    matches!(ending, Ending::DriverTimedOut(_)) || ending.message().starts_with(LOST)
 }
 
 fn during(step: Step) -> &'static str {

@@ -10,9 +10,11 @@ mod feeds;
 mod gpu;
 mod modules;
 mod program;
+mod resets;
 mod rig;
 mod schedule;
 mod serve;
+mod singly;
 mod values;
 mod witnesses;
 
@@ -22,7 +24,7 @@ use std::time::Duration;
 use crate::toolchain::Toolchain;
 
 pub use artifacts::{Artifacts, ImagePolicy};
-pub use driver::{Driver, DriverChoice, Finder};
+pub use driver::{Driver, DriverChoice, Finder, position_of};
 pub use execute::Finished;
 pub use gpu::Isolation;
 pub use modules::{Modules, compile_ahead, jobs_ahead};

@@ -21,6 +21,7 @@ pub type Opened = Result<Vec<DeviceInfo>, String>;
 
 #[derive(Serialize, Deserialize)]
 pub struct Batch<Requests> {
+    /// None at all closes the device, which is answered with what the layers then say.
     pub requests: Requests,
     /// Whether to announce each step, which wakes the supervisor.
     pub steps: bool,
@@ -44,6 +45,9 @@ pub fn serve(mut channel: Channel) -> Result<()> {
     channel.send(&Opened::Ok(vec![renderer.device().clone()]))?;
     let mut counted = Duration::ZERO;
     while let Some(Batch::<Vec<RenderRequest>> { requests, steps }) = channel.receive()? {
+        if requests.is_empty() {
+            return channel.send(&renderer.finish());
+        }
         let rendered = renderer.render(&requests, &mut |_, step| {
             if steps {
                 // If the supervisor is gone, the next send says so.

@@ -21,3 +21,6 @@ mod bisect;
 mod compare;
 
 mod report;
+
+#[cfg(target_os = "linux")]
+mod ci;

@@ -1,0 +1,24 @@
+//! `chromacheck merge`.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use super::Exit;
+use crate::report::terminal;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The results folder of every shard
+    #[arg(required = true, value_name = "DIR")]
+    shards: Vec<PathBuf>,
+    /// The folder for the results of the whole run
+    #[arg(long, alias = "output", value_name = "DIR", default_value = "chromacheck-results")]
+    out: PathBuf,
+}
+
+pub fn run(Args { shards, out }: Args) -> Result<Exit> {
+    let results = crate::run::merge(&shards, &out)?;
+    terminal::write_heading(&mut crate::output::stdout(), &results)?;
+    super::run::conclude(&results, &out)
+}

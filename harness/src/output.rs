@@ -1,0 +1,43 @@
+//! The standard streams, for a program whose reader may leave: a closed pipe loses the text and nothing else.
+
+use std::io::{self, ErrorKind, Write};
+
+pub struct Forgiving<W>(W);
+
+pub fn stdout() -> Forgiving<io::Stdout> {
+    Forgiving(io::stdout())
+}
+
+pub fn stderr() -> Forgiving<io::Stderr> {
+    Forgiving(io::stderr())
+}
+
+fn forgive<T>(result: io::Result<T>, instead: T) -> io::Result<T> {
+    result.or_else(|error| if error.kind() == ErrorKind::BrokenPipe { Ok(instead) } else { Err(error) })
+}
+
+impl<W: Write> Write for Forgiving<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        forgive(self.0.write(bytes), bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        forgive(self.0.flush(), ())
+    }
+}
+
+/// Stands in for the standard macro, which panics when it cannot write.
+macro_rules! println {
+    ($($text:tt)*) => {{
+        use std::io::Write as _;
+        _ = writeln!($crate::output::stdout(), $($text)*);
+    }};
+}
+
+/// As [`println`].
+macro_rules! eprintln {
+    ($($text:tt)*) => {{
+        use std::io::Write as _;
+        _ = writeln!($crate::output::stderr(), $($text)*);
+    }};
+}

@@ -1,0 +1,93 @@
+use super::*;
+
+/// Whatever `fault` does to the worker, it costs the one test that causes it.
+#[track_caller]
+fn costs_one_test(fault: &str, options: &str, status: &str, message: &str) {
+    let Some(farm) = Farm::with(&[("a", &[SOUND, MODELS])]) else { return };
+    // As a known fault it is not rerun, which spares time and shows that its neighbours are no flakes.
+    farm.write("b.txt", format!("{},{status}", name("a").replace("bt709", "bt2020")));
+    run(&mut farm.faulty(fault, &format!("--baseline b.txt {options}"))).exits(0);
+    assert_eq!(farm.column("status"), [status, "pass", "pass"]);
+    assert!(farm.column("message")[0].contains(message), "{:?}", farm.column("message"));
+}
+
+#[test]
+fn a_crash_in_a_batch_is_pinned_on_its_test_whatever_the_driver_prints() {
+    costs_one_test("crash chatter", "", "crash", "SIGSEGV");
+}
+
+#[test]
+fn a_killed_worker_costs_one_test() {
+    costs_one_test("killed", "", "crash", "SIGKILL");
+}
+
+#[test]
+fn a_stopped_worker_costs_one_test() {
+    costs_one_test("stopped", "--timeout 3", "timeout", "the driver hung");
+}
+
+#[test]
+fn a_lost_device_costs_one_test() {
+    costs_one_test("lost", "", "crash", "lost the device");
+}
+
+#[test]
+fn a_death_that_no_test_repeats_is_a_flake() {
+    let Some(farm) = Farm::with(&[("a", &[SOUND, MODELS])]) else { return };
+    run(&mut farm.faulty("killed once", "")).exits(1).says("FLAKE").says("SIGKILL");
+    assert_eq!(farm.column("status"), ["pass"; 3]);
+}
+
+#[test]
+fn a_reset_that_takes_a_sibling_down_is_pinned_on_its_cause() {
+    let Some(farm) = Farm::with(&[("culprit", &[SOUND, "sampler: {model: bt2020}"]), ("victim", &[SOUND])]) else { return };
+    run(&mut farm.faulty("gpu reset", "-j2")).exits(1);
+    assert_eq!(farm.column("status"), ["crash", "pass"]);
+    assert_eq!(farm.column("standing"), ["unexpected", "expected"]);
+}
+
+#[test]
+fn a_driver_that_cannot_start_is_given_up_at_once() {
+    let Some(farm) = Farm::with(&[("a", &[SOUND, MODELS])]) else { return };
+    run(&mut farm.faulty("dies-at-start", "")).exits(2).says("crashed at start-up");
+    assert_eq!(farm.read("tally"), ".");
+    run(&mut farm.faulty("hangs-at-start", "--timeout 1")).exits(2).says("hung at start-up");
+}
+
+#[test]
+fn a_driver_that_never_comes_back_leaves_a_run_to_resume() {
+    let Some(farm) = Farm::with(&[("a", &[SOUND]), ("b", &[SOUND, MODELS])]) else { return };
+    run(&mut farm.faulty("never-again", "-j1")).exits(2).says("the run broke down");
+    assert_eq!(farm.column("status"), ["pass"]);
+    assert!(farm.read("out/junit.xml").contains("<error"));
+    run(&mut farm.faulty("", "--resume")).exits(0).says("4 tests: 4 pass");
+}
+
+#[test]
+fn an_endless_shader_times_out_and_the_run_goes_on() {
+    // lavapipe ends any loop after 65535 rounds.
+    let endless = SOUND.replace("colour = texture(video, uv);", "do colour = texture(video, uv); while (colour.a > 0.5);");
+    let Some(farm) = Farm::with(&[("endless", &[&endless]), ("good", &[SOUND])]) else { return };
+    if lacks(&["swiftshader"]) {
+        return;
+    }
+    farm.write("b.txt", format!("{},Timeout", name("endless")));
+    run(&mut farm.command("run cases --out out --driver swiftshader --timeout 3 -j1 --baseline b.txt")).exits(0);
+    assert_eq!(farm.column("status"), ["timeout", "pass"]);
+}
+
+#[test]
+fn a_compiler_that_fails_in_any_way_costs_only_its_own_tests() {
+    let Some(farm) = Farm::with(&[("a", &[SOUND])]) else { return };
+    let real = find("glslang").unwrap();
+    let faults = [("crash", "kill -SEGV $$"), ("hang", "exec sleep 60"), ("rubbish", r#"while [ "$1" != -o ]; do shift; done; echo rubbish >"$2""#)];
+    let mut options = "--timeout 3 -j4".to_owned();
+    for (name, fault) in faults {
+        let script = format!("case $1 in --version) exec '{}' \"$@\";; esac; {fault}", real.display());
+        crate::support::write_script(farm.0.path(), name, &script);
+        options += &format!(" --compiler glslang@{name}=./{name}");
+    }
+    farm.run(&options).exits(1);
+    assert_eq!(farm.column("status"), ["pass", "crash", "timeout", "fail"]);
+    assert_eq!(farm.column("blame"), ["", "compiler", "compiler", "compiler"]);
+}

@@ -1,0 +1,87 @@
+use std::os::unix::process::CommandExt;
+use std::process::{Child, Stdio};
+use std::time::{Duration, Instant};
+
+use super::*;
+
+#[track_caller]
+fn wait_until(is_so: impl Fn() -> bool) {
+    let started = Instant::now();
+    while !is_so() {
+        assert!(started.elapsed() < Duration::from_secs(60), "it never happened");
+        std::thread::sleep(Duration::from_millis(10));
+    }
+}
+
+fn children(parent: &Child) -> Vec<String> {
+    let threads = std::fs::read_dir(format!("/proc/{}/task", parent.id())).unwrap().flatten();
+    let lists: String = threads.flat_map(|thread| std::fs::read_to_string(thread.path().join("children"))).collect();
+    lists.split_whitespace().map(str::to_owned).collect()
+}
+
+fn is_alive(process: &String) -> bool {
+    std::fs::read_to_string(format!("/proc/{process}/stat")).is_ok_and(|stat| !stat.contains(") Z "))
+}
+
+fn resumes_after(signal: i32, code: Option<i32>) {
+    let Some(farm) = Farm::with(&[("a", &[SPLIT, HAZARD]), ("b", &[SOUND, MODELS])]) else { return };
+    farm.run("-t ^a").exits(0);
+    let mut running = farm.faulty("waits", "-j1").stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+    wait_until(|| farm.path("tally").exists() && farm.read("out/journal.jsonl").contains(&name("a")));
+    run(&mut farm.faulty("", "")).exits(2).says("another run is writing");
+    let workers = children(&running);
+    assert!(workers.iter().any(is_alive));
+    // SAFETY: it takes no pointers, and the child has not been waited for.
+    unsafe { libc::kill(running.id() as i32, signal) };
+    assert_eq!(running.wait().unwrap().code(), code);
+    wait_until(|| !workers.iter().any(is_alive));
+    assert!(!farm.path("out/junit.xml").exists(), "the last run's report passes for this one's");
+
+    farm.write("out/journal.jsonl", farm.read("out/journal.jsonl") + "{\"build\":nu");
+    run(&mut farm.faulty("", "--resume -t ^b")).exits(2).says("the suites differ");
+    run(&mut farm.faulty("", "--resume")).exits(0).says("1 tests are done already");
+    assert_eq!(farm.column("status"), ["warn", "pass", "pass", "pass"]);
+    assert!(!farm.path("out/journal.jsonl").exists());
+}
+
+#[test]
+fn ctrl_c_leaves_no_worker_and_a_run_to_resume() {
+    resumes_after(libc::SIGINT, Some(130));
+}
+
+#[test]
+fn kill_9_leaves_no_worker_and_a_run_to_resume() {
+    resumes_after(libc::SIGKILL, None);
+}
+
+#[test]
+fn a_disk_that_fills_up_ends_a_run_that_can_be_resumed() {
+    let Some(farm) = Farm::with(&[("a", &[SOUND]), ("b", &[SOUND, MODELS])]) else { return };
+    let mut command = farm.command("run cases --driver lavapipe --out out");
+    let limit = libc::rlimit { rlim_cur: 16 << 10, rlim_max: 16 << 10 };
+    // SAFETY: between fork and exec this makes only system calls, which neither allocate nor lock.
+    unsafe {
+        command.pre_exec(move || {
+            libc::signal(libc::SIGXFSZ, libc::SIG_IGN);
+            libc::setrlimit(libc::RLIMIT_FSIZE, &limit);
+            Ok(())
+        });
+    }
+    farm.write("out/spirv", "in the way");
+    farm.run("").exits(2).says("cannot write");
+    std::fs::remove_file(farm.path("out/spirv")).unwrap();
+    farm.run("-t ^a").exits(0);
+    run(command.args(["-t", "^a", "--resume"])).exits(2).says("cannot write").says("--resume");
+    farm.run("-t ^a --resume").exits(0).says("1 tests are done already");
+}
+
+#[test]
+fn two_runs_can_fill_one_cache() {
+    let Some(farm) = Farm::with(&[("a", &[SOUND, MODELS]), ("b", &[SPLIT, HAZARD])]) else { return };
+    let start = |out| {
+        let mut command = farm.command(&format!("run cases --driver lavapipe --out {out}"));
+        command.env("CHROMACHECK_CACHE", "cache").stdout(Stdio::null()).spawn().unwrap()
+    };
+    assert!(["one", "two"].map(start).iter_mut().all(|running| running.wait().unwrap().success()));
+    assert_eq!(farm.csv("one/results.csv"), farm.csv("two/results.csv"));
+}
