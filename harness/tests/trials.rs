@@ -33,7 +33,8 @@ fn run_cases(cases: &[String]) -> Outcome {
     let name = if let [case] = cases { case.replace('/', "-") } else { "core".to_owned() };
     let out = Path::new(env!("CARGO_TARGET_TMPDIR")).join("trials").join(name);
     let pattern = format!("^({})/", cases.iter().map(|case| regex::escape(case)).collect::<Vec<_>>().join("|"));
-    let ran = run(chromacheck().args(["run", "--driver", "lavapipe", "--allow-empty", "-t", &pattern, "--out"]).arg(&out));
+    let ran =
+        run(chromacheck().args(["run", "--driver", "lavapipe", "--allow-empty", "-t", &pattern, "--out"]).arg(&out));
     if !matches!(ran.code, Some(0 | 1)) {
         let is_lacking = lacks(&["lavapipe", "glslang", "dxc", "slangc"]);
         return if is_lacking { Outcome::LacksTools } else { Outcome::Broken(ran.stdout + &ran.stderr) };
@@ -51,12 +52,16 @@ fn judge(case: &str, outcome: &Outcome) -> Result<Completion, Failed> {
     let text = |result: &Value, key: &str| result[key].as_str().unwrap_or_default().to_owned();
     let own: Vec<_> = results.iter().filter(|result| result["name"].as_str().map(case_of) == Some(case)).collect();
     let is_news = |result: &&&Value| !["expected", "known", "known-flake"].contains(&&*text(result, "standing"));
-    let account = |result: &&Value| ["name", "standing", "status", "remark", "flake", "message"].map(|key| text(result, key)).join(" ");
+    let account = |result: &&Value| {
+        ["name", "standing", "status", "remark", "flake", "message"].map(|key| text(result, key)).join(" ")
+    };
     let news: Vec<_> = own.iter().filter(is_news).map(account).collect();
     match own.first() {
         None => Err("the run has no result of this case".into()),
         Some(_) if !news.is_empty() => Err(news.join("\n").into()),
-        Some(first) if own.iter().all(|result| result["status"] == "skip") => Ok(Completion::ignored_with(text(first, "message"))),
+        Some(first) if own.iter().all(|result| result["status"] == "skip") => {
+            Ok(Completion::ignored_with(text(first, "message")))
+        }
         Some(_) => Ok(Completion::Completed),
     }
 }

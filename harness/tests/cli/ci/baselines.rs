@@ -16,7 +16,10 @@ fn a_baseline_excuses_exactly_the_fault_that_it_pins() {
     farm.write("b.txt", format!("\u{feff}gone/dxc/x,Fail\r\n{absent},Fail\r\n\r\n# Ticket 7\r\n{red},Fail,luma-only"));
     let ran = farm.run("--baseline b.txt").exits(0).says("known luma-only").says("Ticket 7").says("gone/dxc/x");
     assert!(!ran.stdout.contains(&absent));
-    assert_eq!((farm.column("status"), farm.read("out/failures.csv")), (vec!["pass".into(), "fail".into()], String::new()));
+    assert_eq!(
+        (farm.column("status"), farm.read("out/failures.csv")),
+        (vec!["pass".into(), "fail".into()], String::new())
+    );
     assert_eq!(farm.csv("out/results.csv")[&red], "ExpectedFail");
     assert!(!farm.read("out/junit.xml").contains("<failure"));
     assert!(!farm.run("--baseline b.txt -t good").exits(0).stdout.contains(&red));
@@ -91,7 +94,8 @@ fn a_lost_format_is_noticed_once_skips_are_pinned() {
 #[test]
 fn the_embedded_baseline_is_for_the_built_in_suites_until_another_replaces_it() {
     let Some(farm) = Farm::with(&[("good", &[SOUND])]) else { return };
-    let built_in = |options| run(&mut farm.command(&format!("run --suite smoke -t glsl-sampler2d --driver lavapipe {options}")));
+    let built_in =
+        |options| run(&mut farm.command(&format!("run --suite smoke -t glsl-sampler2d --driver lavapipe {options}")));
     built_in("").exits(0).says("baseline: embedded lavapipe.txt");
     farm.write("b.txt", format!("{},Pass", name("constructs/sample-implicit/gone")));
     assert!(!built_in("--baseline b.txt").exits(0).says("match no test").stdout.contains("embedded"));

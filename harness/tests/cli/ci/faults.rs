@@ -40,7 +40,9 @@ fn a_death_that_no_test_repeats_is_a_flake() {
 
 #[test]
 fn a_reset_that_takes_a_sibling_down_is_pinned_on_its_cause() {
-    let Some(farm) = Farm::with(&[("culprit", &[SOUND, "sampler: {model: bt2020}"]), ("victim", &[SOUND])]) else { return };
+    let Some(farm) = Farm::with(&[("culprit", &[SOUND, "sampler: {model: bt2020}"]), ("victim", &[SOUND])]) else {
+        return;
+    };
     run(&mut farm.faulty("gpu reset", "-j2")).exits(1);
     assert_eq!(farm.column("status"), ["crash", "pass"]);
     assert_eq!(farm.column("standing"), ["unexpected", "expected"]);
@@ -66,7 +68,8 @@ fn a_driver_that_never_comes_back_leaves_a_run_to_resume() {
 #[test]
 fn an_endless_shader_times_out_and_the_run_goes_on() {
     // lavapipe ends any loop after 65535 rounds.
-    let endless = SOUND.replace("colour = texture(video, uv);", "do colour = texture(video, uv); while (colour.a > 0.5);");
+    let endless =
+        SOUND.replace("colour = texture(video, uv);", "do colour = texture(video, uv); while (colour.a > 0.5);");
     let Some(farm) = Farm::with(&[("endless", &[&endless]), ("good", &[SOUND])]) else { return };
     if lacks(&["swiftshader"]) {
         return;
@@ -80,7 +83,11 @@ fn an_endless_shader_times_out_and_the_run_goes_on() {
 fn a_compiler_that_fails_in_any_way_costs_only_its_own_tests() {
     let Some(farm) = Farm::with(&[("a", &[SOUND])]) else { return };
     let real = find("glslang").unwrap();
-    let faults = [("crash", "kill -SEGV $$"), ("hang", "exec sleep 60"), ("rubbish", r#"while [ "$1" != -o ]; do shift; done; echo rubbish >"$2""#)];
+    let faults = [
+        ("crash", "kill -SEGV $$"),
+        ("hang", "exec sleep 60"),
+        ("rubbish", r#"while [ "$1" != -o ]; do shift; done; echo rubbish >"$2""#),
+    ];
     let mut options = "--timeout 3 -j4".to_owned();
     for (name, fault) in faults {
         let script = format!("case $1 in --version) exec '{}' \"$@\";; esac; {fault}", real.display());

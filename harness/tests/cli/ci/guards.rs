@@ -70,7 +70,14 @@ fn out_loses_only_what_a_run_wrote() {
 #[test]
 fn a_closed_pipe_changes_no_exit_code_and_loses_no_results() {
     let Some(farm) = Farm::with(&[("red", &[SPLIT])]) else { return };
-    for (words, code) in [("run cases --driver lavapipe --out out", 1), ("report out", 0), ("list cases", 0), ("doctor", 0), ("schema", 0), ("run absent", 2)] {
+    for (words, code) in [
+        ("run cases --driver lavapipe --out out", 1),
+        ("report out", 0),
+        ("list cases", 0),
+        ("doctor", 0),
+        ("schema", 0),
+        ("run absent", 2),
+    ] {
         let (_, writer) = std::io::pipe().unwrap();
         let status = farm.command(words).stdout(writer.try_clone().unwrap()).stderr(writer).status().unwrap();
         assert_eq!(status.code(), Some(code), "{words}");
@@ -82,7 +89,8 @@ fn a_closed_pipe_changes_no_exit_code_and_loses_no_results() {
 fn without_a_loader_it_starts_and_says_so() {
     let Some(farm) = Farm::with(&[("good", &[SOUND])]) else { return };
     farm.write("lib/libvulkan.so.1", "");
-    let bare = |words| run(farm.command(words).env("CHROMACHECK_TOOLCHAIN", "none").env("LD_LIBRARY_PATH", farm.path("lib")));
+    let bare =
+        |words| run(farm.command(words).env("CHROMACHECK_TOOLCHAIN", "none").env("LD_LIBRARY_PATH", farm.path("lib")));
     bare("run cases --allow-missing-compilers").exits(2).says("no Vulkan loader is installed");
     bare("doctor").exits(0).says("no Vulkan loader is installed");
     run(&mut farm.command("doctor")).exits(0).says("driver llvmpipe");

@@ -21,7 +21,8 @@ fn shards_are_stable_even_disjoint_and_complete() {
 fn merged_shards_equal_the_whole_run_and_nothing_else_is_merged() {
     let Some(farm) = Farm::with(&[("a", &[SOUND, MODELS]), ("red", &[SPLIT])]) else { return };
     let shard = |number, out| {
-        run(&mut farm.command(&format!("run cases --driver lavapipe --fraction 2 --fraction-start {number} --out {out}")))
+        run(&mut farm
+            .command(&format!("run cases --driver lavapipe --fraction 2 --fraction-start {number} --out {out}")))
     };
     let merge = |shards| run(&mut farm.command(&format!("merge {shards} --out all")));
     farm.run("").exits(1);
@@ -37,7 +38,10 @@ fn merged_shards_equal_the_whole_run_and_nothing_else_is_merged() {
     merge("one two one").exits(2).says("shard 1 of 2 is given twice");
     merge("one out").exits(2).says("--fraction 2");
     shard(1, "two --resume").exits(2).says("another shard");
-    farm.write("old/results.json", farm.read("two/results.json").replace("\"driver_version\":\"", "\"driver_version\":\"0."));
+    farm.write(
+        "old/results.json",
+        farm.read("two/results.json").replace("\"driver_version\":\"", "\"driver_version\":\"0."),
+    );
     merge("one old").exits(2).says("drivers differ");
     farm.write("cases/a.yaml", [SOUND, MODELS].concat().replace("uv);", "uv.xy);"));
     shard(2, "two --resume").exits(2).says("the suites differ");
