@@ -5,6 +5,7 @@ mod compare;
 mod compile;
 mod deqp;
 mod doctor;
+mod gallery;
 mod golden;
 mod lint;
 mod list;
@@ -46,6 +47,8 @@ enum Command {
     Pack(pack::Args),
     /// Write or verify golden images, from the reference and never from a driver
     Golden(golden::Args),
+    /// Draw what each fault looks like, and print how wide the permitted intervals are
+    Gallery(gallery::Args),
     /// Print the JSON Schema of a case, for editors
     Schema,
     /// Check shaders against Vulkan's rules for YCbCr images, with no GPU
@@ -99,6 +102,7 @@ fn dispatch(command: Command) -> anyhow::Result<Exit> {
         Command::Deqp(args) => deqp::run(args),
         Command::Pack(args) => pack::run(args),
         Command::Golden(args) => golden::run(args),
+        Command::Gallery(args) => gallery::run(args),
         Command::Schema => schema::run(),
         Command::Lint(args) => lint::run(args),
         Command::Report(args) => report::run(args),

@@ -8,6 +8,7 @@ mod faults;
 mod footprint;
 mod interval;
 mod ordinary;
+pub mod survey;
 mod swizzle;
 mod texels;
 mod ycbcr;

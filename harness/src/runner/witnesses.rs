@@ -11,6 +11,7 @@ use super::rig::{Pass, Rig};
 use super::{Runner, control};
 use crate::case::{Image, Output, Test, Variant};
 use crate::compile::may_change_meaning;
+use crate::model::Language;
 use crate::verdict::{Diagnosis, Ending, Rival, Seen, Witnesses};
 
 /// Macros by which a source can be a different program for each compiler.
@@ -64,15 +65,14 @@ impl Inquiry<'_, '_> {
     }
 }
 
-/// Each other way to build the source here that gives a module and breaks no rule.
+/// Each other way to build the source here that gives a module.
 fn other_builds<'a>(
     runner: &'a Runner,
     Test { case, variant, .. }: Test<'a>,
 ) -> impl Iterator<Item = (Variant, Program)> + 'a {
-    other_variants(runner.compilers, case, variant).into_iter().filter_map(move |other| {
-        let program = runner.build(case, &other).program.ok()?;
-        program.findings.is_empty().then_some((other, program))
-    })
+    other_variants(runner.compilers, case, variant)
+        .into_iter()
+        .filter_map(move |other| runner.build(case, &other).program.ok().map(|program| (other, program)))
 }
 
 fn unseen(ending: &Ending) -> Seen {
@@ -82,6 +82,7 @@ fn unseen(ending: &Ending) -> Seen {
 impl Witnesses for Inquiry<'_, '_> {
     fn sound_builds(&mut self) -> Vec<String> {
         other_builds(self.runner, self.test)
+            .filter(|(_, program)| program.findings.is_empty())
             .unique_by(|(other, _)| other.build.kind)
             .map(|(other, _)| other.build.to_string())
             .collect()
@@ -108,6 +109,7 @@ impl Witnesses for Inquiry<'_, '_> {
         twin.unwrap_or(Seen::Nothing)
     }
 
+    /// A split pair will do: with an RGBA texture it is legal.
     fn rival(&mut self) -> Option<Rival> {
         let (pass, isolation) = (self.pass?, self.runner.isolation);
         let is_right = |(_, program): &(Variant, Program)| {
@@ -124,6 +126,12 @@ impl Witnesses for Inquiry<'_, '_> {
                 .map(|flag| format!("`{flag}` may change what the source means"))
         });
         Some(Rival { label: rival.build.to_string(), doubt })
+    }
+
+    fn stands_alone(&mut self) -> bool {
+        let Test { case, variant, .. } = self.test;
+        case.source.language == Language::Hlsl
+            && other_builds(self.runner, self.test).all(|(other, _)| other.build.kind == variant.build.kind)
     }
 
     fn second_opinion(&mut self) -> Option<(String, Seen)> {

@@ -38,6 +38,8 @@ pub trait Witnesses {
     /// The same SPIR-V reading an RGBA texture of the converted frame.
     fn twin(&mut self) -> Seen;
     fn rival(&mut self) -> Option<Rival>;
+    /// Whether the language has other compilers, and none of them could be tried on this source.
+    fn stands_alone(&mut self) -> bool;
     /// The twin on another driver, and that driver's name.
     fn second_opinion(&mut self) -> Option<(String, Seen)>;
 }
@@ -148,6 +150,9 @@ fn wrong_twin(witnesses: &mut dyn Witnesses) -> (Blame, String) {
     const WRONG: &str = "wrong with an RGBA texture too";
     match (witnesses.rival(), witnesses.second_opinion()) {
         (_, Some((driver, Seen::Right(_)))) => (Blame::Unknown, format!("{WRONG}, but right on {driver}")),
+        (None, _) if witnesses.stands_alone() => {
+            (Blame::Unknown, format!("{WRONG}, and no other compiler here takes the source"))
+        }
         (None, _) => (
             Blame::Shader,
             format!("{WRONG}, with every compiler; a shader that changes the sample on purpose needs `output`"),
@@ -185,6 +190,10 @@ mod tests {
 
         fn rival(&mut self) -> Option<Rival> {
             self.2.clone()
+        }
+
+        fn stands_alone(&mut self) -> bool {
+            false
         }
 
         fn second_opinion(&mut self) -> Option<(String, Seen)> {

@@ -129,7 +129,9 @@ fn a_shader_that_makes_the_mistake_is_named_and_blamed() {
     let (ran, results) = run_case(&documents(&rows), &[]);
     ran.exits(1).says("permitted");
     assert_named(&results, rows.len() * FORMATS.len());
-    assert!(results.iter().all(|result| result["blame"] == "shader"));
+    for result in executed(&results) {
+        assert_eq!(result["blame"], "shader", "{result:#}");
+    }
 }
 
 #[test]

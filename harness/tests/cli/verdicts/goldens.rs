@@ -65,9 +65,7 @@ fn the_reference_agrees_with_ffmpeg() {
         let input = format!("-f rawvideo -pix_fmt {format} -s 64x48 -i frame.raw");
         ffmpeg(
             folder.path(),
-            &format!(
-                "{input} -vf scale={told}:flags=bilinear+accurate_rnd+full_chroma_int -pix_fmt rgb24 theirs.png"
-            ),
+            &format!("{input} -vf scale={told}:flags=bilinear+accurate_rnd+full_chroma_int -pix_fmt rgb24 theirs.png"),
         );
         let keys = format!(
             "frame: {{file: frame.raw, format: {format}, size: 64x48}}\nsampler: {{{sampler}}}\ngolden: ours.png"
@@ -106,4 +104,18 @@ fn a_missing_golden_is_an_error_and_is_not_created() {
     write(folder.path(), "case.yaml", glsl(SAMPLE) + "golden: mine.png");
     run_in(folder.path(), &["case.yaml"]).0.exits(2).says("the golden `mine.png` is missing");
     assert!(!folder.path().join("mine.png").exists());
+}
+
+#[test]
+fn the_gallery_and_the_widths_in_the_docs_are_what_the_tool_gives() {
+    let folder = folder();
+    let ran = run(chromacheck().args(["gallery", "--out"]).arg(folder.path())).exits(0);
+    assert!(std::fs::read_to_string(repository("docs/reference.md")).unwrap().contains(&ran.stdout), "{}", ran.stdout);
+    let pictures: Vec<_> = std::fs::read_dir(folder.path()).unwrap().map(|file| file.unwrap().file_name()).collect();
+    assert_eq!(pictures.len(), 14);
+    for name in pictures {
+        let [drawn, shown] =
+            [folder.path(), &repository("docs/images/faults")].map(|folder| image::open(folder.join(&name)).unwrap());
+        assert!(drawn == shown, "{name:?}");
+    }
 }
