@@ -10,6 +10,8 @@ mod output;
 
 mod case;
 
+mod check;
+
 mod cli;
 
 mod compile;

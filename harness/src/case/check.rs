@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::document::{CaseDocument, ImageDocument, ShaderDocument};
+use super::document::{CaseDocument, ImageDocument, LayoutDocument, ShaderDocument};
 use super::files::Files;
 use super::golden::Golden;
 use super::matrix::ImageMaker;
@@ -241,19 +241,23 @@ fn check_targets(document: &CaseDocument, stage: Stage, images: &[ImageRef], sce
     )
 }
 
-fn wishes(document: &CaseDocument, images: Vec<ImageRef>) -> Checked<Wishes> {
+pub(super) fn layout(entries: &[At<LayoutDocument>]) -> Checked<Vec<LayoutEntry>> {
     let mut layout: Vec<LayoutEntry> = Vec::new();
-    for entry in document.layout.iter().flatten() {
+    for entry in entries {
         let slot = Slot { set: entry.set.unwrap_or(0), binding: entry.binding };
         entry
             .place
             .require(layout.iter().all(|other| other.slot != slot), format_args!("the layout has {slot} twice"))?;
         layout.push(LayoutEntry { slot, kind: entry.kind, count: entry.count.unwrap_or(1) });
     }
+    Ok(layout)
+}
+
+fn wishes(document: &CaseDocument, images: Vec<ImageRef>) -> Checked<Wishes> {
     let values = document.values.iter().flatten();
     Ok(Wishes {
         images,
-        layout: document.layout.is_some().then_some(layout),
+        layout: document.layout.as_deref().map(layout).transpose()?,
         values: values
             .map(|(name, numbers)| (name.clone(), numbers.values().map(|number| number.0.0).collect()))
             .collect(),

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fs::File;
-use std::io::{BufRead, BufReader, Seek};
+use std::io::{BufRead, BufReader, Cursor, Seek};
 use std::path::{Component, Path, PathBuf};
 use std::sync::Mutex;
 
@@ -52,6 +52,16 @@ impl Files {
         Self::Disk(Mutex::default())
     }
 
+    /// The disk, as if these files were on it too.
+    pub fn disk_with(unsaved: Vec<(PathBuf, Blob)>) -> Self {
+        Self::Disk(Mutex::new(unsaved.into_iter().map(|(path, whole)| (path, Reading::Whole(whole))).collect()))
+    }
+
+    fn read_already(&self, path: &Path) -> Option<Vec<u8>> {
+        let Self::Disk(read) = self else { return None };
+        if let Reading::Whole(whole) = read.lock().unwrap().get(path)? { Some(whole.to_vec()) } else { None }
+    }
+
     fn held<'a>(files: &'a BTreeMap<PathBuf, Excerpt>, path: &Path) -> Result<&'a Excerpt> {
         // A file in the case's own folder is kept under its relative path, even if the case gives the absolute one.
         let by_its_end = || {
@@ -69,6 +79,9 @@ impl Files {
     }
 
     pub fn bytes(&self, path: &Path) -> Result<Vec<u8>> {
+        if let Some(bytes) = self.read_already(path) {
+            return Ok(bytes);
+        }
         match self {
             Self::Disk(read) => {
                 let bytes = text::read_bytes(path, text::MAX_TEXT_BYTES)?;
@@ -84,6 +97,9 @@ impl Files {
 
     /// For a file that may be far larger than the part of it that is wanted.
     pub fn open(&self, path: &Path) -> Result<Box<dyn Stream + '_>> {
+        if let Some(bytes) = self.read_already(path) {
+            return Ok(Box::new(Cursor::new(bytes)));
+        }
         Ok(match self {
             Self::Disk(read) => {
                 let file = File::open(path).with_context(|| format!("cannot read {}", path.display()))?;

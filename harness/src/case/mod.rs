@@ -8,6 +8,7 @@ mod golden;
 mod image;
 mod includes;
 mod matrix;
+mod options;
 mod pairwise;
 mod scenario;
 mod suite;
@@ -32,8 +33,10 @@ pub use files::{Files, path_text};
 pub use golden::{Golden, golden_pictures};
 pub use image::{Content, Frame, Image};
 pub use includes::Includes;
+pub use options::{ImageOptions, NamedValue, layout_option};
 pub use scenario::Scenario;
 pub use suite::{BuiltIn, Home, Suite};
+pub use syntax::split_arguments;
 pub use variant::{Expect, Presence, Variant};
 pub use write::{FileNames, yaml};
 
@@ -91,6 +94,6 @@ impl Test<'_> {
 }
 
 /// `text` as part of a test's name: no comma, space or anything else that a list or a shell would trip on.
-fn name_part(text: &str) -> String {
+pub fn name_part(text: &str) -> String {
     text.chars().map(|c| if c.is_alphanumeric() || "-_.=@+".contains(c) { c } else { '-' }).collect()
 }

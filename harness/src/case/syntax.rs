@@ -218,12 +218,16 @@ impl<'de> Deserialize<'de> for Arguments {
     fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
         match Shape::<String, Vec<String>>::deserialize(from)? {
             Shape::List(list) => Ok(Self(list)),
-            // A backslash is part of a Windows path far more often than it is an escape.
-            Shape::One(line) => shell_words::split(&line.replace('\\', "\0"))
-                .map(|words| Self(words.iter().map(|word| word.replace('\0', "\\")).collect()))
-                .map_err(|_| de::Error::custom("a quote in the flags is never closed")),
+            Shape::One(line) => split_arguments(&line).map(Self).map_err(de::Error::custom),
         }
     }
+}
+
+/// At spaces outside quotes.
+pub fn split_arguments(line: &str) -> Result<Vec<String>, &'static str> {
+    // A backslash is part of a Windows path far more often than it is an escape.
+    let words = shell_words::split(&line.replace('\\', "\0")).map_err(|_| "a quote in the flags is never closed")?;
+    Ok(words.iter().map(|word| word.replace('\0', "\\")).collect())
 }
 
 macro_rules! described_as {

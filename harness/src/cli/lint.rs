@@ -12,7 +12,6 @@ use super::Exit;
 use crate::lint::{Diagnostic, DiagnosticFormat, Linter, Outcome, Report, ShaderOptions};
 use crate::model::VariableRef;
 use crate::report::sarif;
-use crate::spirv::YcbcrImage;
 use crate::toolchain::CompilerOverride;
 
 #[derive(clap::Args)]
@@ -32,7 +31,7 @@ pub struct Args {
     #[command(flatten)]
     shader: ShaderOptions,
     /// How findings are printed
-    #[arg(long, value_enum, default_value_t)]
+    #[arg(long, alias = "message-format", value_enum, default_value_t)]
     format: DiagnosticFormat,
     /// Also write the findings as SARIF 2.1.0
     #[arg(long, value_name = "FILE")]
@@ -84,7 +83,7 @@ impl Tally {
     fn show(&mut self, subject: &str, outcome: Outcome, format: DiagnosticFormat) -> Result<()> {
         match outcome {
             Outcome::Checked { entries, images, diagnostics } => {
-                let images = images.iter().map(describe).join("; ");
+                let images = images.iter().join("; ");
                 writeln!(stdout(), "{subject}: in {}, YCbCr is {images}", entries.iter().join(", "))?;
                 for diagnostic in &diagnostics {
                     writeln!(stdout(), "{}", diagnostic.render(format))?;
@@ -116,9 +115,4 @@ impl Tally {
         writeln!(stdout(), "{findings}")?;
         Ok(if self.diagnostics.is_empty() { Exit::AsExpected } else { Exit::Unexpected })
     }
-}
-
-fn describe(YcbcrImage { image, samplers }: &YcbcrImage) -> String {
-    let samplers = if samplers.is_empty() { String::new() } else { format!(" with {}", samplers.iter().join(" and ")) };
-    format!("{image}{samplers}{}", if image.used { "" } else { ", which the code never uses" })
 }

@@ -1,6 +1,7 @@
 //! The command line: one thin file for each subcommand.
 
 mod bisect;
+mod check;
 mod compare;
 mod compile;
 mod deqp;
@@ -51,6 +52,8 @@ enum Command {
     Gallery(gallery::Args),
     /// Print the JSON Schema of a case, for editors
     Schema,
+    /// Check your own shader: say why its video is wrong, and offer cures that have been tried
+    Check(Box<check::Args>),
     /// Check shaders against Vulkan's rules for YCbCr images, with no GPU
     Lint(lint::Args),
     /// Rebuild the reports of a results folder from its results.json
@@ -104,6 +107,7 @@ fn dispatch(command: Command) -> anyhow::Result<Exit> {
         Command::Golden(args) => golden::run(args),
         Command::Gallery(args) => gallery::run(args),
         Command::Schema => schema::run(),
+        Command::Check(args) => check::run(*args),
         Command::Lint(args) => lint::run(args),
         Command::Report(args) => report::run(args),
         Command::Compare(args) => compare::run(args),

@@ -61,9 +61,9 @@ pub fn alternatives(build: &Build, source: &Source) -> Vec<Build> {
 }
 
 /// `-D` and `-I`, joined to their values, as every compiler takes them.
-fn preprocessor_flags(flags: &[String]) -> Vec<String> {
+pub fn preprocessor_flags(flags: &[String]) -> Vec<String> {
     let joined = |(flag, next): (&String, Option<&String>)| match flag.as_str() {
-        "-D" | "-I" => next.filter(|value| !value.starts_with('-')).map(|value| format!("{flag}{value}")),
+        "-D" | "-I" | "/D" | "/I" => next.filter(|it| !it.starts_with('-')).map(|it| format!("-{}{it}", &flag[1..])),
         _ => (flag.starts_with("-D") || flag.starts_with("-I")).then(|| flag.clone()),
     };
     flags.iter().zip(flags.iter().skip(1).map(Some).chain([None])).filter_map(joined).collect()

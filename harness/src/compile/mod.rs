@@ -18,7 +18,7 @@ pub mod store;
 mod validate;
 mod workspace;
 
-pub use alternatives::{alternatives, may_change_meaning};
+pub use alternatives::{alternatives, may_change_meaning, preprocessor_flags};
 pub use compilers::{Compilers, Reuse};
 pub use dependencies::{Dependencies, anchor_paths, include_folder};
 pub use diagnostics::{Diagnostic, Severity, diagnostics, explain};

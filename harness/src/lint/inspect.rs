@@ -13,7 +13,7 @@ use crate::spirv::{self, EntryPoint, Finding, Module, Reflection, YcbcrImage};
 /// An entry point to inspect.
 pub struct Subject<'a> {
     module: &'a Module,
-    reflection: Reflection,
+    pub reflection: Reflection,
     /// `None` for ready SPIR-V.
     debug: Option<&'a DebugBuilds<'a>>,
 }

@@ -59,7 +59,8 @@ impl Linter<'_> {
             compiler: Some(title(compiler)),
             outcome: self.compile_and_check(path, &sources, compiler).unwrap_or_else(Outcome::Failed),
         };
-        let mut reports = self.compilers_for(source.language)?.into_iter().map(report).collect_vec();
+        let mut reports =
+            compilers_for(&self.tools()?.0, self.with, source.language)?.into_iter().map(report).collect_vec();
         if !self.with.is_empty() || reports.iter().all(|report| matches!(report.outcome, Outcome::Refused(_))) {
             for report in &mut reports {
                 if let Outcome::Refused(log) = &report.outcome {
@@ -77,26 +78,6 @@ impl Linter<'_> {
         let toolchain = Toolchain::discover(self.overrides)?;
         let compilers = Compilers::new(&toolchain, self.timeout);
         Ok(self.tools.get_or_init(|| (toolchain, compilers)))
-    }
-
-    fn compilers_for(&self, language: Language) -> Result<Vec<&InstalledCompiler>> {
-        let (toolchain, _) = self.tools()?;
-        if self.with.is_empty() {
-            // Other versions are installed for comparing and bisecting, perhaps by the dozen.
-            let usual = |it: &&InstalledCompiler| !it.name.contains('@') || it.program.origin == Origin::Override;
-            let all = toolchain.compilers().iter().filter(usual).filter(|it| it.kind.takes(language)).collect_vec();
-            ensure!(
-                !all.is_empty(),
-                "no compiler for {language} was found: run `chromacheck setup`, or pass --compiler"
-            );
-            return Ok(all);
-        }
-        let named: Vec<_> = self.with.iter().map(|name| toolchain.compiler(name)).try_collect()?;
-        // slangc is not among GLSL's usual compilers, but takes it when asked.
-        let able = named.into_iter().filter(|it| it.kind.takes(language) || it.kind == CompilerKind::Slangc);
-        let able = able.unique_by(|compiler| &compiler.name).collect_vec();
-        ensure!(!able.is_empty(), "{} cannot compile {language}", self.with.join(" and "));
-        Ok(able)
     }
 
     fn job(&self, source: &Source, kind: CompilerKind, compiler: &str) -> CompileJob {
@@ -163,6 +144,27 @@ impl Linter<'_> {
         });
         Ok(Outcome::Checked { entries: found.entries, images: found.images, diagnostics: diagnostics.collect() })
     }
+}
+
+/// Those that `with` names, or else every one that takes the language.
+pub fn compilers_for<'a>(
+    toolchain: &'a Toolchain,
+    with: &[String],
+    language: Language,
+) -> Result<Vec<&'a InstalledCompiler>> {
+    if with.is_empty() {
+        // Other versions are installed for comparing and bisecting, perhaps by the dozen.
+        let usual = |it: &&InstalledCompiler| !it.name.contains('@') || it.program.origin == Origin::Override;
+        let all = toolchain.compilers().iter().filter(usual).filter(|it| it.kind.takes(language)).collect_vec();
+        ensure!(!all.is_empty(), "no compiler for {language} was found: run `chromacheck setup`, or pass --compiler");
+        return Ok(all);
+    }
+    let named: Vec<_> = with.iter().map(|name| toolchain.compiler(name)).try_collect()?;
+    // slangc is not among GLSL's usual compilers, but takes it when asked.
+    let able = named.into_iter().filter(|it| it.kind.takes(language) || it.kind == CompilerKind::Slangc);
+    let able = able.unique_by(|compiler| &compiler.name).collect_vec();
+    ensure!(!able.is_empty(), "{} cannot compile {language}", with.join(" and "));
+    Ok(able)
 }
 
 fn title(compiler: &InstalledCompiler) -> String {

@@ -12,7 +12,7 @@ mod sarif;
 mod table;
 pub mod terminal;
 
-pub use folder::{files_in, write_folder, write_reports};
+pub use folder::{files_in, write_file, write_folder, write_reports};
 pub use progress::Progress;
 pub use sarif::sarif;
-pub use table::headline;
+pub use table::{headline, style as status_style, write_columns};

@@ -36,16 +36,8 @@ pub fn write(out: &mut impl Write, results: &[&TestResult]) -> io::Result<()> {
         [case.to_string()].into_iter().chain(cells).collect_vec()
     };
     let rows = [heading].into_iter().chain(cases.iter().map(row)).collect_vec();
-    let widths = (0..rows[0].len())
-        .map(|column| rows.iter().map(|row| measure_text_width(&row[column])).max().unwrap_or(0))
-        .collect_vec();
-    for row in rows.iter().filter(|_| !cases.is_empty()) {
-        let line = row
-            .iter()
-            .zip(&widths)
-            .map(|(cell, &width)| pad_str(cell, width, console::Alignment::Left, None))
-            .join("  ");
-        writeln!(out, "{}", line.trim_end())?;
+    if !cases.is_empty() {
+        write_columns(out, &rows)?;
     }
     if cases.len() < all {
         writeln!(out, "In {} cases not shown, every test that ran passed.", all - cases.len())?;
@@ -60,6 +52,18 @@ pub fn write(out: &mut impl Write, results: &[&TestResult]) -> io::Result<()> {
 
 pub fn is_finding(result: &TestResult) -> bool {
     result.status > Status::Pass || result.standing() != Standing::Expected
+}
+
+/// Each column is as wide as its widest cell.
+pub fn write_columns(out: &mut impl Write, rows: &[Vec<String>]) -> io::Result<()> {
+    let width = |column: usize| rows.iter().map(|row| measure_text_width(&row[column])).max().unwrap_or(0);
+    let widths = (0..rows[0].len()).map(width).collect_vec();
+    for row in rows {
+        let mut cells =
+            row.iter().zip(&widths).map(|(cell, &width)| pad_str(cell, width, console::Alignment::Left, None));
+        writeln!(out, "{}", cells.join("  ").trim_end())?;
+    }
+    Ok(())
 }
 
 /// The worst of a case's tests under one compiler, and how many are like it.

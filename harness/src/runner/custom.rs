@@ -13,8 +13,8 @@ use crate::model::{ColourModel, Filter, Range, Siting};
 use crate::reference::{Fault, Fit, Sampling, likely_models};
 use crate::request::Pixels;
 use crate::verdict::{
-    Comparison, Diagnosis, Ending, Envelope, Likeness, Permitted, Probe, Spread, StandIn, candidates, converted,
-    diagnose_blank, differences,
+    Comparison, Diagnosis, Ending, Envelope, INCONCLUSIVE, Likeness, Permitted, Probe, Spread, StandIn, candidates,
+    converted, diagnose_blank, differences,
 };
 
 /// The faults nearest to the picture get the many renders that bounds take.
@@ -39,7 +39,7 @@ pub fn judge(rig: Rig, pass: &Pass, pixels: &Pixels, gpu: &mut Gpu) -> Result<Ju
         Ok(judgement) => Ok(judgement),
         Err(Stop::Failed(error)) => Err(error),
         Err(Stop::Ended(reason)) => {
-            let ending = Ending::Inconclusive(format!("inconclusive: there is no twin to judge it by: {reason}"));
+            let ending = Ending::Inconclusive(format!("{INCONCLUSIVE}: there is no twin to judge it by: {reason}"));
             Ok(Judgement { ending, permitted: None, warning: None })
         }
     }
@@ -141,13 +141,13 @@ impl Twins<'_, '_> {
             let name = if strangers.len() > 1 { format!("video {}", video + 1) } else { "the video".to_owned() };
             if showing.dependent == 0 {
                 return Some(format!(
-                    "inconclusive: the output does not depend on {name} at all: a value is 0, or a branch is never taken{}",
+                    "{INCONCLUSIVE}: the output does not depend on {name} at all: a value is 0, or a branch is never taken{}",
                     self.values_to_set()
                 ));
             }
             (!showing.is_enough()).then(|| {
                 format!(
-                    "inconclusive: of the {} pixels that show {name}, only {} are stable under the errors that a driver \
+                    "{INCONCLUSIVE}: of the {} pixels that show {name}, only {} are stable under the errors that a driver \
                      may make; try a frame with large flat areas, such as the pattern `blocks`, or other values",
                     showing.dependent, showing.telling
                 )

@@ -1,6 +1,7 @@
 //! Carrying tests out: scheduling, supervised workers, and each test's way from source to result.
 
 mod artifacts;
+mod bench;
 mod build;
 mod control;
 mod custom;
@@ -24,6 +25,7 @@ use std::time::Duration;
 use crate::toolchain::Toolchain;
 
 pub use artifacts::{Artifacts, ImagePolicy};
+pub use bench::Bench;
 pub use driver::{Driver, DriverChoice, Finder, position_of};
 pub use execute::Finished;
 pub use gpu::Isolation;

@@ -9,7 +9,7 @@ use crate::model::{Blob, Stage};
 use crate::request::{DeviceInfo, HostMistake};
 use crate::scene::{ImageRef, Images, Plan, PlanError, Shader, Wishes};
 use crate::spirv::{self, Finding, Module, Precision, Reflection};
-use crate::verdict::Ending;
+use crate::verdict::{Ending, NOT_RENDERED};
 
 /// What `-fspv-reflect` asks of a device.
 const REFLECTION_EXTENSIONS: [&str; 2] = ["VK_GOOGLE_hlsl_functionality1", "VK_GOOGLE_user_type"];
@@ -123,8 +123,6 @@ fn ending(error: PlanError) -> Ending {
     match error {
         PlanError::Mistake(mistake) => Ending::Error(mistake),
         PlanError::Misfit(misfit) => Ending::Misfit(misfit),
-        PlanError::NotRunnable(reason) => {
-            Ending::NotRendered(format!("not rendered, only compiled and checked by rule: {reason}"))
-        }
+        PlanError::NotRunnable(reason) => Ending::NotRendered(format!("{NOT_RENDERED}: {reason}")),
     }
 }

@@ -1,5 +1,7 @@
 //! From what a user calls the YCbCr image to the variables that it is.
 
+use std::fmt;
+
 use anyhow::{Result, anyhow, bail};
 use itertools::Itertools;
 
@@ -13,6 +15,15 @@ pub struct YcbcrImage {
     pub image: Variable,
     /// The sampler variables that go with a separate image. A combined one has none.
     pub samplers: Vec<Variable>,
+}
+
+impl fmt::Display for YcbcrImage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { image, samplers } = self;
+        let with = if samplers.is_empty() { "" } else { " with " };
+        let unused = if image.used { "" } else { ", which the code never uses" };
+        write!(f, "{image}{with}{}{unused}", samplers.iter().join(" and "))
+    }
 }
 
 impl Reflection {

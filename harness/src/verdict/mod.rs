@@ -12,4 +12,4 @@ pub use compare::{Comparator, Comparison, Permitted};
 pub use diagnose::{Diagnosis, candidates, diagnose, diagnose_blank};
 pub use envelope::{Envelope, Spread, differences};
 pub use stand_in::{Likeness, Probe, StandIn, converted};
-pub use status::{Ending, Observation, conclude, same_mistake};
+pub use status::{Ending, INCONCLUSIVE, LUCK, NOT_RENDERED, Observation, conclude, same_mistake};

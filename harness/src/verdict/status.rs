@@ -8,6 +8,11 @@ use crate::request::Step;
 use crate::results::Status;
 use crate::spirv::Rule;
 
+pub const LUCK: &str = "the pixels are right on this device only by luck: other drivers may show luma alone, in red";
+/// How the messages of two endings begin.
+pub const INCONCLUSIVE: &str = "inconclusive";
+pub const NOT_RENDERED: &str = "not rendered, only compiled and checked by rule";
+
 /// How far a test got. Each text is a message for the user.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Ending {
@@ -124,9 +129,7 @@ pub fn conclude(observation: &Observation, expect: &Expect) -> (Status, String) 
     let Observation { ending, broken, unpredicted } = observation;
     let (status, surprise) = status(observation, expect);
     let rules = broken.iter().map(|(vuid, how)| format!("breaks {vuid}: {how}"));
-    let luck = (!broken.is_empty() && matches!(ending, Ending::Right(_))).then(|| {
-        "the pixels are right on this device only by luck: other drivers may show luma alone, in red".to_owned()
-    });
+    let luck = (!broken.is_empty() && matches!(ending, Ending::Right(_))).then(|| LUCK.to_owned());
     let validation =
         (!unpredicted.is_empty()).then(|| format!("the validation layers report {}", unpredicted.join(", ")));
     let lines = surprise.into_iter().chain([ending.message()]).chain(rules).chain(luck).chain(validation);

@@ -1,0 +1,170 @@
+//! What might cure a shader. Nothing here has been tried.
+
+use itertools::Itertools;
+
+use super::Patient;
+use super::combine::{Spelling, combine};
+use super::switch::switch;
+use super::text::Texts;
+use crate::case::Variant;
+use crate::check::builds::variant;
+use crate::check::flags::carried;
+use crate::check::survey::Survey;
+use crate::compile::{Build, CompilerKind, Preset, Route};
+use crate::model::words::Word;
+use crate::model::{Language, Slot};
+use crate::spirv::Rule;
+use CompilerKind::{Dxc, Glslang, Shaderc, Slangc, Spirv};
+
+/// One idea, and the ways to carry it out. The first that works stands for it.
+pub struct Candidate {
+    pub title: String,
+    pub attempts: Vec<Attempt>,
+}
+
+pub struct Attempt {
+    pub texts: Texts,
+    /// It must work under each.
+    pub variants: Vec<Variant>,
+}
+
+impl Patient<'_> {
+    pub(super) fn candidates(&self, original: &Texts) -> Vec<Candidate> {
+        let ideas = Ideas { patient: self, original };
+        let split = self.sick.iter().find(|sick| sick.breaks(Rule::SeparateImage));
+        let combining = split.map(|sick| ideas.combining(sick.survey)).unwrap_or_default();
+        let others = self.sick.iter().filter(|sick| !sick.breaks(Rule::SeparateImage)).flat_map(|sick| {
+            let switched = ideas.switched(original.clone(), sick.survey).filter(|texts| texts != original);
+            let switched = switched.map(|texts| Candidate {
+                title: "a switch over constant indices".to_owned(),
+                attempts: vec![Attempt { texts, variants: vec![sick.variant.clone()] }],
+            });
+            let is_the_drivers = sick.survey.diagnostics.is_empty();
+            let elsewhere = CompilerKind::ALL.iter().filter(|kind| is_the_drivers && **kind != sick.variant.build.kind);
+            let elsewhere = elsewhere.filter_map(|&kind| ideas.other_compiler(kind)).collect_vec();
+            let optimised =
+                (is_the_drivers || sick.breaks(Rule::NonConstantIndex)).then(|| ideas.optimised(sick.variant));
+            switched.into_iter().chain(optimised).chain(elsewhere)
+        });
+        combining.into_iter().chain(others).collect()
+    }
+
+    /// The user's own build with that compiler, or else the nearest thing to it.
+    pub(super) fn build_with(&self, kind: CompilerKind) -> Option<Variant> {
+        let own = self.sick.iter().map(|sick| sick.variant).chain(&self.case.variants).find(|it| it.build.kind == kind);
+        let language = self.case.source.language;
+        own.cloned().or_else(|| {
+            self.surveyor.compilers.toolchain().compiler(kind.name()).ok().filter(|_| kind.takes(language))?;
+            Some(variant(kind.name(), kind, carried(&self.case.variants[0].build.flags, kind, language)))
+        })
+    }
+}
+
+struct Ideas<'a> {
+    patient: &'a Patient<'a>,
+    original: &'a Texts,
+}
+
+impl Ideas<'_> {
+    fn combining(&self, survey: &Survey) -> Vec<Candidate> {
+        let with =
+            |kinds: &[CompilerKind]| kinds.iter().map(|&kind| self.patient.build_with(kind)).collect::<Option<_>>();
+        let edit = |title, spelling, variants: Option<Vec<Variant>>| self.edited(title, survey, spelling, variants?);
+        let flag = |kind, flag: &str| self.flagged(survey, self.patient.build_with(kind)?, flag);
+        let all = match self.patient.case.source.language {
+            Language::Glsl => {
+                let sick = self.patient.sick.iter().map(|sick| sick.variant.clone()).collect();
+                vec![edit("one sampler2D", Spelling::Glsl, Some(sick))]
+            }
+            Language::Slang => vec![edit("one Sampler2D", Spelling::Slang, with(&[Slangc]))],
+            Language::Hlsl => vec![
+                edit("[[vk::combinedImageSampler]] on one binding", Spelling::Attribute, with(&[Dxc])),
+                edit("one Sampler2D", Spelling::Slang, with(&[Slangc])),
+                edit("one spelling for both DXC and slangc", Spelling::Portable, with(&[Dxc, Slangc])),
+                flag(Glslang, "--auto-sampled-textures"),
+                flag(Shaderc, "-fauto-combined-image-sampler"),
+            ],
+            Language::Spirv | Language::SpirvAsm => vec![self.converted(survey)],
+        };
+        all.into_iter().flatten().collect()
+    }
+
+    /// On the texture's own binding, or else on a free one.
+    fn edited(&self, title: &str, survey: &Survey, spelling: Spelling, variants: Vec<Variant>) -> Option<Candidate> {
+        let free = |at: usize, Slot { set, .. }: Slot| {
+            let taken = survey.reflection.variables.iter().filter(|it| it.slot.set == set).map(|it| it.slot.binding);
+            Slot { set, binding: taken.max().unwrap_or(0).saturating_add(1 + at as u32) }
+        };
+        let attempt = |place: &dyn Fn(usize, Slot) -> Slot| {
+            let mut texts = self.original.clone();
+            for (at, video) in survey.images.iter().enumerate().filter(|(_, video)| !video.samplers.is_empty()) {
+                combine(&mut texts, video, place(at, video.image.slot), spelling)?;
+            }
+            Some(Attempt { texts: self.switched(texts, survey)?, variants: variants.clone() })
+        };
+        // Under another compiler, the source may be sound as it is.
+        if self.patient.is_sound_under(&variants) {
+            return variants.iter().exactly_one().ok().and_then(|only| self.other_compiler(only.build.kind));
+        }
+        let attempts = [attempt(&|_, own| own), attempt(&free)].into_iter().flatten().collect();
+        Some(Candidate { title: titled(title, survey), attempts })
+    }
+
+    fn flagged(&self, survey: &Survey, mut variant: Variant, flag: &str) -> Option<Candidate> {
+        variant.build.flags.push(flag.to_owned());
+        let texts = self.switched(self.original.clone(), survey)?;
+        Some(Candidate { title: titled(flag, survey), attempts: vec![Attempt { texts, variants: vec![variant] }] })
+    }
+
+    fn converted(&self, survey: &Survey) -> Option<Candidate> {
+        let slots = survey.images.iter().map(|video| video.image.slot).join(" ");
+        let mut variant = self.patient.build_with(Spirv)?;
+        variant.build.spirv_opt = Some(vec![format!("--convert-to-sampled-image={slots}")]);
+        Some(self.rebuilt("combining by spirv-opt", &variant, [variant.build.clone()]))
+    }
+
+    /// With a switch for each array that a run-time value indexes.
+    fn switched(&self, mut texts: Texts, survey: &Survey) -> Option<Texts> {
+        for video in survey.images.iter().filter(|video| survey.breaks(Rule::NonConstantIndex, video.image.slot)) {
+            switch(&mut texts, &video.image, self.patient.case.source.language)?;
+        }
+        Some(texts)
+    }
+
+    /// Inlining and unrolling leave a driver less to get wrong.
+    fn optimised(&self, variant: &Variant) -> Candidate {
+        self.rebuilt("inlining by the optimiser", variant, self.optimisations(&variant.build))
+    }
+
+    fn optimisations(&self, own: &Build) -> Vec<Build> {
+        let source = &self.patient.case.source;
+        let mut plain = own.clone();
+        plain.flags.retain(|flag| !["-Od", "/Od", "-O0", "/O0", "-fcgl"].contains(&flag.as_str()));
+        let presets = [Preset::Default, Preset::Optimised, Preset::Size, Preset::SpirvOpt];
+        let builds = presets.into_iter().filter_map(|preset| preset.apply(&plain, source.language, source.stage));
+        let via_glsl = (own.kind == Slangc).then(|| Build { route: Route::Glsl, ..plain.clone() });
+        builds.chain(via_glsl).filter(|build| build != own).collect()
+    }
+
+    fn other_compiler(&self, kind: CompilerKind) -> Option<Candidate> {
+        let variant = self
+            .patient
+            .build_with(kind)
+            .filter(|_| self.patient.sick.iter().all(|it| it.variant.build.kind != kind))?;
+        let builds = [variant.build.clone()].into_iter().chain(self.optimisations(&variant.build));
+        Some(self.rebuilt(&format!("the same source through {kind}"), &variant, builds))
+    }
+
+    fn rebuilt(&self, title: &str, variant: &Variant, builds: impl IntoIterator<Item = Build>) -> Candidate {
+        let attempt = |build| Attempt {
+            texts: self.original.clone(),
+            variants: vec![Variant::new(variant.compiler.clone(), build)],
+        };
+        Candidate { title: title.to_owned(), attempts: builds.into_iter().map(attempt).collect() }
+    }
+}
+
+fn titled(title: &str, survey: &Survey) -> String {
+    let is_switched = survey.images.iter().any(|video| survey.breaks(Rule::NonConstantIndex, video.image.slot));
+    if is_switched { format!("{title}, and a switch over constant indices") } else { title.to_owned() }
+}
