@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use itertools::Itertools;
 
+use super::Case;
 use super::files::{path_text, plain_path};
-use super::{Case, Variant};
-use crate::compile::{Dependencies, Source, anchor_paths, include_folder};
+use crate::compile::{Build, CompileJob, Dependencies, Source, anchor_paths, include_folder};
 use crate::model::{Blob, text};
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -51,12 +51,31 @@ impl Includes {
     }
 
     /// Makes a build find these files, and need nothing else on disk.
-    pub fn supply(&self, source: &mut Source, variant: &mut Variant) {
+    pub fn supply(&self, source: &mut Source, build: &mut Build) {
         let all = self.files.clone().into_iter().chain(std::mem::take(&mut source.embedded));
         source.embedded = all.unique_by(|(name, _)| name.clone()).collect();
-        for flag in &mut variant.build.flags {
-            *flag = self.flags.get(flag).unwrap_or(flag).clone();
-        }
+        build.flags = self.placed(&build.flags);
+    }
+
+    pub fn supplied(&self, job: &CompileJob) -> CompileJob {
+        let mut job = job.clone();
+        self.supply(&mut job.source, &mut job.build);
+        job
+    }
+
+    /// Flags as they are typed in the shader's folder.
+    pub fn placed(&self, flags: &[String]) -> Vec<String> {
+        flags.iter().map(|flag| self.flags.get(flag).unwrap_or(flag).clone()).collect()
+    }
+
+    /// Flags as they are typed where the shader's folder is `folder`.
+    pub fn placed_below(&self, folder: &str, flags: &[String]) -> Vec<String> {
+        let below = |placed: &String| {
+            let (prefix, path) =
+                placed.split_at(if placed.starts_with("-I") || placed.starts_with("/I") { 2 } else { 0 });
+            format!("{prefix}{folder}/{path}")
+        };
+        flags.iter().map(|flag| self.flags.get(flag).map_or_else(|| flag.clone(), below)).collect()
     }
 }
 

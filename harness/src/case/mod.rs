@@ -29,7 +29,7 @@ use crate::scene::Wishes;
 pub use check::Goldens;
 pub use document::schema;
 pub use excerpt::Excerpt;
-pub use files::{Files, path_text};
+pub use files::{Files, path_text, plain_path};
 pub use golden::{Golden, golden_pictures};
 pub use image::{Content, Frame, Image};
 pub use includes::Includes;

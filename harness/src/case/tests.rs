@@ -143,7 +143,7 @@ fn a_written_case_keeps_awkward_text_and_a_frame_from_a_file() {
     let picture = crate::frame::Pattern::Noise.draw("yuv420p10".parse().unwrap(), "8x4".parse().unwrap(), 0);
     let load = |yaml: &str| {
         let files = [("a.yaml", yaml.as_bytes().to_vec()), ("clip.yuv", crate::frame::pack(&picture))];
-        let files = Files::Memory(files.map(|(name, bytes)| (name.into(), Blob::new(bytes))).into());
+        let files = Files::Memory(files.map(|(name, bytes)| (name.into(), Blob::new(bytes).into())).into());
         CaseFile { files: &files, path: Path::new("a.yaml"), name: "a", goldens: Goldens::Read }
             .load()
             .unwrap()

@@ -13,6 +13,7 @@ mod list;
 mod merge;
 mod pack;
 mod report;
+mod repro;
 mod run;
 mod schema;
 mod selection;
@@ -46,6 +47,8 @@ enum Command {
     Deqp(deqp::Args),
     /// Compile a suite into one file, which `run` takes on a machine with no compilers
     Pack(pack::Args),
+    /// Write a folder that shows one test's result with only a C compiler and Vulkan, and a report for a tracker
+    Repro(repro::Args),
     /// Write or verify golden images, from the reference and never from a driver
     Golden(golden::Args),
     /// Draw what each fault looks like, and print how wide the permitted intervals are
@@ -104,6 +107,7 @@ fn dispatch(command: Command) -> anyhow::Result<Exit> {
         Command::Merge(args) => merge::run(args),
         Command::Deqp(args) => deqp::run(args),
         Command::Pack(args) => pack::run(args),
+        Command::Repro(args) => repro::run(args),
         Command::Golden(args) => golden::run(args),
         Command::Gallery(args) => gallery::run(args),
         Command::Schema => schema::run(),

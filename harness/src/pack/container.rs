@@ -12,6 +12,7 @@ use flate2::write::GzEncoder;
 use super::Pack;
 use super::index::Index;
 use crate::model::{Blob, text};
+use crate::report::write_file;
 
 const MAGIC: &str = "chromacheck-pack ";
 /// Raised only for a change that an older reader would misread. Every earlier format stays readable.
@@ -37,16 +38,7 @@ impl Pack {
 
     /// Replaces the file whole or not at all.
     pub fn write(&self, path: &Path) -> Result<()> {
-        let write = || {
-            let path = std::path::absolute(path)?;
-            let folder = path.parent().context("it is no name for a file")?;
-            std::fs::create_dir_all(folder)?;
-            let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
-            file.write_all(&seal(&self.body()?)?)?;
-            file.persist(&path)?;
-            anyhow::Ok(())
-        };
-        write().with_context(|| format!("cannot write {}", path.display()))
+        write_file(path, |out| Ok(out.write_all(&seal(&self.body()?)?)?))
     }
 
     pub(super) fn body(&self) -> Result<Vec<u8>> {

@@ -30,6 +30,9 @@ pub struct Index {
     tests: usize,
     compilers: Vec<CompilerRecord>,
     compiled: Vec<CompileEntry>,
+    /// Not part of the format: a release that cannot read one does without it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    devices: Vec<serde_json::Value>,
     /// Their lengths.
     pub blobs: Vec<usize>,
 }
@@ -114,6 +117,7 @@ impl Index {
             tests: pack.tests,
             compilers: pack.compilers.clone(),
             compiled,
+            devices: pack.devices.iter().flat_map(serde_json::to_value).collect(),
             blobs: blobs.iter().map(|blob| blob.len()).collect(),
         };
         (index, blobs)
@@ -128,6 +132,7 @@ impl Index {
             builds: self.builds.into_iter().collect(),
             tests: self.tests,
             compilers: self.compilers,
+            devices: self.devices.into_iter().flat_map(serde_json::from_value).collect(),
             compiled: self.compiled.into_iter().map(|entry| entry.into_compiled(blobs)).try_collect()?,
         })
     }

@@ -14,9 +14,10 @@ use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
 use regex::RegexSet;
 
-use crate::case::{BuiltIn, Goldens, Home, Suite};
+use crate::case::{BuiltIn, Goldens, Home, Includes, Suite};
 use crate::compile::{Build, CompileJob, CompileOutcome, Compiled, CompilerKind, Route};
 use crate::model::Stage;
+use crate::request::DeviceInfo;
 use crate::results::CompilerRecord;
 use crate::runner::Modules;
 
@@ -35,6 +36,8 @@ pub struct Pack {
     tests: usize,
     compilers: Vec<CompilerRecord>,
     compiled: BTreeMap<Key, Arc<Compiled>>,
+    /// In a results folder: what the run's devices offer, which decides what a driver is asked.
+    pub devices: Vec<DeviceInfo>,
 }
 
 /// What tells one compile from another, the same on every machine.
@@ -58,6 +61,22 @@ impl Key {
 }
 
 impl Pack {
+    /// Every test of the case files that may hold the one of this name.
+    pub fn suite_around(&self, test: &str) -> Result<Suite> {
+        let homes = self.homes.iter().filter(|home| home.may_hold(test)).cloned().collect();
+        let mut suite = Suite::of_homes(homes, self.built_in, Goldens::Read)?;
+        suite.fit(|_| true, &self.versions);
+        Ok(suite)
+    }
+
+    pub fn includes(&self, case: &str) -> Includes {
+        self.homes.iter().find_map(|home| home.includes.get(case)).cloned().unwrap_or_default()
+    }
+
+    pub fn holds(&self, case: &str, job: &CompileJob) -> bool {
+        self.compiled.contains_key(&Key::of(case, job))
+    }
+
     /// The tests that were packed.
     pub fn suite(&self) -> Result<Suite> {
         ensure!(self.tests > 0, "this pack is part of a results folder, and serves only `repro`");

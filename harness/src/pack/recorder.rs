@@ -11,7 +11,7 @@ use super::{Key, Pack};
 use crate::case::Suite;
 use crate::compile::{CompileJob, Compiled};
 use crate::results::CompilerRecord;
-use crate::runner::Modules;
+use crate::runner::{Driver, Modules};
 
 /// The pack in a results folder.
 pub const IN_RESULTS: &str = "cases.pack";
@@ -34,6 +34,7 @@ impl<'a> Recorder<'a> {
             tests: 0,
             compilers: Vec::new(),
             compiled: BTreeMap::new(),
+            devices: Vec::new(),
         };
         Ok(Self { modules, pack: Mutex::new(pack) })
     }
@@ -43,8 +44,10 @@ impl<'a> Recorder<'a> {
     }
 
     /// Writes all that it has so far into a results folder.
-    pub fn save(&self, folder: &Path) -> Result<()> {
-        self.pack.lock().unwrap().write(&folder.join(IN_RESULTS))
+    pub fn save(&self, folder: &Path, drivers: &[Driver]) -> Result<()> {
+        let mut pack = self.pack.lock().unwrap();
+        pack.devices = drivers.iter().map(|driver| driver.device.clone()).collect();
+        pack.write(&folder.join(IN_RESULTS))
     }
 }
 

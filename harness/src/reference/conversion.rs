@@ -128,7 +128,7 @@ impl Conversion {
 }
 
 /// Kr and Kb, for the models that have a matrix.
-fn luma_weights(model: ColourModel) -> Option<(f64, f64)> {
+pub fn luma_weights(model: ColourModel) -> Option<(f64, f64)> {
     match model {
         ColourModel::Bt601 => Some((0.299, 0.114)),
         ColourModel::Bt709 => Some((0.2126, 0.0722)),

@@ -16,6 +16,7 @@ mod ycbcr;
 #[cfg(test)]
 mod tests;
 
+pub use conversion::luma_weights;
 pub use expectation::{Answer, Expectation, Fit, Rgba, View};
 pub use faults::{Fault, FaultModel, likely_models, pitch_models};
 pub use interval::Interval;

@@ -7,6 +7,7 @@ mod findings;
 mod folder;
 pub mod html;
 mod junit;
+pub mod markdown;
 mod progress;
 mod sarif;
 mod table;

@@ -90,7 +90,7 @@ pub fn execute(work: Work, options: &RunOptions) -> Result<Results> {
     run_side_by_side(&legs, &plan, &mut results);
 
     let Ledger { journal, .. } = ledger.into_inner().expect("no leg has panicked");
-    let saved = recorder.save(&options.out).and_then(|()| journal.finish(&results));
+    let saved = recorder.save(&options.out, &drivers).and_then(|()| journal.finish(&results));
     saved.context("the run cannot be saved; once that is mended, --resume finishes it")?;
     Ok(results)
 }

@@ -41,7 +41,7 @@ impl Runner<'_> {
     }
 
     /// The job with the defines that this device earns, and all that it then needs of the device.
-    fn job_for(&self, case: &Case, variant: &Variant) -> (CompileJob, Needs) {
+    pub(super) fn job_for(&self, case: &Case, variant: &Variant) -> (CompileJob, Needs) {
         let (mut job, mut needs) = (variant.job(&case.source), variant.needs.clone());
         for (more, define) in case.optional.iter().filter(|(more, _)| self.driver.device.lacks_needs(more).is_none()) {
             job.build.defines.push(define.clone());

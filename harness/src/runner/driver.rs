@@ -121,6 +121,11 @@ impl Driver {
         Ok(worker)
     }
 
+    /// What makes another program's loader find this driver and the layers.
+    pub fn variables(&self) -> &[(&'static str, PathBuf)] {
+        &self.loading.environment
+    }
+
     /// Sets a variable for this driver's workers alone.
     pub fn set_variable(&mut self, name: &'static str, value: PathBuf) {
         self.loading.environment.push((name, value));
@@ -168,6 +173,11 @@ impl<'a> Finder<'a> {
     /// The devices that the loader finds by itself, or why it finds none.
     pub fn of_system(&self) -> Result<Result<Vec<Driver>, String>> {
         self.system.clone().drivers()
+    }
+
+    /// A device of another machine: enough to make its requests, but not to render them.
+    pub fn absent(&self, device: DeviceInfo) -> Driver {
+        Driver { device, loading: self.system.clone(), is_stand_in: false, teardown: Arc::default() }
     }
 
     /// The software drivers that `setup` installed, each loaded only when it is reached.

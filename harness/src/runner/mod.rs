@@ -16,6 +16,7 @@ mod rig;
 mod schedule;
 mod serve;
 mod singly;
+mod specimen;
 mod values;
 mod witnesses;
 
@@ -31,6 +32,7 @@ pub use execute::Finished;
 pub use gpu::Isolation;
 pub use modules::{Modules, compile_ahead, jobs_ahead};
 pub use serve::serve;
+pub use specimen::{Answers, Specimen};
 
 /// What the tests of one run on one device share.
 pub struct Runner<'a> {

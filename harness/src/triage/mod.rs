@@ -3,3 +3,4 @@
 pub mod bisect;
 pub mod c_program;
 pub mod compare;
+pub mod repro;

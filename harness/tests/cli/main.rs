@@ -12,6 +12,9 @@ mod pack;
 
 mod verdicts;
 
+#[cfg(unix)]
+mod repro;
+
 #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
 mod toolchain;
 

@@ -56,7 +56,8 @@ impl Copy {
         if *texts != self.original {
             let mut files = self.files(texts);
             source = Source { contents: files.remove(0).1, folder: None, working_folder: None, ..source };
-            Includes { files: files.into_iter().collect(), ..self.includes.clone() }.supply(&mut source, &mut variant);
+            Includes { files: files.into_iter().collect(), ..self.includes.clone() }
+                .supply(&mut source, &mut variant.build);
         }
         (source, variant)
     }

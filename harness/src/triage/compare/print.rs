@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use itertools::Itertools;
 
 use super::{Change, Comparison, Entry};
+use crate::report::markdown;
 
 /// These keep a comparison short enough to read, and to post as a comment.
 const MOST_GROUPS: usize = 10;
@@ -37,12 +38,7 @@ impl Form {
         let line: String = text.chars().map(|c| if c.is_control() { ' ' } else { c }).collect();
         match self {
             Self::Text => line,
-            Self::Markdown => {
-                let line = console::truncate_str(&line, MOST_CHARACTERS, "...");
-                let longest = line.split(|c| c != '`').map(str::len).max().unwrap_or(0);
-                let (fence, pad) = ("`".repeat(longest + 1), if longest > 0 || line.is_empty() { " " } else { "" });
-                format!("{fence}{pad}{line}{pad}{fence}")
-            }
+            Self::Markdown => markdown::span(&console::truncate_str(&line, MOST_CHARACTERS, "...")),
         }
     }
 }
