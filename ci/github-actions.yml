@@ -1,0 +1,94 @@
+# Copy to .github/workflows/, and set the variable CHROMACHECK_GIT to chromacheck's repository and
+# CHROMACHECK_REV to a commit. Change the labels and DEVICE of the `gpu` job to those of your runners.
+name: YCbCr conformance
+
+on: [push, pull_request]
+
+permissions:
+  contents: read
+
+env:
+  CHROMACHECK_GIT: ${{ vars.CHROMACHECK_GIT }}
+  CHROMACHECK_REV: ${{ vars.CHROMACHECK_REV }}
+
+jobs:
+  # Compiles every shader once, so that the GPU runners need no compilers.
+  build:
+    runs-on: ubuntu-22.04
+    steps:
+      - run: cargo install --locked --git "$CHROMACHECK_GIT" --rev "$CHROMACHECK_REV" --root kit chromacheck
+      - run: kit/bin/chromacheck setup
+      - run: kit/bin/chromacheck pack --suite full --out kit/full.pack
+      # An artifact does not keep the executable bit, and an archive does.
+      - run: tar -cf kit.tar kit
+      - uses: actions/upload-artifact@v4
+        with:
+          name: kit
+          path: kit.tar
+
+  software:
+    needs: build
+    runs-on: ubuntu-22.04
+    steps:
+      - uses: actions/download-artifact@v4
+        with:
+          name: kit
+      - run: tar -xf kit.tar && kit/bin/chromacheck setup
+      - run: kit/bin/chromacheck run --suite core --driver lavapipe --device llvmpipe --out results
+      - uses: actions/upload-artifact@v4
+        if: ${{ !cancelled() }}
+        with:
+          name: report-lavapipe
+          path: results
+
+  gpu:
+    needs: build
+    runs-on: [self-hosted, linux, x64]
+    timeout-minutes: 60
+    strategy:
+      fail-fast: false
+      matrix:
+        shard: [1, 2, 3, 4]
+    env:
+      # Always name the device, so that a dead GPU cannot pass as lavapipe.
+      DEVICE: H100
+      SHARD: ${{ matrix.shard }}
+      SHARDS: ${{ strategy.job-total }}
+    steps:
+      # Brings your baseline, and clears what the last job left on this runner.
+      - uses: actions/checkout@v4
+      - uses: actions/download-artifact@v4
+        with:
+          name: kit
+      - run: tar -xf kit.tar
+      # Add --baseline, --skips and --flakes here.
+      - run: >-
+          kit/bin/chromacheck run kit/full.pack --device "$DEVICE"
+          --fraction "$SHARDS" --fraction-start "$SHARD" --out results
+      - uses: actions/upload-artifact@v4
+        if: ${{ !cancelled() }}
+        with:
+          name: shard-${{ matrix.shard }}
+          path: results
+          overwrite: true
+
+  # The job to require: it also fails when a shard is missing.
+  merge:
+    needs: gpu
+    if: ${{ !cancelled() }}
+    runs-on: ubuntu-22.04
+    steps:
+      - uses: actions/download-artifact@v4
+        with:
+          name: kit
+      - uses: actions/download-artifact@v4
+        with:
+          pattern: shard-*
+          path: shards
+      - run: tar -xf kit.tar && kit/bin/chromacheck merge shards/* --out results
+      - uses: actions/upload-artifact@v4
+        if: ${{ !cancelled() }}
+        with:
+          name: report-gpu
+          path: results
+          overwrite: true
