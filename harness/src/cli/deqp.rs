@@ -72,7 +72,9 @@ pub fn run(mut args: Args) -> Result<Exit> {
         names.chain(args.deqp_case.clone()).partition(|it| deqp::is_question(it));
     if let Some(path) = &args.deqp_log_filename {
         let log = deqp::answers(&questions, &driver.device);
-        std::fs::write(path, log).with_context(|| format!("cannot write {}", path.display()))?;
+        // deqp-runner names it after a test, slashes and all.
+        let written = std::fs::create_dir_all(path.with_file_name("")).and_then(|()| std::fs::write(path, log));
+        written.with_context(|| format!("cannot write {}", path.display()))?;
     }
     if names.is_empty() {
         return Ok(Exit::AsExpected);

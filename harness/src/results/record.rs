@@ -51,7 +51,7 @@ pub struct TestResult {
     #[serde(default)]
     pub device: String,
     pub status: Status,
-    /// Left out where it follows from the status: read it with [`TestResult::standing`].
+    /// `None` for a test that the user left out. Read it with [`TestResult::standing`].
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub standing: Option<Standing>,
     /// For the standing: what the baseline says, or the explanation that it gives.

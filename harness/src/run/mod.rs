@@ -72,6 +72,7 @@ pub fn execute(work: Work, options: &RunOptions) -> Result<Results> {
     let expectations = Expectations::gather(&work, options, &flakes, &drivers, &mut results)?;
     if drivers.iter().any(|driver| driver.is_stand_in) {
         println!("{}", console::style(NO_GPU).yellow().bold());
+        results.run.notes.push(NO_GPU.to_owned());
     }
     terminal::write_heading(&mut output::stdout(), &results)?;
 

@@ -49,13 +49,15 @@ static off_t count(void) {
     return size;
 }
 
+static void crash(void) { *(volatile char *)NULL = 0; }
+
 static void chatter(void) {
     for (int line = 0; has("chatter") && line < 5000; line++) printf("Test case 'noise'..\n  Fail (\xff %d)\n", line);
     fflush(stdout);
 }
 
 static int on_vkCreateInstance(void *info, void *allocator, void *instance) {
-    if (has("dies-at-start") && count()) raise(SIGSEGV);
+    if (has("dies-at-start") && count()) crash();
     if (has("hangs-at-start")) for (;;) pause();
     if (has("never-again") && tally()) raise(SIGABRT);
     if (has("counts-starts")) count();
@@ -67,8 +69,8 @@ static int on_vkCreateInstance(void *info, void *allocator, void *instance) {
 static int on_vkCreateSamplerYcbcrConversion(void *device, const struct Conversion *info, void *allocator, void *made) {
     struct Conversion changed = *info;
     if (info->model == BT2020 && !(has("once") && count() > 1)) {
-        if (has("never-again") && count()) raise(SIGSEGV);
-        if (has("crash")) raise(SIGSEGV);
+        if (has("never-again") && count()) crash();
+        if (has("crash")) crash();
         if (has("killed")) raise(SIGKILL);
         if (has("stopped")) raise(SIGSTOP);
         if (has("waits") && count()) for (;;) pause();
