@@ -58,6 +58,12 @@ impl Compilers {
         &self.toolchain
     }
 
+    pub fn forget_deaths(&self) {
+        let is_death =
+            |it: &Arc<Compiled>| matches!(it.outcome, CompileOutcome::Crashed(_) | CompileOutcome::TimedOut(_));
+        self.done.lock().unwrap().retain(|_, slot| !slot.get().is_some_and(is_death));
+    }
+
     /// Summed over all threads.
     pub fn time_inside_compilers(&self) -> Duration {
         self.launcher.time_inside()

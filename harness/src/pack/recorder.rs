@@ -61,4 +61,8 @@ impl Modules for Recorder<'_> {
         self.pack.lock().unwrap().compiled.insert(Key::of(case, job), compiled.clone());
         compiled
     }
+
+    fn forget_deaths(&self) {
+        self.modules.forget_deaths();
+    }
 }

@@ -33,6 +33,7 @@ pub fn rerun(runner: &Runner, tests: &[Test], results: &[TestResult], threads: u
     let chosen: HashMap<&str, _> = chosen.map(|(turn, index)| (results[index].name.as_str(), (turn, index))).collect();
     let tests = tests.iter().filter_map(|test| Some((chosen.get(test.name().as_str())?.0, *test)));
     let tests = tests.sorted_by_key(|(turn, _)| *turn).map(|(_, test)| test).collect_vec();
+    runner.compilers.forget_deaths();
     let started = Instant::now();
     // A few at a time, since the runner would finish a whole batch of hangs before it could be stopped.
     for few in tests.chunks(threads).take_while(|_| started.elapsed() < LONGEST) {

@@ -21,6 +21,9 @@ pub trait Modules: Sync {
 
     /// `case` is the name of the case that the job is for.
     fn compile(&self, case: &str, job: &CompileJob) -> Arc<Compiled>;
+
+    /// Lets each job over which a compiler crashed or hung be tried again.
+    fn forget_deaths(&self) {}
 }
 
 impl Modules for Compilers {
@@ -30,6 +33,10 @@ impl Modules for Compilers {
 
     fn compile(&self, _: &str, job: &CompileJob) -> Arc<Compiled> {
         Compilers::compile(self, job)
+    }
+
+    fn forget_deaths(&self) {
+        Compilers::forget_deaths(self);
     }
 }
 

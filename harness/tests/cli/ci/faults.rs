@@ -86,15 +86,19 @@ fn a_compiler_that_fails_in_any_way_costs_only_its_own_tests() {
     let faults = [
         ("crash", "kill -SEGV $$"),
         ("hang", "exec sleep 60"),
-        ("rubbish", r#"while [ "$1" != -o ]; do shift; done; echo rubbish >"$2""#),
+        ("once", "mkdir \"$0.struck\" && kill -KILL $$"),
+        ("rubbish", r#"while [ "$1" != -o ]; do shift; done; echo rubbish >"$2"; exit"#),
     ];
     let mut options = "--timeout 3 -j4".to_owned();
     for (name, fault) in faults {
-        let script = format!("case $1 in --version) exec '{}' \"$@\";; esac; {fault}", real.display());
+        let script =
+            format!("case $1 in --version) exec '{0}' \"$@\";; esac; {fault}; exec '{0}' \"$@\"", real.display());
         crate::support::write_script(farm.0.path(), name, &script);
         options += &format!(" --compiler glslang@{name}=./{name}");
     }
-    farm.run(&options).exits(1);
-    assert_eq!(farm.column("status"), ["pass", "crash", "timeout", "fail"]);
-    assert_eq!(farm.column("blame"), ["", "compiler", "compiler", "compiler"]);
+    run(farm.command(&format!("run cases --driver lavapipe --out out {options}")).env("CHROMACHECK_CACHE", "cache"))
+        .exits(1);
+    assert_eq!(farm.column("status"), ["pass", "crash", "timeout", "crash", "fail"]);
+    assert_eq!(farm.column("blame"), ["", "compiler", "compiler", "compiler", "compiler"]);
+    assert_eq!(farm.column("standing"), ["expected", "unexpected", "unexpected", "flake", "unexpected"]);
 }
