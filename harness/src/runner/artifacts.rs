@@ -64,11 +64,11 @@ impl Artifacts {
     }
 }
 
-/// Black to dark grey where a pixel is permitted, red to white where it is not, and dark blue where it is not judged.
+/// Black to dark grey where a pixel is permitted, red to yellow where it is not, and dark blue where it is not judged.
 fn difference(fit: Fit) -> [f64; 4] {
     match fit {
         Fit::Inside(error) => [(error * 8.0).min(0.25); 4],
-        Fit::Outside(error) => [1.0, error * 2.0, error * 2.0 - 1.0, 1.0],
+        Fit::Outside(error) => [1.0, error, 0.0, 1.0],
         Fit::Unjudged => [0.0, 0.0, 0.3, 1.0],
     }
 }

@@ -124,7 +124,7 @@ fn hostile_text_stays_text(browser: &mut Browser, folder: &Path) {
         browser.shows(place, HOSTILE);
     }
     assert_eq!(browser.evaluate("[window.hacked, document.images.length]"), json!([null, 3]));
-    let command = shell_words::split(&browser.texts("#facts code")[0]).unwrap();
+    let command = shell_words::split(&browser.texts("#facts kbd")[0]).unwrap();
     assert!(command.iter().any(|word| word == HOSTILE), "{command:?}");
 }
 
@@ -152,6 +152,9 @@ fn many_results_make_few_rows(browser: &mut Browser) {
     assert!(browser.texts("tr").len() < 100);
     assert!(folder.path().join("index.html").metadata().unwrap().len() < 150_000);
     browser.screenshot("report-overview");
+    browser.follow("#findings .number a");
+    browser.shows("#tally", "1,000 tests shown");
+    browser.follow("[role=search] a");
     browser.evaluate("document.querySelector('#tests button').focus()");
     browser.press("Enter");
     assert_eq!(browser.texts("#tests tbody tr").len(), 250);

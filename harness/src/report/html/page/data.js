@@ -4,7 +4,7 @@
  * @typedef {{status: string, headline: string, fault: ?string, blame: ?string, rules: string[], about: string}} Cause
  * @typedef {{cause: number, standing: ?string, unexpected: boolean}} Outcome
  * @typedef {{prefix: string, compiler: string, record: ?number}} Build
- * @typedef {{q?: string, status?: string, cause?: string, case?: string, compiler?: string, device?: string}} Filter
+ * @typedef {{q?: string, status?: string, finding?: string, case?: string, compiler?: string, device?: string}} Filter
  */
 
 const summary = JSON.parse(document.getElementById("summary").textContent);
@@ -62,7 +62,7 @@ function testsMatching(filter) {
     filter.status === "unexpected" ? outcomeOf(test).unexpected : causeOf(test).status === filter.status;
   const checks = [
     filter.status && hasStatus,
-    filter.cause && (test => outcomeOf(test).cause === Number(filter.cause)),
+    filter.finding && (test => columns.outcome[test] === Number(filter.finding)),
     filter.case && (test => caseOf(test) === filter.case),
     filter.compiler && (test => buildOf(test).compiler === filter.compiler),
     filter.device && (test => deviceOf(test) === filter.device),

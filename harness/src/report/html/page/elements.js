@@ -21,6 +21,9 @@ function fill(element, ...children) {
   return element;
 }
 
+/** Sets `quoted` words as code. @type {(text?: string) => Child} */
+const prose = text => text && text.split(/`([^`\n]+)`/).map((part, index) => (index % 2 ? h("code", {}, part) : part));
+
 const digits = new Intl.NumberFormat("en");
 /** @type {(count: number, noun: string) => string} */
 const counted = (count, noun) => `${digits.format(count)} ${noun}${count === 1 ? "" : "s"}`;

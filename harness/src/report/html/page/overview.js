@@ -53,7 +53,7 @@ function filters(filter, oninput, tally) {
     choice("compiler", [...new Set(summary.builds.map(build => build.compiler))].sort()),
     summary.devices.length > 1 && choice("device", summary.devices),
     filter.case && narrowing("case", filter.case),
-    filter.cause && narrowing("cause", `finding: ${summary.causes[filter.cause]?.headline}`),
+    filter.finding && narrowing("finding", "one finding"),
     tally);
 }
 
@@ -75,7 +75,7 @@ function findings(tests, filter) {
     const {about, blame, rules} = causeOf(alike[0]);
     const where = [spread(alike, "case", caseOf), spread(alike, "compiler", test => buildOf(test).compiler)];
     if (summary.devices.length > 1) where.push(spread(alike, "device", deviceOf));
-    const href = linkToAll(alike, {...filter, cause: String(outcomeOf(alike[0]).cause)});
+    const href = linkToAll(alike, {...filter, finding: String(columns.outcome[alike[0]])});
     return h("tr", {},
       h("td.tight", {}, h("a", {href: linkToTest(alike[0]), title: "Open an example"}, verdictOf(alike[0]))),
       h("td.number", {}, h("a", {href}, counted(alike.length, "test"))),

@@ -105,7 +105,7 @@ async function pictures(images) {
     panel.querySelector(".cursor")?.scrollIntoView({block: "nearest", inline: "center"});
   };
   const zoom = h("select", {oninput}, [1, 2, 4, 16, 64].map(value => h("option", {value}, value > 1 ? `${value}×` : "Fit")));
-  const key = "Difference: black to grey is permitted, red to white is outside, dark blue is not judged.";
+  const key = "Difference: black to grey is permitted, red to yellow is outside, dark blue is not judged.";
   return section("pictures", "Pictures", "point at a pixel, or use the arrow keys", panel,
     h("div.row", {}, h("label", {}, "Zoom ", zoom), h("span.quiet", {}, key)));
 }

@@ -8,7 +8,7 @@ function listing(text, notes = []) {
   const from = lines.length > MOST_LINES ? Math.max(0, (notes[0]?.[0] ?? 0) - MOST_LINES / 2) : 0;
   const line = (text, index) => {
     const own = [...new Set(notes.filter(([at]) => at === from + index).map(([, note]) => note))];
-    return h(own.length ? "mark" : "span", {}, text, "\n", own.map(note => h("em", {}, note)));
+    return h(own.length ? "mark" : "span", {}, text, "\n", own.map(note => h("em", {}, prose(note))));
   };
   return h("pre.listing.card", {tabindex: 0, style: `counter-reset: line ${from}`},
     lines.length > MOST_LINES && h("em", {}, `Only ${MOST_LINES} of ${lines.length} lines are shown.`),
@@ -28,21 +28,20 @@ const shellWord = word => (/^[\w./@=+-]+$/.test(word) ? word : `'${word.replaceA
 
 /** @type {(test: number, result: any, build: any) => HTMLElement} */
 function facts(test, result, build) {
-  const fault = [result.particulars, causeOf(test).about].filter(Boolean).join(". ");
   const rows = Object.entries({
     Case: build?.description,
     Standing: result.remark,
     "Another attempt": result.flake,
-    Diagnosis: result.fault && [h("strong", {}, result.fault), `: ${fault}`],
+    Diagnosis: result.fault && [h("strong", {}, result.fault), `: ${result.particulars ?? causeOf(test).about}`],
     "Also fits": result.also?.join(", "),
-    What: result.message,
-    Blame: result.blame && [h("strong", {}, result.blame), result.evidence && `: ${result.evidence}`],
-    Cure: build?.advice?.join("\n"),
-    Rules: result.rules?.join("\n"),
+    What: prose(result.message),
+    Blame: result.blame && [h("strong", {}, result.blame), result.evidence && prose(`: ${result.evidence}`)],
+    Cure: prose(build?.advice?.join("\n")),
+    Rules: result.rules?.filter(rule => !result.message?.includes(rule)).join("\n"),
     Warnings: result.warnings?.join("\n"),
     Validation: result.validation?.map(({id, text}) => `${id}: ${text}`).join("\n"),
     "Worst error": result.max_error !== undefined && `${result.max_error} / 255`,
-    Reproduce: result.blame && h("code", {}, `chromacheck repro . ${shellWord(result.name)} --out repro`),
+    Reproduce: result.blame && h("kbd.mono", {}, `chromacheck repro . ${shellWord(result.name)} --out repro`),
   });
   const shown = rows.filter(([, value]) => value).map(([term, value]) => [h("dt", {}, term), h("dd", {}, value)]);
   return shown.length > 0 && h("dl.card.padded", {id: "facts"}, shown);
@@ -99,8 +98,8 @@ async function testView(name, device) {
     h("nav.row", {}, h("a", {href: "#"}, "All tests"), "›", h("a", {href: linkTo({case: caseOf(test)})}, caseOf(test))),
     h("h1.name", {tabindex: -1}, name),
     h("div.row", {}, verdictOf(test), h("span.quiet", {}, setting.join(" · "))),
-    facts(test, result, build),
     result.images && (await pictures(result.images)),
+    facts(test, result, build),
     build && [source(build), await modules(test, build)],
     siblings.length > 0 && section("siblings", "The same test elsewhere", "", testTable(siblings, 20)),
   ];
