@@ -105,3 +105,17 @@ fn each_driver_of_a_list_has_a_shader_cache_of_its_own() {
     with_cache("run", &["--driver=lavapipe"]).exits(0);
     assert!(is_used() > after_bisecting, "a run, but no bisection, fills the user's cache");
 }
+
+#[test]
+fn labelled_builds_share_one_run_and_can_be_bisected() {
+    if lacks(&["glslang", "lavapipe"]) {
+        return;
+    }
+    let folder = folder();
+    let next = glslang(folder.path(), "next", "-DSWAP").replacen('=', "@next=", 1);
+    let options = ["--driver=lavapipe", "--compiler", &next];
+    let ran = run(bisect(folder.path()).args(options).arg("--compilers=glslang,glslang@0.1,glslang@next")).exits(1);
+    ran.says("run `chromacheck setup glslang@0.1`").says("one of glslang@0.1, glslang@next");
+    let ran = run(chromacheck().current_dir(&folder).args(["run", "case.yaml"]).args(options)).exits(1);
+    ran.says("FAIL channel-order  case/glslang@next/").says("1 pass, 1 fail");
+}
