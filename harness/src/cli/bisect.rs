@@ -67,8 +67,9 @@ pub fn exit_for_git(error: &clap::Error) -> Option<Exit> {
 }
 
 impl Args {
-    fn bench<'a>(&'a self, toolchain: &'a Toolchain) -> Bench<'a> {
-        Bench { toolchain, driver: &self.driver, timeout: self.timeout, fault: self.fault }
+    fn bench<'a>(&'a self, toolchain: &'a Toolchain) -> Result<Bench<'a>> {
+        let pack = self.selection.pack()?.map(AsRef::as_ref);
+        Ok(Bench { toolchain, pack, driver: &self.driver, timeout: self.timeout, fault: self.fault })
     }
 }
 
@@ -85,10 +86,11 @@ fn over_list(args: &Args) -> Result<Exit> {
     let suite = args.selection.suite(&toolchain)?;
     let mut tests = args.selection.tests(&suite)?;
     if let Some(kind) = kinds.first() {
+        ensure!(args.selection.pack()?.is_none(), "a pack is compiled already: give --compilers the cases themselves");
         tests.retain(|test| test.variant.compiler == kind.to_string());
         ensure!(!tests.is_empty(), "none of the selected tests is compiled by {kind}");
     }
-    let found = Bisection { bench: args.bench(&toolchain), candidates: &candidates, sought: args.find }.run(&tests)?;
+    let found = Bisection { bench: args.bench(&toolchain)?, candidates: &candidates, sought: args.find }.run(&tests)?;
     Ok(if found.start() == found.end() { Exit::AsExpected } else { Exit::Unexpected })
 }
 
@@ -103,7 +105,7 @@ fn once(args: &Args) -> Result<Exit> {
         Err(error) => return cannot_test(error),
     };
     let suite = args.selection.suite(&toolchain)?;
-    let bench = args.bench(&toolchain);
+    let bench = args.bench(&toolchain)?;
     let trial = match bench.run(&args.selection.tests(&suite)?) {
         Ok(trial) => trial,
         Err(error) => return cannot_test(error),

@@ -125,6 +125,12 @@ impl TestResult {
         self.standing.unwrap_or(if self.status.is_bad() { Standing::Unexpected } else { Standing::Expected })
     }
 
+    /// The line of the message that says most. A compiler's message starts with its commands.
+    pub fn gist(&self) -> &str {
+        let said = || self.message.lines().filter(|line| !line.starts_with("$ "));
+        said().find(|line| line.to_lowercase().contains("error")).or_else(|| said().next()).unwrap_or_default().trim()
+    }
+
     pub fn case(&self) -> &str {
         self.build.rsplit_once('/').map_or(&self.name, |(case, _)| case)
     }

@@ -73,6 +73,10 @@ fn a_single_test_has_the_exit_codes_of_git_bisect_run() {
     once(&["--compiler", &bad]).exits(1).says("bad: FAIL channel-order");
     once(&["--compiler", &bad, "--find=good"]).exits(0);
 
+    run(chromacheck().current_dir(&folder).args(["pack", "case.yaml", "--compiler", &bad, "--out", "bad.pack"]))
+        .exits(0);
+    run(chromacheck().current_dir(&folder).args(["bisect", "bad.pack", "--driver=lavapipe"])).exits(1);
+
     write_script(folder.path(), "unlinked", "echo 'error while loading shared libraries' >&2; exit 127");
     once(&["--compiler=glslang=./unlinked"]).exits(125);
     once(&["--compiler=glslang=./unbuilt"]).exits(125).says("does not exist");

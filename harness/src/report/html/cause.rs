@@ -8,7 +8,9 @@ use crate::report::headline;
 use crate::results::{Blame, Status, TestResult};
 use crate::spirv::Rule;
 
-const MOST_CHARACTERS: usize = 200;
+const MOST_CHARACTERS: usize = 400;
+/// A long message is cut, at a place that its names decide, so only its start is compared.
+const COMPARED_CHARACTERS: usize = 100;
 
 #[derive(Clone, PartialEq, Eq, Hash, Serialize)]
 pub struct Cause<'a> {
@@ -28,14 +30,18 @@ impl<'a> Cause<'a> {
             (Some(fault), _) => meaning(fault).to_owned(),
             _ if status == Status::Pass => String::new(),
             (None, Some(rule)) => rule.summary().to_owned(),
-            (None, None) => result.message.lines().next().unwrap_or_default().chars().take(MOST_CHARACTERS).collect(),
+            (None, None) => result.gist().chars().take(MOST_CHARACTERS).collect(),
         };
         Self { status, headline: headline(result), fault, blame, rules: &result.rules, about }
     }
 
-    /// Messages that differ only in their numbers, such as a line or an address, have one cause.
-    pub fn without_numbers(&self) -> Self {
-        Self { about: self.about.replace(|c: char| c.is_ascii_digit(), ""), ..self.clone() }
+    /// Failures whose messages differ only in numbers and quoted names have one cause.
+    pub fn in_general(&self) -> Self {
+        if !self.status.is_bad() {
+            return self.clone();
+        }
+        let unquoted = self.about.split(['\'', '"', '`']).step_by(2).flat_map(str::chars);
+        Self { about: unquoted.filter(|c| !c.is_ascii_digit()).take(COMPARED_CHARACTERS).collect(), ..self.clone() }
     }
 }
 

@@ -13,8 +13,8 @@ use crate::results::{Environment, Results, Standing, Status, TestResult};
 #[derive(Serialize)]
 pub struct Summary<'a> {
     environment: &'a Environment,
-    /// Why the run is not whole.
-    stopped: Option<&'a str>,
+    /// What turns the run red, apart from its tests.
+    problems: Vec<String>,
     notes: Vec<String>,
     statuses: &'static [Status],
     per_file: PerFile,
@@ -55,7 +55,7 @@ impl<'a> Summary<'a> {
     pub fn of(results: &'a Results) -> Self {
         let mut summary = Self {
             environment: &results.environment,
-            stopped: results.run.stopped.as_deref(),
+            problems: problems(results),
             notes: notes(results),
             statuses: Status::ALL,
             per_file: PER_FILE,
@@ -82,7 +82,7 @@ impl<'a> Summary<'a> {
         let standing = result.standing();
         let is_plain = standing == if status.is_bad() { Standing::Unexpected } else { Standing::Expected };
         let outcome = Outcome {
-            cause: self.causes.index_by(cause.without_numbers(), cause),
+            cause: self.causes.index_by(cause.in_general(), cause),
             standing: (!is_plain).then_some(standing),
             unexpected: standing.is_news(),
         };
@@ -91,6 +91,17 @@ impl<'a> Summary<'a> {
         self.columns.device.push(self.devices.index(device));
         self.columns.outcome.push(self.outcomes.index(outcome));
     }
+}
+
+fn problems(results: &Results) -> Vec<String> {
+    let Results { run, .. } = results;
+    let stopped = run.stopped.iter().map(|reason| format!("Some tests have no result: {reason}"));
+    let teardown = run.teardown.iter().map(|text| format!("As the device was closed, the layers said: {text}"));
+    let is_idle = |own: &Vec<&TestResult>| own.iter().all(|it| matches!(it.status, Status::Skip | Status::Error));
+    let idle = results.by_device().into_iter().filter(|own| !run.may_be_empty && is_idle(own)).map(|own| {
+        format!("No test was carried out{}.", own.first().map(|it| format!(" on {}", it.device)).unwrap_or_default())
+    });
+    stopped.chain(teardown).chain(idle).collect()
 }
 
 fn notes(Results { run, .. }: &Results) -> Vec<String> {

@@ -77,7 +77,7 @@ impl Bisection<'_> {
     fn record(&self, index: usize, results: &[TestResult], seen: &mut HashMap<usize, TestResult>) -> Option<Verdict> {
         let result = self.bench.decisive(results);
         let verdict = self.bench.verdict(result);
-        self.print_step(index, verdict, &if verdict.is_some() { headline(result) } else { summary(result) });
+        self.print_step(index, verdict, &if verdict.is_some() { symptom(result) } else { summary(result) });
         seen.insert(index, result.clone());
         verdict
     }
@@ -99,8 +99,7 @@ impl Bisection<'_> {
         }
         let (bad, end) = if sought == Verdict::Bad { (after, self.candidates.len() - 1) } else { (before, 0) };
         println!("With {}: {}", self.candidates[bad], details(&seen[&bad]));
-        let kind = |index| (headline(&seen[&index]), seen[&index].blame);
-        if kind(bad) != kind(end) {
+        if symptom(&seen[&bad]) != symptom(&seen[&end]) {
             println!("{} fails in another way, so there may be a second change; see --fault.", self.candidates[end]);
         }
     }
@@ -110,8 +109,12 @@ pub fn verdict_text(verdict: Option<Verdict>) -> String {
     verdict.map_or("cannot test".to_owned(), |verdict| verdict.to_string())
 }
 
+fn symptom(result: &TestResult) -> String {
+    headline(result) + &result.blame.map(|blame| format!(", blame {blame}")).unwrap_or_default()
+}
+
 fn summary(result: &TestResult) -> String {
-    [headline(result).as_str()].into_iter().chain(result.message.lines().next()).join(": ")
+    [headline(result).as_str()].into_iter().chain(Some(result.gist()).filter(|gist| !gist.is_empty())).join(": ")
 }
 
 pub fn details(result: &TestResult) -> String {

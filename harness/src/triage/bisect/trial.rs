@@ -1,5 +1,6 @@
 //! Trying one build of a compiler or a driver.
 
+use std::collections::HashMap;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -10,9 +11,10 @@ use itertools::Itertools;
 use crate::case::Test;
 use crate::compile::{Compilers, Reuse};
 use crate::model::words::words;
+use crate::pack::Pack;
 use crate::reference::Fault;
 use crate::results::{DeviceRecord, Status, TestResult};
-use crate::runner::{DriverChoice, Finder, Runner};
+use crate::runner::{DriverChoice, Finder, Modules, Runner};
 use crate::toolchain::{CompilerOverride, Toolchain};
 
 /// Where Mesa, NVIDIA's driver and AMDVLK keep compiled shaders. Builds with one version number would share them.
@@ -46,6 +48,8 @@ impl std::fmt::Display for Candidate {
 pub struct Bench<'a> {
     pub toolchain: &'a Toolchain,
     pub driver: &'a DriverChoice,
+    /// Takes the place of the compilers.
+    pub pack: Option<&'a Pack>,
     pub timeout: Duration,
     /// The one fault that makes a build bad, if not every failure does.
     pub fault: Option<Fault>,
@@ -88,12 +92,14 @@ impl Bench<'_> {
             driver.set_variable(variable, shader_cache.path().to_owned());
         }
         let compilers = Compilers::with_reuse(toolchain, timeout, Reuse::Nothing);
+        let modules = self.pack.map_or(&compilers as &dyn Modules, |pack| pack);
         let mut results = Vec::new();
-        // One job keeps the order, and keeps a busy machine from causing time-outs.
-        Runner::new(toolchain, &compilers, &driver, timeout).run(tests, 1, |finished| {
+        Runner::new(toolchain, modules, &driver, timeout).run(tests, rayon::current_num_threads(), |finished| {
             results.extend(finished.results);
             Ok(ControlFlow::Continue(()))
         })?;
+        let places: HashMap<String, usize> = tests.iter().map(Test::name).zip(0..).collect();
+        results.sort_by_key(|result| places[&result.name]);
         Ok(Trial { device: (&driver.device).into(), results })
     }
 

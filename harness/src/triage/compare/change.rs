@@ -1,7 +1,7 @@
 //! How one test differs between two runs, and what can have caused it.
 
 use super::devices::Side;
-use crate::results::{Status, TestResult};
+use crate::results::{Blame, Status, TestResult};
 
 /// Precision is lost when the worst error, in 1/255, grows by this much.
 const LARGE_LOSS: f64 = 0.25;
@@ -61,6 +61,7 @@ pub fn suspect([old, new]: &[Side; 2], name: &str) -> Option<&'static str> {
     let [was, now] = [old, new].map(|side| side.tests.get(name).map(|test| side.run.builds.get(&test.build)));
     let (Some(was), Some(now)) = (was?, now?) else { return Some("one run did not record a build") };
     let is_same_device = old.device == new.device;
+    let is_compiler_blamed = [old, new].iter().any(|side| side.tests[name].blame == Some(Blame::Compiler));
     Some(match (&was.spirv, &now.spirv) {
         (Some(a), Some(b)) if a == b && is_same_device => {
             "same SPIR-V and driver version, so a rebuilt driver, a flake or an edited case"
@@ -69,7 +70,7 @@ pub fn suspect([old, new]: &[Side; 2], name: &str) -> Option<&'static str> {
         _ if was.source != now.source => "the shader's source changed",
         (None, None) => "no SPIR-V in either run, so the compiler",
         (None, Some(_)) | (Some(_), None) => "SPIR-V in only one run, so the compiler",
-        _ if !is_same_device => "SPIR-V and driver both changed, so either",
+        _ if !is_same_device && !is_compiler_blamed => "SPIR-V and driver both changed, so either",
         _ if was.commands != now.commands => "SPIR-V changed, so the compiler or its changed flags",
         _ => "SPIR-V changed, so the compiler",
     })

@@ -10,7 +10,7 @@ use std::collections::BTreeSet;
 use itertools::Itertools;
 
 use crate::report::headline;
-use crate::results::{DeviceRecord, Environment, Results, Status, TestResult};
+use crate::results::{DeviceRecord, Environment, Results, TestResult};
 use change::{Kind, suspect};
 use devices::Side;
 
@@ -79,7 +79,7 @@ fn detail(kind: Kind, old: &TestResult, new: &TestResult) -> Option<String> {
     match kind {
         Kind::LostPrecision => Some(format!("worst error {} -> {} in 255", old.max_error?, new.max_error?)),
         Kind::ChangedFault if headline(old) == headline(new) => Some(format!("{} -> {}", finer(old), finer(new))),
-        _ if new.status == Status::Skip => new.message.lines().next().map(str::to_owned),
+        Kind::Regression if new.fault.is_none() => Some(new.gist().to_owned()).filter(|gist| !gist.is_empty()),
         _ => None,
     }
 }

@@ -35,6 +35,7 @@ fn the_page_works_offline() {
     stored_paths_do_not_lead_outside(&mut browser, real.path());
     hostile_text_stays_text(&mut browser, real.path());
     many_results_make_few_rows(&mut browser);
+    a_run_that_failed_as_a_whole_is_not_called_expected(&mut browser);
     let is_local = |address: &String| address.starts_with("file:") || address.starts_with("data:");
     assert!(!browser.requests.is_empty() && browser.requests.iter().all(is_local), "{:?}", browser.requests);
 }
@@ -129,6 +130,7 @@ fn hostile_text_stays_text(browser: &mut Browser, folder: &Path) {
 }
 
 fn many_results_make_few_rows(browser: &mut Browser) {
+    let died = |index| format!("$ dxc shader.hlsl\nerror at line {index} in '{}'", "x".repeat(index));
     let result = |index: usize| {
         let compiler = ["dxc", "glslang", "slangc"][index % 3];
         let name = format!("constructs/case-{}/{compiler}/state-{}", index / 60, index % 60 / 6);
@@ -136,7 +138,7 @@ fn many_results_make_few_rows(browser: &mut Browser) {
             json!({"name": name, "compiler": compiler, "device": (["A", "B"][index % 2]), "status": "pass"});
         let more = match index {
             _ if index % 6 == 5 => json!({"status": "fail", "fault": "wrong-siting", "blame": "driver"}),
-            0 | 6 => json!({"status": "crash", "standing": "known", "message": format!("died at {index}")}),
+            0 | 6 => json!({"status": "crash", "standing": "known", "message": died(index)}),
             5998 => json!({"standing": "improved", "remark": "the baseline has it as a crash"}),
             _ => json!({}),
         };
@@ -147,6 +149,7 @@ fn many_results_make_few_rows(browser: &mut Browser) {
     open_rebuilt(browser, folder.path(), &json!({"format": 1, "results": (0..6000).map(result).collect_vec()}));
     browser.shows("h1", "1,001 unexpected results in 6,000 tests");
     assert_eq!(browser.texts("#findings .number"), ["1,000 tests", "1 test", "2 tests"]);
+    browser.shows("#findings", "error at line 0");
     assert_eq!(browser.texts("#findings .tag"), ["improved", "known"]);
     assert_eq!(browser.texts("#matrix th[colspan]"), ["A", "B"]);
     assert!(browser.texts("tr").len() < 100);
@@ -164,4 +167,15 @@ fn many_results_make_few_rows(browser: &mut Browser) {
     browser.follow("#tests a");
     browser.shows("h1", "constructs/case-99/glslang/state-9");
     browser.shows("#facts", "the baseline has it as a crash");
+}
+
+fn a_run_that_failed_as_a_whole_is_not_called_expected(browser: &mut Browser) {
+    let folder = folder();
+    let runs =
+        [(json!({"stopped": "power cut"}), "pass"), (json!({"teardown": ["leak"]}), "pass"), (json!({}), "skip")];
+    for (run, status) in runs {
+        let results = json!({"format": 1, "run": run, "results": [{"name": "t", "status": status}]});
+        open_rebuilt(browser, folder.path(), &results);
+        browser.shows("h1", "but the run failed");
+    }
 }

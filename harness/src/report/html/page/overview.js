@@ -24,14 +24,13 @@ function overview(filter) {
 function totals() {
   const unexpected = testsMatching({status: "unexpected"}).length;
   const byStatus = groupBy(allTests, test => causeOf(test).status);
-  const ran = [...byStatus.keys()].some(status => status !== "skip" && status !== "error");
   const all = counted(allTests.length, "test");
-  const verdict = unexpected ? `${counted(unexpected, "unexpected result")} in ${all}` : `${all}, ${summary.stopped ? "then stopped" : "as expected"}`;
+  const verdict = unexpected ? `${counted(unexpected, "unexpected result")} in ${all}` : `${all}, ${summary.problems.length ? "but the run failed" : "as expected"}`;
   const chip = status =>
     h("a", {href: linkTo({status})}, badge(status, `${digits.format(byStatus.get(status).length)} ${status}`));
   return [
-    h("h1", {tabindex: -1}, ran ? verdict : "No test could be carried out"),
-    summary.stopped && h("p", {}, badge("error", "incomplete"), " ", summary.stopped),
+    h("h1", {tabindex: -1}, verdict),
+    summary.problems.map(problem => h("p", {}, badge("error", "run"), " ", problem)),
     h("div.row", {}, summary.statuses.filter(status => byStatus.has(status)).reverse().map(chip)),
     summary.notes.map(note => h("div.quiet", {}, note)),
   ];

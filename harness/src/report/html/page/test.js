@@ -28,6 +28,7 @@ const shellWord = word => (/^[\w./@=+-]+$/.test(word) ? word : `'${word.replaceA
 
 /** @type {(test: number, result: any, build: any) => HTMLElement} */
 function facts(test, result, build) {
+  const device = summary.devices.length > 1 ? ` --device ${shellWord(result.device)}` : "";
   const rows = Object.entries({
     Case: build?.description,
     Standing: result.remark,
@@ -41,7 +42,7 @@ function facts(test, result, build) {
     Warnings: result.warnings?.join("\n"),
     Validation: result.validation?.map(({id, text}) => `${id}: ${text}`).join("\n"),
     "Worst error": result.max_error !== undefined && `${result.max_error} / 255`,
-    Reproduce: result.blame && h("kbd.mono", {}, `chromacheck repro . ${shellWord(result.name)} --out repro`),
+    Reproduce: result.blame && h("kbd.mono", {}, `chromacheck repro . ${shellWord(result.name)}${device} --out repro`),
   });
   const shown = rows.filter(([, value]) => value).map(([term, value]) => [h("dt", {}, term), h("dd", {}, value)]);
   return shown.length > 0 && h("dl.card.padded", {id: "facts"}, shown);
