@@ -71,7 +71,7 @@ pub fn suspect([old, new]: &[Side; 2], name: &str) -> Option<&'static str> {
         (None, None) => "no SPIR-V in either run, so the compiler",
         (None, Some(_)) | (Some(_), None) => "SPIR-V in only one run, so the compiler",
         _ if !is_same_device && !is_compiler_blamed => "SPIR-V and driver both changed, so either",
-        _ if was.commands != now.commands => "SPIR-V changed, so the compiler or its changed flags",
+        _ if was.commands.first() != now.commands.first() => "SPIR-V changed, so the compiler or its changed flags",
         _ => "SPIR-V changed, so the compiler",
     })
 }

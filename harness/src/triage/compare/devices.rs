@@ -7,6 +7,8 @@ use itertools::Itertools;
 
 use crate::results::{DeviceRecord, Results, TestResult};
 
+type Likeness<'a> = &'a dyn Fn(&DeviceRecord, &DeviceRecord) -> bool;
+
 /// One device's part of a run.
 #[derive(Clone)]
 pub struct Side<'a> {
@@ -37,7 +39,7 @@ pub fn sides<'a>(run: &'a Results, wanted: Option<&str>) -> Result<Vec<Side<'a>>
 pub fn pair<'a>(mut old: Vec<Side<'a>>, mut new: Vec<Side<'a>>) -> Vec<[Side<'a>; 2]> {
     // A software driver's name changes with its version. With one device a side, any two are meant to be compared.
     let is_one_to_one = old.len() == 1 && new.len() == 1;
-    let likenesses: [&dyn Fn(&DeviceRecord, &DeviceRecord) -> bool; 4] = [
+    let likenesses: [Likeness; 4] = [
         &|a, b| a.name == b.name,
         &|a, b| !a.uuid.is_empty() && a.uuid == b.uuid,
         &|a, b| a.software && b.software && a.driver_name == b.driver_name,

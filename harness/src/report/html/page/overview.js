@@ -32,6 +32,8 @@ function totals() {
     h("h1", {tabindex: -1}, verdict),
     summary.problems.map(problem => h("p", {}, badge("error", "run"), " ", problem)),
     h("div.row", {}, summary.statuses.filter(status => byStatus.has(status)).reverse().map(chip)),
+    byStatus.has("warn") &&
+      h("div.quiet", {}, "warn: the case is wrong on purpose. lucky: invalid, but the picture is right on this device."),
     summary.notes.map(note => h("div.quiet", {}, note)),
   ];
 }
