@@ -81,7 +81,7 @@ pub fn check(options: &CheckOptions, run: &RunOptions, toolchain: &Toolchain, pr
     for (entry, case) in subjects() {
         let own = results.results.iter().filter(|result| result.case() == case.name);
         let order = |result: &&TestResult| case.variants.iter().position(|it| it.compiler == result.compiler);
-        printer.write(&mut std::io::stdout(), &lab.examine(entry, case, own.sorted_by_key(order).collect())?)?;
+        printer.write(&mut crate::output::stdout(), &lab.examine(entry, case, own.sorted_by_key(order).collect())?)?;
     }
     Ok(results)
 }

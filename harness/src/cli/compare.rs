@@ -33,7 +33,7 @@ pub fn run(args: Args) -> Result<Exit> {
     let (before, after) = (sides(&old, args.old_device.as_deref())?, sides(&new, args.new_device.as_deref())?);
     let comparison = Comparison::new([&old, &new], before, after);
     comparison.write(
-        &mut std::io::stdout().lock(),
+        &mut crate::output::stdout(),
         if args.markdown { Form::Markdown } else { Form::Text },
         args.all,
     )?;

@@ -40,7 +40,11 @@ pub fn write(out: &mut impl Write, results: &[&TestResult]) -> io::Result<()> {
         write_columns(out, &rows)?;
     }
     if cases.len() < all {
-        writeln!(out, "In {} cases not shown, every test that ran passed.", all - cases.len())?;
+        writeln!(
+            out,
+            "In {} cases not shown, every test that ran passed or gave the warning that it declares.",
+            all - cases.len()
+        )?;
     }
     let legend = [
         (results.iter().any(|result| result.status == Status::Warn), WARN_LEGEND),
@@ -50,8 +54,9 @@ pub fn write(out: &mut impl Write, results: &[&TestResult]) -> io::Result<()> {
     if legend.is_empty() { Ok(()) } else { writeln!(out, "\n{legend}") }
 }
 
+/// Not a hazard that does no harm here, nor a fault that the harness injects, for which nobody is blamed.
 pub fn is_finding(result: &TestResult) -> bool {
-    result.status > Status::Pass || result.standing() != Standing::Expected
+    result.fault.is_some() && result.blame.is_some() || result.standing() != Standing::Expected
 }
 
 /// Each column is as wide as its widest cell.
