@@ -181,7 +181,7 @@ fn a_compile_failure_runs_the_compiler() {
 }
 
 #[test]
-fn a_custom_output_a_hazard_and_a_crash_reproduce() {
+fn a_custom_output_and_a_hazard_reproduce_and_an_unsafe_module_is_not_run() {
     if lacks(&TOOLS) {
         return;
     }

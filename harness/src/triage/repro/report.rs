@@ -71,7 +71,7 @@ impl Report<'_> {
             (None, None) => "fails".to_owned(),
         };
         let (format, stage) = (subject.scenario.images[0].frame.format, subject.case.source.stage);
-        format!("Sampling {format} in a {stage} shader {what} on {}", span(&recorded.device.name))
+        format!("Sampling {format} in the {stage} stage {what} on {}", span(&recorded.device.name))
     }
 
     fn versions(self) -> Vec<String> {

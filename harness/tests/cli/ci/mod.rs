@@ -5,6 +5,7 @@ mod deqp_runner;
 mod faults;
 mod guards;
 mod interruptions;
+mod reproducers;
 mod shards;
 
 use std::collections::BTreeMap;
