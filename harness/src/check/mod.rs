@@ -14,12 +14,12 @@ use itertools::Itertools;
 
 use crate::case::{Case, Test};
 use crate::compile::Compilers;
-use crate::report;
-use crate::results::{Blame, Results, Status, TestResult};
+use crate::results::{Blame, DeviceRecord, Results, Status, TestResult};
 use crate::run::{self, RunOptions, Work};
 use crate::runner::{Bench, Driver, Finder, Runner};
 use crate::toolchain::Toolchain;
 use crate::verdict::{INCONCLUSIVE, NOT_RENDERED};
+use crate::{output, report};
 use builds::Builds;
 use cure::{Cure, Patient, Sick};
 use survey::{Entry, Survey, Surveyor};
@@ -73,15 +73,18 @@ pub fn check(options: &CheckOptions, run: &RunOptions, toolchain: &Toolchain, pr
     let subjects = || entries.iter().zip(&suite.cases);
     for (entry, case) in subjects() {
         let skipped = results.results.iter_mut().filter(|it| it.case() == case.name && it.status == Status::Skip);
-        skipped.for_each(|result| hold_to_the_rules(result, entry, &drivers));
+        // Those that the skips list excuses have no standing.
+        skipped
+            .filter(|result| result.standing.is_some())
+            .for_each(|result| hold_to_the_rules(result, entry, &drivers));
     }
     report::write_folder(&results, &run.out)?;
 
-    let mut lab = Lab { surveyor, drivers: &drivers, benches, run };
+    let mut lab = Lab { surveyor, devices: results.environment.devices.clone(), benches, run };
     for (entry, case) in subjects() {
         let own = results.results.iter().filter(|result| result.case() == case.name);
         let order = |result: &&TestResult| case.variants.iter().position(|it| it.compiler == result.compiler);
-        printer.write(&mut crate::output::stdout(), &lab.examine(entry, case, own.sorted_by_key(order).collect())?)?;
+        printer.write(&mut output::stdout(), &lab.examine(entry, case, own.sorted_by_key(order).collect())?)?;
     }
     Ok(results)
 }
@@ -106,15 +109,16 @@ fn hold_to_the_rules(result: &mut TestResult, entry: &Entry, drivers: &[Driver])
 /// Where further renders are made, on the device that gave each result.
 struct Lab<'a> {
     surveyor: Surveyor<'a>,
-    drivers: &'a [Driver],
+    devices: Vec<DeviceRecord>,
+    /// One for each device.
     benches: Vec<Bench<'a>>,
     run: &'a RunOptions,
 }
 
 impl Lab<'_> {
     fn examine<'e>(&mut self, entry: &'e Entry, case: &'e Case, results: Vec<&'e TestResult>) -> Result<Examined<'e>> {
-        let Self { surveyor, drivers, benches, run } = self;
-        let device = |result: &TestResult| drivers.iter().position(|it| it.device.name == result.device).unwrap_or(0);
+        let Self { surveyor, devices, benches, run } = self;
+        let device = |result: &TestResult| devices.iter().position(|it| it.name == result.device).unwrap_or(0);
         let test =
             |result: &TestResult| -> Option<Test> { case.tests().find(|it| it.variant.compiler == result.compiler) };
         let picture = |result: &&'e TestResult| {

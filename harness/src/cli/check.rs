@@ -1,6 +1,6 @@
 //! `chromacheck check`.
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 
 use super::Exit;
 use super::selection::CompilerOptions;
@@ -23,16 +23,18 @@ pub struct Args {
 }
 
 pub fn run(Args { message_format, check, compilers, run }: Args) -> Result<Exit> {
+    if let Some((name, _)) = compilers.versions().into_iter().find(|(name, _)| !check.with.contains(name)) {
+        bail!("--compiler gives {name}, but --with does not name it");
+    }
     let printer = Printer { shader: &check.path, folder: &run.out, format: message_format };
-    let results = check::check(&check, &run, &compilers.toolchain()?, &printer)?.results;
+    let results = check::check(&check, &run, &compilers.toolchain()?, &printer)?;
     println!("Results are in {}", run.out.display());
+    let all = || results.results.iter();
     let is_undone = |result: &TestResult| result.status == Status::Error && !check::is_inconclusive(result);
-    if results.iter().any(|result| !is_undone(result) && result.standing().is_news()) {
+    if all().any(|result| !is_undone(result) && result.standing().is_news()) {
         return Ok(Exit::Unexpected);
     }
-    let is_skipped = |result: &TestResult| result.status == Status::Skip && !check::is_checked_by_rule(result);
-    if results.iter().any(is_undone) || results.iter().all(is_skipped) {
-        bail!("the check could not be carried out");
-    }
-    Ok(Exit::AsExpected)
+    ensure!(!all().any(is_undone), "the check could not be carried out");
+    let is_by_rule = all().any(check::is_checked_by_rule) && results.run.stopped.is_none();
+    if is_by_rule { Ok(Exit::AsExpected) } else { super::run::exit_of(&results) }
 }

@@ -2,6 +2,8 @@
 
 mod support;
 
+mod check;
+
 mod compile;
 
 mod custom;

@@ -37,7 +37,7 @@ pub fn switch(texts: &mut Texts, array: &Variable, language: Language) -> Option
     let used = Some(used.into_inner()).filter(|used| !used.is_empty())?;
     texts.redeclare(name, &|old| {
         let functions = used.iter().flat_map(|form| function(&old, form, count, language));
-        [old.to_string()].into_iter().chain(functions).chain([String::new()]).collect()
+        [old.to_string()].into_iter().chain(functions).collect()
     });
     Some(())
 }
