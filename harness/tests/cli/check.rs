@@ -90,8 +90,8 @@ fn a_compositor_passes_when_sound_and_gets_a_switch_when_it_indexes() {
         return;
     }
     let project = Project::new();
-    project.check("lavapipe", COMPOSITOR).exits(0);
-    project.check("swiftshader", &format!("{COMPOSITOR} --vertex compositor.slang --vertex-entry cover")).exits(0);
+    project.check("swiftshader", COMPOSITOR).exits(0);
+    project.check("lavapipe", &format!("{COMPOSITOR} --vertex compositor.slang --vertex-entry cover")).exits(0);
     let ran = project.check("lavapipe", &format!("{COMPOSITOR} -- -DBY_INDEX")).exits(1);
     ran.says("breaks 12205").says("in image 2").says("a switch over constant indices").says("renders right");
     let ran = project.check("lavapipe", "compositor.slang --ycbcr programme,cameras").exits(1);

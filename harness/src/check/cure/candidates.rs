@@ -119,7 +119,8 @@ impl Ideas<'_> {
     fn converted(&self, survey: &Survey) -> Option<Candidate> {
         let slots = survey.images.iter().map(|video| video.image.slot).join(" ");
         let mut variant = self.patient.build_with(Spirv)?;
-        variant.build.spirv_opt = Some(vec![format!("--convert-to-sampled-image={slots}")]);
+        // The pass leaves the sampler behind, which `-O` removes.
+        variant.build.spirv_opt = Some(vec![format!("--convert-to-sampled-image={slots}"), "-O".to_owned()]);
         Some(self.rebuilt("combining by spirv-opt", &variant, [variant.build.clone()]))
     }
 
