@@ -9,8 +9,11 @@ use super::text::{Declaration, INDEX, Texts, pattern};
 use crate::model::Language;
 use crate::spirv::Variable;
 
+/// A type in HLSL, and a name.
+type Parameter = (&'static str, &'static str);
+
 /// Each way to sample, in GLSL and in HLSL, and its parameters after the coordinates.
-const FORMS: [(&str, &str, &[(&str, &str)]); 4] = [
+const FORMS: [(&str, &str, &[Parameter]); 4] = [
     ("texture", "Sample", &[]),
     ("textureLod", "SampleLevel", &[("float", "level")]),
     ("textureGrad", "SampleGrad", &[("float2", "dx"), ("float2", "dy")]),
