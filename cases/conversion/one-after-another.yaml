@@ -31,3 +31,20 @@ compilers: glslang
 after:
   frame: {format: [nv12, nv21, yuv420p, p010]}
   sampler: {filter: [nearest, linear]}
+---
+name: pushed
+description: A pushed descriptor where a bound set with another conversion has just been
+shader:
+  language: glsl
+  source: |
+    #version 450
+    layout(binding = 0) uniform sampler2D video;
+    layout(location = 0) in vec2 uv;
+    layout(location = 0) out vec4 colour;
+    void main() { colour = texture(video, uv); }
+compilers: glslang
+descriptors: push
+after:
+  descriptors: sets
+  sampler: {model: bt601}
+  frame: {pattern: noise}

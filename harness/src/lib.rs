@@ -44,6 +44,8 @@ mod triage;
 
 mod vulkan;
 
+mod timing;
+
 mod toolchain;
 
 mod verdict;

@@ -76,6 +76,7 @@ impl CaseFile<'_> {
         let mut scenarios =
             Matrix::new(document)?.expand(variants.len(), &mut ImageMaker::new(self.files, self.folder(), pattern))?;
         check_targets(document, source.stage, &images, &scenarios)?;
+        check_changes(document, &scenarios[0])?;
         if let Some(template) = &document.golden {
             self.attach_goldens(template, &mut scenarios)?;
         }
@@ -96,6 +97,7 @@ impl CaseFile<'_> {
             wishes: wishes(document, images)?,
             scenarios: scenarios.into(),
             names_options: document.options.is_some(),
+            earlier_descriptors: document.after.as_ref().and_then(|after| after.descriptors),
             host_mistake: document.host,
             optional: optional.collect(),
             execute: document.execute.unwrap_or(false),
@@ -239,6 +241,18 @@ fn check_targets(document: &CaseDocument, stage: Stage, images: &[ImageRef], sce
         one_to_one || !has_first_pass,
         "after a first pass, the target must have the frame's size, with uv from 0 to 1",
     )
+}
+
+fn check_changes(document: &CaseDocument, scenario: &Scenario) -> Checked<()> {
+    for (changes, changed) in [(&document.after, &scenario.earlier), (&document.inject, &scenario.injected)] {
+        changes.iter().try_for_each(|changes| {
+            changes.place.require(changed.is_some(), "this needs a change to `frame` or `sampler`")
+        })?;
+    }
+    document
+        .inject
+        .iter()
+        .try_for_each(|inject| inject.place.require(inject.descriptors.is_none(), "`descriptors` cannot be injected"))
 }
 
 pub(super) fn layout(entries: &[At<LayoutDocument>]) -> Checked<Vec<LayoutEntry>> {

@@ -203,6 +203,8 @@ impl From<String> for ImageDocument {
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct ChangesDocument {
+    /// Under `after` only.
+    pub descriptors: Option<DescriptorModel>,
     pub frame: Option<FrameDocument>,
     pub sampler: Option<SamplerDocument>,
 }

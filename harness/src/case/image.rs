@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::frame::{Format, Pattern, Picture};
 use crate::model::{ColourModel, SamplerState, Siting, Size};
-use crate::request::Tiling;
+use crate::request::{Tiling, VideoSetup};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Image {
@@ -66,6 +66,12 @@ impl Frame {
 }
 
 impl Image {
+    /// For a host that makes no mistake.
+    pub fn setup(&self) -> VideoSetup {
+        let Frame { format, size, tiling, disjoint, layers, .. } = self.frame;
+        VideoSetup { format, size, tiling, disjoint, arrayed: layers > 1, sampler: self.sampler, mistake: None }
+    }
+
     /// Two steps of a test's name: the frame, then the sampler state. What is rarely set appears only when it is.
     pub fn name(&self) -> String {
         let Self { frame, sampler } = self;

@@ -22,6 +22,7 @@ mod tests;
 use std::sync::Arc;
 
 use crate::compile::Source;
+use crate::model::DescriptorModel;
 use crate::reference::Swizzle;
 use crate::request::{HostMistake, Needs};
 use crate::scene::Wishes;
@@ -56,6 +57,8 @@ pub struct Case {
     /// For each of the wishes' images, whether the output shows it.
     pub shown: Vec<bool>,
     pub output: Output,
+    /// For the draw that comes first, in place of the wishes'.
+    pub earlier_descriptors: Option<DescriptorModel>,
     pub host_mistake: Option<HostMistake>,
     /// Each define is set on a device that has what stands beside it.
     pub optional: Vec<(Needs, String)>,

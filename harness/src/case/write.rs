@@ -61,7 +61,10 @@ pub fn yaml(case: &Case, scenario: &Scenario, files: &FileNames) -> String {
         ("values", Node::Map(values.collect()).filled()),
         ("descriptors", (wishes.descriptors != DescriptorModel::default()).then(|| word(wishes.descriptors))),
         ("optional", Node::List(optional.collect()).filled()),
-        ("after", changes(&scenario.earlier)),
+        (
+            "after",
+            changes(&scenario.earlier).map(|after| after.with("descriptors", case.earlier_descriptors.map(word))),
+        ),
         ("inject", changes(&scenario.injected)),
         ("host", case.host_mistake.map(word)),
         ("execute", case.execute.then_some(Node::Flag(true))),
@@ -88,6 +91,13 @@ enum Node {
 impl Node {
     fn numbers(numbers: impl IntoIterator<Item = f64>) -> Self {
         Self::Row(numbers.into_iter().map(Self::Number).collect())
+    }
+
+    fn with(mut self, key: &str, value: Option<Self>) -> Self {
+        if let Self::Map(entries) = &mut self {
+            entries.extend(value.map(|value| (key.to_owned(), value)));
+        }
+        self
     }
 
     fn filled(self) -> Option<Self> {

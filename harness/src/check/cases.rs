@@ -44,6 +44,7 @@ pub fn draft(entry: &Entry, builds: &Builds, options: &CheckOptions, bench: &mut
         wishes,
         shown: vec![true; videos],
         output: Output::Swizzle(Swizzle::RGBA),
+        earlier_descriptors: None,
         host_mistake: None,
         optional: Vec::new(),
         execute: false,

@@ -34,6 +34,6 @@ pub fn run(args: Args) -> Result<Exit> {
         Some(json!({"outcome": compiled.outcome, "text": explain(&job.source, &compiled)}))
     };
     let results: Vec<Option<Value>> = jobs.par_iter().map(compile).collect();
-    println!("{}", json!({"results": results, "seconds": compilers.time_inside_compilers().as_secs_f64()}));
+    println!("{}", json!({"results": results, "seconds": crate::timing::IN_COMPILERS.seconds()}));
     Ok(Exit::AsExpected)
 }

@@ -96,7 +96,7 @@ fn run_in_order(args: &Args, names: &[String], suite: &Suite, toolchain: &Toolch
     }
     let folder = args.deqp_log_filename.as_deref().and_then(Path::parent);
     let artifacts = folder.map(|folder| Artifacts { folder: folder.to_owned(), policy: ImagePolicy::Failed });
-    let compilers = args.selection.modules(toolchain, args.timeout)?;
+    let compilers = args.selection.modules(toolchain, args.timeout, crate::compile::Reuse::Everything)?;
     let mut runner = Runner::new(toolchain, &*compilers, driver, args.timeout);
     runner.artifacts = artifacts.as_ref();
     let mut execute = runner.singly();

@@ -22,9 +22,11 @@ pub fn run(Args { selection, options }: Args) -> Result<Exit> {
     let toolchain = &selection.compilers.toolchain()?;
     let suite = &selection.suite(toolchain)?;
     let tests = &selection.matching(suite);
-    let compilers = &*selection.modules(toolchain, options.timeout)?;
+    let compilers = &*selection.modules(toolchain, options.timeout, options.reuse())?;
     let work = Work { toolchain, compilers, suite, tests, is_built_in: selection.is_built_in() };
-    run_tests(work, &options).map(|(_, exit)| exit)
+    let (_, exit) = run_tests(work, &options)?;
+    crate::timing::save_if_asked()?;
+    Ok(exit)
 }
 
 /// Runs the tests, writes the results folder and prints the report. To print something else, call `run::execute`.

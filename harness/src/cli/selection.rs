@@ -9,7 +9,7 @@ use itertools::Itertools;
 use regex::Regex;
 
 use crate::case::{BuiltIn, Goldens, Suite, Test};
-use crate::compile::{CompilerKind, Compilers};
+use crate::compile::{CompilerKind, Compilers, Reuse};
 use crate::pack::{Pack, is_pack};
 use crate::runner::Modules;
 use crate::toolchain::{CompilerOverride, Toolchain, compiler_name};
@@ -86,10 +86,10 @@ impl Selection {
     }
 
     /// The pack, or else the real compilers.
-    pub fn modules(&self, toolchain: &Toolchain, timeout: Duration) -> Result<Arc<dyn Modules>> {
+    pub fn modules(&self, toolchain: &Toolchain, timeout: Duration, reuse: Reuse) -> Result<Arc<dyn Modules>> {
         Ok(match self.pack()? {
             Some(pack) => pack.clone(),
-            None => Arc::new(Compilers::new(toolchain, timeout)),
+            None => Arc::new(Compilers::with_reuse(toolchain, timeout, reuse)),
         })
     }
 

@@ -64,11 +64,6 @@ impl Compilers {
         self.done.lock().unwrap().retain(|_, slot| !slot.get().is_some_and(is_death));
     }
 
-    /// Summed over all threads.
-    pub fn time_inside_compilers(&self) -> Duration {
-        self.launcher.time_inside()
-    }
-
     fn compile_if_supported(&self, job: &CompileJob) -> Result<Compiled> {
         let CompileJob { source, build, compiler } = job;
         let glslang_reads_hlsl =

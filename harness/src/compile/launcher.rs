@@ -10,6 +10,7 @@ use anyhow::{Context, Result, bail};
 
 use super::Reuse;
 use super::library::{Call, Library, Reply};
+use crate::timing;
 use crate::worker::{self, Death, Worker, describe_exit, run_to_end};
 
 /// Compilers' libraries leak, so a worker is replaced after this many calls.
@@ -23,20 +24,15 @@ pub struct Launcher {
     reuse: Reuse,
     /// By library, with the number of calls that each has served.
     idle: Mutex<HashMap<PathBuf, Vec<(Worker, u32)>>>,
-    time_inside: Mutex<Duration>,
 }
 
 impl Launcher {
     pub fn new(timeout: Duration, reuse: Reuse) -> Self {
-        Self { timeout, reuse, idle: Mutex::default(), time_inside: Mutex::default() }
+        Self { timeout, reuse, idle: Mutex::default() }
     }
 
     pub fn keeps_workers(&self) -> bool {
         self.reuse == Reuse::Everything
-    }
-
-    pub fn time_inside(&self) -> Duration {
-        *self.time_inside.lock().unwrap()
     }
 
     pub fn execute(&self, program: &Path, arguments: &[String], folder: &Path) -> Result<Ran> {
@@ -46,7 +42,7 @@ impl Launcher {
         let finished =
             run_to_end(command, self.timeout).with_context(|| format!("cannot run {}", program.display()))?;
         let (log, time) = (finished.printed, start.elapsed());
-        *self.time_inside.lock().unwrap() += time;
+        timing::IN_COMPILERS.add(time);
         let Some(status) = finished.status else { return Ok(Err(Death::TimedOut)) };
         Ok(match status.code() {
             Some(0) => Ok(Reply { succeeded: true, log, time }),
@@ -78,7 +74,7 @@ impl Launcher {
             Err(Death::Crashed(how)) if how.contains(" panicked at ") => bail!("the compile worker failed: {how}"),
             Err(death) => return Ok(Err(death)),
         };
-        *self.time_inside.lock().unwrap() += reply.time;
+        timing::IN_COMPILERS.add(reply.time);
         if self.keeps_workers() && calls < CALLS_PER_WORKER {
             self.idle.lock().unwrap().entry(call.path.clone()).or_default().push((worker, calls + 1));
         }

@@ -65,6 +65,9 @@ impl Leg<'_> {
         let artifacts = Artifacts { folder: self.options.out.join(&self.subfolder), policy: self.options.images };
         let mut runner = self.runner();
         runner.artifacts = Some(&artifacts);
+        if self.options.isolate {
+            runner.isolation = Isolation::Alone;
+        }
         runner.run(&rest, self.threads, |mut finished| {
             self.adopt(&mut finished);
             self.ledger.lock().unwrap().journal.append(finished.build.as_ref(), &finished.results)?;

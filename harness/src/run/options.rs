@@ -7,6 +7,7 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 
 use super::Fraction;
+use crate::compile::Reuse;
 use crate::reference::Fault;
 use crate::runner::{DriverChoice, ImagePolicy};
 
@@ -25,6 +26,9 @@ pub struct RunOptions {
     /// Seconds that a compiler or the driver may take over one test
     #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = seconds)]
     pub timeout: Duration,
+    /// Give every test compiler and driver processes of its own, and use no cache. Slow, for when reuse is in doubt
+    #[arg(long)]
+    pub isolate: bool,
     /// Whose images to write
     #[arg(long, value_enum, default_value_t)]
     pub images: ImagePolicy,
@@ -60,6 +64,10 @@ pub struct RunOptions {
 }
 
 impl RunOptions {
+    pub fn reuse(&self) -> Reuse {
+        if self.isolate { Reuse::Nothing } else { Reuse::Everything }
+    }
+
     pub fn threads(&self) -> usize {
         NonZero::new(usize::from(self.jobs)).or(std::thread::available_parallelism().ok()).map_or(1, NonZero::get)
     }

@@ -7,13 +7,13 @@ use itertools::Itertools;
 use super::Runner;
 use super::modules::restore_names;
 use super::program::{Loaded, Program};
-use crate::case::{Case, Variant};
+use crate::case::{Case, Test, Variant};
 use crate::compile::{CompileJob, CompileOutcome, Compiled, CompilerKind, Source, explain};
 use crate::lint::advice;
 use crate::model::{Blob, Language};
 use crate::request::Needs;
 use crate::results::BuildRecord;
-use crate::scene::Wishes;
+use crate::scene::{ImageRef, Wishes};
 use crate::verdict::Ending;
 
 pub struct Built {
@@ -34,6 +34,13 @@ impl Runner<'_> {
         (too_old.or_else(|| device.lacks_stage(case.source.stage)))
             .or_else(|| device.lacks_needs(&variant.needs))
             .or_else(|| device.lacks_descriptors(case.wishes.descriptors))
+    }
+
+    /// What the device lacks for a test's images whatever the shader is, so that nothing is compiled in vain.
+    pub(super) fn lacks_for_images(&self, Test { case, scenario, .. }: &Test) -> Option<String> {
+        let images = scenario.injected.as_ref().unwrap_or(&scenario.images).iter().zip(&case.wishes.images);
+        let mut converted = images.filter(|(_, wish)| !matches!(wish, ImageRef::Planes(_)));
+        converted.find_map(|(image, _)| self.driver.device.lacks(&image.setup()))
     }
 
     fn version_of(&self, variant: &Variant) -> String {

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use itertools::Itertools;
@@ -10,6 +10,7 @@ use regex::Regex;
 
 use super::serve::{Batch, Open, Opened};
 use crate::request::{DeviceInfo, InstanceOptions, LayerMessage};
+use crate::timing;
 use crate::toolchain::Toolchain;
 use crate::worker::{self, Death, Worker};
 
@@ -74,7 +75,10 @@ impl Loading {
         command.envs(self.environment.iter().cloned());
         let mut worker = Worker::spawn(command)?;
         worker.send(&Open { options: self.options.clone(), device });
-        match worker.receive(self.patience) {
+        let started = Instant::now();
+        let opened = worker.receive(self.patience);
+        timing::IN_DRIVERS.add(started.elapsed());
+        match opened {
             Ok(opened) => Ok((worker, opened)),
             Err(Death::Crashed(how)) => bail!("the Vulkan driver crashed at start-up: {how}"),
             Err(Death::TimedOut) => bail!("the Vulkan driver hung at start-up: no answer in {:?}", self.patience),
@@ -101,7 +105,7 @@ impl Driver {
     /// Ends a healthy worker. Under validation it first closes the device, which is when leaks are reported.
     pub(super) fn retire(&self, mut worker: Worker) {
         if self.loading.options.validation {
-            worker.send(&Batch { requests: [(); 0].as_slice(), steps: false });
+            worker.send(&Batch { jobs: [(); 0].as_slice() });
             let heard = worker.receive::<Vec<LayerMessage>>(self.loading.patience).unwrap_or_default();
             self.teardown.lock().unwrap().extend(heard);
         }

@@ -59,25 +59,30 @@ impl Runner<'_> {
     pub(super) fn execute(&self, tests: &[Test], gpu: &mut Gpu) -> Result<Finished> {
         let started = Instant::now();
         let Test { case, variant, .. } = tests[0];
-        let (build, program) = match self.lacks_for(case, variant) {
-            Some(reason) => (None, Err(Ending::Skipped(reason))),
-            None => {
-                let mut built = self.build(case, variant);
-                built.record.spirv =
-                    self.artifacts.zip(built.spirv).map(|(files, spirv)| files.save_module(&spirv)).transpose()?;
-                (Some(built.record), built.program)
-            }
-        };
-        let outcomes =
-            match program.as_ref().map_err(Ending::clone).and_then(|program| Rig::new(program, &self.driver.device)) {
-                Ok(rig) => self.render(rig, tests, gpu)?,
-                Err(ending) => tests.iter().map(|_| ending.clone().into()).collect(),
-            };
-        let program = program.as_ref().ok();
+        let for_all = self.lacks_for(case, variant);
+        let lacking = tests.iter().map(|test| for_all.clone().or_else(|| self.lacks_for_images(test))).collect_vec();
+        let possible =
+            tests.iter().zip(&lacking).filter(|(_, lack)| lack.is_none()).map(|(test, _)| *test).collect_vec();
+        let (mut build, mut program, mut outcomes) = (None, None, Vec::new());
+        if !possible.is_empty() {
+            let mut built = self.build(case, variant);
+            built.record.spirv =
+                self.artifacts.zip(built.spirv).map(|(files, spirv)| files.save_module(&spirv)).transpose()?;
+            outcomes =
+                match built.program.as_ref().map_err(Ending::clone).and_then(|it| Rig::new(it, &self.driver.device)) {
+                    Ok(rig) => self.render(rig, &possible, gpu)?,
+                    Err(ending) => possible.iter().map(|_| ending.clone().into()).collect(),
+                };
+            (build, program) = (Some(built.record), built.program.ok());
+        }
+        let mut outcomes = outcomes.into_iter();
+        let outcomes = lacking
+            .into_iter()
+            .filter_map(|lack| lack.map(|reason| Ending::Skipped(reason).into()).or_else(|| outcomes.next()));
         let mut results: Vec<_> = tests
             .iter()
             .zip(outcomes)
-            .map(|(test, outcome)| self.result(*test, program, outcome, gpu))
+            .map(|(test, outcome)| self.result(*test, program.as_ref(), outcome, gpu))
             .try_collect()?;
         let executed = results.iter().filter(|result| result.status != Status::Skip).count();
         let seconds = (started.elapsed().as_micros() / executed.max(1) as u128) as f64 / 1e6;

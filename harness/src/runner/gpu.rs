@@ -1,6 +1,5 @@
 //! One thread's render worker: restarted when it dies, with each death pinned on the job that causes it.
 
-use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
@@ -9,18 +8,12 @@ use super::driver::Driver;
 use super::resets::Turn;
 use super::serve::{Batch, Reply};
 use crate::request::{RenderOutcome, RenderRequest, Rendered, Step};
+use crate::timing;
 use crate::verdict::Ending;
 use crate::worker::{Death, Worker};
 
 const UNEXPLAINED: &str = "a worker died with this test in its batch, but not when each was run alone";
 const LOST: &str = "the driver lost the device";
-
-static NANOSECONDS_IN_DRIVERS: AtomicU64 = AtomicU64::new(0);
-
-/// Summed over all workers.
-pub fn time_inside_drivers() -> Duration {
-    Duration::from_nanos(NANOSECONDS_IN_DRIVERS.load(Ordering::Relaxed))
-}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Isolation {
@@ -122,13 +115,14 @@ impl<'a> Gpu<'a> {
     fn submit(&mut self, jobs: &[&Job]) -> Result<Result<Vec<Rendered>, Ending>> {
         // A second try outlasts a GPU that is just being reset; more would never end.
         let mut worker = self.worker.take().map_or_else(|| self.driver.start().or_else(|_| self.driver.start()), Ok)?;
-        worker.send(&Batch { requests: jobs.iter().copied().flatten().collect::<Vec<_>>(), steps: jobs.len() == 1 });
+        worker.send(&Batch { jobs });
         let mut step = Step::CreatingResources;
         let rendered = loop {
             match worker.receive(self.timeout) {
                 Ok(Reply::Reached(next)) => step = next,
-                Ok(Reply::Done(rendered, time)) => {
-                    NANOSECONDS_IN_DRIVERS.fetch_add(time.as_nanos() as u64, Ordering::Relaxed);
+                Ok(Reply::Done { rendered, in_driver, around_driver }) => {
+                    timing::IN_DRIVERS.add(in_driver);
+                    timing::AROUND_DRIVERS.add(around_driver);
                     break rendered;
                 }
                 Err(Death::Crashed(how)) => {

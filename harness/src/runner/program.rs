@@ -5,7 +5,7 @@ use itertools::Itertools;
 
 use crate::case::{Case, Output};
 use crate::compile::Source;
-use crate::model::{Blob, Stage};
+use crate::model::{Blob, DescriptorModel, Stage};
 use crate::request::{DeviceInfo, HostMistake};
 use crate::scene::{ImageRef, Images, Plan, PlanError, Shader, Wishes};
 use crate::spirv::{self, Finding, Module, Precision, Reflection};
@@ -64,6 +64,7 @@ pub struct Program {
     pub access: Vec<Access>,
     pub shown: Vec<bool>,
     pub output: Output,
+    pub earlier_descriptors: Option<DescriptorModel>,
     pub host_mistake: Option<HostMistake>,
     /// The names that `values` could set, and does not.
     pub unset: Vec<String>,
@@ -77,7 +78,12 @@ impl Program {
                 "not rendered, since a fetch, gather or offset can take a driver down; `execute: true` renders it";
             program.plan = Err(Ending::NotRendered(reason.to_owned()));
         }
-        Ok(Self { shown: case.shown.clone(), host_mistake: case.host_mistake, ..program })
+        Ok(Self {
+            shown: case.shown.clone(),
+            earlier_descriptors: case.earlier_descriptors,
+            host_mistake: case.host_mistake,
+            ..program
+        })
     }
 
     /// With every image shown, and a host that makes no mistake.
@@ -97,6 +103,7 @@ impl Program {
             access: wishes.images.iter().map(access).collect(),
             shown: vec![true; wishes.images.len()],
             output,
+            earlier_descriptors: None,
             host_mistake: None,
             unset: unset(reflection, wishes),
         })

@@ -8,7 +8,7 @@ use super::control;
 use super::feeds::{self, Frames};
 use super::gpu::{Gpu, Isolation, Job};
 use super::program::{Access, Program};
-use crate::case::{Frame, Image, Output, Scenario};
+use crate::case::{Image, Output, Scenario};
 use crate::frame::Picture;
 use crate::model::Filter;
 use crate::reference::{Accuracy, Expectation, RgbaImage, Sampling, Swizzle, View};
@@ -42,10 +42,8 @@ impl<'a> Rig<'a> {
         Ok(Self { program, plan: program.plan.as_ref().map_err(Ending::clone)?, device })
     }
 
-    fn setup(&self, index: usize, Image { frame, sampler }: &Image) -> VideoSetup {
-        let Frame { format, size, tiling, disjoint, .. } = *frame;
-        let arrayed = self.plan.arrayed()[index];
-        VideoSetup { format, size, tiling, disjoint, arrayed, sampler: *sampler, mistake: self.program.host_mistake }
+    fn setup(&self, index: usize, image: &Image) -> VideoSetup {
+        VideoSetup { arrayed: self.plan.arrayed()[index], mistake: self.program.host_mistake, ..image.setup() }
     }
 
     /// Why this image cannot be rendered.
@@ -100,7 +98,9 @@ impl<'a> Rig<'a> {
             }
             let pictures = images.iter().map(|image| frames.packed(&image.frame).picture).collect();
             staged.passes.push(Pass { scenario, images, pictures, is_earlier });
-            staged.job.push(self.plan.request(&feeds, &scenario.target));
+            let request = self.plan.request(&feeds, &scenario.target);
+            let descriptors = self.program.earlier_descriptors.filter(|_| is_earlier).unwrap_or(request.descriptors);
+            staged.job.push(RenderRequest { descriptors, ..request });
         }
         Ok(Ok(staged))
     }

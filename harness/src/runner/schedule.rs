@@ -8,7 +8,7 @@ use anyhow::Result;
 
 use super::Runner;
 use super::execute::Finished;
-use super::gpu::Gpu;
+use super::gpu::{Gpu, Isolation};
 use crate::case::Test;
 
 const MOST_TESTS_IN_A_BATCH: usize = 64;
@@ -22,7 +22,7 @@ impl Runner<'_> {
         jobs: usize,
         mut sink: impl FnMut(Finished) -> Result<ControlFlow<()>>,
     ) -> Result<()> {
-        let batches = batches(tests);
+        let batches = if self.isolation == Isolation::Alone { tests.chunks(1).collect() } else { batches(tests) };
         let (next, stop) = (AtomicUsize::new(0), AtomicBool::new(false));
         std::thread::scope(|scope| {
             let (sender, receiver) = mpsc::sync_channel(4 * jobs);

@@ -1,11 +1,12 @@
 //! The render worker's side, and what passes between it and its supervisor.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use crate::request::{DeviceInfo, InstanceOptions, RenderRequest, Rendered, Step};
+use super::gpu::Job;
+use crate::request::{DeviceInfo, InstanceOptions, Rendered, Step};
 use crate::vulkan::{self, Renderer};
 use crate::worker::Channel;
 
@@ -20,18 +21,20 @@ pub struct Open {
 pub type Opened = Result<Vec<DeviceInfo>, String>;
 
 #[derive(Serialize, Deserialize)]
-pub struct Batch<Requests> {
+pub struct Batch<Jobs> {
     /// None at all closes the device, which is answered with what the layers then say.
-    pub requests: Requests,
-    /// Whether to announce each step, which wakes the supervisor.
-    pub steps: bool,
+    pub jobs: Jobs,
 }
 
 #[derive(Serialize, Deserialize)]
 pub enum Reply {
+    /// Only for a job that is alone in its batch, since each wakes the supervisor.
     Reached(Step),
-    /// With the time that the batch spent inside the driver.
-    Done(Vec<Rendered>, Duration),
+    Done {
+        rendered: Vec<Rendered>,
+        in_driver: Duration,
+        around_driver: Duration,
+    },
 }
 
 pub fn serve(mut channel: Channel) -> Result<()> {
@@ -43,19 +46,28 @@ pub fn serve(mut channel: Channel) -> Result<()> {
         Err(error) => return channel.send(&Opened::Err(told(error))),
     };
     channel.send(&Opened::Ok(vec![renderer.device().clone()]))?;
-    let mut counted = Duration::ZERO;
-    while let Some(Batch::<Vec<RenderRequest>> { requests, steps }) = channel.receive()? {
-        if requests.is_empty() {
+    while let Some(Batch::<Vec<Job>> { jobs }) = channel.receive()? {
+        if jobs.is_empty() {
             return channel.send(&renderer.finish());
         }
-        let rendered = renderer.render(&requests, &mut |_, step| {
-            if steps {
+        let (started, driver_time) = (Instant::now(), renderer.driver_time());
+        let mut progress = |_, step| {
+            if jobs.len() == 1 {
                 // If the supervisor is gone, the next send says so.
                 _ = channel.send(&Reply::Reached(step));
             }
-        });
-        let before = std::mem::replace(&mut counted, renderer.driver_time());
-        channel.send(&Reply::Done(rendered, counted - before))?;
+        };
+        let render = |alike: &[Job]| match alike {
+            [sequence] if sequence.len() > 1 => renderer.render_sequence(sequence, &mut progress),
+            singles => renderer.render(&singles.concat(), &mut progress),
+        };
+        let rendered = jobs.chunk_by(|one, next| one.len() == 1 && next.len() == 1).flat_map(render).collect();
+        let in_driver = renderer.driver_time() - driver_time;
+        channel.send(&Reply::Done {
+            rendered,
+            in_driver,
+            around_driver: started.elapsed().saturating_sub(in_driver),
+        })?;
     }
     Ok(())
 }

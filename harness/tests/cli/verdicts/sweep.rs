@@ -25,3 +25,18 @@ fn a_sample_of_the_full_suite_holds_no_surprise() {
         run_in(folder().path(), &["--suite", "full", "--fraction", "61", "--driver", driver]).0.exits(0);
     }
 }
+
+#[test]
+fn the_verdicts_are_those_of_one_test_at_a_time_in_fresh_processes() {
+    if lacks(&["glslang", "dxc", "slangc", "lavapipe"]) {
+        return;
+    }
+    let some = "^sweep/centres/.*/(glslang|dxc)/p010.*/bt601-full-cosited-linear$|two-bindings/hlsl/dxc|one-after-another/layout|sample-projective/glsl/glslang/nv12";
+    let [tuned, plain] = [&[][..], &["--isolate"]].map(|isolate| {
+        let (_, mut results) = run_in(folder().path(), &[&["--suite", "full", "-t", some], isolate].concat());
+        results.iter_mut().for_each(|result| result["seconds"] = 0.into());
+        results
+    });
+    assert!(["pass", "warn", "fail"].iter().all(|status| tuned.iter().any(|result| result["status"] == *status)));
+    assert_eq!(tuned, plain);
+}
