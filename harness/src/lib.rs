@@ -2,60 +2,35 @@
 //!
 //! The command line is the product's interface. This library exists for its binaries.
 
-#![allow(dead_code, unused_imports)] // Until the modules are joined up.
-
 // First, since its macros stand in for the standard ones.
 #[macro_use]
 mod output;
 
 mod case;
-
 mod check;
-
 mod cli;
-
 mod compile;
-
 mod frame;
-
 mod lint;
-
 mod model;
-
 mod pack;
-
 mod png;
-
 mod reference;
-
 mod report;
-
 mod request;
-
 mod results;
-
 mod run;
-
 mod runner;
-
 mod scene;
-
-mod triage;
-
-mod vulkan;
-
-mod timing;
-
-mod toolchain;
-
-mod verdict;
-
-mod worker;
-
 mod spirv;
-
 #[cfg(test)]
 mod testing;
+mod timing;
+mod toolchain;
+mod triage;
+mod verdict;
+mod vulkan;
+mod worker;
 
 pub use cli::main;
 #[doc(hidden)]

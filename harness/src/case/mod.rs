@@ -31,7 +31,7 @@ pub use check::Goldens;
 pub use document::schema;
 pub use excerpt::Excerpt;
 pub use files::{Files, path_text, plain_path};
-pub use golden::{Golden, golden_pictures};
+pub use golden::golden_pictures;
 pub use image::{Content, Frame, Image};
 pub use includes::Includes;
 pub use options::{ImageOptions, NamedValue, layout_option};

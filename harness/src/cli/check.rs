@@ -10,6 +10,10 @@ use crate::results::{Status, TestResult};
 use crate::run::RunOptions;
 
 #[derive(clap::Args)]
+#[command(after_help = "Examples:
+  chromacheck check player.frag
+  chromacheck check player.hlsl --ycbcr video --with dxc -- -T ps_6_0 -E PSMain -I include
+  chromacheck check player.spv --ycbcr 0:1 --format p010 --save-case player.yaml")]
 pub struct Args {
     /// How findings are printed
     #[arg(long, value_enum, default_value_t, value_name = "FORM")]

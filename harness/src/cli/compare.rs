@@ -9,6 +9,9 @@ use crate::results::Results;
 use crate::triage::compare::{Comparison, Form, sides};
 
 #[derive(clap::Args)]
+#[command(after_help = "Examples:
+  chromacheck compare yesterday today
+  chromacheck compare results results --old-device lavapipe --new-device nvidia")]
 pub struct Args {
     /// A results folder, or its results.json
     old: PathBuf,

@@ -16,7 +16,7 @@ use crate::reference::Fault;
 use crate::report::{deqp, headline};
 use crate::results::Status;
 use crate::run::{NO_GPU, seconds};
-use crate::runner::{Artifacts, Driver, DriverChoice, Finder, ImagePolicy, Runner};
+use crate::runner::{Artifacts, Bench, Driver, DriverChoice, Finder, ImagePolicy, Runner};
 use crate::toolchain::Toolchain;
 
 #[derive(clap::Args)]
@@ -99,11 +99,11 @@ fn run_in_order(args: &Args, names: &[String], suite: &Suite, toolchain: &Toolch
     let compilers = args.selection.modules(toolchain, args.timeout, crate::compile::Reuse::Everything)?;
     let mut runner = Runner::new(toolchain, &*compilers, driver, args.timeout);
     runner.artifacts = artifacts.as_ref();
-    let mut execute = runner.singly();
+    let mut bench = Bench::new(&runner);
     let mut exit = Exit::AsExpected;
     for name in names.iter().unique() {
         println!("\nTest case '{name}'..");
-        let outcome = tests[name.as_str()].context("there is no such test").and_then(&mut execute);
+        let outcome = tests[name.as_str()].context("there is no such test").and_then(|test| bench.result(test));
         let (status, reason) = match outcome {
             Ok(result) => {
                 deqp::log(&result);

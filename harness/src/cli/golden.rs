@@ -9,6 +9,9 @@ use crate::case::{BuiltIn, Goldens, Suite};
 use crate::png;
 
 #[derive(clap::Args)]
+#[command(after_help = "Examples:
+  chromacheck golden my-cases
+  chromacheck golden my-cases --verify")]
 pub struct Args {
     /// Cases whose goldens to write, each where its case looks for it [default: the built-in ones]
     paths: Vec<PathBuf>,

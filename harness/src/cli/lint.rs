@@ -15,6 +15,9 @@ use crate::report::sarif;
 use crate::toolchain::CompilerOverride;
 
 #[derive(clap::Args)]
+#[command(after_help = "Examples:
+  chromacheck lint player.hlsl --ycbcr video --with dxc -- -T ps_6_0 -E PSMain
+  chromacheck lint build/*.spv --ycbcr 0:1 --sarif lint.sarif")]
 pub struct Args {
     /// GLSL, HLSL, Slang, or SPIR-V as a binary or as assembly
     #[arg(required = true, value_name = "FILE")]

@@ -9,6 +9,9 @@ use super::selection::Selection;
 use crate::run::Fraction;
 
 #[derive(clap::Args)]
+#[command(after_help = "Examples:
+  chromacheck list --suite smoke
+  chromacheck list my-cases -t p010")]
 pub struct Args {
     #[command(flatten)]
     selection: Selection,

@@ -8,6 +8,8 @@ use super::Exit;
 use crate::report::terminal;
 
 #[derive(clap::Args)]
+#[command(after_help = "Example:
+  chromacheck merge shards/* --out results")]
 pub struct Args {
     /// The results folder of every shard
     #[arg(required = true, value_name = "DIR")]

@@ -4,6 +4,7 @@ mod bisect;
 mod check;
 mod compare;
 mod compile;
+mod completions;
 mod deqp;
 mod doctor;
 mod gallery;
@@ -26,6 +27,13 @@ use clap::{Parser, Subcommand};
 
 #[derive(Parser)]
 #[command(name = "chromacheck", version, about)]
+#[command(after_help = "Examples:
+  chromacheck setup
+  chromacheck run --suite smoke
+  chromacheck check player.hlsl --ycbcr video
+  chromacheck help run
+
+Exit codes: 0 everything as expected; 1 an unexpected result; 2 bad input or set-up, or nothing ran.")]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -65,6 +73,8 @@ enum Command {
     Compare(compare::Args),
     /// Find the build of a compiler or a driver at which a test changes
     Bisect(bisect::Args),
+    /// Print the script that completes these commands in your shell
+    Completions(completions::Args),
     #[command(hide = true)]
     Compile(compile::Args),
     #[command(hide = true)]
@@ -116,6 +126,7 @@ fn dispatch(command: Command) -> anyhow::Result<Exit> {
         Command::Report(args) => report::run(args),
         Command::Compare(args) => compare::run(args),
         Command::Bisect(args) => bisect::run(args),
+        Command::Completions(args) => completions::run(args),
         Command::Compile(args) => compile::run(args),
         Command::Worker(args) => worker::run(args),
     }

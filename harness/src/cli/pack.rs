@@ -13,6 +13,9 @@ use crate::pack::{Pack, is_pack};
 use crate::run::seconds;
 
 #[derive(clap::Args)]
+#[command(after_help = "Examples:
+  chromacheck pack --suite core --out core.pack
+  chromacheck run core.pack")]
 pub struct Args {
     #[command(flatten)]
     selection: Selection,

@@ -13,6 +13,8 @@ use crate::triage::repro::{Agreement, Options, Reproducer, ensure_free};
 
 #[derive(clap::Args)]
 #[command(mut_arg("device", |it| it.help("Part of a device's name, its index or its UUID [default: the recorded device]")))]
+#[command(after_help = "Example:
+  chromacheck repro results founding/pair-two-bindings/hlsl/dxc/ --out bug --verify")]
 pub struct Args {
     /// A results folder, from this machine or another
     results: PathBuf,

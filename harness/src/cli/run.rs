@@ -11,6 +11,11 @@ use crate::results::{Results, Status};
 use crate::run::{self, RunOptions, Work};
 
 #[derive(clap::Args)]
+#[command(after_help = "Examples:
+  chromacheck run --suite smoke
+  chromacheck run my-cases --device NVIDIA --out results
+  chromacheck run -t '^founding/.*/dxc/' --compiler dxc=build/bin/dxc
+  chromacheck run --suite full --baseline known.txt --fraction 4 --fraction-start 2")]
 pub struct Args {
     #[command(flatten)]
     selection: Selection,

@@ -1,6 +1,7 @@
-//! Compilers' logs, for editors and for people.
+//! Compilers' logs, for people.
 
 use std::collections::BTreeSet;
+use std::path::Path;
 use std::sync::LazyLock;
 
 use itertools::Itertools;
@@ -12,53 +13,43 @@ use crate::model::{Language, text};
 const CONTEXT_LINES: usize = 2;
 const MAX_LOG_LINES: usize = 60;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Severity {
-    Error,
-    Warning,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Diagnostic {
-    pub severity: Severity,
-    pub file: String,
-    pub line: usize,
-    pub column: Option<usize>,
-    pub message: String,
-}
-
-/// The errors and warnings that have a place, from the log of any compiler.
-pub fn diagnostics(log: &str) -> Vec<Diagnostic> {
+/// The file and line of each error that has them, from the log of any compiler. spirv-as names no file.
+fn error_places(log: &str) -> Vec<(&str, usize)> {
     static FORMS: LazyLock<[Regex; 5]> = LazyLock::new(|| {
-        let place = r"(?<file>.+?):(?<line>\d+)(?::(?<column>\d+))?";
-        let severity = r"(?:fatal )?(?<severity>error|warning)";
+        let place = r"(?<file>.+?):(?<line>\d+)(?::\d+)?";
+        let error = r"(?:fatal )?error";
         [
-            format!(r"(?<severity>ERROR|WARNING): {place}: (?<message>.*)"), // glslang
-            format!(r"{place}: {severity}: (?<message>.*)"),                 // DXC and shaderc
-            format!(r"(?<file>.+?)\((?<line>\d+)(?:, ?(?<column>\d+))?\): {severity}[^:]*: (?<message>.*)"), // older Slang
-            format!(r"{severity}(?:\[\w+\])?: (?<message>.*)\n *--> {place}$"),                              // Slang
-            format!(r"{severity}: (?<line>\d+): (?<column>\d+): (?<message>.*)"),                            // spirv-as
+            format!(r"ERROR: {place}: .*"),                                        // glslang
+            format!(r"{place}: {error}: .*"),                                      // DXC and shaderc
+            format!(r"(?<file>.+?)\((?<line>\d+)(?:, ?\d+)?\): {error}[^:]*: .*"), // older Slang
+            format!(r"{error}(?:\[\w+\])?: .*\n *--> {place}$"),                   // Slang
+            format!(r"{error}: (?<line>\d+): \d+: .*"),                            // spirv-as
         ]
         .map(|form| Regex::new(&format!("(?m)^{form}")).expect("the patterns are constant"))
     });
     let found = FORMS.iter().flat_map(|form| form.captures_iter(log));
     found
-        .sorted_by_key(|found| found.get(0).map(|whole| whole.start()))
-        .filter(|found| !found["message"].contains("compilation terminated"))
+        .sorted_by_key(|found| found.get_match().start())
+        .filter(|found| !found[0].contains("compilation terminated"))
         .filter_map(|found| {
-            Some(Diagnostic {
-                severity: if found["severity"].eq_ignore_ascii_case("error") {
-                    Severity::Error
-                } else {
-                    Severity::Warning
-                },
-                file: found.name("file").map_or("", |file| file.as_str().trim_start_matches("./")).to_owned(),
-                line: found["line"].parse().ok()?,
-                column: found.name("column").and_then(|column| column.as_str().parse().ok()),
-                message: found["message"].trim().to_owned(),
-            })
+            let file = found.name("file").map_or("", |file| file.as_str().trim_start_matches("./"));
+            Some((file, found["line"].parse().ok()?))
         })
         .collect()
+}
+
+/// glslang stumbles over a byte-order mark in an included file, and calls it only a bad token.
+pub fn byte_order_mark_note(source: &Source, log: &str) -> Option<String> {
+    let is_marked = |file: &str| {
+        let embedded = source.embedded.iter().find(|(name, _)| name == file).map(|(_, contents)| contents.to_vec());
+        let path = Some(Path::new(file)).filter(|path| path.is_absolute());
+        let contents = embedded.or_else(|| text::read_bytes(path?, text::MAX_TEXT_BYTES).ok());
+        contents.is_some_and(|contents| encoding_rs::Encoding::for_bom(&contents).is_some())
+    };
+    let (file, _) = error_places(log).into_iter().find(|&(file, line)| line == 1 && is_marked(file))?;
+    Some(format!(
+        "{file} starts with a byte-order mark, which this compiler rejects in an included file: save it as plain UTF-8\n"
+    ))
 }
 
 /// The commands, the log, what went wrong, and the numbered lines round each error.
@@ -81,9 +72,9 @@ pub fn explain(source: &Source, compiled: &Compiled) -> String {
 }
 
 fn excerpt(source: &Source, log: &str) -> Vec<String> {
-    let in_source = |error: &Diagnostic| error.file == source.name || source.language == Language::SpirvAsm;
-    let errors = diagnostics(log).into_iter().filter(|found| found.severity == Severity::Error).filter(in_source);
-    let marked: BTreeSet<usize> = errors.map(|error| error.line).take(10).collect();
+    let in_source = |&(file, _): &(&str, usize)| file == source.name || source.language == Language::SpirvAsm;
+    let marked: BTreeSet<usize> =
+        error_places(log).into_iter().filter(in_source).map(|(_, line)| line).take(10).collect();
     let mut shown = Vec::new();
     let mut previous = None;
     for (number, line) in (1_usize..).zip(text::decode(&source.contents).lines()) {

@@ -1,11 +1,12 @@
 //! One job's way through the tools: compile, validate, and perhaps optimise and validate again.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::LazyLock;
 
 use regex::Regex;
 
 use super::dependencies::Dependencies;
+use super::diagnostics::byte_order_mark_note;
 use super::flags::{Arguments, joined};
 use super::launcher::{Launcher, Ran};
 use super::library::{Call, Library};
@@ -113,7 +114,11 @@ impl<'a> Steps<'a> {
             }
             Form::Executable => self.launch(program, slang_library(build.kind, program), &arguments)?,
         };
-        self.product(compiler, ran, &source.output_name())
+        let module = self.product(compiler, ran, &source.output_name());
+        if module.is_err() && matches!(build.kind, CompilerKind::Glslang | CompilerKind::Shaderc) {
+            self.log.insert_str(0, &byte_order_mark_note(source, &self.log).unwrap_or_default());
+        }
+        module
     }
 
     fn validate(&mut self, file: &str, module: &Blob, environment: &str, scalar: bool, when: &str) -> Step<()> {

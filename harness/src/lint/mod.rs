@@ -12,8 +12,8 @@ mod scan;
 pub use advice::advice;
 pub use diagnostic::{Diagnostic, DiagnosticFormat};
 pub use input::ShaderOptions;
-pub use inspect::{Inspection, Subject, inspect};
+pub use inspect::{Subject, inspect};
 pub use linter::{Linter, Outcome, Report, compilers_for};
 pub use locate::DebugBuilds;
-pub use place::SourceFiles;
+
 pub use scan::without_comments;

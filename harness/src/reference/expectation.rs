@@ -103,10 +103,6 @@ impl<'a> Expectation<'a> {
         }
     }
 
-    pub fn size(&self) -> Size {
-        self.view.size
-    }
-
     fn image(&self, x: usize) -> &dyn Lookup {
         &*self.images[self.strips[x].unwrap_or(0)]
     }

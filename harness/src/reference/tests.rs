@@ -28,7 +28,7 @@ fn chroma_steps() -> Picture {
 }
 
 fn cb_along(expectation: &Expectation) -> Vec<f64> {
-    (0..expectation.size().width as usize).map(|x| expectation.codes(x, 0).unwrap()[1]).collect()
+    (0..expectation.picture().size.width as usize).map(|x| expectation.codes(x, 0).unwrap()[1]).collect()
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! Single tests, tried outside a run: nothing is scheduled, and nothing is written.
+//! Tests one at a time, outside a run, on a worker that stays warm between them.
 
 use anyhow::Result;
 

@@ -15,7 +15,6 @@ mod resets;
 mod rig;
 mod schedule;
 mod serve;
-mod singly;
 mod specimen;
 mod values;
 mod witnesses;

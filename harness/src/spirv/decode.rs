@@ -59,7 +59,7 @@ pub fn words(bytes: &[u8]) -> Result<Vec<u32>, ParseError> {
     }
 }
 
-pub fn version(words: &[u32]) -> (u8, u8) {
+fn version(words: &[u32]) -> (u8, u8) {
     let [_, major, minor, _] = words[1].to_be_bytes();
     (major, minor)
 }

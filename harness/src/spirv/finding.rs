@@ -23,10 +23,6 @@ impl Rule {
         self.name()
     }
 
-    pub fn number(self) -> u32 {
-        self.spellings()[1].parse().expect("the second spelling is the number")
-    }
-
     /// What it demands.
     pub fn summary(self) -> &'static str {
         match self {

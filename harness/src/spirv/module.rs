@@ -103,11 +103,6 @@ impl Module {
         }
     }
 
-    /// Major and minor.
-    pub fn version(&self) -> (u8, u8) {
-        decode::version(&self.words)
-    }
-
     pub(super) fn all(&self, op: Op) -> impl Iterator<Item = &Instruction> {
         self.instructions.iter().filter(move |instruction| instruction.op() == op)
     }

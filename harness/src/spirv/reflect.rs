@@ -9,7 +9,7 @@ use super::constants::{self, SpecConstant};
 use super::entry::EntryPoint;
 use super::flow::{self, Access};
 use super::members::Block;
-use super::module::{Module, Operands};
+use super::module::Module;
 use super::resources::{self, Variable};
 use super::types::{Budget, Peeled};
 use super::varyings::{self, Varying};
@@ -17,10 +17,7 @@ use super::varyings::{self, Varying};
 #[derive(Clone, Debug)]
 pub struct Reflection {
     pub entry: EntryPoint,
-    /// Major and minor.
-    pub version: (u8, u8),
     pub capabilities: Vec<Capability>,
-    pub extensions: Vec<String>,
     pub modes: Vec<(ExecutionMode, Vec<u32>)>,
     /// Of a compute, task or mesh shader, with nothing specialized.
     pub local_size: Option<[u32; 3]>,
@@ -32,7 +29,6 @@ pub struct Reflection {
     /// In the order of their locations.
     pub inputs: Vec<Varying>,
     pub outputs: Vec<Varying>,
-    pub built_in_inputs: Vec<BuiltIn>,
     pub built_in_outputs: Vec<BuiltIn>,
     /// The ids of each image variable and sampler variable that an `OpSampledImage` joins.
     pub pairs: Vec<(u32, u32)>,
@@ -51,13 +47,11 @@ impl Module {
         mark_compared(self, &accesses, &mut variables);
         Ok(Reflection {
             entry: entry.clone(),
-            version: self.version(),
             capabilities: self
                 .all(Op::Capability)
                 .flat_map(|it| &it.operands)
                 .map(Operand::unwrap_capability)
                 .collect(),
-            extensions: self.all(Op::Extension).filter_map(|it| it.text(0)).map(str::to_owned).collect(),
             modes: entry.modes(self),
             local_size: entry.local_size(self),
             variables,
@@ -65,7 +59,6 @@ impl Module {
             spec_constants: constants::specializable(self),
             inputs: inputs.varyings,
             outputs: outputs.varyings,
-            built_in_inputs: inputs.built_ins,
             built_in_outputs: outputs.built_ins,
             pairs: accesses.iter().filter_map(|it| Some((it.handle.variable, it.sampler?))).unique().collect(),
             accesses,

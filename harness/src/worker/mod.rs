@@ -6,7 +6,7 @@ mod process;
 mod supervisor;
 
 pub use channel::Channel;
-pub use process::{Finished, describe_exit, run_to_end};
+pub use process::{describe_exit, run_to_end};
 pub use supervisor::{Death, Worker};
 
 use std::process::Command;

@@ -48,10 +48,6 @@ impl Worker {
         start().context(context)
     }
 
-    pub fn id(&self) -> u32 {
-        self.process.child.id()
-    }
-
     /// Never waits for a worker that is not reading: `receive` sends the rest, and reports a death.
     pub fn send(&mut self, message: &impl Serialize) {
         link::append_frame(&mut self.outbox, message);

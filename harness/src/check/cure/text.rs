@@ -26,10 +26,6 @@ impl Found<'_> {
     pub fn get(&self, group: &str) -> &str {
         self.groups.name(group).map_or("", |found| &self.code[found.range()])
     }
-
-    pub fn whole(&self) -> &str {
-        &self.code[self.groups.get_match().range()]
-    }
 }
 
 /// `change` gives `None` to leave a match alone.

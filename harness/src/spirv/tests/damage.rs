@@ -5,7 +5,8 @@ use rspirv::spirv::Op;
 
 use super::compile;
 use crate::model::{Blob, Language, Stage};
-use crate::spirv::{Module, ParseError, check, strip_reflection};
+use crate::spirv::decode::ParseError;
+use crate::spirv::{Module, check, strip_reflection};
 
 const SHADER: &str = "#version 450
     layout(constant_id = 0) const int N = 2;

@@ -1,6 +1,6 @@
 use super::reflect;
 use crate::model::{Language, Stage};
-use crate::spirv::check;
+use crate::spirv::{Rule, check};
 
 /// Two sampled images, of which `%video` is YCbCr, loaded as `%v` and `%l`.
 const MODULE: &str = r#"
@@ -69,7 +69,8 @@ fn expect(bodies: &[(&str, &[u32])]) {
         let Some((module, reflection)) = reflect(Language::SpirvAsm, Stage::Fragment, "", &code) else { return };
         let video = reflection.resolve(Some(&"video".parse().unwrap())).unwrap();
         let findings = check(&module, &reflection, &[video]);
-        assert_eq!(findings.iter().map(|it| it.rule.number()).collect::<Vec<_>>(), *expected, "{body}");
+        let expected = expected.iter().map(|number| number.to_string().parse::<Rule>().unwrap());
+        assert_eq!(Vec::from_iter(findings.iter().map(|it| it.rule)), Vec::from_iter(expected), "{body}");
         for finding in findings {
             assert_eq!(module.disassemble().lines().nth(finding.index), Some(&*finding.instruction));
         }

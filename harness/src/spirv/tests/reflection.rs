@@ -1,8 +1,9 @@
 use itertools::Itertools;
-use rspirv::spirv::{Decoration, Dim, ImageFormat};
+use rspirv::spirv::{Decoration, Dim, ImageFormat, Op};
 
 use super::reflect;
 use crate::model::{DescriptorKind, Language, Stage};
+use crate::spirv::module::Operands;
 use crate::spirv::{Length, Module, Reflection, ScalarKind, strip_reflection};
 
 #[test]
@@ -73,7 +74,8 @@ fn semantics_are_read_and_can_be_stripped() {
     let code = "float4 main(float2 uv : TexCoord3) : SV_Target { return uv.xyxy; }";
     let Some((module, it)) = reflect(Language::Hlsl, Stage::Fragment, "-fhlsl_functionality1", code) else { return };
     assert_eq!(it.inputs[0].semantic.as_deref(), Some("TEXCOORD3"));
-    assert_eq!(it.extensions, ["SPV_GOOGLE_hlsl_functionality1"]);
+    let extensions = module.all(Op::Extension).filter_map(|it| it.text(0)).collect_vec();
+    assert_eq!(extensions, ["SPV_GOOGLE_hlsl_functionality1"]);
     let stripped = Module::parse(&strip_reflection(&module).unwrap()).unwrap();
     let (plain, _) = reflect(Language::Hlsl, Stage::Fragment, "", code).unwrap();
     assert_eq!(stripped.disassemble(), plain.disassemble());

@@ -18,7 +18,7 @@ use anyhow::{Result, bail};
 
 use crate::case::Output;
 use crate::results::{Status, TestResult};
-use crate::runner::{Artifacts, Driver, DriverChoice, ImagePolicy, Isolation, Runner};
+use crate::runner::{Artifacts, Bench, Driver, DriverChoice, ImagePolicy, Isolation, Runner};
 use crate::scene::ImageRef;
 use crate::toolchain::Toolchain;
 use contents::{Contents, Expected};
@@ -73,11 +73,11 @@ impl Reproducer {
             Some(_) if result.status == Status::Timeout => Err("each try would hang again".to_owned()),
             Some(driver) => {
                 let mut runner = runner(driver);
-                let again = runner.singly()(subject.test())?;
+                let again = Bench::new(&runner).result(subject.test())?;
                 if Symptom::of(&again).matches_record(&result) {
                     let shrunk = shrink_if_wanted(&runner, &mut subject, &again, options)?;
                     runner.artifacts = Some(&artifacts);
-                    result = runner.singly()(subject.test())?;
+                    result = Bench::new(&runner).result(subject.test())?;
                     (pictures, shown_on) = (recorded::pictures(scratch.path(), &result), Some(driver));
                     shrunk
                 } else {

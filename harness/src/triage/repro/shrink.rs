@@ -8,10 +8,9 @@ use itertools::Itertools;
 
 use super::axes::{self, Axis};
 use super::subject::Subject;
-use crate::case::Test;
 use crate::reference::Fault;
 use crate::results::{Blame, Status, TestResult};
-use crate::runner::Runner;
+use crate::runner::{Bench, Runner};
 
 /// What makes two results the same fault.
 #[derive(Clone, Debug, PartialEq)]
@@ -97,17 +96,17 @@ pub struct Shrunk {
     pub trials: Vec<Trial>,
 }
 
-struct Bench<F> {
-    run: F,
+struct Shrinker<'a> {
+    bench: Bench<'a>,
     original: Symptom,
     seen: HashMap<String, Symptom>,
 }
 
-impl<F: FnMut(Test) -> Result<TestResult>> Bench<F> {
+impl Shrinker<'_> {
     fn symptom(&mut self, subject: &Subject) -> Result<&Symptom> {
         let key = format!("{:?} {}", subject.variant.build, subject.scenario.name);
         if !self.seen.contains_key(&key) {
-            self.seen.insert(key.clone(), Symptom::of(&(self.run)(subject.test())?));
+            self.seen.insert(key.clone(), Symptom::of(&self.bench.result(subject.test())?));
         }
         Ok(&self.seen[&key])
     }
@@ -174,15 +173,15 @@ impl<F: FnMut(Test) -> Result<TestResult>> Bench<F> {
 
 /// `result` is the subject's own on this runner. The size goes last, since a tiny frame hides what the other axes do.
 pub fn shrink(runner: &Runner, subject: &mut Subject, result: &TestResult) -> Result<Shrunk> {
-    let mut bench = Bench { run: runner.singly(), original: Symptom::of(result), seen: HashMap::new() };
+    let mut shrinker = Shrinker { bench: Bench::new(runner), original: Symptom::of(result), seen: HashMap::new() };
     let from = subject.scenario.name.clone();
-    let dropped_flags = bench.drop_flags(subject)?;
-    let mut trials = bench.try_flags(subject)?;
-    if bench.original.is_drawn() {
-        bench.make_plain(subject)?;
-        trials.extend(bench.try_axes(subject)?);
+    let dropped_flags = shrinker.drop_flags(subject)?;
+    let mut trials = shrinker.try_flags(subject)?;
+    if shrinker.original.is_drawn() {
+        shrinker.make_plain(subject)?;
+        trials.extend(shrinker.try_axes(subject)?);
         for smaller in axes::smaller(&subject.clone()) {
-            if bench.keeps(&smaller)? {
+            if shrinker.keeps(&smaller)? {
                 *subject = smaller;
                 break;
             }
