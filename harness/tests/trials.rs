@@ -2,6 +2,7 @@
 //!
 //! A process runs the cases of all its trials at once. That is one run under `cargo test`, and one case under nextest.
 
+#[allow(dead_code, reason = "most of it serves the other test binary")]
 #[path = "cli/support.rs"]
 mod support;
 

@@ -26,5 +26,5 @@ pub fn read(path: &Path) -> Result<String> {
 
 /// UTF-8, or whatever a byte-order mark announces.
 pub fn decode(bytes: &[u8]) -> String {
-    encoding_rs::UTF_8.decode(bytes).0.replace("\r\n", "\n")
+    encoding_rs::UTF_8.decode(bytes).0.replace("\r\n", "\n").replace('\r', "\n")
 }

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::support::{chromacheck, folder, lacks, run, write};
+use crate::support::{chromacheck, folder, lacks, run, stored_results, write};
 
 const DRIVERS: [&str; 2] = ["lavapipe", "swiftshader"];
 
@@ -24,8 +24,8 @@ fn results(driver: &str, cases: &[String]) -> (tempfile::TempDir, Vec<Value>) {
     let folder = folder();
     write(folder.path(), "a.yaml", cases.concat());
     let ran = run(chromacheck().current_dir(&folder).args(["run", "a.yaml", "--out", "out", "--driver", driver]));
-    let json = std::fs::read(folder.path().join("out/results.json")).unwrap_or_else(|_| panic!("{ran:?}"));
-    let results = serde_json::from_slice::<Value>(&json).unwrap()["results"].as_array().unwrap().clone();
+    assert!(folder.path().join("out/results.json").exists(), "{ran:?}");
+    let results = stored_results(&folder.path().join("out"))["results"].as_array().unwrap().clone();
     (folder, results)
 }
 

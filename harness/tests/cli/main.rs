@@ -1,31 +1,22 @@
 //! Tests that drive the real executable.
 
-mod support;
-
-mod check;
-
-mod compile;
-
-mod custom;
-
-mod lint;
-
-mod pack;
-
-mod verdicts;
-
-#[cfg(unix)]
-mod repro;
-
-#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
-mod toolchain;
-
 #[cfg(unix)]
 mod bisect;
-
-mod compare;
-
-mod report;
-
+mod check;
 #[cfg(target_os = "linux")]
 mod ci;
+mod compare;
+mod compile;
+mod confinement;
+mod custom;
+mod lint;
+mod manual;
+mod pack;
+mod report;
+#[cfg(unix)]
+mod repro;
+mod saved_files;
+mod support;
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+mod toolchain;
+mod verdicts;

@@ -5,7 +5,7 @@ use std::process::Command;
 
 use serde_json::Value;
 
-use crate::support::{chromacheck, find, folder, lacks, run, write};
+use crate::support::{chromacheck, find, folder, lacks, run, stored_results, write};
 
 /// Each needs a module that a plain test does not: a vertex stage, an optional define, names that `-O` strips, and
 /// the other builds that blame tries.
@@ -76,7 +76,7 @@ pub fn on_a_bare_board(folder: &Path) -> Command {
 }
 
 fn findings(folder: &Path) -> Value {
-    let mut stored: Value = serde_json::from_slice(&std::fs::read(folder.join("results.json")).unwrap()).unwrap();
+    let mut stored = stored_results(folder);
     stored["results"].as_array_mut().unwrap().iter_mut().for_each(|result| result["seconds"] = 0.into());
     [&stored["results"], &stored["builds"], &stored["environment"]["compilers"]].into_iter().cloned().collect()
 }

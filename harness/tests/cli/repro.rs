@@ -4,19 +4,9 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use crate::pack::on_a_bare_board;
-use crate::support::{Ran, chromacheck, find, folder, lacks, run, write};
+use crate::support::{PLAIN_CASE, Ran, chromacheck, find, folder, lacks, repository, run, write};
 
 const TOOLS: [&str; 4] = ["glslang", "lavapipe", "make", "cc"];
-
-const PLAIN: &str = "shader:
-  language: glsl
-  source: |
-    #version 450
-    layout(binding = 0) uniform sampler2D video;
-    layout(location = 0) in vec2 uv;
-    layout(location = 0) out vec4 colour;
-    void main() { colour = texture(video, uv); }
-";
 
 /// Runs `case.yaml` into `results`.
 fn record(here: &Path, yaml: &str, more: &[&str]) -> Ran {
@@ -53,7 +43,7 @@ fn stages_reproduce(stages: &[&str]) {
     let folder = folder();
     let here = folder.path();
     let cases = stages.iter().map(|stage| {
-        let all = read(Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("cases/stages/{stage}.yaml")));
+        let all = read(repository(&format!("cases/stages/{stage}.yaml")));
         let glsl = all.split("---\n").find_map(|case| case.strip_prefix("name: glsl\n")).unwrap();
         // The driver gets BT.601, which is right for one test and wrong for the other.
         format!("name: {stage}\n{glsl}frame: {{size: 16x16}}\nsampler: {{model: [bt601, bt709]}}\ninject: {{sampler: {{model: bt601}}}}\n")
@@ -91,7 +81,7 @@ frame: {format: p010}
 sampler: {model: bt2020, range: full}
 inject: {sampler: {swap_chroma: true}}
 ";
-    let flipping = PLAIN.replace("texture(video, uv)", "texture(video, vec2(uv.x, Y))");
+    let flipping = PLAIN_CASE.replace("texture(video, uv)", "texture(video, vec2(uv.x, Y))");
     record(here, &format!("{flipping}{}", rest.replace("-DIDLE", "-DY=1-uv.y").replace("inject", "#")), &[]).exits(1);
     repro(here, "case", "out", &["--verify"]).exits(0).says("It does not need -Od").says("only with flag -DY=1-uv.y");
     let (report, case) = (read(here.join("out/REPORT.md")), read(here.join("out/case.yaml")));
@@ -168,8 +158,10 @@ fn a_compile_failure_runs_the_compiler() {
     }
     let folder = folder();
     let here = folder.path();
-    let yaml =
-        format!("{}compilers: [{{name: glslang, flags: ['-DX=$(touch hit)']}}]\n", PLAIN.replace("uv);", "uv) X;"));
+    let yaml = format!(
+        "{}compilers: [{{name: glslang, flags: ['-DX=$(touch hit)']}}]\n",
+        PLAIN_CASE.replace("uv);", "uv) X;")
+    );
     record(here, &yaml, &[]).exits(1);
     repro(here, "case", "out", &["--verify"]).exits(0).says("the reproducer fails to compile");
     let make =
@@ -187,11 +179,11 @@ fn a_custom_output_and_a_hazard_reproduce_and_an_unsafe_module_is_not_run() {
     }
     let folder = folder();
     let here = folder.path();
-    let custom = PLAIN.replace("texture(video, uv)", "texture(video, uv) * 0.5 + 0.25");
-    let fetching = PLAIN.replace("texture(video, uv)", "texelFetch(video, ivec2(gl_FragCoord.xy), 0)");
+    let custom = PLAIN_CASE.replace("texture(video, uv)", "texture(video, uv) * 0.5 + 0.25");
+    let fetching = PLAIN_CASE.replace("texture(video, uv)", "texelFetch(video, ivec2(gl_FragCoord.xy), 0)");
     let cases = [
         format!("name: custom\n{custom}output: custom\ninject: {{sampler: {{swap_chroma: true}}}}\n"),
-        format!("name: hazard\n{PLAIN}host: sampler-without-conversion\nexpect: {{rule: 1948}}\n"),
+        format!("name: hazard\n{PLAIN_CASE}host: sampler-without-conversion\nexpect: {{rule: 1948}}\n"),
         format!("name: fetch\n{fetching}"),
     ];
     record(here, &cases.join("---\n"), &["-t", "/glslang/"]).exits(1);

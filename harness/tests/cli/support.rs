@@ -1,12 +1,22 @@
 //! Running the executable, and skipping what this machine lacks.
 
-#![allow(dead_code)] // Some helpers serve only tests that are built on Unix.
-
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::LazyLock;
 
 pub const EXECUTABLE: &str = env!("CARGO_BIN_EXE_chromacheck");
+
+/// A sound GLSL shader, with every other key left to its default.
+pub const PLAIN_CASE: &str = include_str!("plain.yaml");
+
+pub fn repository(relative: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(relative)
+}
+
+#[track_caller]
+pub fn stored_results(folder: &Path) -> serde_json::Value {
+    serde_json::from_slice(&std::fs::read(folder.join("results.json")).unwrap()).unwrap()
+}
 
 /// The executable, with a compile cache that the tests share.
 pub fn chromacheck() -> Command {

@@ -15,18 +15,9 @@ use std::sync::LazyLock;
 
 use serde_json::{Value, json};
 
-use crate::support::{Ran, chromacheck, find, folder, lacks, run, write};
+use crate::support::{Ran, chromacheck, find, folder, lacks, run, stored_results, write};
 
-const SOUND: &str = "shader:
-  language: glsl
-  source: |
-    #version 450
-    layout(binding = 0) uniform sampler2D video;
-    layout(location = 0) in vec2 uv;
-    layout(location = 0) out vec4 colour;
-    void main() { colour = texture(video, uv); }
-compilers: [glslang]
-";
+const SOUND: &str = concat!(include_str!("../plain.yaml"), "compilers: [glslang]\n");
 
 /// Luma-only on lavapipe.
 const SPLIT: &str = "shader:
@@ -100,7 +91,7 @@ impl Farm {
     }
 
     fn json(&self, folder: &str) -> Value {
-        serde_json::from_str(&self.read(&format!("{folder}/results.json"))).unwrap()
+        stored_results(&self.path(folder))
     }
 
     /// One key of each result in `out`, in the order of the names.

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::browser::Browser;
 use super::*;
-use crate::support::lacks;
+use crate::support::{lacks, stored_results};
 
 /// DXC keeps the pair apart, which lavapipe samples as luma alone. glslang is told to combine it.
 const PAIR: &str = "shader:
@@ -38,10 +38,6 @@ fn the_page_works_offline() {
     a_run_that_failed_as_a_whole_is_not_called_expected(&mut browser);
     let is_local = |address: &String| address.starts_with("file:") || address.starts_with("data:");
     assert!(!browser.requests.is_empty() && browser.requests.iter().all(is_local), "{:?}", browser.requests);
-}
-
-fn stored(folder: &Path) -> Value {
-    serde_json::from_slice(&std::fs::read(folder.join("results.json")).unwrap()).unwrap()
 }
 
 fn open_rebuilt(browser: &mut Browser, folder: &Path, results: &Value) {
@@ -93,7 +89,7 @@ fn stored_paths_do_not_lead_outside(browser: &mut Browser, outside: &Path) {
     std::os::unix::fs::symlink(outside, inner.join("link")).unwrap();
     for escape in ["..", "link", outside.to_str().unwrap()] {
         let moved = |json: String, name| json.replace(&format!("\"{name}/"), &format!("\"{escape}/{name}/"));
-        let results = ["images", "spirv"].into_iter().fold(stored(outside).to_string(), moved);
+        let results = ["images", "spirv"].into_iter().fold(stored_results(outside).to_string(), moved);
         open_rebuilt(browser, &inner, &serde_json::from_str(&results).unwrap());
         browser.follow("#tests a");
         browser.shows("#facts", "its pictures are not in the results folder");
@@ -106,7 +102,7 @@ fn stored_paths_do_not_lead_outside(browser: &mut Browser, outside: &Path) {
 }
 
 fn hostile_text_stays_text(browser: &mut Browser, folder: &Path) {
-    let mut results = stored(folder);
+    let mut results = stored_results(folder);
     let build = results["results"][0]["build"].as_str().unwrap().to_owned();
     for key in ["name", "compiler", "device", "message", "evidence", "particulars"] {
         results["results"][0][key] = json!(HOSTILE);
