@@ -21,10 +21,15 @@ quiet_if_quick() {
     return "$status"
 }
 
-# prepare PROFILE: installs the toolchain, builds with the shaderc worker, and sets $chromacheck and $features.
-# The worker links a library that only `chromacheck setup` can install, so a first build leaves it out.
+# unoptimised PROFILE: the Cargo setting that builds this crate in a fraction of the time, and shares its dependencies.
+unoptimised() {
+    echo "profile.$1.package.chromacheck.opt-level=0"
+}
+
+# prepare PROFILE [CARGO OPTION...]: installs the toolchain, builds with the shaderc worker, and sets $chromacheck and
+# $features. The worker links a library that only `chromacheck setup` can install, so a quick first build leaves it out.
 prepare() {
-    local build=(quiet_if_quick in_checkout cargo build --locked --profile "$1")
+    local build=(quiet_if_quick in_checkout cargo build --locked --profile "$1" "${@:2}")
     chromacheck=$target/${1/dev/debug}/chromacheck
     features=()
     if [[ $(uname -sm) != "Linux x86_64" ]]; then
@@ -33,7 +38,7 @@ prepare() {
     fi
 
     local before after
-    [[ -x $chromacheck ]] || "${build[@]}"
+    [[ -x $chromacheck ]] || "${build[@]}" --config "$(unoptimised "$1")"
     features=(--features shaderc)
     after=$("$chromacheck" setup --quiet --print-paths)
     # The executable may have been an older one, with other pins.
