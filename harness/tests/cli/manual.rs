@@ -60,10 +60,12 @@ fn the_schema_takes_every_built_in_and_documented_case_and_no_misspelt_key() {
 }
 
 #[test]
+#[cfg(unix)]
 fn each_example_in_the_help_has_real_options() {
     let folder = folder();
     for named in ["build/bin/dxc", "build/bin/slangc", "new/lvp_icd.json"] {
         write(folder.path(), named, "");
+        run(Command::new("chmod").arg("+x").arg(folder.path().join(named))).exits(0);
     }
     let help = |words: &[&str]| run(chromacheck().current_dir(&folder).args(words).arg("--help")).exits(0).stdout;
     for subcommand in ["", "setup", "run", "list", "check", "lint", "repro", "compare", "bisect", "merge", "pack"] {
