@@ -43,6 +43,8 @@ pub struct Footprint {
     pub snapped: Vec<Tap>,
     /// The furthest that the position can stray, and each texel centre between, where the blend has its extremes.
     pub extremes: Vec<Tap>,
+    /// Of the sub-texel grid.
+    step: f64,
 }
 
 /// An unnormalised coordinate in one plane.
@@ -101,6 +103,7 @@ impl Coordinate {
                     exact: tap(self.exact - 0.5),
                     snapped: taps(&mut snap(self.grid.round(self.rounded - 0.5)).into_iter()),
                     extremes: taps(&mut [low].into_iter().chain(whole(low.ceil(), high.floor())).chain([high])),
+                    step: steps.recip(),
                 }]
             }
             Filter::Nearest => {
@@ -109,15 +112,28 @@ impl Coordinate {
                 let mut others = taps(&mut whole(low.floor(), high.floor()));
                 others.dedup_by_key(|other| other.texels[0]);
                 others.retain(|other| other.texels[0] != own.texels[0]);
-                let only = |tap| Footprint { exact: tap, snapped: vec![tap], extremes: vec![tap] };
+                let only = |tap| Footprint { exact: tap, snapped: vec![tap], extremes: vec![tap], step: steps.recip() };
                 [own].into_iter().chain(others).map(only).collect()
             }
         }
     }
 }
 
-/// Every value that an exact blend takes over two footprints.
+/// Every value that a blend takes over two footprints.
+///
+/// The specification snaps each axis's weight to the sub-texel grid, and leaves open how finely their product is kept.
+/// NVIDIA's filter snaps that too.
 pub fn spread(x: &Footprint, y: &Footprint, texel: impl Fn(u32, u32) -> f64) -> Interval {
-    let corners = itertools::iproduct!(&x.extremes, &y.extremes);
-    Interval::hull_of(corners.map(|(&x, &y)| Interval::at(blend(x, y, &texel))))
+    let step = x.step;
+    let corner = |(&x, &y): (&Tap, &Tap)| {
+        let ([left, right], [top, bottom]) = (x.texels, y.texels);
+        let has_product = x.weight != 0.0 && y.weight != 0.0;
+        let twist = if has_product {
+            texel(left, top) - texel(right, top) - texel(left, bottom) + texel(right, bottom)
+        } else {
+            0.0
+        };
+        Interval::around(blend(x, y, &texel), twist.abs() * step)
+    };
+    Interval::hull_of(itertools::iproduct!(&x.extremes, &y.extremes).map(corner))
 }

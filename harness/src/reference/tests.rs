@@ -141,3 +141,20 @@ fn every_exact_value_lies_inside_its_interval_and_the_shortcut_agrees() {
         },
     );
 }
+
+#[test]
+fn the_product_of_two_weights_may_be_snapped_to_the_sub_texel_grid() {
+    let codes = [[48413, 8262], [15304, 54023]];
+    let picture = Picture::from_fn("p416".parse().unwrap(), Size::new(2, 2), |_, x, y| codes[y as usize][x as usize]);
+    let state = SamplerState { model: ColourModel::RgbIdentity, ..SamplerState::default() };
+    // Both weights are 11/256. Their product, 0.47/256, snaps to 0 or to 1/256.
+    let at = (0.5 + 11.0 / 256.0) / 2.0;
+    let view = View { size: Size::new(1, 1), uv: [at - 0.25, at + 0.25], ..View::of_centres(picture.size()) };
+    let expectation = Expectation::of_ycbcr(&[Sampling::new(&picture, state, false)], view);
+    let permits = |product: f64| {
+        let value =
+            (48413.0 * (234.0 + product) + (8262.0 + 15304.0) * (11.0 - product) + 54023.0 * product) / 256.0 / 65535.0;
+        matches!(expectation.fit(0, 0, [value, value, value, 1.0]), Fit::Inside(_))
+    };
+    assert_eq!([-2.0, 0.0, 1.0, 3.0].map(permits), [false, true, true, false]);
+}

@@ -45,10 +45,15 @@ pub fn diagnose_blank(pixels: &Pixels) -> Option<Diagnosis> {
 
 /// `pixels` are not what `images` should give in `view`.
 pub fn diagnose(images: &[Sampling], view: View, pixels: &Pixels) -> Diagnosis {
-    let right = Expectation::of_ycbcr(images, view);
+    let right = Comparator { expectation: Expectation::of_ycbcr(images, view), golden: None };
+    let worst = Comparison::of(&right, pixels).worst.map(|(_, x, y)| (x, y));
     let best = |models: fn(Sampling) -> Vec<FaultModel>| {
         let fit = |(model, faulty): (FaultModel, Vec<Sampling>)| {
-            Some((model.fault, model.particulars, mean_error(Expectation::of_ycbcr(&faulty, view), &right, pixels)?))
+            Some((
+                model.fault,
+                model.particulars,
+                mean_error(Expectation::of_ycbcr(&faulty, view), &right.expectation, worst, pixels)?,
+            ))
         };
         Diagnosis::best_of(candidates(images, models).into_iter().filter_map(fit).collect())
     };
@@ -63,6 +68,9 @@ pub fn candidates<'a>(
     images: &[Sampling<'a>],
     models: fn(Sampling<'a>) -> Vec<FaultModel<'a>>,
 ) -> Vec<(FaultModel<'a>, Vec<Sampling<'a>>)> {
+    if let [image] = images {
+        return models(*image).into_iter().map(|model| (model.clone(), vec![model.sampling])).collect();
+    }
     let of_each: Vec<Vec<FaultModel>> = images.iter().map(|&image| models(image)).collect();
     let in_all = of_each[0].iter().filter_map(|model| {
         let same = |models: &Vec<FaultModel<'a>>| {
@@ -70,7 +78,7 @@ pub fn candidates<'a>(
         };
         Some((model.clone(), of_each.iter().map(same).collect::<Option<_>>()?))
     });
-    let in_one = of_each.iter().enumerate().filter(|_| images.len() > 1).flat_map(|(index, models)| {
+    let in_one = of_each.iter().enumerate().flat_map(|(index, models)| {
         models.iter().map(move |model| {
             let mut faulty = images.to_vec();
             faulty[index] = model.sampling;
@@ -84,14 +92,14 @@ pub fn candidates<'a>(
 }
 
 /// `None` unless the model permits every pixel that it knows, and those hold a fair share of what is wrong.
-fn mean_error(model: Expectation, right: &Expectation, pixels: &Pixels) -> Option<f64> {
+fn mean_error(model: Expectation, right: &Expectation, worst: Option<(usize, usize)>, pixels: &Pixels) -> Option<f64> {
     let (width, area) = (pixels.size.width as usize, pixels.size.area());
     let is_outside =
         |expectation: &Expectation, (x, y)| matches!(expectation.fit(x, y, pixels.at(x, y)), Fit::Outside(_));
-    // Most models are refuted by the first few pixels, if those are scattered.
+    // Most models are refuted by the worst pixel, or by the first few if those are scattered.
     let scattered =
         || (0..area.min(256)).map(|index| (index * 7919 + area / 2) % area).map(|at| (at % width, at / width));
-    if scattered().any(|pixel| is_outside(&model, pixel)) {
+    if worst.into_iter().chain(scattered()).any(|pixel| is_outside(&model, pixel)) {
         return None;
     }
     let model = Comparator { expectation: model, golden: None };
