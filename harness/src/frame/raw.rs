@@ -38,7 +38,7 @@ impl FromStr for Crop {
     fn from_str(typed: &str) -> Result<Self, String> {
         let mut parts = typed.split('+');
         let size = parts.next().unwrap_or_default().parse()?;
-        let origin: Result<Vec<u16>, _> = parts.map(|part| part.trim().parse()).collect();
+        let origin: Result<Vec<u16>, _> = parts.map(|part| part.trim().parse::<u16>()).collect();
         match origin.as_deref() {
             Ok([]) => Ok(Self { size, origin: [0, 0] }),
             Ok(&[x, y]) => Ok(Self { size, origin: [x.into(), y.into()] }),
