@@ -14,9 +14,8 @@ fn texts(relative: &str, extension: &str) -> Vec<(PathBuf, String)> {
 
 /// Each block of YAML in the README and the docs. One that shows only some keys gets a shader.
 fn documented_cases() -> Vec<(PathBuf, String)> {
-    let readme = repository("README.md").is_file().then(|| texts("README.md", "md"));
     let mut cases = Vec::new();
-    for (path, page) in texts("docs", "md").into_iter().chain(readme.into_iter().flatten()) {
+    for (path, page) in [texts("README.md", "md"), texts("docs", "md")].concat() {
         for block in page.split("```yaml\n").skip(1).map(|rest| rest.split_once("```").unwrap().0) {
             let is_whole = block.lines().any(|line| line.starts_with("shader:"));
             cases.push((path.clone(), format!("{}{block}", if is_whole { "" } else { PLAIN_CASE })));
