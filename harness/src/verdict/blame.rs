@@ -64,9 +64,7 @@ pub fn blame(observation: &Observation, witnesses: &mut dyn Witnesses) -> Option
         Ending::NotTheGolden { .. } => {
             because(Blame::Unknown, "the golden is not what the specification gives for this frame, state and output")
         }
-        Ending::Refused(_) => {
-            because(Blame::Driver, "valid SPIR-V that breaks no YCbCr rule, and the driver refused it")
-        }
+        Ending::Refused(_) => Some((Blame::Driver, refused(witnesses))),
         Ending::DriverCrashed(_, Step::Executing) => Some(died_running("crashed", witnesses)),
         Ending::DriverCrashed(..) => {
             because(Blame::Driver, "valid SPIR-V that breaks no YCbCr rule, and the driver crashed before running it")
@@ -88,6 +86,15 @@ fn broken_rule(observation: &Observation, witnesses: &mut dyn Witnesses) -> Stri
             sound.join(", ")
         ),
     }
+}
+
+fn refused(witnesses: &mut dyn Witnesses) -> String {
+    let twin = match witnesses.twin() {
+        Seen::Died => ", with an RGBA texture too",
+        Seen::Nothing => "",
+        Seen::Right(_) | Seen::Wrong(_) | Seen::Drawn => ", but takes it with an RGBA texture",
+    };
+    format!("valid SPIR-V that breaks no YCbCr rule, and the driver refused it{twin}")
 }
 
 /// A shader can loop for ever or stray out of bounds by itself, and then its twin does too.

@@ -8,11 +8,11 @@ mod mistakes;
 mod sweep;
 mod validation;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use serde_json::Value;
 
-use crate::support::{Ran, chromacheck, folder, run, write};
+use crate::support::{Ran, chromacheck, folder, repository, run, write};
 
 /// A GLSL fragment shader under glslang whose `main` is `body`.
 fn glsl(body: &str) -> String {
@@ -24,9 +24,7 @@ fn glsl(body: &str) -> String {
 
 const SAMPLE: &str = "colour = texture(video, uv);";
 
-fn repository(relative: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join(relative)
-}
+
 
 /// `chromacheck run ARGUMENTS` in `folder`, with the results that it stored.
 fn run_in(folder: &Path, arguments: &[&str]) -> (Ran, Vec<Value>) {
