@@ -11,7 +11,7 @@ use itertools::iproduct;
 use regex::Regex;
 
 use super::Source;
-use crate::model::text;
+use crate::model::{Blob, text};
 
 const MAX_FILES: usize = 2000;
 
@@ -39,6 +39,15 @@ impl Dependencies {
         source.embedded.iter().for_each(|(_, contents)| search.scan(contents));
         search.run()
     }
+}
+
+/// The contents of every file that a compile with these flags, as typed, may read beside its source.
+pub fn included(source: &Source, typed: &[String]) -> Vec<Blob> {
+    let embedded = source.embedded.iter().map(|(_, contents)| contents.clone());
+    let on_disk = source.folder.iter().flat_map(|_| {
+        Dependencies::of(source, &anchor_paths(typed, source.working_folder.as_deref())).files.into_keys()
+    });
+    embedded.chain(on_disk.flat_map(|path| text::read_bytes(&path, text::MAX_TEXT_BYTES)).map(Blob::new)).collect()
 }
 
 #[derive(Default)]

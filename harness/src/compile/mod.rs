@@ -20,7 +20,7 @@ mod workspace;
 
 pub use alternatives::{alternatives, may_change_meaning, preprocessor_flags};
 pub use compilers::{Compilers, Reuse};
-pub use dependencies::{Dependencies, anchor_paths, include_folder};
+pub use dependencies::{Dependencies, anchor_paths, include_folder, included};
 pub use diagnostics::explain;
 pub use dxc::profile as dxc_profile;
 pub use flags::{after, stage_and_entry};

@@ -3,19 +3,23 @@
 use anyhow::{Result, ensure};
 use itertools::Itertools;
 
-use crate::case::{Content, Scenario, Test};
-use crate::compile::Source;
+use crate::case::{Case, Content, Scenario, Test, Variant};
+use crate::compile::{Source, included};
 use crate::results::{Environment, Results};
 
-/// Of the tests' names, shaders, flags, declarations and frame files, wherever the files lie.
+/// Of all that the tests' results rest on, wherever the files lie.
 pub fn digest(tests: &[Test]) -> String {
     let builds = tests.chunk_by(|a, b| std::ptr::eq(a.variant, b.variant)).map(|tests| {
         let Test { case, variant, .. } = tests[0];
-        let shader = |source: &Source| (source.contents.short_digest(), source.stage, source.entry.clone());
-        let shaders = (shader(&case.source), case.vertex.as_ref().map(|(source, _)| shader(source)));
-        let build = (&case.name, &variant.label, shaders, &variant.expect, &case.wishes, case.output);
+        let Case { name, wishes, shown, output, earlier_descriptors, host_mistake, optional, execute, .. } = case;
+        let shaders = (shader(&case.source, variant), case.vertex.as_ref().map(|(source, it)| shader(source, it)));
+        let build = (name, shaders, wishes, shown, output, earlier_descriptors, host_mistake, optional, execute);
         let mut hasher = blake3::Hasher::new();
         hasher.update(format!("{build:?}").as_bytes());
+        let goldens = tests.iter().filter_map(|test| test.scenario.golden.as_deref());
+        for png in goldens.unique_by(|golden| &golden.name).flat_map(|golden| &golden.png) {
+            hasher.update(bytemuck::cast_slice(&png.pixels.values));
+        }
         for test in tests {
             hasher.update(test.scenario.name.as_bytes()).update(b"\n");
         }
@@ -27,6 +31,12 @@ pub fn digest(tests: &[Test]) -> String {
         *hasher.finalize().as_bytes()
     });
     blake3::hash(&builds.sorted().collect_vec().concat()).to_hex()[..16].to_owned()
+}
+
+fn shader<'a>(source: &'a Source, variant: &'a Variant) -> impl std::fmt::Debug + 'a {
+    let Variant { label, build, needs, version, expect, .. } = variant;
+    let includes = included(source, &build.flags).iter().map(|file| file.short_digest()).sorted().collect_vec();
+    (&source.contents, source.stage, &source.entry, includes, label, build, needs, version, expect)
 }
 
 fn files(scenario: &Scenario) -> impl Iterator<Item = &crate::frame::Picture> {

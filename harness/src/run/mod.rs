@@ -24,7 +24,7 @@ use crate::case::{Suite, Test};
 use crate::output;
 use crate::pack::{Pack, Recorder};
 use crate::report::{Progress, terminal};
-use crate::results::{DeviceRecord, Environment, Results, RunRecord, Status};
+use crate::results::{DeviceRecord, Environment, Results, RunRecord, Status, TestResult};
 use crate::runner::{Driver, Finder, Modules};
 use crate::toolchain::Toolchain;
 use expectations::Expectations;
@@ -141,8 +141,10 @@ fn begin(results: &mut Results, options: &RunOptions) -> Result<Journal> {
             identity::ensure_alike(&earlier, results).with_context(context)?;
             ensure!(earlier.run.shard == results.run.shard, "{}: it is another shard", context());
             results.builds = earlier.builds;
-            // The plan gives the excused ones anew, and they alone have no standing.
-            results.results = earlier.results.into_iter().filter(|result| result.standing.is_some()).collect();
+            results.run.teardown = earlier.run.teardown;
+            // The plan gives the excused ones anew, and they alone have no standing. An error may have been a full disk.
+            let is_done = |result: &TestResult| result.standing.is_some() && result.status != Status::Error;
+            results.results = earlier.results.into_iter().filter(is_done).collect();
             println!("Resuming: {} tests are done already.\n", results.results.len());
         }
         Some(earlier) => journal.discard(&earlier),

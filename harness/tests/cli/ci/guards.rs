@@ -20,6 +20,7 @@ fn an_error_is_never_green() {
     farm.write("all.txt", ".*");
     run(&mut farm.faulty("no-memory", "--flakes all.txt")).exits(1).says("OUT_OF_HOST_MEMORY");
     assert_eq!(farm.column("status"), ["error", "pass", "pass"]);
+    run(&mut farm.faulty("", "--resume")).exits(0).says("2 tests are done already");
     run(&mut farm.faulty("no-memory", "-t bt2020 --allow-empty")).exits(2).says("no test could be carried out");
 }
 

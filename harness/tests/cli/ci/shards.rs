@@ -50,6 +50,21 @@ fn merged_shards_equal_the_whole_run_and_nothing_else_is_merged() {
 }
 
 #[test]
+fn an_edit_that_changes_no_name_still_makes_it_another_suite() {
+    let case = SOUND.replace("#version 450", "#version 450\n    #extension GL_GOOGLE_include_directive : require");
+    let case = case.replace("void main", "#include \"common.h\"\n    void main");
+    let Some(farm) = Farm::with(&[("a", &[&case, "defines: MODE=1"])]) else { return };
+    farm.write("cases/common.h", "// One.\n");
+    farm.run("").exits(0);
+    farm.run("--resume").exits(0);
+    farm.write("cases/common.h", "// Two.\n");
+    farm.run("--resume").exits(2).says("the suites differ");
+    farm.run("").exits(0);
+    farm.write("cases/a.yaml", case + "defines: MODE=2");
+    farm.run("--resume").exits(2).says("the suites differ");
+}
+
+#[test]
 fn identical_devices_each_have_their_own_results_and_baseline() {
     let Some(farm) = Farm::with(&[("red", &[SPLIT])]) else { return };
     farm.write("b.txt", format!("{},Fail", name("red")));

@@ -24,8 +24,6 @@ fn glsl(body: &str) -> String {
 
 const SAMPLE: &str = "colour = texture(video, uv);";
 
-
-
 /// `chromacheck run ARGUMENTS` in `folder`, with the results that it stored.
 fn run_in(folder: &Path, arguments: &[&str]) -> (Ran, Vec<Value>) {
     let driver = if arguments.contains(&"--driver") { &[][..] } else { &["--driver", "lavapipe"] };
