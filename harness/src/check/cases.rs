@@ -49,7 +49,8 @@ pub fn draft(entry: &Entry, builds: &Builds, options: &CheckOptions, bench: &mut
         optional: Vec::new(),
         execute: false,
     };
-    if videos == 1 && plain.tests().filter_map(|test| bench.returns_the_sample(test)).dedup().eq([true]) {
+    // One build is enough. Held against its own twin, another that miscompiles the shader would pass.
+    if videos == 1 && plain.tests().any(|test| bench.returns_the_sample(test) == Some(true)) {
         return Ok(plain);
     }
     let scenario = scenario(options, FLAT_PATTERNS.into_iter().cycle().take(videos))?;

@@ -39,6 +39,7 @@ pub fn run(Args { message_format, check, compilers, run }: Args) -> Result<Exit>
         return Ok(Exit::Unexpected);
     }
     ensure!(!all().any(is_undone), "the check could not be carried out");
-    let is_by_rule = all().any(check::is_checked_by_rule) && results.run.stopped.is_none();
+    let is_by_rule =
+        all().any(check::is_checked_by_rule) && results.run.stopped.is_none() && results.run.teardown.is_empty();
     if is_by_rule { Ok(Exit::AsExpected) } else { super::run::exit_of(&results) }
 }

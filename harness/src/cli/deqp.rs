@@ -128,6 +128,9 @@ fn run_in_order(args: &Args, names: &[String], suite: &Suite, toolchain: &Toolch
             exit = Exit::Unexpected;
         }
     }
+    drop(bench);
+    let teardown = driver.teardown_messages();
+    teardown.iter().for_each(|message| eprintln!("as the device was closed: {}: {}", message.id, message.text));
     println!("\nDONE!");
-    Ok(exit)
+    Ok(if teardown.is_empty() { exit } else { Exit::Unexpected })
 }

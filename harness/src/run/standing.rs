@@ -60,7 +60,7 @@ fn foretells(line: &Line, result: &TestResult) -> bool {
     };
     let same_picture = line.picture.is_none_or(|picture| match picture {
         Seen::Fault(fault) if result.also.contains(&fault) => true,
-        Seen::NoFault if result.status != Status::Warn => result.fault.is_none(),
+        Seen::NoFault if result.status > Status::Fail => result.fault.is_none(),
         picture => picture == result.seen(),
     });
     same_status && same_picture
@@ -116,6 +116,8 @@ mod tests {
             ("fail,black", "Fail", Known),
             ("fail,black", "Fail,black", Known),
             ("fail,black", "Fail,luma-only", Unexpected),
+            ("fail,none", "Fail,none", Known),
+            ("fail", "Fail,none", Unexpected),
             ("crash", "Fail", Unexpected),
             ("crash", "ExpectedFail", Known),
             ("timeout", "Timeout", Known),

@@ -136,9 +136,13 @@ impl Twins<'_, '_> {
 
     /// Why a picture with no wrong pixel proves nothing.
     fn doubt(&self, twin: &Envelope, strangers: &[Spread]) -> Option<String> {
-        self.rig.program.shown.iter().positions(|&shown| shown).find_map(|video| {
+        self.rig.program.shown.iter().enumerate().find_map(|(video, shown)| {
             let showing = twin.showing(&strangers[video]);
             let name = if strangers.len() > 1 { format!("video {}", video + 1) } else { "the video".to_owned() };
+            if !shown {
+                return (showing.dependent > 0)
+                    .then(|| format!("{INCONCLUSIVE}: the output depends on {name}, which has `shown: false`"));
+            }
             if showing.dependent == 0 {
                 return Some(format!(
                     "{INCONCLUSIVE}: the output does not depend on {name} at all: a value is 0, or a branch is never taken{}",

@@ -227,7 +227,9 @@ impl<'a> Finder<'a> {
             Some("all") if gpus.is_empty() => bail!("--device all asks for every GPU, and there is none{why_none}"),
             None | Some("all") => among(gpus, wanted),
             Some(text) if text.parse::<u8>().is_ok() => {
-                among(system.into_iter().chain(self.installed()).collect(), wanted)
+                // When a GPU's driver dies, its index passes to a software driver.
+                let stand_in = |driver: Driver| Driver { is_stand_in: gpus.is_empty(), ..driver };
+                among(system.into_iter().chain(self.installed()).map(stand_in).collect(), wanted)
             }
             Some(text) if gpus.iter().any(|gpu| gpu.is_called(text)) => among(gpus, wanted),
             Some(text) => match self.installed().find(|driver| driver.is_called(text)) {

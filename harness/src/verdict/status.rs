@@ -166,7 +166,7 @@ fn status(Observation { ending, broken, unpredicted }: &Observation, expect: &Ex
     let all_declared = broken.iter().all(|(vuid, _)| expect.rules.iter().any(|declared| same_mistake(declared, vuid)));
     let status = match () {
         () if surprise.is_some() || !unpredicted.is_empty() => failed,
-        () if expect.fault.is_some() => Status::Warn,
+        () if expect.fault.is_some() && (expect.rules.is_empty() || all_declared) => Status::Warn,
         () if broken.is_empty() => ending.status(),
         () if all_declared && !matches!(ending, Ending::Misfit(_)) => Status::Warn,
         () => failed,
@@ -189,7 +189,13 @@ mod tests {
         let hazard = Expect { rules: vec![Rule::SeparateImage.vuid()], ..Expect::default() };
         let luma_only = Expect { fault: Some(Fault::LumaOnly), ..Expect::default() };
         let compile_error = Expect { compile_error: true, ..Expect::default() };
-        let rows: [(Ending, &[Rule], &Expect, Status); 14] = [
+        let rows: [(Ending, &[Rule], &Expect, Status); 15] = [
+            (
+                red(),
+                &[Rule::SeparateImage, Rule::Offset],
+                &Expect { fault: luma_only.fault, ..hazard.clone() },
+                Status::Fail,
+            ),
             (Ending::Right(0.0), &[], &nothing, Status::Pass),
             (red(), &[], &nothing, Status::Fail),
             (Ending::Right(0.0), &split, &nothing, Status::Fail),

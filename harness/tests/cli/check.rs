@@ -110,6 +110,34 @@ fn a_lucky_pass_is_a_finding_under_every_compiler() {
 }
 
 #[test]
+fn a_build_that_alone_changes_the_sample_does_not_pass() {
+    if lacks(&["dxc", "slangc", "lavapipe"]) {
+        return;
+    }
+    let portable = "#ifdef __SLANG_COMPILER__\nSampler2D video;\n#define SAMPLE(uv) video.Sample(uv).bgra\n#else\n\
+        [[vk::combinedImageSampler]] [[vk::binding(0)]] Texture2D video;\n\
+        [[vk::combinedImageSampler]] [[vk::binding(0)]] SamplerState state;\n#define SAMPLE(uv) video.Sample(state, uv)\n\
+        #endif\nfloat4 main(float2 uv : TEXCOORD0) : SV_Target { return SAMPLE(uv); }";
+    Project::with("a.hlsl", portable).check("lavapipe", "a.hlsl --with dxc,slangc").exits(1).says("FAIL channel-order");
+}
+
+#[test]
+fn a_fault_of_the_driver_is_named_as_one_and_gets_a_cure() {
+    if lacks(&["glslang", "lavapipe", "swiftshader"]) {
+        return;
+    }
+    let project = Project::with(
+        "a.frag",
+        "#version 450\nlayout(binding = 0) uniform sampler2D video;\n\
+         layout(location = 0) in vec2 uv;\nlayout(location = 0) out vec4 colour;\n\
+         vec4 fetch(sampler2D source) { return texture(source, uv); }\nvoid main() { colour = fetch(video); }",
+    );
+    // SwiftShader crashes on a function with non-semantic debug information.
+    let ran = project.check("swiftshader", "a.frag --with glslang -- -gVS").exits(1);
+    ran.says("CRASH").says("driver").says("inlining by the optimiser");
+}
+
+#[test]
 fn a_library_entry_is_checked_by_rule_and_says_that_it_was_not_rendered() {
     if lacks(&["dxc", "lavapipe", "swiftshader"]) {
         return;

@@ -89,6 +89,11 @@ fn an_output_that_proves_nothing_does_not_pass() {
         (case("a", "o = c * opacity;", ""), "does not depend on the video at all", "Not set: opacity"),
         (case("b", "o = mix(c, texture(other, uv), opacity);", "ycbcr: [video, other]"), "on video 2", "--set"),
         (case("c", chaotic, ""), "inconclusive: of the 384 pixels that show the video", "stable"),
+        (
+            case("d", "o = c + texture(other, uv);", "ycbcr: [video, {image: other, shown: false}]"),
+            "on video 2",
+            "shown: false",
+        ),
     ];
     let (_folder, results) = results("lavapipe", &rows.clone().map(|(case, ..)| case));
     assert_eq!(results.len(), rows.len());

@@ -13,7 +13,7 @@ use crate::compile::{Compilers, Reuse};
 use crate::model::words::words;
 use crate::pack::Pack;
 use crate::reference::Fault;
-use crate::results::{DeviceRecord, Status, TestResult};
+use crate::results::{DeviceRecord, Seen, Status, TestResult};
 use crate::runner::{DriverChoice, Finder, Modules, Runner};
 use crate::toolchain::{CompilerOverride, Toolchain};
 
@@ -108,6 +108,7 @@ impl Bench<'_> {
         match (result.status, self.fault) {
             (Status::Skip | Status::Error, _) => None,
             (_, Some(fault)) if result.fault == Some(fault) => Some(Verdict::Bad),
+            (Status::Warn, Some(_)) if result.seen() != Seen::NoFault => None,
             (Status::Pass | Status::Warn, _) => Some(Verdict::Good),
             (_, None) => Some(Verdict::Bad),
             (_, Some(_)) => None,
