@@ -129,7 +129,11 @@ impl<'a> Steps<'a> {
             .add(&[file]);
         let shared = validator.path.with_file_name("../lib").join(library("SPIRV-Tools-shared"));
         let ran = self.launch(validator, Some((Library::SpirvVal, shared)), &arguments.0)?;
-        let reply = ran.map_err(|death| self.died(Tool::SpirvVal.name(), death))?;
+        // The validator's death says nothing about the compiler.
+        let reply = ran.map_err(|death| match self.died(Tool::SpirvVal.name(), death) {
+            CompileOutcome::Crashed(how) | CompileOutcome::TimedOut(how) => CompileOutcome::Error(how),
+            other => other,
+        })?;
         if reply.succeeded {
             return Ok(());
         }

@@ -125,6 +125,10 @@ impl<'a> Gpu<'a> {
                     timing::AROUND_DRIVERS.add(around_driver);
                     break rendered;
                 }
+                // That is how our own panics end. A driver's cannot unwind into us, and abort.
+                Err(Death::Crashed(how)) if how.starts_with("exit code 101") => {
+                    return Ok(Err(Ending::Error(format!("the render worker failed: {how}"))));
+                }
                 Err(Death::Crashed(how)) => {
                     return Ok(Err(Ending::DriverCrashed(format!("the driver crashed {}: {how}", during(step)), step)));
                 }

@@ -207,14 +207,10 @@ impl<'a> Rig<'a> {
             return None;
         }
         let converted = |(sampling, image): (Sampling, &Image)| {
-            // A linear filter shows any slip in the coordinates that either filter of the conversion could show.
-            let filter = image.sampler.filter.max(image.sampler.chroma_filter);
-            (Expectation::of_ycbcr(&[sampling], View::of_centres(image.frame.size)).picture(), filter)
+            Expectation::of_ycbcr(&[sampling], View::of_centres(image.frame.size)).picture()
         };
         let textures: Vec<_> = self.samplings(pass).into_iter().zip(pass.images).map(converted).collect();
-        let feed = |(index, (pixels, filter)): (usize, &(Pixels, Filter))| {
-            self.texture_feed(index, &pass.images[index], pixels, *filter)
-        };
+        let feed = |(index, pixels)| self.texture_feed(index, &pass.images[index], pixels, Twin::FILTER);
         let request =
             self.plan.request(&textures.iter().enumerate().map(feed).collect::<Vec<_>>(), &pass.scenario.target);
         Some(Twin { request, shown: self.shown(textures), view: self.view(pass.scenario.target) })
@@ -223,14 +219,17 @@ impl<'a> Rig<'a> {
 
 pub struct Twin {
     pub request: RenderRequest,
-    shown: Vec<(Pixels, Filter)>,
+    shown: Vec<Pixels>,
     view: View,
 }
 
 impl Twin {
+    /// It shows any slip in the coordinates, even one within a texel that moves only nearest chroma.
+    const FILTER: Filter = Filter::Linear;
+
     /// Against the CPU's model of ordinary sampling.
     pub fn compare(&self, pixels: &Pixels) -> Comparison {
-        let images: Vec<_> = self.shown.iter().map(|(texels, filter)| RgbaImage { texels, filter: *filter }).collect();
+        let images: Vec<_> = self.shown.iter().map(|texels| RgbaImage { texels, filter: Self::FILTER }).collect();
         Comparison::of(&Comparator { expectation: Expectation::of_rgba(&images, self.view), golden: None }, pixels)
     }
 }

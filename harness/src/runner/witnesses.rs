@@ -10,7 +10,7 @@ use super::program::Program;
 use super::rig::{Pass, Rig};
 use super::{Runner, control};
 use crate::case::{Image, Output, Test, Variant};
-use crate::compile::may_change_meaning;
+use crate::compile::{included, may_change_meaning};
 use crate::model::Language;
 use crate::verdict::{Diagnosis, Ending, Rival, Seen, Witnesses};
 
@@ -116,14 +116,15 @@ impl Witnesses for Inquiry<'_, '_> {
             matches!(Self::twin_of(program, pass, self.gpu, isolation), Some(Seen::Right(_)))
         };
         let (rival, _) = other_builds(self.runner, self.test).find(is_right)?;
-        let source = String::from_utf8_lossy(&self.test.case.source.contents);
+        let Test { case, variant, .. } = self.test;
+        let files = included(&case.source, &variant.build.flags);
+        let source = files.iter().chain([&case.source.contents]).map(|file| String::from_utf8_lossy(file)).join("\n");
         let doubt = (COMPILER_MACROS
             .iter()
             .find(|name| source.contains(**name))
             .map(|_| "the source asks which compiler it is under".to_owned()))
         .or_else(|| {
-            may_change_meaning(&self.test.variant.build)
-                .map(|flag| format!("`{flag}` may change what the source means"))
+            may_change_meaning(&variant.build).map(|flag| format!("`{flag}` may change what the source means"))
         });
         Some(Rival { label: rival.build.to_string(), doubt })
     }

@@ -65,6 +65,9 @@ pub fn blame(observation: &Observation, witnesses: &mut dyn Witnesses) -> Option
             because(Blame::Unknown, "the golden is not what the specification gives for this frame, state and output")
         }
         Ending::Refused(_) => Some((Blame::Driver, refused(witnesses))),
+        Ending::DriverCrashed(how, _) if how.contains("(SIGKILL)") => {
+            because(Blame::Unknown, "the worker was killed from outside, as when the machine runs out of memory")
+        }
         Ending::DriverCrashed(_, Step::Executing) => Some(died_running("crashed", witnesses)),
         Ending::DriverCrashed(..) => {
             because(Blame::Driver, "valid SPIR-V that breaks no YCbCr rule, and the driver crashed before running it")
@@ -214,6 +217,7 @@ mod tests {
         let red = || Ending::Wrong { max_error: 0.5, diagnosis: diagnosis.clone(), description: String::new() };
         let odd = || Ending::Wrong { max_error: 0.5, diagnosis: Diagnosis::UNEXPLAINED, description: String::new() };
         let hang = || Ending::DriverTimedOut(String::new());
+        let crash = |how: &str| Ending::DriverCrashed(how.to_owned(), Step::BuildingPipeline);
         let (right, wrong) = (|| Seen::Right(0.0), || Seen::Wrong(diagnosis.clone()));
         let rival = |doubt: Option<&str>| Some(Rival { label: "dxc".to_owned(), doubt: doubt.map(str::to_owned) });
         let rows = [
@@ -230,6 +234,8 @@ mod tests {
             (odd(), Told(Seen::Wrong(Diagnosis::UNEXPLAINED), Seen::Drawn, None, None), Blame::Driver),
             (hang(), Told(right(), right(), None, None), Blame::Driver),
             (hang(), Told(right(), Seen::Died, None, None), Blame::Unknown),
+            (crash("signal 11 (SIGSEGV)"), Told(right(), right(), None, None), Blame::Driver),
+            (crash("signal 9 (SIGKILL)"), Told(right(), right(), None, None), Blame::Unknown),
         ];
         for (ending, mut told, expected) in rows {
             let (blamed, evidence) = blame(&ending.into(), &mut told).unwrap();

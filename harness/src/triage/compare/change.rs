@@ -1,5 +1,7 @@
 //! How one test differs between two runs, and what can have caused it.
 
+use std::path::Path;
+
 use super::devices::Side;
 use crate::results::{Blame, Status, TestResult};
 
@@ -62,12 +64,17 @@ pub fn suspect([old, new]: &[Side; 2], name: &str) -> Option<&'static str> {
     let (Some(was), Some(now)) = (was?, now?) else { return Some("one run did not record a build") };
     let is_same_device = old.device == new.device;
     let is_compiler_blamed = [old, new].iter().any(|side| side.tests[name].blame == Some(Blame::Compiler));
-    Some(match (&was.spirv, &now.spirv) {
+    let [old_compiler, new_compiler] =
+        [old, new].map(|side| side.run.environment.compilers.iter().find(|it| it.name == side.tests[name].compiler));
+    let is_same_build = old_compiler == new_compiler && was.commands == now.commands;
+    let [old_module, new_module] = [was, now].map(|build| build.spirv.as_ref().map(|path| Path::new(path).file_name()));
+    Some(match (old_module, new_module) {
         (Some(a), Some(b)) if a == b && is_same_device => {
             "same SPIR-V and driver version, so a rebuilt driver, a flake or an edited case"
         }
         (Some(a), Some(b)) if a == b => "same SPIR-V, so the driver",
         _ if was.source != now.source => "the shader's source changed",
+        _ if is_same_build => "the same compiler and flags, so an edited include or module, or a flake",
         (None, None) => "no SPIR-V in either run, so the compiler",
         (None, Some(_)) | (Some(_), None) => "SPIR-V in only one run, so the compiler",
         _ if !is_same_device && !is_compiler_blamed => "SPIR-V and driver both changed, so either",

@@ -66,7 +66,9 @@ fn a_small_slip_in_the_shader_is_not_laid_on_the_driver() {
     let faint = glsl("colour = texture(video, uv) + vec4(0.0005, 0, 0, 0);")
         + "frame: {format: p016}\nsampler: {filter: nearest}";
     let shifted = glsl("colour = texture(video, uv + 0.5 / 64);") + "frame: {pattern: siting}";
-    for case in [faint, shifted] {
+    let within_a_texel = glsl("colour = texture(video, (floor(uv * 64) + 0.75) / 64);")
+        + "frame: {pattern: noise}\nsampler: {filter: nearest}\ntarget: {size: 128x128}";
+    for case in [faint, shifted, within_a_texel] {
         let (_, results) = run_case(&case, &[]);
         assert_eq!(results[0]["status"], "fail");
         assert_ne!(results[0]["blame"], "driver", "{:#}", results[0]);
