@@ -26,6 +26,7 @@ mod spirv;
 #[cfg(test)]
 mod testing;
 mod timing;
+mod tool;
 mod toolchain;
 mod triage;
 mod verdict;
@@ -34,4 +35,4 @@ mod worker;
 
 pub use cli::main;
 #[doc(hidden)]
-pub use compile::serve_shaderc;
+pub use tool::serve_shaderc;

@@ -1,7 +1,5 @@
 use std::cell::OnceCell;
 use std::io::Write;
-
-use crate::output::stdout;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -11,6 +9,7 @@ use itertools::Itertools;
 use super::Exit;
 use crate::lint::{Diagnostic, DiagnosticFormat, Linter, Outcome, Report, ShaderOptions};
 use crate::model::VariableRef;
+use crate::output::stdout;
 use crate::report::sarif;
 use crate::toolchain::CompilerOverride;
 
@@ -40,8 +39,8 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     sarif: Option<PathBuf>,
     /// How long a compiler may take
-    #[arg(long, value_name = "SECONDS", default_value_t = 120, value_parser = clap::value_parser!(u32).range(1..))]
-    timeout: u32,
+    #[arg(long, value_name = "SECONDS", default_value = "120", value_parser = crate::run::seconds)]
+    timeout: Duration,
     /// The compiler's own flags, passed as written
     #[arg(last = true)]
     flags: Vec<String>,
@@ -58,7 +57,7 @@ pub fn run(args: Args) -> Result<Exit> {
         with: &args.with,
         flags: &args.flags,
         overrides: &args.compilers,
-        timeout: Duration::from_secs(args.timeout.into()),
+        timeout: args.timeout,
         tools: OnceCell::new(),
     };
     let mut tally = Tally::default();

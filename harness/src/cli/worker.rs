@@ -19,7 +19,7 @@ enum Kind {
 pub fn run(args: Args) -> Result<Exit> {
     let channel = Channel::open()?;
     match args.kind {
-        Kind::Compile => crate::compile::serve_libraries(channel)?,
+        Kind::Compile => crate::tool::serve_libraries(channel)?,
         Kind::Render => crate::runner::serve(channel)?,
     }
     Ok(Exit::AsExpected)

@@ -8,22 +8,14 @@ use anyhow::Result;
 
 use super::dependencies::{Dependencies, anchor_paths};
 use super::flags::needs_vulkan_1_2;
-use super::launcher::Launcher;
 use super::steps::Steps;
-use super::{Build, CompileJob, CompileOutcome, Compiled, CompilerKind, Route, Source, store};
+use super::{Build, CompileJob, CompileOutcome, Compiled, CompilerKind, Route, Source};
 use crate::model::{Blob, Language, Stage};
+use crate::tool::{Launcher, Reuse, store};
 use crate::toolchain::{self, Tool, Toolchain};
 
 /// Raise it when the same job would get other arguments or another outcome.
 const CACHE_FORMAT: u32 = 2;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Reuse {
-    /// Results, in memory and on disk, and warm workers.
-    Everything,
-    /// Every call starts fresh processes.
-    Nothing,
-}
 
 pub struct Compilers {
     toolchain: Toolchain,

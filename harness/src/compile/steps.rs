@@ -8,12 +8,11 @@ use regex::Regex;
 use super::dependencies::Dependencies;
 use super::diagnostics::byte_order_mark_note;
 use super::flags::{Arguments, joined};
-use super::launcher::{Launcher, Ran};
-use super::library::{Call, Library};
 use super::workspace::Workspace;
 use super::{Build, CompileJob, CompileOutcome, Compiled, CompilerKind, dxc, glslang, shaderc, slangc, validate};
 use crate::model::words::Word;
 use crate::model::{Blob, Language, text};
+use crate::tool::{Call, Launcher, Library, Ran};
 use crate::toolchain::{Form, Origin, Program, Tool, Toolchain, library};
 use crate::worker::Death;
 
@@ -107,7 +106,11 @@ impl<'a> Steps<'a> {
         let (_, arguments) = command(&Build { flags: own_folder.chain(flags.to_vec()).collect(), ..build.clone() });
         let path = program.path.clone();
         let ran = match Form::of(&program.path) {
-            Form::Library => self.launcher.call(&self.call(Library::Dxc, path, &arguments))?,
+            Form::Library => {
+                let [entry, profile] =
+                    [dxc::entry, dxc::profile].map(|of| of(&arguments).unwrap_or_default().to_owned());
+                self.launcher.call(&self.call(Library::Dxc { entry, profile }, path, &arguments))?
+            }
             Form::Worker => {
                 let shaderc = Library::Shaderc { folder: self.toolchain.pinned("lib") };
                 self.launcher.call(&self.call(shaderc, path, &arguments))?

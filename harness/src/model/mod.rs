@@ -1,6 +1,7 @@
 //! The vocabulary that every other module shares. It depends on none of them.
 
 mod blob;
+mod compiler;
 mod sampler;
 mod shader;
 mod size;
@@ -8,6 +9,7 @@ pub mod text;
 pub mod words;
 
 pub use blob::Blob;
+pub use compiler::CompilerKind;
 pub use sampler::{ColourModel, Filter, Range, SamplerState, Siting};
 pub use shader::{DescriptorKind, DescriptorModel, Language, Slot, Stage, VariableRef};
 pub use size::Size;

@@ -22,7 +22,7 @@ use crate::results::CompilerRecord;
 use crate::runner::Modules;
 
 pub use container::is_pack;
-pub use recorder::{IN_RESULTS, Recorder};
+pub use recorder::Recorder;
 
 #[derive(Clone, Debug)]
 pub struct Pack {

@@ -10,11 +10,8 @@ use itertools::Itertools;
 use super::{Key, Pack};
 use crate::case::Suite;
 use crate::compile::{CompileJob, Compiled};
-use crate::results::CompilerRecord;
+use crate::results::{CompilerRecord, PACK_NAME};
 use crate::runner::{Driver, Modules};
-
-/// The pack in a results folder.
-pub const IN_RESULTS: &str = "cases.pack";
 
 /// Keeps each answer that passes through it.
 pub struct Recorder<'a> {
@@ -47,7 +44,7 @@ impl<'a> Recorder<'a> {
     pub fn save(&self, folder: &Path, drivers: &[Driver]) -> Result<()> {
         let mut pack = self.pack.lock().unwrap();
         pack.devices = drivers.iter().map(|driver| driver.device.clone()).collect();
-        pack.write(&folder.join(IN_RESULTS))
+        pack.write(&folder.join(PACK_NAME))
     }
 }
 

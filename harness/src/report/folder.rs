@@ -8,7 +8,6 @@ use itertools::Itertools;
 
 use super::csv::{self, Section};
 use super::{baseline, html, junit};
-use crate::pack;
 use crate::results::{self, Results};
 
 const RESULTS: &str = "results.csv";
@@ -42,8 +41,8 @@ pub fn write_reports(results: &Results, folder: &Path) -> Result<()> {
 
 /// The reports that a run on so many devices writes.
 pub fn files_in(folder: &Path, devices: usize) -> Vec<PathBuf> {
-    let shared =
-        [results::FILE_NAME, RESULTS, FAILURES, JUNIT, html::FILE_NAME, pack::IN_RESULTS].map(|name| folder.join(name));
+    let shared = [results::FILE_NAME, RESULTS, FAILURES, JUNIT, html::FILE_NAME, results::PACK_NAME]
+        .map(|name| folder.join(name));
     let subfolders = (0..devices).map(|device| folder.join(results::subfolder(device, devices)));
     let own = subfolders.flat_map(|subfolder| [RESULTS, FAILURES, NEXT_BASELINE].map(|name| subfolder.join(name)));
     shared.into_iter().chain(own).collect()

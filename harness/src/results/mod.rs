@@ -20,6 +20,8 @@ pub use record::{Blame, BuildRecord, Images, Status, TestResult};
 pub use standing::{BaselineRecord, RunRecord, Seen, ShardRecord, Standing};
 
 pub const FILE_NAME: &str = "results.json";
+/// Beside it, with the cases and modules that reproducers need.
+pub const PACK_NAME: &str = "cases.pack";
 
 /// Raised only for a change that an older reader would misread.
 const FORMAT: u32 = 1;

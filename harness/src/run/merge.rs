@@ -7,8 +7,8 @@ use itertools::Itertools;
 
 use super::identity::ensure_alike;
 use super::journal::{Journal, artifacts};
-use crate::pack::{IN_RESULTS, Pack};
-use crate::results::{Results, RunRecord, ShardRecord, stored_file};
+use crate::pack::Pack;
+use crate::results::{PACK_NAME, Results, RunRecord, ShardRecord, stored_file};
 
 /// Writes the results folder `out` from the folders of all the shards.
 pub fn merge(paths: &[PathBuf], out: &Path) -> Result<Results> {
@@ -26,9 +26,9 @@ pub fn merge(paths: &[PathBuf], out: &Path) -> Result<Results> {
     journal.begin(&merged, earlier.map_or(0, |earlier| earlier.environment.devices.len()))?;
     let first = shards[0].1.run.clone();
     merged.run = RunRecord { shard: None, ..first };
-    let packs = folders.iter().filter_map(|folder| stored_file(folder, IN_RESULTS)).map(|path| Pack::read(&path));
+    let packs = folders.iter().filter_map(|folder| stored_file(folder, PACK_NAME)).map(|path| Pack::read(&path));
     if let Some(pack) = packs.process_results(|packs| packs.reduce(Pack::joined))? {
-        pack.write(&out.join(IN_RESULTS))?;
+        pack.write(&out.join(PACK_NAME))?;
     }
     for ((_, shard), folder) in shards.into_iter().zip(folders) {
         for relative in artifacts(&shard) {

@@ -14,7 +14,7 @@ use super::program::{
     find_in,
 };
 use super::version::numbers;
-use crate::compile::CompilerKind;
+use crate::model::CompilerKind;
 use crate::model::words::{Word, unknown};
 
 #[derive(Clone, Debug)]

@@ -10,7 +10,8 @@ use itertools::Itertools;
 use regex::Regex;
 
 use super::program::{Form, Origin, Program};
-use crate::compile::{self, CompilerKind, store};
+use crate::model::CompilerKind;
+use crate::tool::{dxc_library_version, store};
 use crate::worker::run_to_end;
 
 const PATIENCE: Duration = Duration::from_secs(10);
@@ -81,7 +82,7 @@ fn hash(files: &[PathBuf]) -> Result<String> {
 
 fn version(kind: CompilerKind, path: &Path) -> Result<String> {
     let printed = match Form::of(path) {
-        Form::Library => compile::dxc_library_version(path, PATIENCE)?,
+        Form::Library => dxc_library_version(path, PATIENCE)?,
         Form::Worker => String::new(),
         Form::Executable => {
             let mut command = Command::new(path);

@@ -6,7 +6,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use crate::compile::CompilerKind;
+use crate::model::CompilerKind;
 use crate::model::words::words;
 
 words! {

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::compile::CompilerKind;
+use crate::model::CompilerKind;
 use crate::model::words::stored_as_text;
 
 const OPERATORS: [&str; 7] = [">=", "<=", "==", "!=", ">", "<", "="];

@@ -11,8 +11,8 @@ use super::subject::Subject;
 use crate::case::{Includes, Test};
 use crate::compile::{CompileJob, Compiled, CompilerKind, Compilers};
 use crate::model::text;
-use crate::pack::{IN_RESULTS, Pack};
-use crate::results::{CompilerRecord, DeviceRecord, Environment, Results, Status, TestResult, stored_file};
+use crate::pack::Pack;
+use crate::results::{CompilerRecord, DeviceRecord, Environment, PACK_NAME, Results, Status, TestResult, stored_file};
 use crate::runner::Modules;
 
 const MOST_NAMES_LISTED: usize = 10;
@@ -44,8 +44,8 @@ impl Recorded {
             result.status,
             result.message
         );
-        let pack = stored_file(&folder, IN_RESULTS).with_context(|| {
-            format!("{} has no {IN_RESULTS}, which holds its cases: copy the whole folder", folder.display())
+        let pack = stored_file(&folder, PACK_NAME).with_context(|| {
+            format!("{} has no {PACK_NAME}, which holds its cases: copy the whole folder", folder.display())
         })?;
         let pack = Pack::read(&pack)?;
         let environment = results.environment;
@@ -58,7 +58,7 @@ impl Recorded {
         let name = &self.result.name;
         let suite = self.pack.suite_around(name)?;
         let is_it = |test: &Test| name.ends_with(&test.scenario.name) && test.name() == *name;
-        suite.tests().find(is_it).map(Subject::of).with_context(|| format!("{IN_RESULTS} has no test named {name}"))
+        suite.tests().find(is_it).map(Subject::of).with_context(|| format!("{PACK_NAME} has no test named {name}"))
     }
 }
 

@@ -5,7 +5,6 @@ use anyhow::{Context, Result, bail};
 use hassle_rs::{DxcBlob, DxcCompiler, DxcIncludeHandler, DxcLibrary};
 
 use super::Logged;
-use crate::compile::dxc::{entry, profile};
 use crate::model::text;
 
 pub struct Dxc {
@@ -30,14 +29,13 @@ impl Dxc {
         load().with_context(|| format!("cannot load {} as DXC", path.display()))
     }
 
-    pub fn compile(&self, arguments: &[String]) -> Result<Logged> {
+    pub fn compile(&self, entry: &str, profile: &str, arguments: &[String]) -> Result<Logged> {
         let [flags @ .., name, _, output] = arguments else { bail!("expected FLAGS... SOURCE -Fo OUTPUT") };
         if let Some(file) = flags.iter().find(|flag| flag.starts_with('@')) {
             bail!("DXC's library cannot read flags from {file}: write them out, or pass --compiler dxc=EXECUTABLE");
         }
         let source = text::read(Path::new(name))?;
         let blob = self.library.create_blob_with_encoding_from_str(&source)?;
-        let (entry, profile) = (entry(flags).unwrap_or_default(), profile(flags).unwrap_or_default());
         let flags: Vec<&str> = flags.iter().map(String::as_str).collect();
         let compiled = self.compiler.compile(&blob, name, entry, profile, &flags, Some(&mut Files), &[]);
         let (Ok(result) | Err((result, _))) = &compiled;

@@ -8,7 +8,6 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
 
-use super::Reuse;
 use super::library::{Call, Library, Reply};
 use crate::timing;
 use crate::worker::{self, Death, Worker, describe_exit, run_to_end};
@@ -18,6 +17,14 @@ const CALLS_PER_WORKER: u32 = 500;
 
 /// A tool's log, and whether it was content.
 pub type Ran = Result<Reply, Death>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reuse {
+    /// Results, in memory and on disk, and warm workers.
+    Everything,
+    /// Every call starts fresh processes.
+    Nothing,
+}
 
 pub struct Launcher {
     pub timeout: Duration,

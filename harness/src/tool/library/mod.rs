@@ -14,7 +14,10 @@ use crate::worker::Channel;
 
 #[derive(Serialize, Deserialize)]
 pub enum Library {
-    Dxc,
+    Dxc {
+        entry: String,
+        profile: String,
+    },
     DxcVersion,
     Slang,
     SpirvVal,
@@ -47,7 +50,7 @@ type Logged = Result<String, String>;
 pub fn serve_libraries(channel: Channel) -> Result<()> {
     let (mut dxc, mut slang, mut validator) = (None, None, None);
     serve(channel, |Call { library, path, arguments, .. }| match library {
-        Library::Dxc => loaded(&mut dxc, path, dxc::Dxc::load)?.compile(arguments),
+        Library::Dxc { entry, profile } => loaded(&mut dxc, path, dxc::Dxc::load)?.compile(entry, profile, arguments),
         Library::DxcVersion => loaded(&mut dxc, path, dxc::Dxc::load)?.version().map(Ok),
         Library::Slang => loaded(&mut slang, path, slang::Slang::load)?.compile(arguments),
         Library::SpirvVal => loaded(&mut validator, path, spirv_val::Validator::load)?.validate(arguments),
