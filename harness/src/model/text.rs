@@ -11,11 +11,14 @@ pub const MAX_TEXT_BYTES: u64 = 64 << 20;
 
 /// Reads a whole file, and refuses one of more than `limit` bytes without reading on.
 pub fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>> {
+    let too_large = || format!("{} is larger than the limit of {} MiB", path.display(), limit >> 20);
+    ensure!(!path.metadata().is_ok_and(|file| file.len() > limit), too_large());
+    // A pipe has no length.
     let mut bytes = Vec::new();
     File::open(path)
         .and_then(|file| file.take(limit + 1).read_to_end(&mut bytes))
         .with_context(|| format!("cannot read {}", path.display()))?;
-    ensure!(bytes.len() as u64 <= limit, "{} is larger than the limit of {} MiB", path.display(), limit >> 20);
+    ensure!(bytes.len() as u64 <= limit, too_large());
     Ok(bytes)
 }
 

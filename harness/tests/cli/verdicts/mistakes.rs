@@ -53,9 +53,14 @@ fn input_past_a_limit_is_refused_quickly() {
     write(folder.path(), "huge.y4m", "YUV4MPEG2 W4000000000 H4000000000\nFRAME\n");
     write(folder.path(), "short.y4m", "YUV4MPEG2 W8192 H8192 C444p16\nFRAME\n");
     std::fs::File::create(folder.path().join("huge.vert")).unwrap().set_len(1 << 33).unwrap();
+    let capped = |command: &str, path: &Path| {
+        let script = r#"ulimit -v 1000000 && ulimit -t 20 && exec "$0" "$@""#;
+        run(std::process::Command::new("sh").args(["-c", script, crate::support::EXECUTABLE, command]).arg(path))
+    };
+    std::fs::File::create(folder.path().join("results.json")).unwrap().set_len(1 << 34).unwrap();
+    capped("report", folder.path()).exits(2).says("larger than the limit");
     for (keys, cause) in rows {
         let case = write(folder.path(), "case.yaml", glsl(SAMPLE) + &keys);
-        let capped = ["-c", r#"ulimit -v 1000000 && ulimit -t 20 && exec "$0" list "$1""#, crate::support::EXECUTABLE];
-        run(std::process::Command::new("sh").args(capped).arg(case)).exits(2).says(cause);
+        capped("list", &case).exits(2).says(cause);
     }
 }
