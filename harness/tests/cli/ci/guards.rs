@@ -39,6 +39,7 @@ fn only_the_device_that_was_demanded_will_do() {
     farm.run("--renderer-check H100").exits(2).says("does not match --renderer-check");
     farm.run("--version-check ^1\\.0$").exits(2).says("does not match --version-check");
     farm.run("--renderer-check ^llvmpipe --version-check Mesa").exits(0);
+    run(&mut farm.faulty("no-ycbcr", "")).exits(2).says("has no YCbCr sampling");
 }
 
 #[test]

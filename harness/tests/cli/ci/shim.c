@@ -14,6 +14,7 @@
 #include <unistd.h>
 
 enum { OUT_OF_HOST_MEMORY = -1, DEVICE_LOST = -4, DISCRETE_GPU = 2, BT601 = 3, BT2020 = 4, P010 = 1000156013 };
+enum { VULKAN_1_1_FEATURES = 49, YCBCR_FEATURES = 1000156004 };
 
 // As much of Vulkan's structures as is needed, so that no headers are.
 struct Chained { uint32_t type; void *next; };
@@ -30,6 +31,7 @@ static void (*get_properties)(void *, struct Properties *);
 static void (*get_properties2)(void *, struct Chained *);
 static void (*get_format)(void *, uint32_t, uint32_t *);
 static void (*get_format2)(void *, uint32_t, struct Chained *);
+static void (*get_features2)(void *, struct Chained *);
 
 static bool is_doomed;
 static off_t resets_at_start;
@@ -120,6 +122,14 @@ static void on_vkGetPhysicalDeviceFormatProperties2(void *device, uint32_t forma
     if (format == P010 && has("no-p010")) memset(features + 1, 0, 3 * sizeof(uint32_t));
 }
 
+static void on_vkGetPhysicalDeviceFeatures2(void *device, struct Chained *features) {
+    get_features2(device, features);
+    for (; features && has("no-ycbcr"); features = features->next) {
+        if (features->type == YCBCR_FEATURES) ((uint32_t *)(features + 1))[0] = 0;
+        if (features->type == VULKAN_1_1_FEATURES) ((uint32_t *)(features + 1))[10] = 0;
+    }
+}
+
 static void *on_vkGetDeviceProcAddr(void *device, const char *name);
 
 static void *intercept(const char *name, void *real) {
@@ -128,6 +138,7 @@ static void *intercept(const char *name, void *real) {
     INTERCEPT(vkGetDeviceProcAddr, device_lookup);
     INTERCEPT(vkCreateSamplerYcbcrConversion, create_conversion);
     INTERCEPT(vkQueueSubmit, submit);
+    INTERCEPT(vkGetPhysicalDeviceFeatures2, get_features2);
     INTERCEPT(vkGetPhysicalDeviceProperties, get_properties);
     INTERCEPT(vkGetPhysicalDeviceProperties2, get_properties2);
     INTERCEPT(vkGetPhysicalDeviceFormatProperties, get_format);

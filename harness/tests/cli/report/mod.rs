@@ -9,7 +9,7 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use crate::support::{Ran, chromacheck, folder, run, write};
+use crate::support::{Ran, chromacheck, folder, lacks, run, write};
 
 fn report(folder: &Path) -> Ran {
     run(chromacheck().arg("report").arg(folder))
@@ -34,6 +34,21 @@ fn every_report_is_rebuilt_from_the_smallest_results_which_stay_as_they_are() {
     }
     assert_eq!(std::fs::read_to_string(file).unwrap(), stored);
     assert!(!stale.exists());
+}
+
+#[test]
+fn names_and_messages_stay_text_in_junit() {
+    if lacks(&["python3"]) {
+        return;
+    }
+    let (folder, mut results, markup) = (folder(), smallest(), "]]><x a=\"1\">&amp;");
+    results["results"][0]["name"] = json!(markup);
+    results["results"][0]["message"] = json!(format!("{markup}\u{1}"));
+    write(folder.path(), "results.json", results.to_string());
+    report(folder.path()).exits(0);
+    let read = "import xml.etree.ElementTree as E; t = E.parse('junit.xml').find('.//testcase'); print(t.get('name'), t[0].text)";
+    let ran = run(std::process::Command::new("python3").args(["-c", read]).current_dir(&folder)).exits(0);
+    ran.says(&format!("{markup} {markup}"));
 }
 
 #[test]

@@ -80,3 +80,22 @@ fn a_hazard_that_is_declared_and_absent_fails() {
         run_case(&format!("{}expect: {expect}", glsl(SAMPLE)), &[]).0.exits(1).says("the case expects");
     }
 }
+
+#[test]
+fn ready_spirv_is_rendered_as_a_binary_and_as_text() {
+    if lacks(&["glslang", "spirv-dis", "lavapipe"]) {
+        return;
+    }
+    let (folder, mut tool) = (folder(), std::process::Command::new(crate::support::find("spirv-dis").unwrap()));
+    write(folder.path(), "source.yaml", glsl(SAMPLE));
+    run_in(folder.path(), &["source.yaml"]).0.exits(0);
+    let module = std::fs::read_dir(folder.path().join("out/spirv")).unwrap().next().unwrap().unwrap().path();
+    std::fs::copy(&module, folder.path().join("a.spv")).unwrap();
+    write(folder.path(), "a.spvasm", run(tool.arg(module)).exits(0).stdout);
+    write(
+        folder.path(),
+        "ready.yaml",
+        "name: binary\nshader: {file: a.spv}\n---\nname: text\nshader: {file: a.spvasm}",
+    );
+    run_in(folder.path(), &["ready.yaml"]).0.exits(0).says("2 tests: 2 pass");
+}
