@@ -33,6 +33,10 @@ impl Preset {
             Self::Default => {}
             _ if !build.kind.takes(language) && build.kind != CompilerKind::Slangc => return None,
             Self::SpirvOpt if build.spirv_opt.is_none() => changed.spirv_opt = Some(vec!["-O".to_owned()]),
+            // Only glslang has a flag for it.
+            Self::Stripped if build.kind != CompilerKind::Glslang && build.spirv_opt.is_none() => {
+                changed.spirv_opt = Some(vec!["--strip-debug".to_owned()]);
+            }
             Self::ViaGlsl if build.kind == CompilerKind::Slangc && build.route == Route::Direct => {
                 let open = !has(&build.flags, slangc::VIA_GLSL) && !has(&build.flags, slangc::DIRECTLY);
                 changed.route = open.then_some(Route::Glsl)?;
