@@ -37,3 +37,25 @@ ycbcr:
 output: rgba
 requires: {features: [shaderSampledImageArrayNonUniformIndexing]}
 expect: {rule: 12205}
+---
+name: hlsl
+description: Descriptor indexing does not lift the need for a constant index
+shader:
+  language: hlsl
+  source: |
+    [[vk::binding(0)]] Texture2D videos[2];
+    [[vk::binding(1)]] SamplerState videoSampler;
+
+    float4 main(float2 uv : TEXCOORD0) : SV_Target {
+        int side = int(uv.x >= 0.5);
+        return videos[NonUniformResourceIndex(side)].SampleLevel(videoSampler, uv, 0.0);
+    }
+compilers:
+  - {name: glslang, flags: [--auto-sampled-textures]}
+  - {name: shaderc, flags: [-fauto-combined-image-sampler]}
+ycbcr:
+  - "0:0[0]"
+  - {image: "0:0[1]", sampler: {model: bt601, range: full}}
+output: rgba
+requires: {features: [shaderSampledImageArrayNonUniformIndexing]}
+expect: {rule: 12205}

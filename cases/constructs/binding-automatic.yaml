@@ -25,3 +25,18 @@ shader:
     float4 main(float2 uv : TEXCOORD0) : SV_Target {
         return video.Sample(uv);
     }
+---
+name: hlsl
+description: The compiler chooses the binding
+shader:
+  language: hlsl
+  source: |
+    Texture2D video;
+    SamplerState videoSampler;
+
+    float4 main(float2 uv : TEXCOORD0) : SV_Target {
+        return video.Sample(videoSampler, uv);
+    }
+compilers:
+  - {name: glslang, flags: [--auto-map-bindings, --auto-sampled-textures]}
+  - {name: shaderc, flags: [-fauto-bind-uniforms, -fauto-combined-image-sampler]}

@@ -15,3 +15,35 @@ shader:
         colour = sparseTexelsResidentARB(residency) ? texel : vec4(0.0);
     }
 requires: {features: [shaderResourceResidency]}
+---
+name: hlsl
+description: A sample that also reports residency, which here comes only with an offset
+shader:
+  language: hlsl
+  source: |
+    [[vk::combinedImageSampler]] [[vk::binding(0)]] Texture2D video;
+    [[vk::combinedImageSampler]] [[vk::binding(0)]] SamplerState videoSampler;
+
+    float4 main(float2 uv : TEXCOORD0) : SV_Target {
+        uint status;
+        float4 texel = video.Sample(videoSampler, uv, int2(0, 0), 0.0, status);
+        return CheckAccessFullyMapped(status) ? texel : 0.0;
+    }
+compilers: [dxc]
+requires: {features: [shaderResourceResidency, shaderResourceMinLod]}
+expect: {rule: 10718}
+---
+name: slang
+description: A sample that also reports residency, which here comes only with an offset
+shader:
+  language: slang
+  source: |
+    [[vk::binding(0)]] Sampler2D video;
+
+    float4 main(float2 uv : TEXCOORD0) : SV_Target {
+        uint status;
+        float4 texel = video.Sample(uv, int2(0, 0), 0.0, status);
+        return CheckAccessFullyMapped(status) ? texel : 0.0;
+    }
+requires: {features: [shaderResourceResidency, shaderResourceMinLod]}
+expect: {rule: 10718}

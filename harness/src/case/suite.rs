@@ -36,7 +36,7 @@ impl BuiltIn {
     fn of(path: &Path) -> Self {
         match path.iter().next().and_then(|folder| folder.to_str()) {
             Some("founding") => Self::Smoke,
-            Some("sweep") => Self::Full,
+            Some("crossed" | "sweep") => Self::Full,
             _ => Self::Core,
         }
     }
