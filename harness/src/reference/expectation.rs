@@ -1,8 +1,12 @@
 //! What a whole target may hold.
 
+use std::borrow::Cow;
+use std::sync::Arc;
+
 use super::interval::Interval;
 use super::ordinary::RgbaImage;
 use super::swizzle::Swizzle;
+use super::workings::Workings;
 use super::ycbcr::{Accuracy, Sampling};
 use crate::model::Size;
 use crate::request::Pixels;
@@ -82,11 +86,17 @@ pub struct Expectation<'a> {
     images: Vec<Box<dyn Lookup + 'a>>,
     /// The image that each column shows. None on the very border between two.
     strips: Vec<Option<usize>>,
+    workings: Option<Arc<Workings>>,
 }
 
 impl<'a> Expectation<'a> {
     pub fn of_ycbcr(images: &[Sampling<'a>], view: View) -> Self {
         Self::new(view, images, |image, coordinates| Box::new(image.over(coordinates, view.accuracy)))
+    }
+
+    /// The same, sharing its arithmetic with other tests. Not for a fault model.
+    pub fn shared(images: &[Sampling<'a>], view: View) -> Self {
+        Self { workings: Workings::shared(images, view), ..Self::of_ycbcr(images, view) }
     }
 
     pub fn of_rgba(images: &[RgbaImage<'a>], view: View) -> Self {
@@ -100,6 +110,7 @@ impl<'a> Expectation<'a> {
             strips: columns.iter().map(|s| Some(strip(s - 1e-5)).filter(|&left| left == strip(s + 1e-5))).collect(),
             images: images.iter().map(|&image| lookup(image, [&columns, &rows])).collect(),
             view,
+            workings: None,
         }
     }
 
@@ -120,8 +131,10 @@ impl<'a> Expectation<'a> {
     }
 
     /// The formulas' own answer, with no clamp.
+    #[inline]
     pub fn exact(&self, x: usize, y: usize) -> Rgba {
-        self.output(self.image(x).exact(x, y))
+        let work_out = || self.output(self.image(x).exact(x, y));
+        self.workings.as_ref().map_or_else(work_out, |workings| *workings.at(x, y).exact.get_or_init(work_out))
     }
 
     /// The filtered Y, Cb and Cr behind a pixel.
@@ -130,7 +143,16 @@ impl<'a> Expectation<'a> {
     }
 
     /// Every distinct legal answer, the formulas' own first. None for a pixel that is not judged.
-    pub fn answers(&self, x: usize, y: usize) -> Vec<Answer> {
+    pub fn answers(&self, x: usize, y: usize) -> Cow<'_, [Answer]> {
+        match &self.workings {
+            Some(workings) => {
+                Cow::Borrowed(workings.at(x, y).answers.get_or_init(|| self.work_out_answers(x, y).into()))
+            }
+            None => Cow::Owned(self.work_out_answers(x, y)),
+        }
+    }
+
+    fn work_out_answers(&self, x: usize, y: usize) -> Vec<Answer> {
         let mut answers = Vec::new();
         if self.strips[x].is_none() {
             return answers;
@@ -151,7 +173,7 @@ impl<'a> Expectation<'a> {
     /// The same verdict as [`Self::answers`] gives, without the intervals where a pixel is near an exact answer.
     pub fn fit(&self, x: usize, y: usize, value: Rgba) -> Fit {
         let image = self.image(x);
-        let own = self.output(image.exact(x, y));
+        let own = self.exact(x, y);
         if self.strips[x].is_none() || own.iter().any(|channel| channel.is_nan()) {
             return Fit::Unjudged;
         }

@@ -83,13 +83,36 @@ impl Grid {
         Self { fraction_bits: bits, least_exponent: 0 }
     }
 
-    fn step(self, value: f64) -> f64 {
+    #[inline]
+    fn round_down(self, value: f64) -> f64 {
         let exponent = (value.to_bits() >> 52 & 0x7ff) as i32 - 1023;
-        f64::from_bits(((exponent.max(self.least_exponent) - self.fraction_bits as i32 + 1023) as u64) << 52)
+        let step =
+            f64::from_bits(((exponent.max(self.least_exponent) - self.fraction_bits as i32 + 1023) as u64) << 52);
+        // Adding a number whose last place is `step` rounds to the nearest step. `floor` is a library call on x86-64.
+        let shift = step * (3u64 << 51) as f64;
+        let nearest = (value + shift) - shift;
+        if nearest > value { nearest - step } else { nearest }
     }
 
+    #[inline]
     pub fn round(self, Interval { low, high }: Interval) -> Interval {
-        let (below, above) = (self.step(low), self.step(high));
-        Interval { low: (low / below).floor() * below, high: (high / above).ceil() * above }
+        Interval { low: self.round_down(low), high: -self.round_down(-high) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::property;
+
+    #[test]
+    fn rounding_gives_the_steps_on_either_side() {
+        property((-70_000.0..70_000.0f64, 0..24, 8..=16u32), |(large, shrink, bits)| {
+            let value = large / 2f64.powi(shrink);
+            let step = 2f64.powi((value.abs().log2().floor() as i32).max(0) - bits as i32);
+            let (low, high) = ((value / step).floor() * step, (value / step).ceil() * step);
+            assert_eq!(Grid::of_depth(bits).round(Interval::at(value)), Interval { low, high });
+            assert_eq!(Grid::of_depth(bits).round(Interval { low, high }), Interval { low, high });
+        });
     }
 }

@@ -11,6 +11,7 @@ mod ordinary;
 pub mod survey;
 mod swizzle;
 mod texels;
+mod workings;
 mod ycbcr;
 
 #[cfg(test)]

@@ -179,7 +179,7 @@ impl<'a> Rig<'a> {
     pub fn comparator<'p>(&self, pass: &'p Pass) -> Comparator<'p> {
         let golden = pass.scenario.usable_golden().filter(|_| !pass.is_earlier).and_then(|golden| golden.png.as_ref());
         Comparator {
-            expectation: Expectation::of_ycbcr(&self.shown(self.samplings(pass)), self.view(pass.scenario.target)),
+            expectation: Expectation::shared(&self.shown(self.samplings(pass)), self.view(pass.scenario.target)),
             golden,
         }
     }

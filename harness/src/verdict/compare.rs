@@ -53,7 +53,7 @@ impl Permitted for Comparator<'_> {
             exact: [0, 1, 2, 3].map(|channel| answer.exact[channel] + shift[channel]),
             bounds: [0, 1, 2, 3].map(|channel| answer.bounds[channel] + Interval::at(shift[channel])),
         };
-        self.expectation.answers(x, y).into_iter().map(moved).collect()
+        self.expectation.answers(x, y).iter().copied().map(moved).collect()
     }
 
     fn centre(&self, x: usize, y: usize) -> Rgba {

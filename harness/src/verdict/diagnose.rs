@@ -45,7 +45,7 @@ pub fn diagnose_blank(pixels: &Pixels) -> Option<Diagnosis> {
 
 /// `pixels` are not what `images` should give in `view`.
 pub fn diagnose(images: &[Sampling], view: View, pixels: &Pixels) -> Diagnosis {
-    let right = Comparator { expectation: Expectation::of_ycbcr(images, view), golden: None };
+    let right = Comparator { expectation: Expectation::shared(images, view), golden: None };
     let worst = Comparison::of(&right, pixels).worst.map(|(_, x, y)| (x, y));
     let best = |models: fn(Sampling) -> Vec<FaultModel>| {
         let fit = |(model, faulty): (FaultModel, Vec<Sampling>)| {

@@ -135,7 +135,7 @@ fn rounding(sampling: Sampling, accuracy: Accuracy) -> [f64; 3] {
     const PLACES: usize = 7;
     let view = View { uv: [0.013, 0.991], accuracy, ..View::of_centres(Size::new(PLACES as u32, PLACES as u32)) };
     let expectation = Expectation::of_ycbcr(&[sampling], view);
-    let answers = iproduct!(0..PLACES, 0..PLACES).filter_map(|(x, y)| expectation.answers(x, y).into_iter().next());
+    let answers = iproduct!(0..PLACES, 0..PLACES).filter_map(|(x, y)| expectation.answers(x, y).first().copied());
     answers.fold([HALF_STEP; 3], |widest, answer| {
         [0, 1, 2].map(|channel| {
             let (exact, bounds) = (answer.exact[channel], answer.bounds[channel]);
