@@ -78,7 +78,7 @@ impl<'a> Gpu<'a> {
     fn draw_together(&mut self, jobs: &[&Job]) -> Result<Vec<Drawn>> {
         let drawn = |rendered| Drawn { rendered, unexplained_death: None };
         let turn = Turn::shared(&self.driver.device);
-        let death = match self.submit(jobs)? {
+        let mut death = match self.submit(jobs)? {
             Ok(rendered) => {
                 let mut rendered = rendered.into_iter();
                 return Ok(jobs.iter().map(|job| drawn(Ok(rendered.by_ref().take(job.len()).collect()))).collect());
@@ -88,19 +88,33 @@ impl<'a> Gpu<'a> {
             }
             Err(death) => death,
         };
+        let unexplained = |death: &Ending| Some(format!("{UNEXPLAINED}: {}", death.message()));
+        // A crash takes no other worker down, so the others go on while its cause is sought.
+        if !can_be_a_reset(&death) {
+            let mut singly = self.retry_each(jobs)?;
+            let reset = endings(&singly).find(|ending| can_be_a_reset(ending)).cloned();
+            let Some(reset) = reset else {
+                singly[0].unexplained_death = unexplained(&death).filter(|_| endings(&singly).count() == 0);
+                return Ok(singly);
+            };
+            death = reset;
+        }
         let trial = turn.alone();
         let started = Instant::now();
-        let mut singly: Vec<Drawn> = jobs.iter().map(|job| self.retry(job).map(drawn)).collect::<Result<_>>()?;
-        let endings = singly.iter().filter_map(|drawn| drawn.rendered.as_ref().err()).collect::<Vec<_>>();
+        let mut singly = self.retry_each(jobs)?;
         // The limit is for one test, and a batch of sound ones can exceed it, more so while the driver's cache is cold.
         let was_only_slow =
             matches!(death, Ending::DriverTimedOut(_)) && jobs.len() > 1 && started.elapsed() > self.timeout / 10;
-        if endings.iter().any(|ending| can_be_a_reset(ending)) {
+        if endings(&singly).any(can_be_a_reset) {
             trial.convict();
-        } else if endings.is_empty() && !was_only_slow && !(can_be_a_reset(&death) && trial.finds_another_guilty()) {
-            singly[0].unexplained_death = Some(format!("{UNEXPLAINED}: {}", death.message()));
+        } else if endings(&singly).count() == 0 && !was_only_slow && !trial.finds_another_guilty() {
+            singly[0].unexplained_death = unexplained(&death);
         }
         Ok(singly)
+    }
+
+    fn retry_each(&mut self, jobs: &[&Job]) -> Result<Vec<Drawn>> {
+        jobs.iter().map(|job| Ok(Drawn { rendered: self.retry(job)?, unexplained_death: None })).collect()
     }
 
     /// A job is convicted only by the death of a worker that has done nothing else.
@@ -151,6 +165,10 @@ impl<'a> Gpu<'a> {
         self.worker = is_healthy.then_some(worker);
         Ok(Ok(rendered))
     }
+}
+
+fn endings(drawn: &[Drawn]) -> impl Iterator<Item = &Ending> {
+    drawn.iter().filter_map(|drawn| drawn.rendered.as_ref().err())
 }
 
 fn can_be_a_reset(ending: &Ending) -> bool {
