@@ -1,6 +1,7 @@
 //! The user's shader as cases. They are run from their YAML, so that a saved case is the very same test.
 
 use std::collections::BTreeMap;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 

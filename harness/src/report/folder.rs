@@ -1,5 +1,6 @@
 //! The files of a results folder.
 
+use std::fs::File;
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
@@ -17,8 +18,9 @@ pub(super) const NEXT_BASELINE: &str = "next-baseline.txt";
 
 /// Writes every report from `results`. The images and modules that they name are there already.
 pub fn write_folder(results: &Results, folder: &Path) -> Result<()> {
-    write_file(&folder.join(results::FILE_NAME), |out| Ok(serde_json::to_writer(out, results)?))?;
-    write_reports(results, folder)
+    let store = || write_file(&folder.join(results::FILE_NAME), |out| Ok(serde_json::to_writer(out, results)?));
+    let (stored, reported) = rayon::join(store, || write_reports(results, folder));
+    stored.and(reported)
 }
 
 /// Everything but `results.json`.
@@ -49,12 +51,12 @@ pub fn files_in(folder: &Path, devices: usize) -> Vec<PathBuf> {
 }
 
 /// The file appears whole or not at all.
-pub fn write_file(path: &Path, contents: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+pub fn write_file(path: &Path, contents: impl FnOnce(&mut BufWriter<&mut File>) -> Result<()>) -> Result<()> {
     let write = || -> Result<()> {
         let folder = path.parent().unwrap_or(Path::new(""));
         std::fs::create_dir_all(folder)?;
         // Not `NamedTempFile::new_in`, whose file only its owner could read.
-        let mut file = tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path))?;
+        let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
         let mut out = BufWriter::with_capacity(1 << 16, file.as_file_mut());
         contents(&mut out)?;
         out.flush()?;

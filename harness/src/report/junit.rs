@@ -1,72 +1,127 @@
 //! `junit.xml`: one suite for each device, in which a test fails exactly when it turns the run red.
 
-use std::io::Write;
-use std::time::Duration;
+use std::borrow::Cow;
+use std::io::{self, Write};
 
 use anyhow::Result;
 use itertools::Itertools;
-use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
+use quick_xml::events::{BytesDecl, BytesText, Event};
 
 use super::table::headline;
 use crate::results::{Results, Standing, Status, TestResult};
 
+type Xml<'a> = quick_xml::Writer<&'a mut dyn Write>;
+
+/// The element that a test which does not simply pass holds.
+const FAILURE: &str = "failure";
+const ERROR: &str = "error";
+const SKIPPED: &str = "skipped";
+
+/// Test by test, since a whole document of a large run would take more memory than the run.
 pub fn write(out: &mut dyn Write, results: &Results) -> Result<()> {
-    let mut report = Report::new("chromacheck");
+    let stopped = results.run.stopped.iter().map(|reason| ("every test has a result", reason));
+    let complaints = stopped.chain(results.run.teardown.first().map(|text| ("the device closes cleanly", text)));
+    let complaints = complaints.collect_vec();
     let by_device = results.results.iter().into_group_map_by(|result| result.device.as_str());
-    for (device, tests) in by_device.into_iter().sorted_by_key(|(device, _)| *device) {
-        let mut suite = TestSuite::new(device);
-        for (name, value) in properties(results, device) {
-            suite.add_property((name, value));
+    let outcomes = results.results.iter().map(outcome).chain(complaints.iter().map(|_| Some(ERROR)));
+    let mut xml = Xml::new_with_indent(out, b' ', 2);
+    xml.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)))?;
+    group(&mut xml, "testsuites", "chromacheck", outcomes, |xml| {
+        for (device, tests) in by_device.into_iter().sorted_by_key(|(device, _)| *device) {
+            group(xml, "testsuite", device, tests.iter().map(|result| outcome(result)), |xml| {
+                write_properties(xml, results, device)?;
+                tests.iter().try_for_each(|result| write_test(xml, result))
+            })?;
         }
-        suite.add_test_cases(tests.into_iter().map(test_case));
-        report.add_test_suite(suite);
-    }
-    let complaints = results.run.stopped.iter().map(|reason| ("every test has a result", reason));
-    let complaints = complaints.chain(results.run.teardown.first().map(|text| ("the device closes cleanly", text)));
-    for (name, message) in complaints {
-        let mut status = TestCaseStatus::non_success(NonSuccessKind::Error);
-        status.set_message(message);
-        let mut suite = TestSuite::new("run");
-        suite.add_test_case(TestCase::new(name, status));
-        report.add_test_suite(suite);
-    }
-    Ok(report.serialize(out)?)
+        complaints.iter().try_for_each(|(name, message)| {
+            group(xml, "testsuite", "run", [Some(ERROR)].into_iter(), |xml| {
+                let error = |xml: &mut Xml| element(xml, ERROR, &[("message", message)]).write_empty().map(drop);
+                element(xml, "testcase", &[("name", name)]).write_inner_content(error).map(drop)
+            })
+        })
+    })?;
+    Ok(writeln!(xml.into_inner())?)
 }
 
-fn properties(Results { environment, .. }: &Results, device: &str) -> Vec<(String, String)> {
-    let mut properties = vec![("chromacheck".to_owned(), environment.harness.clone())];
+fn outcome(result: &TestResult) -> Option<&'static str> {
+    match (result.standing().is_news(), result.status) {
+        (true, Status::Error) => Some(ERROR),
+        (true, _) => Some(FAILURE),
+        (false, Status::Skip) => Some(SKIPPED),
+        (false, _) => None,
+    }
+}
+
+fn group(
+    xml: &mut Xml,
+    tag: &'static str,
+    name: &str,
+    outcomes: impl Iterator<Item = Option<&'static str>>,
+    contents: impl FnOnce(&mut Xml) -> io::Result<()>,
+) -> io::Result<()> {
+    let counts = outcomes.counts();
+    let tests = counts.values().sum::<usize>().to_string();
+    let [skipped, errors, failures] =
+        [SKIPPED, ERROR, FAILURE].map(|it| counts.get(&Some(it)).unwrap_or(&0).to_string());
+    let attributes =
+        [("name", name), ("tests", &tests), ("skipped", &skipped), ("errors", &errors), ("failures", &failures)];
+    element(xml, tag, &attributes).write_inner_content(contents).map(drop)
+}
+
+fn write_properties(xml: &mut Xml, Results { environment, .. }: &Results, device: &str) -> io::Result<()> {
+    let mut properties = vec![("chromacheck", environment.harness.clone())];
     for device in environment.devices.iter().filter(|record| record.name == device) {
-        properties.push(("driver".to_owned(), format!("{} {}", device.driver_name, device.driver_version)));
-        properties.push(("layers".to_owned(), device.layers.join(" ")));
+        properties.push(("driver", format!("{} {}", device.driver_name, device.driver_version)));
+        properties.push(("layers", device.layers.join(" ")));
     }
-    properties.extend(environment.compilers.iter().map(|compiler| (compiler.name.clone(), compiler.version.clone())));
-    properties
-}
-
-fn test_case(result: &TestResult) -> TestCase {
-    let standing = result.standing();
-    let mut status = match (standing.is_news(), result.status) {
-        (true, Status::Error) => TestCaseStatus::non_success(NonSuccessKind::Error),
-        (true, _) => TestCaseStatus::non_success(NonSuccessKind::Failure),
-        (false, Status::Skip) => TestCaseStatus::skipped(),
-        (false, _) => TestCaseStatus::success(),
+    properties.extend(environment.compilers.iter().map(|compiler| (&*compiler.name, compiler.version.clone())));
+    let each = |xml: &mut Xml| {
+        properties.iter().try_for_each(|(name, value)| {
+            element(xml, "property", &[("name", name), ("value", value)]).write_empty().map(drop)
+        })
     };
-    let details = details(result);
-    if standing.is_news() {
-        status.set_type(result.status.to_string()).set_message(title(result)).set_description(&details);
-    } else if result.status == Status::Skip {
-        status.set_message(&result.message);
-    }
-    let mut case = TestCase::new(&result.name, status);
-    case.set_classname(result.case()).set_time(Duration::try_from_secs_f64(result.seconds).unwrap_or_default());
-    if !standing.is_news() && (result.status > Status::Pass || standing != Standing::Expected) {
-        case.set_system_out(format!("{}\n{details}", title(result)));
-    }
-    case
+    xml.create_element("properties").write_inner_content(each).map(drop)
 }
 
-fn title(result: &TestResult) -> String {
-    format!("{} ({})", headline(result), result.standing())
+fn write_test(xml: &mut Xml, result: &TestResult) -> io::Result<()> {
+    let seconds = result.seconds.to_string();
+    let test = element(xml, "testcase", &[("name", &result.name), ("classname", result.case()), ("time", &seconds)]);
+    let is_notable = result.status > Status::Pass || result.standing() != Standing::Expected;
+    if outcome(result).is_none() && !is_notable {
+        return test.write_empty().map(drop);
+    }
+    let title = || format!("{} ({})", headline(result), result.standing());
+    let contents = |xml: &mut Xml| {
+        if let Some(tag) = outcome(result).filter(|&tag| tag != SKIPPED) {
+            let failure = element(xml, tag, &[("message", &title()), ("type", &result.status.to_string())]);
+            return failure.write_text_content(BytesText::new(&legal(&details(result)))).map(drop);
+        }
+        if result.status == Status::Skip {
+            element(xml, SKIPPED, &[("message", &result.message)]).write_empty()?;
+        }
+        if is_notable {
+            let text = format!("{}\n{}", title(), details(result));
+            xml.create_element("system-out").write_text_content(BytesText::new(&legal(&text)))?;
+        }
+        Ok(())
+    };
+    test.write_inner_content(contents).map(drop)
+}
+
+fn element<'x, 'w>(
+    xml: &'x mut Xml<'w>,
+    tag: &'static str,
+    attributes: &[(&str, &str)],
+) -> quick_xml::ElementWriter<'x, &'w mut dyn Write> {
+    attributes
+        .iter()
+        .fold(xml.create_element(tag), |element, (key, value)| element.with_attribute((*key, &*legal(value))))
+}
+
+/// Without the characters that XML cannot hold, even escaped.
+fn legal(text: &str) -> Cow<'_, str> {
+    let is_illegal = |c: char| (c < ' ' && !"\t\n\r".contains(c)) || matches!(c, '\u{fffe}' | '\u{ffff}');
+    if text.contains(is_illegal) { text.replace(is_illegal, "").into() } else { text.into() }
 }
 
 pub fn details(result: &TestResult) -> String {

@@ -20,7 +20,7 @@ pub fn stored_file(folder: &Path, relative: &str) -> Option<PathBuf> {
 
 /// A script that hands `data` to the HTML report as compressed JSON. A page at `file://` may not fetch a file.
 pub fn data_script(data: &impl Serialize) -> Result<String> {
-    let mut gzip = GzEncoder::new(Vec::new(), Compression::new(3));
+    let mut gzip = GzEncoder::new(Vec::new(), Compression::fast());
     gzip.write_all(&serde_json::to_vec(data)?)?;
     Ok(format!("chromacheckData(\"{}\");\n", base64::prelude::BASE64_STANDARD.encode(gzip.finish()?)))
 }

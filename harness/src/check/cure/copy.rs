@@ -1,5 +1,6 @@
 //! A copy of a shader with all that it includes, which can be edited while the user's files stay as they are.
 
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;

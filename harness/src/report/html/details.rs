@@ -1,5 +1,6 @@
 //! The files that the page loads on demand: whole results, and builds with their disassembly.
 
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};

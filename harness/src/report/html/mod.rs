@@ -4,6 +4,7 @@ mod cause;
 mod details;
 mod summary;
 
+use std::io::Write;
 use std::path::Path;
 
 use anyhow::Result;
