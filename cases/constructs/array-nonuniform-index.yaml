@@ -39,7 +39,7 @@ requires: {features: [shaderSampledImageArrayNonUniformIndexing]}
 expect: {rule: 12205}
 ---
 name: hlsl
-description: Descriptor indexing does not lift the need for a constant index
+description: Descriptor indexing does not lift the need for a constant index, and DXC cannot combine an array
 shader:
   language: hlsl
   source: |
@@ -50,12 +50,10 @@ shader:
         int side = int(uv.x >= 0.5);
         return videos[NonUniformResourceIndex(side)].SampleLevel(videoSampler, uv, 0.0);
     }
-compilers:
-  - {name: glslang, flags: [--auto-sampled-textures]}
-  - {name: shaderc, flags: [-fauto-combined-image-sampler]}
+compilers: [dxc]
 ycbcr:
   - "0:0[0]"
   - {image: "0:0[1]", sampler: {model: bt601, range: full}}
 output: rgba
 requires: {features: [shaderSampledImageArrayNonUniformIndexing]}
-expect: {rule: 12205}
+expect: {rule: [12204, 12205]}

@@ -45,5 +45,7 @@ shader:
         float4 texel = video.Sample(uv, int2(0, 0), 0.0, status);
         return CheckAccessFullyMapped(status) ? texel : 0.0;
     }
+# Slang has no such sample on its way through GLSL.
+compilers: [{name: slangc, flags: [-emit-spirv-directly]}]
 requires: {features: [shaderResourceResidency, shaderResourceMinLod]}
 expect: {rule: 10718}
