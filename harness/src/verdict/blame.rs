@@ -64,14 +64,12 @@ pub fn blame(observation: &Observation, witnesses: &mut dyn Witnesses) -> Option
         Ending::NotTheGolden { .. } => {
             because(Blame::Unknown, "the golden is not what the specification gives for this frame, state and output")
         }
-        Ending::Refused(_) => Some((Blame::Driver, refused(witnesses))),
+        Ending::Refused(_) => Some((Blame::Driver, never_ran("refused it", witnesses))),
         Ending::DriverCrashed(how, _) if how.contains("(SIGKILL)") => {
             because(Blame::Unknown, "the worker was killed from outside, as when the machine runs out of memory")
         }
         Ending::DriverCrashed(_, Step::Executing) => Some(died_running("crashed", witnesses)),
-        Ending::DriverCrashed(..) => {
-            because(Blame::Driver, "valid SPIR-V that breaks no YCbCr rule, and the driver crashed before running it")
-        }
+        Ending::DriverCrashed(..) => Some((Blame::Driver, never_ran("crashed before running it", witnesses))),
         Ending::DriverTimedOut(_) => Some(died_running("hung", witnesses)),
         Ending::Wrong { max_error, diagnosis, .. } => Some(wrong_picture(*max_error, diagnosis, witnesses)),
     }
@@ -91,13 +89,13 @@ fn broken_rule(observation: &Observation, witnesses: &mut dyn Witnesses) -> Stri
     }
 }
 
-fn refused(witnesses: &mut dyn Witnesses) -> String {
+fn never_ran(how: &str, witnesses: &mut dyn Witnesses) -> String {
     let twin = match witnesses.twin() {
         Seen::Died => ", with an RGBA texture too",
         Seen::Nothing => "",
-        Seen::Right(_) | Seen::Wrong(_) | Seen::Drawn => ", but takes it with an RGBA texture",
+        Seen::Right(_) | Seen::Wrong(_) | Seen::Drawn => ", but runs it with an RGBA texture",
     };
-    format!("valid SPIR-V that breaks no YCbCr rule, and the driver refused it{twin}")
+    format!("valid SPIR-V that breaks no YCbCr rule, and the driver {how}{twin}")
 }
 
 /// A shader can loop for ever or stray out of bounds by itself, and then its twin does too.
