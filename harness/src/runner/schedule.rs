@@ -11,7 +11,7 @@ use super::execute::Finished;
 use super::gpu::{Gpu, Isolation};
 use crate::case::Test;
 
-const MOST_TESTS_IN_A_BATCH: usize = 64;
+const MOST_TESTS_IN_A_BATCH: usize = 256;
 const MOST_PIXELS_IN_A_BATCH: usize = 1 << 20;
 
 impl Runner<'_> {
