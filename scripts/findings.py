@@ -51,6 +51,14 @@ def totals(runs: dict[str, Any]) -> str:
     return f"{text}\nCompilers: {', '.join(sorted(compilers))}.\n"
 
 
+def names(cases: list[str]) -> str:
+    folders: dict[str, list[str]] = defaultdict(list)
+    for case in cases:
+        folder, name = case.split("/")
+        folders[folder].append(name)
+    return "".join(f"- `{folder}`: {', '.join(files)}\n" for folder, files in folders.items())
+
+
 def table(runs: dict[str, Any]) -> str:
     groups: dict[tuple[str, str, str], list[Result]] = defaultdict(list)
     for name, run in runs.items():
@@ -62,7 +70,10 @@ def table(runs: dict[str, Any]) -> str:
     text = row(["Construct", *(f"{name}<br>{compiler}" for name, compiler in columns)])
     text += row(["---"] * (len(columns) + 1))
     text += "".join(row([case, *cells]) for case, cells in rows.items() if case not in quiet)
-    return f"{text}\nIn the other {len(quiet)} case files, every test that ran passed on every driver.\n"
+    never_ran = [case for case in quiet if "ok" not in rows[case]]
+    passed = [case for case in quiet if case not in never_ran]
+    text += f"\nEvery test that ran passed, on every driver, in:\n\n{names(passed)}"
+    return f"{text}\nSkipped everywhere:\n\n{names(never_ran)}" if never_ran else text
 
 
 def main() -> None:

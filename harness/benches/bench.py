@@ -53,7 +53,9 @@ def megabytes(pid: str, field: str) -> float:
 
 def render_workers(pid: int) -> list[str]:
     try:
-        children = [child for file in Path(f"/proc/{pid}/task").glob("*/children") for child in file.read_text().split()]
+        children = [
+            child for file in Path(f"/proc/{pid}/task").glob("*/children") for child in file.read_text().split()
+        ]
         return [child for child in children if b"render" in Path(f"/proc/{child}/cmdline").read_bytes()]
     except OSError:
         return []
@@ -104,7 +106,9 @@ class Bench:
         out, timings = self.scratch / "out", Path(self.environment["CHROMACHECK_TIMINGS"])
         shutil.rmtree(out, ignore_errors=True)
         timings.unlink(missing_ok=True)
-        usage = measure([self.binary, "run", *tests, *self.device, "-j", str(jobs), "--out", str(out)], self.environment)
+        usage = measure(
+            [self.binary, "run", *tests, *self.device, "-j", str(jobs), "--out", str(out)], self.environment
+        )
         with (out / "results.csv").open() as file:
             rows = [line.split(",")[1:] for line in file if ",Skip," not in line]
         passing = [float(seconds) for status, seconds in rows if status == "Pass"]
@@ -141,13 +145,19 @@ class Bench:
             print(f"| {name} | {seconds:.2f} | {warm.executed / seconds:.0f} | {ratio} |")
         usage = warm.usage
         share = (usage.own_cpu + warm.around_drivers) / (usage.own_cpu + usage.children_cpu)
-        print(f"\nWarm, our own work is {share:.0%} of the CPU time, and the supervisor takes {usage.own_megabytes:.0f} MB.")
+        print(
+            f"\nWarm, our own work is {share:.0%} of the CPU time, and the supervisor takes {usage.own_megabytes:.0f} MB."
+        )
         sizes = cold.usage.worker_megabytes
         quarters = [sizes[len(sizes) * part // 4 : len(sizes) * (part + 1) // 4] for part in range(4)]
-        print("Cold, the largest worker by quarter of the run, in MB:", *(f"{max(it, default=0):.0f}" for it in quarters))
+        print(
+            "Cold, the largest worker by quarter of the run, in MB:", *(f"{max(it, default=0):.0f}" for it in quarters)
+        )
 
     def scale(self, counts: list[int]) -> None:
-        print("\n| Tests, all executed | Seconds | Supervisor, MB | Worker at the start and end, MB |\n|---|---|---|---|")
+        print(
+            "\n| Tests, all executed | Seconds | Supervisor, MB | Worker at the start and end, MB |\n|---|---|---|---|"
+        )
         for count in counts:
             seeds = list(range(1000))
             targets = ", ".join(f"{{size: 4x4, uv: [0, {1 + step / 1e4}]}}" for step in range(count // len(seeds)))
