@@ -130,7 +130,7 @@ fn every_exact_value_lies_inside_its_interval_and_the_shortcut_agrees() {
             for (x, y) in iproduct!(0..width as usize, 0..3) {
                 let answers = expectation.answers(x, y);
                 assert_eq!(answers[0].exact, expectation.exact(x, y));
-                for answer in &answers {
+                for answer in answers.iter() {
                     assert!(answer.permits(answer.exact));
                     let [r, g, b, a] = answer.exact;
                     let value = [r + nudge, g - nudge, b, a];
