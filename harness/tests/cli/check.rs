@@ -57,7 +57,10 @@ fn a_red_player_is_named_and_its_cures_work_where_they_are_saved() {
     let pasted = "-- dxc.exe -T ps_6_0 -E PSMain -I include -D VIDEO=1 player.hlsl -Fo player.spv";
     let ran = project.check("lavapipe", &format!("player.hlsl --with dxc {PLAYER} {pasted}")).exits(1);
     let ran = ran.says("set aside").says("FAIL luma-only").says("include/bindings.hlsli:16:19: error: `video`");
-    let ran = ran.says("Cure 1 of 4: [[vk::combinedImageSampler]]").says("Cure 4 of 4: --auto-sampled-textures");
+    let ran = ran.says("Cure 1 of");
+    let place = |title| ran.stdout.find(title).unwrap();
+    assert!(place(": [[vk::combinedImageSampler]] on one binding") < place(": one Sampler2D"));
+    assert!(place(": one Sampler2D") < place(": --auto-sampled-textures"));
     let ran = ran.says("descriptor 0:1 `subtitles`: sampled-image -> combined-image-sampler");
     assert!(shaders().all(|(name, contents)| std::fs::read(project.0.path().join(name)).unwrap() == contents));
     assert!(!project.0.path().join("player.spv").exists());
@@ -123,7 +126,7 @@ fn a_build_that_alone_changes_the_sample_does_not_pass() {
 
 #[test]
 fn a_fault_of_the_driver_is_named_as_one_and_gets_a_cure() {
-    if lacks(&["glslang", "lavapipe", "swiftshader"]) {
+    if lacks(&["glslang", "shaderc", "lavapipe", "swiftshader"]) {
         return;
     }
     let project = Project::with(
@@ -134,7 +137,22 @@ fn a_fault_of_the_driver_is_named_as_one_and_gets_a_cure() {
     );
     // SwiftShader crashes on a function with non-semantic debug information.
     let ran = project.check("swiftshader", "a.frag --with glslang -- -gVS").exits(1);
-    ran.says("CRASH").says("driver").says("inlining by the optimiser");
+    ran.says("CRASH").says("driver").says("the same source through shaderc");
+}
+
+#[test]
+fn a_loop_over_videos_is_cured_by_the_optimiser() {
+    if lacks(&["glslang", "spirv-opt", "lavapipe"]) {
+        return;
+    }
+    let project = Project::with(
+        "a.frag",
+        "#version 450\n#extension GL_EXT_control_flow_attributes : require\n\
+         layout(binding = 0) uniform sampler2D videos[2];\n\
+         layout(location = 0) in vec2 uv;\nlayout(location = 0) out vec4 colour;\n\
+         void main() { colour = vec4(0); [[unroll]] for (int i = 0; i < 2; i++) colour += texture(videos[i], uv) / 2; }",
+    );
+    project.check("lavapipe", "a.frag --with glslang").exits(1).says("breaks 12205").says("inlining by the optimiser");
 }
 
 #[test]

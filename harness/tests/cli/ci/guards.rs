@@ -101,7 +101,7 @@ fn without_a_loader_it_starts_and_says_so() {
 #[test]
 fn the_layers_fail_a_test_only_with_a_message_that_it_did_not_predict() {
     let Some(farm) = Farm::with(&[("good", &[SOUND]), ("hazard", &[SPLIT, HAZARD])]) else { return };
-    farm.run("--validation").exits(0).says("layers VK_LAYER_KHRONOS_validation");
+    farm.run("--validation").exits(0).says("VK_LAYER_KHRONOS_validation");
     let results = farm.json("out");
     assert!(results["results"][0]["validation"].is_null() && results["results"][1]["validation"][0]["id"].is_string());
     run(&mut farm.faulty("no-samplers", "--validation -t good")).exits(1).says("the validation layers report VUID-");

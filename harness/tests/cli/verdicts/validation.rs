@@ -26,6 +26,19 @@ fn the_core_suite_draws_no_message_but_those_that_its_hazards_predict() {
 }
 
 #[test]
+fn nor_does_a_sample_of_the_other_flag_sets_stages_and_states() {
+    if lacks(&["glslang", "dxc", "slangc", "lavapipe"]) {
+        return;
+    }
+    let (ran, results) = run_in(
+        folder().path(),
+        &["--suite", "full", "-t", "^(constructs|crossed|stages)/", "--fraction", "61", "--validation"],
+    );
+    ran.exits(0);
+    assert!(executed(&results).len() > 100);
+}
+
+#[test]
 fn where_we_find_a_rule_broken_that_the_layers_check_so_do_they() {
     if lacks(&["glslang", "dxc", "slangc", "lavapipe"]) {
         return;
@@ -39,9 +52,11 @@ fn where_we_find_a_rule_broken_that_the_layers_check_so_do_they() {
     // The layers report a fetch under the number of the rule before it.
     let number = |vuid: &str| vuid.rsplit('-').next().unwrap().replace("12207", "12206");
     let mut agreed = std::collections::BTreeSet::new();
-    // They have no check for the LOD query, which the rule forbids too.
-    let is_comparable =
-        |result: &&Value| result["max_error"].is_number() && !text(result, "message").contains("OpImageQueryLod");
+    // They have no check for the LOD query, which the rule forbids too, and pass over an image that is not combined.
+    let is_comparable = |result: &&Value| {
+        result["max_error"].is_number()
+            && !["OpImageQueryLod", "12204"].iter().any(|it| text(result, "message").contains(it))
+    };
     for result in results.iter().filter(is_comparable) {
         let ours: Vec<String> =
             result["rules"].as_array().into_iter().flatten().map(|vuid| number(vuid.as_str().unwrap())).collect();
