@@ -7,7 +7,9 @@ import shutil
 import subprocess
 import tempfile
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 SHADER = """shader:
@@ -41,6 +43,7 @@ class Run:
     mean_passing_seconds: float
     inside: float
     around_drivers: float
+    comparing: float
 
 
 def megabytes(pid: str, field: str) -> float:
@@ -93,7 +96,6 @@ class Bench:
         self.sample: list[str] = [*self.source, "--fraction", str(options.fraction)]
         self.scratch = scratch
         driver_cache = scratch / "driver-cache"
-        driver_cache.mkdir()
         self.environment = {
             "CHROMACHECK_CACHE": str(scratch / "cache"),
             "CHROMACHECK_TIMINGS": str(scratch / "timings"),
@@ -114,7 +116,9 @@ class Bench:
         passing = [float(seconds) for status, seconds in rows if status == "Pass"]
         spent = json.loads(timings.read_text())
         inside = spent["drivers"] + spent["compilers"]
-        return Run(usage, len(rows), sum(passing) / max(len(passing), 1), inside, spent["around_drivers"])
+        return Run(
+            usage, len(rows), sum(passing) / max(len(passing), 1), inside, spent["around_drivers"], spent["comparing"]
+        )
 
     def listed(self, tests: list[str]) -> str:
         return subprocess.run([self.binary, "list", *tests], check=True, capture_output=True, text=True).stdout
@@ -126,23 +130,31 @@ class Bench:
         command = ["deqp-runner", "run", *options, "-j", str(self.jobs), "--", *self.source, *self.device]
         return measure(command, self.environment).wall
 
-    def rates(self, with_baseline: bool) -> None:
-        cold, warm = self.run(self.sample, self.jobs), self.run(self.sample, self.jobs)
+    def forget(self) -> None:
+        for folder in ("cache", "driver-cache"):
+            shutil.rmtree(self.scratch / folder, ignore_errors=True)
+            (self.scratch / folder).mkdir()
+
+    def baseline(self) -> float:
+        """Tests a second. Of passing tests, with the driver's cache warm, so that chromacheck is not flattered."""
+        return self.jobs / self.run([*self.sample, "--isolate"], self.jobs).mean_passing_seconds
+
+    def rates(self, tests: list[str], baseline: Callable[[], float | None]) -> None:
+        self.forget()
+        cold, warm = self.run(tests, self.jobs), self.run(tests, self.jobs)
         rows = [("cold", cold.usage.wall), ("cold floor", cold.inside / self.jobs)]
         rows += [("warm", warm.usage.wall), ("warm floor", warm.inside / self.jobs)]
-        baseline = None
-        if with_baseline:
-            rows.append(("warm, one job", self.run(self.sample, 1).usage.wall))
-            if shutil.which("deqp-runner"):
-                rows.append(("warm, under deqp-runner", self.deqp_runner()))
-            # From the passing tests alone, and with the driver's cache warm, so that the baseline is not flattering.
-            baseline = self.run([*self.sample, "--isolate"], self.jobs).mean_passing_seconds * warm.executed / self.jobs
-            rows.insert(0, ("baseline: new processes for each test", baseline))
-        print(f"{warm.executed} tests executed, {self.jobs} jobs\n")
+        naive = baseline()
+        if naive:
+            rows.insert(0, ("baseline", warm.executed / naive))
+            rows.append(("warm, one job", self.run(tests, 1).usage.wall))
+        if naive and tests == self.sample and shutil.which("deqp-runner"):
+            rows.append(("warm, under deqp-runner", self.deqp_runner()))
+        print(f"\n{' '.join(tests)}: {warm.executed} tests executed, {self.jobs} jobs\n")
         print("| Run | Seconds | Tests a second | Times the baseline |\n|---|---|---|---|")
         for name, seconds in rows:
-            ratio = f"{baseline / seconds:.1f}" if baseline else ""
-            print(f"| {name} | {seconds:.2f} | {warm.executed / seconds:.0f} | {ratio} |")
+            rate = warm.executed / seconds
+            print(f"| {name} | {seconds:.1f} | {rate:.0f} | {f'{rate / naive:.1f}' if naive else ''} |")
         usage = warm.usage
         share = (usage.own_cpu + warm.around_drivers) / (usage.own_cpu + usage.children_cpu)
         print(
@@ -175,24 +187,30 @@ class Bench:
         case.write_text(f"{SHADER}frame: {{size: 3840x2160}}\n")
         run = self.run([str(case)], self.jobs)
         ours = run.usage.wall - run.inside
-        print(f"A 3840x2160 test takes {ours:.2f} s outside the driver and the compiler, making its frame included.")
+        print(f"A 3840x2160 picture is judged in {run.comparing:.2f} s, of {ours:.2f} s outside driver and compiler.")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, epilog="After --, the options that choose the device.")
     parser.add_argument("--binary", required=True, help="the chromacheck executable")
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
-    parser.add_argument("--fraction", type=int, default=40, help="measure on one in so many tests of the full suite")
+    parser.add_argument("--fraction", type=int, default=40, help="the sample is one in so many tests of the full suite")
+    parser.add_argument("--sample-only", action="store_true", help="leave out the whole suite, which takes minutes")
     parser.add_argument("--pack", help="measure this pack, cold and warm only: there may be no compilers for the rest")
     parser.add_argument("--scale", type=int, nargs="*", default=[10_000, 100_000], help="sizes of a synthetic suite")
     parser.add_argument("device", nargs="*")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         bench = Bench(options, Path(scratch))
-        bench.rates(with_baseline=not options.pack)
-        if not options.pack:
-            bench.scale(options.scale)
-            bench.singles()
+        if options.pack:
+            bench.rates(bench.source, lambda: None)
+            return
+        baseline = cache(bench.baseline)
+        bench.rates(bench.sample, baseline)
+        if not options.sample_only:
+            bench.rates(bench.source, baseline)
+        bench.scale(options.scale)
+        bench.singles()
 
 
 if __name__ == "__main__":

@@ -1,7 +1,7 @@
 //! Where a process's time went, for `scripts/bench`.
 
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 /// Names the file to which a process appends its totals as it ends.
 const FILE_VARIABLE: &str = "CHROMACHECK_TIMINGS";
@@ -11,6 +11,9 @@ pub static IN_COMPILERS: Total = Total::new();
 pub static IN_DRIVERS: Total = Total::new();
 /// What render workers spend on a batch outside the driver.
 pub static AROUND_DRIVERS: Total = Total::new();
+
+/// Holding pictures against the reference.
+pub static COMPARING: Total = Total::new();
 
 /// Summed over all threads.
 pub struct Total(AtomicU64);
@@ -24,6 +27,13 @@ impl Total {
         self.0.fetch_add(time.as_nanos() as u64, Ordering::Relaxed);
     }
 
+    pub fn count<T>(&self, work: impl FnOnce() -> T) -> T {
+        let started = Instant::now();
+        let outcome = work();
+        self.add(started.elapsed());
+        outcome
+    }
+
     pub fn seconds(&self) -> f64 {
         self.0.load(Ordering::Relaxed) as f64 / 1e9
     }
@@ -33,6 +43,7 @@ pub fn save_if_asked() -> std::io::Result<()> {
     let Some(path) = std::env::var_os(FILE_VARIABLE) else { return Ok(()) };
     let totals = serde_json::json!({
         "compilers": IN_COMPILERS.seconds(), "drivers": IN_DRIVERS.seconds(), "around_drivers": AROUND_DRIVERS.seconds(),
+        "comparing": COMPARING.seconds(),
     });
     std::io::Write::write_all(
         &mut std::fs::File::options().create(true).append(true).open(path)?,

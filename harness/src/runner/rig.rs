@@ -14,6 +14,7 @@ use crate::model::Filter;
 use crate::reference::{Accuracy, Expectation, RgbaImage, Sampling, Swizzle, View};
 use crate::request::{DeviceInfo, Pixels, RenderOutcome, RenderRequest, Rendered, Video, VideoSetup};
 use crate::scene::{Feed, Plan, Target, check_target};
+use crate::timing;
 use crate::verdict::{Comparator, Comparison, Ending, diagnose};
 
 #[derive(Clone, Copy)]
@@ -186,7 +187,7 @@ impl<'a> Rig<'a> {
 
     pub fn judge(&self, pass: &Pass, pixels: &Pixels) -> Ending {
         let comparator = self.comparator(pass);
-        let comparison = Comparison::of(&comparator, pixels);
+        let comparison = timing::COMPARING.count(|| Comparison::of(&comparator, pixels));
         let max_error = comparison.max_error;
         if comparison.is_right() {
             return Ending::Right(max_error);
