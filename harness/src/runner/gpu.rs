@@ -14,6 +14,8 @@ use crate::worker::{Death, Worker};
 
 const UNEXPLAINED: &str = "a worker died with this test in its batch, but not when each was run alone";
 const LOST: &str = "the driver lost the device";
+/// A worker grows by some 30 KB with each new pipeline, destroyed or not, so it is replaced after this many.
+const PIPELINES_PER_WORKER: usize = 3000;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Isolation {
@@ -131,13 +133,13 @@ impl<'a> Gpu<'a> {
         let mut worker = self.worker.take().map_or_else(|| self.driver.start().or_else(|_| self.driver.start()), Ok)?;
         worker.send(&Batch { jobs });
         let mut step = Step::CreatingResources;
-        let rendered = loop {
+        let (rendered, pipelines_built) = loop {
             match worker.receive(self.timeout) {
                 Ok(Reply::Reached(next)) => step = next,
-                Ok(Reply::Done { rendered, in_driver, around_driver }) => {
+                Ok(Reply::Done { rendered, pipelines_built, in_driver, around_driver }) => {
                     timing::IN_DRIVERS.add(in_driver);
                     timing::AROUND_DRIVERS.add(around_driver);
-                    break rendered;
+                    break (rendered, pipelines_built);
                 }
                 // That is how our own panics end. A driver's cannot unwind into us, and abort.
                 Err(Death::Crashed(how)) if how.starts_with("exit code 101") => {
@@ -162,7 +164,11 @@ impl<'a> Gpu<'a> {
         }
         // A driver that is short of memory does better in a new process.
         let is_healthy = !rendered.iter().any(|rendered| matches!(rendered.outcome, RenderOutcome::Error(_)));
-        self.worker = is_healthy.then_some(worker);
+        if pipelines_built < PIPELINES_PER_WORKER {
+            self.worker = is_healthy.then_some(worker);
+        } else {
+            self.driver.retire(worker);
+        }
         Ok(Ok(rendered))
     }
 }

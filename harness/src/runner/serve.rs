@@ -32,6 +32,8 @@ pub enum Reply {
     Reached(Step),
     Done {
         rendered: Vec<Rendered>,
+        /// Since the worker began.
+        pipelines_built: usize,
         in_driver: Duration,
         around_driver: Duration,
     },
@@ -46,12 +48,14 @@ pub fn serve(mut channel: Channel) -> Result<()> {
         Err(error) => return channel.send(&Opened::Err(told(error))),
     };
     channel.send(&Opened::Ok(vec![renderer.device().clone()]))?;
+    let mut pipelines_built = 0;
     while let Some(Batch::<Vec<Job>> { jobs }) = channel.receive()? {
         if jobs.is_empty() {
             return channel.send(&renderer.finish());
         }
         let (started, driver_time) = (Instant::now(), renderer.driver_time());
         let mut progress = |_, step| {
+            pipelines_built += usize::from(step == Step::BuildingPipeline);
             if jobs.len() == 1 {
                 // If the supervisor is gone, the next send says so.
                 _ = channel.send(&Reply::Reached(step));
@@ -65,6 +69,7 @@ pub fn serve(mut channel: Channel) -> Result<()> {
         let in_driver = renderer.driver_time() - driver_time;
         channel.send(&Reply::Done {
             rendered,
+            pipelines_built,
             in_driver,
             around_driver: started.elapsed().saturating_sub(in_driver),
         })?;
