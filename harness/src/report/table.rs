@@ -10,6 +10,8 @@ use crate::results::{Standing, Status, TestResult};
 
 /// With more cases than this, those in which nothing happened are only counted.
 const MOST_QUIET_ROWS: usize = 40;
+/// Except in a folder this small that has a finding: what passes beside it is often its cure.
+const SMALL_FOLDER: usize = 20;
 
 const WARN_LEGEND: &str =
     "warn: the case is wrong on purpose, so the run stays green. lucky: invalid, but the picture is right here.";
@@ -22,7 +24,10 @@ pub fn write(out: &mut impl Write, results: &[&TestResult]) -> io::Result<()> {
         cases.entry(result.case()).or_default().push(result);
     }
     let all = cases.len();
-    cases.retain(|_, results| all <= MOST_QUIET_ROWS || results.iter().any(|result| is_finding(result)));
+    let sizes = cases.keys().map(|case| folder(case)).counts();
+    let notable: BTreeSet<_> = results.iter().filter(|result| is_finding(result)).map(|result| result.case()).collect();
+    let whole: BTreeSet<_> = notable.iter().map(|case| folder(case)).filter(|it| sizes[it] <= SMALL_FOLDER).collect();
+    cases.retain(|case, _| all <= MOST_QUIET_ROWS || notable.contains(case) || whole.contains(folder(case)));
 
     let heading = ["case"]
         .into_iter()
@@ -52,6 +57,10 @@ pub fn write(out: &mut impl Write, results: &[&TestResult]) -> io::Result<()> {
     ];
     let legend = legend.iter().filter(|(applies, _)| *applies).map(|(_, line)| line).join("\n");
     if legend.is_empty() { Ok(()) } else { writeln!(out, "\n{legend}") }
+}
+
+fn folder(case: &str) -> &str {
+    case.split_once('/').map_or("", |(folder, _)| folder)
 }
 
 /// Not a hazard that does no harm here, nor a fault that the harness injects, for which nobody is blamed.
