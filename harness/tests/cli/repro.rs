@@ -194,6 +194,29 @@ fn a_custom_output_and_a_hazard_reproduce_and_an_unsafe_module_is_not_run() {
 }
 
 #[test]
+fn a_module_that_is_right_only_by_luck_fails_until_it_is_mended() {
+    if lacks(&TOOLS) {
+        return;
+    }
+    let folder = folder();
+    let here = folder.path();
+    let pair = "uniform texture2D video; layout(binding = 0) uniform sampler state;";
+    let split = PLAIN_CASE.replace("uniform sampler2D video;", pair).replace("(video,", "(sampler2D(video, state),");
+    record(here, &split, &["-t", "/glslang/"]).exits(1).says("by luck");
+    repro(here, "glslang", "bug", &["--verify"]).exits(0).says("Verified: the reproducer breaks a rule");
+    let bug = here.join("bug");
+    run(as_a_vendor("make", &bug).arg("run")).exits(2).says("breaks VUID-RuntimeSpirv-OpTypeSampler-12203");
+    let source = read(bug.join("source/shader.glsl"));
+    write(
+        &bug,
+        "source/shader.glsl",
+        source.replace(pair, "uniform sampler2D video;").replace("sampler2D(video, state)", "video"),
+    );
+    run(as_a_vendor("sh", &bug).arg("compile.sh").env("GLSLANG", find("glslang").unwrap())).exits(0);
+    run(as_a_vendor("make", &bug).arg("run")).exits(0).says("is a new module");
+}
+
+#[test]
 fn a_reproducer_from_a_pack_builds_with_cmake_and_verify_can_disagree() {
     if lacks(&TOOLS) || lacks(&["cmake"]) {
         return;

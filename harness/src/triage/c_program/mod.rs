@@ -12,11 +12,13 @@ mod template;
 #[cfg(test)]
 mod tests;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
 
+use crate::model::Stage;
 use crate::request::{RenderRequest, SENTINEL};
 use script::Script;
+use template::Part;
 
 /// What the specification permits for one pixel.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -27,10 +29,20 @@ pub struct PermittedPixel {
     pub alternatives: Vec<[[f32; 2]; 4]>,
 }
 
+/// A module that fails by rule alone, and so must fail the program too.
+pub struct InvalidModule<'a> {
+    pub stage: Stage,
+    pub rules: &'a [String],
+}
+
 /// The reproducer's files by name. `permitted` has the pixels of each request's target, row by row from the top.
 ///
 /// The requests share one command buffer, as in `Renderer::render_sequence`.
-pub fn files(requests: &[RenderRequest], permitted: &[Vec<PermittedPixel>]) -> Result<Vec<(String, Vec<u8>)>> {
+pub fn files(
+    requests: &[RenderRequest],
+    permitted: &[Vec<PermittedPixel>],
+    invalid: Option<InvalidModule>,
+) -> Result<Vec<(String, Vec<u8>)>> {
     let areas = requests.iter().map(|request| request.target.area());
     ensure!(!requests.is_empty() && areas.eq(permitted.iter().map(Vec::len)), "each pixel needs its permitted answers");
     let mut script = Script::default();
@@ -43,6 +55,15 @@ pub fn files(requests: &[RenderRequest], permitted: &[Vec<PermittedPixel>]) -> R
         targets.push(pipeline::render(&mut script, request)?);
     }
     judge(&mut script, &targets, permitted);
+    if let Some(InvalidModule { stage, rules }) = invalid {
+        let module = requests[0].program.stages.iter().find(|it| it.stage == stage).context("the shader is missing")?;
+        let [loaded, kept] =
+            [&stage.to_string(), "invalid"].map(|stem| script.file_name(stem, "spv", module.spirv.to_vec()));
+        script.uses(Part::InvalidModule);
+        script
+            .statement(&format!("passed &= is_replaced({loaded}, {kept}, {});", syntax::string(&rules.join(" and "))));
+    }
+    script.statement("return passed;");
 
     let most = |count: fn(&RenderRequest) -> usize| requests.iter().map(count).fold(1, usize::max).to_string();
     let source = template::source(
@@ -68,7 +89,6 @@ fn judge(script: &mut Script, targets: &[String], permitted: &[Vec<PermittedPixe
         let picture = if targets.len() == 1 { "actual".to_owned() } else { format!("actual-{number}") };
         script.statement(&format!("passed &= judge(&{target}, {expected}, \"{picture}.ppm\");"));
     }
-    script.statement("return passed;");
 }
 
 /// As `struct Expected` in the templates.

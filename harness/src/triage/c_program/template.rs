@@ -45,6 +45,7 @@ pub enum Part {
     FormatFeatures,
     FreeSiting,
     Geometry,
+    InvalidModule,
     LinearVideo,
     LoadedBuffers,
     OptimalVideo,

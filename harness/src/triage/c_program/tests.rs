@@ -4,7 +4,7 @@ use crate::request::examples::{request, setup};
 use crate::request::{Tiling, VideoSetup};
 
 fn generate(requests: &[RenderRequest]) -> Result<Vec<(String, Vec<u8>)>> {
-    files(requests, &vec![vec![PermittedPixel::default(); 4]; requests.len()])
+    files(requests, &vec![vec![PermittedPixel::default(); 4]; requests.len()], None)
 }
 
 fn source(requests: &[RenderRequest]) -> String {
@@ -49,6 +49,6 @@ fn a_users_text_never_becomes_code() {
 
 #[test]
 fn every_pixel_needs_its_answers() {
-    assert!(files(&[request(setup())], &[vec![PermittedPixel::default(); 3]]).is_err());
-    assert!(files(&[], &[]).is_err());
+    assert!(files(&[request(setup())], &[vec![PermittedPixel::default(); 3]], None).is_err());
+    assert!(files(&[], &[], None).is_err());
 }

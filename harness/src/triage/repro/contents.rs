@@ -17,7 +17,7 @@ use crate::reference::Answer;
 use crate::request::Pixels;
 use crate::runner::Answers;
 use crate::spirv::Module;
-use crate::triage::c_program::{self, PermittedPixel};
+use crate::triage::c_program::{self, InvalidModule, PermittedPixel};
 use crate::{frame, png};
 
 /// What one draw may give.
@@ -99,7 +99,9 @@ impl Contents {
         if let Ok(draws) = &reproducer.specimen.draws {
             let (requests, permitted): (Vec<_>, Vec<_>) =
                 draws.iter().map(|(it, may)| (it.clone(), may.0.clone())).unzip();
-            c_program::files(&requests, &permitted)?
+            let (stage, rules) = (reproducer.subject.case.source.stage, &reproducer.result.rules);
+            let invalid = reproducer.fails_by_rule_alone().then_some(InvalidModule { stage, rules });
+            c_program::files(&requests, &permitted, invalid)?
                 .into_iter()
                 .try_for_each(|(name, file)| contents.add(name, file))?;
             let shown = if reproducer.result.message.contains("in the earlier draw") { 0 } else { draws.len() - 1 };

@@ -10,6 +10,7 @@ use crate::model::{ColourModel, Language, Range};
 use crate::report::markdown::{block, span};
 use crate::results::{DeviceRecord, Status};
 use crate::verdict::Ending;
+use crate::verdict::LUCK;
 
 /// A tracker takes only so much, and the whole of it is in the folder.
 const MOST_LINES_QUOTED: usize = 150;
@@ -103,6 +104,12 @@ impl Report<'_> {
                 vec![run(""), "It runs the compiler, and fails when that does.".to_owned()]
             }
             Err(ending) => vec![format!("There is no program to run: {}", self.span(&ending.message()))],
+            Ok(_) if self.0.fails_by_rule_alone() => {
+                vec![
+                    run(""),
+                    format!("{program} It also fails until `compile.sh` makes another module than this invalid one."),
+                ]
+            }
             Ok(_) if result.fault.is_none() && !(result.rules.is_empty() && result.validation.is_empty()) => vec![
                 run("VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation "),
                 format!("{program} The exit code does not depend on what the validation layers print."),
@@ -240,6 +247,12 @@ impl Reproducer {
     pub(super) fn fails_to_compile(&self) -> bool {
         use Ending::{CompilerCrashed, CompilerTimedOut, InvalidSpirv, Rejected};
         matches!(self.specimen.draws, Err(Rejected(_) | InvalidSpirv(_) | CompilerCrashed(_) | CompilerTimedOut(_)))
+    }
+
+    /// Its pixels were right, by luck.
+    pub(super) fn fails_by_rule_alone(&self) -> bool {
+        let Self { result, specimen, .. } = self;
+        result.status.is_bad() && result.message.contains(LUCK) && !specimen.record.findings.is_empty()
     }
 
     pub(super) fn is_unsafe_to_run(&self) -> bool {

@@ -37,6 +37,8 @@ pub enum Outcome {
     Passes,
     #[strum(to_string = "draws wrong pixels")]
     IsWrong,
+    #[strum(to_string = "breaks a rule")]
+    BreaksARule,
     #[strum(to_string = "crashes or is refused")]
     Dies,
     #[strum(to_string = "hangs")]
@@ -80,6 +82,9 @@ impl Reproducer {
         let found = match status.map(|status| status.code()) {
             None => Outcome::Hangs,
             Some(Some(0)) => Outcome::Passes,
+            Some(Some(WRONG)) if output.contains("\ninvalid: ") && !output.contains("<-- outside") => {
+                Outcome::BreaksARule
+            }
             Some(Some(WRONG)) if output.lines().any(|line| line == "FAIL") => Outcome::IsWrong,
             Some(Some(code)) if CANNOT_RUN.contains(&code) => bail!("it cannot run on this device:\n{output}"),
             Some(_) => Outcome::Dies,
@@ -94,6 +99,7 @@ impl Reproducer {
         let result = &self.result;
         match result.max_error {
             Some(_) if result.fault.is_some() || result.message.contains("pixels are wrong") => Outcome::IsWrong,
+            Some(_) if self.fails_by_rule_alone() => Outcome::BreaksARule,
             Some(_) => Outcome::Passes,
             None if result.status == Status::Timeout => Outcome::Hangs,
             None => Outcome::Dies,

@@ -107,3 +107,23 @@ static bool judge(const struct Target *target, const char *expected_file, const 
     free(values);
     return wrong == 0;
 }
+#ifdef USES_INVALID_MODULE
+
+/* Pixels cannot show a broken rule on a driver that gets them right by luck, so this knows the module by its bytes. */
+static bool is_replaced(const char *module, const char *invalid, const char *rules)
+{
+    size_t size = file_size(module);
+    bool is_same = size == file_size(invalid);
+    if (is_same) {
+        void *one = load_file(module, size), *other = load_file(invalid, size);
+        is_same = !memcmp(one, other, size);
+        free(one);
+        free(other);
+    }
+    if (is_same)
+        printf("invalid: whatever the pixels are, %s breaks %s\n", module, rules);
+    else
+        printf("%s is a new module, and this program cannot tell whether it still breaks %s\n", module, rules);
+    return !is_same;
+}
+#endif
