@@ -38,13 +38,12 @@ fn error_places(log: &str) -> Vec<(&str, usize)> {
         .collect()
 }
 
-/// glslang stumbles over a byte-order mark in an included file, and calls it only a bad token.
-pub fn byte_order_mark_note(source: &Source, log: &str) -> Option<String> {
+/// glslang calls a byte-order mark only a bad token. It meets one in a file that is included through a macro.
+pub fn byte_order_mark_note(log: &str) -> Option<String> {
     let is_marked = |file: &str| {
-        let embedded = source.embedded.iter().find(|(name, _)| name == file).map(|(_, contents)| contents.to_vec());
         let path = Some(Path::new(file)).filter(|path| path.is_absolute());
-        let contents = embedded.or_else(|| text::read_bytes(path?, text::MAX_TEXT_BYTES).ok());
-        contents.is_some_and(|contents| encoding_rs::Encoding::for_bom(&contents).is_some())
+        let contents = path.and_then(|path| text::read_bytes(path, text::MAX_TEXT_BYTES).ok());
+        contents.is_some_and(|contents| text::has_byte_order_mark(&contents))
     };
     let (file, _) = error_places(log).into_iter().find(|&(file, line)| line == 1 && is_marked(file))?;
     Some(format!(

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::dependencies::Dependencies;
+use super::dependencies::{Dependencies, include_folder};
 use super::diagnostics::byte_order_mark_note;
 use super::flags::{Arguments, joined};
 use super::workspace::Workspace;
@@ -49,7 +49,8 @@ impl<'a> Steps<'a> {
         let CompileJob { source, build, .. } = self.job;
         self.workspace.write(&source.name, &source.contents)?;
         for (name, contents) in source.embedded.iter().filter(|(name, _)| *name != source.name) {
-            self.workspace.write(name, contents)?;
+            let plain = text::has_byte_order_mark(contents).then(|| text::decode(contents));
+            self.workspace.write(name, plain.as_ref().map_or(contents, String::as_bytes))?;
         }
         let (file, module) = match (build.kind, source.language) {
             (CompilerKind::Spirv, Language::Spirv) => (source.argument(), source.contents.clone()),
@@ -103,7 +104,11 @@ impl<'a> Steps<'a> {
         // The source's own folder comes first, as it would if the file were compiled where it lies.
         let reads_files = !dependencies.complete || !dependencies.files.is_empty();
         let own_folder = source.folder.iter().filter(|_| reads_files).map(|folder| format!("-I{}", folder.display()));
-        let (_, arguments) = command(&Build { flags: own_folder.chain(flags.to_vec()).collect(), ..build.clone() });
+        let mut flags: Vec<_> = own_folder.chain(flags.to_vec()).collect();
+        if build.kind == CompilerKind::Glslang {
+            flags.splice(..0, self.mirror_includes(&flags, dependencies)?);
+        }
+        let (_, arguments) = command(&Build { flags, ..build.clone() });
         let path = program.path.clone();
         let ran = match Form::of(&program.path) {
             Form::Library => {
@@ -119,9 +124,24 @@ impl<'a> Steps<'a> {
         };
         let module = self.product(compiler, ran, &source.output_name());
         if module.is_err() && matches!(build.kind, CompilerKind::Glslang | CompilerKind::Shaderc) {
-            self.log.insert_str(0, &byte_order_mark_note(source, &self.log).unwrap_or_default());
+            self.log.insert_str(0, &byte_order_mark_note(&self.log).unwrap_or_default());
         }
         module
+    }
+
+    /// glslang rejects a byte-order mark in an included file. If there is one, gives the flags that lead to plain copies.
+    fn mirror_includes(&self, flags: &[String], dependencies: &Dependencies) -> Step<Vec<String>> {
+        let read = |path| text::read_bytes(path, text::MAX_TEXT_BYTES).map(|contents| (path, contents));
+        let files = dependencies.files.keys().map(PathBuf::as_path).map(read).collect::<anyhow::Result<Vec<_>>>()?;
+        if !files.iter().any(|(_, contents)| text::has_byte_order_mark(contents)) {
+            return Ok(Vec::new());
+        }
+        for (path, contents) in files {
+            self.workspace.write(&Workspace::mirrored(path), text::decode(&contents).as_bytes())?;
+        }
+        let copy = |folder: &str| self.workspace.folder().join(Workspace::mirrored(folder.as_ref()));
+        let folders = (0..flags.len()).filter_map(|index| include_folder(flags, index));
+        Ok(folders.map(|folder| format!("-I{}", copy(folder).display())).collect())
     }
 
     fn validate(&mut self, file: &str, module: &Blob, environment: &str, scalar: bool, when: &str) -> Step<()> {

@@ -9,6 +9,8 @@ use tempfile::TempDir;
 /// Empty folders above the source, so that `#include "../x.h"` finds no stranger's file in the temporary folder.
 const DEPTH: usize = 4;
 
+const MIRROR: &str = "mirror";
+
 pub struct Workspace {
     _root: TempDir,
     folder: PathBuf,
@@ -24,6 +26,7 @@ impl Workspace {
         let folder = real.join(PathBuf::from_iter(["_"; DEPTH]));
         fs::create_dir_all(&folder)?;
         let hidden = vec![
+            (folder.join(MIRROR).display().to_string(), String::new()),
             (format!("{}{}", folder.display(), std::path::MAIN_SEPARATOR), String::new()),
             (folder.display().to_string(), ".".to_owned()),
         ];
@@ -43,6 +46,12 @@ impl Workspace {
         fs::create_dir_all(path.parent().unwrap_or(&self.folder))
             .and_then(|()| fs::write(&path, contents))
             .with_context(|| format!("cannot write {name} to a temporary folder"))
+    }
+
+    /// Where the copy of a file or folder of the user's goes. Logs show the original's path for it.
+    pub fn mirrored(path: &Path) -> String {
+        let parts = path.components().filter(|part| !matches!(part, Component::RootDir | Component::Prefix(_)));
+        Path::new(MIRROR).join(PathBuf::from_iter(parts)).display().to_string()
     }
 
     /// Keeps the place where a compiler is installed out of its log and its debug information too.

@@ -27,6 +27,10 @@ pub fn read(path: &Path) -> Result<String> {
     Ok(decode(&read_bytes(path, MAX_TEXT_BYTES)?))
 }
 
+pub fn has_byte_order_mark(bytes: &[u8]) -> bool {
+    encoding_rs::Encoding::for_bom(bytes).is_some()
+}
+
 /// UTF-8, or whatever a byte-order mark announces.
 pub fn decode(bytes: &[u8]) -> String {
     encoding_rs::UTF_8.decode(bytes).0.replace("\r\n", "\n").replace('\r', "\n")

@@ -53,15 +53,7 @@ fn line_ends_and_byte_order_marks_change_no_module_and_no_verdict() {
     assert_eq!(outcomes([&marked(&crlf(CASE)), &marked(&crlf(SHADER)), &crlf(HEADER)]), clean);
     assert_eq!(outcomes([CASE, SHADER, HEADER].map(str::trim_end)), clean);
 
-    // glslang reads an included file itself, so its refusal is one that the user's own build meets too.
-    for (found, clean) in outcomes([CASE, SHADER, &marked(HEADER)]).iter().zip(&clean) {
-        let [compiler, .., message] = found;
-        if compiler == "glslang" {
-            assert!(message.contains("sample.h starts with a byte-order mark"), "{found:?}");
-        } else {
-            assert_eq!(found, clean);
-        }
-    }
+    assert_eq!(outcomes([CASE, SHADER, &marked(&crlf(HEADER))]), clean);
 }
 
 #[test]
