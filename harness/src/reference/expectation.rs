@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::interval::Interval;
-use super::ordinary::RgbaImage;
+use super::ordinary::RgbaLookup;
 use super::swizzle::Swizzle;
 use super::workings::Workings;
 use super::ycbcr::{Accuracy, Sampling};
@@ -99,8 +99,9 @@ impl<'a> Expectation<'a> {
         Self { workings: Workings::shared(images, view), ..Self::of_ycbcr(images, view) }
     }
 
-    pub fn of_rgba(images: &[RgbaImage<'a>], view: View) -> Self {
-        Self::new(view, images, |image, coordinates| Box::new(image.over(coordinates, view.accuracy)))
+    /// Under a linear filter.
+    pub fn of_rgba(images: &[&'a Pixels], view: View) -> Self {
+        Self::new(view, images, |image, coordinates| Box::new(RgbaLookup::new(image, coordinates, view.accuracy)))
     }
 
     fn new<I: Copy>(view: View, images: &[I], lookup: impl Fn(I, [&[f64]; 2]) -> Box<dyn Lookup + 'a>) -> Self {

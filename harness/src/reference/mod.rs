@@ -21,6 +21,5 @@ pub use conversion::luma_weights;
 pub use expectation::{Answer, Expectation, Fit, Rgba, View};
 pub use faults::{Fault, FaultModel, likely_models, pitch_models};
 pub use interval::Interval;
-pub use ordinary::RgbaImage;
 pub use swizzle::Swizzle;
 pub use ycbcr::{Accuracy, Sampling};

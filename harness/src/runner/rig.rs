@@ -11,7 +11,7 @@ use super::program::{Access, Program};
 use crate::case::{Image, Output, Scenario};
 use crate::frame::Picture;
 use crate::model::Filter;
-use crate::reference::{Accuracy, Expectation, RgbaImage, Sampling, Swizzle, View};
+use crate::reference::{Accuracy, Expectation, Sampling, Swizzle, View};
 use crate::request::{DeviceInfo, Pixels, RenderOutcome, RenderRequest, Rendered, Video, VideoSetup};
 use crate::scene::{Feed, Plan, Target, check_target};
 use crate::timing;
@@ -211,7 +211,8 @@ impl<'a> Rig<'a> {
             Expectation::of_ycbcr(&[sampling], View::of_centres(image.frame.size)).picture()
         };
         let textures: Vec<_> = self.samplings(pass).into_iter().zip(pass.images).map(converted).collect();
-        let feed = |(index, pixels)| self.texture_feed(index, &pass.images[index], pixels, Twin::FILTER);
+        // A linear filter shows any slip in the coordinates, even one within a texel that moves only nearest chroma.
+        let feed = |(index, pixels)| self.texture_feed(index, &pass.images[index], pixels, Filter::Linear);
         let request =
             self.plan.request(&textures.iter().enumerate().map(feed).collect::<Vec<_>>(), &pass.scenario.target);
         Some(Twin { request, shown: self.shown(textures), view: self.view(pass.scenario.target) })
@@ -225,12 +226,9 @@ pub struct Twin {
 }
 
 impl Twin {
-    /// It shows any slip in the coordinates, even one within a texel that moves only nearest chroma.
-    const FILTER: Filter = Filter::Linear;
-
     /// Against the CPU's model of ordinary sampling.
     pub fn compare(&self, pixels: &Pixels) -> Comparison {
-        let images: Vec<_> = self.shown.iter().map(|texels| RgbaImage { texels, filter: Self::FILTER }).collect();
+        let images: Vec<_> = self.shown.iter().collect();
         Comparison::of(&Comparator { expectation: Expectation::of_rgba(&images, self.view), golden: None }, pixels)
     }
 }
