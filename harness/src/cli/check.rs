@@ -39,7 +39,6 @@ pub fn run(Args { message_format, check, compilers, run }: Args) -> Result<Exit>
         return Ok(Exit::Unexpected);
     }
     ensure!(!all().any(is_undone), "the check could not be carried out");
-    let is_by_rule =
-        all().any(check::is_checked_by_rule) && results.run.stopped.is_none() && results.run.teardown.is_empty();
+    let is_by_rule = all().any(check::is_checked_by_rule) && results.run.has_ended_cleanly();
     if is_by_rule { Ok(Exit::AsExpected) } else { super::run::exit_of(&results) }
 }

@@ -130,7 +130,7 @@ fn run_in_order(args: &Args, names: &[String], suite: &Suite, toolchain: &Toolch
     }
     drop(bench);
     let teardown = driver.teardown_messages();
-    teardown.iter().for_each(|message| eprintln!("as the device was closed: {}: {}", message.id, message.text));
+    teardown.iter().for_each(|message| eprintln!("as the device was closed: {message}"));
     println!("\nDONE!");
     Ok(if teardown.is_empty() { exit } else { Exit::Unexpected })
 }

@@ -61,6 +61,6 @@ pub fn exit_of(results: &Results) -> Result<Exit> {
             ensure!(results.run.may_be_empty, "no test ran{place}: all were skipped (--allow-empty accepts that)");
         }
     }
-    let is_clean = !has_news && results.run.stopped.is_none() && results.run.teardown.is_empty();
+    let is_clean = !has_news && results.run.has_ended_cleanly();
     Ok(if is_clean { Exit::AsExpected } else { Exit::Unexpected })
 }

@@ -114,6 +114,12 @@ pub struct RunRecord {
     pub notes: Vec<String>,
 }
 
+impl RunRecord {
+    pub fn has_ended_cleanly(&self) -> bool {
+        self.stopped.is_none() && self.teardown.is_empty()
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ShardRecord {
     /// From 1.

@@ -45,8 +45,7 @@ impl Leg<'_> {
         let is_short = part.results.len() < tests.len();
         let limit = is_short.then(|| format!("--max-fails {} was reached", self.options.max_fails));
         part.run.stopped = error.map(|error| format!("{error:#}")).or(limit);
-        part.run.teardown =
-            self.driver.teardown_messages().iter().map(|it| format!("{}: {}", it.id, it.text)).collect();
+        part.run.teardown = self.driver.teardown_messages();
         part
     }
 

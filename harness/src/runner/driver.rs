@@ -112,8 +112,14 @@ impl Driver {
     }
 
     /// One of each kind, from the workers that have been retired.
-    pub fn teardown_messages(&self) -> Vec<LayerMessage> {
-        self.teardown.lock().unwrap().iter().unique_by(|message| &message.id).cloned().collect()
+    pub fn teardown_messages(&self) -> Vec<String> {
+        self.teardown
+            .lock()
+            .unwrap()
+            .iter()
+            .unique_by(|it| &it.id)
+            .map(|it| format!("{}: {}", it.id, it.text))
+            .collect()
     }
 
     /// A worker with the device open.

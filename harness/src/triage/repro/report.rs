@@ -9,8 +9,7 @@ use crate::case::{Content, Image, Output};
 use crate::model::{ColourModel, Language, Range};
 use crate::report::markdown::{block, span};
 use crate::results::{DeviceRecord, Status};
-use crate::verdict::Ending;
-use crate::verdict::LUCK;
+use crate::verdict::{Ending, LUCK};
 
 /// A tracker takes only so much, and the whole of it is in the folder.
 const MOST_LINES_QUOTED: usize = 150;
