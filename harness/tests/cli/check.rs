@@ -57,10 +57,9 @@ fn a_red_player_is_named_and_its_cures_work_where_they_are_saved() {
     let pasted = "-- dxc.exe -T ps_6_0 -E PSMain -I include -D VIDEO=1 player.hlsl -Fo player.spv";
     let ran = project.check("lavapipe", &format!("player.hlsl --with dxc {PLAYER} {pasted}")).exits(1);
     let ran = ran.says("set aside").says("FAIL luma-only").says("include/bindings.hlsli:16:19: error: `video`");
-    let ran = ran.says("Cure 1 of");
-    let place = |title| ran.stdout.find(title).unwrap();
-    assert!(place(": [[vk::combinedImageSampler]] on one binding") < place(": one Sampler2D"));
-    assert!(place(": one Sampler2D") < place(": --auto-sampled-textures"));
+    let cures = 4 + usize::from(cfg!(feature = "shaderc"));
+    let ran = ran.says(&format!("Cure 1 of {cures}: [[vk::combinedImageSampler]]"));
+    let ran = ran.says(&format!("Cure 4 of {cures}: --auto-sampled-textures"));
     let ran = ran.says("descriptor 0:1 `subtitles`: sampled-image -> combined-image-sampler");
     assert!(shaders().all(|(name, contents)| std::fs::read(project.0.path().join(name)).unwrap() == contents));
     assert!(!project.0.path().join("player.spv").exists());
@@ -137,7 +136,7 @@ fn a_fault_of_the_driver_is_named_as_one_and_gets_a_cure() {
     );
     // SwiftShader crashes on a function with non-semantic debug information.
     let ran = project.check("swiftshader", "a.frag --with glslang -- -gVS").exits(1);
-    ran.says("CRASH").says("driver").says("the same source through shaderc");
+    ran.says("CRASH").says("blame: driver").says("the same source through shaderc");
 }
 
 #[test]
