@@ -3,13 +3,12 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
 use itertools::Itertools;
 
 use super::Case;
 use super::files::{path_text, plain_path};
 use crate::compile::{Build, CompileJob, Dependencies, Source, anchor_paths, include_folder};
-use crate::model::{Blob, text};
+use crate::model::Blob;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Includes {
@@ -21,18 +20,18 @@ pub struct Includes {
 
 impl Includes {
     /// Of a case that was read from disk.
-    pub fn of(case: &Case) -> Result<Self> {
+    pub fn of(case: &Case) -> Self {
         let (mut includes, mut folders) = (Self::default(), Vec::new());
         let own = case.variants.iter().map(|variant| (&case.source, variant));
         for (source, variant) in own.chain(case.vertex.iter().map(|(source, variant)| (source, variant))) {
-            includes.add(source, &variant.build.flags, &mut folders)?;
+            includes.add(source, &variant.build.flags, &mut folders);
         }
-        Ok(includes)
+        includes
     }
 
     /// `folders` are the `-I` folders so far, which are numbered by their places.
-    fn add(&mut self, source: &Source, typed: &[String], folders: &mut Vec<PathBuf>) -> Result<()> {
-        let Some(home) = source.folder.as_deref().map(resolved) else { return Ok(()) };
+    fn add(&mut self, source: &Source, typed: &[String], folders: &mut Vec<PathBuf>) {
+        let Some(home) = source.folder.as_deref().map(resolved) else { return };
         let flags = anchor_paths(typed, source.working_folder.as_deref());
         let named = (0..flags.len()).filter_map(|index| include_folder(&flags, index)).map(|it| resolved(it.as_ref()));
         *folders = std::mem::take(folders).into_iter().chain(named).unique().collect();
@@ -44,10 +43,9 @@ impl Includes {
                 self.flags.insert(typed[index].clone(), format!("{prefix}{}", place(path.as_ref())));
             }
         }
-        for path in Dependencies::of(source, &flags).files.keys() {
-            self.files.insert(place(path), Blob::new(text::read_bytes(path, text::MAX_TEXT_BYTES)?));
+        for (path, contents) in Dependencies::of(source, &flags).files {
+            self.files.insert(place(&path), contents);
         }
-        Ok(())
     }
 
     /// Makes a build find these files, and need nothing else on disk.

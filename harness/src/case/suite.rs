@@ -84,7 +84,7 @@ impl Home {
         let (path, files) = self.files.snapshot(&self.path)?;
         let mut includes = self.includes.clone();
         for case in cases.iter().filter(|case| case.source.folder.is_some() && self.may_hold(&case.name)) {
-            includes.insert(case.name.clone(), Includes::of(case)?);
+            includes.insert(case.name.clone(), Includes::of(case));
         }
         includes.retain(|_, includes| *includes != Includes::default());
         Ok(Self { path, name: self.name.clone(), files: Files::Memory(files), includes })

@@ -15,7 +15,7 @@ use crate::tool::{Launcher, Reuse, store};
 use crate::toolchain::{self, Tool, Toolchain};
 
 /// Raise it when the same job would get other arguments or another outcome.
-const CACHE_FORMAT: u32 = 2;
+const CACHE_FORMAT: u32 = 3;
 
 pub struct Compilers {
     toolchain: Toolchain,
@@ -121,8 +121,9 @@ impl Compilers {
         let programs = [compiler, Some(self.toolchain.tool(Tool::SpirvVal)?), self.toolchain.tool(Tool::SpirvOpt).ok()];
         let hashes = programs.map(|program| program.map(|program| &program.hash));
         let format = (env!("CARGO_PKG_VERSION"), CACHE_FORMAT);
-        let files = format!("{dependencies:?}");
-        Ok(blake3::hash(&postcard::to_stdvec(&(format, job, flags, hashes, files))?))
+        let files: Vec<_> =
+            dependencies.files.iter().map(|(path, file)| format!("{path:?} {}", file.digest())).collect();
+        Ok(blake3::hash(&postcard::to_stdvec(&(format, job, flags, hashes, files, dependencies.complete))?))
     }
 }
 

@@ -17,8 +17,8 @@ const MAX_FILES: usize = 2000;
 
 #[derive(Debug, PartialEq)]
 pub struct Dependencies {
-    /// Each path at which something was found, and the hash of what.
-    pub files: BTreeMap<PathBuf, blake3::Hash>,
+    /// Each path at which something was found, and what.
+    pub files: BTreeMap<PathBuf, Blob>,
     /// False when a macro or a file of flags hides a name. Such a compile is not cached.
     pub complete: bool,
 }
@@ -45,9 +45,9 @@ impl Dependencies {
 pub fn included(source: &Source, typed: &[String]) -> Vec<Blob> {
     let embedded = source.embedded.iter().map(|(_, contents)| contents.clone());
     let on_disk = source.folder.iter().flat_map(|_| {
-        Dependencies::of(source, &anchor_paths(typed, source.working_folder.as_deref())).files.into_keys()
+        Dependencies::of(source, &anchor_paths(typed, source.working_folder.as_deref())).files.into_values()
     });
-    embedded.chain(on_disk.flat_map(|path| text::read_bytes(&path, text::MAX_TEXT_BYTES)).map(Blob::new)).collect()
+    embedded.chain(on_disk).collect()
 }
 
 #[derive(Default)]
@@ -77,7 +77,7 @@ impl Search {
                 };
                 self.scan(&contents);
                 self.folders.extend(path.parent().and_then(|folder| folder.canonicalize().ok()));
-                files.insert(path, blake3::hash(&contents));
+                files.insert(path, Blob::new(contents));
             }
         }
     }

@@ -1,7 +1,6 @@
 //! Compilers' logs, for people.
 
 use std::collections::BTreeSet;
-use std::path::Path;
 use std::sync::LazyLock;
 
 use itertools::Itertools;
@@ -36,19 +35,6 @@ fn error_places(log: &str) -> Vec<(&str, usize)> {
             Some((file, found["line"].parse().ok()?))
         })
         .collect()
-}
-
-/// glslang calls a byte-order mark only a bad token. It meets one in a file that is included through a macro.
-pub fn byte_order_mark_note(log: &str) -> Option<String> {
-    let is_marked = |file: &str| {
-        let path = Some(Path::new(file)).filter(|path| path.is_absolute());
-        let contents = path.and_then(|path| text::read_bytes(path, text::MAX_TEXT_BYTES).ok());
-        contents.is_some_and(|contents| text::has_byte_order_mark(&contents))
-    };
-    let (file, _) = error_places(log).into_iter().find(|&(file, line)| line == 1 && is_marked(file))?;
-    Some(format!(
-        "{file} starts with a byte-order mark, which this compiler rejects in an included file: save it as plain UTF-8\n"
-    ))
 }
 
 /// The commands, the log, what went wrong, and the numbered lines round each error.

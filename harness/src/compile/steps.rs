@@ -6,7 +6,6 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::dependencies::{Dependencies, include_folder};
-use super::diagnostics::byte_order_mark_note;
 use super::flags::{Arguments, joined};
 use super::workspace::Workspace;
 use super::{Build, CompileJob, CompileOutcome, Compiled, CompilerKind, dxc, glslang, shaderc, slangc, validate};
@@ -122,22 +121,16 @@ impl<'a> Steps<'a> {
             }
             Form::Executable => self.launch(program, slang_library(build.kind, program), &arguments)?,
         };
-        let module = self.product(compiler, ran, &source.output_name());
-        if module.is_err() && matches!(build.kind, CompilerKind::Glslang | CompilerKind::Shaderc) {
-            self.log.insert_str(0, &byte_order_mark_note(&self.log).unwrap_or_default());
-        }
-        module
+        self.product(compiler, ran, &source.output_name())
     }
 
     /// glslang rejects a byte-order mark in an included file. If there is one, gives the flags that lead to plain copies.
     fn mirror_includes(&self, flags: &[String], dependencies: &Dependencies) -> Step<Vec<String>> {
-        let read = |path| text::read_bytes(path, text::MAX_TEXT_BYTES).map(|contents| (path, contents));
-        let files = dependencies.files.keys().map(PathBuf::as_path).map(read).collect::<anyhow::Result<Vec<_>>>()?;
-        if !files.iter().any(|(_, contents)| text::has_byte_order_mark(contents)) {
+        if !dependencies.files.values().any(|contents| text::has_byte_order_mark(contents)) {
             return Ok(Vec::new());
         }
-        for (path, contents) in files {
-            self.workspace.write(&Workspace::mirrored(path), text::decode(&contents).as_bytes())?;
+        for (path, contents) in &dependencies.files {
+            self.workspace.write(&Workspace::mirrored(path), text::decode(contents).as_bytes())?;
         }
         let copy = |folder: &str| self.workspace.folder().join(Workspace::mirrored(folder.as_ref()));
         let folders = (0..flags.len()).filter_map(|index| include_folder(flags, index));
@@ -153,10 +146,7 @@ impl<'a> Steps<'a> {
         let shared = validator.path.with_file_name("../lib").join(library("SPIRV-Tools-shared"));
         let ran = self.launch(validator, Some((Library::SpirvVal, shared)), &arguments.0)?;
         // The validator's death says nothing about the compiler.
-        let reply = ran.map_err(|death| match self.died(Tool::SpirvVal.name(), death) {
-            CompileOutcome::Crashed(how) | CompileOutcome::TimedOut(how) => CompileOutcome::Error(how),
-            other => other,
-        })?;
+        let reply = ran.map_err(|death| CompileOutcome::Error(self.describe_death(Tool::SpirvVal.name(), &death)))?;
         if reply.succeeded {
             return Ok(());
         }
@@ -192,7 +182,10 @@ impl<'a> Steps<'a> {
 
     /// The module that a tool wrote to `output`.
     fn product(&mut self, tool: &str, ran: Ran, output: &str) -> Step<Blob> {
-        let reply = ran.map_err(|death| self.died(tool, death))?;
+        let reply = ran.map_err(|death| match death {
+            Death::Crashed(_) => CompileOutcome::Crashed(self.describe_death(tool, &death)),
+            Death::TimedOut => CompileOutcome::TimedOut(self.describe_death(tool, &death)),
+        })?;
         let log = self.workspace.hide_in_text(&reply.log);
         // glslang prints the name of each file that it reads.
         let said = log.lines().filter(|&line| line != self.job.source.argument());
@@ -210,10 +203,10 @@ impl<'a> Steps<'a> {
         }
     }
 
-    fn died(&self, tool: &str, death: Death) -> CompileOutcome {
+    fn describe_death(&self, tool: &str, death: &Death) -> String {
         match death {
-            Death::Crashed(how) => CompileOutcome::Crashed(format!("{tool}: {}", self.workspace.hide_in_text(&how))),
-            Death::TimedOut => CompileOutcome::TimedOut(format!("{tool}: no result after {:?}", self.launcher.timeout)),
+            Death::Crashed(how) => format!("{tool}: {}", self.workspace.hide_in_text(how)),
+            Death::TimedOut => format!("{tool}: no result after {:?}", self.launcher.timeout),
         }
     }
 }

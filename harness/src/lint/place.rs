@@ -31,9 +31,9 @@ impl<'a> SourceFiles<'a> {
             code: text::decode(&source.contents),
         };
         let included = Dependencies::of(source, &anchor_paths(&job.build.flags, working_folder)).files;
-        let included = included.into_keys().map(|path| {
+        let included = included.into_iter().map(|(path, contents)| {
             let relative = working_folder.and_then(|folder| path.strip_prefix(folder).ok()).unwrap_or(&path);
-            let code = text::read(&path).unwrap_or_default();
+            let code = text::decode(&contents);
             SourceFile { shown: relative.display().to_string(), real: path.canonicalize().ok(), code }
         });
         Self { job, files: [shader].into_iter().chain(included).collect() }

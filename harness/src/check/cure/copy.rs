@@ -24,15 +24,14 @@ pub struct Copy {
 impl Copy {
     /// `case` has every variant that will compile it.
     pub fn of(case: &Case, path: &Path) -> Result<Self> {
-        let (source, mut includes) = (case.source.clone(), Includes::of(case)?);
+        let (source, mut includes) = (case.source.clone(), Includes::of(case));
         includes.files.remove(&source.name);
         let working_folder = source.working_folder.as_deref();
         let flags = case.variants.iter().flat_map(|it| anchor_paths(&it.build.flags, working_folder)).collect_vec();
         let on_disk = Dependencies::of(&source, &flags).files;
         let shown = includes.files.iter().map(|(place, contents)| {
-            let is_it = |(path, digest): &(&PathBuf, _)| {
-                *digest == contents.digest() && path.file_name() == Path::new(place).file_name()
-            };
+            let is_it =
+                |(path, found): &(&PathBuf, _)| *found == contents && path.file_name() == Path::new(place).file_name();
             let path = on_disk.iter().find(is_it).map_or(Path::new(place), |(path, _)| path);
             working_folder.and_then(|folder| path.strip_prefix(folder).ok()).unwrap_or(path).display().to_string()
         });
