@@ -21,42 +21,23 @@ quiet_if_quick() {
     return "$status"
 }
 
-# unoptimised PROFILE: the Cargo setting that builds this crate in a fraction of the time, and shares its dependencies.
-unoptimised() {
-    echo "profile.$1.package.chromacheck.opt-level=0"
-}
-
-# prepare PROFILE [CARGO OPTION...]: installs the toolchain, builds with the shaderc worker, and sets $chromacheck and
-# $features. The worker links a library that only `chromacheck setup` can install, so a quick first build leaves it out.
+# prepare PROFILE [CARGO OPTION...]: builds, installs the toolchain, and sets $chromacheck, and $features for Cargo.
 prepare() {
     local build=(quiet_if_quick in_checkout cargo build --locked --profile "$1" "${@:2}")
     chromacheck=$target/${1/dev/debug}/chromacheck
     features=()
     if [[ $(uname -sm) != "Linux x86_64" ]]; then
-        "${build[@]}"
+        "${build[@]}" --bin chromacheck
         return
     fi
 
-    local before after
-    [[ -x $chromacheck ]] || "${build[@]}" --config "$(unoptimised "$1")"
-    features=(--features shaderc)
-    after=$("$chromacheck" setup --quiet --print-paths)
-    # The executable may have been an older one, with other pins.
-    until [[ ${before-} == "$after" ]]; do
-        before=$after
-        # Without this, the shaderc crate would start a long C++ build.
-        export SHADERC_LIB_DIR=${before%%$'\n'*}/lib
-        forget_other_shaderc "$1"
-        "${build[@]}" "${features[@]}"
-        after=$("$chromacheck" setup --quiet --print-paths)
-    done
-}
-
-# The shaderc crate remembers where its library was, even when that folder has gone.
-forget_other_shaderc() {
-    local note=$chromacheck-shaderc.folder
-    if [[ -f $note && $(<"$note") != "$SHADERC_LIB_DIR" ]]; then
-        in_checkout cargo clean --quiet --profile "$1" --package shaderc-sys
-    fi
-    printf %s "$SHADERC_LIB_DIR" >"$note"
+    # The shaderc worker links a library that only `chromacheck setup` can install. Told where that will be, Cargo skips
+    # the shaderc crate's search for it, so all that comes before the link is built once.
+    local links=target.x86_64-unknown-linux-gnu.shaderc prefixes
+    features=(--features shaderc --config "$links.rustc-link-lib=['dylib=shaderc']"
+        --config "$links.rustc-link-search=['''native=$target/pinned-libraries''']")
+    "${build[@]}" "${features[@]}" --bin chromacheck
+    prefixes=$("$chromacheck" setup --quiet --print-paths)
+    ln -sfn "${prefixes%%$'\n'*}/lib" "$target/pinned-libraries"
+    "${build[@]}" "${features[@]}" --bin chromacheck-shaderc
 }

@@ -1,0 +1,55 @@
+//! The edit that mends a broken rule, for the compiler in use.
+
+use chromacheck_core::model::Language;
+use chromacheck_spirv::{Finding, Op, Rule};
+
+use crate::kind::CompilerKind;
+
+/// One or two sentences. `version` is the compiler's own, and may be unknown.
+pub fn advice(finding: &Finding, kind: CompilerKind, version: &str, language: Language) -> String {
+    let image = &finding.image;
+    let dialect = match language {
+        Language::Glsl => &GLSL,
+        Language::Hlsl | Language::Slang => &HLSL,
+        Language::Spirv | Language::SpirvAsm => &SPIRV,
+    };
+    let Dialect { sample, sample_level, size } = dialect;
+    match (finding.rule, finding.op) {
+        (Rule::SeparateSampler, _) if language == Language::Glsl => {
+            format!("Make `{image}` a `sampler2D`, and keep no sampler variable for it or on its binding.")
+        }
+        (Rule::SeparateImage, _) if language == Language::Glsl => {
+            format!("Declare `{image}` as a `sampler2D`, and pass it to `texture` as it is.")
+        }
+        (Rule::SeparateSampler | Rule::SeparateImage, _) => kind.compiler().combining_advice(finding, version),
+        (Rule::NonConstantIndex, _) => format!(
+            "Select `{image}` with a literal or a specialization constant, in a `switch` with one sample in each case if \
+             need be.{}",
+            kind.compiler().unrolling_advice(language).map(|advice| format!(" {advice}")).unwrap_or_default()
+        ),
+        (Rule::SampledImageUse, Some(Op::ImageQueryLod)) => "Use 0: a YCbCr image has one level.".to_owned(),
+        (Rule::SampledImageUse, _) => {
+            format!("Take four samples with {sample_level}, one at the centre of each texel.")
+        }
+        (Rule::ImageUse, Some(Op::SampledImage)) => format!("Sample `{image}` with its own sampler only."),
+        (Rule::ImageUse, _) => {
+            format!("Use {sample_level} at `(texel + 0.5) / size` and level 0, with the size from {size}.")
+        }
+        (Rule::Offset, _) => {
+            format!(
+                "Use {sample} with no offset, and add `offset / size` to the coordinates, with the size from {size}."
+            )
+        }
+    }
+}
+
+struct Dialect {
+    sample: &'static str,
+    sample_level: &'static str,
+    size: &'static str,
+}
+
+const GLSL: Dialect = Dialect { sample: "`texture`", sample_level: "`textureLod`", size: "`textureSize`" };
+const HLSL: Dialect = Dialect { sample: "`Sample`", sample_level: "`SampleLevel`", size: "`GetDimensions`" };
+const SPIRV: Dialect =
+    Dialect { sample: "OpImageSample*", sample_level: "OpImageSampleExplicitLod", size: "OpImageQuerySizeLod" };

@@ -1,0 +1,101 @@
+//! Other ways to build the same source, to tell a compiler's doing from the source's.
+
+use std::fmt;
+
+use itertools::Itertools;
+
+use chromacheck_core::model::words::Word;
+use chromacheck_core::model::{Language, Stage};
+
+use crate::flags::{needs_vulkan_1_2, preprocessor_flags};
+use crate::job::{Build, Route, Source};
+use crate::kind::CompilerKind;
+use crate::preset::Preset;
+use crate::registry::stage_and_entry;
+
+/// Flags that choose optimisation, debug information, a target or an entry point, and leave the source's meaning alone.
+const NEUTRAL_FLAGS: [&str; 16] = [
+    "-O",
+    "-g",
+    "-Zi",
+    "-fspv-",
+    "--target-",
+    "-profile",
+    "-T",
+    "-S",
+    "-stage",
+    "-E",
+    "-e",
+    "-D",
+    "-I",
+    "-V",
+    "--auto-sampled",
+    "-fauto-combined",
+];
+
+/// Each compiler with the same defines, includes and entry point, plainly and with the flags that are known to matter.
+pub fn alternatives(build: &Build, source: &Source) -> Vec<Build> {
+    let entry = stage_and_entry(build.kind, &build.flags).1;
+    let plain = |&kind: &CompilerKind| {
+        let entry_flags = entry.iter().flat_map(|entry| kind.compiler().entry_flags(entry));
+        let flags = preprocessor_flags(&build.flags).into_iter().chain(entry_flags).collect();
+        Build { kind, flags, defines: build.defines.clone(), route: Route::Direct, spirv_opt: None }
+    };
+    let forms = |plain: Build| {
+        let combining = plain.kind.compiler().combining_flag().filter(|_| source.language == Language::Hlsl);
+        let combined = combining.map(|flag| Build {
+            flags: plain.flags.iter().cloned().chain([flag.to_owned()]).collect(),
+            ..plain.clone()
+        });
+        let presets = [Preset::Default, Preset::ViaGlsl, Preset::SpirvOpt]
+            .map(|preset| preset.apply(&plain, source.language, source.stage));
+        presets.into_iter().chain([combined]).flatten()
+    };
+    let compilers =
+        CompilerKind::ALL.iter().filter(|kind| kind.takes(source.language) && **kind != CompilerKind::Spirv);
+    compilers.map(plain).flat_map(forms).filter(|other| other != build).collect()
+}
+
+impl Preset {
+    /// `None` when the compiler has no such thing or does it anyway, the stage cannot use it, or the build's own flags
+    /// settle the matter.
+    pub fn apply(self, build: &Build, language: Language, stage: Stage) -> Option<Build> {
+        let (compiler, mut changed) = (build.kind.compiler(), build.clone());
+        let own_flags = compiler.preset_flags(self, build);
+        match self {
+            Self::Default => {}
+            _ if !compiler.accepts(language) => return None,
+            Self::SpirvOpt if build.spirv_opt.is_none() => changed.spirv_opt = Some(vec!["-O".to_owned()]),
+            Self::Stripped if own_flags.is_none() && build.spirv_opt.is_none() => {
+                changed.spirv_opt = Some(vec!["--strip-debug".to_owned()]);
+            }
+            Self::ViaGlsl => return compiler.through_glsl(build),
+            // These stages cannot have less than Vulkan 1.2, and get that much anyway.
+            Self::Vulkan11 | Self::Vulkan12 if needs_vulkan_1_2(stage) => return None,
+            _ if self.is_settled_by(&build.flags) => return None,
+            _ => changed.flags.extend(own_flags?.split(' ').map(str::to_owned)),
+        }
+        Some(changed)
+    }
+}
+
+/// A flag of the build that its alternatives lack and that may make it a different program.
+pub fn may_change_meaning(build: &Build) -> Option<&String> {
+    build
+        .flags
+        .iter()
+        .find(|flag| flag.starts_with('-') && !NEUTRAL_FLAGS.iter().any(|neutral| flag.starts_with(neutral)))
+}
+
+/// As one would say it: `glslang --auto-sampled-textures`, or `dxc, then spirv-opt -O`.
+impl fmt::Display for Build {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let route = (self.route == Route::Glsl).then_some("-emit-spirv-via-glsl");
+        write!(
+            f,
+            "{}",
+            [self.kind.name()].into_iter().chain(route).chain(self.flags.iter().map(String::as_str)).format(" ")
+        )?;
+        self.spirv_opt.iter().try_for_each(|flags| write!(f, " then spirv-opt {}", flags.join(" ")))
+    }
+}

@@ -1,0 +1,144 @@
+//! Compiles each distinct job once.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, OnceLock};
+use std::time::Duration;
+
+use anyhow::Result;
+
+use chromacheck_core::model::{Blob, Language, Stage};
+use chromacheck_process::{Launcher, Reuse};
+
+use super::dependencies::{Dependencies, anchor_paths};
+use super::steps::Steps;
+use super::{Build, CompileJob, CompileOutcome, Compiled, CompilerKind, Source};
+use crate::store;
+use crate::toolchain::{self, Tool, Toolchain};
+
+/// Raise it when the same job would get other arguments or another outcome.
+const CACHE_FORMAT: u32 = 3;
+
+pub struct Compilers {
+    toolchain: Toolchain,
+    launcher: Launcher,
+    reuse: Reuse,
+    done: Mutex<HashMap<CompileJob, Arc<OnceLock<Arc<Compiled>>>>>,
+}
+
+impl Compilers {
+    /// `timeout` is for each step of a job.
+    pub fn new(toolchain: &Toolchain, timeout: Duration) -> Self {
+        Self::with_reuse(toolchain, timeout, Reuse::Everything)
+    }
+
+    pub fn with_reuse(toolchain: &Toolchain, timeout: Duration, reuse: Reuse) -> Self {
+        Self { toolchain: toolchain.clone(), launcher: Launcher::new(timeout, reuse), reuse, done: Mutex::default() }
+    }
+
+    /// A thread waits here only for another that has the same job in hand.
+    pub fn compile(&self, job: &CompileJob) -> Arc<Compiled> {
+        let compile = || Arc::new(self.compile_if_supported(job).unwrap_or_else(|error| without_steps(error.into())));
+        if self.reuse == Reuse::Nothing {
+            return compile();
+        }
+        let mut done = self.done.lock().unwrap();
+        let slot = done.get(job).cloned().unwrap_or_else(|| Arc::clone(done.entry(job.clone()).or_default()));
+        drop(done);
+        Arc::clone(slot.get_or_init(compile))
+    }
+
+    pub fn toolchain(&self) -> &Toolchain {
+        &self.toolchain
+    }
+
+    pub fn forget_deaths(&self) {
+        let is_death =
+            |it: &Arc<Compiled>| matches!(it.outcome, CompileOutcome::Crashed(_) | CompileOutcome::TimedOut(_));
+        self.done.lock().unwrap().retain(|_, slot| !slot.get().is_some_and(is_death));
+    }
+
+    fn compile_if_supported(&self, job: &CompileJob) -> Result<Compiled> {
+        let CompileJob { source, build, compiler } = job;
+        if let Some(lack) = build.kind.compiler().lacks_for(source) {
+            return Ok(without_steps(CompileOutcome::Unsupported(format!("{compiler} has no {lack}"))));
+        }
+        let may_lack_it = source.language == Language::Hlsl && build.kind.compiler().may_lack_hlsl();
+        let mut compiled = self.compile_or_load(job)?;
+        let refused = matches!(compiled.outcome, CompileOutcome::Rejected)
+            || matches!(compiled.outcome, CompileOutcome::Crashed(_)) && !compiled.log.is_empty();
+        if may_lack_it && refused && self.lacks_hlsl(job)? {
+            compiled.outcome = CompileOutcome::Unsupported(format!("this build of {compiler} has no HLSL front end"));
+        }
+        Ok(compiled)
+    }
+
+    /// No message is promised for it, so this tries the smallest shader in each language.
+    fn lacks_hlsl(&self, job: &CompileJob) -> Result<bool> {
+        let takes = |language, text: &str| {
+            let source = Source {
+                name: format!("probe.{language}"),
+                language,
+                stage: Stage::Fragment,
+                entry: None,
+                contents: Blob::new(text.as_bytes()),
+                folder: None,
+                working_folder: None,
+                embedded: Vec::new(),
+            };
+            let kind = job.build.kind;
+            let build = Build::plain(kind, Vec::new());
+            let compiled = self.compile_or_load(&CompileJob { source, build, compiler: job.compiler.clone() });
+            compiled.map(|compiled| matches!(compiled.outcome, CompileOutcome::Module(_)))
+        };
+        Ok(!takes(Language::Hlsl, "float4 main() : SV_Target { return 0; }\n")?
+            && takes(Language::Glsl, "#version 450\nvoid main() {}\n")?)
+    }
+
+    fn compile_or_load(&self, job: &CompileJob) -> Result<Compiled> {
+        let job = &with_absolute_folders(job)?;
+        let flags = anchor_paths(&job.build.flags, job.source.working_folder.as_deref());
+        let dependencies = Dependencies::of(&job.source, &flags);
+        let folder = toolchain::cache_folder().join("modules");
+        let key = self.key(job, &flags, &dependencies)?;
+        let cacheable = self.reuse == Reuse::Everything && dependencies.complete;
+        if cacheable && let Some(compiled) = store::load(&folder, &key) {
+            return Ok(compiled);
+        }
+        let compiled = Steps::new(&self.toolchain, &self.launcher, job)?.run(&flags, &dependencies);
+        // An include that was edited meanwhile may or may not be in the module.
+        if cacheable && is_repeatable(&compiled.outcome) && dependencies == Dependencies::of(&job.source, &flags) {
+            store::save(&folder, &key, &compiled);
+        }
+        Ok(compiled)
+    }
+
+    fn key(&self, job: &CompileJob, flags: &[String], dependencies: &Dependencies) -> Result<blake3::Hash> {
+        let compiler = match job.build.kind {
+            CompilerKind::Spirv => self.toolchain.tool(Tool::SpirvAs).ok(),
+            _ => Some(&self.toolchain.compiler(&job.compiler)?.program),
+        };
+        let programs = [compiler, Some(self.toolchain.tool(Tool::SpirvVal)?), self.toolchain.tool(Tool::SpirvOpt).ok()];
+        let hashes = programs.map(|program| program.map(|program| &program.hash));
+        let format = (env!("CARGO_PKG_VERSION"), CACHE_FORMAT);
+        let files: Vec<_> =
+            dependencies.files.iter().map(|(path, file)| format!("{path:?} {}", file.digest())).collect();
+        Ok(blake3::hash(&postcard::to_stdvec(&(format, job, flags, hashes, files, dependencies.complete))?))
+    }
+}
+
+fn with_absolute_folders(job: &CompileJob) -> Result<CompileJob> {
+    let mut job = job.clone();
+    for folder in [&mut job.source.folder, &mut job.source.working_folder].into_iter().flatten() {
+        *folder = std::path::absolute(std::path::Path::new(".").join(&folder))?;
+    }
+    Ok(job)
+}
+
+/// A missing or cut-off file may be the doing of a full disk, and is tried again.
+fn is_repeatable(outcome: &CompileOutcome) -> bool {
+    matches!(outcome, CompileOutcome::Module(_) | CompileOutcome::Rejected)
+}
+
+fn without_steps(outcome: CompileOutcome) -> Compiled {
+    Compiled { outcome, commands: Vec::new(), log: String::new() }
+}

@@ -1,0 +1,94 @@
+//! Source positions for the findings in a module that was built without debug information.
+//!
+//! Debug flags can change the code, so a build with them only lends its positions and names, never a finding.
+
+use std::cell::OnceCell;
+use std::sync::Arc;
+
+use itertools::Itertools;
+
+use chromacheck_core::model::VariableRef;
+use chromacheck_spirv::{self as spirv, Finding, Module, Reflection, YcbcrImage};
+
+use crate::{CompileJob, CompileOutcome, Compiled, Compilers};
+
+type Compile<'a> = dyn Fn(&CompileJob) -> Arc<Compiled> + 'a;
+
+/// A job again with debug information, each form of it compiled when first needed.
+pub struct DebugBuilds<'a> {
+    pub job: &'a CompileJob,
+    compile: Box<Compile<'a>>,
+    builds: Vec<(&'static str, OnceCell<Option<Module>>)>,
+}
+
+impl<'a> DebugBuilds<'a> {
+    pub fn new(job: &'a CompileJob, compilers: &'a Compilers) -> Self {
+        Self::made_by(job, Box::new(|job| compilers.compile(job)))
+    }
+
+    pub fn made_by(job: &'a CompileJob, compile: Box<Compile<'a>>) -> Self {
+        let flags = job.build.kind.compiler().debug_flags();
+        Self { job, compile, builds: flags.iter().map(|&flag| (flag, OnceCell::new())).collect() }
+    }
+
+    fn build(&self, flag: &str) -> Option<Module> {
+        let mut job = self.job.clone();
+        job.build.flags.retain(|flag| flag != "-g0");
+        job.build.flags.push(flag.to_owned());
+        match &(self.compile)(&job).outcome {
+            CompileOutcome::Module(spirv) | CompileOutcome::Invalid { spirv: Some(spirv), .. } => {
+                Module::parse(spirv).ok()
+            }
+            _ => None,
+        }
+    }
+
+    /// The same entry point in each build that succeeds.
+    fn debug_builds(&self, of: &Reflection) -> impl Iterator<Item = (&Module, Reflection)> {
+        let entry = of.entry.clone();
+        let modules = self.builds.iter().filter_map(|(flag, module)| module.get_or_init(|| self.build(flag)).as_ref());
+        modules.filter_map(move |module| {
+            let same = module.entry_point(entry.stage, Some(&entry.name)).ok()?;
+            Some((module, module.reflect(&same).ok()?))
+        })
+    }
+
+    /// Gives back the names of textures and samplers that a flag such as `-O` or `-g0` has stripped.
+    pub fn restore_names(&self, reflection: &mut Reflection) {
+        if reflection.textures().all(|texture| texture.name.is_some()) {
+            return;
+        }
+        let Some((_, debug_build)) = self.debug_builds(reflection).next() else { return };
+        for variable in reflection.variables.iter_mut().filter(|variable| variable.name.is_none()) {
+            let alike =
+                |it: &&spirv::Variable| (it.slot, it.kind, it.used) == (variable.slot, variable.kind, variable.used);
+            variable.name =
+                debug_build.variables.iter().filter(alike).exactly_one().ok().and_then(|it| it.name.clone());
+        }
+    }
+
+    /// Fills in the locations that the findings lack, as far as the debug builds tell.
+    pub fn locate(&self, findings: &mut [Finding], reflection: &Reflection, images: &[YcbcrImage]) {
+        let mut debug_builds = self.debug_builds(reflection);
+        while findings.iter().any(|finding| finding.location.is_none())
+            && let Some((module, debug_build)) = debug_builds.next()
+        {
+            let same = |video: &YcbcrImage| debug_build.resolve(Some(&VariableRef::Slot(video.image.slot))).ok();
+            lend(&spirv::check(module, &debug_build, &images.iter().filter_map(same).collect_vec()), findings);
+        }
+    }
+}
+
+/// Pairs up findings of one kind in their order. Where their numbers differ, only a single place is certain.
+fn lend(from: &[Finding], to: &mut [Finding]) {
+    let kind = |finding: &Finding| (finding.rule, finding.variable.clone(), finding.op);
+    let places = from.iter().map(|finding| (kind(finding), &finding.location)).into_group_map();
+    for (kind, group) in to.iter_mut().into_group_map_by(|finding| kind(finding)) {
+        let Some(places) = places.get(&kind).filter(|it| it.len() == group.len() || it.iter().all_equal()) else {
+            continue;
+        };
+        for (finding, &place) in group.into_iter().zip(places.iter().cycle()) {
+            finding.location = finding.location.take().or_else(|| place.clone());
+        }
+    }
+}

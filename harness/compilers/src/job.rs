@@ -1,0 +1,105 @@
+//! What a compiler is asked, and what came of it.
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+use chromacheck_core::model::words::words;
+use chromacheck_core::model::{Blob, Language, Stage};
+
+use crate::kind::CompilerKind;
+
+words! {
+    /// How slangc gets to SPIR-V.
+    #[derive(Default)]
+    pub enum Route as "route" {
+        #[default]
+        Direct = "direct",
+        Glsl = "glsl" | "via-glsl",
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Source {
+    /// The file name that the compiler sees, without a folder.
+    pub name: String,
+    pub language: Language,
+    pub stage: Stage,
+    /// `None` leaves it to the flags, or else `main`.
+    pub entry: Option<String>,
+    /// UTF-8 with `\n` line ends, or a SPIR-V binary.
+    pub contents: Blob,
+    /// The folder in which `#include "..."` looks first. `None` for a built-in case.
+    pub folder: Option<PathBuf>,
+    /// The folder that relative paths in the flags start from. `None` for a built-in case.
+    pub working_folder: Option<PathBuf>,
+    /// Files that a built-in case includes, by their relative names.
+    pub embedded: Vec<(String, Blob)>,
+}
+
+impl Source {
+    /// Its name on a command line, where it must not read as a flag.
+    pub(super) fn argument(&self) -> String {
+        if self.name.starts_with(['-', '@']) { format!("./{}", self.name) } else { self.name.clone() }
+    }
+
+    /// The file that its module is written to in `Compiled::commands`.
+    pub fn output_name(&self) -> String {
+        format!("{}.spv", self.argument())
+    }
+}
+
+/// A compiler and what it is told.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Build {
+    pub kind: CompilerKind,
+    /// Passed as written.
+    pub flags: Vec<String>,
+    /// `NAME` or `NAME=VALUE`.
+    pub defines: Vec<String>,
+    pub route: Route,
+    /// The flags of a `spirv-opt` step afterwards.
+    pub spirv_opt: Option<Vec<String>>,
+}
+
+impl Build {
+    /// With no defines and no further step.
+    pub fn plain(kind: CompilerKind, flags: Vec<String>) -> Self {
+        Self { kind, flags, defines: Vec::new(), route: Route::Direct, spirv_opt: None }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct CompileJob {
+    pub source: Source,
+    pub build: Build,
+    /// Which installed compiler of the build's kind: `slangc`, or `slangc@2025.1` beside it.
+    pub compiler: String,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Compiled {
+    pub outcome: CompileOutcome,
+    /// Each step's whole command line as one would type it, with tools by name and no temporary paths.
+    pub commands: Vec<Vec<String>>,
+    /// Errors and warnings.
+    pub log: String,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum CompileOutcome {
+    /// It passed spirv-val.
+    Module(Blob),
+    /// The compiler found fault with the source or the flags.
+    Rejected,
+    /// The compiler's output, if it left any, is not valid SPIR-V.
+    Invalid { spirv: Option<Blob>, reason: String },
+    /// Which tool, and how it died.
+    Crashed(String),
+    /// Which tool, and after how long.
+    TimedOut(String),
+    /// This build of the compiler lacks what this names.
+    Unsupported(String),
+    /// The harness could not run it.
+    Error(String),
+}

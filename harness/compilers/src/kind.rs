@@ -1,0 +1,14 @@
+//! The names of the compilers.
+
+use chromacheck_core::model::words::words;
+
+words! {
+    pub enum CompilerKind as "compiler" {
+        Glslang = "glslang" | "glslangValidator",
+        Shaderc = "shaderc" | "glslc",
+        Dxc = "dxc",
+        Slangc = "slangc" | "slang",
+        /// Ready SPIR-V, assembled first if it is text.
+        Spirv = "spirv",
+    }
+}

@@ -1,0 +1,43 @@
+//! Source to validated SPIR-V, through real compilers.
+
+mod advice;
+mod alternatives;
+mod compiler;
+mod compilers;
+mod debug_builds;
+mod dependencies;
+mod diagnostics;
+mod dxc;
+mod flags;
+mod folders;
+mod glslang;
+mod job;
+mod kind;
+mod preset;
+mod program;
+mod registry;
+mod requirement;
+mod setup;
+mod shaderc;
+mod slangc;
+mod spirv_tools;
+mod steps;
+mod store;
+pub mod toolchain;
+mod version;
+mod workspace;
+
+pub use advice::advice;
+pub use alternatives::{alternatives, may_change_meaning};
+pub use chromacheck_process::Reuse;
+pub use compiler::Compiler;
+pub use compilers::Compilers;
+pub use debug_builds::DebugBuilds;
+pub use dependencies::{Dependencies, anchor_paths, include_folder, included};
+pub use diagnostics::explain;
+pub use dxc::profile as dxc_profile;
+pub use flags::{after, preprocessor_flags};
+pub use job::{Build, CompileJob, CompileOutcome, Compiled, Route, Source};
+pub use kind::CompilerKind;
+pub use preset::Preset;
+pub use registry::{carried, stage_and_entry};

@@ -1,0 +1,70 @@
+//! Installs a package whole or not at all.
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+
+use super::package::Package;
+
+const FETCH: &str = include_str!("fetch.py");
+
+const ELSEWHERE: &str = "`setup` has packages for x86-64 Linux only. On this platform install the Vulkan SDK, which \
+    has the loader, the layers, glslang, glslc, DXC, slangc and SPIRV-Tools, and set VULKAN_SDK; or put those programs \
+    on PATH. Without a GPU, also install Mesa's lavapipe. `chromacheck doctor` shows what is found.";
+
+/// Gives the package's folder, and does nothing more when it is already there. `say` is told of each wait.
+pub fn install(package: &Package, root: &Path, say: &dyn Fn(&str)) -> Result<PathBuf> {
+    let folder = package.folder_in(root);
+    if !folder.is_dir() {
+        ensure!(cfg!(all(target_os = "linux", target_arch = "x86_64")), ELSEWHERE);
+        let lock = lock(root, say).with_context(|| format!("cannot write to {}", root.display()))?;
+        if !folder.is_dir() {
+            say(&format!("Installing {}", package.title));
+            unpack(package, root, &lock).with_context(|| format!("cannot install {}", package.title))?;
+        }
+    }
+    Ok(folder)
+}
+
+fn lock(root: &Path, say: &dyn Fn(&str)) -> Result<File> {
+    fs::create_dir_all(root)?;
+    let file = File::options().read(true).append(true).create(true).open(root.join(".lock"))?;
+    if file.try_lock().is_err() {
+        say("Waiting for another `chromacheck setup` to finish");
+        file.lock()?;
+    }
+    Ok(file)
+}
+
+fn unpack(package: &Package, root: &Path, lock: &File) -> Result<()> {
+    let staging = root.join(".staging");
+    if staging.exists() {
+        fs::remove_dir_all(&staging)?;
+    }
+    fs::create_dir(&staging)?;
+    let work = tempfile::tempdir_in(&staging)?;
+    let unpacked = work.path().join("unpacked");
+    fs::create_dir(&unpacked)?;
+    for fetch in &package.fetches {
+        let status = Command::new("python3")
+            .args(["-c", FETCH, &fetch[0]])
+            .arg(&unpacked)
+            .args(&fetch[1..])
+            // `-c` imports from the current folder, which must not be the user's.
+            .current_dir(work.path())
+            .env("TMPDIR", work.path())
+            // The lock then lasts as long as the download, even if this process is killed.
+            .stdin(lock.try_clone()?)
+            .status()
+            .context("cannot run python3; set-up needs Python 3.10 or later, with pip")?;
+        ensure!(status.success(), "it failed as shown above, and nothing of it was installed");
+    }
+    for (from, to) in &package.renames {
+        if !unpacked.join(to).exists() {
+            fs::rename(unpacked.join(from), unpacked.join(to))?;
+        }
+    }
+    Ok(fs::rename(&unpacked, package.folder_in(root))?)
+}

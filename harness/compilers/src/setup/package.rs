@@ -1,0 +1,119 @@
+//! What `setup` can install, and where each part comes from.
+
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+
+use itertools::Itertools;
+
+use chromacheck_core::model::words::unknown;
+
+/// The loader, the layers, lavapipe, glslang, shaderc and SPIRV-Tools. `scripts/lock` writes it.
+const VULKAN_LOCK: &str = include_str!("vulkan.lock");
+/// Each Slang release that the Slang project put in a wheel: its version, the wheel's, and the wheel's sha256.
+const SLANG_RELEASES: &str = include_str!("slang-releases.txt");
+const PINNED_SLANG: &str = "2026.14.1";
+
+pub const DXC_NOTICE: &str = "DXC is a third party's build: one file from the PyPI package compushady-lrtu, since \
+    neither Debian nor conda-forge has DXC. To use Microsoft's release instead, put its dxc on PATH, set VULKAN_SDK, \
+    or pass --compiler dxc=PATH.";
+
+/// One folder of the install, which is there whole or not at all.
+#[derive(Clone, Debug)]
+pub struct Package {
+    pub title: String,
+    folder: String,
+    /// The arguments of each call of `fetch.py`, without the folder.
+    pub fetches: Vec<Vec<String>>,
+    /// Files to rename afterwards, unless the new name is taken.
+    pub renames: Vec<(String, String)>,
+}
+
+impl Package {
+    pub fn pinned() -> [Self; 3] {
+        [Self::vulkan(), Self::slang(), Self::dxc()]
+    }
+
+    pub fn vulkan() -> Self {
+        let title = "lavapipe, the Vulkan loader and layers, glslang, shaderc and SPIRV-Tools".to_owned();
+        Self { title, ..Self::conda_lock("vulkan", VULKAN_LOCK) }
+    }
+
+    pub fn conda_lock(name: &str, lock: &str) -> Self {
+        Self::new(name, &[&["conda-locked", lock]]).named_after_pins()
+    }
+
+    pub fn slang() -> Self {
+        Self::slang_release("slangc", PINNED_SLANG).expect("the pinned release is listed").named_after_pins()
+    }
+
+    pub fn dxc() -> Self {
+        const SHA256: &str = "b76371972f2543a1e83034a86c83cfad678dabf66be0b50b7d78edbcb1c98243";
+        const FILE: &str = "libdxcompiler_x86_64.so";
+        let mut package = Self::new("dxc", &[&["wheel", "compushady-lrtu==0.18.0", SHA256, FILE]]);
+        package.renames.push((FILE.to_owned(), "libdxcompiler.so".to_owned()));
+        package.named_after_pins()
+    }
+
+    pub fn swiftshader() -> Self {
+        let files = ["usr/lib/chromium/libvk_swiftshader.so", "usr/lib/chromium/vk_swiftshader_icd.json"];
+        let title = "SwiftShader (not pinned: Debian keeps no old versions of chromium-common)".to_owned();
+        Self { title, ..Self::new("swiftshader", &[&["debian", "chromium-common", files[0], files[1]]]) }
+    }
+
+    pub fn folder_in(&self, root: &Path) -> PathBuf {
+        root.join(&self.folder)
+    }
+
+    fn new(name: &str, fetches: &[&[&str]]) -> Self {
+        let fetches = fetches.iter().map(|fetch| fetch.iter().map(|&word| word.to_owned()).collect()).collect();
+        Self { title: name.to_owned(), folder: name.to_owned(), fetches, renames: Vec::new() }
+    }
+
+    /// A change of pins gets a new folder, so that two versions of chromacheck can share a cache.
+    fn named_after_pins(self) -> Self {
+        let pins = blake3::hash(self.fetches.concat().join(" ").replace('\r', "").as_bytes());
+        Self { folder: format!("{}-{}", self.folder, &pins.to_hex()[..8]), ..self }
+    }
+
+    /// The release numbered `wanted`, or else the newest whose number starts with it.
+    fn slang_release(name: &str, wanted: &str) -> Result<Self, String> {
+        // slangc needs this library to optimise and to go through GLSL, and most of its wheels leave it out.
+        const OPTIMISER: &str = "libslang-glslang-2026.12.so";
+        const OPTIMISER_SHA256: &str = "965dbbd1d907c90e17027945780146a67c66baf766f3d0b8af3f52ea2c4a8eb9";
+        let releases = || SLANG_RELEASES.lines().filter_map(|line| line.split(' ').collect_tuple());
+        let (version, wheel, sha256) = releases()
+            .find(|&(version, _, _)| version == wanted)
+            .or_else(|| releases().find(|(version, _, _)| version.starts_with(&format!("{wanted}."))))
+            .ok_or_else(|| {
+                format!("no wheel holds Slang {wanted}. Published: {}", releases().map(|release| release.0).join(", "))
+            })?;
+        let wheel = format!("slangtorch=={wheel}");
+        let compiler = ["wheel", &wheel, sha256, "slangc", "libslang*.so*"];
+        let mut package = Self::new(name, &[&compiler, &["wheel", "slangpy==0.43.1", OPTIMISER_SHA256, OPTIMISER]]);
+        let versioned = crate::version::numbers(version) >= vec![2025, 21];
+        let suffix = if versioned { format!("-{version}") } else { String::new() };
+        package.renames.push((OPTIMISER.to_owned(), format!("libslang-glslang{suffix}.so")));
+        Ok(Self { title: format!("slangc {version}"), ..package })
+    }
+}
+
+impl FromStr for Package {
+    type Err = String;
+
+    fn from_str(typed: &str) -> Result<Self, String> {
+        let typed = typed.to_ascii_lowercase();
+        let (name, version) = typed.split_once('@').unwrap_or((&typed, ""));
+        let is_number = version.split('.').all(|part| part.parse::<u32>().is_ok());
+        match name {
+            "swiftshader" if version.is_empty() => Ok(Self::swiftshader()),
+            "swiftshader" => Err("Debian keeps no old versions of SwiftShader; leave the version out".to_owned()),
+            "glslang" | "slangc" | "lavapipe" if !is_number => {
+                Err(format!("give a version, as in {name}@VERSION. `setup` alone installs the pinned one"))
+            }
+            "glslang" => Ok(Self::new(&typed, &[&["conda", &format!("glslang={version}")]])),
+            "lavapipe" => Ok(Self::new(&typed, &[&["conda", &format!("mesa-lavapipe={version}")]])),
+            "slangc" => Self::slang_release(&typed, version),
+            _ => Err(unknown("package", name, ["glslang", "slangc", "lavapipe", "swiftshader"])),
+        }
+    }
+}

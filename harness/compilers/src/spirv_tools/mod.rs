@@ -1,0 +1,102 @@
+//! SPIRV-Tools. Ready SPIR-V has them in place of a compiler, and every module goes through their validator.
+
+mod library;
+pub mod validate;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use chromacheck_core::model::{Language, Stage, text};
+use chromacheck_process::{Channel, serve_library, worker_command};
+use chromacheck_spirv::Finding;
+
+use crate::compiler::{Compiler, Hosted};
+use crate::flags::{Arguments, Shift, joined};
+use crate::job::{Build, Source};
+use crate::preset::Preset;
+use crate::program::{self, Origin, Program, executable, found_at};
+use crate::setup::Package;
+
+pub struct SpirvTools;
+
+impl Compiler for SpirvTools {
+    fn command_name(&self) -> &'static str {
+        "spirv-as"
+    }
+
+    fn takes(&self, language: Language) -> bool {
+        matches!(language, Language::Spirv | Language::SpirvAsm)
+    }
+
+    fn file_names(&self) -> Vec<String> {
+        vec![executable(self.command_name())]
+    }
+
+    fn pinned(&self, root: &Path) -> Option<(PathBuf, Origin)> {
+        found_at(&Package::vulkan().folder_in(root), &self.file_names(), Origin::Pinned)
+    }
+
+    fn library_stems(&self) -> &'static [&'static str] {
+        &["SPIRV-Tools"]
+    }
+
+    fn arguments(&self, source: &Source, build: &Build, _: &str) -> Arguments {
+        // spirv-dis notes the version in a comment. Without one, the module is the newest that Vulkan 1.1 takes.
+        let text = text::decode(&source.contents);
+        let version = text.lines().find_map(|line| line.trim().strip_prefix("; Version: 1.")).unwrap_or("3");
+        let is_open = joined(&build.flags, "--target-env").is_none();
+        let mut arguments = Arguments::default().add_if(is_open, &["--target-env", &format!("spv1.{version}")]);
+        arguments.0.extend_from_slice(&build.flags);
+        arguments.add(&[&source.argument(), "-o", &source.output_name()])
+    }
+
+    fn stage(&self, _: &[String]) -> Option<Stage> {
+        None
+    }
+
+    fn entry<'a>(&self, _: &'a [String]) -> Option<&'a str> {
+        None
+    }
+
+    fn entry_flags(&self, _: &str) -> Vec<String> {
+        Vec::new()
+    }
+
+    fn recognises(&self, _: &[String]) -> bool {
+        false
+    }
+
+    fn preset_flags(&self, _: Preset, _: &Build) -> Option<&'static str> {
+        None
+    }
+
+    fn debug_flags(&self) -> &'static [&'static str] {
+        &[]
+    }
+
+    fn shift_flags(&self, _: &Shift) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// The library serves spirv-val, which is `program`.
+    fn hosted(&self, program: &Program, _: &Path) -> Result<Option<Hosted>> {
+        let library = program.path.with_file_name("../lib").join(program::library("SPIRV-Tools-shared"));
+        Ok(Some(Hosted { library, worker: worker_command("spirv")? }))
+    }
+
+    fn serve(&self, channel: Channel) -> Result<()> {
+        serve_library(channel, library::Validator::load, library::Validator::validate)
+    }
+
+    fn combining_advice(&self, Finding { image, .. }: &Finding, _: &str) -> String {
+        format!(
+            "Make `{image}` one OpTypeSampledImage variable: `sampler2D` in GLSL, `Sampler2D` in Slang, or \
+             `[[vk::combinedImageSampler]]` on the texture and its sampler with DXC."
+        )
+    }
+
+    fn unrolling_advice(&self, _: Language) -> Option<&'static str> {
+        None
+    }
+}

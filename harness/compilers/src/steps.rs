@@ -1,0 +1,219 @@
+//! One job's way through the tools: compile, validate, and perhaps optimise and validate again.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use chromacheck_core::model::words::Word;
+use chromacheck_core::model::{Blob, Language, text};
+use chromacheck_process::{Call, Death, Launcher, Ran};
+
+use super::dependencies::{Dependencies, include_folder};
+use super::flags::{Arguments, joined};
+use super::workspace::Workspace;
+use crate::compiler::{Compiler, Hosted};
+use crate::job::{Build, CompileJob, CompileOutcome, Compiled};
+use crate::kind::CompilerKind;
+use crate::spirv_tools::{SpirvTools, validate};
+use crate::toolchain::{Form, Program, Tool, Toolchain};
+
+/// A step's product, or the outcome that ends the job early.
+type Step<T> = Result<T, CompileOutcome>;
+
+impl From<anyhow::Error> for CompileOutcome {
+    fn from(error: anyhow::Error) -> Self {
+        Self::Error(format!("{error:#}"))
+    }
+}
+
+pub struct Steps<'a> {
+    toolchain: &'a Toolchain,
+    launcher: &'a Launcher,
+    job: &'a CompileJob,
+    workspace: Workspace,
+    commands: Vec<Vec<String>>,
+    log: String,
+}
+
+impl<'a> Steps<'a> {
+    pub fn new(toolchain: &'a Toolchain, launcher: &'a Launcher, job: &'a CompileJob) -> anyhow::Result<Self> {
+        Ok(Self { toolchain, launcher, job, workspace: Workspace::new()?, commands: Vec::new(), log: String::new() })
+    }
+
+    /// `flags` are the build's own, with their paths anchored.
+    pub fn run(mut self, flags: &[String], dependencies: &Dependencies) -> Compiled {
+        let outcome = self.module(flags, dependencies).map_or_else(|outcome| outcome, CompileOutcome::Module);
+        Compiled { outcome, commands: self.commands, log: self.log }
+    }
+
+    fn module(&mut self, flags: &[String], dependencies: &Dependencies) -> Step<Blob> {
+        let CompileJob { source, build, .. } = self.job;
+        self.workspace.write(&source.name, &source.contents)?;
+        for (name, contents) in source.embedded.iter().filter(|(name, _)| *name != source.name) {
+            let plain = text::has_byte_order_mark(contents).then(|| text::decode(contents));
+            self.workspace.write(name, plain.as_ref().map_or(contents, String::as_bytes))?;
+        }
+        let (file, module) = match (build.kind, source.language) {
+            (CompilerKind::Spirv, Language::Spirv) => (source.argument(), source.contents.clone()),
+            (CompilerKind::Spirv, Language::SpirvAsm) => (source.output_name(), self.assemble()?),
+            (CompilerKind::Spirv, language) | (_, language @ (Language::Spirv | Language::SpirvAsm)) => {
+                return Err(CompileOutcome::Error(format!("`{}` does not take {language}", build.kind)));
+            }
+            _ => (source.output_name(), self.compile(flags, dependencies)?),
+        };
+        let scalar = validate::uses_scalar_layout(self.job, &module);
+        let environment = validate::environment(&module, &build.flags);
+        self.validate(&file, &module, environment, scalar, "")?;
+        let Some(passes) = &build.spirv_opt else { return Ok(module) };
+
+        let output = format!("{}.opt.spv", source.argument());
+        let mut arguments = Arguments::default()
+            .add_if(joined(passes, "--target-env").is_none(), &[&format!("--target-env={environment}")])
+            .add_if(scalar, &["--scalar-block-layout"]);
+        arguments.0.extend_from_slice(passes);
+        let optimised = self.run_tool(Tool::SpirvOpt, arguments.add(&[&file, "-o", &output]), &output)?;
+        self.validate(&output, &optimised, environment, scalar, "after spirv-opt: ")?;
+        Ok(optimised)
+    }
+
+    fn assemble(&mut self) -> Step<Blob> {
+        let CompileJob { source, build, .. } = self.job;
+        self.run_tool(Tool::SpirvAs, SpirvTools.arguments(source, build, ""), &source.output_name())
+    }
+
+    fn compile(&mut self, flags: &[String], dependencies: &Dependencies) -> Step<Blob> {
+        let CompileJob { source, build, compiler } = self.job;
+        let program = &self.toolchain.compiler(compiler)?.program;
+        let command = |build: &Build| build.kind.compiler().arguments(source, build, &program.version).0;
+        let (name, as_typed) = (build.kind.compiler().command_name(), command(build));
+        self.record(name, &as_typed);
+        self.workspace.hide_program(&program.path, name);
+
+        // The source's own folder comes first, as it would if the file were compiled where it lies.
+        let reads_files = !dependencies.complete || !dependencies.files.is_empty();
+        let own_folder = source.folder.iter().filter(|_| reads_files).map(|folder| format!("-I{}", folder.display()));
+        let mut flags: Vec<_> = own_folder.chain(flags.to_vec()).collect();
+        if build.kind.compiler().rejects_byte_order_marks() {
+            flags.splice(..0, self.mirror_includes(&flags, dependencies)?);
+        }
+        let hosted = build.kind.compiler().hosted(program, self.toolchain.root())?;
+        let ran = self.launch(program, hosted, &command(&Build { flags, ..build.clone() }))?;
+        self.product(compiler, ran, &source.output_name())
+    }
+
+    /// If an included file has a byte-order mark, makes plain copies and gives the flags that lead to them.
+    fn mirror_includes(&self, flags: &[String], dependencies: &Dependencies) -> Step<Vec<String>> {
+        if !dependencies.files.values().any(|contents| text::has_byte_order_mark(contents)) {
+            return Ok(Vec::new());
+        }
+        for (path, contents) in &dependencies.files {
+            self.workspace.write(&Workspace::mirrored(path), text::decode(contents).as_bytes())?;
+        }
+        let copy = |folder: &str| self.workspace.folder().join(Workspace::mirrored(folder.as_ref()));
+        let folders = (0..flags.len()).filter_map(|index| include_folder(flags, index));
+        Ok(folders.map(|folder| format!("-I{}", copy(folder).display())).collect())
+    }
+
+    fn validate(&mut self, file: &str, module: &Blob, environment: &str, scalar: bool, when: &str) -> Step<()> {
+        let validator = self.toolchain.tool(Tool::SpirvVal)?;
+        let arguments = Arguments::default()
+            .add(&["--target-env", environment, "--allow-localsizeid"])
+            .add_if(scalar, &["--scalar-block-layout"])
+            .add(&[file]);
+        let ran = self.launch(validator, SpirvTools.hosted(validator, self.toolchain.root())?, &arguments.0)?;
+        // The validator's death says nothing about the compiler.
+        let reply = ran.map_err(|death| CompileOutcome::Error(self.describe_death(Tool::SpirvVal.name(), &death)))?;
+        if reply.succeeded {
+            return Ok(());
+        }
+        self.record(Tool::SpirvVal.name(), &arguments.0);
+        Err(CompileOutcome::Invalid { spirv: Some(module.clone()), reason: format!("{when}{}", reply.log.trim()) })
+    }
+
+    fn run_tool(&mut self, tool: Tool, arguments: Arguments, output: &str) -> Step<Blob> {
+        self.record(tool.name(), &arguments.0);
+        let ran = self.launch(self.toolchain.tool(tool)?, None, &arguments.0)?;
+        self.product(tool.name(), ran, output)
+    }
+
+    /// Prefers a warm library to the executable, but repeats a failure with the executable, so that others can see it.
+    fn launch(&self, program: &Program, hosted: Option<Hosted>, arguments: &[String]) -> Step<Ran> {
+        let folder = self.workspace.folder();
+        if let Some(Hosted { library, worker }) = hosted {
+            let call = Call { library, folder: folder.to_owned(), arguments: arguments.to_vec() };
+            if Form::of(&program.path) != Form::Executable {
+                return Ok(self.launcher.call(&call, worker)?);
+            }
+            if self.launcher.keeps_workers() && call.library.is_file() {
+                match self.launcher.call(&call, worker) {
+                    Ok(Ok(reply)) if reply.succeeded => return Ok(Ok(reply)),
+                    Ok(Err(Death::TimedOut)) => return Ok(Err(Death::TimedOut)),
+                    _ => {}
+                }
+            }
+        }
+        Ok(self.launcher.execute(&program.path, arguments, folder)?)
+    }
+
+    fn record(&mut self, name: &str, arguments: &[String]) {
+        self.commands.push([&[name.to_owned()], arguments].concat());
+    }
+
+    /// The module that a tool wrote to `output`.
+    fn product(&mut self, tool: &str, ran: Ran, output: &str) -> Step<Blob> {
+        let reply = ran.map_err(|death| match death {
+            Death::Crashed(_) => CompileOutcome::Crashed(self.describe_death(tool, &death)),
+            Death::TimedOut => CompileOutcome::TimedOut(self.describe_death(tool, &death)),
+        })?;
+        let log = self.workspace.hide_in_text(&reply.log);
+        // glslang prints the name of each file that it reads.
+        let said = log.lines().filter(|&line| line != self.job.source.argument());
+        let log = said.collect::<Vec<_>>().join("\n");
+        if !log.trim().is_empty() {
+            self.log += &format!("{}\n", log.trim_end().trim_start_matches('\n'));
+        }
+        // glslang only warns of a missing HLSL entry point, and writes an empty shader in its place.
+        if !reply.succeeded || log.contains("stage: Entry point not found") {
+            return Err(refusal(tool, &log));
+        }
+        match text::read_bytes(&self.workspace.folder().join(output), text::MAX_TEXT_BYTES) {
+            Ok(module) if !module.is_empty() => Ok(Blob::new(self.workspace.hide_in_module(module))),
+            _ => Err(CompileOutcome::Invalid { spirv: None, reason: format!("{tool} succeeded, but wrote no module") }),
+        }
+    }
+
+    fn describe_death(&self, tool: &str, death: &Death) -> String {
+        match death {
+            Death::Crashed(how) => format!("{tool}: {}", self.workspace.hide_in_text(&how.to_string())),
+            Death::TimedOut => format!("{tool}: no result after {:?}", self.launcher.timeout),
+        }
+    }
+}
+
+/// Whose fault it is that a tool gave up. The patterns start at a line's start, so quoted source cannot match.
+fn refusal(tool: &str, log: &str) -> CompileOutcome {
+    static CAUSE: LazyLock<Regex> = LazyLock::new(|| {
+        let start = r"(?mi)^(?:\S+: )?(?:fatal )?(?:error(?: \d+|\[\w+\])?: )?";
+        let machine = r"(?<machine>.*no space left on device|(?:failed|unable) to (?:write|open output)|cannot write)";
+        let lacking =
+            r"(?<lacking>failed to load (?:downstream compiler|dynamic library)|SPIR-V CodeGen not available)";
+        let invalid = r"(?<invalid>generated SPIR-V is invalid|failed to (?:optimi|legali)ze SPIR-V|glslang:.*error|shaderc: internal error)";
+        let internal = r"internal (?:compiler )?error|Slang compilation aborted|error[ \[]E?9999\d";
+        Regex::new(&format!("{start}(?:{machine}|{lacking}|{invalid}|{internal}).*")).expect("the pattern is constant")
+    });
+    let Some(cause) = CAUSE.captures(log) else {
+        let silent = log.trim().is_empty();
+        return if silent {
+            CompileOutcome::Crashed(format!("{tool}: failed in silence"))
+        } else {
+            CompileOutcome::Rejected
+        };
+    };
+    let line = cause[0].trim().to_owned();
+    match ["machine", "lacking", "invalid"].map(|group| cause.name(group).is_some()) {
+        [true, ..] => CompileOutcome::Error(format!("{tool}: {line}")),
+        [_, true, _] => CompileOutcome::Unsupported(format!("a part of {tool} ({line})")),
+        [.., true] => CompileOutcome::Invalid { spirv: None, reason: line },
+        _ => CompileOutcome::Crashed(format!("{tool}: {line}")),
+    }
+}

@@ -1,0 +1,174 @@
+//! What this machine has.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, anyhow, bail, ensure};
+use itertools::Itertools;
+
+use chromacheck_core::model::words::{Word, unknown};
+
+use super::choice::{CompilerOverride, compiler_name};
+use super::identity::Identifier;
+use crate::folders::{cache_folder, install_folder};
+use crate::kind::CompilerKind;
+use crate::program::{InstalledCompiler, Origin, Program, Tool, executable, found_at};
+use crate::setup::Package;
+use crate::version::numbers;
+
+#[derive(Clone, Debug)]
+pub struct Toolchain {
+    compilers: Vec<InstalledCompiler>,
+    tools: BTreeMap<Tool, Program>,
+    /// Why programs that were found cannot be used.
+    problems: Vec<String>,
+    root: PathBuf,
+    vulkan: PathBuf,
+}
+
+impl Toolchain {
+    /// Fails only for an override that cannot be used.
+    pub fn discover(overrides: &[CompilerOverride]) -> Result<Self> {
+        let root = install_folder();
+        let vulkan = Package::vulkan().folder_in(&root);
+        // Beside the programs, so that an empty compile cache does not cost hashing them again.
+        let folder = if root.is_dir() { root.clone() } else { cache_folder() }.join("identities");
+        let identifier = Identifier { folder, shaderc_prefix: vulkan.clone() };
+        let mut found = Self { compilers: Vec::new(), tools: BTreeMap::new(), problems: Vec::new(), root, vulkan };
+        for CompilerOverride { name, kind, path } in overrides.iter().cloned() {
+            ensure!(found.compiler(&name).is_err(), "--compiler names {name} twice; call one of them {kind}@LABEL");
+            let program = identifier.identify(kind, path, Origin::Override)?;
+            found.compilers.push(InstalledCompiler { name, kind, program });
+        }
+        for (name, kind, candidates) in found.compiler_candidates() {
+            if found.compiler(&name).is_err()
+                && let Some(program) = found.first_usable(&identifier, kind, candidates)
+            {
+                found.compilers.push(InstalledCompiler { name, kind, program });
+            }
+        }
+        found.compilers.sort_by_key(|it| (it.kind, it.name.contains('@'), numbers(&it.program.version)));
+        for &tool in Tool::ALL {
+            let names = [executable(tool.name())];
+            let candidates = found_at(&found.vulkan, &names, Origin::Pinned).into_iter().chain(users_own(&names));
+            if let Some(program) = found.first_usable(&identifier, CompilerKind::Spirv, candidates.collect()) {
+                found.tools.insert(tool, program);
+            }
+        }
+        Ok(found)
+    }
+
+    /// By kind, the plain name first and then other versions from the oldest. Ready SPIR-V needs no compiler.
+    pub fn compilers(&self) -> &[InstalledCompiler] {
+        &self.compilers
+    }
+
+    /// The error gives the cure.
+    pub fn compiler(&self, name: &str) -> Result<&InstalledCompiler> {
+        let (name, kind) = compiler_name(name).map_err(anyhow::Error::msg)?;
+        self.compilers.iter().find(|compiler| compiler.name == name).ok_or_else(|| {
+            let cure = kind.compiler().how_to_install(&name);
+            anyhow!("{name} was not found: {cure}pass --compiler {name}=PATH")
+        })
+    }
+
+    /// The same, with `compiler` in the place of the usual one of its kind.
+    pub fn preferring(&self, compiler: InstalledCompiler) -> Self {
+        let (mut changed, name) = (self.clone(), compiler.kind.to_string());
+        changed.compilers.retain(|other| other.name != name);
+        let place = changed.compilers.partition_point(|other| other.kind < compiler.kind);
+        changed.compilers.insert(place, InstalledCompiler { name, ..compiler });
+        changed
+    }
+
+    /// The error gives the cure.
+    pub fn tool(&self, tool: Tool) -> Result<&Program> {
+        let setup = if tool == Tool::SpirvCross { "" } else { "run `chromacheck setup`, " };
+        self.tools.get(&tool).ok_or_else(|| anyhow!("{tool} was not found: {setup}set VULKAN_SDK or put it on PATH"))
+    }
+
+    /// Where `setup` installs.
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    pub fn problems(&self) -> &[String] {
+        &self.problems
+    }
+
+    /// The pinned loader's library.
+    pub fn vulkan_loader(&self) -> Option<PathBuf> {
+        self.pinned("lib/libvulkan.so.1")
+    }
+
+    /// For `VK_ADD_LAYER_PATH`. The manifest finds its library by itself.
+    pub fn layer_folder(&self) -> Option<PathBuf> {
+        self.pinned("share/vulkan/explicit_layer.d")
+    }
+
+    /// A file or folder in the prefix of the pinned Vulkan tools, such as `include`.
+    pub fn pinned(&self, relative: &str) -> Option<PathBuf> {
+        Some(self.vulkan.join(relative)).filter(|path| path.exists())
+    }
+
+    /// The names and manifests of the drivers that `setup` installed.
+    pub fn software_drivers(&self) -> Vec<(String, PathBuf)> {
+        let lavapipes = [("lavapipe".to_owned(), self.vulkan.clone())].into_iter().chain(self.extras("lavapipe"));
+        let swiftshader = Package::swiftshader().folder_in(&self.root).join("vk_swiftshader_icd.json");
+        lavapipes
+            .filter_map(|(name, prefix)| {
+                Some((name, fs::read_dir(prefix.join("share/vulkan/icd.d")).ok()?.next()?.ok()?.path()))
+            })
+            .chain(swiftshader.is_file().then(|| ("swiftshader".to_owned(), swiftshader)))
+            .collect()
+    }
+
+    /// The manifest of `lavapipe`, `lavapipe@VERSION` or `swiftshader`. The error gives the cure.
+    pub fn software_driver(&self, name: &str) -> Result<PathBuf> {
+        let name = name.to_ascii_lowercase();
+        match self.software_drivers().into_iter().find(|(installed, _)| *installed == name) {
+            Some((_, manifest)) => Ok(manifest),
+            None if name == "lavapipe" => bail!("lavapipe is not installed: run `chromacheck setup`"),
+            None if name == "swiftshader" || name.starts_with("lavapipe@") => {
+                bail!("{name} is not installed: run `chromacheck setup {name}`")
+            }
+            None => bail!(unknown("driver", &name, ["lavapipe", "lavapipe@VERSION", "swiftshader"])),
+        }
+    }
+
+    fn compiler_candidates(&self) -> Vec<(String, CompilerKind, Vec<Candidate>)> {
+        let mut all = Vec::new();
+        for &kind in CompilerKind::ALL.iter().filter(|&&kind| kind != CompilerKind::Spirv) {
+            let (names, pinned) = (kind.compiler().file_names(), kind.compiler().pinned(&self.root));
+            let mut candidates: Vec<Candidate> = pinned.into_iter().chain(users_own(&names)).collect();
+            candidates.sort_by_key(|(_, origin)| *origin == Origin::ThirdParty);
+            all.push((kind.to_string(), kind, candidates));
+            for (name, folder) in self.extras(kind.name()) {
+                all.push((name, kind, Vec::from_iter(found_at(&folder, &names, Origin::Extra))));
+            }
+        }
+        all
+    }
+
+    fn first_usable(&mut self, identifier: &Identifier, kind: CompilerKind, found: Vec<Candidate>) -> Option<Program> {
+        found.into_iter().find_map(|(path, origin)| {
+            identifier.identify(kind, path, origin).map_err(|error| self.problems.push(format!("{error:#}"))).ok()
+        })
+    }
+
+    /// What `setup NAME@VERSION` installed.
+    fn extras(&self, name: &str) -> Vec<(String, PathBuf)> {
+        let entries = fs::read_dir(&self.root).into_iter().flatten().flatten();
+        let named = entries.filter_map(|entry| Some((entry.file_name().into_string().ok()?, entry.path())));
+        named.filter(|(folder, _)| folder.split_once('@').is_some_and(|(stem, _)| stem == name)).sorted().collect()
+    }
+}
+
+type Candidate = (PathBuf, Origin);
+
+fn users_own(names: &[String]) -> impl Iterator<Item = Candidate> + use<> {
+    let sdk = std::env::var_os("VULKAN_SDK").and_then(|path| std::path::absolute(path).ok());
+    let on_path = names.iter().find_map(|name| which::which(name).ok()).map(|path| (path, Origin::Path));
+    sdk.and_then(|sdk| found_at(&sdk, names, Origin::VulkanSdk)).into_iter().chain(on_path)
+}

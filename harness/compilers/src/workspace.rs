@@ -1,0 +1,90 @@
+//! The temporary folder in which a tool runs, so that it sees the source's contents under the source's name.
+
+use std::fs;
+use std::path::{Component, Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use spirv::Op;
+use tempfile::TempDir;
+
+use chromacheck_core::model::spirv_words::{RawInstruction, Words, instruction, string_bytes, string_words};
+
+/// Empty folders above the source, so that `#include "../x.h"` finds no stranger's file in the temporary folder.
+const DEPTH: usize = 4;
+
+const MIRROR: &str = "mirror";
+
+pub struct Workspace {
+    _root: TempDir,
+    folder: PathBuf,
+    /// Paths that differ between runs or machines, and what is shown instead.
+    hidden: Vec<(String, String)>,
+}
+
+impl Workspace {
+    pub fn new() -> Result<Self> {
+        let root = TempDir::with_prefix("chromacheck-").context("cannot make a temporary folder")?;
+        // Tools print the path with its links resolved. On Windows that form is one that they cannot open.
+        let real = if cfg!(unix) { root.path().canonicalize()? } else { root.path().to_owned() };
+        let folder = real.join(PathBuf::from_iter(["_"; DEPTH]));
+        fs::create_dir_all(&folder)?;
+        let hidden = vec![
+            (folder.join(MIRROR).display().to_string(), String::new()),
+            (format!("{}{}", folder.display(), std::path::MAIN_SEPARATOR), String::new()),
+            (folder.display().to_string(), ".".to_owned()),
+        ];
+        Ok(Self { _root: root, folder, hidden })
+    }
+
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    pub fn write(&self, name: &str, contents: &[u8]) -> Result<()> {
+        let parts = || Path::new(name).components();
+        let relative = parts().all(|part| !matches!(part, Component::RootDir | Component::Prefix(_)));
+        let inside = relative && parts().filter(|part| *part == Component::ParentDir).count() <= DEPTH;
+        ensure!(inside, "`{name}` is not a name for a source file");
+        let path = self.folder.join(name);
+        fs::create_dir_all(path.parent().unwrap_or(&self.folder))
+            .and_then(|()| fs::write(&path, contents))
+            .with_context(|| format!("cannot write {name} to a temporary folder"))
+    }
+
+    /// Where the copy of a file or folder of the user's goes. Logs show the original's path for it.
+    pub fn mirrored(path: &Path) -> String {
+        let parts = path.components().filter(|part| !matches!(part, Component::RootDir | Component::Prefix(_)));
+        Path::new(MIRROR).join(PathBuf::from_iter(parts)).display().to_string()
+    }
+
+    /// Keeps the place where a compiler is installed out of its log and its debug information too.
+    pub fn hide_program(&mut self, path: &Path, name: &str) {
+        self.hidden.push((path.display().to_string(), name.to_owned()));
+        // slangc searches its own folder, and records that among its flags.
+        self.hidden.extend(path.parent().map(|folder| (format!("-I \"{}\" ", folder.display()), String::new())));
+    }
+
+    pub fn hide_in_text(&self, text: &str) -> String {
+        self.hidden.iter().fold(text.to_owned(), |text, (path, shown)| text.replace(path, shown))
+    }
+
+    /// Slang writes absolute paths into debug information, and no flag stops it.
+    pub fn hide_in_module(&self, module: Vec<u8>) -> Vec<u8> {
+        let text = String::from_utf8_lossy(&module);
+        let mentioned = self.hidden.iter().any(|(path, _)| text.contains(path));
+        mentioned.then(|| edit_debug_strings(&module, |text| self.hide_in_text(text))).flatten().unwrap_or(module)
+    }
+}
+
+/// `None` when the module is malformed, which is for the validator to say.
+fn edit_debug_strings(module: &[u8], edit: impl Fn(&str) -> String) -> Option<Vec<u8>> {
+    const OPERANDS_BEFORE_TEXT: [(Op, usize); 4] =
+        [(Op::String, 1), (Op::Source, 3), (Op::SourceContinued, 0), (Op::ModuleProcessed, 0)];
+    let with_edited_text = |raw: RawInstruction| {
+        let &(op, count) = OPERANDS_BEFORE_TEXT.iter().find(|(op, _)| raw.op() == Some(*op))?;
+        let (before, text) = raw.operands().split_at_checked(count).filter(|(_, text)| !text.is_empty())?;
+        let text = edit(&String::from_utf8(string_bytes(text)).ok()?);
+        Some(instruction(op, &[before, &string_words(&text)].concat()))
+    };
+    Some(Words::parse(module).ok()?.edited(|raw| with_edited_text(raw).unwrap_or_else(|| raw.words.to_vec())).to_vec())
+}

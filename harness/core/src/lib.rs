@@ -1,0 +1,10 @@
+//! The plain data that every other crate of chromacheck shares: frames, sampler state and what a driver is asked.
+
+pub mod file;
+pub mod frame;
+pub mod model;
+pub mod png;
+pub mod request;
+#[cfg(any(test, feature = "testing"))]
+pub mod testing;
+pub mod timing;

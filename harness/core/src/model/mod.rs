@@ -1,0 +1,14 @@
+//! The vocabulary that every other module shares. It depends on none of them.
+
+mod blob;
+mod sampler;
+mod shader;
+mod size;
+pub mod spirv_words;
+pub mod text;
+pub mod words;
+
+pub use blob::Blob;
+pub use sampler::{ColourModel, Filter, Range, SamplerState, Siting};
+pub use shader::{DescriptorKind, DescriptorModel, Language, Slot, Stage, VariableRef};
+pub use size::Size;

@@ -1,0 +1,76 @@
+//! Pictures as PNG files.
+
+use std::io::{BufRead, Seek};
+
+use anyhow::{Result, anyhow};
+use png::{BitDepth, ColorType, Compression, Decoder, Encoder, Transformations};
+
+use crate::model::Size;
+use crate::request::Pixels;
+
+#[derive(Debug)]
+pub struct Png {
+    pub pixels: Pixels,
+    /// The distance between two of its levels.
+    pub step: f64,
+}
+
+pub fn decode(file: impl BufRead + Seek) -> Result<Png> {
+    let mut decoder = Decoder::new(file);
+    decoder.set_transformations(Transformations::EXPAND);
+    let mut reader = decoder.read_info()?;
+    let size =
+        Size::checked(reader.info().width.into(), reader.info().height.into()).map_err(|error| anyhow!(error))?;
+    let (colour, depth) = reader.output_color_type();
+    let (sample_bytes, top) = if depth == BitDepth::Sixteen { (2, 65535.0) } else { (1, 255.0) };
+    let mut bytes = vec![0; size.area() * colour.samples() * sample_bytes];
+    reader.next_frame(&mut bytes)?;
+    let pixel = |samples: &[u8]| {
+        let sample = |at: usize| {
+            samples[at * sample_bytes..][..sample_bytes].iter().fold(0.0, |sum, &byte| sum * 256.0 + f32::from(byte))
+                / top
+        };
+        match colour.samples() {
+            1 => [sample(0), sample(0), sample(0), 1.0],
+            2 => [0, 0, 0, 1].map(sample),
+            3 => [sample(0), sample(1), sample(2), 1.0],
+            _ => [0, 1, 2, 3].map(sample),
+        }
+    };
+    let values = bytes.chunks_exact(colour.samples() * sample_bytes).map(pixel).collect();
+    Ok(Png { pixels: Pixels { size, values }, step: 1.0 / f64::from(top) })
+}
+
+/// Sixteen bits a channel, clamped to 0..1, without alpha.
+pub fn encode_rgb(pixels: &Pixels) -> Vec<u8> {
+    encode(pixels, ColorType::Rgb)
+}
+
+/// The same, with alpha if some pixel is not opaque.
+pub fn encode_rgba(pixels: &Pixels) -> Vec<u8> {
+    let is_opaque = pixels.values.iter().all(|pixel| pixel[3] >= 1.0);
+    encode(pixels, if is_opaque { ColorType::Rgb } else { ColorType::Rgba })
+}
+
+fn encode(pixels: &Pixels, colour: ColorType) -> Vec<u8> {
+    let mut levels = Vec::with_capacity(pixels.values.len() * colour.samples() * 2);
+    for value in pixels.values.iter().flat_map(|pixel| &pixel[..colour.samples()]) {
+        levels.extend(((value * 65535.0).round() as u16).to_be_bytes());
+    }
+    let mut bytes = Vec::new();
+    let mut encoder = Encoder::new(&mut bytes, pixels.size.width, pixels.size.height);
+    encoder.set_color(colour);
+    encoder.set_depth(BitDepth::Sixteen);
+    encoder.set_compression(Compression::Fast);
+    encoder
+        .write_header()
+        .and_then(|mut writer| writer.write_image_data(&levels))
+        .expect("a picture of a checked size encodes into memory");
+    bytes
+}
+
+/// Whether both are PNG files of the same pixels, however they are compressed.
+pub fn look_the_same(one: &[u8], other: &[u8]) -> bool {
+    let [one, other] = [one, other].map(|bytes| decode(std::io::Cursor::new(bytes)).ok().map(|png| png.pixels));
+    one.is_some() && one == other
+}

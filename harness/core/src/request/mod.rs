@@ -1,0 +1,138 @@
+//! What a driver is asked to do and what comes back, as plain data.
+//!
+//! A request is complete: the renderer and the reproducer need nothing else.
+
+mod capabilities;
+mod device;
+#[cfg(any(test, feature = "testing"))]
+pub mod examples;
+pub mod features;
+mod misuse;
+mod program;
+mod resources;
+mod support;
+#[cfg(test)]
+mod tests;
+mod vk_values;
+
+use std::collections::BTreeSet;
+
+use serde::{Deserialize, Serialize};
+
+use crate::model::{DescriptorModel, Size};
+
+pub use device::{DeviceInfo, FormatSupport, ImageLimits, InstanceOptions, Limits, TilingSupport};
+pub use program::{Launch, Needs, Program, ShaderStage};
+pub use resources::{Binding, HostMistake, Resource, TexelFormat, Texture, TextureShape, Tiling, Video, VideoSetup};
+
+/// What the target holds before the shader runs. No conversion can give this value.
+pub const SENTINEL: [f32; 4] = [-8.0, 8.0, -8.0, -8.0];
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct RenderRequest {
+    pub program: Program,
+    pub bindings: Vec<Binding>,
+    pub descriptors: DescriptorModel,
+    pub push_constants: Vec<u8>,
+    /// The size of the RGBA32F target.
+    pub target: Size,
+}
+
+impl RenderRequest {
+    pub fn resources(&self) -> impl Iterator<Item = &Resource> {
+        self.bindings.iter().flat_map(|binding| &binding.elements)
+    }
+
+    /// Whether some binding views one plane of this video.
+    pub fn views_planes_of(&self, video: &Video) -> bool {
+        self.resources().any(|resource| matches!(resource, Resource::Plane(other, _) if other == video))
+    }
+
+    pub fn used_sets(&self) -> BTreeSet<u32> {
+        self.bindings.iter().map(|binding| binding.slot.set).collect()
+    }
+
+    /// The number of set layouts, unused ones below the highest included.
+    pub fn set_count(&self) -> u32 {
+        self.bindings.iter().map(|binding| binding.slot.set.saturating_add(1)).max().unwrap_or(0)
+    }
+
+    /// A pipeline can push one set only: the video's, or that of the texture that stands in for it.
+    pub fn pushed_set(&self) -> Option<u32> {
+        let rank = |binding: &&Binding| match binding.elements.first() {
+            Some(Resource::Video(_) | Resource::Plane(..)) => 0,
+            Some(Resource::Texture(_)) => 1,
+            _ => 2,
+        };
+        let pushed = self.bindings.iter().min_by_key(rank).filter(|_| self.descriptors == DescriptorModel::Push);
+        pushed.map(|binding| binding.slot.set)
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Rendered {
+    pub outcome: RenderOutcome,
+    /// What the validation layers said about this request.
+    pub messages: Vec<LayerMessage>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum RenderOutcome {
+    Pixels(Pixels),
+    /// The device lacks what this names.
+    Unsupported(String),
+    /// The driver refused the shader or the state: the call and its `VkResult`.
+    Refused(String),
+    /// The device is gone, and the renderer with it.
+    DeviceLost(String),
+    /// Something that says nothing about YCbCr, such as a lack of memory.
+    Error(String),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct LayerMessage {
+    /// The VUID, or the layer's own name for the message.
+    pub id: String,
+    pub text: String,
+}
+
+/// An RGBA picture, row by row from the top.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Pixels {
+    pub size: Size,
+    #[serde(with = "as_bytes")]
+    pub values: Vec<[f32; 4]>,
+}
+
+impl Pixels {
+    pub fn from_fn(size: Size, pixel: impl Fn(usize, usize) -> [f64; 4] + Sync + Send) -> Self {
+        let row = |y| (0..size.width as usize).map(|x| pixel(x, y).map(|channel| channel as f32)).collect::<Vec<_>>();
+        Self { size, values: size.map_rows(row).concat() }
+    }
+
+    #[inline]
+    pub fn at(&self, x: usize, y: usize) -> [f64; 4] {
+        self.values[y * self.size.width as usize + x].map(f64::from)
+    }
+}
+
+/// One copy in place of a call for each float.
+mod as_bytes {
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    pub fn serialize<S: Serializer>(values: &[[f32; 4]], to: S) -> Result<S::Ok, S::Error> {
+        to.serialize_bytes(bytemuck::cast_slice(values))
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<[f32; 4]>, D::Error> {
+        Ok(bytemuck::pod_collect_to_vec(<&[u8]>::deserialize(from)?))
+    }
+}
+
+/// How far a request has got, so that a crash can be placed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Step {
+    CreatingResources,
+    BuildingPipeline,
+    Executing,
+}

@@ -1,0 +1,105 @@
+//! One YCbCr image of a test: its frame and its sampler state.
+
+use std::sync::Arc;
+
+use chromacheck_core::frame::{Format, Pattern, Picture};
+use chromacheck_core::model::{ColourModel, SamplerState, Siting, Size};
+use chromacheck_core::request::{Tiling, VideoSetup};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Image {
+    pub frame: Frame,
+    pub sampler: SamplerState,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Frame {
+    pub format: Format,
+    pub size: Size,
+    pub content: Content,
+    pub tiling: Tiling,
+    pub disjoint: bool,
+    pub layers: u32,
+    /// The layer that holds the content.
+    pub layer: u32,
+}
+
+#[derive(Clone, Debug)]
+pub enum Content {
+    Pattern { pattern: Pattern, seed: u64 },
+    File { name: Arc<str>, picture: Arc<Picture> },
+}
+
+/// A file is read once for a case, so its pictures are told apart without looking at their codes.
+impl PartialEq for Content {
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Pattern { pattern, seed }, Self::Pattern { pattern: other, seed: other_seed }) => {
+                (pattern, seed) == (other, other_seed)
+            }
+            (Self::File { picture, .. }, Self::File { picture: other, .. }) => Arc::ptr_eq(picture, other),
+            _ => false,
+        }
+    }
+}
+
+impl Frame {
+    pub fn picture(&self) -> Arc<Picture> {
+        match &self.content {
+            Content::Pattern { pattern, seed } => Arc::new(pattern.draw(self.format, self.size, *seed)),
+            Content::File { picture, .. } => picture.clone(),
+        }
+    }
+
+    /// Whether the two pack into the same bytes.
+    pub fn holds_the_same(&self, other: &Self) -> bool {
+        *self == Self { tiling: self.tiling, disjoint: self.disjoint, ..other.clone() }
+    }
+
+    pub fn content_name(&self) -> String {
+        match &self.content {
+            Content::Pattern { pattern, seed: 0 } => pattern.to_string(),
+            Content::Pattern { pattern, seed } => format!("{pattern}{seed}"),
+            Content::File { name, .. } => name.to_string(),
+        }
+    }
+}
+
+impl Image {
+    /// For a host that makes no mistake.
+    pub fn setup(&self) -> VideoSetup {
+        let Frame { format, size, tiling, disjoint, layers, .. } = self.frame;
+        VideoSetup { format, size, tiling, disjoint, arrayed: layers > 1, sampler: self.sampler, mistake: None }
+    }
+
+    /// Two steps of a test's name: the frame, then the sampler state. What is rarely set appears only when it is.
+    pub fn name(&self) -> String {
+        let Self { frame, sampler } = self;
+        let when = |holds: bool, word: &str| if holds { format!("-{word}") } else { String::new() };
+        let [x, y] = sampler.siting;
+        [
+            format!("{}-{}-{}", frame.format, frame.size, frame.content_name()),
+            when(frame.tiling == Tiling::Linear, "linear_tiling"),
+            when(frame.disjoint, "disjoint"),
+            if frame.layers > 1 { format!("-layer{}of{}", frame.layer, frame.layers) } else { String::new() },
+            format!("/{}-{}-{x}", sampler.model, sampler.range),
+            if x == y { String::new() } else { format!("_{y}") },
+            format!("-{}", sampler.filter),
+            if sampler.filter == sampler.chroma_filter { String::new() } else { format!("_{}", sampler.chroma_filter) },
+            when(sampler.force_explicit, "explicit"),
+            when(sampler.swap_chroma, "swapped"),
+        ]
+        .concat()
+    }
+
+    /// Whether it sets something that the specification ignores in this state, and so repeats the image that does not.
+    pub fn is_redundant(&self) -> bool {
+        let Self { frame, sampler } = self;
+        let halved = frame.format.halved();
+        let ignored_siting = (0..2).any(|axis| !halved[axis] && sampler.siting[axis] != Siting::Cosited);
+        let nothing_to_reconstruct =
+            halved == [false; 2] && (sampler.force_explicit || sampler.chroma_filter != sampler.filter);
+        let ignored_range = sampler.model == ColourModel::RgbIdentity && sampler.range != SamplerState::default().range;
+        ignored_siting || nothing_to_reconstruct || ignored_range || frame.disjoint && frame.format.plane_count() == 1
+    }
+}

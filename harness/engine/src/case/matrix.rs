@@ -1,0 +1,289 @@
+//! The keys of `frame` and `sampler` as axes, and one point on them as an image.
+
+use std::collections::HashMap;
+use std::io::BufRead;
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::Context;
+
+use chromacheck_core::frame::raw::{self, Alignment, Crop, RawLayout};
+use chromacheck_core::frame::{Format, Packing, Pattern, Picture, y4m};
+use chromacheck_core::model::words::Word;
+use chromacheck_core::model::{ColourModel, Filter, Range, SamplerState, Siting, Size};
+use chromacheck_core::request::Tiling;
+use chromacheck_yaml::document::{FrameDocument, SamplerDocument, SitingDocument};
+use chromacheck_yaml::syntax::{At, Checked, Many, Place};
+
+use super::files::Files;
+use super::image::{Content, Frame, Image};
+use super::name_part;
+
+const MAX_LAYERS: u32 = 64;
+/// Of all the frames that one case reads from files.
+const MAX_FILE_TEXELS: usize = 1 << 29;
+
+/// One value of one key.
+#[derive(Clone, Debug)]
+pub enum Setting {
+    Format(Format),
+    Size(Size),
+    Pattern(Pattern),
+    Seed(u64),
+    File(Arc<str>),
+    Index(u32),
+    CodedSize(Size),
+    Stride(u32),
+    Crop(Crop),
+    Alignment(Alignment),
+    Tiling(Tiling),
+    Disjoint(bool),
+    Layers(u32),
+    Layer(u32),
+    Model(ColourModel),
+    Range(Range),
+    Siting([Siting; 2]),
+    Filter(Filter),
+    ChromaFilter(Filter),
+    Explicit(bool),
+    SwapChroma(bool),
+}
+
+pub type Axis = Vec<At<Setting>>;
+
+fn axis<T>(values: &Option<Many<T>>, setting: impl Fn(&T) -> Setting) -> Axis {
+    axis_of_lists(values, |value| vec![setting(value)])
+}
+
+/// For a key whose one value can stand for several.
+fn axis_of_lists<T>(values: &Option<Many<T>>, settings: impl Fn(&T) -> Vec<Setting>) -> Axis {
+    let placed = |at: &At<T>| settings(at).into_iter().map(|value| At { value, place: at.place }).collect::<Axis>();
+    values.iter().flat_map(|many| &many.0).flat_map(placed).collect()
+}
+
+fn sitings(document: &SitingDocument) -> Vec<Setting> {
+    let along = |values: &Option<Many<Siting>>| match values {
+        Some(values) => values.values().copied().collect(),
+        None => vec![document.both.unwrap_or(Siting::Cosited)],
+    };
+    itertools::iproduct!(along(&document.x), along(&document.y)).map(|pair| Setting::Siting(pair.into())).collect()
+}
+
+/// The keys that are set. Those that a pipeline depends on come first, so that the tests which share one are neighbours.
+pub fn axes(frame: &Option<FrameDocument>, sampler: &Option<SamplerDocument>) -> Checked<Vec<Axis>> {
+    let (no_frame, no_sampler) = Default::default();
+    let (frame, sampler) = (frame.as_ref().unwrap_or(&no_frame), sampler.as_ref().unwrap_or(&no_sampler));
+    if let (Some(_), Some(file)) = (&frame.pattern, &frame.file) {
+        return Err(file.0[0].place.mistake("a frame takes `pattern` or `file`, not both"));
+    }
+
+    let axes = [
+        axis_of_lists(&frame.format, |formats| formats.0.iter().copied().map(Setting::Format).collect()),
+        axis(&sampler.model, |&model| Setting::Model(model)),
+        axis(&sampler.range, |&range| Setting::Range(range)),
+        axis_of_lists(&sampler.siting, |siting| sitings(&siting.0)),
+        axis(&sampler.filter, |&filter| Setting::Filter(filter)),
+        axis(&sampler.chroma_filter, |&filter| Setting::ChromaFilter(filter)),
+        axis(&sampler.explicit, |explicit| Setting::Explicit(explicit.0)),
+        axis(&sampler.swap_chroma, |swap| Setting::SwapChroma(swap.0)),
+        axis(&frame.size, |&size| Setting::Size(size)),
+        axis(&frame.pattern, |&pattern| Setting::Pattern(pattern)),
+        axis(&frame.seed, |seed| Setting::Seed(seed.0)),
+        axis(&frame.file, |file| Setting::File(file.as_str().into())),
+        axis(&frame.index, |index| Setting::Index(index.0)),
+        axis(&frame.coded_size, |&size| Setting::CodedSize(size)),
+        axis(&frame.stride, |stride| Setting::Stride(stride.0)),
+        axis(&frame.crop, |crop| Setting::Crop(crop.0)),
+        axis(&frame.alignment, |&alignment| Setting::Alignment(alignment)),
+        axis(&frame.tiling, |&tiling| Setting::Tiling(tiling)),
+        axis(&frame.disjoint, |disjoint| Setting::Disjoint(disjoint.0)),
+        axis(&frame.layers, |layers| Setting::Layers(layers.0)),
+        axis(&frame.layer, |layer| Setting::Layer(layer.0)),
+    ];
+    Ok(axes.into_iter().filter(|axis| !axis.is_empty()).collect())
+}
+
+/// The keys that say which picture a file gives.
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
+struct Reading {
+    format: Option<Format>,
+    size: Option<Size>,
+    index: u32,
+    coded_size: Option<Size>,
+    stride: Option<u32>,
+    crop: Option<Crop>,
+    alignment: Option<Alignment>,
+}
+
+/// Settings gathered, with the later in place of the earlier.
+#[derive(Default)]
+struct Draft {
+    reading: Reading,
+    pattern: Option<Pattern>,
+    seed: u64,
+    file: Option<At<Arc<str>>>,
+    linear_tiling: bool,
+    disjoint: bool,
+    layers: Option<u32>,
+    layer: u32,
+    sampler: SamplerState,
+    chroma_filter: Option<Filter>,
+    size_place: Option<Place>,
+    layer_place: Option<Place>,
+    /// Of a key that means something only beside `file`.
+    file_key_place: Option<Place>,
+}
+
+impl Draft {
+    fn set(&mut self, setting: &At<Setting>) {
+        let place = setting.place;
+        match setting.value {
+            Setting::Format(format) => self.reading.format = Some(format),
+            Setting::Size(size) => (self.reading.size, self.size_place) = (Some(size), Some(place)),
+            Setting::Pattern(pattern) => (self.pattern, self.file, self.file_key_place) = (Some(pattern), None, None),
+            Setting::Seed(seed) => self.seed = seed,
+            Setting::File(ref name) => self.file = Some(At { value: name.clone(), place }),
+            Setting::Index(index) => (self.reading.index, self.file_key_place) = (index, Some(place)),
+            Setting::CodedSize(size) => (self.reading.coded_size, self.file_key_place) = (Some(size), Some(place)),
+            Setting::Stride(stride) => (self.reading.stride, self.file_key_place) = (Some(stride), Some(place)),
+            Setting::Crop(crop) => (self.reading.crop, self.file_key_place) = (Some(crop), Some(place)),
+            Setting::Alignment(alignment) => {
+                (self.reading.alignment, self.file_key_place) = (Some(alignment), Some(place))
+            }
+            Setting::Tiling(tiling) => self.linear_tiling = tiling == Tiling::Linear,
+            Setting::Disjoint(disjoint) => self.disjoint = disjoint,
+            Setting::Layers(layers) => (self.layers, self.layer_place) = (Some(layers), Some(place)),
+            Setting::Layer(layer) => (self.layer, self.layer_place) = (layer, Some(place)),
+            Setting::Model(model) => self.sampler.model = model,
+            Setting::Range(range) => self.sampler.range = range,
+            Setting::Siting(siting) => self.sampler.siting = siting,
+            Setting::Filter(filter) => self.sampler.filter = filter,
+            Setting::ChromaFilter(filter) => self.chroma_filter = Some(filter),
+            Setting::Explicit(explicit) => self.sampler.force_explicit = explicit,
+            Setting::SwapChroma(swap) => self.sampler.swap_chroma = swap,
+        }
+    }
+}
+
+const DEFAULT_SIZE: Size = Size::new(64, 64);
+
+/// Makes a case's images, reading each frame of its files once.
+pub struct ImageMaker<'a> {
+    files: &'a Files,
+    folder: &'a Path,
+    default_pattern: Pattern,
+    pictures: HashMap<(Arc<str>, Reading), Arc<Picture>>,
+    texels_read: usize,
+}
+
+impl<'a> ImageMaker<'a> {
+    pub fn new(files: &'a Files, folder: &'a Path, default_pattern: Pattern) -> Self {
+        Self { files, folder, default_pattern, pictures: HashMap::new(), texels_read: 0 }
+    }
+
+    pub fn make<'s>(&mut self, settings: impl Iterator<Item = &'s At<Setting>>) -> Checked<Image> {
+        let mut draft = Draft::default();
+        settings.for_each(|setting| draft.set(setting));
+        let (layers, layer) = (draft.layers.unwrap_or(1), draft.layer);
+        if let Some(place) = draft.layer_place {
+            place.require(
+                (1..=MAX_LAYERS).contains(&layers),
+                format_args!("`layers` is 1 to {MAX_LAYERS}, not {layers}"),
+            )?;
+            place.require(layer < layers, format_args!("there is no layer {layer} among {layers}; the first is 0"))?;
+        }
+        let (format, size, content) = match &draft.file {
+            Some(file) => self.file_content(file, &draft.reading)?,
+            None => self.pattern_content(&draft)?,
+        };
+        let tiling = if draft.linear_tiling { Tiling::Linear } else { Tiling::Optimal };
+        Ok(Image {
+            frame: Frame { format, size, content, tiling, disjoint: draft.disjoint, layers, layer },
+            sampler: SamplerState {
+                chroma_filter: draft.chroma_filter.unwrap_or(draft.sampler.filter),
+                ..draft.sampler
+            },
+        })
+    }
+
+    fn pattern_content(&self, draft: &Draft) -> Checked<(Format, Size, Content)> {
+        if let Some(place) = draft.file_key_place {
+            return Err(place.mistake("this key describes a file, and the frame has no `file`"));
+        }
+        let (format, size) = (draft.reading.format.unwrap_or(Format::NV12), draft.reading.size.unwrap_or(DEFAULT_SIZE));
+        if let (Some(place), Some(misfit)) = (draft.size_place, Picture::misfit(format, size)) {
+            return Err(place.mistake(misfit));
+        }
+        Ok((
+            format,
+            size,
+            Content::Pattern { pattern: draft.pattern.unwrap_or(self.default_pattern), seed: draft.seed },
+        ))
+    }
+
+    fn file_content(&mut self, file: &At<Arc<str>>, reading: &Reading) -> Checked<(Format, Size, Content)> {
+        let key = (file.value.clone(), reading.clone());
+        if !self.pictures.contains_key(&key) {
+            let picture = self.read(file, reading).with_context(|| format!("the frame file `{}`", file.value));
+            let picture = picture.map_err(|error| file.place.mistake(error))?;
+            self.texels_read += picture.size().area();
+            let limit = format_args!("the case's frames come to more than the limit of {MAX_FILE_TEXELS} pixels");
+            file.place.require(self.texels_read <= MAX_FILE_TEXELS, limit)?;
+            self.pictures.insert(key.clone(), Arc::new(picture));
+        }
+        let picture = self.pictures[&key].clone();
+        Ok((picture.format(), picture.size(), Content::File { name: reading.name(file).into(), picture }))
+    }
+
+    fn read(&self, name: &str, reading: &Reading) -> anyhow::Result<Picture> {
+        let mut file = self.files.open(&self.folder.join(name))?;
+        if !name.to_lowercase().ends_with(".y4m") && !file.fill_buf()?.starts_with(y4m::MAGIC) {
+            return raw::read(&mut file, &reading.raw_layout(), reading.index);
+        }
+        let header = y4m::read_header(&mut file)?;
+        let Reading { coded_size: None, stride: None, alignment: None, .. } = reading else {
+            anyhow::bail!("`coded_size`, `stride` and `alignment` describe raw files, and this one is Y4M");
+        };
+        let sizes = [header.size, reading.crop.map_or(header.size, |crop| crop.size)];
+        if let Some(size) = reading.size.filter(|size| !sizes.contains(size)) {
+            anyhow::bail!("its header says {}, but `size` says {size}; leave `size` out, or use `crop`", header.size);
+        }
+        file.rewind()?;
+        y4m::read(
+            &mut file,
+            reading.format.unwrap_or_else(|| two_plane_form(header.format)),
+            reading.crop,
+            reading.index,
+        )
+    }
+}
+
+impl Reading {
+    fn raw_layout(&self) -> RawLayout {
+        let format = self.format.unwrap_or(Format::NV12);
+        let size = self.size.or(self.coded_size).unwrap_or(DEFAULT_SIZE);
+        RawLayout {
+            format,
+            coded: self.coded_size.unwrap_or(size),
+            stride: self.stride,
+            crop: self.crop.unwrap_or(Crop { size, origin: [0, 0] }),
+            alignment: self.alignment.unwrap_or(Alignment::usual(format)),
+        }
+    }
+
+    fn name(&self, file: &str) -> String {
+        let stem = Path::new(file).file_stem().unwrap_or_default().to_string_lossy();
+        let index = (self.index > 0).then(|| format!("@{}", self.index));
+        let origin =
+            self.crop.map(|crop| crop.origin).filter(|origin| *origin != [0, 0]).map(|[x, y]| format!("+{x}+{y}"));
+        [Some(name_part(&stem)), index, origin].into_iter().flatten().collect()
+    }
+}
+
+/// What a decoder would hand over for these planes: NV12 for 8-bit 4:2:0.
+fn two_plane_form(planar: Format) -> Format {
+    let alike = |format: &Format| {
+        (format.packing(), format.halved(), format.bits()) == (Packing::TwoPlanes, planar.halved(), planar.bits())
+    };
+    Format::ALL.iter().copied().find(alike).unwrap_or(planar)
+}

@@ -1,0 +1,101 @@
+//! YAML to checked cases to tests.
+
+mod check;
+mod excerpt;
+mod files;
+mod golden;
+mod golden_pictures;
+mod image;
+mod includes;
+mod matrix;
+mod options;
+mod pairwise;
+mod scenario;
+mod suite;
+mod variant;
+mod write;
+
+#[cfg(test)]
+mod tests;
+
+use std::sync::Arc;
+
+use chromacheck_compilers::Source;
+use chromacheck_core::model::DescriptorModel;
+use chromacheck_core::request::{HostMistake, Needs};
+use chromacheck_oracle::reference::Swizzle;
+use chromacheck_spirv::planner::BindingSpec;
+
+pub use check::Goldens;
+pub use chromacheck_yaml::document::schema;
+pub use chromacheck_yaml::syntax::split_arguments;
+pub use excerpt::Excerpt;
+pub use files::{Files, path_text, plain_path};
+pub use golden_pictures::golden_pictures;
+pub use image::{Content, Frame, Image};
+pub use includes::Includes;
+pub use options::{ImageOptions, NamedValue, layout_option};
+pub use scenario::Scenario;
+pub use suite::{BuiltIn, CaseSource, Suite};
+pub use variant::{Expect, Presence, Variant};
+pub use write::{FileNames, yaml};
+
+/// One YAML document, checked. Its tests are each variant with each scenario.
+#[derive(Clone, Debug)]
+pub struct Case {
+    pub name: String,
+    pub description: String,
+    pub source: Source,
+    /// The user's own vertex stage, and what compiles it.
+    pub vertex: Option<(Source, Variant)>,
+    pub variants: Vec<Variant>,
+    /// Whether it chooses its own flag sets.
+    pub names_options: bool,
+    pub scenarios: Arc<[Scenario]>,
+    pub binding_spec: BindingSpec,
+    /// For each of the binding spec's images, whether the output shows it.
+    pub shown: Vec<bool>,
+    pub output: Output,
+    /// For the draw that comes first, in place of the binding spec's.
+    pub earlier_descriptors: Option<DescriptorModel>,
+    pub host_mistake: Option<HostMistake>,
+    /// Each define is set on a device that has what stands beside it.
+    pub optional: Vec<(Needs, String)>,
+    /// Whether to render a module that fetches, gathers or offsets.
+    pub execute: bool,
+}
+
+/// What the shader makes of the sample.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Output {
+    Swizzle(Swizzle),
+    /// Anything else, which only the twin can judge.
+    Custom,
+}
+
+/// One shader, one compiler with its flags, and one scenario.
+#[derive(Clone, Copy, Debug)]
+pub struct Test<'a> {
+    pub case: &'a Case,
+    pub variant: &'a Variant,
+    pub scenario: &'a Scenario,
+}
+
+impl Case {
+    pub fn tests(&self) -> impl Iterator<Item = Test<'_>> {
+        let of_variant =
+            move |variant| self.scenarios.iter().map(move |scenario| Test { case: self, variant, scenario });
+        self.variants.iter().flat_map(of_variant)
+    }
+}
+
+impl Test<'_> {
+    pub fn name(&self) -> String {
+        [self.case.name.as_str(), &self.variant.label, &self.scenario.name].join("/")
+    }
+}
+
+/// `text` as part of a test's name: no comma, space or anything else that a list or a shell would trip on.
+pub fn name_part(text: &str) -> String {
+    text.chars().map(|c| if c.is_alphanumeric() || "-_.=@+".contains(c) { c } else { '-' }).collect()
+}

@@ -1,0 +1,102 @@
+//! What a case says in YAML, said on a command line.
+
+use std::path::Path;
+use std::str::FromStr;
+
+use anyhow::{Context, Result, anyhow, bail};
+
+use chromacheck_core::frame::raw::{Alignment, Crop};
+use chromacheck_core::frame::{Format, Pattern};
+use chromacheck_core::model::{ColourModel, Filter, Range, Siting, Size, text};
+use chromacheck_spirv::planner::{LayoutEntry, Value};
+use chromacheck_yaml::document::Number;
+use chromacheck_yaml::syntax::{At, Place};
+
+use super::check::layout;
+use super::files::Files;
+use super::image::Image;
+use super::matrix::{ImageMaker, Setting};
+
+/// The keys of a case's `frame` and `sampler`, each with one value.
+pub struct ImageOptions {
+    pub format: Option<Format>,
+    pub size: Option<Size>,
+    pub pattern: Option<Pattern>,
+    pub frame: Option<String>,
+    pub index: Option<u32>,
+    pub coded_size: Option<Size>,
+    pub stride: Option<u32>,
+    pub crop: Option<Crop>,
+    pub alignment: Option<Alignment>,
+    pub model: Option<ColourModel>,
+    pub range: Option<Range>,
+    pub siting: Option<[Siting; 2]>,
+    pub filter: Option<Filter>,
+    pub chroma_filter: Option<Filter>,
+    pub explicit: bool,
+    pub swap_chroma: bool,
+}
+
+impl ImageOptions {
+    /// `pattern` is for when the options name no content.
+    pub fn image(&self, pattern: Pattern) -> Result<Image> {
+        let settings = [
+            self.format.map(Setting::Format),
+            self.size.map(Setting::Size),
+            self.pattern.map(Setting::Pattern),
+            self.frame.as_deref().map(|file| Setting::File(file.into())),
+            self.index.map(Setting::Index),
+            self.coded_size.map(Setting::CodedSize),
+            self.stride.map(Setting::Stride),
+            self.crop.map(Setting::Crop),
+            self.alignment.map(Setting::Alignment),
+            self.model.map(Setting::Model),
+            self.range.map(Setting::Range),
+            self.siting.map(Setting::Siting),
+            self.filter.map(Setting::Filter),
+            self.chroma_filter.map(Setting::ChromaFilter),
+            Some(Setting::Explicit(self.explicit)),
+            Some(Setting::SwapChroma(self.swap_chroma)),
+        ];
+        let settings: Vec<_> = settings.into_iter().flatten().map(|value| At { value, place: Place::START }).collect();
+        let image = ImageMaker::new(&Files::disk(), Path::new(""), pattern).make(settings.iter());
+        image.map_err(|mistake| anyhow!(mistake.message))
+    }
+}
+
+/// One entry of `values`, as `tint=1,0.5,0`.
+#[derive(Clone)]
+pub struct NamedValue(pub String, pub Value);
+
+impl FromStr for NamedValue {
+    type Err = String;
+
+    fn from_str(typed: &str) -> Result<Self, String> {
+        let (name, list) = typed.split_once('=').ok_or("write NAME=VALUE, as in gain=1 or tint=1,0.5,0")?;
+        let number = |word: &str| word.trim().parse().map(|Number(it)| it).map_err(|why| format!("`{word}`: {why}"));
+        let numbers: Result<_, _> = list.trim().trim_matches(['[', ']']).split(',').map(number).collect();
+        Ok(Self(name.trim().to_owned(), numbers?))
+    }
+}
+
+/// From `SET:BINDING=TYPE[*COUNT]` with commas between, or from a YAML file of what a case has under `layout`.
+pub fn layout_option(typed: &str) -> Result<Vec<LayoutEntry>> {
+    if typed.contains('=') && !Path::new(typed).is_file() {
+        let entry = |entry| layout_entry(entry).with_context(|| format!("--layout: cannot use `{entry}`"));
+        return typed.split(',').map(str::trim).map(entry).collect();
+    }
+    let text = text::read(Path::new(typed)).context("--layout takes SET:BINDING=TYPE, or a YAML file")?;
+    chromacheck_yaml::layout(&text)
+        .and_then(|entries| layout(&entries))
+        .map_err(|mistake| mistake.shown_in(typed, &text))
+}
+
+fn layout_entry(typed: &str) -> Result<LayoutEntry> {
+    let Some((slot, rest)) = typed.split_once('=') else { bail!("write SET:BINDING=TYPE, as in 0:1=combined") };
+    let (kind, count) = rest.split_once('*').unwrap_or((rest, "1"));
+    Ok(LayoutEntry {
+        slot: slot.parse().map_err(anyhow::Error::msg)?,
+        kind: kind.parse().map_err(anyhow::Error::msg)?,
+        count: count.parse().context("the count is not a whole number")?,
+    })
+}

@@ -1,0 +1,197 @@
+//! The compiler axis: each entry of `compilers` with each of `options`.
+
+use itertools::Itertools;
+
+use chromacheck_compilers::toolchain::{VersionRequirement, compiler_name};
+use chromacheck_compilers::{Build, CompileJob, CompilerKind, Preset, Route, Source};
+use chromacheck_core::model::words::{self, Word};
+use chromacheck_core::request::{HostMistake, Needs};
+use chromacheck_oracle::reference::Fault;
+use chromacheck_spirv::Rule;
+use chromacheck_yaml::document::{CaseDocument, CompilerDocument, Ending, ExpectEntry, RequiresDocument};
+use chromacheck_yaml::syntax::{Arguments, At, Checked, Many, Place};
+
+use super::name_part;
+
+/// Longer flags are cut short in a test's name, and told apart by a digest.
+const MAX_FLAGS_LABEL: usize = 40;
+
+/// A compiler with its flags, and what the case says of it.
+#[derive(Clone, Debug)]
+pub struct Variant {
+    /// Its step in a test's name: `dxc`, or `slangc+O0`.
+    pub label: String,
+    /// The installed compiler's name: `slangc`, or `slangc@2025.1`.
+    pub compiler: String,
+    pub build: Build,
+    pub presence: Presence,
+    pub version: Option<VersionRequirement>,
+    pub needs: Needs,
+    pub expect: Expect,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Presence {
+    Required,
+    /// Without this compiler there are no such tests.
+    IfInstalled,
+}
+
+/// What a case declares will happen. The default is that all is well.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Expect {
+    /// VUIDs.
+    pub rules: Vec<&'static str>,
+    pub fault: Option<Fault>,
+    pub compile_error: bool,
+}
+
+impl Variant {
+    /// With nothing declared.
+    pub fn new(compiler: String, build: Build) -> Self {
+        let flags = build.flags.iter().chain(&build.defines).map(|flag| flag.trim_start_matches('-')).join("_");
+        let parts = [
+            Some(compiler.clone()),
+            (build.route == Route::Glsl).then(|| Preset::ViaGlsl.to_string()),
+            (!flags.is_empty()).then(|| shortened(&flags)),
+            build.spirv_opt.as_ref().map(|flags| shortened(&format!("{}{}", Preset::SpirvOpt, flags.concat()))),
+        ];
+        Self {
+            label: parts.into_iter().flatten().join("+"),
+            compiler,
+            build,
+            presence: Presence::Required,
+            version: None,
+            needs: Needs::default(),
+            expect: Expect::default(),
+        }
+    }
+
+    pub fn job(&self, source: &Source) -> CompileJob {
+        CompileJob { source: source.clone(), build: self.build.clone(), compiler: self.compiler.clone() }
+    }
+
+    /// `None` when the compiler has no such option, or it would change nothing.
+    pub fn with_option(&self, option: Preset, source: &Source) -> Option<Self> {
+        let build = option.apply(&self.build, source.language, source.stage)?;
+        let label = if option == Preset::Default { self.label.clone() } else { format!("{}+{option}", self.label) };
+        Some(Self { label, build, ..self.clone() })
+    }
+
+    /// The same, under another installed version of its compiler.
+    pub fn with_compiler(&self, compiler: &str) -> Self {
+        let label = self.label.replacen(&self.compiler, &name_part(compiler), 1);
+        Self { label, compiler: compiler.to_owned(), presence: Presence::Required, ..self.clone() }
+    }
+}
+
+fn shortened(flags: &str) -> String {
+    let whole = name_part(flags);
+    if whole.chars().count() <= MAX_FLAGS_LABEL {
+        return whole;
+    }
+    let start: String = whole.chars().take(MAX_FLAGS_LABEL - 9).collect();
+    format!("{start}-{}", &blake3::hash(flags.as_bytes()).to_hex()[..8])
+}
+
+pub(super) fn variants(case: &CaseDocument, source: &Source) -> Checked<Vec<Variant>> {
+    let listed = match &case.compilers {
+        Some(entries) => {
+            entries.0.iter().map(|entry| Ok((entry.place, variant(case, &entry.0, entry.place, source)?))).collect()
+        }
+        None => usual_variants(case, source),
+    };
+    let options =
+        case.options.as_ref().map_or(vec![Preset::Default], |options| options.values().copied().unique().collect());
+    let mut variants: Vec<Variant> = Vec::new();
+    for (place, listed) in listed? {
+        for variant in options.iter().filter_map(|&option| listed.with_option(option, source)) {
+            let is_new = variants.iter().all(|other| other.label != variant.label);
+            place.require(
+                is_new,
+                format_args!("`{}` is listed twice; if the two differ, give one a `label`", variant.label),
+            )?;
+            variants.push(variant);
+        }
+    }
+    let place = case.options.as_ref().map_or(Place::START, |options| options.0[0].place);
+    place.require(!variants.is_empty(), "none of the case's compilers has any of these options")?;
+    Ok(variants)
+}
+
+pub(super) fn usual_variants(case: &CaseDocument, source: &Source) -> Checked<Vec<(Place, Variant)>> {
+    let usual = |kind: &CompilerKind| {
+        let variant = variant(case, &kind.to_string().into(), case.shader.place, source)?;
+        let presence = if kind.compiler().is_optional() { Presence::IfInstalled } else { Presence::Required };
+        Ok((case.shader.place, Variant { presence, ..variant }))
+    };
+    CompilerKind::ALL.iter().filter(|kind| kind.takes(source.language)).map(usual).collect()
+}
+
+pub(super) fn variant(
+    case: &CaseDocument,
+    entry: &CompilerDocument,
+    place: Place,
+    source: &Source,
+) -> Checked<Variant> {
+    let (compiler, kind) = compiler_name(&entry.name).map_err(|error| place.mistake(error))?;
+    let takes = kind.compiler().accepts(source.language);
+    let able = CompilerKind::ALL.iter().filter(|kind| kind.takes(source.language)).join(", ");
+    place.require(takes, format_args!("{kind} does not take {}; these do: {able}", source.language))?;
+    place.require(entry.route.is_none() || kind == CompilerKind::Slangc, "only slangc has a `route`")?;
+
+    let words = |arguments: &Option<Arguments>| arguments.clone().unwrap_or_default().0;
+    let build = Build {
+        kind,
+        flags: words(&entry.flags),
+        defines: words(&entry.defines),
+        route: entry.route.unwrap_or_default(),
+        spirv_opt: entry.spirv_opt.clone().map(|arguments| arguments.0),
+    };
+    let mut variant = Variant::new(compiler, build);
+    if let Some(label) = &entry.label {
+        variant.label = format!("{}+{}", variant.compiler, name_part(label));
+    }
+    variant.build.defines.splice(..0, words(&case.defines));
+    for requires in [&case.requires, &entry.requires].into_iter().flatten() {
+        variant.needs.extensions.extend(names(&requires.extensions));
+        variant.needs.features.extend(names(&requires.features));
+        variant.version = version(requires, kind)?.or(variant.version);
+    }
+    variant.expect = entry.expect.as_ref().or(case.expect.as_ref()).map(expect).transpose()?.unwrap_or_default();
+    Ok(variant)
+}
+
+pub(super) fn names(names: &Option<Many<String>>) -> Vec<String> {
+    names.iter().flat_map(Many::values).cloned().collect()
+}
+
+fn version(requires: &RequiresDocument, kind: CompilerKind) -> Checked<Option<VersionRequirement>> {
+    let mut own = None;
+    for (name, typed) in requires.compilers.iter().flatten() {
+        let requirement = typed.parse().map_err(|error| typed.place.mistake(error))?;
+        if CompilerKind::parse(name).map_err(|error| typed.place.mistake(error))? == kind {
+            own = Some(requirement);
+        }
+    }
+    Ok(own)
+}
+
+fn expect(entry: &At<ExpectEntry>) -> Checked<Expect> {
+    let document = &entry.value.0;
+    let rules = document.rule.iter().flat_map(|rules| &rules.0).map(vuid).collect::<Checked<_>>()?;
+    let expect = Expect { rules, fault: document.fault, compile_error: document.ending == Some(Ending::CompileError) };
+    entry
+        .place
+        .require(document.ending.is_some() || expect != Expect::default(), "`expect` needs a `rule` or a `fault`")?;
+    Ok(expect)
+}
+
+fn vuid(typed: &At<String>) -> Checked<&'static str> {
+    let number = |vuid: &'static str| vuid.rsplit('-').next().unwrap_or(vuid);
+    let known =
+        || Rule::ALL.iter().map(|rule| rule.vuid()).chain(HostMistake::ALL.iter().map(|mistake| mistake.vuid()));
+    let digits = typed.rsplit('-').next().unwrap_or_default().trim_start_matches('0');
+    let found = known().find(|vuid| number(vuid).trim_start_matches('0') == digits);
+    found.ok_or_else(|| typed.place.mistake(words::unknown("rule", typed, known().map(number).unique())))
+}

@@ -1,0 +1,16 @@
+//! The files that the executable carries.
+
+use include_dir::Dir;
+
+pub struct Embedded {
+    pub cases: Dir<'static>,
+    pub goldens: Dir<'static>,
+    pub baselines: Dir<'static>,
+}
+
+#[cfg(test)]
+pub static OF_THE_CHECKOUT: Embedded = Embedded {
+    cases: include_dir::include_dir!("$CARGO_MANIFEST_DIR/../../cases"),
+    goldens: include_dir::include_dir!("$CARGO_MANIFEST_DIR/../../golden"),
+    baselines: include_dir::include_dir!("$CARGO_MANIFEST_DIR/../../ci/baselines"),
+};

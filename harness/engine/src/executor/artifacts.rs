@@ -1,0 +1,75 @@
+//! The images and modules in a results folder.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+
+use chromacheck_core::model::Blob;
+use chromacheck_core::png;
+use chromacheck_core::request::Pixels;
+use chromacheck_oracle::Permitted;
+use chromacheck_oracle::reference::Fit;
+
+use super::values::Values;
+use crate::results::{Images, data_script};
+
+/// How much of a test's name goes into the names of its files.
+const READABLE_CHARACTERS: usize = 48;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum ImagePolicy {
+    /// Of every test that does not pass.
+    #[default]
+    Failed,
+    All,
+}
+
+pub struct Artifacts {
+    pub folder: PathBuf,
+    pub policy: ImagePolicy,
+}
+
+impl Artifacts {
+    /// Gives `relative` back.
+    fn write(&self, relative: String, bytes: &[u8]) -> Result<String> {
+        let path = self.folder.join(&relative);
+        let written =
+            std::fs::create_dir_all(path.parent().unwrap_or(&self.folder)).and_then(|()| std::fs::write(&path, bytes));
+        written.with_context(|| format!("cannot write {}", path.display()))?;
+        Ok(relative)
+    }
+
+    /// Named by its contents, so that tests share it.
+    fn write_once(&self, folder: &str, extension: &str, contents: &Blob) -> Result<String> {
+        let relative = format!("{folder}/{}.{extension}", contents.short_digest());
+        let is_there = self.folder.join(&relative).metadata().is_ok_and(|file| file.len() == contents.len() as u64);
+        if is_there { Ok(relative) } else { self.write(relative, contents) }
+    }
+
+    pub(super) fn save_module(&self, spirv: &Blob) -> Result<String> {
+        self.write_once("spirv", "spv", spirv)
+    }
+
+    pub(super) fn save_images(&self, test: &str, permitted: &dyn Permitted, actual: &Pixels) -> Result<Images> {
+        let plain = |c: char| if c.is_ascii_alphanumeric() || c == '-' { c } else { '_' };
+        let readable: String = test.chars().map(plain).take(READABLE_CHARACTERS).collect();
+        let stem = format!("images/{readable}-{}", &blake3::hash(test.as_bytes()).to_hex()[..12]);
+        let save = |kind: &str, pixels: &Pixels| self.write(format!("{stem}.{kind}.png"), &png::encode_rgb(pixels));
+        let values = Blob::new(data_script(&Values::of(permitted, actual))?.into_bytes());
+        Ok(Images {
+            values: Some(self.write_once("images", "js", &values)?),
+            expected: save("expected", &Pixels::from_fn(actual.size, |x, y| permitted.centre(x, y)))?,
+            actual: save("actual", actual)?,
+            diff: save("diff", &Pixels::from_fn(actual.size, |x, y| difference(permitted.fit(x, y, actual.at(x, y)))))?,
+        })
+    }
+}
+
+/// Black to dark grey where a pixel is permitted, red to yellow where it is not, and dark blue where it is not judged.
+fn difference(fit: Fit) -> [f64; 4] {
+    match fit {
+        Fit::Inside(error) => [(error * 8.0).min(0.25); 4],
+        Fit::Outside(error) => [1.0, error, 0.0, 1.0],
+        Fit::Unjudged => [0.0, 0.0, 0.3, 1.0],
+    }
+}

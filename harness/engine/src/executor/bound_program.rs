@@ -1,0 +1,237 @@
+//! One program on one device: from a scenario to requests, and from their pixels to an ending.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use chromacheck_core::frame::Picture;
+use chromacheck_core::model::Filter;
+use chromacheck_core::request::{DeviceInfo, Pixels, RenderOutcome, RenderRequest, Rendered, Video, VideoSetup};
+use chromacheck_core::timing;
+use chromacheck_oracle::reference::{Accuracy, Expectation, Sampling, Swizzle, View};
+use chromacheck_oracle::{Comparator, Comparison, diagnose};
+use chromacheck_spirv::planner::{Feed, Plan, Target, check_target};
+
+use super::control;
+use super::feeds::{self, Frames};
+use super::program::{Access, Program};
+use super::render_worker::{Isolation, RenderWorker};
+use super::serve::Job;
+use crate::case::{Image, Output, Scenario};
+use crate::verdict::Ending;
+
+#[derive(Clone, Copy)]
+pub struct BoundProgram<'a> {
+    pub program: &'a Program,
+    pub plan: &'a Plan,
+    pub device: &'a DeviceInfo,
+}
+
+/// One draw of a scenario, as it ought to be.
+pub struct Pass<'a> {
+    pub scenario: &'a Scenario,
+    pub images: &'a [Image],
+    pub pictures: Vec<Arc<Picture>>,
+    pub is_earlier: bool,
+}
+
+pub struct Staged<'a> {
+    pub passes: Vec<Pass<'a>>,
+    /// One request for each pass.
+    pub job: Job,
+}
+
+impl<'a> BoundProgram<'a> {
+    pub fn new(program: &'a Program, device: &'a DeviceInfo) -> Result<Self, Ending> {
+        Ok(Self { program, plan: program.plan.as_ref().map_err(Ending::clone)?, device })
+    }
+
+    fn setup(&self, index: usize, image: &Image) -> VideoSetup {
+        VideoSetup { arrayed: self.plan.arrayed()[index], mistake: self.program.host_mistake, ..image.setup() }
+    }
+
+    /// Why this image cannot be rendered.
+    fn obstacle(&self, index: usize, image: &Image) -> Option<Ending> {
+        let (setup, planes) = (self.setup(index, image), image.frame.format.plane_count());
+        match self.program.access[index] {
+            _ if image.frame.layers > 1 && !setup.arrayed => {
+                Some(Ending::Error("the frame has `layers`, but the shader's texture is no array".to_owned()))
+            }
+            Access::Planes(named) if named != planes || planes == 1 => Some(Ending::Error(format!(
+                "`planes` names {named} textures, but {} has {planes} planes to view",
+                setup.format
+            ))),
+            Access::Planes(_) => self.device.lacks_plane_views(&setup).map(Ending::Skipped),
+            Access::Conversion | Access::FirstPass => self.device.lacks(&setup).map(Ending::Skipped),
+        }
+    }
+
+    /// The inner error is the ending of a test that gets no further.
+    pub fn stage<'s>(
+        &self,
+        scenario: &'s Scenario,
+        frames: &mut Frames,
+        renderer: &mut RenderWorker,
+    ) -> Result<Result<Staged<'s>, Ending>> {
+        let given = scenario.injected.as_ref().unwrap_or(&scenario.images);
+        let draws = || {
+            scenario.earlier.iter().map(|earlier| (earlier, earlier, true)).chain([(&scenario.images, given, false)])
+        };
+        let obstacle = draws()
+            .flat_map(|(_, given, _)| given.iter().enumerate())
+            .find_map(|(index, image)| self.obstacle(index, image));
+        if let Some(ending) =
+            obstacle.or_else(|| check_target(self.program.stage, &scenario.target).err().map(Ending::Error))
+        {
+            return Ok(Err(ending));
+        }
+        let mut staged = Staged { passes: Vec::new(), job: Vec::new() };
+        for (images, given, is_earlier) in draws() {
+            let mut feeds = Vec::new();
+            for (index, image) in given.iter().enumerate() {
+                feeds.push(match self.program.access[index] {
+                    Access::FirstPass => match self.first_pass(index, image, scenario.target, frames, renderer)? {
+                        Ok(feed) => feed,
+                        Err(ending) => return Ok(Err(ending)),
+                    },
+                    _ => Feed::Video(Video {
+                        setup: self.setup(index, image),
+                        layers: frames.packed(&image.frame).layers,
+                    }),
+                });
+            }
+            let pictures = images.iter().map(|image| frames.packed(&image.frame).picture).collect();
+            staged.passes.push(Pass { scenario, images, pictures, is_earlier });
+            let request = self.plan.request(&feeds, &scenario.target);
+            let descriptors = self.program.earlier_descriptors.filter(|_| is_earlier).unwrap_or(request.descriptors);
+            staged.job.push(RenderRequest { descriptors, ..request });
+        }
+        Ok(Ok(staged))
+    }
+
+    pub fn of_control(device: &'a DeviceInfo) -> Self {
+        Self::new(&control::PROGRAM, device).expect("the control can be planned")
+    }
+
+    /// Converts the image with the control, as an application's first pass would.
+    fn first_pass(
+        &self,
+        index: usize,
+        image: &Image,
+        target: Target,
+        frames: &mut Frames,
+        renderer: &mut RenderWorker,
+    ) -> Result<Result<Feed, Ending>> {
+        let (bound, scenario) = (Self::of_control(self.device), control::scenario(image, None, target));
+        let rendered = match bound.stage(&scenario, frames, renderer)? {
+            Ok(staged) => renderer.draw_one(&staged.job, Isolation::Shared)?,
+            Err(ending) => Err(ending),
+        };
+        let pixels = rendered.and_then(|mut rendered| bound.pixels(rendered.remove(0)));
+        Ok(pixels.map(|pixels| self.texture_feed(index, image, &pixels, Filter::Nearest)))
+    }
+
+    pub fn texture_feed(&self, index: usize, image: &Image, pixels: &Pixels, filter: Filter) -> Feed {
+        Feed::Texture(feeds::texture(pixels, &image.frame, self.plan.arrayed()[index], filter, self.device))
+    }
+
+    /// With the channels that the shader does not write made opaque black.
+    pub fn pixels(&self, rendered: Rendered) -> Result<Pixels, Ending> {
+        let mut pixels = match rendered.outcome {
+            RenderOutcome::Pixels(pixels) => pixels,
+            RenderOutcome::Unsupported(reason) => return Err(Ending::Skipped(reason)),
+            RenderOutcome::Refused(reason) => return Err(Ending::Refused(format!("the driver refused it: {reason}"))),
+            RenderOutcome::DeviceLost(reason) | RenderOutcome::Error(reason) => return Err(Ending::Error(reason)),
+        };
+        let written = self.plan.channels();
+        if written < 4 {
+            pixels
+                .values
+                .iter_mut()
+                .for_each(|pixel| pixel[written..].copy_from_slice(&[0.0, 0.0, 0.0, 1.0][written..]));
+        }
+        Ok(pixels)
+    }
+
+    pub fn view(&self, target: Target) -> View {
+        let Program { output, precision, .. } = self.program;
+        let swizzle = if let Output::Swizzle(swizzle) = output { *swizzle } else { Swizzle::RGBA };
+        let accuracy = Accuracy {
+            sub_texel_bits: self.device.sub_texel_bits,
+            half_result: precision.result,
+            half_coordinates: precision.coordinates,
+        };
+        View { size: target.size, uv: target.uv, output: swizzle.first(self.plan.channels()), accuracy }
+    }
+
+    /// One for each image.
+    pub fn samplings<'p>(&self, pass: &'p Pass) -> Vec<Sampling<'p>> {
+        let sampling = |(index, image): (usize, &Image)| {
+            let explicit = match self.program.access[index] {
+                Access::Planes(_) => image.sampler.force_explicit,
+                _ => self.device.reconstructs_explicitly(&self.setup(index, image)),
+            };
+            Sampling::new(&pass.pictures[index], image.sampler, explicit)
+        };
+        pass.images.iter().enumerate().map(sampling).collect()
+    }
+
+    fn shown<T>(&self, all: Vec<T>) -> Vec<T> {
+        all.into_iter().zip(&self.program.shown).filter(|(_, shown)| **shown).map(|(item, _)| item).collect()
+    }
+
+    pub fn comparator<'p>(&self, pass: &'p Pass) -> Comparator<'p> {
+        let golden = pass.scenario.usable_golden().filter(|_| !pass.is_earlier).and_then(|golden| golden.png.as_ref());
+        Comparator {
+            expectation: Expectation::shared(&self.shown(self.samplings(pass)), self.view(pass.scenario.target)),
+            golden,
+        }
+    }
+
+    pub fn judge(&self, pass: &Pass, pixels: &Pixels) -> Ending {
+        let comparator = self.comparator(pass);
+        let comparison = timing::COMPARING.count(|| Comparison::of(&comparator, pixels));
+        let max_error = comparison.max_error;
+        if comparison.is_right() {
+            return Ending::Right(max_error);
+        }
+        let draw = if pass.is_earlier { "in the earlier draw, " } else { "" };
+        let description = format!("{draw}{}", comparison.describe(&comparator, pixels));
+        if comparator.golden.is_some() && Comparison::of(&Comparator { golden: None, ..comparator }, pixels).is_right()
+        {
+            return Ending::NotTheGolden { max_error, description };
+        }
+        let diagnosis = diagnose(&self.shown(self.samplings(pass)), self.view(pass.scenario.target), pixels);
+        Ending::Wrong { max_error, diagnosis, description }
+    }
+
+    /// The same shader on RGBA textures of the converted frames. `None` for a shader that reads planes.
+    pub fn twin(&self, pass: &Pass) -> Option<Twin> {
+        if self.program.access.iter().any(|access| matches!(access, Access::Planes(_))) {
+            return None;
+        }
+        let converted = |(sampling, image): (Sampling, &Image)| {
+            Expectation::of_ycbcr(&[sampling], View::of_centres(image.frame.size)).picture()
+        };
+        let textures: Vec<_> = self.samplings(pass).into_iter().zip(pass.images).map(converted).collect();
+        // A linear filter shows any slip in the coordinates, even one within a texel that moves only nearest chroma.
+        let feed = |(index, pixels)| self.texture_feed(index, &pass.images[index], pixels, Filter::Linear);
+        let request =
+            self.plan.request(&textures.iter().enumerate().map(feed).collect::<Vec<_>>(), &pass.scenario.target);
+        Some(Twin { request, shown: self.shown(textures), view: self.view(pass.scenario.target) })
+    }
+}
+
+pub struct Twin {
+    pub request: RenderRequest,
+    shown: Vec<Pixels>,
+    view: View,
+}
+
+impl Twin {
+    /// Against the CPU's model of ordinary sampling.
+    pub fn compare(&self, pixels: &Pixels) -> Comparison {
+        let images: Vec<_> = self.shown.iter().collect();
+        Comparison::of(&Comparator { expectation: Expectation::of_rgba(&images, self.view), golden: None }, pixels)
+    }
+}

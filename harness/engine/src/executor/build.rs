@@ -1,0 +1,124 @@
+//! A case under one compiler: from source to a program that can be rendered.
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+
+use chromacheck_compilers::{CompileJob, CompileOutcome, Compiled, CompilerKind, Source, advice, explain};
+use chromacheck_core::model::{Blob, Language};
+use chromacheck_core::request::Needs;
+use chromacheck_spirv::planner::{BindingSpec, ImageRef};
+
+use super::Executor;
+use super::modules::restore_names;
+use super::program::{Loaded, Program};
+use crate::case::{Case, Test, Variant};
+use crate::results::BuildRecord;
+use crate::verdict::Ending;
+
+pub struct Built {
+    pub record: BuildRecord,
+    pub spirv: Option<Blob>,
+    pub program: Result<Program, Ending>,
+}
+
+impl Executor<'_> {
+    /// Why this compiler's version or this device rules the variant out.
+    pub(super) fn lacks_for(&self, case: &Case, variant: &Variant) -> Option<String> {
+        let device = &self.driver.device;
+        let too_old = variant.version.as_ref().and_then(|required| {
+            let version = self.version_of(variant);
+            let is_met = required.is_met_by(variant.build.kind.compiler(), &version) == Some(true);
+            (!is_met).then(|| format!("the case needs {} {required}, and this is {version}", variant.build.kind))
+        });
+        (too_old.or_else(|| device.lacks_stage(case.source.stage)))
+            .or_else(|| device.lacks_needs(&variant.needs))
+            .or_else(|| device.lacks_descriptors(case.binding_spec.descriptors))
+    }
+
+    /// What the device lacks for a test's images whatever the shader is, so that nothing is compiled in vain.
+    pub(super) fn lacks_for_images(&self, Test { case, scenario, .. }: &Test) -> Option<String> {
+        let images = scenario.injected.as_ref().unwrap_or(&scenario.images).iter().zip(&case.binding_spec.images);
+        let mut converted = images.filter(|(_, image_ref)| !matches!(image_ref, ImageRef::Planes(_)));
+        converted.find_map(|(image, _)| self.driver.device.lacks(&image.setup()))
+    }
+
+    fn version_of(&self, variant: &Variant) -> String {
+        self.compilers.compiler(&variant.compiler).map_or("unknown".to_owned(), |compiler| compiler.version)
+    }
+
+    /// The job with the defines that this device earns, and all that it then needs of the device.
+    pub(super) fn job_for(&self, case: &Case, variant: &Variant) -> (CompileJob, Needs) {
+        let (mut job, mut needs) = (variant.job(&case.source), variant.needs.clone());
+        for (more, define) in case.optional.iter().filter(|(more, _)| self.driver.device.lacks_needs(more).is_none()) {
+            job.build.defines.push(define.clone());
+            needs.extensions.extend_from_slice(&more.extensions);
+            needs.features.extend_from_slice(&more.features);
+        }
+        (job, needs)
+    }
+
+    pub(super) fn build(&self, case: &Case, variant: &Variant) -> Built {
+        let (job, needs) = self.job_for(case, variant);
+        let compiled = self.compilers.compile(&case.name, &job);
+        let vertex = case
+            .vertex
+            .as_ref()
+            .map(|(source, variant)| variant.job(source))
+            .map(|job| (self.compilers.compile(&case.name, &job), job));
+        let program = self.load(case, &job, &compiled).and_then(|shader| {
+            let vertex = vertex.as_ref().map(|(compiled, job)| self.load(case, job, compiled)).transpose()?;
+            Program::new(case, shader, vertex, &BindingSpec { needs, ..case.binding_spec.clone() })
+        });
+        let all = || [&compiled].into_iter().chain(vertex.as_ref().map(|(compiled, _)| compiled));
+        let findings = program.as_ref().map(|program| program.findings.clone()).unwrap_or_default();
+        let Source { name, language, contents, .. } = &case.source;
+        let record = BuildRecord {
+            description: case.description.clone(),
+            language: *language,
+            file: name.clone(),
+            source: if *language == Language::Spirv {
+                String::new()
+            } else {
+                String::from_utf8_lossy(contents).into_owned()
+            },
+            commands: all().flat_map(|compiled| &compiled.commands).map(shell_words::join).collect(),
+            log: all().map(|compiled| compiled.log.trim()).filter(|log| !log.is_empty()).join("\n"),
+            spirv: None,
+            advice: findings
+                .iter()
+                .map(|finding| advice(finding, variant.build.kind, &self.version_of(variant), *language))
+                .unique()
+                .collect(),
+            findings,
+        };
+        let spirv = match &compiled.outcome {
+            CompileOutcome::Module(spirv) | CompileOutcome::Invalid { spirv: Some(spirv), .. } => Some(spirv.clone()),
+            _ => None,
+        };
+        Built { record, spirv, program }
+    }
+
+    fn load(&self, case: &Case, job: &CompileJob, compiled: &Arc<Compiled>) -> Result<Loaded, Ending> {
+        let told = || explain(&job.source, compiled);
+        let spirv = match &compiled.outcome {
+            CompileOutcome::Module(spirv) => spirv,
+            CompileOutcome::Rejected => return Err(Ending::Rejected(told())),
+            // No compiler of ours made ready SPIR-V, so none can be blamed for it.
+            CompileOutcome::Invalid { .. }
+                if job.build.kind == CompilerKind::Spirv && job.build.spirv_opt.is_none() =>
+            {
+                return Err(Ending::Rejected(told()));
+            }
+            CompileOutcome::Invalid { .. } => return Err(Ending::InvalidSpirv(told())),
+            CompileOutcome::Crashed(_) => return Err(Ending::CompilerCrashed(told())),
+            CompileOutcome::TimedOut(_) => return Err(Ending::CompilerTimedOut(told())),
+            CompileOutcome::Unsupported(reason) => return Err(Ending::Skipped(reason.clone())),
+            CompileOutcome::Error(reason) => return Err(Ending::Error(reason.clone())),
+        };
+        let mut loaded = Loaded::new(spirv, &job.source, &self.driver.device)
+            .map_err(|error| Ending::Error(format!("{error:#}")))?;
+        restore_names(self.compilers, &case.name, job, &mut loaded);
+        Ok(loaded)
+    }
+}

@@ -1,0 +1,160 @@
+//! The controls that blame calls for. Each test fetches its own, so its verdict is the same in any company.
+
+use itertools::Itertools;
+
+use chromacheck_compilers::{included, may_change_meaning};
+use chromacheck_core::model::Language;
+use chromacheck_oracle::Diagnosis;
+
+use super::bound_program::{BoundProgram, Pass};
+use super::driver::{Driver, Finder};
+use super::feeds::Frames;
+use super::modules::other_variants;
+use super::program::Program;
+use super::render_worker::{Isolation, RenderWorker};
+use super::{Executor, control};
+use crate::case::{Image, Output, Test, Variant};
+use crate::verdict::{ControlResult, Controls, Ending, OtherBuild};
+
+/// Macros by which a source can be a different program for each compiler.
+const COMPILER_MACROS: [&str; 6] =
+    ["__SLANG", "__hlsl_dx_compiler", "__DXC_", "__spirv__", "__HLSL_VERSION", "__TARGET_"];
+
+pub struct ControlRunner<'a, 'g> {
+    pub executor: &'a Executor<'a>,
+    pub renderer: &'a mut RenderWorker<'g>,
+    pub test: Test<'a>,
+    pub program: Option<&'a Program>,
+    /// The draw that went wrong.
+    pub pass: Option<&'a Pass<'a>>,
+}
+
+impl ControlRunner<'_, '_> {
+    fn control_of(&mut self, image: &Image, earlier: Option<&Image>) -> Option<ControlResult> {
+        let (bound, scenario) = (
+            BoundProgram::of_control(&self.renderer.driver.device),
+            control::scenario(image, earlier, self.test.scenario.target),
+        );
+        let staged = bound.stage(&scenario, &mut Frames::default(), self.renderer).ok()?.ok()?;
+        let pixels = self
+            .renderer
+            .draw_one(&staged.job, self.executor.isolation)
+            .ok()?
+            .and_then(|mut all| bound.pixels(all.remove(all.len() - 1)));
+        Some(match pixels.map(|pixels| bound.judge(&staged.passes[staged.passes.len() - 1], &pixels)) {
+            Ok(Ending::Right(error)) => ControlResult::Right(error),
+            Ok(ending) => ControlResult::Wrong(ending.diagnosis()?.clone()),
+            Err(ending) => without_picture(&ending),
+        })
+    }
+
+    fn twin_of(
+        program: &Program,
+        pass: &Pass,
+        renderer: &mut RenderWorker,
+        isolation: Isolation,
+    ) -> Option<ControlResult> {
+        let bound = BoundProgram::new(program, &renderer.driver.device).ok()?;
+        let twin = bound.twin(pass)?;
+        let rendered = renderer.draw_one(&vec![twin.request.clone()], isolation).ok()?;
+        Some(
+            match rendered.and_then(|mut rendered| bound.pixels(rendered.remove(0))).map(|pixels| twin.compare(&pixels))
+            {
+                Ok(_) if program.output == Output::Custom => ControlResult::Drawn,
+                Ok(comparison) if comparison.is_right() => ControlResult::Right(comparison.max_error),
+                Ok(_) => ControlResult::Wrong(Diagnosis::UNEXPLAINED),
+                Err(ending) => without_picture(&ending),
+            },
+        )
+    }
+
+    fn second_driver(&self) -> Option<&Driver> {
+        let Executor { toolchain, driver, timeout, second_driver, .. } = self.executor;
+        let is_other = |other: &Driver| other.device.driver_name != driver.device.driver_name;
+        second_driver.get_or_init(|| Finder::new(toolchain, false, *timeout).installed().find(is_other)).as_ref()
+    }
+}
+
+/// Each other way to build the source here that gives a module.
+fn other_builds<'a>(
+    executor: &'a Executor,
+    Test { case, variant, .. }: Test<'a>,
+) -> impl Iterator<Item = (Variant, Program)> + 'a {
+    other_variants(executor.compilers, case, variant)
+        .into_iter()
+        .filter_map(move |other| executor.build(case, &other).program.ok().map(|program| (other, program)))
+}
+
+fn without_picture(ending: &Ending) -> ControlResult {
+    if matches!(ending, Ending::Skipped(_) | Ending::Error(_)) { ControlResult::Nothing } else { ControlResult::Died }
+}
+
+impl Controls for ControlRunner<'_, '_> {
+    fn sound_builds(&mut self) -> Vec<String> {
+        other_builds(self.executor, self.test)
+            .filter(|(_, program)| program.findings.is_empty())
+            .unique_by(|(other, _)| other.build.kind)
+            .map(|(other, _)| other.build.to_string())
+            .collect()
+    }
+
+    fn control(&mut self) -> ControlResult {
+        let (Some(program), Some(pass)) = (self.program, self.pass) else { return ControlResult::Nothing };
+        let earlier = pass.scenario.earlier.as_ref().filter(|_| !pass.is_earlier);
+        let mut seen = ControlResult::Nothing;
+        for index in program.shown.iter().positions(|&shown| shown) {
+            seen = self
+                .control_of(&pass.images[index], earlier.map(|images| &images[index]))
+                .unwrap_or(ControlResult::Nothing);
+            if !matches!(seen, ControlResult::Right(_)) {
+                break;
+            }
+        }
+        seen
+    }
+
+    fn twin(&mut self) -> ControlResult {
+        let twin = self
+            .program
+            .zip(self.pass)
+            .and_then(|(program, pass)| Self::twin_of(program, pass, self.renderer, self.executor.isolation));
+        twin.unwrap_or(ControlResult::Nothing)
+    }
+
+    /// A split pair will do: with an RGBA texture it is legal.
+    fn other_build_that_is_right(&mut self) -> Option<OtherBuild> {
+        let (pass, isolation) = (self.pass?, self.executor.isolation);
+        let is_right = |(_, program): &(Variant, Program)| {
+            matches!(Self::twin_of(program, pass, self.renderer, isolation), Some(ControlResult::Right(_)))
+        };
+        let (other_build, _) = other_builds(self.executor, self.test).find(is_right)?;
+        let Test { case, variant, .. } = self.test;
+        let files = included(&case.source, &variant.build.flags);
+        let source = files.iter().chain([&case.source.contents]).map(|file| String::from_utf8_lossy(file)).join("\n");
+        let doubt = (COMPILER_MACROS
+            .iter()
+            .find(|name| source.contains(**name))
+            .map(|_| "the source asks which compiler it is under".to_owned()))
+        .or_else(|| {
+            may_change_meaning(&variant.build).map(|flag| format!("`{flag}` may change what the source means"))
+        });
+        Some(OtherBuild { label: other_build.build.to_string(), doubt })
+    }
+
+    fn has_no_other_compiler(&mut self) -> bool {
+        let Test { case, variant, .. } = self.test;
+        case.source.language == Language::Hlsl
+            && other_builds(self.executor, self.test).all(|(other, _)| other.build.kind == variant.build.kind)
+    }
+
+    fn twin_on_another_driver(&mut self) -> Option<(String, ControlResult)> {
+        let driver = self.second_driver()?;
+        let seen = Self::twin_of(
+            self.program?,
+            self.pass?,
+            &mut RenderWorker::new(driver, self.executor.timeout),
+            Isolation::Shared,
+        )?;
+        Some((driver.device.driver_name.clone(), seen))
+    }
+}

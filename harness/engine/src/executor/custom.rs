@@ -1,0 +1,252 @@
+//! Judging `output: custom`: the same module on RGBA twin textures for its videos says what it may draw.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use itertools::{Itertools, iproduct};
+
+use chromacheck_core::frame::{Picture, Y};
+use chromacheck_core::model::{ColourModel, Filter, Range, Siting};
+use chromacheck_core::request::Pixels;
+use chromacheck_oracle::reference::{Fault, Fit, Sampling, likely_models};
+use chromacheck_oracle::{
+    Comparison, Diagnosis, Envelope, FilterAgreement, Permitted, Perturbation, Spread, TwinTexture, candidates,
+    converted, diagnose_blank, differences,
+};
+
+use super::bound_program::{BoundProgram, Pass};
+use super::program::Access;
+use super::render_worker::{Isolation, RenderWorker};
+use crate::verdict::Ending;
+
+/// The faults nearest to the picture get the many renders that bounds take.
+const MOST_SUSPECTS: usize = 4;
+
+pub struct Judgement {
+    pub ending: Ending,
+    /// `None` when the twin gave no picture.
+    pub permitted: Option<Envelope>,
+    pub warning: Option<String>,
+}
+
+/// Why the twin gave no picture.
+enum Stop {
+    Ended(String),
+    Failed(anyhow::Error),
+}
+
+/// Fails only when the driver cannot be started.
+pub fn judge(bound: BoundProgram, pass: &Pass, pixels: &Pixels, renderer: &mut RenderWorker) -> Result<Judgement> {
+    match (Twins { bound, pass, renderer }).judge(pixels) {
+        Ok(judgement) => Ok(judgement),
+        Err(Stop::Failed(error)) => Err(error),
+        Err(Stop::Ended(reason)) => {
+            let ending = Ending::Inconclusive(format!("there is no twin to judge it by: {reason}"));
+            Ok(Judgement { ending, permitted: None, warning: None })
+        }
+    }
+}
+
+struct Twins<'a, 'g> {
+    bound: BoundProgram<'a>,
+    pass: &'a Pass<'a>,
+    renderer: &'a mut RenderWorker<'g>,
+}
+
+impl Twins<'_, '_> {
+    fn judge(&mut self, pixels: &Pixels) -> Result<Judgement, Stop> {
+        let Self { bound, pass, .. } = *self;
+        if bound.program.access.iter().any(|access| matches!(access, Access::Planes(_))) {
+            return Err(Stop::Ended("no RGBA texture can stand in for `planes`".to_owned()));
+        }
+        let videos = self.twin_textures();
+        let centre = self.perturbed(&videos, Perturbation::CENTRE)?;
+        let contrasts: Vec<_> = (0..videos.len()).map(|video| self.contrasts(&videos, video, &centre)).try_collect()?;
+        let warning = (centre.values.iter().all_equal() && !videos[0].centre.values.iter().all_equal())
+            .then(|| format!("the output is one flat colour, so it shows little of the video{}", self.values_to_set()));
+        let twin = self.envelope(&videos, centre, &contrasts)?;
+        let golden = pass.scenario.usable_golden().filter(|_| !pass.is_earlier).and_then(|it| it.png.as_ref());
+        let moved = golden.map(|golden| twin.centred_on(golden));
+        let permitted = moved.as_ref().unwrap_or(&twin);
+
+        let comparison = Comparison::of(permitted, pixels);
+        let (max_error, draw) = (comparison.max_error, if pass.is_earlier { "in the earlier draw, " } else { "" });
+        let description = format!("{draw}{}", comparison.describe(permitted, pixels));
+        let ending = if comparison.wrong == 0 {
+            self.doubt(&twin, &contrasts).map_or(Ending::Right(max_error), Ending::Inconclusive)
+        } else if Comparison::of(&twin, pixels).wrong == 0 {
+            Ending::NotTheGolden { max_error, description }
+        } else {
+            Ending::Wrong { max_error, diagnosis: self.diagnose(&videos, &twin, &contrasts, pixels)?, description }
+        };
+        let warning = warning.filter(|_| matches!(ending, Ending::Right(_)));
+        Ok(Judgement { ending, permitted: Some(moved.unwrap_or(twin)), warning })
+    }
+
+    fn twin_textures(&self) -> Vec<TwinTexture> {
+        let clamped = [[true, false], [false, true], [true, true]].map(|clamps| {
+            let pictures = self.pass.pictures.iter().zip(self.pass.images).map(|(picture, image)| {
+                let can_clamp = image.sampler.range == Range::Narrow && image.sampler.model != ColourModel::RgbIdentity;
+                if can_clamp { Arc::new(within_nominal_range(picture, clamps)) } else { picture.clone() }
+            });
+            Pass { pictures: pictures.collect(), ..*self.pass }
+        });
+        let clamped = clamped.each_ref().map(|pass| self.bound.samplings(pass));
+        let twin_texture = |(video, own)| self.twin_texture(video, own, &clamped.each_ref().map(|all| all[video]));
+        self.bound.samplings(self.pass).into_iter().enumerate().map(twin_texture).collect()
+    }
+
+    fn twin_texture(&self, video: usize, sampling: Sampling, clamped: &[Sampling]) -> TwinTexture {
+        let (frame, sampler) = (&self.pass.images[video].frame, self.pass.images[video].sampler);
+        // Only then does every chroma sample lie on a luma texel's centre, where the twin has a texel too.
+        let is_cosited = (0..2).all(|axis| !frame.format.halved()[axis] || sampler.siting[axis] == Siting::Cosited);
+        let is_linear = sampler.filter.min(sampler.chroma_filter) == Filter::Linear;
+        let is_alike = is_cosited && is_linear && self.bound.program.access[video] == Access::Conversion;
+        let agreement = if is_alike { FilterAgreement::Everywhere } else { FilterAgreement::WhereFlat };
+        TwinTexture::new(frame.size, sampling, clamped, agreement, self.bound.view(self.pass.scenario.target).accuracy)
+    }
+
+    /// No conversion takes part, so even a module that breaks a rule leaves the worker sound.
+    fn draw(&mut self, textures: impl Iterator<Item = Pixels>) -> Result<Pixels, Stop> {
+        let Self { bound, pass, .. } = *self;
+        let feed = |(video, texture)| bound.texture_feed(video, &pass.images[video], &texture, Filter::Linear);
+        let request = bound.plan.request(&textures.enumerate().map(feed).collect_vec(), &pass.scenario.target);
+        let rendered = self.renderer.draw_one(&vec![request], Isolation::Shared).map_err(Stop::Failed)?;
+        rendered.and_then(|mut all| bound.pixels(all.remove(0))).map_err(|ending| Stop::Ended(ending.message()))
+    }
+
+    fn perturbed(&mut self, videos: &[TwinTexture], perturbation: Perturbation) -> Result<Pixels, Stop> {
+        self.draw(videos.iter().enumerate().map(|(video, twin_texture)| twin_texture.perturbed(perturbation, video)))
+    }
+
+    fn contrasts(&mut self, videos: &[TwinTexture], replaced: usize, centre: &Pixels) -> Result<Spread, Stop> {
+        let mut spread = Spread::of(centre);
+        for contrast in videos[replaced].contrasts() {
+            let texture = |video: usize| if video == replaced { &contrast } else { &videos[video].centre }.clone();
+            spread.add(&self.draw((0..videos.len()).map(texture))?);
+        }
+        Ok(spread)
+    }
+
+    fn envelope(&mut self, videos: &[TwinTexture], centre: Pixels, contrasts: &[Spread]) -> Result<Envelope, Stop> {
+        let mut lawful = Spread::of(&centre);
+        for perturbation in Perturbation::all(videos) {
+            lawful.add(&self.perturbed(videos, perturbation)?);
+        }
+        Ok(Envelope::new(centre, &lawful, contrasts))
+    }
+
+    /// Why a picture with no wrong pixel proves nothing.
+    fn doubt(&self, twin: &Envelope, contrasts: &[Spread]) -> Option<String> {
+        self.bound.program.shown.iter().enumerate().find_map(|(video, shown)| {
+            let showing = twin.showing(&contrasts[video]);
+            let name = if contrasts.len() > 1 { format!("video {}", video + 1) } else { "the video".to_owned() };
+            if !shown {
+                return (showing.dependent > 0)
+                    .then(|| format!("the output depends on {name}, which has `shown: false`"));
+            }
+            if showing.dependent == 0 {
+                return Some(format!(
+                    "the output does not depend on {name} at all: a value is 0, or a branch is never taken{}",
+                    self.values_to_set()
+                ));
+            }
+            (!showing.is_enough()).then(|| {
+                format!(
+                    "of the {} pixels that show {name}, only {} are stable under the errors that a driver \
+                     may make; try a frame with large flat areas, such as the pattern `blocks`, or other values",
+                    showing.dependent, showing.telling
+                )
+            })
+        })
+    }
+
+    fn values_to_set(&self) -> String {
+        const MOST_NAMES: usize = 24;
+        match &self.bound.program.unset[..] {
+            [] => "; the shader has no value left to set, so look at its defines and its other textures".to_owned(),
+            names => format!(
+                ". Set what the application would, with `values` in a case or --set NAME=VALUE. Not set: {}{}",
+                names.iter().take(MOST_NAMES).join(", "),
+                if names.len() > MOST_NAMES { " and more" } else { "" }
+            ),
+        }
+    }
+
+    /// The fault whose picture, fed to the twin, gives these pixels.
+    fn diagnose(
+        &mut self,
+        videos: &[TwinTexture],
+        right: &Envelope,
+        contrasts: &[Spread],
+        pixels: &Pixels,
+    ) -> Result<Diagnosis, Stop> {
+        let places = iproduct!(0..pixels.size.width as usize, 0..pixels.size.height as usize);
+        let wrong = places.filter(|&(x, y)| matches!(right.fit(x, y, pixels.at(x, y)), Fit::Outside(_))).collect_vec();
+        let mut fits = Vec::new();
+        for Suspect { fault, particulars, videos, error } in self.suspects(videos, pixels)? {
+            let centre = self.perturbed(&videos, Perturbation::CENTRE)?;
+            let model = self.envelope(&videos, centre, contrasts)?;
+            let explained = wrong.iter().filter(|&&(x, y)| model.fit(x, y, pixels.at(x, y)) != Fit::Unjudged).count();
+            if Comparison::of(&model, pixels).is_right() && explained * 4 >= wrong.len() {
+                fits.push((fault, particulars, error));
+            }
+        }
+        fits.sort_by_key(|(fault, ..)| *fault);
+        let unwritten = || diagnose_blank(pixels).filter(|blank| blank.fault == Fault::NotWritten);
+        Ok(Diagnosis::best_of(fits).or_else(unwritten).unwrap_or(Diagnosis::UNEXPLAINED))
+    }
+
+    /// The few mistakes that come nearest to the picture, and much nearer than the truth does.
+    fn suspects(&mut self, videos: &[TwinTexture], pixels: &Pixels) -> Result<Vec<Suspect>, Stop> {
+        let Self { bound, pass, .. } = *self;
+        let sizes = pass.images.iter().map(|image| image.frame.size).collect_vec();
+        let limit = self.distance(videos.iter().map(|video| video.centre.clone()).collect(), pixels)? / 2.0;
+        let mut near = Vec::new();
+        for (model, faulty) in candidates(&bound.samplings(pass), likely_models) {
+            let textures = sizes.iter().zip(&faulty).map(|(&size, &sampling)| converted(size, sampling));
+            near.push((self.distance(textures.collect(), pixels)?, model, faulty));
+        }
+        near.sort_by(|one, other| one.0.total_cmp(&other.0));
+        let mut suspects = Vec::new();
+        for (error, model, faulty) in near.into_iter().take(MOST_SUSPECTS).filter(|(error, ..)| *error < limit) {
+            let videos = faulty.into_iter().enumerate().map(|(video, it)| self.twin_texture(video, it, &[])).collect();
+            suspects.push(Suspect { fault: model.fault, particulars: model.particulars, videos, error });
+        }
+        for alpha in [1.0, 0.0] {
+            let videos = sizes.iter().map(|&size| TwinTexture::flat(size, [0.0, 0.0, 0.0, alpha])).collect_vec();
+            let error = self.distance(videos.iter().map(|video| video.centre.clone()).collect(), pixels)?;
+            let black = Suspect { fault: Fault::Black, particulars: "every sample is black".to_owned(), videos, error };
+            suspects.extend((error < limit).then_some(black));
+        }
+        Ok(suspects)
+    }
+
+    /// The mean distance from `pixels` of the twin's picture, with the textures clamped or not, whichever is less.
+    fn distance(&mut self, mut textures: Vec<Pixels>, pixels: &Pixels) -> Result<f64, Stop> {
+        let mean = |twin: Pixels| {
+            differences(&twin, pixels).map(|apart| apart.min(1.0)).sum::<f64>() / pixels.values.len() as f64
+        };
+        let unclamped = mean(self.draw(textures.iter().cloned())?);
+        let values = textures.iter_mut().flat_map(|texture| texture.values.as_flattened_mut());
+        values.for_each(|value| *value = value.clamp(0.0, 1.0));
+        Ok(unclamped.min(mean(self.draw(textures.into_iter())?)))
+    }
+}
+
+struct Suspect {
+    fault: Fault,
+    particulars: String,
+    videos: Vec<TwinTexture>,
+    error: f64,
+}
+
+/// What a driver sees that clamps luma, chroma or both after narrow-range expansion.
+fn within_nominal_range(picture: &Picture, [luma, chroma]: [bool; 2]) -> Picture {
+    let shift = picture.format().bits() - 8;
+    Picture::from_fn(picture.format(), picture.size(), |channel, x, y| {
+        let (is_clamped, top) = if channel == Y { (luma, 235) } else { (chroma, 240) };
+        let code = picture.code(channel, x, y);
+        if is_clamped { code.clamp(16 << shift, top << shift) } else { code }
+    })
+}

@@ -1,0 +1,281 @@
+//! Finding the devices, and choosing those to test.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use itertools::Itertools;
+use regex::Regex;
+
+use chromacheck_compilers::toolchain::Toolchain;
+use chromacheck_core::request::{DeviceInfo, InstanceOptions, LayerMessage};
+use chromacheck_core::timing;
+use chromacheck_process::{Death, Worker, worker_command};
+
+use super::resets::Resets;
+use super::serve::{Batch, Open, Opened};
+
+/// The loader's variables for the drivers to use in place of the system's: today's, then the older one.
+const DRIVER_VARIABLES: [&str; 2] = ["VK_DRIVER_FILES", "VK_ICD_FILENAMES"];
+const LONGEST_START: Duration = Duration::from_secs(30);
+const SOFTWARE_DRIVERS: [&str; 2] = ["lavapipe", "swiftshader"];
+
+/// Which drivers and devices the user asks for.
+#[derive(Clone, Debug, Default)]
+pub struct DriverChoice {
+    /// Part of a name, an index, a UUID or `all`.
+    pub device: Option<String>,
+    /// Manifests, or the names of installed drivers.
+    pub drivers: Vec<PathBuf>,
+    pub validation: bool,
+    pub renderer_check: Option<Regex>,
+    pub version_check: Option<Regex>,
+}
+
+impl DriverChoice {
+    fn check(&self, device: &DeviceInfo) -> Result<()> {
+        let DeviceInfo { name, driver_name, driver_version, driver_info, .. } = device;
+        ensure!(
+            device.ycbcr_conversion,
+            "{name} ({driver_name} {driver_version}) has no YCbCr sampling: it lacks the samplerYcbcrConversion feature, \
+             so no test can run on it. `chromacheck setup` installs a lavapipe that has it, for `--driver lavapipe`",
+        );
+        if let Some(check) = self.renderer_check.as_ref().filter(|check| !check.is_match(name)) {
+            bail!("the device is {name}, which does not match --renderer-check `{check}`");
+        }
+        let versions = [driver_version, driver_info, &format!("{driver_name} {driver_version}")];
+        if let Some(check) = self.version_check.as_ref().filter(|check| !versions.iter().any(|it| check.is_match(it))) {
+            bail!(
+                "the driver is {driver_name} {driver_version} ({driver_info}), which does not match --version-check `{check}`"
+            );
+        }
+        Ok(())
+    }
+}
+
+/// How to start a worker that sees some drivers.
+#[derive(Clone, Debug)]
+struct DriverLoader {
+    options: InstanceOptions,
+    environment: Vec<(&'static str, PathBuf)>,
+    timeout: Duration,
+    resets: Arc<Resets>,
+}
+
+impl DriverLoader {
+    /// The outer error is a driver that crashed or hung, the inner one what the loader or the driver said.
+    fn start(&self, device: Option<usize>) -> Result<(Worker, Opened)> {
+        let mut command = worker_command("render")?;
+        command.envs(self.environment.iter().cloned());
+        let mut worker = Worker::spawn(command)?;
+        worker.send(&Open { options: self.options.clone(), device });
+        let started = Instant::now();
+        let opened = worker.receive(self.timeout);
+        timing::IN_DRIVERS.add(started.elapsed());
+        match opened {
+            Ok(opened) => Ok((worker, opened)),
+            Err(Death::Crashed(how)) => bail!("the Vulkan driver crashed at start-up: {how}"),
+            Err(Death::TimedOut) => bail!("the Vulkan driver hung at start-up: no answer in {:?}", self.timeout),
+        }
+    }
+
+    fn drivers(self) -> Result<Result<Vec<Driver>, String>> {
+        let driver = |device| Driver { device, loader: self.clone(), is_fallback: false, teardown: Arc::default() };
+        Ok(self.start(None)?.1.map(|devices| devices.into_iter().map(driver).collect()))
+    }
+}
+
+/// One device, and the way to reach it.
+#[derive(Clone, Debug)]
+pub struct Driver {
+    pub device: DeviceInfo,
+    /// Nobody asked for it: there is no GPU.
+    pub is_fallback: bool,
+    loader: DriverLoader,
+    teardown: Arc<Mutex<Vec<LayerMessage>>>,
+}
+
+impl Driver {
+    /// Ends a healthy worker. Under validation it first closes the device, which is when leaks are reported.
+    pub(super) fn retire(&self, mut worker: Worker) {
+        if self.loader.options.validation {
+            worker.send(&Batch { jobs: [(); 0].as_slice() });
+            let heard = worker.receive::<Vec<LayerMessage>>(self.loader.timeout).unwrap_or_default();
+            self.teardown.lock().unwrap().extend(heard);
+        }
+    }
+
+    /// One of each kind, from the workers that have been retired.
+    pub fn teardown_messages(&self) -> Vec<String> {
+        self.teardown
+            .lock()
+            .unwrap()
+            .iter()
+            .unique_by(|it| &it.id)
+            .map(|it| format!("{}: {}", it.id, it.text))
+            .collect()
+    }
+
+    pub(super) fn resets(&self) -> &Resets {
+        &self.loader.resets
+    }
+
+    /// A worker with the device open.
+    pub(super) fn start(&self) -> Result<Worker> {
+        let (worker, opened) = self.loader.start(Some(self.device.index))?;
+        let opened = opened.map_err(|error| anyhow!("cannot open {}: {error}", self.device.name))?;
+        let same = opened.iter().all(|opened| (&opened.uuid, &opened.name) == (&self.device.uuid, &self.device.name));
+        ensure!(same, "{} is no longer where it was among the devices", self.device.name);
+        Ok(worker)
+    }
+
+    /// What makes another program's loader find this driver and the layers.
+    pub fn variables(&self) -> &[(&'static str, PathBuf)] {
+        &self.loader.environment
+    }
+
+    /// Sets a variable for this driver's workers alone.
+    pub fn set_variable(&mut self, name: &'static str, value: PathBuf) {
+        self.loader.environment.push((name, value));
+    }
+
+    fn is_called(&self, text: &str) -> bool {
+        let DeviceInfo { name, driver_name, uuid, .. } = &self.device;
+        // Mesa's software Vulkan driver calls itself by the name of its rasteriser.
+        let text = text.to_lowercase().replace("lavapipe", "llvmpipe");
+        let digits = |uuid: &str| uuid.trim_start_matches("gpu-").replace('-', "");
+        [name, driver_name].iter().any(|name| name.to_lowercase().contains(&text))
+            || digits(&uuid.to_lowercase()) == digits(&text)
+    }
+}
+
+pub struct Finder<'a> {
+    toolchain: &'a Toolchain,
+    system: DriverLoader,
+}
+
+impl<'a> Finder<'a> {
+    pub fn new(toolchain: &'a Toolchain, validation: bool, timeout: Duration) -> Self {
+        let layers = toolchain.layer_folder().filter(|_| validation).map(|folder| {
+            let own = std::env::var_os("VK_ADD_LAYER_PATH").unwrap_or_default();
+            let all = std::env::split_paths(&own).filter(|path| *path != Path::new("")).chain([folder.clone()]);
+            ("VK_ADD_LAYER_PATH", std::env::join_paths(all).map_or(folder, PathBuf::from))
+        });
+        let options = InstanceOptions { loader: toolchain.vulkan_loader(), validation };
+        // A short limit for tests is no reason to doubt a driver that takes a moment to load.
+        let timeout = timeout.clamp(Duration::from_secs(5), LONGEST_START);
+        Self {
+            toolchain,
+            system: DriverLoader {
+                options,
+                environment: layers.into_iter().collect(),
+                timeout,
+                resets: Arc::default(),
+            },
+        }
+    }
+
+    /// The devices of one driver, given by its manifest or by the name that `setup` knows it by.
+    pub fn of_driver(&self, driver: &Path) -> Result<Vec<Driver>> {
+        let name = driver.to_string_lossy();
+        let is_name = !driver.exists() && SOFTWARE_DRIVERS.iter().any(|known| name.split('@').next() == Some(known));
+        let manifest = if is_name { self.toolchain.software_driver(&name)? } else { std::path::absolute(driver)? };
+        ensure!(manifest.is_file(), "there is no driver manifest at {}", driver.display());
+        let mut loader = self.system.clone();
+        loader.environment.extend(DRIVER_VARIABLES.map(|variable| (variable, manifest.clone())));
+        loader.drivers()?.map_err(|error| anyhow!("cannot use the driver {}: {error}", driver.display()))
+    }
+
+    /// The devices that the loader finds by itself, or why it finds none.
+    pub fn of_system(&self) -> Result<Result<Vec<Driver>, String>> {
+        self.system.clone().drivers()
+    }
+
+    /// A device of another machine: enough to make its requests, but not to render them.
+    pub fn absent(&self, device: DeviceInfo) -> Driver {
+        Driver { device, loader: self.system.clone(), is_fallback: false, teardown: Arc::default() }
+    }
+
+    /// The software drivers that `setup` installed, each loaded only when it is reached.
+    pub fn installed(&self) -> impl Iterator<Item = Driver> {
+        SOFTWARE_DRIVERS.into_iter().flat_map(|name| self.of_driver(Path::new(name)).unwrap_or_default())
+    }
+
+    /// At least one device, each able to sample YCbCr.
+    pub fn choose(&self, choice: &DriverChoice) -> Result<Vec<Driver>> {
+        let wanted = choice.device.as_deref().map(str::trim);
+        ensure!(wanted != Some(""), "--device is empty: name a device, or leave the option out");
+        let chosen = if !choice.drivers.is_empty() {
+            among(choice.drivers.iter().map(|driver| self.of_driver(driver)).flatten_ok().try_collect()?, wanted)?
+        } else if DRIVER_VARIABLES
+            .iter()
+            .any(|variable| std::env::var_os(variable).is_some_and(|files| !files.is_empty()))
+        {
+            among(
+                self.of_system()?
+                    .map_err(|error| anyhow!("cannot use the drivers that the environment names: {error}"))?,
+                wanted,
+            )?
+        } else {
+            self.on_this_machine(wanted)?
+        };
+        chosen.iter().try_for_each(|driver| choice.check(&driver.device))?;
+        Ok(chosen)
+    }
+
+    fn on_this_machine(&self, wanted: Option<&str>) -> Result<Vec<Driver>> {
+        let system = self.of_system()?;
+        let why_none = system.as_ref().err().map(|error| format!(" ({error})")).unwrap_or_default();
+        let system = system.unwrap_or_default();
+        let gpus = system.iter().filter(|driver| !driver.device.software).cloned().collect_vec();
+        match wanted {
+            None if gpus.is_empty() => {
+                let driver = self.installed().next().or(system.into_iter().next());
+                let driver = driver.with_context(|| {
+                    format!("there is no Vulkan device{why_none}; `chromacheck setup` installs lavapipe")
+                })?;
+                Ok(vec![Driver { is_fallback: true, ..driver }])
+            }
+            Some("all") if gpus.is_empty() => bail!("--device all asks for every GPU, and there is none{why_none}"),
+            None | Some("all") => among(gpus, wanted),
+            Some(text) if text.parse::<u8>().is_ok() => {
+                // When a GPU's driver dies, its index passes to a software driver.
+                let fallback = |driver: Driver| Driver { is_fallback: gpus.is_empty(), ..driver };
+                among(system.into_iter().chain(self.installed()).map(fallback).collect(), wanted)
+            }
+            Some(text) if gpus.iter().any(|gpu| gpu.is_called(text)) => among(gpus, wanted),
+            Some(text) => match self.installed().find(|driver| driver.is_called(text)) {
+                Some(driver) => Ok(vec![driver]),
+                None => among(system.into_iter().chain(self.installed()).collect(), wanted),
+            },
+        }
+    }
+}
+
+fn among(mut drivers: Vec<Driver>, wanted: Option<&str>) -> Result<Vec<Driver>> {
+    ensure!(!drivers.is_empty(), "there is no Vulkan device; `chromacheck doctor` shows what was found");
+    let position = match wanted {
+        Some("all") => return Ok(drivers),
+        Some(text) => position_of(&drivers, text)?,
+        None => drivers.iter().position(|driver| !driver.device.software).unwrap_or(0),
+    };
+    Ok(vec![drivers.swap_remove(position)])
+}
+
+/// Of the one device that `text` names.
+pub fn position_of(drivers: &[Driver], text: &str) -> Result<usize> {
+    let listing = drivers
+        .iter()
+        .enumerate()
+        .map(|(index, Driver { device, .. })| format!("\n  {index}: {} ({})", device.name, device.uuid))
+        .join("");
+    // A larger number is part of a name, as in 4090.
+    let index = text.parse::<usize>().ok().filter(|&index| index < 64);
+    let is_wanted = |at: &usize| index.map_or_else(|| drivers[*at].is_called(text), |index| index == *at);
+    match (0..drivers.len()).filter(is_wanted).collect_vec()[..] {
+        [] => bail!("no device matches `{text}`. There are:{listing}"),
+        [position] => Ok(position),
+        _ => bail!("several devices match `{text}`: give an index or a UUID. There are:{listing}"),
+    }
+}

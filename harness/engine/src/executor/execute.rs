@@ -1,0 +1,231 @@
+//! The tests of one build, from rendering to their results.
+
+use std::time::Instant;
+
+use anyhow::Result;
+use itertools::Itertools;
+
+use chromacheck_core::request::{LayerMessage, Pixels, RenderRequest, Rendered};
+use chromacheck_oracle::{Envelope, Permitted};
+
+use super::artifacts::ImagePolicy;
+use super::bound_program::{BoundProgram, Pass, Staged};
+use super::controls::ControlRunner;
+use super::feeds::Frames;
+use super::program::Program;
+use super::render_worker::{Drawn, Isolation, RenderWorker};
+use super::{Executor, custom};
+use crate::case::{Output, Test};
+use crate::results::{BuildRecord, Status, TestResult};
+use crate::verdict::{Conclusion, Ending, Observation, blame, conclude};
+
+/// What older validation layers call the rules on shader access.
+const FORMER_RULE_NUMBERS: [&str; 5] = ["-06550", "-06551", "-10715", "-10716", "-10717"];
+
+pub struct Finished {
+    /// `None` when nothing was compiled.
+    pub build: Option<BuildRecord>,
+    pub results: Vec<TestResult>,
+}
+
+/// What came of rendering one test.
+struct Rendering<'a> {
+    ending: Ending,
+    /// The draw that the ending is about, and its picture if it gave one.
+    pass: Option<(Pass<'a>, Option<Pixels>)>,
+    messages: Vec<LayerMessage>,
+    predicted: Vec<&'static str>,
+    unexplained_death: Option<String>,
+    /// What judged a custom output.
+    twin: Option<Envelope>,
+    warning: Option<String>,
+}
+
+impl From<Ending> for Rendering<'_> {
+    fn from(ending: Ending) -> Self {
+        Self {
+            ending,
+            pass: None,
+            messages: Vec::new(),
+            predicted: Vec::new(),
+            unexplained_death: None,
+            twin: None,
+            warning: None,
+        }
+    }
+}
+
+impl Executor<'_> {
+    /// `tests` are of one case and one variant. Fails only when the driver cannot be started or a file cannot be written.
+    pub(super) fn execute(&self, tests: &[Test], renderer: &mut RenderWorker) -> Result<Finished> {
+        let started = Instant::now();
+        let Test { case, variant, .. } = tests[0];
+        let for_all = self.lacks_for(case, variant);
+        let lacking = tests.iter().map(|test| for_all.clone().or_else(|| self.lacks_for_images(test))).collect_vec();
+        let possible =
+            tests.iter().zip(&lacking).filter(|(_, lack)| lack.is_none()).map(|(test, _)| *test).collect_vec();
+        let (mut build, mut program, mut renderings) = (None, None, Vec::new());
+        if !possible.is_empty() {
+            let mut built = self.build(case, variant);
+            built.record.spirv =
+                self.artifacts.zip(built.spirv).map(|(files, spirv)| files.save_module(&spirv)).transpose()?;
+            renderings = match built
+                .program
+                .as_ref()
+                .map_err(Ending::clone)
+                .and_then(|it| BoundProgram::new(it, &self.driver.device))
+            {
+                Ok(bound) => self.render(bound, &possible, renderer)?,
+                Err(ending) => possible.iter().map(|_| ending.clone().into()).collect(),
+            };
+            (build, program) = (Some(built.record), built.program.ok());
+        }
+        let mut renderings = renderings.into_iter();
+        let renderings = lacking
+            .into_iter()
+            .filter_map(|lack| lack.map(|reason| Ending::Skipped(reason).into()).or_else(|| renderings.next()));
+        let mut results: Vec<_> = tests
+            .iter()
+            .zip(renderings)
+            .map(|(test, rendering)| self.result(*test, program.as_ref(), rendering, renderer))
+            .try_collect()?;
+        let executed = results.iter().filter(|result| result.status != Status::Skip).count();
+        let seconds = (started.elapsed().as_micros() / executed.max(1) as u128) as f64 / 1e6;
+        results.iter_mut().filter(|result| result.status != Status::Skip).for_each(|result| result.seconds = seconds);
+        Ok(Finished { build, results })
+    }
+
+    fn render<'t>(
+        &self,
+        bound: BoundProgram,
+        tests: &[Test<'t>],
+        renderer: &mut RenderWorker,
+    ) -> Result<Vec<Rendering<'t>>> {
+        let mut frames = Frames::default();
+        let staged: Vec<_> =
+            tests.iter().map(|test| bound.stage(test.scenario, &mut frames, renderer)).try_collect()?;
+        // After undefined behaviour, nothing else that a worker says can be trusted.
+        let isolation = if bound.program.broken().is_empty() { self.isolation } else { Isolation::Alone };
+        let mut drawn =
+            renderer.draw(&staged.iter().flatten().map(|staged| &staged.job).collect_vec(), isolation)?.into_iter();
+        let rendering = |staged: Result<Staged<'t>, Ending>| match staged {
+            Ok(staged) => rendering(bound, staged, drawn.next().expect("each job is answered"), renderer),
+            Err(ending) => Ok(ending.into()),
+        };
+        staged.into_iter().map(rendering).collect()
+    }
+
+    fn result(
+        &self,
+        test: Test,
+        program: Option<&Program>,
+        rendering: Rendering,
+        renderer: &mut RenderWorker,
+    ) -> Result<TestResult> {
+        let Test { case, variant, scenario } = test;
+        let is_skipped = matches!(rendering.ending, Ending::Skipped(_));
+        let broken = program.filter(|_| !is_skipped).map(Program::broken).unwrap_or_default();
+        let unpredicted = unpredicted(&rendering, &broken);
+        let observation = Observation { ending: rendering.ending, broken, unpredicted };
+        let Conclusion { status, message, message_without_rules } = conclude(&observation, &variant.expect);
+        let pass = rendering.pass.as_ref().map(|(pass, _)| pass);
+        // A fault that the harness injects is nobody's.
+        let is_blamed = status != Status::Pass && scenario.injected.is_none();
+        let blamed = is_blamed
+            .then(|| blame(&observation, &mut ControlRunner { executor: self, renderer, test, program, pass }))
+            .flatten();
+        let (blame, evidence) = blamed.unzip();
+        let diagnosis = observation.ending.diagnosis();
+        let mut result = TestResult {
+            build: format!("{}/{}", case.name, variant.label),
+            compiler: variant.compiler.clone(),
+            stage: Some(case.source.stage),
+            device: self.driver.device.name.clone(),
+            fault: diagnosis.map(|diagnosis| diagnosis.fault),
+            particulars: diagnosis.and_then(|diagnosis| diagnosis.particulars.clone()),
+            also: diagnosis.map(|diagnosis| diagnosis.also.clone()).unwrap_or_default(),
+            blame,
+            evidence,
+            rules: observation.broken.iter().map(|(vuid, _)| (*vuid).to_owned()).collect(),
+            message,
+            message_without_rules: message_without_rules.map(Into::into),
+            ending: observation.ending.special(pass.is_some_and(|pass| pass.is_earlier)),
+            death: observation.ending.death().cloned().map(Box::new),
+            warnings: warnings(pass).into_iter().chain(rendering.warning).collect(),
+            flake: rendering.unexplained_death.or(renderer.take_stray_death()),
+            validation: rendering.messages,
+            // JSON has no infinity, which is how far a NaN is from anything.
+            max_error: observation.ending.max_error().map(|error| (error.min(1e6) * 255e3).round() / 1e3),
+            ..TestResult::new(test.name(), status)
+        };
+        let files = self.artifacts.filter(|files| files.policy == ImagePolicy::All || status != Status::Pass);
+        let bound = program.and_then(|program| BoundProgram::new(program, &self.driver.device).ok());
+        if let (Some(files), Some(bound), Some((pass, Some(pixels)))) = (files, bound, &rendering.pass) {
+            let save = |permitted: &dyn Permitted| files.save_images(&result.name, permitted, pixels).map(Box::new);
+            result.images = match case.output {
+                Output::Custom => rendering.twin.as_ref().map(|twin| save(twin)).transpose()?,
+                Output::Swizzle(_) => Some(save(&bound.comparator(pass))?),
+            };
+        }
+        Ok(result)
+    }
+}
+
+/// That of the first draw that is not right, or else of the last.
+fn rendering<'t>(
+    bound: BoundProgram,
+    Staged { mut passes, job }: Staged<'t>,
+    Drawn { rendered, unexplained_death }: Drawn,
+    renderer: &mut RenderWorker,
+) -> Result<Rendering<'t>> {
+    let mut rendered = match rendered {
+        Ok(rendered) => rendered,
+        Err(ending) => return Ok(Rendering { pass: passes.pop().map(|pass| (pass, None)), ..ending.into() }),
+    };
+    let messages = rendered.iter_mut().flat_map(|rendered| std::mem::take(&mut rendered.messages)).collect_vec();
+    let predicted = job.iter().filter(|_| !messages.is_empty()).flat_map(RenderRequest::predicted_messages).collect();
+    let judged = passes.into_iter().zip(rendered).map(|(pass, rendered)| judged(bound, pass, rendered, renderer));
+    let last = judged.find_or_last(|rendering| !matches!(rendering, Ok(Rendering { ending: Ending::Right(_), .. })));
+    Ok(Rendering { messages, predicted, unexplained_death, ..last.expect("a test has a draw")? })
+}
+
+fn judged<'t>(
+    bound: BoundProgram,
+    pass: Pass<'t>,
+    rendered: Rendered,
+    renderer: &mut RenderWorker,
+) -> Result<Rendering<'t>> {
+    let pixels = bound.pixels(rendered);
+    let rendering = match &pixels {
+        Ok(pixels) if bound.program.output == Output::Custom => {
+            let custom::Judgement { ending, permitted, warning } = custom::judge(bound, &pass, pixels, renderer)?;
+            Rendering { twin: permitted, warning, ..ending.into() }
+        }
+        Ok(pixels) => bound.judge(&pass, pixels).into(),
+        Err(ending) => ending.clone().into(),
+    };
+    Ok(Rendering { pass: Some((pass, pixels.ok())), ..rendering })
+}
+
+fn unpredicted(rendering: &Rendering, broken: &[(&str, String)]) -> Vec<String> {
+    let is_predicted = |id: &str| {
+        let is_former_name = !broken.is_empty() && FORMER_RULE_NUMBERS.iter().any(|number| id.ends_with(number));
+        is_former_name
+            || rendering.predicted.contains(&id)
+            || broken.iter().any(|(vuid, _)| crate::verdict::same_mistake(vuid, id))
+    };
+    rendering.messages.iter().map(|message| &message.id).filter(|id| !is_predicted(id)).unique().cloned().collect()
+}
+
+fn warnings(pass: Option<&Pass>) -> Vec<String> {
+    let Some(pass) = pass else { return Vec::new() };
+    let grey = pass.pictures.iter().any(|picture| picture.is_grey());
+    let golden_unused = pass.scenario.golden.is_some() && pass.scenario.usable_golden().is_none();
+    let warnings = [
+        grey.then(|| "the frame is grey, so it cannot reveal luma-only sampling: use one with colour in it".to_owned()),
+        golden_unused.then(|| {
+            "a PNG cannot hold the signed or tied values of this state, so the computed golden was used".to_owned()
+        }),
+    ];
+    warnings.into_iter().flatten().collect()
+}

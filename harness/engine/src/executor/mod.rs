@@ -1,0 +1,61 @@
+//! Carrying tests out: scheduling, supervised workers, and each test's way from source to result.
+
+mod artifacts;
+mod bound_program;
+mod build;
+mod control;
+mod controls;
+mod custom;
+mod driver;
+mod execute;
+mod feeds;
+mod modules;
+mod parts;
+mod program;
+mod render_worker;
+mod resets;
+mod schedule;
+mod serial;
+mod serve;
+mod values;
+
+use std::sync::OnceLock;
+use std::time::Duration;
+
+use chromacheck_compilers::toolchain::Toolchain;
+
+pub use artifacts::{Artifacts, ImagePolicy};
+pub use driver::{Driver, DriverChoice, Finder, position_of};
+pub use execute::Finished;
+pub use modules::{Modules, compile_ahead, jobs_ahead};
+pub use parts::{Answers, TestParts};
+pub use render_worker::Isolation;
+pub use serial::SerialExecutor;
+pub use serve::serve;
+
+/// What the tests of one run on one device share.
+pub struct Executor<'a> {
+    pub toolchain: &'a Toolchain,
+    pub compilers: &'a dyn Modules,
+    pub driver: &'a Driver,
+    /// `None` writes no files.
+    pub artifacts: Option<&'a Artifacts>,
+    pub timeout: Duration,
+    pub isolation: Isolation,
+    /// Found when blame first asks for it.
+    second_driver: OnceLock<Option<Driver>>,
+}
+
+impl<'a> Executor<'a> {
+    pub fn new(toolchain: &'a Toolchain, compilers: &'a dyn Modules, driver: &'a Driver, timeout: Duration) -> Self {
+        Self {
+            toolchain,
+            compilers,
+            driver,
+            artifacts: None,
+            timeout,
+            isolation: Isolation::Shared,
+            second_driver: OnceLock::new(),
+        }
+    }
+}

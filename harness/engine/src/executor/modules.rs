@@ -1,0 +1,82 @@
+//! Where a run gets its SPIR-V, and all that it can ask for.
+
+use std::sync::Arc;
+
+use anyhow::{Result, ensure};
+use itertools::Itertools;
+
+use chromacheck_compilers::{CompileJob, CompileOutcome, Compiled, CompilerKind, Compilers, DebugBuilds, alternatives};
+
+use super::program::Loaded;
+use crate::case::{Case, Variant};
+use crate::results::CompilerRecord;
+
+/// Every combination of them is compiled ahead.
+const MAX_OPTIONAL_DEFINES: usize = 8;
+
+/// The real compilers, or what they made earlier.
+pub trait Modules: Sync {
+    /// The error gives the cure.
+    fn compiler(&self, name: &str) -> Result<CompilerRecord>;
+
+    /// `case` is the name of the case that the job is for.
+    fn compile(&self, case: &str, job: &CompileJob) -> Arc<Compiled>;
+
+    /// Lets each job over which a compiler crashed or hung be tried again.
+    fn forget_deaths(&self) {}
+}
+
+impl Modules for Compilers {
+    fn compiler(&self, name: &str) -> Result<CompilerRecord> {
+        self.toolchain().compiler(name).map(CompilerRecord::from)
+    }
+
+    fn compile(&self, _: &str, job: &CompileJob) -> Arc<Compiled> {
+        Compilers::compile(self, job)
+    }
+
+    fn forget_deaths(&self) {
+        Compilers::forget_deaths(self);
+    }
+}
+
+/// The other builds of the source that blame may try.
+pub(super) fn other_variants(modules: &dyn Modules, case: &Case, variant: &Variant) -> Vec<Variant> {
+    alternatives(&variant.build, &case.source)
+        .into_iter()
+        .map(|build| Variant { needs: variant.needs.clone(), ..Variant::new(build.kind.to_string(), build) })
+        .filter(|other| modules.compiler(&other.compiler).is_ok())
+        .collect()
+}
+
+pub(super) fn restore_names(modules: &dyn Modules, case: &str, job: &CompileJob, loaded: &mut Loaded) {
+    if job.build.kind != CompilerKind::Spirv {
+        DebugBuilds::made_by(job, Box::new(|job| modules.compile(case, job))).restore_names(&mut loaded.reflection);
+    }
+}
+
+/// Each job that the tests of one variant can start from, on any device.
+pub fn jobs_ahead(modules: &dyn Modules, case: &Case, variant: &Variant) -> Result<Vec<CompileJob>> {
+    ensure!(
+        case.optional.len() <= MAX_OPTIONAL_DEFINES,
+        "{} has more than the limit of {MAX_OPTIONAL_DEFINES} `optional` defines for a pack",
+        case.name
+    );
+    let variants = [variant.clone()].into_iter().chain(other_variants(modules, case, variant));
+    let earned = case.optional.iter().map(|(_, define)| define.clone()).powerset().collect_vec();
+    let own = variants.cartesian_product(earned).map(|(variant, defines)| {
+        let mut job = variant.job(&case.source);
+        job.build.defines.extend(defines);
+        job
+    });
+    Ok(own.chain(case.vertex.iter().map(|(source, variant)| variant.job(source))).collect())
+}
+
+/// Asks `modules` for all that a run asks on account of this job.
+pub fn compile_ahead(modules: &dyn Modules, case: &str, job: &CompileJob) {
+    if let CompileOutcome::Module(spirv) = &modules.compile(case, job).outcome
+        && let Ok(mut loaded) = Loaded::of_entry(spirv, job.source.stage, job.source.entry.as_deref())
+    {
+        restore_names(modules, case, job, &mut loaded);
+    }
+}

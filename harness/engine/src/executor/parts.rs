@@ -1,0 +1,87 @@
+//! One test taken apart: what is compiled, what the driver is asked, and what it may answer.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use chromacheck_compilers::{CompileJob, Compiled};
+use chromacheck_core::request::{Pixels, RenderRequest};
+use chromacheck_oracle::Permitted;
+
+use super::bound_program::{BoundProgram, Staged};
+use super::feeds::Frames;
+use super::program::Program;
+use super::render_worker::RenderWorker;
+use super::{Executor, custom};
+use crate::case::{Case, Output, Scenario, Test};
+use crate::results::BuildRecord;
+use crate::verdict::Ending;
+
+pub struct TestParts<T> {
+    pub record: BuildRecord,
+    /// The shader, and then the case's own vertex stage if it has one.
+    pub builds: Vec<(CompileJob, Arc<Compiled>)>,
+    /// Each request with what was made of its answers, or why there is none.
+    pub draws: Result<Vec<(RenderRequest, T)>, Ending>,
+}
+
+/// The answers to one request.
+pub struct Answers<'a> {
+    pub permitted: &'a dyn Permitted,
+    pub request: &'a RenderRequest,
+    /// How many the shader writes. The others may hold anything.
+    pub channels: usize,
+}
+
+impl Executor<'_> {
+    /// Renders only a first pass and a custom output's twin, and never the test itself.
+    pub fn parts<T>(&self, test: Test, keep: impl Fn(Answers) -> T) -> Result<TestParts<T>> {
+        let Test { case, variant, scenario } = test;
+        let built = self.build(&Case { execute: true, ..case.clone() }, variant);
+        let vertex = case.vertex.iter().map(|(source, variant)| variant.job(source));
+        let jobs = [self.job_for(case, variant).0].into_iter().chain(vertex);
+        Ok(TestParts {
+            record: built.record,
+            builds: jobs.map(|job| (job.clone(), self.compilers.compile(&case.name, &job))).collect(),
+            draws: match built.program {
+                Ok(program) => self.draws(&program, scenario, keep)?,
+                Err(ending) => Err(ending),
+            },
+        })
+    }
+
+    fn draws<T>(
+        &self,
+        program: &Program,
+        scenario: &Scenario,
+        keep: impl Fn(Answers) -> T,
+    ) -> Result<Result<Vec<(RenderRequest, T)>, Ending>> {
+        let renderer = &mut RenderWorker::new(self.driver, self.timeout);
+        let bound = match BoundProgram::new(program, &self.driver.device) {
+            Ok(bound) => bound,
+            Err(ending) => return Ok(Err(ending)),
+        };
+        let Staged { passes, job } = match bound.stage(scenario, &mut Frames::default(), renderer)? {
+            Ok(staged) => staged,
+            Err(ending) => return Ok(Err(ending)),
+        };
+        let mut draws = Vec::new();
+        for (pass, request) in passes.iter().zip(job) {
+            let kept = |permitted: &dyn Permitted| {
+                keep(Answers { permitted, request: &request, channels: bound.plan.channels() })
+            };
+            let kept = match program.output {
+                Output::Swizzle(_) => kept(&bound.comparator(pass)),
+                // What the twin permits does not depend on the picture that it is asked about.
+                Output::Custom => {
+                    match custom::judge(bound, pass, &Pixels::from_fn(request.target, |_, _| [0.0; 4]), renderer)? {
+                        custom::Judgement { permitted: Some(twin), .. } => kept(&twin),
+                        custom::Judgement { ending, .. } => return Ok(Err(ending)),
+                    }
+                }
+            };
+            draws.push((request, kept));
+        }
+        Ok(Ok(draws))
+    }
+}

@@ -1,0 +1,144 @@
+//! A module that has been inspected and planned for.
+
+use anyhow::Result;
+use itertools::Itertools;
+
+use chromacheck_compilers::Source;
+use chromacheck_core::model::{Blob, DescriptorModel, Stage};
+use chromacheck_core::request::{DeviceInfo, HostMistake};
+use chromacheck_spirv::planner::{BindingSpec, ImageRef, Images, Plan, PlanError, Shader};
+use chromacheck_spirv::{self as spirv, Finding, Module, Precision, Reflection};
+
+use crate::case::{Case, Output};
+use crate::verdict::Ending;
+
+/// What `-fspv-reflect` asks of a device.
+const REFLECTION_EXTENSIONS: [&str; 2] = ["VK_GOOGLE_hlsl_functionality1", "VK_GOOGLE_user_type"];
+
+/// One entry point of a module.
+pub struct Loaded {
+    /// As the device gets it.
+    spirv: Blob,
+    module: Module,
+    pub reflection: Reflection,
+}
+
+impl Loaded {
+    pub fn new(spirv: &Blob, source: &Source, device: &DeviceInfo) -> Result<Self> {
+        let mut loaded = Self::of_entry(spirv, source.stage, source.entry.as_deref())?;
+        if !REFLECTION_EXTENSIONS.iter().all(|extension| device.has(extension)) {
+            loaded.spirv = spirv::strip_reflection(&loaded.module).unwrap_or(loaded.spirv);
+        }
+        Ok(loaded)
+    }
+
+    pub fn of_entry(spirv: &Blob, stage: Stage, name: Option<&str>) -> Result<Self> {
+        let module = Module::parse(spirv)?;
+        // Some compilers call the entry point `main` whatever the source calls it.
+        let entry = module.entry_point(stage, name).or_else(|error| match name {
+            Some(_) => module.entry_point(stage, Some("main")).map_err(|_| error),
+            None => Err(error),
+        })?;
+        Ok(Self { spirv: spirv.clone(), reflection: module.reflect(&entry)?, module })
+    }
+
+    fn shader(&self) -> Shader<'_> {
+        Shader { spirv: &self.spirv, reflection: &self.reflection }
+    }
+}
+
+/// How a shader gets at one of its images.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Access {
+    Conversion,
+    Planes(usize),
+    FirstPass,
+}
+
+pub struct Program {
+    pub stage: Stage,
+    /// Or why it is not rendered.
+    pub plan: Result<Plan, Ending>,
+    pub findings: Vec<Finding>,
+    pub precision: Precision,
+    /// For each image.
+    pub access: Vec<Access>,
+    pub shown: Vec<bool>,
+    pub output: Output,
+    pub earlier_descriptors: Option<DescriptorModel>,
+    pub host_mistake: Option<HostMistake>,
+    /// The names that `values` could set, and does not.
+    pub unset: Vec<String>,
+}
+
+impl Program {
+    pub fn new(
+        case: &Case,
+        shader: Loaded,
+        vertex: Option<Loaded>,
+        binding_spec: &BindingSpec,
+    ) -> Result<Self, Ending> {
+        let mut program = Self::plain(&shader, vertex.as_ref(), binding_spec, case.output)?;
+        if !case.execute && program.findings.iter().any(|finding| finding.rule.unsafe_to_execute()) {
+            program.plan = Err(Ending::Withheld);
+        }
+        Ok(Self {
+            shown: case.shown.clone(),
+            earlier_descriptors: case.earlier_descriptors,
+            host_mistake: case.host_mistake,
+            ..program
+        })
+    }
+
+    /// With every image shown, and a host that makes no mistake.
+    pub fn plain(
+        shader: &Loaded,
+        vertex: Option<&Loaded>,
+        binding_spec: &BindingSpec,
+        output: Output,
+    ) -> Result<Self, Ending> {
+        let Loaded { module, reflection, .. } = shader;
+        let images = Images::resolve(reflection, &binding_spec.images).map_err(ending)?.ycbcr();
+        let access = |image: &ImageRef| match image {
+            ImageRef::Only | ImageRef::Variable { .. } => Access::Conversion,
+            ImageRef::Planes(planes) => Access::Planes(planes.len()),
+            ImageRef::Converted(_) => Access::FirstPass,
+        };
+        Ok(Self {
+            stage: reflection.entry.stage,
+            plan: Plan::new(shader.shader(), vertex.map(Loaded::shader), binding_spec).map_err(ending),
+            findings: spirv::check(module, reflection, &images),
+            precision: module.precision(reflection, &images),
+            access: binding_spec.images.iter().map(access).collect(),
+            shown: vec![true; binding_spec.images.len()],
+            output,
+            earlier_descriptors: None,
+            host_mistake: None,
+            unset: unset(reflection, binding_spec),
+        })
+    }
+
+    /// The VUID of each broken rule, and how it is broken.
+    pub fn broken(&self) -> Vec<(&'static str, String)> {
+        let findings = self.findings.iter().unique_by(|finding| finding.rule);
+        let by_module = findings.map(|finding| (finding.rule.vuid(), finding.explanation.clone()));
+        by_module.chain(self.host_mistake.map(|mistake| (mistake.vuid(), mistake.explanation().to_owned()))).collect()
+    }
+}
+
+fn unset(shader: &Reflection, binding_spec: &BindingSpec) -> Vec<String> {
+    let typed = || binding_spec.values.keys();
+    let blocks = shader.variables.iter().filter(|it| it.used).filter_map(|it| it.block.as_ref());
+    let members = blocks.chain(&shader.push_constants).flat_map(|block| &block.members);
+    let members = members.filter(|it| !typed().any(|name| it.is_called(name))).map(|it| it.name.clone());
+    let constants = shader.spec_constants.iter().filter(|it| !typed().any(|name| it.is_called(name)));
+    members.chain(constants.map(|it| it.name.clone().unwrap_or(format!("constant:{}", it.id)))).unique().collect()
+}
+
+fn ending(error: PlanError) -> Ending {
+    match error {
+        PlanError::Mistake(mistake) => Ending::Error(mistake),
+        PlanError::Misfit(misfit) => Ending::Misfit(misfit),
+        PlanError::NotRunnable(reason) => Ending::NotRendered(reason),
+    }
+}

@@ -1,0 +1,175 @@
+//! One thread's render worker: restarted when it dies, with each death pinned on the job that causes it.
+
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+
+use chromacheck_core::request::{RenderOutcome, Rendered, Step};
+use chromacheck_core::timing;
+use chromacheck_process::{Death, Worker};
+
+use super::driver::Driver;
+use super::serve::{Batch, Job, Reply};
+use crate::results::{DeathCause, DriverDeath};
+use crate::verdict::Ending;
+
+const UNEXPLAINED: &str = "a worker died with this test in its batch, but not when each was run alone";
+/// A worker grows by some 30 KB with each new pipeline, destroyed or not, so it is replaced after this many.
+const PIPELINES_PER_WORKER: usize = 3000;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Isolation {
+    /// In a long-lived worker, batched with others.
+    Shared,
+    /// In a new worker that is then thrown away.
+    Alone,
+}
+
+pub struct Drawn {
+    /// One for each request, or how the worker ended.
+    pub rendered: Result<Vec<Rendered>, Ending>,
+    /// How a worker ended with this job in hand, when no job could be made to do it again.
+    pub unexplained_death: Option<String>,
+}
+
+pub struct RenderWorker<'a> {
+    pub driver: &'a Driver,
+    timeout: Duration,
+    worker: Option<Worker>,
+    /// Of a job that is no test's own, such as a control.
+    stray_death: Option<String>,
+}
+
+impl Drop for RenderWorker<'_> {
+    fn drop(&mut self) {
+        self.worker.take().into_iter().for_each(|worker| self.driver.retire(worker));
+    }
+}
+
+impl<'a> RenderWorker<'a> {
+    pub fn new(driver: &'a Driver, timeout: Duration) -> Self {
+        Self { driver, timeout, worker: None, stray_death: None }
+    }
+
+    /// Fails only when the driver cannot be started.
+    pub fn draw(&mut self, jobs: &[&Job], isolation: Isolation) -> Result<Vec<Drawn>> {
+        match isolation {
+            Isolation::Shared if jobs.is_empty() => Ok(Vec::new()),
+            Isolation::Shared => self.draw_together(jobs),
+            Isolation::Alone => jobs
+                .iter()
+                .map(|job| Ok(Self::new(self.driver, self.timeout).draw_together(&[job])?.remove(0)))
+                .collect(),
+        }
+    }
+
+    pub fn draw_one(&mut self, job: &Job, isolation: Isolation) -> Result<Result<Vec<Rendered>, Ending>> {
+        let Drawn { rendered, unexplained_death } = self.draw(&[job], isolation)?.remove(0);
+        self.stray_death = self.stray_death.take().or(unexplained_death);
+        Ok(rendered)
+    }
+
+    /// An unexplained death that [`Self::draw_one`] has met since this was last asked.
+    pub fn take_stray_death(&mut self) -> Option<String> {
+        self.stray_death.take()
+    }
+
+    fn draw_together(&mut self, jobs: &[&Job]) -> Result<Vec<Drawn>> {
+        let drawn = |rendered| Drawn { rendered, unexplained_death: None };
+        let access = self.driver.resets().share(&self.driver.device);
+        let mut death = match self.submit(jobs)? {
+            Ok(rendered) => {
+                let mut rendered = rendered.into_iter();
+                return Ok(jobs.iter().map(|job| drawn(Ok(rendered.by_ref().take(job.len()).collect()))).collect());
+            }
+            Err(hang) if is_hang(&hang) && jobs.len() == 1 && self.driver.device.software => {
+                return Ok(vec![drawn(Err(hang))]);
+            }
+            Err(death) => death,
+        };
+        let unexplained = |death: &Ending| Some(format!("{UNEXPLAINED}: {}", death.message()));
+        // A crash takes no other worker down, so the others go on while its cause is sought.
+        if !can_be_a_reset(&death) {
+            let mut singly = self.retry_each(jobs)?;
+            let reset = endings(&singly).find(|ending| can_be_a_reset(ending)).cloned();
+            let Some(reset) = reset else {
+                singly[0].unexplained_death = unexplained(&death).filter(|_| endings(&singly).count() == 0);
+                return Ok(singly);
+            };
+            death = reset;
+        }
+        let exclusive = access.into_exclusive();
+        let started = Instant::now();
+        let mut singly = self.retry_each(jobs)?;
+        // The limit is for one test, and a batch of sound ones can exceed it, more so while the driver's cache is cold.
+        let was_only_slow = is_hang(&death) && jobs.len() > 1 && started.elapsed() > self.timeout / 10;
+        if endings(&singly).any(can_be_a_reset) {
+            exclusive.record_culprit();
+        } else if endings(&singly).count() == 0 && !was_only_slow && !exclusive.found_another_culprit() {
+            singly[0].unexplained_death = unexplained(&death);
+        }
+        Ok(singly)
+    }
+
+    fn retry_each(&mut self, jobs: &[&Job]) -> Result<Vec<Drawn>> {
+        jobs.iter().map(|job| Ok(Drawn { rendered: self.retry(job)?, unexplained_death: None })).collect()
+    }
+
+    /// A job is held to be the cause only by the death of a worker that has done nothing else.
+    fn retry(&mut self, job: &Job) -> Result<Result<Vec<Rendered>, Ending>> {
+        let is_used = self.worker.is_some();
+        match self.submit(&[job])? {
+            Err(Ending::DriverDied(death)) if is_used && !death.is_hang() => self.submit(&[job]),
+            outcome => Ok(outcome),
+        }
+    }
+
+    fn submit(&mut self, jobs: &[&Job]) -> Result<Result<Vec<Rendered>, Ending>> {
+        // A second try outlasts a GPU that is just being reset; more would never end.
+        let mut worker = self.worker.take().map_or_else(|| self.driver.start().or_else(|_| self.driver.start()), Ok)?;
+        worker.send(&Batch { jobs });
+        let died = |cause, step| Ok(Err(Ending::DriverDied(DriverDeath { cause, step })));
+        let mut step = Step::CreatingResources;
+        let (rendered, pipelines_built) = loop {
+            match worker.receive(self.timeout) {
+                Ok(Reply::Reached(next)) => step = next,
+                Ok(Reply::Done { rendered, pipelines_built, in_driver, around_driver }) => {
+                    timing::IN_DRIVERS.add(in_driver);
+                    timing::AROUND_DRIVERS.add(around_driver);
+                    break (rendered, pipelines_built);
+                }
+                // A driver's panic cannot unwind into us, and aborts. So this one is ours.
+                Err(Death::Crashed(crash)) if crash.exit.is_panic() => {
+                    return Ok(Err(Ending::Error(format!("the render worker failed: {crash}"))));
+                }
+                Err(Death::Crashed(crash)) => return died(DeathCause::Crashed(crash), step),
+                Err(Death::TimedOut) => return died(DeathCause::TimedOut(self.timeout), step),
+            }
+        };
+        for Rendered { outcome, .. } in &rendered {
+            if let RenderOutcome::DeviceLost(how) = outcome {
+                return died(DeathCause::DeviceLost(how.clone()), step);
+            }
+        }
+        // A driver that is short of memory does better in a new process.
+        let is_healthy = !rendered.iter().any(|rendered| matches!(rendered.outcome, RenderOutcome::Error(_)));
+        if pipelines_built < PIPELINES_PER_WORKER {
+            self.worker = is_healthy.then_some(worker);
+        } else {
+            self.driver.retire(worker);
+        }
+        Ok(Ok(rendered))
+    }
+}
+
+fn endings(drawn: &[Drawn]) -> impl Iterator<Item = &Ending> {
+    drawn.iter().filter_map(|drawn| drawn.rendered.as_ref().err())
+}
+
+fn can_be_a_reset(ending: &Ending) -> bool {
+    ending.death().is_some_and(DriverDeath::can_be_a_reset)
+}
+
+fn is_hang(ending: &Ending) -> bool {
+    ending.death().is_some_and(DriverDeath::is_hang)
+}

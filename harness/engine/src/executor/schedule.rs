@@ -1,0 +1,64 @@
+//! Spreading tests over threads, each with a worker of its own.
+
+use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::mpsc;
+
+use anyhow::Result;
+
+use super::Executor;
+use super::execute::Finished;
+use super::render_worker::{Isolation, RenderWorker};
+use crate::case::Test;
+
+const MOST_TESTS_IN_A_BATCH: usize = 256;
+const MOST_PIXELS_IN_A_BATCH: usize = 1 << 20;
+
+impl Executor<'_> {
+    /// Hands results to `sink` as they come, on this thread, until all are in or it says to stop.
+    pub fn run(
+        &self,
+        tests: &[Test],
+        jobs: usize,
+        mut sink: impl FnMut(Finished) -> Result<ControlFlow<()>>,
+    ) -> Result<()> {
+        let batches = if self.isolation == Isolation::Alone { tests.chunks(1).collect() } else { batches(tests) };
+        let (next, stop) = (AtomicUsize::new(0), AtomicBool::new(false));
+        std::thread::scope(|scope| {
+            let (sender, receiver) = mpsc::sync_channel(4 * jobs);
+            for sender in vec![sender; jobs.min(batches.len())] {
+                let (batches, next, stop) = (&batches, &next, &stop);
+                scope.spawn(move || {
+                    let mut renderer = RenderWorker::new(self.driver, self.timeout);
+                    while let Some(batch) = batches.get(next.fetch_add(1, Ordering::Relaxed)) {
+                        if stop.load(Ordering::Relaxed) || sender.send(self.execute(batch, &mut renderer)).is_err() {
+                            break;
+                        }
+                    }
+                });
+            }
+            let flow = receiver
+                .into_iter()
+                .map(|finished| sink(finished?))
+                .find(|flow| !matches!(flow, Ok(ControlFlow::Continue(()))));
+            stop.store(true, Ordering::Relaxed);
+            flow.transpose().map(drop)
+        })
+    }
+}
+
+/// Runs of neighbours that share a build.
+fn batches<'a, 't>(tests: &'a [Test<'t>]) -> Vec<&'a [Test<'t>]> {
+    let area = |test: &Test| {
+        test.scenario
+            .images
+            .iter()
+            .map(|image| image.frame.size.area())
+            .fold(test.scenario.target.size.area(), usize::max)
+    };
+    let split = |build: &'a [Test<'t>]| {
+        let largest = build.iter().map(area).max().unwrap_or(1);
+        build.chunks((MOST_PIXELS_IN_A_BATCH / largest).clamp(1, MOST_TESTS_IN_A_BATCH))
+    };
+    tests.chunk_by(|a, b| std::ptr::eq(a.variant, b.variant)).flat_map(split).collect()
+}

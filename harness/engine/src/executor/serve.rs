@@ -1,0 +1,80 @@
+//! The render worker's side, and what passes between it and its supervisor.
+
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+
+use chromacheck_core::request::{DeviceInfo, InstanceOptions, RenderRequest, Rendered, Step};
+use chromacheck_process::Channel;
+use chromacheck_vulkan::{self as vulkan, Renderer};
+
+/// Requests that must run in this order in one worker.
+pub type Job = Vec<RenderRequest>;
+
+/// The first message, answered with [`Opened`].
+#[derive(Serialize, Deserialize)]
+pub struct Open {
+    pub options: InstanceOptions,
+    /// `None` asks for the list of devices and no more.
+    pub device: Option<usize>,
+}
+
+pub type Opened = Result<Vec<DeviceInfo>, String>;
+
+#[derive(Serialize, Deserialize)]
+pub struct Batch<Jobs> {
+    /// None at all closes the device, which is answered with what the layers then say.
+    pub jobs: Jobs,
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Reply {
+    /// Only for a job that is alone in its batch, since each wakes the supervisor.
+    Reached(Step),
+    Done {
+        rendered: Vec<Rendered>,
+        /// Since the worker began.
+        pipelines_built: usize,
+        in_driver: Duration,
+        around_driver: Duration,
+    },
+}
+
+pub fn serve(mut channel: Channel) -> Result<()> {
+    let Some(Open { options, device }) = channel.receive()? else { return Ok(()) };
+    let told = |error: anyhow::Error| format!("{error:#}");
+    let Some(device) = device else { return channel.send(&vulkan::devices(&options).map_err(told)) };
+    let mut renderer = match Renderer::new(&options, device) {
+        Ok(renderer) => renderer,
+        Err(error) => return channel.send(&Opened::Err(told(error))),
+    };
+    channel.send(&Opened::Ok(vec![renderer.device().clone()]))?;
+    let mut pipelines_built = 0;
+    while let Some(Batch::<Vec<Job>> { jobs }) = channel.receive()? {
+        if jobs.is_empty() {
+            return channel.send(&renderer.finish());
+        }
+        let (started, driver_time) = (Instant::now(), renderer.driver_time());
+        let mut progress = |_, step| {
+            pipelines_built += usize::from(step == Step::BuildingPipeline);
+            if jobs.len() == 1 {
+                // If the supervisor is gone, the next send says so.
+                _ = channel.send(&Reply::Reached(step));
+            }
+        };
+        let render = |alike: &[Job]| match alike {
+            [sequence] if sequence.len() > 1 => renderer.render_sequence(sequence, &mut progress),
+            singles => renderer.render(&singles.concat(), &mut progress),
+        };
+        let rendered = jobs.chunk_by(|one, next| one.len() == 1 && next.len() == 1).flat_map(render).collect();
+        let in_driver = renderer.driver_time() - driver_time;
+        channel.send(&Reply::Done {
+            rendered,
+            pipelines_built,
+            in_driver,
+            around_driver: started.elapsed().saturating_sub(in_driver),
+        })?;
+    }
+    Ok(())
+}

@@ -1,0 +1,50 @@
+//! From a suite and real compilers to a pack.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use anyhow::{Result, bail};
+use itertools::Itertools;
+use rayon::prelude::*;
+
+use chromacheck_compilers::{CompileOutcome, CompilerKind};
+
+use super::{Key, Pack, Recorder};
+use crate::case::{Suite, Test};
+use crate::executor::{Modules, compile_ahead, jobs_ahead};
+
+impl Pack {
+    /// `tests` are those of `suite` that match `patterns`. `compiled_one` is told how many there are in all.
+    pub fn make(
+        suite: &Suite,
+        tests: &[Test],
+        patterns: Vec<String>,
+        modules: &dyn Modules,
+        compiled_one: &(dyn Fn(usize) + Sync),
+    ) -> Result<Self> {
+        let builds = tests.iter().dedup_by(|a, b| std::ptr::eq(a.variant, b.variant)).collect_vec();
+        let mut jobs = BTreeMap::new();
+        for Test { case, variant, .. } in &builds {
+            jobs.extend(jobs_ahead(modules, case, variant)?.into_iter().map(|job| (Key::of(&case.name, &job), job)));
+        }
+        let names = jobs.values().filter(|job| job.build.kind != CompilerKind::Spirv);
+        let compilers = names.map(|job| &job.compiler).unique().sorted().map(|name| modules.compiler(name));
+        let compilers = compilers.try_collect()?;
+
+        let recorder = Recorder::new(suite, modules)?;
+        jobs.par_iter().for_each(|(key, job)| {
+            compile_ahead(&recorder, &key.case, job);
+            compiled_one(jobs.len());
+        });
+        let mut pack = recorder.into_pack();
+        for (Key { case, compiler, .. }, compiled) in &pack.compiled {
+            if let CompileOutcome::Error(reason) = &compiled.outcome {
+                bail!("cannot compile {case} with {compiler}: {reason}");
+            }
+        }
+        let builds: BTreeSet<_> =
+            builds.iter().map(|test| format!("{}/{}", test.case.name, test.variant.label)).collect();
+        // Cases that the selection leaves out are nobody's business on the other machine.
+        pack.sources.retain(|source| builds.iter().any(|build| source.may_hold(build)));
+        Ok(Self { patterns, builds, tests: tests.len(), compilers, ..pack })
+    }
+}

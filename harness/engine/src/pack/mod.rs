@@ -1,0 +1,126 @@
+//! A suite with its SPIR-V in one file, for a machine with no compilers.
+
+mod container;
+mod index;
+mod make;
+mod recorder;
+#[cfg(test)]
+mod tests;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
+use itertools::Itertools;
+use regex::RegexSet;
+
+use chromacheck_compilers::{Build, CompileJob, CompileOutcome, Compiled, CompilerKind, Route};
+use chromacheck_core::model::Stage;
+use chromacheck_core::request::DeviceInfo;
+
+use crate::case::{BuiltIn, CaseSource, Goldens, Includes, Suite};
+use crate::embedded::Embedded;
+use crate::executor::Modules;
+use crate::results::CompilerRecord;
+
+pub use container::is_pack;
+pub use recorder::Recorder;
+
+#[derive(Clone, Debug)]
+pub struct Pack {
+    pub built_in: Option<BuiltIn>,
+    sources: Vec<Arc<CaseSource>>,
+    versions: Vec<(String, CompilerKind)>,
+    /// A test is in the pack if its name matches one of these, or there are none.
+    patterns: Vec<String>,
+    /// Each case with each of its compilers and flag sets: the starts of the tests' names.
+    builds: BTreeSet<String>,
+    tests: usize,
+    compilers: Vec<CompilerRecord>,
+    compiled: BTreeMap<Key, Arc<Compiled>>,
+    /// In a results folder: what the run's devices offer, which decides what a driver is asked.
+    pub devices: Vec<DeviceInfo>,
+}
+
+/// What tells one compile from another, the same on every machine.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct Key {
+    case: String,
+    stage: Stage,
+    compiler: String,
+    route: Route,
+    flags: Vec<String>,
+    defines: Vec<String>,
+    spirv_opt: Option<Vec<String>>,
+}
+
+impl Key {
+    fn of(case: &str, job: &CompileJob) -> Self {
+        let Build { kind: _, flags, defines, route, spirv_opt } = job.build.clone();
+        let (case, stage, compiler) = (case.to_owned(), job.source.stage, job.compiler.clone());
+        Self { case, stage, compiler, route, flags, defines, spirv_opt }
+    }
+}
+
+impl Pack {
+    /// Every test of the case files that may hold the one of this name.
+    pub fn suite_around(&self, test: &str, embedded: &Embedded) -> Result<Suite> {
+        let sources = self.sources.iter().filter(|source| source.may_hold(test)).cloned().collect();
+        let mut suite = Suite::of_sources(sources, self.built_in, Goldens::Read, embedded)?;
+        suite.fit(|_| true, &self.versions);
+        Ok(suite)
+    }
+
+    pub fn includes(&self, case: &str) -> Includes {
+        self.sources.iter().find_map(|source| source.includes.get(case)).cloned().unwrap_or_default()
+    }
+
+    pub fn holds(&self, case: &str, job: &CompileJob) -> bool {
+        self.compiled.contains_key(&Key::of(case, job))
+    }
+
+    /// The tests that were packed.
+    pub fn suite(&self, embedded: &Embedded) -> Result<Suite> {
+        ensure!(self.tests > 0, "this pack is part of a results folder, and serves only `repro`");
+        let mut suite = Suite::of_sources(self.sources.clone(), self.built_in, Goldens::Read, embedded)?;
+        suite.fit(|_| true, &self.versions);
+        let patterns = RegexSet::new(&self.patterns)?;
+        for case in &mut suite.cases {
+            case.variants.retain(|variant| self.builds.contains(&format!("{}/{}", case.name, variant.label)));
+        }
+        if !patterns.is_empty() {
+            suite.narrow(|test| patterns.is_match(&test.name()));
+        }
+        let (packed, found) = (self.tests, suite.tests().count());
+        ensure!(found >= packed, "{packed} tests were packed, but its cases give only {found}");
+        Ok(suite)
+    }
+
+    /// With the modules of another shard of the same run.
+    pub fn joined(mut self, other: Self) -> Self {
+        self.compiled.extend(other.compiled);
+        self
+    }
+
+    pub fn module_count(&self) -> usize {
+        let modules = self.compiled.values().filter_map(|compiled| match &compiled.outcome {
+            CompileOutcome::Module(spirv) => Some(spirv),
+            _ => None,
+        });
+        modules.unique().count()
+    }
+}
+
+impl Modules for Pack {
+    fn compiler(&self, name: &str) -> Result<CompilerRecord> {
+        let found = self.compilers.iter().find(|compiler| compiler.name == name);
+        found.cloned().with_context(|| format!("the pack was made without {name}"))
+    }
+
+    fn compile(&self, case: &str, job: &CompileJob) -> Arc<Compiled> {
+        self.compiled.get(&Key::of(case, job)).cloned().unwrap_or_else(|| {
+            let outcome = CompileOutcome::Error(format!("the pack holds no module of {case} from `{}`", job.build));
+            Arc::new(Compiled { outcome, commands: Vec::new(), log: String::new() })
+        })
+    }
+}

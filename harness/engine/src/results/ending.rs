@@ -1,0 +1,73 @@
+//! How a test ended, where its status does not say.
+
+use std::fmt;
+use std::time::Duration;
+
+use chromacheck_core::model::words::words;
+use chromacheck_core::request::Step;
+use chromacheck_process::Crash;
+
+words! {
+    pub enum SpecialEnding as "ending" {
+        /// It was rendered, but the picture can prove nothing.
+        Inconclusive = "inconclusive",
+        /// The shader cannot be run here, so only the rules have judged it.
+        NotRendered = "not-rendered",
+        /// The pixels fit the specification, but not the case's golden.
+        NotTheGolden = "not-the-golden",
+        /// The picture that is wrong is the one that `after` draws first.
+        WrongInEarlierDraw = "wrong-in-earlier-draw",
+    }
+}
+
+/// The end of a render worker, with a test in hand.
+#[derive(Clone, Debug, PartialEq)]
+pub struct DriverDeath {
+    pub cause: DeathCause,
+    pub step: Step,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum DeathCause {
+    Crashed(Crash),
+    /// With the call that said so.
+    DeviceLost(String),
+    TimedOut(Duration),
+}
+
+impl DriverDeath {
+    pub fn is_hang(&self) -> bool {
+        matches!(self.cause, DeathCause::TimedOut(_))
+    }
+
+    /// Whether a reset of the GPU, which another worker may have caused, would look like this.
+    pub fn can_be_a_reset(&self) -> bool {
+        !matches!(self.cause, DeathCause::Crashed(_))
+    }
+
+    /// The same signal in the same step, whatever was printed.
+    pub fn is_like(&self, other: &Self) -> bool {
+        use DeathCause::{Crashed, DeviceLost, TimedOut};
+        self.step == other.step
+            && match (&self.cause, &other.cause) {
+                (Crashed(one), Crashed(other)) => one.exit == other.exit,
+                (DeviceLost(_), DeviceLost(_)) | (TimedOut(_), TimedOut(_)) => true,
+                _ => false,
+            }
+    }
+}
+
+impl fmt::Display for DriverDeath {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let during = match self.step {
+            Step::CreatingResources => "while the images and samplers were created",
+            Step::BuildingPipeline => "while the pipeline was built",
+            Step::Executing => "while the shader was run",
+        };
+        match &self.cause {
+            DeathCause::Crashed(crash) => write!(f, "the driver crashed {during}: {crash}"),
+            DeathCause::DeviceLost(call) => write!(f, "the driver lost the device {during}: {call}"),
+            DeathCause::TimedOut(limit) => write!(f, "the driver hung {during}: no answer in {limit:?}"),
+        }
+    }
+}

@@ -1,0 +1,74 @@
+//! What a run ran on.
+
+use serde::{Deserialize, Serialize};
+
+use chromacheck_compilers::toolchain::InstalledCompiler;
+use chromacheck_core::request::DeviceInfo;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Environment {
+    /// The version of chromacheck.
+    pub harness: String,
+    pub platform: String,
+    pub devices: Vec<DeviceRecord>,
+    pub compilers: Vec<CompilerRecord>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct DeviceRecord {
+    pub name: String,
+    pub uuid: String,
+    pub software: bool,
+    pub driver_name: String,
+    pub driver_version: String,
+    pub driver_info: String,
+    pub api_version: String,
+    pub layers: Vec<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct CompilerRecord {
+    pub name: String,
+    pub version: String,
+    /// Of the program and its libraries.
+    pub hash: String,
+}
+
+impl Environment {
+    pub fn new(devices: Vec<DeviceRecord>, compilers: Vec<CompilerRecord>) -> Self {
+        let platform = format!("{} {}", std::env::consts::OS, std::env::consts::ARCH);
+        Self { harness: env!("CARGO_PKG_VERSION").to_owned(), platform, devices, compilers }
+    }
+
+    /// What the paths of a device's own files start with.
+    pub fn subfolder(&self, device: usize) -> String {
+        subfolder(device, self.devices.len())
+    }
+}
+
+pub fn subfolder(device: usize, devices: usize) -> String {
+    if devices > 1 { format!("device-{device}/") } else { String::new() }
+}
+
+impl From<&DeviceInfo> for DeviceRecord {
+    fn from(device: &DeviceInfo) -> Self {
+        let DeviceInfo { name, uuid, software, driver_name, driver_version, driver_info, api_version, layers, .. } =
+            device.clone();
+        Self { name, uuid, software, driver_name, driver_version, driver_info, api_version, layers }
+    }
+}
+
+impl From<&InstalledCompiler> for CompilerRecord {
+    fn from(InstalledCompiler { name, program, .. }: &InstalledCompiler) -> Self {
+        Self { name: name.clone(), version: program.version.clone(), hash: program.hash.clone() }
+    }
+}
+
+impl std::fmt::Display for DeviceRecord {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}, driver {} {}", self.name, self.driver_name, self.driver_version)
+    }
+}

@@ -1,0 +1,151 @@
+//! What a run found, as `results.json` stores it.
+
+mod baseline_outcome;
+mod ending;
+mod environment;
+mod files;
+mod migration;
+mod pinned;
+mod record;
+mod run_record;
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+
+use chromacheck_core::file::write_file;
+use chromacheck_core::model::text;
+
+pub use baseline_outcome::BaselineOutcome;
+pub use ending::{DeathCause, DriverDeath, SpecialEnding};
+pub use environment::{CompilerRecord, DeviceRecord, Environment, subfolder};
+pub use files::{
+    FAILURES_CSV, FILE_NAME, HTML, JUNIT, NEXT_BASELINE, PACK_NAME, RESULTS_CSV, data_script, report_files, stored_file,
+};
+pub use pinned::PinnedPicture;
+pub use record::{Blame, BuildRecord, Images, Status, TestResult};
+pub use run_record::{BaselineRecord, RunRecord, ShardRecord};
+
+/// Raised only for a change that an older reader would misread.
+const FORMAT: u32 = 1;
+const MAX_BYTES: u64 = 8 << 30;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Results {
+    pub format: u32,
+    #[serde(default)]
+    pub environment: Environment,
+    #[serde(default)]
+    pub run: RunRecord,
+    /// What the tests of one case and one compiler with its flags have in common, by `TestResult::build`.
+    #[serde(default)]
+    pub builds: BTreeMap<String, BuildRecord>,
+    pub results: Vec<TestResult>,
+}
+
+impl Results {
+    pub fn new(environment: Environment) -> Self {
+        Self { format: FORMAT, environment, run: RunRecord::default(), builds: BTreeMap::new(), results: Vec::new() }
+    }
+
+    /// `path` is a results folder, or the `results.json` in one.
+    pub fn read(path: &Path) -> Result<Self> {
+        let path = if path.is_dir() { path.join(FILE_NAME) } else { path.to_owned() };
+        Self::parse(&text::decode(&text::read_bytes(&path, MAX_BYTES)?))
+            .with_context(|| format!("cannot use {}", path.display()))
+    }
+
+    /// Replaces the `results.json` in `folder`.
+    pub fn write(&self, folder: &Path) -> Result<()> {
+        write_file(&folder.join(FILE_NAME), |out| Ok(serde_json::to_writer(out, self)?))
+    }
+
+    fn parse(json: &str) -> Result<Self> {
+        #[derive(Deserialize)]
+        struct Version {
+            format: u32,
+        }
+        let Version { format } = serde_json::from_str(json)?;
+        ensure!(
+            format <= FORMAT,
+            "it is in format {format}, from a newer chromacheck; this one reads up to format {FORMAT}"
+        );
+        let mut results: Self = serde_json::from_str(json)?;
+        results.results.iter_mut().for_each(migration::recover_ending);
+        Ok(results)
+    }
+
+    /// `results` are of `build`.
+    pub fn add(&mut self, build: Option<BuildRecord>, results: Vec<TestResult>) {
+        self.builds.extend(results.first().map(|result| result.build.clone()).zip(build));
+        self.results.extend(results);
+    }
+
+    /// Takes in what another device or another shard found.
+    pub fn absorb(&mut self, Self { run, builds, results, .. }: Self) {
+        self.run.stopped = self.run.stopped.take().filter(|_| !run.has_broken_down).or(run.stopped);
+        self.run.has_broken_down |= run.has_broken_down;
+        self.run.teardown.extend(run.teardown);
+        self.run.baselines.extend(run.baselines);
+        self.run.notes.extend(run.notes);
+        self.builds.extend(builds);
+        if self.results.is_empty() { self.results = results } else { self.results.extend(results) }
+    }
+
+    /// Puts the results in order, and says each thing about the run once.
+    pub fn tidy(&mut self) {
+        self.results.sort_unstable_by(|a, b| (&a.name, &a.device).cmp(&(&b.name, &b.device)));
+        self.run.baselines = self.run.baselines.drain(..).unique().collect();
+        for texts in [&mut self.run.notes, &mut self.run.teardown] {
+            *texts = texts.drain(..).unique().collect();
+        }
+    }
+
+    /// Each device's results, in the environment's order. All are one device's unless there are several.
+    pub fn by_device(&self) -> Vec<Vec<&TestResult>> {
+        match self.environment.devices.as_slice() {
+            [] | [_] => vec![self.results.iter().collect()],
+            devices => devices
+                .iter()
+                .map(|device| self.results.iter().filter(|it| it.device == device.name).collect())
+                .collect(),
+        }
+    }
+
+    pub fn count(&self, status: Status) -> usize {
+        self.results.iter().filter(|result| result.status == status).count()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use chromacheck_core::testing::{damaged, property};
+
+    const SMALLEST: &str = r#"{"format": 1, "environment": {"devices": [], "compilers": []}, "results": [{"name": "a/dxc/x",
+        "compiler": "dxc", "stage": "fragment", "device": "d", "status": "fail", "fault": "luma-only", "blame": "shader",
+        "rules": ["VUID-RuntimeSpirv-OpTypeImage-12204"], "message": "m", "max_error": 171.3, "seconds": 0.004}]}"#;
+
+    #[test]
+    fn keys_that_do_not_apply_may_be_left_out() {
+        let results = Results::parse(SMALLEST).unwrap();
+        assert_eq!((results.count(Status::Fail), results.results[0].blame), (1, Some(Blame::Shader)));
+    }
+
+    #[test]
+    fn a_newer_format_is_refused_by_name() {
+        assert!(Results::parse(r#"{"format": 2, "results": 0}"#).unwrap_err().to_string().contains("format 2"));
+    }
+
+    #[test]
+    fn a_damaged_file_gives_an_error_or_results_that_can_be_stored_again() {
+        property(damaged(SMALLEST.into()), |bytes| {
+            if let Ok(results) = Results::parse(&text::decode(&bytes)) {
+                Results::parse(&serde_json::to_string(&results).unwrap()).unwrap();
+            }
+        });
+    }
+}

@@ -1,0 +1,220 @@
+//! One test's result, and the build that it shares with others.
+
+use serde::{Deserialize, Serialize};
+
+use chromacheck_core::model::words::words;
+use chromacheck_core::model::{Language, Stage};
+use chromacheck_core::request::LayerMessage;
+use chromacheck_oracle::reference::Fault;
+use chromacheck_spirv::Finding;
+
+use super::baseline_outcome::BaselineOutcome;
+use super::ending::{DriverDeath, SpecialEnding};
+
+words! {
+    /// What happened, before any baseline is applied. The later, the more it matters.
+    pub enum Status as "status" {
+        Skip = "skip",
+        Pass = "pass",
+        Warn = "warn",
+        Fail = "fail",
+        Timeout = "timeout",
+        Crash = "crash",
+        Error = "error",
+    }
+}
+
+impl Status {
+    /// Whether it turns a run red unless a baseline expects it.
+    pub fn is_bad(self) -> bool {
+        self >= Self::Fail
+    }
+}
+
+words! {
+    pub enum Blame as "blame" {
+        Driver = "driver",
+        Compiler = "compiler",
+        Shader = "shader",
+        Unknown = "unknown",
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct TestResult {
+    pub name: String,
+    /// The start of the name: the case, and after the last `/` the compiler with its flags.
+    #[serde(default)]
+    pub build: String,
+    #[serde(default)]
+    pub compiler: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stage: Option<Stage>,
+    #[serde(default)]
+    pub device: String,
+    pub status: Status,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub ending: Option<SpecialEnding>,
+    /// How the driver died, if it did. Only the message says so once the result is stored.
+    #[serde(skip)]
+    pub death: Option<Box<DriverDeath>>,
+    /// `None` for a test that the user left out. Read it with [`TestResult::standing`].
+    #[serde(rename = "standing", default, skip_serializing_if = "Option::is_none")]
+    pub baseline_outcome: Option<BaselineOutcome>,
+    /// For the baseline_outcome: what the baseline says, or the explanation that it gives.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub remark: Option<String>,
+    /// What another attempt gave, if that was something else.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub flake: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fault: Option<Fault>,
+    /// Of the fault: which matrix, which order, which axis.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub particulars: Option<String>,
+    /// Other faults that fit the picture.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub also: Vec<Fault>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub blame: Option<Blame>,
+    /// For the blame.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub evidence: Option<String>,
+    /// The VUIDs that are broken.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub rules: Vec<String>,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub message: String,
+    /// For a reader who is shown the broken rules apart from the message. `None` when no rule is broken.
+    #[serde(skip)]
+    pub message_without_rules: Option<Box<str>>,
+    /// What weakens the verdict without changing it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
+    /// What the validation layers said.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub validation: Vec<LayerMessage>,
+    /// The worst distance from the exact value, in 1/255.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub max_error: Option<f64>,
+    #[serde(default)]
+    pub seconds: f64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub images: Option<Box<Images>>,
+}
+
+impl TestResult {
+    /// With nothing else known.
+    pub fn new(name: String, status: Status) -> Self {
+        Self {
+            name,
+            build: String::new(),
+            compiler: String::new(),
+            stage: None,
+            device: String::new(),
+            status,
+            ending: None,
+            death: None,
+            message_without_rules: None,
+            baseline_outcome: None,
+            remark: None,
+            flake: None,
+            fault: None,
+            particulars: None,
+            also: Vec::new(),
+            blame: None,
+            evidence: None,
+            rules: Vec::new(),
+            message: String::new(),
+            warnings: Vec::new(),
+            validation: Vec::new(),
+            max_error: None,
+            seconds: 0.0,
+            images: None,
+        }
+    }
+
+    pub fn baseline_outcome(&self) -> BaselineOutcome {
+        self.baseline_outcome.unwrap_or(if self.status.is_bad() {
+            BaselineOutcome::Unexpected
+        } else {
+            BaselineOutcome::Expected
+        })
+    }
+
+    /// Whether a picture was judged, and some of it is not what it should be.
+    pub fn has_wrong_pixels(&self) -> bool {
+        self.fault.is_some() || self.ending == Some(SpecialEnding::NotTheGolden)
+    }
+
+    /// Whether a rule is broken and the picture is right all the same.
+    pub fn is_lucky(&self) -> bool {
+        !self.rules.is_empty() && self.max_error.is_some() && !self.has_wrong_pixels()
+    }
+
+    pub fn is_inconclusive(&self) -> bool {
+        (self.status, self.ending) == (Status::Error, Some(SpecialEnding::Inconclusive))
+    }
+
+    /// Whether it keeps the rules, and could not be rendered.
+    pub fn is_checked_by_rule(&self) -> bool {
+        (self.status, self.ending) == (Status::Skip, Some(SpecialEnding::NotRendered))
+    }
+
+    /// The line of the message that says most. A compiler's message starts with its commands.
+    pub fn gist(&self) -> &str {
+        let said = || self.message.lines().filter(|line| !line.starts_with("$ "));
+        said().find(|line| line.to_lowercase().contains("error")).or_else(|| said().next()).unwrap_or_default().trim()
+    }
+
+    pub fn case(&self) -> &str {
+        self.build.rsplit_once('/').map_or(&self.name, |(case, _)| case)
+    }
+}
+
+/// Paths relative to the results folder.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Images {
+    pub expected: String,
+    pub actual: String,
+    pub diff: String,
+    /// Each pixel's codes, interval and value, for the HTML report.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub values: Option<String>,
+}
+
+impl Images {
+    pub fn paths(&self) -> impl Iterator<Item = &String> {
+        [&self.expected, &self.actual, &self.diff].into_iter().chain(&self.values)
+    }
+
+    pub fn paths_mut(&mut self) -> impl Iterator<Item = &mut String> {
+        [&mut self.expected, &mut self.actual, &mut self.diff].into_iter().chain(&mut self.values)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct BuildRecord {
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub description: String,
+    pub language: Language,
+    /// The source's name in the commands and the log.
+    pub file: String,
+    /// Empty for a SPIR-V binary.
+    #[serde(default)]
+    pub source: String,
+    /// Each step's whole command line.
+    #[serde(default)]
+    pub commands: Vec<String>,
+    /// The compiler's errors and warnings.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub log: String,
+    /// The module's path, relative to the results folder. It is named by its contents.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub spirv: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub findings: Vec<Finding>,
+    /// The edits that mend the findings, for this compiler.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub advice: Vec<String>,
+}

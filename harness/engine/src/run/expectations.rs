@@ -1,0 +1,85 @@
+//! What is said beforehand of one device's tests: its baseline, the flakes list and the user's demands.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use itertools::Itertools;
+
+use super::baseline::Baseline;
+use super::lists::Patterns;
+use super::outcome::{BaselineContext, baseline_outcome};
+use super::stale::stale_names;
+use super::{RunOptions, Work};
+use crate::executor::{Driver, position_of};
+use crate::results::{BaselineRecord, Results, TestResult};
+
+pub struct Expectations<'a> {
+    baseline: Baseline,
+    flakes: &'a Patterns,
+    options: &'a RunOptions,
+}
+
+impl<'a> Expectations<'a> {
+    /// One for each driver. Notes in `record` which baselines apply.
+    pub fn gather(
+        work: &Work,
+        options: &'a RunOptions,
+        flakes: &'a Patterns,
+        drivers: &[Driver],
+        Results { environment, run: record, .. }: &mut Results,
+    ) -> Result<Vec<Self>> {
+        let mut all = Vec::new();
+        for (device, path) in environment.devices.iter().zip(assign(&options.baselines, drivers)?) {
+            let (baseline, stale) = match path {
+                Some(path) => {
+                    let baseline = Baseline::read(path)?;
+                    let mut stale = stale_names(baseline.lines.keys(), Some(work.suite), work.embedded)?;
+                    if work.is_built_in {
+                        stale = stale_names(stale.iter(), None, work.embedded)?;
+                    }
+                    (Some(baseline), stale)
+                }
+                // A test of the project keeps these free of stale lines.
+                None if work.is_built_in => {
+                    (Baseline::embedded(work.embedded, device, &environment.compilers)?, Vec::new())
+                }
+                None => (None, Vec::new()),
+            };
+            if let Some(baseline) = &baseline {
+                let (device, source) = (device.name.clone(), baseline.source.clone());
+                record.baselines.push(BaselineRecord { device, source, stale });
+                record.notes.extend(baseline.reservations());
+            }
+            all.push(Self { baseline: baseline.unwrap_or_default(), flakes, options });
+        }
+        Ok(all)
+    }
+
+    pub fn judge(&self, result: &mut TestResult) {
+        let context = BaselineContext {
+            line: self.baseline.lines.get(&result.name),
+            applicability: self.baseline.applicability(&result.compiler),
+            is_listed_flake: self.flakes.matches(&result.name),
+            skips_are_pinned: self.options.pin_skips,
+            denied: &self.options.deny,
+        };
+        let (baseline_outcome, remark) = baseline_outcome(result, context);
+        (result.baseline_outcome, result.remark) = (Some(baseline_outcome), remark);
+    }
+}
+
+/// Each driver's file: the one given as `DEVICE=FILE`, or else the plain one.
+fn assign<'a>(given: &'a [PathBuf], drivers: &[Driver]) -> Result<Vec<Option<&'a Path>>> {
+    let (mut shared, mut own) = (None, vec![None; drivers.len()]);
+    for path in given {
+        let (slot, file) = match path.to_str().filter(|_| !path.exists()).and_then(|text| text.split_once('=')) {
+            Some((device, file)) => {
+                let context = || format!("--baseline {} is no file, nor DEVICE=FILE", path.display());
+                (&mut own[position_of(drivers, device).with_context(context)?], Path::new(file))
+            }
+            None => (&mut shared, path.as_path()),
+        };
+        ensure!(slot.replace(file).is_none(), "--baseline {} is a second one for its device", path.display());
+    }
+    Ok(own.into_iter().map(|own| own.or(shared)).collect_vec())
+}

@@ -1,0 +1,117 @@
+//! Whether two sets of results can be parts of one run.
+
+use anyhow::{Result, ensure};
+use itertools::Itertools;
+use serde::Serialize;
+
+use chromacheck_compilers::{Source, included};
+
+use crate::case::{Case, Content, Expect, Output, Scenario, Test, Variant};
+use crate::results::{Environment, Results};
+
+/// Of all that the tests' results rest on, wherever the files lie.
+pub fn digest(tests: &[Test]) -> String {
+    let builds = tests.chunk_by(|a, b| std::ptr::eq(a.variant, b.variant)).map(|tests| {
+        let Test { case, variant, .. } = tests[0];
+        // Every field is named, so that a new one cannot be forgotten. The tests stand for the variants and the scenarios.
+        let Case {
+            name,
+            description: _,
+            source,
+            vertex,
+            variants: _,
+            names_options: _,
+            scenarios: _,
+            binding_spec,
+            shown,
+            output,
+            earlier_descriptors,
+            host_mistake,
+            optional,
+            execute,
+        } = case;
+        let shaders = (shader(source, variant), vertex.as_ref().map(|(source, variant)| shader(source, variant)));
+        let swizzle = if let Output::Swizzle(swizzle) = output { Some(swizzle.to_string()) } else { None };
+        let build = (name, shaders, binding_spec, shown, swizzle, earlier_descriptors, host_mistake, optional, execute);
+        let mut hasher = blake3::Hasher::new();
+        serde_json::to_writer(&mut hasher, &build).expect("it is plain data");
+        let goldens = tests.iter().filter_map(|test| test.scenario.golden.as_deref());
+        for png in goldens.unique_by(|golden| &golden.name).flat_map(|golden| &golden.png) {
+            hasher.update(bytemuck::cast_slice(&png.pixels.values));
+        }
+        for test in tests {
+            hasher.update(test.scenario.name.as_bytes()).update(b"\n");
+        }
+        for picture in
+            tests.iter().flat_map(|test| files(test.scenario)).unique_by(|picture| std::ptr::from_ref(*picture))
+        {
+            std::hash::Hash::hash(picture, &mut Feeder(&mut hasher));
+        }
+        *hasher.finalize().as_bytes()
+    });
+    blake3::hash(&builds.sorted().collect_vec().concat()).to_hex()[..16].to_owned()
+}
+
+fn shader<'a>(source: &'a Source, variant: &'a Variant) -> impl Serialize + 'a {
+    let Source { name: _, language, stage, entry, contents, folder: _, working_folder: _, embedded: _ } = source;
+    let Variant { label, compiler, build, presence: _, version, needs, expect: Expect { rules, fault, compile_error } } =
+        variant;
+    let includes = included(source, &build.flags).iter().map(|file| file.short_digest()).sorted().collect_vec();
+    (
+        contents.short_digest(),
+        language,
+        stage,
+        entry,
+        includes,
+        label,
+        compiler,
+        build,
+        needs,
+        version,
+        rules,
+        fault,
+        compile_error,
+    )
+}
+
+fn files(scenario: &Scenario) -> impl Iterator<Item = &chromacheck_core::frame::Picture> {
+    scenario.images.iter().filter_map(|image| match &image.frame.content {
+        Content::File { picture, .. } => Some(&**picture),
+        Content::Pattern { .. } => None,
+    })
+}
+
+/// Hands a value's bytes to a hash that is the same in every release of Rust.
+struct Feeder<'a>(&'a mut blake3::Hasher);
+
+impl std::hash::Hasher for Feeder<'_> {
+    fn write(&mut self, bytes: &[u8]) {
+        self.0.update(bytes);
+    }
+
+    fn finish(&self) -> u64 {
+        self.0.count()
+    }
+}
+
+/// The error names the first difference. Two machines with the same model of device count as the same.
+pub fn ensure_alike(ours: &Results, theirs: &Results) -> Result<()> {
+    for ((what, ours), (_, theirs)) in facts(&ours.environment).into_iter().zip(facts(&theirs.environment)) {
+        ensure!(ours == theirs, "the {what} differ: {ours}, against {theirs}");
+    }
+    ensure!(
+        ours.run.suite == theirs.run.suite,
+        "the suites differ: in their cases, their selection, their skips list or their optional compilers"
+    );
+    Ok(())
+}
+
+fn facts(Environment { harness, devices, compilers, .. }: &Environment) -> [(&str, String); 4] {
+    let compilers = compilers.iter().map(|it| format!("{} {} ({:.8})", it.name, it.version, it.hash));
+    [
+        ("versions of chromacheck", harness.clone()),
+        ("devices or drivers", devices.iter().map(|device| format!("{device} ({})", device.driver_info)).join("; ")),
+        ("layers", devices.iter().map(|device| format!("[{}]", device.layers.join(" "))).join("; ")),
+        ("compilers", { compilers }.join(" + ")),
+    ]
+}

@@ -1,0 +1,155 @@
+//! A run as a whole: its devices, shards, baselines, reruns and journal.
+
+mod baseline;
+mod baseline_status;
+mod device_run;
+mod expectations;
+mod identity;
+mod journal;
+mod lists;
+mod merge;
+mod options;
+mod outcome;
+mod plan;
+mod reporter;
+mod rerun;
+mod shard;
+mod stale;
+
+use std::collections::HashSet;
+use std::sync::Mutex;
+
+use anyhow::{Context, Result, ensure};
+use itertools::{Itertools, izip};
+
+use chromacheck_compilers::toolchain::Toolchain;
+
+use crate::case::{Suite, Test};
+use crate::embedded::Embedded;
+use crate::executor::{Driver, Finder, Modules};
+use crate::pack::{Pack, Recorder};
+use crate::results::{DeviceRecord, Environment, Results, RunRecord, Status, TestResult};
+use device_run::{DeviceRun, RunState};
+use expectations::Expectations;
+use journal::Journal;
+use lists::Patterns;
+use plan::Plan;
+
+pub use merge::merge;
+pub use options::RunOptions;
+pub use reporter::Reporter;
+pub use shard::Fraction;
+
+pub const NO_GPU: &str =
+    "NO GPU was found, so this run tests a software driver (lavapipe) and says nothing about any hardware.";
+
+/// What to run, and with what.
+pub struct Work<'a> {
+    pub toolchain: &'a Toolchain,
+    pub compilers: &'a dyn Modules,
+    /// Where the tests come from.
+    pub suite: &'a Suite,
+    /// Before the skips list and the shard are applied.
+    pub tests: &'a [Test<'a>],
+    pub embedded: &'a Embedded,
+    /// Whether the embedded baselines speak of these tests.
+    pub is_built_in: bool,
+}
+
+/// Runs the tests on each device, and writes the results folder.
+pub fn execute(work: Work, options: &RunOptions, reporter: &dyn Reporter) -> Result<Results> {
+    journal::ensure_not_overwritten(&options.baselines, &options.out)?;
+    let flakes = Patterns::read(&options.flakes)?;
+    let plan = Plan::new(&work, options)?;
+    let drivers = Finder::new(work.toolchain, options.driver.validation, options.timeout).choose(&options.driver)?;
+    let mut results = Results::new(Environment::new(device_records(&drivers), plan.compilers.clone()));
+    results.run = RunRecord {
+        suite: plan.digest.clone(),
+        shard: options.fraction.shard()?,
+        may_be_empty: options.allow_empty,
+        skips_are_pinned: options.pin_skips,
+        ..RunRecord::default()
+    };
+    let expectations = Expectations::gather(&work, options, &flakes, &drivers, &mut results)?;
+    let lacks_gpu = drivers.iter().any(|driver| driver.is_fallback);
+    results.run.notes.extend(lacks_gpu.then(|| NO_GPU.to_owned()));
+    reporter.planned(&results, lacks_gpu)?;
+
+    let recorder = Recorder::new(work.suite, work.compilers)?;
+    let work = Work { compilers: &recorder, ..work };
+    let journal = begin(&mut results, options)?;
+    let resumed = Some(results.results.len()).filter(|&done| done > 0);
+    reporter.began(&options.out, plan.tests.len() * drivers.len(), resumed);
+    compile_findings(&work, &results)?;
+    let state = Mutex::new(RunState { journal, unexpected: 0 });
+    let device_run = |(index, (driver, expectations, device)): (usize, (_, _, &DeviceRecord))| {
+        let (name, subfolder) = (device.name.clone(), results.environment.subfolder(index));
+        let threads = options.threads().div_ceil(drivers.len());
+        DeviceRun { work: &work, options, driver, expectations, name, subfolder, threads, reporter, state: &state }
+    };
+    let device_runs =
+        izip!(&drivers, &expectations, &results.environment.devices).enumerate().map(device_run).collect_vec();
+    run_side_by_side(&device_runs, &plan, &mut results);
+
+    let RunState { journal, .. } = state.into_inner().expect("no device_run has panicked");
+    let saved = recorder.save(&options.out, &drivers).and_then(|()| journal.finish(&results, reporter));
+    saved.context("the run cannot be saved; once that is mended, --resume finishes it")?;
+    Ok(results)
+}
+
+fn run_side_by_side(device_runs: &[DeviceRun], plan: &Plan, results: &mut Results) {
+    let mut earlier = std::mem::take(&mut results.results).into_iter().into_group_map_by(|it| it.device.clone());
+    std::thread::scope(|scope| {
+        let threads = device_runs.iter().map(|device_run| {
+            let earlier = earlier.remove(&device_run.name).unwrap_or_default();
+            scope.spawn(move || device_run.run(&plan.tests, earlier))
+        });
+        for thread in threads.collect_vec() {
+            results.absorb(thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+        }
+    });
+    results.results.extend(device_runs.iter().flat_map(|device_run| plan.excused_on(&device_run.name)));
+    results.tidy();
+}
+
+/// Shows the recorder the modules of what a resumed run has found already, since reproducers need them.
+fn compile_findings(work: &Work, earlier: &Results) -> Result<()> {
+    let names: HashSet<_> = earlier.results.iter().filter(|it| it.status > Status::Pass).map(|it| &it.name).collect();
+    if !names.is_empty() {
+        let tests = work.tests.iter().copied().filter(|test| names.contains(&test.name())).collect_vec();
+        Pack::make(work.suite, &tests, Vec::new(), work.compilers, &|_| {})?;
+    }
+    Ok(())
+}
+
+/// Identical devices get a number after their name.
+fn device_records(drivers: &[Driver]) -> Vec<DeviceRecord> {
+    let record = |(index, Driver { device, .. }): (usize, &Driver)| {
+        let is_shared = drivers.iter().filter(|other| other.device.name == device.name).count() > 1;
+        let name = if is_shared { format!("{} #{index}", device.name) } else { device.name.clone() };
+        DeviceRecord { name, ..device.into() }
+    };
+    drivers.iter().enumerate().map(record).collect()
+}
+
+/// Takes the results folder. With `--resume`, adds to `results` those that are in it.
+fn begin(results: &mut Results, options: &RunOptions) -> Result<Journal> {
+    let (mut journal, earlier) = Journal::open(&options.out)?;
+    let devices = earlier.as_ref().map_or(0, |earlier| earlier.environment.devices.len());
+    match earlier {
+        Some(earlier) if options.resume => {
+            let context = || format!("cannot resume the run in {}", options.out.display());
+            identity::ensure_alike(&earlier, results).with_context(context)?;
+            ensure!(earlier.run.shard == results.run.shard, "{}: it is another shard", context());
+            results.builds = earlier.builds;
+            results.run.teardown = earlier.run.teardown;
+            // The plan gives the excused ones anew, and they alone have no baseline_outcome. An error may have been a full disk.
+            let is_done = |result: &TestResult| result.baseline_outcome.is_some() && result.status != Status::Error;
+            results.results = earlier.results.into_iter().filter(is_done).collect();
+        }
+        Some(earlier) => journal.discard(&earlier),
+        None => {}
+    }
+    journal.begin(results, devices)?;
+    Ok(journal)
+}

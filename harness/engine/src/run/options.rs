@@ -1,0 +1,46 @@
+//! How tests are to be run.
+
+use std::num::NonZero;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use chromacheck_compilers::Reuse;
+use chromacheck_oracle::reference::Fault;
+
+use super::Fraction;
+use crate::executor::{DriverChoice, ImagePolicy};
+
+pub struct RunOptions {
+    /// The results folder.
+    pub out: PathBuf,
+    pub driver: DriverChoice,
+    /// 0 is one for each CPU.
+    pub jobs: u16,
+    /// For a compiler or the driver, over one test.
+    pub timeout: Duration,
+    /// Whether every test gets processes of its own, and no cache is used.
+    pub isolate: bool,
+    pub images: ImagePolicy,
+    /// Faults that fail the run whatever a case or a baseline says.
+    pub deny: Vec<Fault>,
+    pub baselines: Vec<PathBuf>,
+    pub skips: Vec<PathBuf>,
+    pub flakes: Vec<PathBuf>,
+    pub pin_skips: bool,
+    pub fraction: Fraction,
+    pub resume: bool,
+    /// 0 never stops.
+    pub max_fails: usize,
+    pub allow_empty: bool,
+    pub allow_missing_compilers: bool,
+}
+
+impl RunOptions {
+    pub fn reuse(&self) -> Reuse {
+        if self.isolate { Reuse::Nothing } else { Reuse::Everything }
+    }
+
+    pub fn threads(&self) -> usize {
+        NonZero::new(usize::from(self.jobs)).or(std::thread::available_parallelism().ok()).map_or(1, NonZero::get)
+    }
+}

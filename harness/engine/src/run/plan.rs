@@ -1,0 +1,75 @@
+//! Which tests this run carries out, and which the user has excused.
+
+use anyhow::{Context, Result, ensure};
+use itertools::{Either, Itertools};
+
+use chromacheck_compilers::CompilerKind;
+
+use super::lists::Patterns;
+use super::{RunOptions, Work, identity};
+use crate::case::Test;
+use crate::results::{CompilerRecord, Status, TestResult};
+
+pub struct Plan<'a> {
+    pub tests: Vec<Test<'a>>,
+    /// With the reason.
+    excused: Vec<(Test<'a>, String)>,
+    /// Those of the other shards too, so that all shards say the same.
+    pub compilers: Vec<CompilerRecord>,
+    pub digest: String,
+}
+
+impl<'a> Plan<'a> {
+    pub fn new(work: &Work<'a>, options: &RunOptions) -> Result<Self> {
+        let skips = Patterns::read(&options.skips)?;
+        let listed = |test: &Test| !options.skips.is_empty() && skips.matches(&test.name());
+        let (mut compilers, mut missing) = (Vec::new(), Vec::new());
+        for name in work.tests.iter().filter(|test| !listed(test)).flat_map(compilers_of).dedup().unique().sorted() {
+            match work.compilers.compiler(name) {
+                Ok(compiler) => compilers.push(compiler),
+                Err(_) if options.allow_missing_compilers => missing.push(name),
+                Err(cure) => {
+                    return Err(cure).context("a compiler is missing (--allow-missing-compilers skips its tests)");
+                }
+            }
+        }
+        let excuse = |test: &Test| match listed(test) {
+            true => Some("the skips list has it".to_owned()),
+            false => {
+                compilers_of(test).find(|name| missing.contains(name)).map(|name| format!("{name} is not installed"))
+            }
+        };
+        let digest = identity::digest(&work.tests.iter().copied().filter(|test| excuse(test).is_none()).collect_vec());
+        let share = options.fraction.of(work.tests)?;
+        ensure!(
+            options.allow_empty || !work.tests.is_empty(),
+            "no test matches; `chromacheck list` prints their names"
+        );
+        ensure!(
+            options.allow_empty || !share.is_empty(),
+            "this shard has no test, since there are only {} in all (--allow-empty accepts that)",
+            work.tests.len()
+        );
+        let (tests, excused) = share.into_iter().partition_map(|test| match excuse(&test) {
+            None => Either::Left(test),
+            Some(reason) => Either::Right((test, reason)),
+        });
+        Ok(Self { tests, excused, compilers, digest })
+    }
+
+    pub fn excused_on(&self, device: &str) -> impl Iterator<Item = TestResult> {
+        self.excused.iter().map(move |(test @ Test { case, variant, .. }, reason)| TestResult {
+            build: format!("{}/{}", case.name, variant.label),
+            compiler: variant.compiler.clone(),
+            stage: Some(case.source.stage),
+            device: device.to_owned(),
+            message: reason.clone(),
+            ..TestResult::new(test.name(), Status::Skip)
+        })
+    }
+}
+
+fn compilers_of<'a>(test: &Test<'a>) -> impl Iterator<Item = &'a String> + use<'a> {
+    let variants = test.case.vertex.iter().map(|(_, variant)| variant).chain([test.variant]);
+    variants.filter(|variant| variant.build.kind != CompilerKind::Spirv).map(|variant| &variant.compiler)
+}

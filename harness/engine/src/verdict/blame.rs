@@ -1,0 +1,268 @@
+//! Whose fault it is. The first piece of evidence that settles it wins.
+
+use chromacheck_core::model::words::Word;
+use chromacheck_core::request::{HostMistake, Step};
+use chromacheck_oracle::Diagnosis;
+use chromacheck_oracle::reference::Fault;
+
+use super::ending::Ending;
+use super::status::Observation;
+use crate::results::{Blame, DeathCause, DriverDeath};
+
+/// What a control or a twin showed.
+#[derive(Clone, Debug, PartialEq)]
+pub enum ControlResult {
+    /// With its worst error.
+    Right(f64),
+    Wrong(Diagnosis),
+    /// A picture that nothing can judge, since it is itself the measure of a custom output.
+    Drawn,
+    /// The driver crashed, hung or refused it.
+    Died,
+    /// It could not be tried.
+    Nothing,
+}
+
+/// Another build of the same source, whose twin is right.
+#[derive(Clone, Debug)]
+pub struct OtherBuild {
+    pub label: String,
+    /// Why the two builds may be different programs, and both rightly compiled.
+    pub doubt: Option<String>,
+}
+
+/// Further renders and compiles, each made only if it is asked for.
+pub trait Controls {
+    /// The compilers and flags that make a module of this source which breaks no rule.
+    fn sound_builds(&mut self) -> Vec<String>;
+    /// Plain GLSL with the same frame and sampler state.
+    fn control(&mut self) -> ControlResult;
+    /// The same SPIR-V reading an RGBA texture of the converted frame.
+    fn twin(&mut self) -> ControlResult;
+    fn other_build_that_is_right(&mut self) -> Option<OtherBuild>;
+    /// Whether the language has other compilers, and none of them could be tried on this source.
+    fn has_no_other_compiler(&mut self) -> bool;
+    /// The twin on another driver, and that driver's name.
+    fn twin_on_another_driver(&mut self) -> Option<(String, ControlResult)>;
+}
+
+/// With the evidence in words. `None` when nothing went wrong.
+pub fn blame(observation: &Observation, controls: &mut dyn Controls) -> Option<(Blame, String)> {
+    let because = |blame, evidence: &str| Some((blame, evidence.to_owned()));
+    match &observation.ending {
+        Ending::Skipped(_) | Ending::Error(_) => None,
+        Ending::CompilerCrashed(_) => because(Blame::Compiler, "the compiler crashed"),
+        Ending::CompilerTimedOut(_) => because(Blame::Compiler, "the compiler did not finish"),
+        Ending::InvalidSpirv(_) => {
+            because(Blame::Compiler, "the compiler took the source, but made no valid SPIR-V of it")
+        }
+        Ending::Rejected(_) => because(Blame::Shader, "the compiler rejected the source"),
+        _ if !observation.broken.is_empty() => Some((Blame::Shader, broken_rule(observation, controls))),
+        Ending::Misfit(_) => because(Blame::Shader, "the shader's bindings cannot be given their descriptors"),
+        Ending::Right(_) | Ending::NotRendered(_) | Ending::Withheld | Ending::Inconclusive(_) => None,
+        _ if !observation.unpredicted.is_empty() => {
+            because(Blame::Unknown, "the validation layers object to this use of Vulkan")
+        }
+        Ending::NotTheGolden { .. } => {
+            because(Blame::Unknown, "the golden is not what the specification gives for this frame, state and output")
+        }
+        Ending::Refused(_) => Some((Blame::Driver, never_ran("refused it", controls))),
+        Ending::DriverDied(death) => Some(died(death, controls)),
+        Ending::Wrong { max_error, diagnosis, .. } => Some(wrong_picture(*max_error, diagnosis, controls)),
+    }
+}
+
+fn broken_rule(observation: &Observation, controls: &mut dyn Controls) -> String {
+    const UNDEFINED: &str = "so the result is undefined and no fault of the driver";
+    if observation.broken.iter().all(|(vuid, _)| HostMistake::ALL.iter().any(|mistake| mistake.vuid() == *vuid)) {
+        return format!("the application's use of the API is invalid, {UNDEFINED}");
+    }
+    match controls.sound_builds().as_slice() {
+        [] => format!("the module breaks a rule, {UNDEFINED}; no compiler here makes a sound module of this source"),
+        sound => format!(
+            "the module breaks a rule, {UNDEFINED}; these make a sound module of the same source: {}",
+            sound.join(", ")
+        ),
+    }
+}
+
+fn died(death: &DriverDeath, controls: &mut dyn Controls) -> (Blame, String) {
+    match &death.cause {
+        DeathCause::Crashed(crash) if crash.exit.is_kill() => {
+            (Blame::Unknown, "the worker was killed from outside, as when the machine runs out of memory".to_owned())
+        }
+        DeathCause::TimedOut(_) => died_running("hung", controls),
+        _ if death.step == Step::Executing => died_running("crashed", controls),
+        _ => (Blame::Driver, never_ran("crashed before running it", controls)),
+    }
+}
+
+fn never_ran(how: &str, controls: &mut dyn Controls) -> String {
+    let twin = match controls.twin() {
+        ControlResult::Died => ", with an RGBA texture too",
+        ControlResult::Nothing => "",
+        ControlResult::Right(_) | ControlResult::Wrong(_) | ControlResult::Drawn => {
+            ", but runs it with an RGBA texture"
+        }
+    };
+    format!("valid SPIR-V that breaks no YCbCr rule, and the driver {how}{twin}")
+}
+
+/// A shader can loop for ever or stray out of bounds by itself, and then its twin does too.
+fn died_running(how: &str, controls: &mut dyn Controls) -> (Blame, String) {
+    if matches!(controls.twin(), ControlResult::Right(_) | ControlResult::Wrong(_) | ControlResult::Drawn) {
+        return (
+            Blame::Driver,
+            format!("valid SPIR-V; runs with an RGBA texture, and the driver {how} with the YCbCr sampler"),
+        );
+    }
+    if controls.control() == ControlResult::Died {
+        return (Blame::Driver, format!("valid SPIR-V; the driver {how}, and fails to run plain GLSL too"));
+    }
+    match controls.twin_on_another_driver() {
+        Some((driver, ControlResult::Right(_))) => {
+            (Blame::Driver, format!("valid SPIR-V; the driver {how}, with an RGBA texture too; right on {driver}"))
+        }
+        _ => (
+            Blame::Unknown,
+            format!("valid SPIR-V; the driver {how}, but not because of YCbCr: the shader itself may loop or stray"),
+        ),
+    }
+}
+
+fn wrong_picture(max_error: f64, diagnosis: &Diagnosis, controls: &mut dyn Controls) -> (Blame, String) {
+    let fault = diagnosis.fault;
+    let control = match controls.control() {
+        ControlResult::Wrong(control) if control.fault == fault => {
+            return (
+                Blame::Driver,
+                format!("valid SPIR-V; plain GLSL with the same sampler state is {fault} too on this device"),
+            );
+        }
+        ControlResult::Wrong(control) => format!("plain GLSL is {} on this device", control.fault),
+        ControlResult::Right(_) => "plain GLSL passes on this device".to_owned(),
+        ControlResult::Drawn | ControlResult::Died | ControlResult::Nothing => "plain GLSL gave no picture".to_owned(),
+    };
+    let (blame, twin) = match controls.twin() {
+        // A twin is judged less finely than a deep format, so it clears the shader only of errors that it would have shown.
+        ControlResult::Right(error) if error < max_error / 2.0 => {
+            (Blame::Driver, format!("right with an RGBA texture, {fault} with the YCbCr sampler"))
+        }
+        ControlResult::Right(_) => {
+            (Blame::Unknown, "as far out with an RGBA texture, whose bounds are wider".to_owned())
+        }
+        ControlResult::Died | ControlResult::Nothing => {
+            (Blame::Unknown, "there is no picture with an RGBA texture to hold it against".to_owned())
+        }
+        // A twin may lawfully differ, so it takes a known mistake that reproduces the picture.
+        ControlResult::Drawn if ![Fault::Unexplained, Fault::NotWritten].contains(&fault) => {
+            (Blame::Driver, format!("the same module draws this very picture from an RGBA texture that is {fault}"))
+        }
+        ControlResult::Drawn => {
+            (Blame::Unknown, "it differs from its twin, but in no way that a known fault explains".to_owned())
+        }
+        ControlResult::Wrong(_) => wrong_twin(controls),
+    };
+    (blame, format!("valid SPIR-V; {twin}; {control}"))
+}
+
+fn wrong_twin(controls: &mut dyn Controls) -> (Blame, String) {
+    const WRONG: &str = "wrong with an RGBA texture too";
+    match (controls.other_build_that_is_right(), controls.twin_on_another_driver()) {
+        (_, Some((driver, ControlResult::Right(_)))) => (Blame::Unknown, format!("{WRONG}, but right on {driver}")),
+        (None, _) if controls.has_no_other_compiler() => {
+            (Blame::Unknown, format!("{WRONG}, and no other compiler here takes the source"))
+        }
+        (None, _) => (
+            Blame::Shader,
+            format!("{WRONG}, with every compiler; a shader that changes the sample on purpose needs `output`"),
+        ),
+        (Some(OtherBuild { label, doubt: Some(doubt) }), _) => {
+            (Blame::Unknown, format!("{WRONG}, and right from {label}, but {doubt}"))
+        }
+        (Some(OtherBuild { label, .. }), Some((driver, ControlResult::Wrong(_)))) => {
+            (Blame::Compiler, format!("{WRONG}, here and on {driver}, but right from {label}"))
+        }
+        (Some(OtherBuild { label, .. }), _) => {
+            (Blame::Unknown, format!("{WRONG}, but right from {label}; there is no second driver to confirm it"))
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use chromacheck_process::{Crash, Exit};
+
+    struct Canned(ControlResult, ControlResult, Option<OtherBuild>, Option<ControlResult>);
+
+    impl Controls for Canned {
+        fn sound_builds(&mut self) -> Vec<String> {
+            vec!["dxc".to_owned()]
+        }
+
+        fn control(&mut self) -> ControlResult {
+            self.0.clone()
+        }
+
+        fn twin(&mut self) -> ControlResult {
+            self.1.clone()
+        }
+
+        fn other_build_that_is_right(&mut self) -> Option<OtherBuild> {
+            self.2.clone()
+        }
+
+        fn has_no_other_compiler(&mut self) -> bool {
+            false
+        }
+
+        fn twin_on_another_driver(&mut self) -> Option<(String, ControlResult)> {
+            self.3.clone().map(|seen| ("another".to_owned(), seen))
+        }
+    }
+
+    #[test]
+    fn each_control_moves_the_blame_as_far_as_its_evidence_goes() {
+        let diagnosis = Diagnosis { fault: Fault::LumaOnly, ..Diagnosis::UNEXPLAINED };
+        let red = || Ending::Wrong { max_error: 0.5, diagnosis: diagnosis.clone(), description: String::new() };
+        let odd = || Ending::Wrong { max_error: 0.5, diagnosis: Diagnosis::UNEXPLAINED, description: String::new() };
+        let hang = || {
+            Ending::DriverDied(DriverDeath { cause: DeathCause::TimedOut(Default::default()), step: Step::Executing })
+        };
+        let crash = |signal| {
+            Ending::DriverDied(DriverDeath {
+                cause: DeathCause::Crashed(Crash { exit: Exit::Signal(signal), output: String::new() }),
+                step: Step::BuildingPipeline,
+            })
+        };
+        let (right, wrong) = (|| ControlResult::Right(0.0), || ControlResult::Wrong(diagnosis.clone()));
+        let other_build =
+            |doubt: Option<&str>| Some(OtherBuild { label: "dxc".to_owned(), doubt: doubt.map(str::to_owned) });
+        let rows = [
+            (red(), Canned(wrong(), wrong(), None, None), Blame::Driver),
+            (red(), Canned(right(), right(), None, None), Blame::Driver),
+            (red(), Canned(right(), ControlResult::Right(0.4), None, None), Blame::Unknown),
+            (red(), Canned(right(), wrong(), other_build(None), Some(wrong())), Blame::Compiler),
+            (red(), Canned(right(), wrong(), other_build(Some("it tests a macro")), Some(wrong())), Blame::Unknown),
+            (red(), Canned(right(), wrong(), other_build(None), None), Blame::Unknown),
+            (red(), Canned(right(), wrong(), other_build(None), Some(right())), Blame::Unknown),
+            (red(), Canned(right(), wrong(), None, Some(wrong())), Blame::Shader),
+            (red(), Canned(right(), ControlResult::Drawn, None, None), Blame::Driver),
+            (odd(), Canned(right(), ControlResult::Drawn, None, None), Blame::Unknown),
+            (
+                odd(),
+                Canned(ControlResult::Wrong(Diagnosis::UNEXPLAINED), ControlResult::Drawn, None, None),
+                Blame::Driver,
+            ),
+            (hang(), Canned(right(), right(), None, None), Blame::Driver),
+            (hang(), Canned(right(), ControlResult::Died, None, None), Blame::Unknown),
+            (crash(11), Canned(right(), right(), None, None), Blame::Driver),
+            (crash(9), Canned(right(), right(), None, None), Blame::Unknown),
+        ];
+        for (ending, mut canned, expected) in rows {
+            let (blamed, evidence) = blame(&ending.into(), &mut canned).unwrap();
+            assert_eq!(blamed, expected, "{evidence}");
+        }
+    }
+}

@@ -1,0 +1,116 @@
+//! How one test ended.
+
+use itertools::Itertools;
+
+use chromacheck_oracle::Diagnosis;
+
+use crate::results::{DriverDeath, SpecialEnding, Status};
+
+/// How far a test got. Each text is a message for the user.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Ending {
+    Skipped(String),
+    Error(String),
+    /// The compiler found fault with the source.
+    Rejected(String),
+    InvalidSpirv(String),
+    CompilerCrashed(String),
+    CompilerTimedOut(String),
+    /// The shader does not fit the layout, or its bindings collide.
+    Misfit(String),
+    /// The shader cannot be run alone, so only the rules judge it.
+    NotRendered(String),
+    /// It breaks a rule in a way that can take a driver down, so it was not rendered.
+    Withheld,
+    /// It was rendered, but the picture can prove nothing.
+    Inconclusive(String),
+    Refused(String),
+    DriverDied(DriverDeath),
+    /// The worst error, on the scale of 0 to 1.
+    Right(f64),
+    Wrong {
+        max_error: f64,
+        diagnosis: Diagnosis,
+        description: String,
+    },
+    /// The pixels fit the specification but not the case's golden.
+    NotTheGolden {
+        max_error: f64,
+        description: String,
+    },
+}
+
+impl Ending {
+    pub fn diagnosis(&self) -> Option<&Diagnosis> {
+        if let Self::Wrong { diagnosis, .. } = self { Some(diagnosis) } else { None }
+    }
+
+    pub fn death(&self) -> Option<&DriverDeath> {
+        if let Self::DriverDied(death) = self { Some(death) } else { None }
+    }
+
+    /// What a result keeps of it beside its status. `is_earlier` is whether it is about the draw that comes first.
+    pub fn special(&self, is_earlier: bool) -> Option<SpecialEnding> {
+        match self {
+            Self::Inconclusive(_) => Some(SpecialEnding::Inconclusive),
+            Self::NotRendered(_) => Some(SpecialEnding::NotRendered),
+            Self::NotTheGolden { .. } => Some(SpecialEnding::NotTheGolden),
+            Self::Wrong { .. } if is_earlier => Some(SpecialEnding::WrongInEarlierDraw),
+            _ => None,
+        }
+    }
+
+    pub fn max_error(&self) -> Option<f64> {
+        match self {
+            Self::Right(max_error) | Self::Wrong { max_error, .. } | Self::NotTheGolden { max_error, .. } => {
+                Some(*max_error)
+            }
+            _ => None,
+        }
+    }
+
+    /// With no rule broken and nothing declared.
+    pub(super) fn status(&self) -> Status {
+        match self {
+            Self::Right(_) => Status::Pass,
+            Self::Skipped(_) | Self::NotRendered(_) | Self::Withheld => Status::Skip,
+            Self::Error(_) | Self::Inconclusive(_) => Status::Error,
+            Self::DriverDied(death) if death.is_hang() => Status::Timeout,
+            Self::CompilerCrashed(_) | Self::DriverDied(_) => Status::Crash,
+            Self::CompilerTimedOut(_) => Status::Timeout,
+            Self::Rejected(_) | Self::InvalidSpirv(_) | Self::Misfit(_) | Self::Refused(_) => Status::Fail,
+            Self::Wrong { .. } | Self::NotTheGolden { .. } => Status::Fail,
+        }
+    }
+
+    pub fn message(&self) -> String {
+        match self {
+            Self::Right(_) => String::new(),
+            Self::Wrong { diagnosis: Diagnosis { fault, particulars, also }, description, .. } => {
+                let particulars =
+                    particulars.as_ref().map(|particulars| format!(" ({particulars})")).unwrap_or_default();
+                let also =
+                    if also.is_empty() { String::new() } else { format!(", or else {}", also.iter().join(" or ")) };
+                format!("{fault}{particulars}{also}: {description}")
+            }
+            Self::NotTheGolden { description, .. } => {
+                format!("the picture fits the specification, but not the golden: {description}")
+            }
+            Self::NotRendered(reason) => format!("not rendered, only compiled and checked by rule: {reason}"),
+            Self::Withheld => {
+                "not rendered, since a fetch, gather or offset can take a driver down; `execute: true` renders it"
+                    .to_owned()
+            }
+            Self::Inconclusive(reason) => format!("inconclusive: {reason}"),
+            Self::DriverDied(death) => death.to_string(),
+            Self::Skipped(message)
+            | Self::Error(message)
+            | Self::Rejected(message)
+            | Self::InvalidSpirv(message)
+            | Self::CompilerCrashed(message)
+            | Self::CompilerTimedOut(message)
+            | Self::Misfit(message)
+            | Self::Refused(message) => message.clone(),
+        }
+    }
+}

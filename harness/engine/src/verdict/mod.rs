@@ -1,0 +1,9 @@
+//! From how a test ended to its status and whose fault it is. Pure functions.
+
+mod blame;
+mod ending;
+mod status;
+
+pub use blame::{ControlResult, Controls, OtherBuild, blame};
+pub use ending::Ending;
+pub use status::{Conclusion, Observation, conclude, same_mistake};

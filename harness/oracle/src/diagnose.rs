@@ -1,0 +1,172 @@
+//! Naming the mistake that accounts for a whole wrong picture.
+
+use itertools::Itertools;
+
+use chromacheck_core::request::{Pixels, SENTINEL};
+
+use super::compare::{Comparator, Comparison};
+use crate::reference::{Expectation, Fault, FaultModel, Fit, Sampling, View, likely_models, pitch_models};
+
+/// Fits that differ by less than this, as a share and in 1/255 a pixel, count as equal.
+const EQUAL_FIT: (f64, f64) = (0.05, 0.02 / 255.0);
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Diagnosis {
+    pub fault: Fault,
+    pub particulars: Option<String>,
+    /// Other faults that fit, which the frame cannot tell from this one.
+    pub also: Vec<Fault>,
+}
+
+impl Diagnosis {
+    pub const UNEXPLAINED: Self = Self { fault: Fault::Unexplained, particulars: None, also: Vec::new() };
+
+    fn of(fault: Fault, particulars: &str) -> Self {
+        Self { fault, particulars: Some(particulars.to_owned()), also: Vec::new() }
+    }
+
+    /// From each model that fits and its mean error, in the order of preference.
+    pub fn best_of(fits: Vec<(Fault, String, f64)>) -> Option<Self> {
+        let least = fits.iter().map(|(.., error)| *error).reduce(f64::min)?;
+        let (fault, particulars, _) =
+            fits.iter().find(|(.., error)| *error <= least * (1.0 + EQUAL_FIT.0) + EQUAL_FIT.1)?;
+        let also = fits.iter().map(|(other, ..)| *other).filter(|other| other != fault).unique().collect();
+        Some(Self { also, ..Self::of(*fault, particulars) })
+    }
+}
+
+/// The faults that need no model.
+pub fn diagnose_blank(pixels: &Pixels) -> Option<Diagnosis> {
+    if pixels.values.iter().all(|pixel| pixel[0] == SENTINEL[0]) {
+        return Some(Diagnosis::of(Fault::NotWritten, "the target still holds what it was cleared to"));
+    }
+    let is_black = pixels.values.iter().all(|pixel| pixel[..3].iter().all(|channel| channel.abs() < 0.5 / 255.0));
+    is_black.then(|| Diagnosis::of(Fault::Black, "every pixel is black"))
+}
+
+/// `pixels` are not what `images` should give in `view`.
+pub fn diagnose(images: &[Sampling], view: View, pixels: &Pixels) -> Diagnosis {
+    let right = Comparator { expectation: Expectation::shared(images, view), golden: None };
+    let worst = Comparison::of(&right, pixels).worst.map(|(_, x, y)| (x, y));
+    let best = |models: fn(Sampling) -> Vec<FaultModel>| {
+        let fit = |(model, faulty): (FaultModel, Vec<Sampling>)| {
+            Some((
+                model.fault,
+                model.particulars,
+                mean_error(Expectation::of_ycbcr(&faulty, view), &right.expectation, worst, pixels)?,
+            ))
+        };
+        Diagnosis::best_of(candidates(images, models).into_iter().filter_map(fit).collect())
+    };
+    diagnose_blank(pixels)
+        .or_else(|| best(likely_models))
+        .or_else(|| best(pitch_models))
+        .unwrap_or(Diagnosis::UNEXPLAINED)
+}
+
+/// Each mistake made with one image, and with all of them.
+pub fn candidates<'a>(
+    images: &[Sampling<'a>],
+    models: fn(Sampling<'a>) -> Vec<FaultModel<'a>>,
+) -> Vec<(FaultModel<'a>, Vec<Sampling<'a>>)> {
+    if let [image] = images {
+        return models(*image).into_iter().map(|model| (model.clone(), vec![model.sampling])).collect();
+    }
+    let of_each: Vec<Vec<FaultModel>> = images.iter().map(|&image| models(image)).collect();
+    let in_all = of_each[0].iter().filter_map(|model| {
+        let same = |models: &Vec<FaultModel<'a>>| {
+            models.iter().find(|other| other.particulars == model.particulars).map(|other| other.sampling)
+        };
+        Some((model.clone(), of_each.iter().map(same).collect::<Option<_>>()?))
+    });
+    let in_one = of_each.iter().enumerate().flat_map(|(index, models)| {
+        models.iter().map(move |model| {
+            let mut faulty = images.to_vec();
+            faulty[index] = model.sampling;
+            (
+                FaultModel { particulars: format!("{}, in image {}", model.particulars, index + 1), ..model.clone() },
+                faulty,
+            )
+        })
+    });
+    in_all.chain(in_one).collect()
+}
+
+/// `None` unless the model permits every pixel that it knows, and those hold a fair share of what is wrong.
+fn mean_error(model: Expectation, right: &Expectation, worst: Option<(usize, usize)>, pixels: &Pixels) -> Option<f64> {
+    let (width, area) = (pixels.size.width as usize, pixels.size.area());
+    let is_outside =
+        |expectation: &Expectation, (x, y)| matches!(expectation.fit(x, y, pixels.at(x, y)), Fit::Outside(_));
+    // Most models are refuted by the worst pixel, or by the first few if those are scattered.
+    let scattered =
+        || (0..area.min(256)).map(|index| (index * 7919 + area / 2) % area).map(|at| (at % width, at / width));
+    if worst.into_iter().chain(scattered()).any(|pixel| is_outside(&model, pixel)) {
+        return None;
+    }
+    let model = Comparator { expectation: model, golden: None };
+    let comparison = Comparison::of(&model, pixels);
+    let is_known = |&(x, y): &(usize, usize)| model.expectation.fit(x, y, pixels.at(x, y)) != Fit::Unjudged;
+    let explains_enough = comparison.judged == area || {
+        let wrong: Vec<_> = scattered().filter(|&pixel| is_outside(right, pixel)).collect();
+        wrong.iter().filter(|pixel| is_known(pixel)).count() >= (wrong.len() / 16).max(4)
+    };
+    (comparison.is_right() && explains_enough).then(|| comparison.total_error / comparison.judged as f64)
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::sample::select;
+
+    use super::*;
+    use chromacheck_core::frame::{Format, Pattern};
+    use chromacheck_core::model::words::Word;
+    use chromacheck_core::model::{ColourModel, Range, SamplerState, Siting, Size};
+    use chromacheck_core::testing::property;
+
+    const SIZE: Size = Size::new(64, 64);
+
+    #[test]
+    fn the_default_pattern_tells_each_fault_from_the_truth_and_from_every_other() {
+        let models = select(&[ColourModel::Bt601, ColourModel::Bt709, ColourModel::Bt2020][..]);
+        let inputs =
+            (select(Format::ALL), models, select(Range::ALL), select(Siting::ALL), proptest::num::usize::ANY, 0..10);
+        property(inputs, |(format, model, range, siting, which, pitch)| {
+            let picture = Pattern::Chart.draw(format, SIZE, 0);
+            let right = Sampling::new(
+                &picture,
+                SamplerState { model, range, siting: [siting; 2], ..SamplerState::default() },
+                false,
+            );
+            let mut models = if pitch == 0 { pitch_models(right) } else { likely_models(right) };
+            // These are no mistakes at texel centres, or without subsampling.
+            models.retain(|model| !model.particulars.contains("reconstruction"));
+            models.retain(|model| model.fault != Fault::WrongChromaFilter || format.halved()[0]);
+            let (model, view) = (&models[which % models.len()], View::of_centres(SIZE));
+            let mut pixels = Expectation::of_ycbcr(&[model.sampling], view).picture();
+            pixels.values.iter_mut().flatten().filter(|value| value.is_nan()).for_each(|value| *value = 0.5);
+
+            let comparator = Comparator { expectation: Expectation::of_ycbcr(&[right], view), golden: None };
+            assert!(!Comparison::of(&comparator, &pixels).is_right(), "{} passes", model.particulars);
+            let diagnosis = diagnose(&[right], view, &pixels);
+            assert_eq!((diagnosis.fault, diagnosis.also), (model.fault, vec![]), "{}", model.particulars);
+        });
+    }
+
+    #[test]
+    fn a_frame_that_cannot_tell_two_faults_apart_lists_both() {
+        let picture = Pattern::Grey.draw(Format::NV12, SIZE, 0);
+        let (right, view) = (Sampling::new(&picture, SamplerState::default(), false), View::of_centres(SIZE));
+        let full = Sampling::new(&picture, SamplerState { range: Range::Full, ..SamplerState::default() }, false);
+        let diagnosis = diagnose(&[right], view, &Expectation::of_ycbcr(&[full], view).picture());
+        assert_eq!((diagnosis.fault, diagnosis.also), (Fault::LumaOnly, vec![Fault::WrongRange]));
+    }
+
+    #[test]
+    fn one_wrong_pixel_has_no_name() {
+        let picture = Pattern::Chart.draw(Format::NV12, SIZE, 0);
+        let (right, view) = (Sampling::new(&picture, SamplerState::default(), false), View::of_centres(SIZE));
+        let mut pixels = Expectation::of_ycbcr(&[right], view).picture();
+        pixels.values[1234][1] += 0.3;
+        assert_eq!(diagnose(&[right], view, &pixels), Diagnosis::UNEXPLAINED);
+    }
+}

@@ -1,0 +1,206 @@
+//! The permitted answers for a shader that does more than return the sample, from its renders on twin textures.
+
+use chromacheck_core::png::Png;
+use chromacheck_core::request::{Pixels, SENTINEL};
+
+use super::compare::Permitted;
+use crate::reference::{Answer, Fit, Interval, Rgba};
+
+/// A channel is unstable if lawful errors move it by more than this share of what another picture does.
+const MOST_SPREAD: f64 = 0.3;
+/// Added on each side as a share of the spread, for the extremes that lie between the perturbations.
+const MARGIN: f64 = 0.25;
+/// For the shader's own arithmetic, which a driver may order differently in another pipeline. Relative.
+const ARITHMETIC: f64 = 1.0 / 512.0;
+
+/// NaN wherever there is no number: in a pixel that is not written, and for an infinity.
+fn numbers(pixel: Rgba) -> Rgba {
+    let is_written = pixel[0] != f64::from(SENTINEL[0]);
+    pixel.map(|value| if is_written && value.is_finite() { value } else { f64::NAN })
+}
+
+/// What one channel of one pixel has been.
+#[derive(Clone, Copy)]
+struct Span {
+    low: f32,
+    high: f32,
+    was_blank: bool,
+}
+
+impl Span {
+    fn width(self) -> f64 {
+        f64::from(self.high - self.low).max(0.0)
+    }
+
+    fn has_numbers(self) -> bool {
+        self.low <= self.high
+    }
+}
+
+/// What each pixel has been over several renders.
+#[derive(Clone)]
+pub struct Spread(Vec<[Span; 4]>);
+
+impl Spread {
+    pub fn of(pixels: &Pixels) -> Self {
+        let nothing = Span { low: f32::INFINITY, high: f32::NEG_INFINITY, was_blank: false };
+        let mut spread = Self(vec![[nothing; 4]; pixels.values.len()]);
+        spread.add(pixels);
+        spread
+    }
+
+    pub fn add(&mut self, pixels: &Pixels) {
+        for (spans, pixel) in self.0.iter_mut().zip(&pixels.values) {
+            for (span, value) in spans.iter_mut().zip(numbers(pixel.map(f64::from))) {
+                span.was_blank |= value.is_nan();
+                (span.low, span.high) = (span.low.min(value as f32), span.high.max(value as f32));
+            }
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Channel {
+    Within(Interval),
+    /// Discarded, or not a number.
+    Blank,
+    Unstable,
+}
+
+impl Channel {
+    /// `swing` is how far other pictures move it.
+    fn new(span: Span, swing: f64) -> Self {
+        let (low, high) = (f64::from(span.low), f64::from(span.high));
+        let arithmetic = ARITHMETIC * low.abs().max(high.abs()).max(0.5);
+        match (span.has_numbers(), span.was_blank) {
+            (false, _) => Self::Blank,
+            (true, false) if span.width() <= (MOST_SPREAD * swing).max(arithmetic) => {
+                Self::Within(Interval { low, high } + Interval::around(0.0, MARGIN * span.width() + arithmetic))
+            }
+            (true, _) => Self::Unstable,
+        }
+    }
+
+    fn permits(self, value: f64) -> bool {
+        match self {
+            Self::Within(bounds) => bounds.contains(value),
+            Self::Blank => value.is_nan(),
+            Self::Unstable => true,
+        }
+    }
+}
+
+/// How many pixels show one video.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Showing {
+    /// Another picture changes them at all.
+    pub dependent: usize,
+    /// Another picture would be noticed in them.
+    pub telling: usize,
+}
+
+impl Showing {
+    pub fn is_enough(self) -> bool {
+        self.telling > 0 && self.telling * 5 >= self.dependent
+    }
+}
+
+pub struct Envelope {
+    centre: Pixels,
+    channels: Vec<[Channel; 4]>,
+}
+
+impl Envelope {
+    /// `lawful` is over the perturbations, and each of `contrasts` over other pictures in place of one video.
+    pub fn new(centre: Pixels, lawful: &Spread, contrasts: &[Spread]) -> Self {
+        let pixel = |(at, spans): (usize, &[Span; 4])| {
+            let swing = |channel: usize| contrasts.iter().map(|spread| spread.0[at][channel].width()).sum();
+            [0, 1, 2, 3].map(|channel| Channel::new(spans[channel], swing(channel)))
+        };
+        Self { centre, channels: lawful.0.iter().enumerate().map(pixel).collect() }
+    }
+
+    /// With the golden's colours as the centre, wherever it differs by more than storing it as a PNG explains.
+    pub fn centred_on(&self, golden: &Png) -> Self {
+        let (mut centre, mut channels) = (self.centre.clone(), self.channels.clone());
+        for ((centre, channels), stored) in centre.values.iter_mut().zip(&mut channels).zip(&golden.pixels.values) {
+            for at in 0..3 {
+                let shift = f64::from(stored[at] - centre[at].clamp(0.0, 1.0));
+                if let Channel::Within(bounds) = &mut channels[at]
+                    && shift.abs() > golden.step
+                {
+                    *bounds = *bounds + Interval::around(shift, golden.step);
+                    centre[at] += shift as f32;
+                }
+            }
+        }
+        Self { centre, channels }
+    }
+
+    pub fn showing(&self, contrasts: &Spread) -> Showing {
+        let mut showing = Showing::default();
+        for (channels, spans) in self.channels.iter().zip(&contrasts.0) {
+            let varies = |span: &Span| span.width() > 0.0 || (span.was_blank && span.has_numbers());
+            let tells = |(channel, span): (&Channel, &Span)| {
+                let numbers = [span.low, span.high].into_iter().filter(|_| span.has_numbers());
+                numbers.chain(span.was_blank.then_some(f32::NAN)).any(|value| !channel.permits(value.into()))
+            };
+            showing.dependent += usize::from(spans.iter().any(varies));
+            showing.telling += usize::from(!is_unjudged(*channels) && channels.iter().zip(spans).any(tells));
+        }
+        showing
+    }
+
+    fn at(&self, x: usize, y: usize) -> [Channel; 4] {
+        self.channels[y * self.centre.size.width as usize + x]
+    }
+}
+
+impl Permitted for Envelope {
+    fn answers(&self, x: usize, y: usize) -> Vec<Answer> {
+        let (channels, exact) = (self.at(x, y), self.centre.at(x, y));
+        let bounds = [0, 1, 2, 3].map(|at| match channels[at] {
+            Channel::Within(bounds) => bounds,
+            Channel::Blank => Interval::at(exact[at]),
+            Channel::Unstable => Interval::around(0.0, f64::INFINITY),
+        });
+        if is_unjudged(channels) { Vec::new() } else { vec![Answer { exact, bounds }] }
+    }
+
+    fn centre(&self, x: usize, y: usize) -> Rgba {
+        self.centre.at(x, y)
+    }
+
+    fn fit(&self, x: usize, y: usize, value: Rgba) -> Fit {
+        let (channels, centre, value) = (self.at(x, y), numbers(self.centre.at(x, y)), numbers(value));
+        let stable = (0..4).filter(|&at| channels[at] != Channel::Unstable);
+        let error = stable.map(|at| apart(centre[at], value[at])).fold(0.0, f64::max);
+        if is_unjudged(channels) {
+            Fit::Unjudged
+        } else if (0..4).all(|at| channels[at].permits(value[at])) {
+            Fit::Inside(error)
+        } else {
+            Fit::Outside(error)
+        }
+    }
+}
+
+fn is_unjudged(channels: [Channel; 4]) -> bool {
+    channels[..3] == [Channel::Unstable; 3]
+}
+
+fn apart(one: f64, other: f64) -> f64 {
+    match (one.is_nan(), other.is_nan()) {
+        (true, true) => 0.0,
+        (false, false) => (one - other).abs(),
+        _ => f64::INFINITY,
+    }
+}
+
+/// For each pixel of two pictures of one size, the largest difference in any channel.
+pub fn differences(one: &Pixels, other: &Pixels) -> impl Iterator<Item = f64> {
+    one.values.iter().zip(&other.values).map(|(one, other)| {
+        let (one, other) = (numbers(one.map(f64::from)), numbers(other.map(f64::from)));
+        (0..4).map(|at| apart(one[at], other[at])).fold(0.0, f64::max)
+    })
+}

@@ -1,0 +1,139 @@
+//! Range expansion and the colour model: from normalised Y, Cb, Cr to what the shader gets.
+
+use chromacheck_core::frame::{CB, CR, Y};
+use chromacheck_core::model::{ColourModel, Range};
+
+use super::interval::{Grid, Interval};
+
+/// Which values an implementation clamps: a bit for each of Y, Cb and Cr, and one for each of R, G and B.
+///
+/// The specification makes each clamp optional, and does not say that the channels go together.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Clamps {
+    inputs: u8,
+    outputs: u8,
+}
+
+const INPUT_LIMITS: [(f64, f64); 3] = [(0.0, 1.0), (-0.5, 0.5), (-0.5, 0.5)];
+const OUTPUT_LIMITS: [(f64, f64); 3] = [(0.0, 1.0); 3];
+const EVERY_CHANNEL: u8 = 0b111;
+
+#[inline]
+fn limit(mask: u8, limits: [(f64, f64); 3], channel: usize) -> Option<(f64, f64)> {
+    (mask >> channel & 1 != 0).then_some(limits[channel])
+}
+
+/// The channels that lie outside their limits.
+fn outside(values: [f64; 3], limits: [(f64, f64); 3]) -> u8 {
+    (0..3)
+        .map(|channel| u8::from(values[channel] < limits[channel].0 || values[channel] > limits[channel].1) << channel)
+        .sum()
+}
+
+/// The empty one first.
+fn subsets(mask: u8) -> impl Iterator<Item = u8> {
+    (0..=mask).filter(move |subset| subset & !mask == 0)
+}
+
+#[derive(Clone, Debug)]
+pub struct Conversion {
+    model: ColourModel,
+    range: Range,
+    /// The largest code.
+    top: f64,
+    /// Expansion is `(code - offset) / span`, for Y, Cb and Cr.
+    offset: [f64; 3],
+    span: [f64; 3],
+    /// Rows R, G, B; columns Y, Cb, Cr.
+    matrix: [[f64; 3]; 3],
+}
+
+impl Conversion {
+    pub fn new(model: ColourModel, range: Range, bits: u32) -> Self {
+        let (top, unit) = (f64::from((1u32 << bits) - 1), f64::from(1u32 << (bits - 8)));
+        let (offset, span) = match (model, range) {
+            (ColourModel::RgbIdentity, _) => ([0.0; 3], [top; 3]),
+            (_, Range::Full) => ([0.0, 128.0 * unit, 128.0 * unit], [top; 3]),
+            (_, Range::Narrow) => {
+                ([16.0, 128.0, 128.0].map(|code| code * unit), [219.0, 224.0, 224.0].map(|codes| codes * unit))
+            }
+        };
+        let matrix = match luma_weights(model) {
+            None => [[0.0, 0.0, 1.0], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0]],
+            Some((red, blue)) => {
+                let (green, from_cr, from_cb) = (1.0 - red - blue, 2.0 * (1.0 - red), 2.0 * (1.0 - blue));
+                [[1.0, 0.0, from_cr], [1.0, -from_cb * blue / green, -from_cr * red / green], [1.0, from_cb, 0.0]]
+            }
+        };
+        Self { model, range, top, offset, span, matrix }
+    }
+
+    /// Each choice of clamps that changes what `codes` convert to, or with `None` any codes. No clamp comes first.
+    pub fn clamps(&self, codes: Option<[f64; 3]>) -> impl Iterator<Item = Clamps> {
+        let inputs = codes.map_or(EVERY_CHANNEL, |codes| outside(self.expanded(codes), INPUT_LIMITS));
+        let has_matrix = luma_weights(self.model).is_some();
+        subsets(if self.model == ColourModel::RgbIdentity { 0 } else { inputs }).flat_map(move |inputs| {
+            let unclamped = |codes| self.exact(codes, Clamps { inputs, outputs: 0 });
+            let outputs = codes.map_or(EVERY_CHANNEL, |codes| outside(unclamped(codes), OUTPUT_LIMITS));
+            subsets(if has_matrix { outputs } else { 0 }).map(move |outputs| Clamps { inputs, outputs })
+        })
+    }
+
+    #[inline]
+    fn expanded(&self, codes: [f64; 3]) -> [f64; 3] {
+        [Y, CB, CR].map(|channel| (codes[channel] - self.offset[channel]) / self.span[channel])
+    }
+
+    #[inline]
+    pub fn exact(&self, codes: [f64; 3], clamps: Clamps) -> [f64; 3] {
+        let clamped = |values: [f64; 3], mask, limits| {
+            [0, 1, 2].map(|at| limit(mask, limits, at).map_or(values[at], |(low, high)| values[at].clamp(low, high)))
+        };
+        let [y, cb, cr] = clamped(self.expanded(codes), clamps.inputs, INPUT_LIMITS);
+        clamped(self.matrix.map(|row| row[Y] * y + row[CB] * cb + row[CR] * cr), clamps.outputs, OUTPUT_LIMITS)
+    }
+
+    /// How far each output moves when every input is wrong by `codes`.
+    pub fn gain(&self, codes: f64) -> [f64; 3] {
+        self.matrix.map(|row| [Y, CB, CR].map(|channel| row[channel].abs() * codes / self.span[channel]).iter().sum())
+    }
+
+    /// The same steps on normalised intervals, each rounded outward to `grid`.
+    pub fn bounds(&self, values: [Interval; 3], clamps: Clamps, grid: Grid) -> [Interval; 3] {
+        let expanded = [Y, CB, CR].map(|channel| {
+            let value = self.expand(channel, values[channel], grid);
+            limit(clamps.inputs, INPUT_LIMITS, channel).map_or(value, |(low, high)| value.clamp(low, high))
+        });
+        [0, 1, 2].map(|output| {
+            let row = self.matrix[output];
+            let terms = [Y, CB, CR].into_iter().filter(|&channel| row[channel] != 0.0);
+            let value = terms.fold(Interval::at(0.0), |sum, channel| {
+                grid.round(sum + grid.round(expanded[channel] * self.coefficient(row, channel, grid)))
+            });
+            limit(clamps.outputs, OUTPUT_LIMITS, output).map_or(value, |(low, high)| value.clamp(low, high))
+        })
+    }
+
+    fn expand(&self, channel: usize, value: Interval, grid: Grid) -> Interval {
+        if self.model == ColourModel::RgbIdentity || self.range == Range::Full {
+            return grid.round(value + grid.round(Interval::at(self.offset[channel] / self.top)) * -1.0);
+        }
+        grid.round(grid.round(grid.round(value * self.top) - self.offset[channel]) * self.span[channel].recip())
+    }
+
+    /// The Khronos suite lets BT.2020's green coefficients be rounded too.
+    fn coefficient(&self, row: [f64; 3], channel: usize, grid: Grid) -> Interval {
+        let exact = Interval::at(row[channel]);
+        if self.model == ColourModel::Bt2020 && row[channel] < 0.0 { grid.round(exact) } else { exact }
+    }
+}
+
+/// Kr and Kb, for the models that have a matrix.
+pub fn luma_weights(model: ColourModel) -> Option<(f64, f64)> {
+    match model {
+        ColourModel::Bt601 => Some((0.299, 0.114)),
+        ColourModel::Bt709 => Some((0.2126, 0.0722)),
+        ColourModel::Bt2020 => Some((0.2627, 0.0593)),
+        ColourModel::YcbcrIdentity | ColourModel::RgbIdentity => None,
+    }
+}

@@ -1,0 +1,32 @@
+//! The specification's arithmetic: exact values, permitted intervals and fault models. No Vulkan.
+//!
+//! `docs/reference.md` gives the method.
+
+mod accuracy;
+mod answer;
+mod conversion;
+mod expectation;
+mod faults;
+mod footprint;
+mod interval;
+mod lookup;
+mod ordinary;
+pub mod survey;
+mod swizzle;
+mod texels;
+mod view;
+mod workings;
+mod ycbcr;
+
+#[cfg(test)]
+mod tests;
+
+pub use accuracy::Accuracy;
+pub use answer::{Answer, Fit, Rgba};
+pub use conversion::luma_weights;
+pub use expectation::Expectation;
+pub use faults::{Fault, FaultModel, likely_models, pitch_models};
+pub use interval::Interval;
+pub use swizzle::Swizzle;
+pub use view::View;
+pub use ycbcr::Sampling;

@@ -1,0 +1,50 @@
+//! The reference described by example: a picture of each fault, and the typical width of an interval.
+
+use itertools::Itertools;
+
+use chromacheck_core::frame::{Format, Pattern, Picture};
+use chromacheck_core::model::{Filter, Range, SamplerState, Siting, Size};
+use chromacheck_core::request::Pixels;
+
+use super::{Expectation, Fault, Sampling, View, likely_models, pitch_models};
+
+const COLOURS: usize = 3000;
+
+/// The default frame as it should be, and under the first model of each fault that has one.
+pub fn gallery() -> Vec<(Option<Fault>, Pixels)> {
+    let picture = Pattern::Chart.draw(Format::NV12, Size::new(64, 64), 0);
+    let right = Sampling::new(&picture, SamplerState::default(), false);
+    let draw = |sampling| Expectation::of_ycbcr(&[sampling], View::of_centres(picture.size())).picture();
+    let models = likely_models(right).into_iter().chain(pitch_models(right)).unique_by(|model| model.fault);
+    let black = Pixels::from_fn(picture.size(), |_, _| [0.0, 0.0, 0.0, 1.0]);
+    [(None, draw(right)), (Some(Fault::Black), black)]
+        .into_iter()
+        .chain(models.map(|model| (Some(model.fault), draw(model.sampling))))
+        .collect()
+}
+
+/// The median full width for R, G and B over flat in-gamut BT.709 colours, in a frame `pixels` wide and high.
+///
+/// Luma is nearest. With a power of two for `pixels`, the weights lie exactly on the sub-texel grid.
+pub fn median_widths(format: Format, range: Range, chroma_filter: Filter, pixels: u32) -> [f64; 3] {
+    let state = SamplerState {
+        range,
+        siting: [Siting::Midpoint; 2],
+        filter: Filter::Nearest,
+        chroma_filter,
+        ..SamplerState::default()
+    };
+    let (size, noise) = (Size::new(pixels, pixels), Pattern::Noise.draw(format, Size::new(512, 512), 0));
+    let answer = |at: usize| {
+        let flat = Picture::from_fn(format, size, |channel, _, _| noise.channel(channel)[at]);
+        Expectation::of_ycbcr(&[Sampling::new(&flat, state, false)], View::of_centres(size)).answers(3, 3)[0]
+    };
+    let in_gamut = (0..noise.channel(1).len())
+        .map(answer)
+        .filter(|answer| answer.exact.iter().all(|value| (0.0..=1.0).contains(value)));
+    let answers = in_gamut.take(COLOURS).collect_vec();
+    [0, 1, 2].map(|channel| {
+        answers.iter().map(|answer| answer.bounds[channel].width()).sorted_by(f64::total_cmp).collect_vec()
+            [answers.len() / 2]
+    })
+}

@@ -1,0 +1,65 @@
+//! The reference's arithmetic for each pixel, kept so that tests with one frame, state and view do it once.
+//!
+//! Nothing here has seen a driver's pixels.
+
+use std::collections::VecDeque;
+use std::sync::{Arc, Mutex, OnceLock};
+
+use chromacheck_core::frame::Picture;
+use chromacheck_core::model::{SamplerState, Size};
+
+use super::answer::{Answer, Rgba};
+use super::view::View;
+use super::ycbcr::Sampling;
+
+/// Of a frame or a target. Larger ones are rare, and would cost too much memory.
+const MOST_PIXELS: usize = 64 * 64;
+const MOST_KEPT: usize = 64;
+
+/// Each part is worked out when it is first needed.
+#[derive(Default)]
+pub(super) struct Pixel {
+    pub exact: OnceLock<Rgba>,
+    pub answers: OnceLock<Box<[Answer]>>,
+}
+
+pub(super) struct Workings {
+    view: View,
+    images: Vec<(SamplerState, bool, Picture)>,
+    pixels: Box<[Pixel]>,
+}
+
+impl Workings {
+    /// `images` must be as [`Sampling::new`] made them, with no fault applied.
+    pub fn shared(images: &[Sampling], view: View) -> Option<Arc<Self>> {
+        static RECENT: Mutex<VecDeque<Arc<Workings>>> = Mutex::new(VecDeque::new());
+        let is_small = |size: Size| size.area() <= MOST_PIXELS;
+        if !is_small(view.size) || !images.iter().all(|image| is_small(image.picture.size())) {
+            return None;
+        }
+        let mut recent = RECENT.lock().unwrap();
+        let kept = recent.iter().position(|kept| kept.is_of(images, view)).and_then(|at| recent.remove(at));
+        let workings = kept.unwrap_or_else(|| Arc::new(Self::new(images, view)));
+        recent.truncate(MOST_KEPT - 1);
+        recent.push_front(Arc::clone(&workings));
+        Some(workings)
+    }
+
+    fn new(images: &[Sampling], view: View) -> Self {
+        Self {
+            view,
+            images: images.iter().map(|image| (image.state, image.explicit, image.picture.clone())).collect(),
+            pixels: (0..view.size.area()).map(|_| Pixel::default()).collect(),
+        }
+    }
+
+    fn is_of(&self, images: &[Sampling], view: View) -> bool {
+        let own = self.images.iter().map(|(state, explicit, picture)| (*state, *explicit, picture));
+        self.view == view && own.eq(images.iter().map(|image| (image.state, image.explicit, image.picture)))
+    }
+
+    #[inline]
+    pub fn at(&self, x: usize, y: usize) -> &Pixel {
+        &self.pixels[y * self.view.size.width as usize + x]
+    }
+}

@@ -1,0 +1,304 @@
+//! One YCbCr image under one sampler: chroma reconstruction, filtering and conversion.
+
+use std::sync::OnceLock;
+
+use itertools::iproduct;
+
+use chromacheck_core::frame::{CB, CR, Picture, Y};
+use chromacheck_core::model::{Filter, SamplerState, Siting};
+
+use super::accuracy::{Accuracy, HALF_BITS};
+use super::conversion::{Clamps, Conversion};
+use super::footprint::{Coordinate, Footprint, Tap, blend, spread};
+use super::interval::{Grid, Interval};
+use super::lookup::{Lookup, Rgb, RgbAnswer};
+use super::texels::{Misread, Texels};
+
+/// What feeds one of the conversion's inputs.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Input {
+    Channel(usize),
+    Code(f64),
+}
+
+/// The steps of a sample, laid open so that a fault model can get one of them wrong.
+#[derive(Clone, Copy)]
+pub struct Sampling<'a> {
+    pub(super) picture: &'a Picture,
+    pub(super) state: SamplerState,
+    pub(super) explicit: bool,
+    pub(super) misread: Misread,
+    pub(super) halved: [bool; 2],
+    /// Added to a halved coordinate: a quarter for cosited, nothing for midpoint.
+    pub(super) chroma_offset: [f64; 2],
+    pub(super) inputs: [Input; 3],
+    /// Which of R, G and B comes out in each place.
+    pub(super) outputs: [usize; 3],
+    pub(super) mirrored: [bool; 2],
+}
+
+pub(super) fn chroma_offset(siting: Siting) -> f64 {
+    if siting == Siting::Cosited { 0.25 } else { 0.0 }
+}
+
+impl<'a> Sampling<'a> {
+    /// `explicit` is whether the device reconstructs chroma explicitly for this format and state.
+    pub fn new(picture: &'a Picture, state: SamplerState, explicit: bool) -> Self {
+        Self {
+            picture,
+            state,
+            explicit,
+            misread: Misread::None,
+            halved: picture.format().halved(),
+            chroma_offset: state.siting.map(chroma_offset),
+            inputs: if state.swap_chroma { [Y, CR, CB] } else { [Y, CB, CR] }.map(Input::Channel),
+            outputs: [0, 1, 2],
+            mirrored: [false; 2],
+        }
+    }
+
+    fn axis(&self, axis: usize, normalised: f64, accuracy: Accuracy) -> Axis {
+        let size = self.picture.size();
+        let normalised = if self.mirrored[axis] { 1.0 - normalised } else { normalised };
+        let luma = Coordinate::new(normalised, [size.width, size.height][axis], accuracy);
+        let chroma = |offset| {
+            let coordinate = if self.halved[axis] { luma.halved(offset) } else { luma };
+            coordinate.footprints(self.state.chroma_filter, accuracy.sub_texel_bits)
+        };
+        let may_use_midpoint = self.state.chroma_filter == Filter::Nearest && self.chroma_offset != [0.0; 2];
+        Axis {
+            luma: luma.footprints(self.state.filter, accuracy.sub_texel_bits),
+            chroma: chroma(self.chroma_offset[axis]),
+            midpoint_chroma: if may_use_midpoint { chroma(0.0) } else { Vec::new() },
+        }
+    }
+
+    /// Prepares for the normalised coordinates of a target's columns and rows.
+    pub(super) fn over(self, coordinates: [&[f64]; 2], accuracy: Accuracy) -> YcbcrLookup<'a> {
+        let format = self.picture.format();
+        let bits = if accuracy.half_result { format.bits().min(HALF_BITS) } else { format.bits() };
+        let conversion = Conversion::new(self.state.model, self.state.range, format.bits());
+        let radius = conversion.gain(f64::from(1u32 << (format.bits() - bits)));
+        YcbcrLookup {
+            // Without subsampling there is nothing to reconstruct, and chroma is filtered as luma is.
+            per_texel: self.explicit || self.halved == [false; 2],
+            texels: Texels::new(self.picture, self.misread),
+            axes: coordinates.map(|along| along.iter().map(|&at| (at, OnceLock::new())).collect()),
+            accuracy,
+            grid: Grid::of_depth(bits),
+            radius: self.outputs.map(|output| radius[output]),
+            conversion,
+            sampling: self,
+        }
+    }
+}
+
+/// The legal footprints of one column or row.
+struct Axis {
+    luma: Vec<Footprint>,
+    chroma: Vec<Footprint>,
+    /// With a nearest chroma filter, an implementation may take midpoint on both axes whatever was asked.
+    midpoint_chroma: Vec<Footprint>,
+}
+
+/// One legal footprint along x and y, for luma and for chroma.
+#[derive(Clone, Copy)]
+struct Choice<'a> {
+    luma: [&'a Footprint; 2],
+    chroma: [&'a Footprint; 2],
+}
+
+pub(super) struct YcbcrLookup<'a> {
+    sampling: Sampling<'a>,
+    /// Each luma texel gets its chroma first, and all three channels are then filtered alike.
+    per_texel: bool,
+    texels: Texels<'a>,
+    conversion: Conversion,
+    /// The columns and the rows, each worked out when first needed: a fault model seldom outlives a few pixels.
+    axes: [Vec<(f64, OnceLock<Axis>)>; 2],
+    accuracy: Accuracy,
+    grid: Grid,
+    radius: Rgb,
+}
+
+impl YcbcrLookup<'_> {
+    #[inline]
+    fn axis(&self, axis: usize, index: usize) -> &Axis {
+        let (normalised, prepared) = &self.axes[axis][index];
+        prepared.get_or_init(|| self.sampling.axis(axis, *normalised, self.accuracy))
+    }
+
+    #[inline]
+    fn first_choice(&self, x: usize, y: usize) -> Choice<'_> {
+        let (column, row) = (self.axis(0, x), self.axis(1, y));
+        let luma = [&column.luma[0], &row.luma[0]];
+        Choice { luma, chroma: if self.per_texel { luma } else { [&column.chroma[0], &row.chroma[0]] } }
+    }
+
+    fn choices(&self, x: usize, y: usize) -> Vec<Choice<'_>> {
+        let (column, row) = (self.axis(0, x), self.axis(1, y));
+        let lumas = iproduct!(&column.luma, &row.luma).map(<[_; 2]>::from);
+        let separate =
+            iproduct!(&column.chroma, &row.chroma).chain(iproduct!(&column.midpoint_chroma, &row.midpoint_chroma));
+        let separate = iproduct!(lumas.clone(), separate).map(|(luma, chroma)| Choice { luma, chroma: chroma.into() });
+        let together = lumas.map(|luma| Choice { luma, chroma: luma });
+        let state = &self.sampling.state;
+        match (self.sampling.explicit, self.per_texel) {
+            (_, false) => separate.collect(),
+            // The implicit formulas can also be read as giving 4:4:4 chroma its own filter.
+            (false, true) if state.filter != state.chroma_filter => together.chain(separate).collect(),
+            _ => together.collect(),
+        }
+    }
+
+    /// Where explicit reconstruction looks for the chroma of a luma texel.
+    fn reconstruction_taps(&self, x: u32, y: u32) -> [Tap; 2] {
+        let Sampling { picture, state, halved, chroma_offset, .. } = &self.sampling;
+        let size = picture.channel_size(CB);
+        [(0, x, size.width), (1, y, size.height)].map(|(axis, index, texels)| {
+            let position = match (halved[axis], state.chroma_filter) {
+                (false, _) => f64::from(index),
+                (true, Filter::Nearest) => f64::from(index / 2),
+                (true, Filter::Linear) => f64::from(index) / 2.0 + chroma_offset[axis] - 0.25,
+            };
+            Tap::at(position, texels)
+        })
+    }
+
+    /// The code that the final filter sees.
+    #[inline]
+    fn texel(&self, channel: usize, x: u32, y: u32) -> f64 {
+        if channel == Y || !self.sampling.explicit {
+            return self.texels.code(channel, x, y);
+        }
+        let [along, down] = self.reconstruction_taps(x, y);
+        blend(along, down, |x, y| self.texels.code(channel, x, y))
+    }
+
+    #[inline]
+    fn inputs<T: Copy>(&self, constant: impl Fn(f64) -> T, channel: impl Fn(usize) -> T) -> [T; 3] {
+        self.sampling.inputs.map(|input| match input {
+            Input::Channel(index) => channel(index),
+            Input::Code(code) => constant(code),
+        })
+    }
+
+    #[inline]
+    fn codes(&self, choice: Choice) -> [f64; 3] {
+        self.inputs(
+            |code| code,
+            |channel| {
+                let [x, y] = if channel == Y { choice.luma } else { choice.chroma };
+                blend(x.exact, y.exact, |x, y| self.texel(channel, x, y))
+            },
+        )
+    }
+
+    /// Explicit reconstruction converts, and so clamps, each texel before the filter blends them.
+    fn converts_before_blending(&self, choice: Choice) -> bool {
+        self.sampling.explicit && choice.luma.iter().any(|axis| axis.exact.weight != 0.0)
+    }
+
+    fn clamps(&self, choice: Choice, codes: [f64; 3]) -> impl Iterator<Item = Clamps> {
+        self.conversion.clamps((!self.converts_before_blending(choice)).then_some(codes))
+    }
+
+    fn clamps_before_blending(&self, choice: Choice, clamps: Clamps) -> bool {
+        clamps != Clamps::default() && self.converts_before_blending(choice)
+    }
+
+    fn colour(&self, choice: Choice, codes: [f64; 3], clamps: Clamps) -> Rgb {
+        if !self.clamps_before_blending(choice, clamps) {
+            return self.conversion.exact(codes, clamps);
+        }
+        let converted =
+            |x, y| self.conversion.exact(self.inputs(|code| code, |channel| self.texel(channel, x, y)), clamps);
+        [0, 1, 2].map(|output| blend(choice.luma[0].exact, choice.luma[1].exact, |x, y| converted(x, y)[output]))
+    }
+
+    fn top(&self) -> f64 {
+        f64::from((1u32 << self.sampling.picture.format().bits()) - 1)
+    }
+
+    fn rounded_code(&self, code: f64) -> Interval {
+        let mut value = self.grid.round(Interval::at(code / self.top()));
+        // The Khronos suite allows a 10-bit texel this much more.
+        if self.sampling.picture.format().bits() == 10 {
+            value.low -= value.width() / 2.0;
+            value.high += value.width() / 2.0;
+        }
+        value
+    }
+
+    fn rounded_blend(&self, x: Tap, y: Tap, texel: impl Fn(u32, u32) -> Interval) -> Interval {
+        let round = |value| self.grid.round(value);
+        iproduct!(y.terms(), x.terms()).fold(Interval::at(0.0), |sum, ((row, down), (column, along))| {
+            let weight = round(round(Interval::at(along)) * round(Interval::at(down)));
+            round(sum + round(texel(column, row) * weight))
+        })
+    }
+
+    fn rounded_texel(&self, channel: usize, x: u32, y: u32) -> Interval {
+        let stored = |x, y| self.rounded_code(self.texels.code(channel, x, y));
+        if channel == Y || !self.sampling.explicit {
+            return stored(x, y);
+        }
+        let [along, down] = self.reconstruction_taps(x, y);
+        self.rounded_blend(along, down, stored)
+    }
+
+    /// A filtered channel, normalised: wherever the weights may fall, plus whatever rounding may add.
+    fn filtered(&self, channel: usize, [x, y]: [&Footprint; 2]) -> Interval {
+        let exact = |x, y| self.texel(channel, x, y) / self.top();
+        let rounding = iproduct!(&x.snapped, &y.snapped)
+            .map(|(&x, &y)| self.rounded_blend(x, y, |x, y| self.rounded_texel(channel, x, y)) - blend(x, y, exact));
+        spread(x, y, exact) + Interval::hull_of(rounding)
+    }
+
+    fn ordered<T: Copy>(&self, colour: [T; 3]) -> [T; 3] {
+        self.sampling.outputs.map(|output| colour[output])
+    }
+}
+
+impl Lookup for YcbcrLookup<'_> {
+    #[inline]
+    fn exact(&self, x: usize, y: usize) -> Rgb {
+        self.ordered(self.conversion.exact(self.codes(self.first_choice(x, y)), Clamps::default()))
+    }
+
+    fn radius(&self) -> Rgb {
+        self.radius
+    }
+
+    fn exact_answers(&self, x: usize, y: usize, visit: &mut dyn FnMut(Rgb) -> bool) {
+        let mut each_clamp = |choice| {
+            let codes = self.codes(choice);
+            self.clamps(choice, codes).all(|clamps| visit(self.ordered(self.colour(choice, codes, clamps))))
+        };
+        let _finished = each_clamp(self.first_choice(x, y)) && self.choices(x, y).into_iter().skip(1).all(each_clamp);
+    }
+
+    fn answers(&self, x: usize, y: usize) -> Vec<RgbAnswer> {
+        let mut answers = Vec::new();
+        for choice in self.choices(x, y) {
+            let codes = self.codes(choice);
+            let filtered = |channel| self.filtered(channel, if channel == Y { choice.luma } else { choice.chroma });
+            let values = self.inputs(|code| self.rounded_code(code), filtered);
+            for clamps in self.clamps(choice, codes) {
+                let exact = self.colour(choice, codes, clamps);
+                let (bounded, centre) = match self.clamps_before_blending(choice, clamps) {
+                    true => (Clamps::default(), self.conversion.exact(codes, Clamps::default())),
+                    false => (clamps, exact),
+                };
+                let bounds = self.conversion.bounds(values, bounded, self.grid);
+                let bounds = [0, 1, 2].map(|output| bounds[output] - (centre[output] - exact[output]));
+                answers.push(RgbAnswer { exact: self.ordered(exact), bounds: self.ordered(bounds) });
+            }
+        }
+        answers
+    }
+
+    fn codes(&self, x: usize, y: usize) -> Option<[f64; 3]> {
+        Some(self.codes(self.first_choice(x, y)))
+    }
+}

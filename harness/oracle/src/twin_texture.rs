@@ -1,0 +1,164 @@
+//! RGBA textures that between them span everything that a correct YCbCr sampler may give a shader.
+
+use itertools::{Itertools, iproduct};
+
+use chromacheck_core::model::Size;
+use chromacheck_core::request::Pixels;
+
+use crate::reference::{Accuracy, Expectation, Sampling, View};
+
+/// Taps up to 2 to this power texels apart are made to err in opposite directions.
+const STRIPE_BITS: u32 = 5;
+/// How many texels away a chroma sample can still be felt.
+const REACH: usize = 2;
+/// The twin may be stored as half floats.
+const HALF_STEP: f64 = 1.0 / 1024.0;
+
+/// How a linear filter over converted texels stands to the YCbCr sampler, between texel centres.
+#[derive(Clone, Copy, PartialEq)]
+pub enum FilterAgreement {
+    /// The two are the same function.
+    Everywhere,
+    WhereFlat,
+}
+
+/// The converted frame of one video, and how far each texel may be from it.
+#[derive(Clone)]
+pub struct TwinTexture {
+    pub centre: Pixels,
+    /// The frame under each optional clamp of the codes that changes it.
+    clamped_codes: Vec<Pixels>,
+    rounding: [f64; 3],
+    /// For each texel, beyond rounding.
+    slack: Vec<f32>,
+}
+
+/// One way to stray from the centre.
+#[derive(Clone, Copy)]
+pub struct Perturbation {
+    /// For each channel, from -1 to 1.
+    lean: [f64; 3],
+    /// The axis and the bit of a texel's position that turn the lean round.
+    stripes: Option<(usize, u32)>,
+    /// Which of the frames under a clamp of the codes it starts from.
+    clamped_codes: Option<usize>,
+    clamps_colour: bool,
+    /// This video leans against the others.
+    contrary: Option<usize>,
+}
+
+impl TwinTexture {
+    /// `sampling` may be a faulty one. `clamped` is the same on each picture with its codes clamped.
+    pub fn new(
+        size: Size,
+        sampling: Sampling,
+        clamped: &[Sampling],
+        agreement: FilterAgreement,
+        accuracy: Accuracy,
+    ) -> Self {
+        let centre = converted(size, sampling);
+        let share = match agreement {
+            // The weights snap to a grid, which in a chroma plane is twice as coarse.
+            FilterAgreement::Everywhere => 2.0 * 0.5f32.powi(accuracy.sub_texel_bits as i32),
+            // One texel's luma can meet another's chroma, which lies outside both colours.
+            FilterAgreement::WhereFlat => 2.0,
+        };
+        Self {
+            clamped_codes: clamped.iter().map(|&it| converted(size, it)).filter(|it| *it != centre).collect(),
+            rounding: rounding(sampling, accuracy),
+            slack: unevenness(&centre).into_iter().map(|range| range * share).collect(),
+            centre,
+        }
+    }
+
+    /// A sampler that gives `colour` wherever it is asked.
+    pub fn flat(size: Size, colour: [f64; 4]) -> Self {
+        let centre = Pixels::from_fn(size, |_, _| colour);
+        Self { centre, clamped_codes: Vec::new(), rounding: [0.0; 3], slack: vec![0.0; size.area()] }
+    }
+
+    /// `video` is its place among the shader's videos.
+    pub fn perturbed(&self, perturbation: Perturbation, video: usize) -> Pixels {
+        let base = perturbation.clamped_codes.and_then(|index| self.clamped_codes.get(index)).unwrap_or(&self.centre);
+        Pixels::from_fn(base.size, |x, y| {
+            let is_odd = perturbation.stripes.is_some_and(|(axis, bit)| [x, y][axis] >> bit & 1 == 1);
+            let sign = if is_odd != (perturbation.contrary == Some(video)) { -1.0 } else { 1.0 };
+            let slack = f64::from(self.slack[y * base.size.width as usize + x]);
+            let mut colour = base.at(x, y);
+            for (channel, value) in colour[..3].iter_mut().enumerate() {
+                *value += sign * perturbation.lean[channel] * (self.rounding[channel] + slack);
+                *value = if perturbation.clamps_colour { value.clamp(0.0, 1.0) } else { *value };
+            }
+            colour
+        })
+    }
+
+    /// Pictures that are nothing like the frame: a pixel that none of them changes does not show this video.
+    pub fn contrasts(&self) -> [Pixels; 4] {
+        let changes: [fn([f64; 4]) -> [f64; 4]; 4] = [
+            |[r, g, b, a]| [1.0 - r, 1.0 - g, 1.0 - b, a],
+            |[r, g, b, a]| [g, b, r, a],
+            |[.., a]| [0.0, 0.0, 0.0, a],
+            |[.., a]| [1.0, 1.0, 1.0, a],
+        ];
+        changes.map(|change| Pixels::from_fn(self.centre.size, |x, y| change(self.centre.at(x, y))))
+    }
+
+    fn leaves_the_gamut(&self) -> bool {
+        self.centre.values.iter().flatten().any(|value| !(0.0..=1.0).contains(value))
+    }
+}
+
+impl Perturbation {
+    pub const CENTRE: Self =
+        Self { lean: [0.0; 3], stripes: None, clamped_codes: None, clamps_colour: false, contrary: None };
+
+    /// Each channel goes to its bounds separately, and half-way there, since a shader need not be monotonic.
+    pub fn all(videos: &[TwinTexture]) -> Vec<Self> {
+        let leaning = |lean| Self { lean, ..Self::CENTRE };
+        let ends = || [-1.0, 1.0];
+        let corners = iproduct!(ends(), ends(), ends()).map(|lean| leaning(lean.into())).collect_vec();
+        let inner = corners.iter().map(|corner| leaning(corner.lean.map(|end| end / 2.0)));
+        // Unequal, so that they do not cancel in a difference of two channels.
+        let striped = iproduct!(0..2, 0..STRIPE_BITS, ends()).map(|(axis, bit, end)| Self {
+            stripes: Some((axis, bit)),
+            ..leaning(if bit % 2 == 0 { [end, 0.6 * end, end] } else { [0.6 * end, end, 0.8 * end] })
+        });
+        let code_clamps = videos.iter().map(|video| video.clamped_codes.len()).max().unwrap_or(0);
+        let colour_clamps = [false].into_iter().chain(videos.iter().any(TwinTexture::leaves_the_gamut).then_some(true));
+        let clamped = iproduct!([None].into_iter().chain((0..code_clamps).map(Some)), colour_clamps, &corners)
+            .map(|(clamped_codes, clamps_colour, &corner)| Self { clamped_codes, clamps_colour, ..corner });
+        let opposed = iproduct!(1..videos.len(), &corners).map(|(video, &it)| Self { contrary: Some(video), ..it });
+        clamped.chain(inner).chain(striped).chain(opposed).collect()
+    }
+}
+
+pub fn converted(size: Size, sampling: Sampling) -> Pixels {
+    Expectation::of_ycbcr(&[sampling], View::of_centres(size)).picture()
+}
+
+/// The reference's widest bounds at scattered places between texel centres, where the most terms are rounded.
+fn rounding(sampling: Sampling, accuracy: Accuracy) -> [f64; 3] {
+    const PLACES: usize = 7;
+    let view = View { uv: [0.013, 0.991], accuracy, ..View::of_centres(Size::new(PLACES as u32, PLACES as u32)) };
+    let expectation = Expectation::of_ycbcr(&[sampling], view);
+    let answers = iproduct!(0..PLACES, 0..PLACES).filter_map(|(x, y)| expectation.answers(x, y).first().copied());
+    answers.fold([HALF_STEP; 3], |widest, answer| {
+        [0, 1, 2].map(|channel| {
+            let (exact, bounds) = (answer.exact[channel], answer.bounds[channel]);
+            widest[channel].max(bounds.high - exact).max(exact - bounds.low)
+        })
+    })
+}
+
+/// For each texel, the most that any channel differs within reach of it.
+fn unevenness(picture: &Pixels) -> Vec<f32> {
+    let (width, height) = (picture.size.width as usize, picture.size.height as usize);
+    let near = |at: usize, length: usize| at.saturating_sub(REACH)..(at + REACH + 1).min(length);
+    let texel = |x, y| {
+        let own = picture.values[y * width + x];
+        let others = near(y, height).flat_map(|row| &picture.values[row * width..][near(x, width)]);
+        others.fold(0.0, |most: f32, other| (0..3).fold(most, |most, at| most.max((other[at] - own[at]).abs())))
+    };
+    picture.size.map_rows(|y| (0..width).map(|x| texel(x, y)).collect_vec()).concat()
+}

@@ -1,0 +1,46 @@
+//! The worker's side.
+
+use std::io::{BufRead, BufReader, Read, Write};
+
+use anyhow::{Context, Result};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::exit::PANIC_CODE;
+use super::link::{self, Socket};
+
+pub struct Channel {
+    socket: BufReader<Socket>,
+    buffer: Vec<u8>,
+}
+
+impl Channel {
+    pub fn open() -> Result<Self> {
+        let socket = link::connect().context("a worker is started by chromacheck itself, not by hand")?;
+        // Inside a library's callback a panic would abort, and so read as that library's crash.
+        let report_panic = std::panic::take_hook();
+        std::panic::set_hook(Box::new(move |panic| {
+            report_panic(panic);
+            std::process::exit(PANIC_CODE)
+        }));
+        Ok(Self { socket: BufReader::with_capacity(64 << 10, socket), buffer: Vec::new() })
+    }
+
+    /// The next request, or `None` when the supervisor has hung up.
+    pub fn receive<T: DeserializeOwned>(&mut self) -> Result<Option<T>> {
+        if self.socket.fill_buf()?.is_empty() {
+            return Ok(None);
+        }
+        let mut header = [0; link::HEADER_BYTES];
+        self.socket.read_exact(&mut header)?;
+        self.buffer.clear();
+        self.socket.by_ref().take(u64::from_le_bytes(header)).read_to_end(&mut self.buffer)?;
+        postcard::from_bytes(&self.buffer).map(Some).context("cannot read the supervisor's request")
+    }
+
+    pub fn send(&mut self, message: &impl Serialize) -> Result<()> {
+        self.buffer.clear();
+        link::append_frame(&mut self.buffer, message);
+        self.socket.get_mut().write_all(&self.buffer).context("cannot reach the supervisor")
+    }
+}

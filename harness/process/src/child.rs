@@ -1,0 +1,148 @@
+//! Child processes that cannot outlive this one, whether workers or plain programs.
+
+use std::collections::VecDeque;
+use std::io::{self, Read};
+use std::process::{Child, Command, ExitStatus, Stdio};
+use std::sync::{Arc, LazyLock, Mutex, mpsc};
+use std::time::{Duration, Instant};
+
+/// A child in a process group of its own, so that Ctrl-C does not reach it. Dropping it kills the group.
+pub struct Process {
+    pub child: Child,
+    status: Option<ExitStatus>,
+    printed: Arc<Mutex<VecDeque<u8>>>,
+    /// Disconnects when the child's output ends.
+    printing: mpsc::Receiver<()>,
+}
+
+impl Process {
+    /// Starts `command`, and keeps the last `kept_bytes` of its two output streams.
+    pub fn spawn(mut command: Command, kept_bytes: usize) -> io::Result<Self> {
+        let (mut reader, writer) = io::pipe()?;
+        command.stdout(writer.try_clone()?).stderr(writer);
+        confine(&mut command);
+        let child = spawn_from_lasting_thread(command)?;
+        let (still_printing, printing) = mpsc::channel();
+        let process = Self { child, status: None, printed: Arc::default(), printing };
+        let printed = Arc::clone(&process.printed);
+        std::thread::Builder::new().spawn(move || {
+            let mut chunk = [0; 8192];
+            while let Ok(count @ 1..) = reader.read(&mut chunk) {
+                let mut printed = printed.lock().unwrap();
+                printed.extend(&chunk[..count]);
+                let excess = printed.len().saturating_sub(kept_bytes);
+                printed.drain(..excess);
+            }
+            drop(still_printing);
+        })?;
+        Ok(process)
+    }
+
+    /// How it ended, if it does so within `timeout`.
+    pub fn wait(&mut self, timeout: Duration) -> Option<ExitStatus> {
+        let start = Instant::now();
+        // Its output closes as it ends, which nearly always spares the polling.
+        let _ = self.printing.recv_timeout(timeout.min(Duration::from_secs(1)));
+        let mut pause = Duration::from_micros(50);
+        while self.status.is_none() {
+            self.status = self.child.try_wait().ok().flatten();
+            if self.status.is_some() {
+                kill_group(&mut self.child);
+            } else if start.elapsed() >= timeout {
+                break;
+            } else {
+                std::thread::sleep(pause);
+                pause = (pause * 2).min(Duration::from_millis(10));
+            }
+        }
+        self.status
+    }
+
+    /// Ends it, and gives what it printed.
+    pub fn finish(&mut self) -> String {
+        self.kill();
+        let _ = self.printing.recv_timeout(Duration::from_millis(500));
+        String::from_utf8_lossy(self.printed.lock().unwrap().make_contiguous()).into_owned()
+    }
+
+    fn kill(&mut self) {
+        if self.status.is_none() {
+            kill_group(&mut self.child);
+            // A process stuck inside a kernel driver never dies, and must not take the run with it.
+            self.wait(Duration::from_secs(5));
+        }
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        self.kill();
+    }
+}
+
+/// What a program did.
+pub struct Finished {
+    /// `None` when it ran out of time.
+    pub status: Option<ExitStatus>,
+    /// Both output streams, interleaved.
+    pub printed: String,
+}
+
+/// Runs a program that takes no input, for at most `timeout`.
+pub fn run_to_end(mut command: Command, timeout: Duration) -> io::Result<Finished> {
+    command.stdin(Stdio::null());
+    let mut process = Process::spawn(command, 16 << 20)?;
+    let status = process.wait(timeout);
+    Ok(Finished { status, printed: process.finish() })
+}
+
+/// Linux sends the parent-death signal when the spawning *thread* ends, so that thread must last.
+fn spawn_from_lasting_thread(command: Command) -> io::Result<Child> {
+    type Order = (Command, mpsc::Sender<io::Result<Child>>);
+    static SPAWNER: LazyLock<mpsc::Sender<Order>> = LazyLock::new(|| {
+        let (sender, orders) = mpsc::channel::<Order>();
+        std::thread::spawn(move || {
+            for (mut command, reply) in orders {
+                let _ = reply.send(command.spawn());
+            }
+        });
+        sender
+    });
+    let (reply, child) = mpsc::channel();
+    SPAWNER.send((command, reply)).expect("the spawner never ends");
+    child.recv().expect("the spawner always replies")
+}
+
+#[cfg(unix)]
+fn confine(command: &mut Command) {
+    use std::os::unix::process::CommandExt;
+    let parent = std::process::id();
+    // A limit of one byte also stops dumps that are piped to a handler, which zero does not.
+    let no_core = libc::rlimit { rlim_cur: 1, rlim_max: 1 };
+    // SAFETY: between fork and exec this makes only system calls, which neither allocate nor lock.
+    unsafe {
+        command.process_group(0).pre_exec(move || {
+            libc::setrlimit(libc::RLIMIT_CORE, &no_core);
+            #[cfg(target_os = "linux")]
+            libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL);
+            if std::os::unix::process::parent_id() == parent { Ok(()) } else { Err(io::ErrorKind::Other.into()) }
+        });
+    }
+}
+
+#[cfg(unix)]
+fn kill_group(child: &mut Child) {
+    // SAFETY: it takes no pointers. The child leads the group, whose number stays taken while it has members.
+    unsafe { libc::killpg(child.id() as libc::pid_t, libc::SIGKILL) };
+}
+
+#[cfg(windows)]
+fn confine(command: &mut Command) {
+    const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
+    std::os::windows::process::CommandExt::creation_flags(command, CREATE_NEW_PROCESS_GROUP);
+}
+
+#[cfg(windows)]
+fn kill_group(child: &mut Child) {
+    let _ = child.kill();
+}

@@ -1,0 +1,93 @@
+//! Runs a tool, as a process of its own or as a library in a warm worker.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, bail};
+
+use chromacheck_core::timing;
+
+use super::child::run_to_end;
+use super::exit::{Crash, Death};
+use super::library::{Call, Reply};
+use super::supervisor::Worker;
+
+/// Compilers' libraries leak, so a worker is replaced after this many calls.
+const CALLS_PER_WORKER: u32 = 500;
+
+/// A tool's log, and whether it was content.
+pub type Ran = Result<Reply, Death>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reuse {
+    /// Results, in memory and on disk, and warm workers.
+    Everything,
+    /// Every call starts fresh processes.
+    Nothing,
+}
+
+pub struct Launcher {
+    pub timeout: Duration,
+    reuse: Reuse,
+    /// By library, with the number of calls that each has served.
+    idle: Mutex<HashMap<PathBuf, Vec<(Worker, u32)>>>,
+}
+
+impl Launcher {
+    pub fn new(timeout: Duration, reuse: Reuse) -> Self {
+        Self { timeout, reuse, idle: Mutex::default() }
+    }
+
+    pub fn keeps_workers(&self) -> bool {
+        self.reuse == Reuse::Everything
+    }
+
+    pub fn execute(&self, program: &Path, arguments: &[String], folder: &Path) -> Result<Ran> {
+        let mut command = Command::new(program);
+        command.args(arguments).current_dir(folder);
+        let start = Instant::now();
+        let finished =
+            run_to_end(command, self.timeout).with_context(|| format!("cannot run {}", program.display()))?;
+        let (log, time) = (finished.printed, start.elapsed());
+        timing::IN_COMPILERS.add(time);
+        let Some(status) = finished.status else { return Ok(Err(Death::TimedOut)) };
+        Ok(match status.code() {
+            Some(0) => Ok(Reply { succeeded: true, log, time }),
+            Some(126 | 127) => bail!("cannot run {}: {}", program.display(), log.trim()),
+            // 129 to 159 is how a wrapper script passes on a signal. A refusal always gives its reason.
+            Some(-1 | 1..=125 | 160..=255) if !log.trim().is_empty() => Ok(Reply { succeeded: false, log, time }),
+            _ => Err(Death::Crashed(Crash { exit: status.into(), output: log })),
+        })
+    }
+
+    /// `worker` starts a process that serves the library, and is used only when none is idle.
+    pub fn call(&self, call: &Call, worker: Command) -> Result<Ran> {
+        let warm = self.idle.lock().unwrap().get_mut(&call.library).and_then(Vec::pop);
+        if let Some((worker, calls)) = warm {
+            match self.call_on(worker, calls, call)? {
+                // An earlier job may have done the damage. Only a fresh worker's crash is this job's.
+                Err(Death::Crashed(_)) => {}
+                ran => return Ok(ran),
+            }
+        }
+        self.call_on(Worker::spawn(worker)?, 0, call)
+    }
+
+    fn call_on(&self, mut worker: Worker, calls: u32, call: &Call) -> Result<Ran> {
+        worker.send(call);
+        let reply = match worker.receive::<Result<Reply, String>>(self.timeout) {
+            Ok(reply) => reply.map_err(anyhow::Error::msg)?,
+            Err(Death::Crashed(how)) if how.exit.is_failure_to_start() => bail!("cannot start a worker: {how}"),
+            Err(Death::Crashed(how)) if how.exit.is_panic() => bail!("the compile worker failed: {how}"),
+            Err(death) => return Ok(Err(death)),
+        };
+        timing::IN_COMPILERS.add(reply.time);
+        if self.keeps_workers() && calls < CALLS_PER_WORKER {
+            self.idle.lock().unwrap().entry(call.library.clone()).or_default().push((worker, calls + 1));
+        }
+        Ok(Ok(reply))
+    }
+}

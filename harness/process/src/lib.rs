@@ -1,0 +1,27 @@
+//! Supervised child processes, for code that may crash or hang: drivers and compiler libraries.
+
+mod channel;
+mod child;
+mod exit;
+mod launcher;
+mod library;
+mod link;
+mod supervisor;
+
+pub use channel::Channel;
+pub use child::{Finished, run_to_end};
+pub use exit::{Crash, Death, Exit};
+pub use launcher::{Launcher, Ran, Reuse};
+pub use library::{Call, Logged, Reply, serve_calls, serve_library};
+pub use supervisor::Worker;
+
+use std::process::Command;
+
+use anyhow::{Context, Result};
+
+/// The command that starts this executable as a worker of `kind`.
+pub fn worker_command(kind: &str) -> Result<Command> {
+    let mut command = Command::new(std::env::current_exe().context("cannot find this program's own executable")?);
+    command.args(["worker", kind]);
+    Ok(command)
+}

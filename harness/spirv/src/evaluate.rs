@@ -1,0 +1,63 @@
+//! The values of constant instructions.
+
+use std::collections::HashMap;
+
+use rspirv::dr::{Instruction, Operand};
+use rspirv::spirv::Op;
+
+use super::operands::{Id, Operands};
+
+/// The bits of a scalar constant, given those before it.
+pub(super) fn evaluate(instruction: &Instruction, known: &HashMap<Id, u64>) -> Option<u64> {
+    match (instruction.op(), instruction.operands.first()) {
+        (Op::ConstantTrue | Op::SpecConstantTrue, _) => Some(1),
+        (Op::ConstantFalse | Op::SpecConstantFalse | Op::ConstantNull, _) => Some(0),
+        (Op::Constant | Op::SpecConstant, Some(&Operand::LiteralBit32(bits))) => Some(bits.into()),
+        (Op::Constant | Op::SpecConstant, Some(&Operand::LiteralBit64(bits))) => Some(bits),
+        (Op::SpecConstantOp, Some(&Operand::LiteralSpecConstantOpInteger(op))) => {
+            let operand = |position| u32::try_from(*known.get(&instruction.id(position))?).ok();
+            match op {
+                Op::Select => operand(if operand(1)? != 0 { 2 } else { 3 }),
+                Op::SConvert | Op::UConvert => operand(1),
+                Op::SNegate => Some(operand(1)?.wrapping_neg()),
+                Op::Not => Some(!operand(1)?),
+                Op::LogicalNot => Some((operand(1)? == 0).into()),
+                _ => binary(op, operand(1)?, operand(2)?),
+            }
+            .map(u64::from)
+        }
+        _ => None,
+    }
+}
+
+/// The 32-bit arithmetic of which array lengths are made.
+fn binary(op: Op, a: u32, b: u32) -> Option<u32> {
+    let (signed_a, signed_b) = (a.cast_signed(), b.cast_signed());
+    Some(match op {
+        Op::IAdd => a.wrapping_add(b),
+        Op::ISub => a.wrapping_sub(b),
+        Op::IMul => a.wrapping_mul(b),
+        Op::UDiv => a.checked_div(b)?,
+        Op::SDiv => signed_a.checked_div(signed_b)?.cast_unsigned(),
+        Op::UMod => a.checked_rem(b)?,
+        Op::SRem => signed_a.checked_rem(signed_b)?.cast_unsigned(),
+        Op::SMod if signed_b > 0 => signed_a.rem_euclid(signed_b).cast_unsigned(),
+        Op::ShiftLeftLogical => a.checked_shl(b)?,
+        Op::ShiftRightLogical => a.checked_shr(b)?,
+        Op::ShiftRightArithmetic => signed_a.checked_shr(b)?.cast_unsigned(),
+        Op::BitwiseOr | Op::LogicalOr => a | b,
+        Op::BitwiseAnd | Op::LogicalAnd => a & b,
+        Op::BitwiseXor => a ^ b,
+        Op::IEqual | Op::LogicalEqual => (a == b).into(),
+        Op::INotEqual | Op::LogicalNotEqual => (a != b).into(),
+        Op::ULessThan => (a < b).into(),
+        Op::ULessThanEqual => (a <= b).into(),
+        Op::UGreaterThan => (a > b).into(),
+        Op::UGreaterThanEqual => (a >= b).into(),
+        Op::SLessThan => (signed_a < signed_b).into(),
+        Op::SLessThanEqual => (signed_a <= signed_b).into(),
+        Op::SGreaterThan => (signed_a > signed_b).into(),
+        Op::SGreaterThanEqual => (signed_a >= signed_b).into(),
+        _ => return None,
+    })
+}

@@ -1,0 +1,65 @@
+//! The rules by name, and the record of a broken one.
+
+use rspirv::spirv::Op;
+use serde::{Deserialize, Serialize};
+
+use chromacheck_core::model::Slot;
+use chromacheck_core::model::words::{Word, words};
+
+use super::location::Location;
+
+words! {
+    /// Prints and is stored as its VUID. Its number alone also parses.
+    pub enum Rule as "rule" {
+        SeparateSampler = "VUID-RuntimeSpirv-OpTypeSampler-12203" | "12203",
+        SeparateImage = "VUID-RuntimeSpirv-OpTypeImage-12204" | "12204",
+        NonConstantIndex = "VUID-RuntimeSpirv-None-12205" | "12205",
+        SampledImageUse = "VUID-RuntimeSpirv-OpTypeSampledImage-12206" | "12206",
+        ImageUse = "VUID-RuntimeSpirv-OpTypeImage-12207" | "12207",
+        Offset = "VUID-RuntimeSpirv-ConstOffset-10718" | "10718",
+    }
+}
+
+impl Rule {
+    pub fn vuid(self) -> &'static str {
+        self.name()
+    }
+
+    /// What it demands.
+    pub fn summary(self) -> &'static str {
+        match self {
+            Self::SeparateSampler => "A YCbCr sampler must not be a variable of its own",
+            Self::SeparateImage => "A YCbCr image must not be a variable of its own",
+            Self::NonConstantIndex => "Only constants may select a YCbCr image",
+            Self::SampledImageUse => "A YCbCr image must not be gathered from, nor asked for a level of detail",
+            Self::ImageUse => "Without its sampler, a YCbCr image may only be asked its size and levels",
+            Self::Offset => "A YCbCr image must not be sampled with an offset",
+        }
+    }
+
+    /// Fetches, gathers and offsets ask for what a driver may have no code for, so they can take a GPU down.
+    pub fn unsafe_to_execute(self) -> bool {
+        matches!(self, Self::SampledImageUse | Self::ImageUse | Self::Offset)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Finding {
+    pub rule: Rule,
+    /// The variable at fault: the YCbCr image, or a sampler of it.
+    pub variable: String,
+    /// The YCbCr image, with its slot and whether it is an array.
+    pub image: String,
+    pub slot: Slot,
+    pub array: bool,
+    /// One sentence, with no full stop.
+    pub explanation: String,
+    /// Disassembled.
+    pub instruction: String,
+    /// Of that instruction. Not stored, since the advice that needs it is.
+    #[serde(skip)]
+    pub op: Option<Op>,
+    /// The instruction's line in `Module::disassemble`, from 0.
+    pub index: usize,
+    pub location: Option<Location>,
+}

@@ -1,0 +1,44 @@
+//! Reading SPIR-V: what an entry point needs, and whether it keeps the rules for YCbCr images.
+//!
+//! [`planner`] turns that into a request for a driver.
+
+mod constants;
+mod decode;
+mod entry;
+mod evaluate;
+mod finding;
+mod flow;
+mod handles;
+mod listing;
+mod location;
+mod members;
+mod module;
+mod names;
+mod operands;
+pub mod planner;
+mod precision;
+mod reflect;
+mod resolve;
+mod resources;
+mod rules;
+mod strip;
+#[cfg(test)]
+mod tests;
+mod types;
+mod varyings;
+
+pub use entry::EntryPoint;
+pub use finding::{Finding, Rule};
+pub use location::Location;
+pub use members::{Block, Member};
+pub use module::Module;
+pub use names::name_match;
+pub use precision::Precision;
+pub use reflect::Reflection;
+pub use resolve::YcbcrImage;
+pub use resources::{ImageType, Variable};
+pub use rspirv::spirv::Op;
+pub use rules::check;
+pub use strip::strip_reflection;
+pub use types::{Length, Scalar, ScalarKind};
+pub use varyings::Varying;

@@ -1,0 +1,58 @@
+//! What a case asks of the host side.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use chromacheck_core::model::{DescriptorKind, DescriptorModel, Size, Slot, VariableRef};
+use chromacheck_core::request::{Needs, Texture, Video};
+
+/// Everything that stays the same across the tests of one build of a case.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct BindingSpec {
+    /// One for each YCbCr image.
+    pub images: Vec<ImageRef>,
+    /// The application's own layout, in place of a reflected one.
+    pub layout: Option<Vec<LayoutEntry>>,
+    /// Buffer members, push and specialization constants, stage inputs and the colours of other textures, by name.
+    pub values: BTreeMap<String, Value>,
+    pub descriptors: DescriptorModel,
+    pub needs: Needs,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum ImageRef {
+    /// The shader's only texture.
+    Only,
+    /// With an element, that one of an array. Elements that no image names take the array's first image.
+    Variable { variable: VariableRef, element: Option<u32> },
+    /// One ordinary texture for each plane, in order.
+    Planes(Vec<VariableRef>),
+    /// An ordinary texture that holds the result of a first pass.
+    Converted(Option<VariableRef>),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct LayoutEntry {
+    pub slot: Slot,
+    pub kind: DescriptorKind,
+    pub count: u32,
+}
+
+/// A scalar, or the components of a vector, matrix or array in order. `true` is 1.
+pub type Value = Vec<f64>;
+
+/// What stands behind one of the binding spec's images in one render.
+#[derive(Clone, Debug)]
+pub enum Feed {
+    Video(Video),
+    /// The twin, or the result of a first pass.
+    Texture(Texture),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Target {
+    pub size: Size,
+    /// `uv` at the left and top edges, and at the right and bottom edges.
+    pub uv: [f32; 2],
+}

@@ -1,0 +1,151 @@
+//! The contents of buffers and push constants.
+
+use itertools::{Itertools, iproduct};
+
+use super::error::{PlanError, refuse};
+use super::values::{self, Values};
+use crate::{Block, Length, Member, ScalarKind};
+
+/// A runtime array gets an element for each pixel of a 128x128 target, as far as this many bytes allow.
+const RUNTIME_ELEMENTS: u64 = 128 * 128;
+const RUNTIME_BYTES: u64 = 1 << 20;
+const MAX_BYTES: u64 = 1 << 24;
+
+/// How `values` may name a block.
+pub struct Names<'a> {
+    /// The form that survives stripping: its slot, or `push`.
+    pub place: String,
+    pub is_called: &'a dyn Fn(&str) -> bool,
+}
+
+pub struct Contents {
+    pub bytes: Vec<u8>,
+    /// What they hold, in words.
+    pub description: String,
+}
+
+/// Zeros, identity matrices, and what `values` says.
+pub fn fill(block: &Block, names: &Names, values: &mut Values) -> Result<Contents, PlanError> {
+    let scalars = block.members.iter().map(|member| lengths(member).fold(1, u64::saturating_mul));
+    let size = block.members.iter().map(end).fold(block.bytes, u64::max);
+    if scalars.fold(0, u64::saturating_add).max(size) > MAX_BYTES {
+        refuse!(NotRunnable, "its buffer at {} is larger than the {MAX_BYTES} bytes that can be supplied", names.place);
+    }
+    let mut bytes = vec![0; size.next_multiple_of(4) as usize];
+    let mut said = Vec::new();
+    let mut set = |name: &str, parts: &[(&Member, u64)], value: &[f64]| {
+        said.push(format!("{name} = {}", values::show(value)));
+        write(&mut bytes, name, parts, value)
+    };
+
+    let names_member = |typed: &str| block.members.iter().any(|member| indices(member, names, typed).is_some());
+    let names_block = |typed: &str| typed == names.place || ((names.is_called)(typed) && !names_member(typed));
+    let whole = values.take_all(&names.place, names_block);
+    for &(name, value) in &whole {
+        let parts = block.members.iter().flat_map(|member| elements(member, &[])).sorted_by_key(|part| part.1);
+        set(name, &parts.collect_vec(), value)?;
+    }
+    let mut identities = Vec::new();
+    for member in &block.members {
+        let given = values.take_all(&member.name, |typed| indices(member, names, typed).is_some());
+        if given.is_empty() && whole.is_empty() && is_square(member) {
+            identities.push(member);
+        }
+        for (name, value) in given {
+            let indices = indices(member, names, name).unwrap_or_default();
+            if indices.len() > member.arrays.len() || indices.iter().zip(lengths(member)).any(|(at, n)| *at >= n) {
+                refuse!(Mistake, "`values` has `{name}`, but `{}` has no such element", member.name);
+            }
+            set(name, &elements(member, &indices), value)?;
+        }
+    }
+    for member in identities {
+        let side = member.numeric.rows;
+        let identity = iproduct!(0..side, 0..side).map(|(column, row)| f64::from(column == row)).collect_vec();
+        elements(member, &[]).into_iter().try_for_each(|part| write(&mut bytes, &member.name, &[part], &identity))?;
+        said.push(format!("{} = the identity", member.name));
+    }
+    let description = if said.is_empty() { "all zeros".into() } else { format!("{}; any others 0", said.join(", ")) };
+    Ok(Contents { bytes, description })
+}
+
+/// A transform of zeros would send every pixel to one point.
+fn is_square(member: &Member) -> bool {
+    let numeric = member.numeric;
+    numeric.columns > 1 && numeric.columns == numeric.rows && numeric.scalar.kind == ScalarKind::Float
+}
+
+/// The array indices in `typed`, if it names this member, with or without the block's name before it.
+fn indices(member: &Member, names: &Names, typed: &str) -> Option<Vec<u64>> {
+    let mut pieces = typed.split('[');
+    let mut name = pieces.next()?.to_owned();
+    let mut indices = Vec::new();
+    for piece in pieces {
+        let (index, rest) = piece.split_once(']')?;
+        indices.push(index.trim().parse().ok()?);
+        name.push_str(rest);
+    }
+    let in_block =
+        |(block, rest): (&str, &str)| (block == names.place || (names.is_called)(block)) && member.is_called(rest);
+    (member.is_called(&name) || name.split_once('.').is_some_and(in_block)).then_some(indices)
+}
+
+fn lengths(member: &Member) -> impl Iterator<Item = u64> {
+    member.arrays.iter().map(|array| match array.length.count() {
+        Some(count) => count.into(),
+        None => (RUNTIME_BYTES / u64::from(array.stride.max(1))).clamp(1, RUNTIME_ELEMENTS),
+    })
+}
+
+/// Where its outermost array ends.
+fn end(member: &Member) -> u64 {
+    let outermost = member.arrays.first().zip(lengths(member).next());
+    outermost.map_or(0, |(array, length)| member.offset.saturating_add(length * u64::from(array.stride)))
+}
+
+/// The offset of each scalar, vector or matrix under the leading `indices`.
+fn elements<'a>(member: &'a Member, indices: &[u64]) -> Vec<(&'a Member, u64)> {
+    let mut offsets = vec![member.offset];
+    for (depth, (array, length)) in member.arrays.iter().zip(lengths(member)).enumerate() {
+        let range = indices.get(depth).map_or(0..length, |&index| index..index + 1);
+        offsets = iproduct!(offsets, range).map(|(base, index)| base + index * u64::from(array.stride)).collect();
+    }
+    offsets.into_iter().map(|offset| (member, offset)).collect()
+}
+
+/// A value may stop short only in a runtime array.
+fn write(bytes: &mut [u8], name: &str, parts: &[(&Member, u64)], value: &[f64]) -> Result<(), PlanError> {
+    let components = |member: &Member| (member.numeric.rows * member.numeric.columns) as usize;
+    let wanted: usize = parts.iter().map(|(member, _)| components(member)).sum();
+    let open_ended =
+        parts.len() > 1 && parts.iter().any(|(it, _)| it.arrays.iter().any(|it| it.length == Length::Runtime));
+    if value.len() > wanted || (value.len() < wanted && !open_ended) {
+        return Err(values::wrong_length(name, wanted, value));
+    }
+    let scalars = parts.iter().flat_map(|&(member, start)| {
+        iproduct!(0..u64::from(member.numeric.columns), 0..u64::from(member.numeric.rows)).map(move |(column, row)| {
+            (member, start + column * u64::from(member.column_stride) + row * u64::from(member.row_stride))
+        })
+    });
+    for ((member, offset), number) in scalars.zip(value) {
+        let encoded = values::encode(name, member.numeric.scalar, *number)?;
+        let Some(place) = bytes.get_mut(offset as usize..offset as usize + encoded.len()) else {
+            refuse!(NotRunnable, "the member `{}` lies outside its block", member.name);
+        };
+        place.copy_from_slice(&encoded);
+    }
+    Ok(())
+}
+
+/// Whether `typed` names this member or a part of it.
+pub fn names(member: &Member, names: &Names, typed: &str) -> bool {
+    indices(member, names, typed).is_some()
+}
+
+/// Lays one view of a buffer over another. Where they both have something to say, the later wins.
+pub fn overlay(bytes: &mut Vec<u8>, view: &[u8]) {
+    bytes.resize(bytes.len().max(view.len()), 0);
+    for (word, new) in bytes.chunks_mut(4).zip(view.chunks(4)).filter(|(_, new)| new.iter().any(|byte| *byte != 0)) {
+        word.copy_from_slice(new);
+    }
+}

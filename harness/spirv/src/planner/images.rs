@@ -1,0 +1,62 @@
+//! The variables that a case's images stand for.
+
+use itertools::Itertools;
+
+use chromacheck_core::model::VariableRef;
+
+use super::binding_spec::ImageRef;
+use super::error::{PlanError, refuse};
+use crate::{Reflection, YcbcrImage};
+
+/// The wishes' images, found in one shader. Finding them is a step of its own because the rules need no plan.
+#[derive(Clone, Debug)]
+pub struct Images(pub(super) Vec<Image>);
+
+/// One texture variable, or one element of it, and the feed behind it.
+#[derive(Clone, Debug)]
+pub(super) struct Image {
+    pub variables: YcbcrImage,
+    pub element: Option<u32>,
+    /// Its place among the binding spec's images.
+    pub feed: usize,
+    pub view: View,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum View {
+    Ycbcr,
+    Plane(u32),
+    Converted,
+}
+
+impl Images {
+    /// Fails only with [`PlanError::Mistake`].
+    pub fn resolve(shader: &Reflection, wanted: &[ImageRef]) -> Result<Self, PlanError> {
+        let mut images = Vec::new();
+        for (feed, image) in wanted.iter().enumerate() {
+            let parts: Vec<(Option<&VariableRef>, Option<u32>, View)> = match image {
+                ImageRef::Only => vec![(None, None, View::Ycbcr)],
+                ImageRef::Variable { variable, element } => vec![(Some(variable), *element, View::Ycbcr)],
+                ImageRef::Planes(planes) => {
+                    planes.iter().zip(0..).map(|(it, n)| (Some(it), None, View::Plane(n))).collect()
+                }
+                ImageRef::Converted(variable) => vec![(variable.as_ref(), None, View::Converted)],
+            };
+            for (variable, element, view) in parts {
+                let variables = shader.resolve(variable).map_err(|error| PlanError::Mistake(format!("{error:#}")))?;
+                images.push(Image { variables, element, feed, view });
+            }
+        }
+        if let Some(twice) = images.iter().duplicates_by(|it| (it.variables.image.slot, it.element)).next() {
+            let element = twice.element.map(|element| format!("element {element} of ")).unwrap_or_default();
+            refuse!(Mistake, "{element}{} is named as a YCbCr image twice", twice.variables.image);
+        }
+        Ok(Self(images))
+    }
+
+    /// The variables that a conversion stands behind, each once. Plane views and converted textures have none.
+    pub fn ycbcr(&self) -> Vec<YcbcrImage> {
+        let converting = self.0.iter().filter(|image| image.view == View::Ycbcr);
+        converting.map(|image| &image.variables).unique_by(|it| it.image.id).cloned().collect()
+    }
+}

@@ -1,0 +1,146 @@
+//! What each input of a stage is given.
+
+use itertools::Itertools;
+
+use super::error::{PlanError, refuse};
+use super::values::{self, Values};
+use super::vertices::Attribute;
+use crate::{Scalar, ScalarKind, Varying};
+
+/// Vulkan's least `maxVertexOutputComponents` is 16 locations; no device has more than this.
+const MAX_LOCATIONS: u32 = 64;
+
+pub struct Input<'a> {
+    pub varying: &'a Varying,
+    pub source: Source,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Source {
+    Uv,
+    Position,
+    /// Every component, in order.
+    Constant(Vec<f64>),
+}
+
+/// How the inputs that get `uv` and the position are found.
+#[derive(Clone, Copy)]
+pub enum Roles {
+    /// A real fragment shader has its coordinates anywhere.
+    GuessUv,
+    /// So has a real vertex shader, and its position too.
+    GuessUvAndPosition,
+    UvFirst,
+    UvThenPosition,
+}
+
+pub fn feed<'a>(varyings: &'a [Varying], roles: Roles, values: &mut Values) -> Result<Vec<Input<'a>>, PlanError> {
+    let mut given = Vec::new();
+    for varying in varyings {
+        if varying.location.saturating_add(varying.locations()) > MAX_LOCATIONS {
+            refuse!(NotRunnable, "its input `{}` reaches past location {MAX_LOCATIONS}", label(varying));
+        }
+        let place = format!("location:{}", varying.location);
+        let fits = |typed: &str| varying.is_called(typed) || (typed == place && varying.component == 0);
+        given.push(values.take(&label(varying), components(varying), fits)?);
+    }
+    let open = varyings.iter().zip(&given).filter(|(it, value)| value.is_none() && holds_point(it)).map(|(it, _)| it);
+    let (uv, position) = cast(open.sorted_by_key(|varying| !varying.used).collect(), roles);
+
+    let mut inputs = Vec::new();
+    for (varying, value) in varyings.iter().zip(given) {
+        let (source, words) = if Some(varying) == uv {
+            (Source::Uv, "uv".to_owned())
+        } else if Some(varying) == position {
+            (Source::Position, "the position in clip space".to_owned())
+        } else {
+            let value = value.map_or_else(|| vec![default(varying); components(varying)], <[f64]>::to_vec);
+            value.iter().try_for_each(|it| values::encode(&label(varying), varying.numeric.scalar, *it).map(drop))?;
+            let words = values::show(&value);
+            (Source::Constant(value), words)
+        };
+        let name = if varying.name.is_empty() { String::new() } else { format!(" `{}`", label(varying)) };
+        values.assume(format!("input{name} at location {}: {words}", varying.location));
+        inputs.push(Input { varying, source });
+    }
+    Ok(inputs)
+}
+
+/// The inputs for `uv` and for the position.
+fn cast(mut open: Vec<&Varying>, roles: Roles) -> (Option<&Varying>, Option<&Varying>) {
+    let at = |location| open.iter().copied().find(|varying| varying.location == location);
+    let position = match roles {
+        Roles::UvFirst => return (at(0), None),
+        Roles::UvThenPosition => return (at(0), at(1)),
+        Roles::GuessUv => None,
+        Roles::GuessUvAndPosition => {
+            first(&open, &[&|it| mentions(it, &["pos"]), &|it| !looks_like_uv(it) && !looks_like_colour(it)])
+        }
+    };
+    open.retain(|varying| Some(*varying) != position);
+    (first(&open, &[&looks_like_uv, &|it| it.numeric.rows == 2, &|it| !looks_like_colour(it)]), position)
+}
+
+/// The first input that fits the best clue that any fits.
+fn first<'a>(open: &[&'a Varying], clues: &[&dyn Fn(&Varying) -> bool]) -> Option<&'a Varying> {
+    clues.iter().find_map(|clue| open.iter().copied().find(|varying| clue(varying)))
+}
+
+fn holds_point(varying: &Varying) -> bool {
+    let numeric = varying.numeric;
+    numeric.scalar.kind == ScalarKind::Float && numeric.rows >= 2 && numeric.columns == 1
+}
+
+fn mentions(varying: &Varying, words: &[&str]) -> bool {
+    let text = format!("{} {}", varying.name, varying.semantic.as_deref().unwrap_or_default());
+    let text = text.to_lowercase().replace('_', "").replace("yuv", "");
+    words.iter().any(|word| text.contains(word))
+}
+
+fn looks_like_uv(varying: &Varying) -> bool {
+    mentions(varying, &["uv", "texcoord", "texturecoord"])
+}
+
+fn looks_like_colour(varying: &Varying) -> bool {
+    mentions(varying, &["color", "colour", "tint", "alpha", "opacity"])
+}
+
+/// 1 leaves a product alone, and makes a vector that can be normalized or divided by.
+fn default(varying: &Varying) -> f64 {
+    let is_float = varying.numeric.scalar.kind == ScalarKind::Float;
+    f64::from(is_float && (looks_like_colour(varying) || varying.numeric.rows >= 3))
+}
+
+fn components(varying: &Varying) -> usize {
+    varying.arrays.iter().chain([&varying.numeric.rows, &varying.numeric.columns]).product::<u32>() as usize
+}
+
+pub fn label(varying: &Varying) -> String {
+    match &varying.semantic {
+        Some(semantic) if varying.name.starts_with("in.var.") || varying.name.is_empty() => semantic.clone(),
+        _ if varying.name.is_empty() => format!("location:{}", varying.location),
+        _ => varying.name.clone(),
+    }
+}
+
+/// The attributes of a vertex shader with these inputs.
+pub fn attributes(inputs: &[Input]) -> Result<Vec<(u32, Attribute)>, PlanError> {
+    let mut attributes = Vec::new();
+    for Input { varying, source } in inputs {
+        if varying.numeric.scalar != (Scalar { kind: ScalarKind::Float, bits: 32 }) || varying.component != 0 {
+            refuse!(NotRunnable, "the vertex attribute `{}` is not 32-bit floats at component 0", label(varying));
+        }
+        let columns = (varying.location..).take(varying.locations() as usize).enumerate();
+        attributes.extend(columns.map(|(column, location)| match source {
+            Source::Uv => (location, Attribute::Uv),
+            Source::Position => (location, Attribute::Position),
+            Source::Constant(value) => {
+                let mut four = [0.0; 4];
+                let given = value.iter().skip(column * varying.numeric.rows as usize);
+                four.iter_mut().zip(given).for_each(|(to, from)| *to = *from as f32);
+                (location, Attribute::Constant(four))
+            }
+        }));
+    }
+    Ok(attributes)
+}

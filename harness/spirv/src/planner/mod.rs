@@ -1,0 +1,28 @@
+//! From a module and a case's binding_spec to a render request: the layout, the resources and the other stages.
+//!
+//! docs/stages.md states what is promised to a shader, and what is asked of it.
+
+mod binding_spec;
+mod buffers;
+mod contract;
+mod error;
+mod images;
+mod inputs;
+mod layout;
+mod plan;
+mod raw_module;
+mod resources;
+mod shader;
+mod support;
+#[cfg(test)]
+mod tests;
+mod textures;
+mod values;
+mod vertices;
+
+pub use binding_spec::{BindingSpec, Feed, ImageRef, LayoutEntry, Target, Value};
+pub use contract::check_target;
+pub use error::PlanError;
+pub use images::Images;
+pub use plan::Plan;
+pub use shader::Shader;

@@ -1,0 +1,207 @@
+//! Everything about a render that follows from the shader, worked out once for all its tests.
+
+use itertools::Itertools;
+use rspirv::spirv::{Capability, ImageFormat, StorageClass};
+
+use chromacheck_core::model::{DescriptorKind, DescriptorModel, Slot, Stage};
+use chromacheck_core::request::{Needs, Program, RenderRequest, Resource, ShaderStage};
+
+use super::binding_spec::{BindingSpec, Feed, Target};
+use super::buffers::{self, Names};
+use super::contract::{self, Output, Spare, Start};
+use super::error::{PlanError, refuse};
+use super::images::Images;
+use super::layout;
+use super::raw_module::RawModule;
+use super::resources::{self, Supplier, Template};
+use super::shader::Shader;
+use super::support::rays;
+use super::values::{self, Values};
+use crate::{Module, Reflection};
+
+#[derive(Debug)]
+pub struct Plan {
+    /// The stage under test.
+    stage: Stage,
+    stages: Vec<ShaderStage>,
+    start: Start,
+    bindings: Vec<Template>,
+    push_constants: Vec<u8>,
+    descriptors: DescriptorModel,
+    needs: Needs,
+    arrayed: Vec<bool>,
+    channels: u32,
+    host_setup: Vec<String>,
+}
+
+impl Plan {
+    /// `vertex` is the user's own vertex stage for a fragment shader.
+    pub fn new(shader: Shader, vertex: Option<Shader>, binding_spec: &BindingSpec) -> Result<Self, PlanError> {
+        let mut values = Values::new(&binding_spec.values);
+        let mut tested = Prepared::new(shader, &mut values)?;
+        let vertex = vertex.map(|vertex| Prepared::new(vertex, &mut values)).transpose()?;
+        let images = Images::resolve(&tested.reflection, &binding_spec.images)?;
+        let target = if shader.stage().receives_uv() { None } else { Some(tested.declare_target(&mut values)?) };
+        let own = || std::iter::once(&tested).chain(&vertex);
+
+        let fed = images.0.iter().flat_map(|it| std::iter::once(&it.variables.image).chain(&it.variables.samplers));
+        let (used, unused): (Vec<_>, Vec<_>) = own().flat_map(|it| &it.reflection.variables).partition(|it| it.used);
+        let descriptors = layout::describe(fed.chain(used), &images, binding_spec.layout.as_deref())?;
+        let supplier = Supplier { shader: &tested.reflection, images: &images, target };
+        let mut bindings: Vec<Template> =
+            descriptors.iter().map(|it| supplier.supply(it, &mut values)).try_collect()?;
+        let spare = spare(bindings.iter().map(|it| it.slot).chain(unused.iter().map(|it| it.slot)).collect());
+        bindings.extend(ray_bindings(shader.stage(), spare));
+        bindings.sort_by_key(|binding| binding.slot);
+        unused.iter().for_each(|variable| resources::excuse_unused(variable, &mut values));
+
+        let push_constants = push_constants(own().map(Prepared::shader), &mut values)?;
+        let around = contract::surround(tested.shader(), vertex.as_ref().map(Prepared::shader), spare, &mut values)?;
+        let stages = around.stages.into_iter().chain(own().map(|it| it.stage.clone()));
+        let arrayed = images.0.iter().unique_by(|image| image.feed);
+        Ok(Self {
+            stage: shader.stage(),
+            stages: stages.sorted_by_key(|stage| pipeline_order(stage.stage)).collect(),
+            start: around.start,
+            bindings,
+            push_constants,
+            descriptors: binding_spec.descriptors,
+            needs: binding_spec.needs.clone(),
+            arrayed: arrayed.map(|image| image.variables.image.image.is_some_and(|it| it.arrayed)).collect(),
+            channels: around.channels,
+            host_setup: values.finish()?,
+        })
+    }
+
+    /// There must be a feed for each of the binding spec's images, and the target must pass [`contract::check_target`].
+    pub fn request(&self, feeds: &[Feed], target: &Target) -> RenderRequest {
+        let mut stages = self.stages.clone();
+        let supplied_generation =
+            stages.iter_mut().find(|it| it.stage == Stage::RayGeneration && it.stage != self.stage);
+        if let Some(generation) = supplied_generation {
+            generation.constants =
+                rays::UV_CONSTANTS.into_iter().zip(target.uv.map(|end| end.to_le_bytes().into())).collect();
+        }
+        RenderRequest {
+            program: Program { stages, launch: self.start.launch(target), needs: self.needs.clone() },
+            bindings: self.bindings.iter().map(|binding| binding.bind(feeds)).collect(),
+            descriptors: self.descriptors,
+            push_constants: self.push_constants.clone(),
+            target: target.size,
+        }
+    }
+
+    /// For each of the binding spec's images, whether the shader sees it as a 2D array. Its feed must agree.
+    pub fn arrayed(&self) -> &[bool] {
+        &self.arrayed
+    }
+
+    /// How many components of each pixel the shader writes. The rest are undefined.
+    pub fn channels(&self) -> usize {
+        self.channels as usize
+    }
+
+    /// In words, each descriptor and each value that the render assumes of the application.
+    pub fn host_setup(&self) -> Vec<String> {
+        self.host_setup.clone()
+    }
+}
+
+/// One of the user's stages as the driver will get it.
+struct Prepared {
+    stage: ShaderStage,
+    /// With its constants specialized, since they may set array lengths and the local size.
+    reflection: Reflection,
+}
+
+impl Prepared {
+    fn new(shader: Shader, values: &mut Values) -> Result<Self, PlanError> {
+        let Shader { spirv, reflection } = shader;
+        if reflection.capabilities.contains(&Capability::PhysicalStorageBufferAddresses) {
+            refuse!(NotRunnable, "it reaches buffers by address, and only its application knows what they hold");
+        }
+        let constants = constants(reflection, values)?;
+        let entry = &reflection.entry;
+        let reflection = if constants.is_empty() {
+            reflection.clone()
+        } else {
+            let module = Module::parse(&RawModule::new(spirv).specialized(&constants)).map_err(anyhow::Error::from);
+            let specialized = module.and_then(|module| module.reflect(entry));
+            specialized.map_err(|error| PlanError::Mistake(format!("with the constants in `values`: {error:#}")))?
+        };
+        let stage = ShaderStage { stage: entry.stage, spirv: spirv.clone(), entry: entry.name.clone(), constants };
+        Ok(Self { stage, reflection })
+    }
+
+    fn shader(&self) -> Shader<'_> {
+        Shader { spirv: &self.stage.spirv, reflection: &self.reflection }
+    }
+
+    /// Finds the storage image that is the target, and makes its declaration agree.
+    fn declare_target(&mut self, values: &mut Values) -> Result<Slot, PlanError> {
+        let Output { variable, redeclared } = contract::output(self.shader())?;
+        if let Some(spirv) = redeclared {
+            self.stage.spirv = spirv;
+            values.assume(format!("{variable} is redeclared as rgba32f, so that nothing is rounded or clamped"));
+            let alike = self.reflection.variables.iter_mut().filter_map(|it| it.image.as_mut());
+            alike.filter(|image| Some(**image) == variable.image).for_each(|image| image.format = ImageFormat::Rgba32f);
+        }
+        Ok(variable.slot)
+    }
+}
+
+fn constants(shader: &Reflection, values: &mut Values) -> Result<Vec<(u32, Vec<u8>)>, PlanError> {
+    let mut constants = Vec::new();
+    for constant in shader.spec_constants.iter().unique_by(|constant| constant.id) {
+        let place = format!("constant:{}", constant.id);
+        let label = constant.name.as_ref().unwrap_or(&place);
+        let given = values.take(label, 1, |typed| constant.is_called(typed) || typed == place)?;
+        if let Some(value) = given {
+            constants.push((constant.id, values::encode(label, constant.scalar, value[0])?));
+        }
+        let words = given.map_or("the shader's default".to_owned(), values::show);
+        let name = constant.name.as_ref().map(|name| format!(" for `{name}`")).unwrap_or_default();
+        values.assume(format!("specialization constant {}{name}: {words}", constant.id));
+    }
+    Ok(constants)
+}
+
+fn push_constants<'a>(shaders: impl Iterator<Item = Shader<'a>>, values: &mut Values) -> Result<Vec<u8>, PlanError> {
+    let mut bytes = Vec::new();
+    let blocks = shaders.filter_map(|shader| Some((shader.reflection.push_constants.as_ref()?, shader.spirv)));
+    for (block, spirv) in blocks {
+        let raw = RawModule::new(spirv);
+        let is_called =
+            |typed: &str| block.name.as_deref() == Some(typed) || raw.declares(StorageClass::PushConstant, typed);
+        let names = Names { place: "push".to_owned(), is_called: &is_called };
+        let contents = buffers::fill(block, &names, values)?;
+        buffers::overlay(&mut bytes, &contents.bytes);
+        values.assume(format!("{} bytes of push constants: {}", contents.bytes.len(), contents.description));
+    }
+    Ok(bytes)
+}
+
+/// The first two bindings of set 0 that are not taken.
+fn spare(taken: Vec<Slot>) -> Spare {
+    let mut free = (0..).map(|binding| Slot { set: 0, binding }).filter(|slot| !taken.contains(slot));
+    let (target, scene) = free.next_tuple().expect("a module cannot take every binding");
+    Spare { target, scene }
+}
+
+/// What a supplied ray generation binds.
+fn ray_bindings(stage: Stage, spare: Spare) -> impl Iterator<Item = Template> {
+    let supplied = stage.traces_rays() && stage != Stage::RayGeneration;
+    let target = supplied.then(|| Template::fixed(spare.target, DescriptorKind::StorageImage, Resource::Target));
+    let scene = (supplied && stage != Stage::Callable)
+        .then(|| Template::fixed(spare.scene, DescriptorKind::AccelerationStructure, Resource::Scene));
+    target.into_iter().chain(scene)
+}
+
+fn pipeline_order(stage: Stage) -> (u8, Stage) {
+    let place = match stage {
+        Stage::Geometry => 1,
+        Stage::Fragment => 2,
+        _ => 0,
+    };
+    (place, stage)
+}

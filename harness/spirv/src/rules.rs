@@ -1,0 +1,134 @@
+//! What Vulkan allows SPIR-V to do with an image that has a YCbCr conversion. docs/rules.md gives the reasoning.
+
+use std::collections::HashSet;
+
+use itertools::Itertools;
+use rspirv::dr::{Instruction, Operand};
+use rspirv::spirv::{ImageOperands, Op};
+
+use chromacheck_core::model::DescriptorKind;
+
+use super::finding::{Finding, Rule};
+use super::flow::{Access, is_constant_index, is_sample};
+use super::module::Module;
+use super::operands::{Id, Operands};
+use super::reflect::Reflection;
+use super::resolve::YcbcrImage;
+use super::resources::Variable;
+
+/// Every breach by the reflected entry point, in the order of the rules and then of the code.
+pub fn check(module: &Module, reflection: &Reflection, images: &[YcbcrImage]) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    for video in images {
+        for variable in backed_by(module, reflection, video) {
+            let accesses = reflection.accesses.iter().filter(|access| access.handle.variable == variable.id);
+            let in_code =
+                accesses.flat_map(|access| [choice(module, variable, access), usage(module, variable, access)]);
+            let breaches = in_code.chain([declaration(module, variable)]).flatten().unique_by(|it| (it.rule, it.index));
+            findings.extend(breaches.map(|Breach { rule, index, what }| Finding {
+                rule,
+                variable: variable.label(),
+                image: video.image.label(),
+                slot: video.image.slot,
+                array: !video.image.arrays.is_empty(),
+                explanation: format!("`{}` {what}", variable.label()),
+                instruction: module.disassemble_one(index),
+                op: Some(module.instructions[index].op()),
+                index,
+                location: module.location(index),
+            }));
+        }
+    }
+    findings.sort_by_key(|finding| (finding.rule, finding.index));
+    findings.dedup_by(|a, b| (a.rule, a.index, &a.variable) == (b.rule, b.index, &b.variable));
+    findings
+}
+
+/// The variables behind which the conversion stands: the image, its samplers, and others on the same descriptor.
+fn backed_by<'a>(module: &Module, reflection: &'a Reflection, video: &YcbcrImage) -> Vec<&'a Variable> {
+    let ours = |variable: &Variable| variable.used || reflection.entry.interface.contains(&variable.id);
+    let is_named =
+        |variable: &Variable| variable.id == video.image.id || video.samplers.iter().any(|it| it.id == variable.id);
+    let is_alias = |variable: &Variable| {
+        variable.slot == video.image.slot && (variable.is_texture() || variable.kind == DescriptorKind::Sampler)
+    };
+    let (present, absent): (Vec<_>, Vec<_>) =
+        reflection.variables.iter().filter(|it| is_named(it) || (is_alias(it) && ours(it))).partition(|it| ours(it));
+    if absent.is_empty() {
+        return present;
+    }
+    // A declaration that nothing uses still counts, but not one that is there for another entry point.
+    let entries = module.entry_points(None, None).unwrap_or_default();
+    let others = entries.iter().unique_by(|entry| entry.function);
+    let theirs: HashSet<Id> = others.flat_map(|entry| entry.used_ids(module)).collect();
+    let uses_image = present.iter().any(|variable| variable.is_texture());
+    if !uses_image && theirs.contains(&video.image.id) {
+        return present.into_iter().filter(|variable| is_alias(variable)).collect();
+    }
+    present.into_iter().chain(absent.into_iter().filter(|variable| !theirs.contains(&variable.id))).collect()
+}
+
+struct Breach {
+    rule: Rule,
+    index: usize,
+    /// The sentence after the variable's name.
+    what: String,
+}
+
+fn declaration(module: &Module, variable: &Variable) -> Option<Breach> {
+    let (rule, noun) = match variable.kind {
+        DescriptorKind::Sampler => (Rule::SeparateSampler, "sampler"),
+        DescriptorKind::SampledImage => (Rule::SeparateImage, "image"),
+        _ => return None,
+    };
+    let what =
+        format!("is a separate {noun} variable, but a YCbCr conversion works only through a combined image sampler");
+    Some(Breach { rule, index: module.index_of(variable.id)?, what })
+}
+
+fn choice(module: &Module, variable: &Variable, access: &Access) -> Option<Breach> {
+    let chooser = access.handle.chosen_by?;
+    let instruction = &module.instructions[chooser];
+    let (index, how) = match instruction.op() {
+        Op::AccessChain | Op::InBoundsAccessChain => {
+            let culprit = module.definition(instruction.ids().skip(1).find(|&id| !is_constant_index(module, id))?)?;
+            (chooser, format!("is indexed by the result of an Op{}", culprit.class.opname))
+        }
+        Op::Select | Op::Phi => (chooser, format!("is chosen at run time by an Op{}", instruction.class.opname)),
+        _ => (access.instruction, "gets here or not depending on a branch".to_owned()),
+    };
+    let noun = if variable.is_texture() { "image" } else { "sampler" };
+    let what = format!("{how}, but only constants and specialization constants may select a YCbCr {noun}");
+    Some(Breach { rule: Rule::NonConstantIndex, index, what })
+}
+
+fn usage(module: &Module, variable: &Variable, access: &Access) -> Option<Breach> {
+    let instruction = &module.instructions[access.instruction];
+    let name = instruction.class.opname;
+    let (rule, what) = match instruction.op() {
+        _ if !variable.is_texture() => return None,
+        Op::ImageQueryLevels | Op::ImageQuerySizeLod => return None,
+        // A separate image can be sampled in no other way, and its declaration is reported already.
+        Op::SampledImage if variable.kind == DescriptorKind::SampledImage => return None,
+        Op::SampledImage => (
+            Rule::ImageUse,
+            "is taken apart and joined to a sampler again, but a YCbCr image must stay with its own sampler".to_owned(),
+        ),
+        _ if is_sample(instruction) && has_offset(instruction) => (
+            Rule::Offset,
+            "is sampled with a texel offset, which a YCbCr image does not allow, not even zero".to_owned(),
+        ),
+        _ if is_sample(instruction) => return None,
+        _ if module.type_of(instruction.id(0)).is_some_and(|operand| operand.op() == Op::TypeImage) => (
+            Rule::ImageUse,
+            format!("is used by Op{name}, but without its sampler a YCbCr image may only be asked its size and levels"),
+        ),
+        _ => (Rule::SampledImageUse, format!("is used by Op{name}, but a YCbCr image may only be sampled")),
+    };
+    Some(Breach { rule, index: access.instruction, what })
+}
+
+fn has_offset(sample: &Instruction) -> bool {
+    let offsets = ImageOperands::OFFSET | ImageOperands::CONST_OFFSET;
+    sample.operands.iter().any(|operand| matches!(operand, Operand::ImageOperands(mask) if mask.intersects(offsets)))
+}

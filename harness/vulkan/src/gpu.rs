@@ -1,0 +1,147 @@
+//! The logical device, and the one door through which its commands are called.
+
+use std::cell::{Cell, RefCell};
+use std::ffi::CString;
+use std::mem::ManuallyDrop;
+use std::rc::Rc;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, ensure};
+use ash::prelude::VkResult;
+use ash::{ext, khr, vk};
+use gpu_allocator::AllocationSizes;
+use gpu_allocator::vulkan::{Allocator, AllocatorCreateDesc};
+
+use chromacheck_core::request::DeviceInfo;
+
+use super::describe::Physical;
+use super::failure::{Failure, Result};
+use super::feature_chain::FeatureChain;
+use super::instance::Instance;
+
+/// Small, because every worker on a machine has blocks of its own.
+const MEMORY_BLOCK_BYTES: u64 = 16 << 20;
+
+/// Every object keeps its device alive. An extension's commands may be called only if `info` has the extension.
+pub struct Gpu {
+    pub info: DeviceInfo,
+    pub device: ash::Device,
+    pub queue: vk::Queue,
+    pub queue_family: u32,
+    pub allocator: ManuallyDrop<RefCell<Allocator>>,
+    pub acceleration: khr::acceleration_structure::Device,
+    pub ray_tracing: khr::ray_tracing_pipeline::Device,
+    pub mesh: ext::mesh_shader::Device,
+    pub push_descriptor: khr::push_descriptor::Device,
+    pub descriptor_buffer: ext::descriptor_buffer::Device,
+    addresses: khr::buffer_device_address::Device,
+    driver_time: Cell<Duration>,
+    physical: vk::PhysicalDevice,
+    pub instance: Instance,
+}
+
+impl Gpu {
+    pub fn new(instance: Instance, index: usize) -> anyhow::Result<Rc<Self>> {
+        let all = instance.physical_devices()?;
+        let raw =
+            *all.get(index).with_context(|| format!("there is no device {index}: the loader lists {}", all.len()))?;
+        let physical = Physical { instance: &instance.raw, raw };
+        let info = physical.describe(index)?;
+        ensure!(info.has("VK_VERSION_1_1"), "{} has Vulkan {}, and chromacheck needs 1.1", info.name, info.api_version);
+        let queue_family =
+            queue_family(physical).with_context(|| format!("{} cannot both draw and compute", info.name))?;
+        let device =
+            create_device(physical, &info, queue_family).with_context(|| format!("cannot open {}", info.name))?;
+        let allocator = Allocator::new(&AllocatorCreateDesc {
+            instance: instance.raw.clone(),
+            device: device.clone(),
+            physical_device: raw,
+            debug_settings: Default::default(),
+            buffer_device_address: info.has("bufferDeviceAddress"),
+            allocation_sizes: AllocationSizes::new(MEMORY_BLOCK_BYTES, MEMORY_BLOCK_BYTES),
+        })?;
+        Ok(Rc::new(Self {
+            info,
+            // SAFETY: the device was made with one queue of this family.
+            queue: unsafe { device.get_device_queue(queue_family, 0) },
+            queue_family,
+            allocator: ManuallyDrop::new(RefCell::new(allocator)),
+            acceleration: khr::acceleration_structure::Device::new(&instance.raw, &device),
+            ray_tracing: khr::ray_tracing_pipeline::Device::new(&instance.raw, &device),
+            mesh: ext::mesh_shader::Device::new(&instance.raw, &device),
+            push_descriptor: khr::push_descriptor::Device::new(&instance.raw, &device),
+            descriptor_buffer: ext::descriptor_buffer::Device::new(&instance.raw, &device),
+            addresses: khr::buffer_device_address::Device::new(&instance.raw, &device),
+            device,
+            driver_time: Cell::default(),
+            physical: raw,
+            instance,
+        }))
+    }
+
+    pub fn physical(&self) -> Physical<'_> {
+        Physical { instance: &self.instance.raw, raw: self.physical }
+    }
+
+    pub fn driver_time(&self) -> Duration {
+        self.driver_time.get()
+    }
+
+    /// Calls the driver, and counts the time.
+    pub fn run<T>(&self, command: impl FnOnce(&ash::Device) -> T) -> T {
+        let start = Instant::now();
+        let answer = command(&self.device);
+        self.driver_time.set(self.driver_time.get() + start.elapsed());
+        answer
+    }
+
+    /// Runs a command that can fail.
+    pub fn call<T>(&self, name: &str, command: impl FnOnce(&ash::Device) -> VkResult<T>) -> Result<T> {
+        self.run(command).map_err(|result| Failure::of_call(name, result))
+    }
+
+    /// The buffer must be bound, and made with the usage `SHADER_DEVICE_ADDRESS`.
+    pub fn address_of(&self, buffer: vk::Buffer) -> vk::DeviceAddress {
+        let info = vk::BufferDeviceAddressInfo::default().buffer(buffer);
+        // SAFETY: that usage takes the feature, which comes with Vulkan 1.2 or else with the extension.
+        self.run(|device| unsafe {
+            match self.info.has("VK_VERSION_1_2") {
+                true => device.get_buffer_device_address(&info),
+                false => self.addresses.get_buffer_device_address(&info),
+            }
+        })
+    }
+}
+
+impl Drop for Gpu {
+    fn drop(&mut self) {
+        // SAFETY: every object and allocation holds the `Gpu`, so none is left. The allocator is not used again.
+        unsafe {
+            ManuallyDrop::drop(&mut self.allocator);
+            self.device.destroy_device(None);
+        }
+    }
+}
+
+fn queue_family(physical: Physical) -> Option<u32> {
+    // SAFETY: the device belongs to the instance.
+    let families = unsafe { physical.instance.get_physical_device_queue_family_properties(physical.raw) };
+    let wanted = vk::QueueFlags::GRAPHICS | vk::QueueFlags::COMPUTE;
+    families.iter().position(|family| family.queue_flags.contains(wanted)).map(|index| index as u32)
+}
+
+fn create_device(physical: Physical, info: &DeviceInfo, queue_family: u32) -> anyhow::Result<ash::Device> {
+    let names = info.extensions.iter().map(|name| CString::new(name.as_str()));
+    let names = names.collect::<std::result::Result<Vec<_>, _>>()?;
+    let extensions: Vec<_> = names.iter().map(|name| name.as_ptr()).collect();
+    let mut features = FeatureChain::new(|name| info.has(name));
+    features.switch_on(&info.features);
+    let queues = [vk::DeviceQueueCreateInfo::default().queue_family_index(queue_family).queue_priorities(&[1.0])];
+    let create = vk::DeviceCreateInfo::default()
+        .queue_create_infos(&queues)
+        .enabled_extension_names(&extensions)
+        .push_next(features.head());
+    // SAFETY: the device reported each of these extensions and features.
+    let device = unsafe { physical.instance.create_device(physical.raw, &create, None) };
+    Ok(device.map_err(|result| Failure::of_call("vkCreateDevice", result))?)
+}

@@ -1,0 +1,191 @@
+//! Shader modules and pipelines.
+
+use std::ffi::CString;
+use std::rc::Rc;
+
+use ash::vk;
+use itertools::Itertools;
+
+use chromacheck_core::model::{Blob, DescriptorModel, Stage};
+use chromacheck_core::request::{Launch, RenderRequest, ShaderStage};
+
+use super::cache::{Cache, Keep, Weigh};
+use super::failure::{Failure, Result};
+use super::gpu::Gpu;
+use super::layout::{Layout, LayoutKey};
+use super::owned::Owned;
+use super::ray_tracing::{self, BindingTable};
+use super::recipe::{Recipe, only};
+use super::sampler::Samplers;
+use super::target::{Route, Target};
+
+/// The bytes of one vertex attribute: four floats.
+pub const ATTRIBUTE_BYTES: u32 = 16;
+
+/// All that defines a pipeline. The frame, the target's size and the vertices are not among it.
+#[derive(PartialEq, Eq, Hash)]
+struct PipelineKey {
+    stages: Vec<ShaderStage>,
+    attributes: Vec<u32>,
+    topology: vk::PrimitiveTopology,
+    route: Route,
+    layout: LayoutKey,
+}
+
+pub struct Pipeline {
+    pub handle: Owned<vk::Pipeline>,
+    pub layout: Rc<Layout>,
+    /// Of a ray-tracing pipeline.
+    pub table: Option<BindingTable>,
+}
+
+impl Weigh for Pipeline {}
+impl Weigh for Owned<vk::ShaderModule> {}
+
+pub struct Pipelines {
+    gpu: Rc<Gpu>,
+    pipelines: Cache<PipelineKey, Pipeline>,
+    layouts: Cache<LayoutKey, Layout>,
+    modules: Cache<Blob, Owned<vk::ShaderModule>>,
+}
+
+impl Pipelines {
+    pub fn new(gpu: &Rc<Gpu>) -> Self {
+        Self { gpu: gpu.clone(), pipelines: Cache::new(256), layouts: Cache::new(256), modules: Cache::new(256) }
+    }
+
+    /// Calls `building` before it makes a pipeline that it does not have.
+    pub fn get(
+        &mut self,
+        request: &RenderRequest,
+        target: &Target,
+        samplers: &mut Samplers,
+        building: impl FnOnce(),
+    ) -> Result<Rc<Pipeline>> {
+        let (gpu, program) = (&self.gpu, &request.program);
+        let attributes = match &program.launch {
+            Launch::Draw { attributes, .. } => attributes.clone(),
+            _ => Vec::new(),
+        };
+        let layout = LayoutKey::of(gpu, request);
+        let key = PipelineKey {
+            stages: program.stages.clone(),
+            attributes,
+            topology: program.topology(),
+            route: target.route,
+            layout,
+        };
+        self.pipelines.get_or_make(key, |key| {
+            let layout = self.layouts.get_or_make(key.layout.clone(), |key| Layout::new(gpu, key, samplers))?;
+            building();
+            let shaders = key.stages.iter().map(|stage| Shader::new(gpu, stage, &mut self.modules));
+            let shaders = shaders.collect::<Result<Vec<_>>>()?;
+            let constants = shaders.iter().map(Shader::specialization).collect_vec();
+            let stages = shaders.iter().zip(&constants).map(|(shader, constants)| shader.info(constants)).collect_vec();
+            let flags = match key.layout.model {
+                DescriptorModel::Buffer => vk::PipelineCreateFlags::DESCRIPTOR_BUFFER_EXT,
+                DescriptorModel::Sets | DescriptorModel::Push => vk::PipelineCreateFlags::empty(),
+            };
+            let recipe = Recipe { stages: &stages, layout: layout.handle.raw(), flags };
+            let (handle, table) = match program.launch {
+                Launch::Draw { .. } | Launch::MeshTasks { .. } => (graphics(gpu, &recipe, key, target.pass)?, None),
+                Launch::Dispatch { .. } => (compute(gpu, &recipe)?, None),
+                Launch::TraceRays => {
+                    ray_tracing::pipeline(gpu, &recipe).map(|(handle, table)| (handle, Some(table)))?
+                }
+            };
+            Ok(Pipeline { handle, layout, table })
+        })
+    }
+
+    pub fn trim(&mut self, keep: Keep) {
+        self.pipelines.trim(keep);
+        self.layouts.trim(keep);
+        self.modules.trim(keep);
+    }
+}
+
+/// One stage, in the form that Vulkan's structures point to.
+struct Shader {
+    stage: Stage,
+    module: vk::ShaderModule,
+    entry: CString,
+    constants: Vec<vk::SpecializationMapEntry>,
+    values: Vec<u8>,
+}
+
+impl Shader {
+    fn new(gpu: &Rc<Gpu>, shader: &ShaderStage, modules: &mut Cache<Blob, Owned<vk::ShaderModule>>) -> Result<Self> {
+        let module = modules.get_or_make(shader.spirv.clone(), |spirv| {
+            let code = ash::util::read_spv(&mut std::io::Cursor::new(&spirv[..])).map_err(Failure::malformed)?;
+            let info = vk::ShaderModuleCreateInfo::default().code(&code);
+            // SAFETY: the module has passed spirv-val. What a driver makes of it is the test, and a worker's risk.
+            gpu.create("vkCreateShaderModule", |device| unsafe { device.create_shader_module(&info, None) })
+        })?;
+        let (constants, values) = shader.specialization();
+        let entry = CString::new(shader.entry.as_str()).map_err(Failure::malformed)?;
+        Ok(Self { stage: shader.stage, module: module.raw(), entry, constants, values })
+    }
+
+    fn specialization(&self) -> vk::SpecializationInfo<'_> {
+        vk::SpecializationInfo::default().map_entries(&self.constants).data(&self.values)
+    }
+
+    fn info<'a>(&'a self, constants: &'a vk::SpecializationInfo) -> vk::PipelineShaderStageCreateInfo<'a> {
+        let info =
+            vk::PipelineShaderStageCreateInfo::default().stage(self.stage.into()).module(self.module).name(&self.entry);
+        if self.constants.is_empty() { info } else { info.specialization_info(constants) }
+    }
+}
+
+fn compute(gpu: &Rc<Gpu>, recipe: &Recipe) -> Result<Owned<vk::Pipeline>> {
+    let info =
+        vk::ComputePipelineCreateInfo::default().flags(recipe.flags).stage(recipe.stages[0]).layout(recipe.layout);
+    gpu.create("vkCreateComputePipelines", |device| {
+        // SAFETY: all that the structure points to outlives the call.
+        only(unsafe { device.create_compute_pipelines(vk::PipelineCache::null(), &[info], None) })
+    })
+}
+
+fn graphics(gpu: &Rc<Gpu>, recipe: &Recipe, key: &PipelineKey, pass: vk::RenderPass) -> Result<Owned<vk::Pipeline>> {
+    let attribute = |(index, &location)| vk::VertexInputAttributeDescription {
+        location,
+        binding: 0,
+        format: vk::Format::R32G32B32A32_SFLOAT,
+        offset: index * ATTRIBUTE_BYTES,
+    };
+    let attributes = (0..).zip(&key.attributes).map(attribute).collect_vec();
+    let buffer = vk::VertexInputBindingDescription::default().stride(attributes.len() as u32 * ATTRIBUTE_BYTES);
+    let buffers = Vec::from_iter((!attributes.is_empty()).then_some(buffer));
+    let input = vk::PipelineVertexInputStateCreateInfo::default()
+        .vertex_binding_descriptions(&buffers)
+        .vertex_attribute_descriptions(&attributes);
+    let assembly = vk::PipelineInputAssemblyStateCreateInfo::default().topology(key.topology);
+    let tessellation = vk::PipelineTessellationStateCreateInfo::default().patch_control_points(3);
+    let viewport = vk::PipelineViewportStateCreateInfo::default().viewport_count(1).scissor_count(1);
+    let rasterization = vk::PipelineRasterizationStateCreateInfo::default().line_width(1.0);
+    let samples = vk::PipelineMultisampleStateCreateInfo::default().rasterization_samples(vk::SampleCountFlags::TYPE_1);
+    let written = [vk::PipelineColorBlendAttachmentState::default().color_write_mask(vk::ColorComponentFlags::RGBA)];
+    let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(&written);
+    let dynamic = [vk::DynamicState::VIEWPORT, vk::DynamicState::SCISSOR];
+    let dynamic = vk::PipelineDynamicStateCreateInfo::default().dynamic_states(&dynamic);
+    let mut info = vk::GraphicsPipelineCreateInfo::default()
+        .flags(recipe.flags)
+        .stages(recipe.stages)
+        .viewport_state(&viewport)
+        .rasterization_state(&rasterization)
+        .multisample_state(&samples)
+        .dynamic_state(&dynamic)
+        .layout(recipe.layout)
+        .render_pass(pass);
+    if key.route == Route::Attachment {
+        info = info.vertex_input_state(&input).input_assembly_state(&assembly).color_blend_state(&blend);
+    }
+    if key.topology == vk::PrimitiveTopology::PATCH_LIST {
+        info = info.tessellation_state(&tessellation);
+    }
+    gpu.create("vkCreateGraphicsPipelines", |device| {
+        // SAFETY: all that the structure points to outlives the call.
+        only(unsafe { device.create_graphics_pipelines(vk::PipelineCache::null(), &[info], None) })
+    })
+}

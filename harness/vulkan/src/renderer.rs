@@ -1,0 +1,178 @@
+use std::rc::Rc;
+use std::time::Duration;
+
+use chromacheck_core::model::{DescriptorModel, Size};
+use chromacheck_core::request::{
+    DeviceInfo, InstanceOptions, LayerMessage, Pixels, RenderOutcome, RenderRequest, Rendered, Step,
+};
+
+use super::arena::Span;
+use super::cache::Keep;
+use super::commands::Commands;
+use super::descriptor_buffer::DescriptorBuffer;
+use super::descriptor_sets::DescriptorSets;
+use super::failure::{Failure, Result};
+use super::gpu::Gpu;
+use super::instance::Instance;
+use super::launch;
+use super::pipeline::Pipelines;
+use super::resources::Resources;
+use super::target::{Route, Targets};
+
+/// How the requests of a submission are spread over command buffers.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Buffers {
+    /// A driver that lets bound state leak must not make one test's verdict depend on its neighbour.
+    OneEach,
+    Shared,
+}
+
+/// One device, with the objects that earlier requests left for later ones.
+pub struct Renderer {
+    // The command buffers and the sets go before the objects that they name.
+    commands: Commands,
+    sets: DescriptorSets,
+    descriptor_buffer: Option<DescriptorBuffer>,
+    pipelines: Pipelines,
+    resources: Resources,
+    targets: Targets,
+    gpu: Rc<Gpu>,
+    validation: bool,
+    /// Why the device can do no more.
+    lost: Option<Failure>,
+}
+
+impl Renderer {
+    pub fn new(options: &InstanceOptions, device_index: usize) -> anyhow::Result<Self> {
+        let gpu = Gpu::new(Instance::new(options)?, device_index)?;
+        Ok(Self {
+            commands: Commands::new(&gpu)?,
+            sets: DescriptorSets::new(&gpu),
+            descriptor_buffer: None,
+            pipelines: Pipelines::new(&gpu),
+            resources: Resources::new(&gpu),
+            targets: Targets::new(&gpu)?,
+            gpu,
+            validation: options.validation,
+            lost: None,
+        })
+    }
+
+    pub fn device(&self) -> &DeviceInfo {
+        &self.gpu.info
+    }
+
+    /// The time spent inside the driver's commands, waits included, since the device was opened.
+    pub fn driver_time(&self) -> Duration {
+        self.gpu.driver_time()
+    }
+
+    /// Renders the requests in order, and answers each. `progress` is told a request's index before each step.
+    ///
+    /// They make one submission, and a crash while that is `Executing` may be due to any of them. Under validation each
+    /// is submitted alone and shares no object with another, so that it gets all of its messages and only those.
+    /// The first request also gets those of the device's creation.
+    pub fn render(&mut self, batch: &[RenderRequest], progress: &mut dyn FnMut(usize, Step)) -> Vec<Rendered> {
+        let together = if self.validation { 1 } else { batch.len().max(1) };
+        let mut rendered = Vec::with_capacity(batch.len());
+        for requests in batch.chunks(together) {
+            let first = rendered.len();
+            rendered.extend(self.submit(requests, Buffers::OneEach, &mut |index, step| progress(first + index, step)));
+        }
+        rendered
+    }
+
+    /// Renders the steps of one test in a single command buffer, where each meets the state that the last left bound.
+    pub fn render_sequence(&mut self, steps: &[RenderRequest], progress: &mut dyn FnMut(usize, Step)) -> Vec<Rendered> {
+        self.submit(steps, Buffers::Shared, progress)
+    }
+
+    /// Closes the device, and gives the messages that no request got. A dropped renderer prints them instead.
+    pub fn finish(self) -> Vec<LayerMessage> {
+        let inbox = self.gpu.instance.inbox.clone();
+        drop(self);
+        inbox.take()
+    }
+
+    fn submit(
+        &mut self,
+        requests: &[RenderRequest],
+        buffers: Buffers,
+        progress: &mut dyn FnMut(usize, Step),
+    ) -> Vec<Rendered> {
+        let inbox = self.gpu.instance.inbox.clone();
+        // Set when nothing that was recorded can run.
+        let mut spoilt = self.lost.clone();
+        let mut recorded = Vec::new();
+        for (index, request) in requests.iter().enumerate() {
+            if spoilt.is_none() && (index == 0 || buffers == Buffers::OneEach) {
+                spoilt = self.commands.begin().err();
+            }
+            let readback = spoilt.clone().map_or_else(|| self.record(request, &mut |step| progress(index, step)), Err);
+            if let Err(lost @ Failure::DeviceLost(_)) = &readback {
+                spoilt = Some(lost.clone());
+            }
+            recorded.push((readback, inbox.take()));
+        }
+        let Some(last) = requests.len().checked_sub(1) else { return Vec::new() };
+        if let Some(index) = recorded.iter().rposition(|(readback, _)| readback.is_ok()).filter(|&index| index < last) {
+            progress(index, Step::Executing);
+        }
+        let executed = spoilt.map_or_else(|| self.commands.execute(), Err);
+        let answer = |((readback, messages), request): ((Result<Span>, _), &RenderRequest)| {
+            let pixels = readback.and_then(|span| executed.clone().map(|()| self.pixels(span, request.target)));
+            Rendered { outcome: pixels.map_or_else(RenderOutcome::from, RenderOutcome::Pixels), messages }
+        };
+        let mut rendered: Vec<_> = recorded.into_iter().zip(requests).map(answer).collect();
+        // After a failed submission the caches hold images that were never filled.
+        let keep = if executed.is_ok() && !self.validation { Keep::Recent } else { Keep::Nothing };
+        self.lost = match executed {
+            Err(lost @ Failure::DeviceLost(_)) => Some(lost),
+            _ => self.tidy(keep).err().map(|failure| Failure::DeviceLost(failure.to_string())),
+        };
+        rendered[last].messages.extend(inbox.take());
+        rendered
+    }
+
+    fn pixels(&mut self, readback: Span, size: Size) -> Pixels {
+        Pixels { size, values: bytemuck::cast_slice(self.commands.arena.bytes(readback)).to_vec() }
+    }
+
+    /// Gives the place where the pixels will be. All that can fail comes before the target is touched.
+    fn record(&mut self, request: &RenderRequest, progress: &mut dyn FnMut(Step)) -> Result<Span> {
+        if let Some(lack) = self.gpu.info.lacks_for(request) {
+            return Err(Failure::Unsupported(lack));
+        }
+        launch::check(&request.program)?;
+        progress(Step::CreatingResources);
+        let commands = &mut self.commands;
+        let target = self.targets.get(request.target, Route::of(&request.program.launch))?;
+        let bound = self.resources.bind(commands, request, &target)?;
+        let vertices = launch::store_vertices(commands, &request.program.launch)?;
+        let readback = target.reserve_readback(commands)?;
+        let samplers = &mut self.resources.samplers;
+        let pipeline = self.pipelines.get(request, &target, samplers, || progress(Step::BuildingPipeline))?;
+        progress(Step::Executing);
+        match request.descriptors {
+            DescriptorModel::Sets | DescriptorModel::Push => {
+                self.sets.bind(commands, request, &pipeline.layout, &bound)?
+            }
+            DescriptorModel::Buffer => (self.descriptor_buffer.get_or_insert_with(|| DescriptorBuffer::new(&self.gpu)))
+                .bind(commands, request, &pipeline.layout, &bound)?,
+        }
+        target.render(commands, readback, || launch::record(commands, request, &pipeline, vertices));
+        Ok(readback)
+    }
+
+    fn tidy(&mut self, keep: Keep) -> Result<()> {
+        self.commands.reset()?;
+        self.sets.reset()?;
+        if let Some(buffer) = &mut self.descriptor_buffer {
+            buffer.arena.reset();
+        }
+        self.pipelines.trim(keep);
+        self.resources.trim(keep);
+        self.targets.trim(keep);
+        Ok(())
+    }
+}

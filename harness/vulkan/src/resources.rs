@@ -1,0 +1,171 @@
+//! From a request's resources to Vulkan objects, each made once and then kept.
+
+use std::rc::Rc;
+
+use ash::vk;
+
+use chromacheck_core::model::DescriptorKind::{self, *};
+use chromacheck_core::request::{Binding, HostMistake, RenderRequest, Resource, Texture, Video};
+
+use super::bound::{Bound, Descriptor};
+use super::cache::{Cache, Keep};
+use super::commands::Commands;
+use super::failure::{Failure, Result};
+use super::geometry::{Geometry, Primitive};
+use super::gpu::Gpu;
+use super::image::{Image, PLANE_ASPECTS, View, Viewing};
+use super::sampler::{ConversionKey, SamplerKey, Samplers};
+use super::target::{Route, Target};
+use super::texture;
+use super::video::VideoImage;
+
+pub struct Resources {
+    gpu: Rc<Gpu>,
+    /// A view holds its image, so the handle in a key cannot come to mean another.
+    views: Cache<(vk::Image, Viewing, Option<ConversionKey>), View>,
+    videos: Cache<VideoImage, Image>,
+    textures: Cache<Texture, Image>,
+    geometry: Cache<Primitive, Geometry>,
+    pub samplers: Samplers,
+}
+
+/// The request whose resources are being made.
+struct Job<'a> {
+    commands: &'a mut Commands,
+    request: &'a RenderRequest,
+    target: &'a Target,
+}
+
+impl Resources {
+    pub fn new(gpu: &Rc<Gpu>) -> Self {
+        Self {
+            gpu: gpu.clone(),
+            views: Cache::new(1024),
+            videos: Cache::new(512),
+            textures: Cache::new(256),
+            geometry: Cache::new(2),
+            samplers: Samplers::new(gpu),
+        }
+    }
+
+    /// Records the uploads of what is new. They stand even if a later resource fails, since the caches rely on them.
+    pub fn bind<'a>(
+        &mut self,
+        commands: &mut Commands,
+        request: &'a RenderRequest,
+        target: &Target,
+    ) -> Result<Vec<Bound<'a>>> {
+        let mut job = Job { commands, request, target };
+        let bind = |binding: &'a Binding| {
+            let descriptors = binding.elements.iter().map(|element| self.descriptor(&mut job, binding, element));
+            Ok(Bound { binding, descriptors: descriptors.collect::<Result<_>>()? })
+        };
+        request.bindings.iter().map(bind).collect()
+    }
+
+    pub fn trim(&mut self, keep: Keep) {
+        self.views.trim(keep);
+        self.videos.trim(keep);
+        self.textures.trim(keep);
+        self.geometry.trim(keep);
+        self.samplers.trim(keep);
+    }
+
+    fn descriptor(&mut self, job: &mut Job, binding: &Binding, resource: &Resource) -> Result<Descriptor> {
+        match (binding.kind, resource) {
+            (CombinedImageSampler | SampledImage | StorageImage | Sampler, _) => self.image(job, binding, resource),
+            (UniformBuffer | StorageBuffer, Resource::Buffer(bytes)) => {
+                job.commands.arena.store(bytes).map(Descriptor::Buffer)
+            }
+            (UniformTexelBuffer | StorageTexelBuffer, _) => {
+                let (format, bytes) = resource.texels().ok_or_else(|| mismatch(binding))?;
+                let span = job.commands.arena.store(bytes)?;
+                let view = texture::texel_view(job.commands, span, format.vk_format(), binding.kind)?;
+                Ok(Descriptor::Texels(span, format.vk_format(), view))
+            }
+            (AccelerationStructure, Resource::Scene) => {
+                let primitive = Primitive::of(&job.request.program);
+                let geometry = self.geometry.get_or_make(primitive, |_| Geometry::build(job.commands, primitive))?;
+                Ok(Descriptor::Geometry(geometry.top.handle.raw(), geometry.top.address))
+            }
+            _ => Err(mismatch(binding)),
+        }
+    }
+
+    fn image(&mut self, job: &mut Job, binding: &Binding, resource: &Resource) -> Result<Descriptor> {
+        let mut info = vk::DescriptorImageInfo::default();
+        if binding.holds_image() {
+            info = info.image_view(self.view(job, binding, resource)?).image_layout(binding.kind.image_layout());
+        }
+        if binding.holds_sampler() {
+            info = info.sampler(self.samplers.sampler(SamplerKey::of(&self.gpu, resource))?.handle.raw());
+        }
+        let count = match resource {
+            Resource::Video(video) => self.gpu.info.descriptor_count(&video.setup),
+            _ => 1,
+        };
+        Ok(Descriptor::Image(info, count))
+    }
+
+    fn view(&mut self, job: &mut Job, binding: &Binding, resource: &Resource) -> Result<vk::ImageView> {
+        match (resource, binding.kind == StorageImage) {
+            (Resource::Video(video), false) => self.video_view(job, video, None),
+            (Resource::Plane(video, plane), false) => self.video_view(job, video, Some(*plane as usize)),
+            (Resource::Texture(texture), _) => self.texture_view(job.commands, texture, binding.kind),
+            (Resource::Target, true) if job.target.route != Route::Attachment => Ok(job.target.view.handle.raw()),
+            _ => Err(mismatch(binding)),
+        }
+    }
+
+    fn video_view(&mut self, job: &mut Job, video: &Video, plane: Option<usize>) -> Result<vk::ImageView> {
+        let key = VideoImage::of(video, job.request.views_planes_of(video));
+        let image = self.videos.get_or_make(key, |key| key.create(job.commands))?;
+        let setup = &video.setup;
+        let (format, aspect) = match plane {
+            Some(plane) => (setup.format.planes(setup.size)[plane].vk_view_format, PLANE_ASPECTS[plane]),
+            None => (setup.format.vk_format(), vk::ImageAspectFlags::COLOR),
+        };
+        let viewing = Viewing { kind: setup.view_type(), format: vk::Format::from_raw(format), aspect };
+        let converts = plane.is_none() && setup.mistake != Some(HostMistake::ViewWithoutConversion);
+        self.cached_view(image, viewing, converts.then(|| ConversionKey::of(&self.gpu, setup)))
+    }
+
+    fn texture_view(
+        &mut self,
+        commands: &mut Commands,
+        texture: &Texture,
+        kind: DescriptorKind,
+    ) -> Result<vk::ImageView> {
+        let Texture { format, shape, .. } = *texture;
+        let viewing = Viewing { kind: shape.into(), format: format.vk_format(), aspect: format.aspect() };
+        if kind != StorageImage {
+            let image =
+                self.textures.get_or_make(texture.clone(), |texture| texture::create(commands, texture, kind))?;
+            return self.cached_view(image, viewing, None);
+        }
+        // A shader may write to it, so no other request gets this image.
+        let image = Rc::new(texture::create(commands, texture, kind)?);
+        commands.keep(image.clone());
+        let view = View::new(&self.gpu, image, viewing, None)?;
+        let raw = view.handle.raw();
+        commands.keep(view);
+        Ok(raw)
+    }
+
+    fn cached_view(
+        &mut self,
+        image: Rc<Image>,
+        viewing: Viewing,
+        conversion: Option<ConversionKey>,
+    ) -> Result<vk::ImageView> {
+        let view = self.views.get_or_make((image.raw(), viewing, conversion), |_| {
+            let conversion = conversion.map(|key| self.samplers.conversion(key)).transpose()?;
+            View::new(&self.gpu, image, viewing, conversion)
+        })?;
+        Ok(view.handle.raw())
+    }
+}
+
+fn mismatch(binding: &Binding) -> Failure {
+    Failure::malformed(format!("the {} binding {} cannot hold its resource", binding.kind, binding.slot))
+}

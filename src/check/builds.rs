@@ -1,0 +1,102 @@
+//! Which compilers take the user's file, each with what flags.
+
+use std::path::Path;
+
+use anyhow::{Result, anyhow, ensure};
+use itertools::Itertools;
+
+use chromacheck_compilers::toolchain::Toolchain;
+use chromacheck_compilers::{Build, CompilerKind, Source, carried, stage_and_entry};
+use chromacheck_core::model::words::Word;
+use chromacheck_core::model::{Language, Stage};
+use chromacheck_engine::case::{Presence, Variant, split_arguments};
+
+use super::flags::BuildLine;
+use super::options::CheckOptions;
+use crate::lint::{ShaderOptions, compilers_for};
+
+pub struct Builds {
+    /// One for each entry point that the file marks, or else just one.
+    pub sources: Vec<Source>,
+    /// The compiler that the flags were written for comes first. Those that nobody asked for are not `Required`.
+    pub variants: Vec<Variant>,
+    pub vertex: Option<(Source, Variant)>,
+    pub notes: Vec<String>,
+}
+
+pub fn variant(compiler: &str, kind: CompilerKind, flags: Vec<String>) -> Variant {
+    Variant::new(compiler.to_owned(), Build::plain(kind, flags))
+}
+
+impl Builds {
+    pub fn new(options: &CheckOptions, toolchain: &Toolchain) -> Result<Self> {
+        let words = match &options.flags[..] {
+            [line] if line.contains(" -") => split_arguments(line).map_err(|error| anyhow!(error))?,
+            words => words.to_vec(),
+        };
+        let pasted = BuildLine::new(&words, &options.path);
+        let own =
+            options.own_flags.iter().map(|it| (&it.compiler, BuildLine::new(&it.words, &options.path))).collect_vec();
+        let all = || [&pasted].into_iter().chain(own.iter().map(|(_, pasted)| pasted));
+        let every_flag = all().flat_map(|pasted| pasted.flags.clone()).collect_vec();
+        let mut sources = options.shader.sources(&options.path, &every_flag)?;
+        let entry = CompilerKind::ALL.iter().find_map(|&kind| stage_and_entry(kind, &every_flag).1);
+        sources.iter_mut().for_each(|source| source.entry = source.entry.take().or(entry.clone()));
+
+        let language = sources[0].language;
+        let compilers = compilers(toolchain, &options.with, language)?;
+        let owner = pasted.owner(compilers[0].1);
+        let is_for = |typed: &str, name: &str, kind: CompilerKind| typed == name || typed == kind.name();
+        for (typed, _) in &own {
+            let is_used = compilers.iter().any(|(name, kind)| is_for(typed, name, *kind));
+            ensure!(is_used, "--flags names {typed}, which is not among the compilers that are run");
+        }
+        let variants = compilers.iter().sorted_by_key(|(_, kind)| *kind != owner).map(|&(ref name, kind)| {
+            let is_owner = kind == owner && !(words.is_empty() && options.with.is_empty());
+            let mut flags = if is_owner { pasted.flags_for(kind) } else { carried(&pasted.flags, kind, language) };
+            let more = own.iter().filter(|(typed, _)| is_for(typed, name, kind)).collect_vec();
+            flags.extend(more.iter().flat_map(|(_, pasted)| pasted.flags_for(kind)));
+            let is_asked = !options.with.is_empty() || !more.is_empty() || is_owner;
+            let presence = if is_asked { Presence::Required } else { Presence::IfInstalled };
+            Variant { presence, ..variant(name, kind, flags) }
+        });
+        let variants = variants.collect_vec();
+
+        let aside = all().flat_map(|pasted| &pasted.set_aside).join(" ");
+        let others = variants.iter().filter(|it| it.build.kind != owner).map(|it| &it.compiler).join(", ");
+        let notes = [
+            (!aside.is_empty()).then(|| format!("set aside, since chromacheck handles input and output: {aside}")),
+            (!others.is_empty() && !pasted.flags.is_empty()).then(|| {
+                format!(
+                    "the flags are read as {owner}'s; only their defines, includes, register shifts, stage and entry \
+                     point go to {others}"
+                )
+            }),
+        ];
+        let vertex = options.vertex.as_ref().map(|path| vertex(path, options, &variants[0], toolchain)).transpose()?;
+        Ok(Self { sources, variants, vertex, notes: notes.into_iter().flatten().collect() })
+    }
+}
+
+/// By name, with the one that people most likely use first.
+fn compilers(toolchain: &Toolchain, with: &[String], language: Language) -> Result<Vec<(String, CompilerKind)>> {
+    if CompilerKind::Spirv.takes(language) {
+        return Ok(vec![(CompilerKind::Spirv.to_string(), CompilerKind::Spirv)]);
+    }
+    let found = compilers_for(toolchain, with, language)?.into_iter().map(|it| (it.name.clone(), it.kind));
+    let rank = |kind| [CompilerKind::Slangc, CompilerKind::Dxc].iter().position(|it| *it == kind);
+    Ok(found.sorted_by_key(|(_, kind)| std::cmp::Reverse(rank(*kind).filter(|_| with.is_empty()))).collect())
+}
+
+fn vertex(path: &Path, options: &CheckOptions, main: &Variant, toolchain: &Toolchain) -> Result<(Source, Variant)> {
+    let shader = ShaderOptions { language: None, stage: Some(Stage::Vertex), entry: options.vertex_entry.clone() };
+    let source = shader.sources(path, &[]).map_err(|error| error.context(path.display().to_string()))?.remove(0);
+    let (name, kind) = match main.build.kind.takes(source.language) {
+        true => (main.compiler.clone(), main.build.kind),
+        false => compilers(toolchain, &[], source.language)?.remove(0),
+    };
+    let mut flags = carried(&main.build.flags, kind, source.language);
+    flags.retain(|_| kind != CompilerKind::Spirv);
+    flags.extend(split_arguments(options.vertex_flags.as_deref().unwrap_or_default()).map_err(|error| anyhow!(error))?);
+    Ok((source, variant(&name, kind, flags)))
+}

@@ -1,0 +1,124 @@
+//! The user's shader as cases. They are run from their YAML, so that a saved case is the very same test.
+
+use std::collections::BTreeMap;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Result, ensure};
+use itertools::Itertools;
+
+use chromacheck_compilers::anchor_paths;
+use chromacheck_core::file::write_file;
+use chromacheck_core::frame::{Pattern, pack};
+use chromacheck_core::model::Blob;
+use chromacheck_engine::case::{
+    self, Case, CaseSource, Content, FileNames, Files, Frame, Goldens, Output, Scenario, Suite,
+};
+use chromacheck_engine::executor::SerialExecutor;
+use chromacheck_oracle::reference::Swizzle;
+use chromacheck_spirv::planner::{BindingSpec, ImageRef, Target};
+
+use super::builds::Builds;
+use super::options::CheckOptions;
+use super::rule_check::Entry;
+use crate::embedded::EMBEDDED;
+
+/// For a shader that changes the sample. Each video gets another, so that they cannot be confused unseen.
+const FLAT_PATTERNS: [Pattern; 3] = [Pattern::Blocks, Pattern::Bars, Pattern::Ramps];
+
+/// Judged by the reference if the shader just returns the sample, and by its twin if not.
+pub fn draft(entry: &Entry, builds: &Builds, options: &CheckOptions, serial: &mut SerialExecutor) -> Result<Case> {
+    let named = options.ycbcr.iter().map(|variable| ImageRef::Variable { variable: variable.clone(), element: None });
+    let layout: Vec<_> = options.layout.iter().map(|typed| case::layout_option(typed)).try_collect()?;
+    let binding_spec = BindingSpec {
+        images: if options.ycbcr.is_empty() { vec![ImageRef::Only] } else { named.collect() },
+        layout: (!layout.is_empty()).then(|| layout.concat()),
+        values: options.values.iter().map(|value| (value.0.clone(), value.1.clone())).collect(),
+        ..BindingSpec::default()
+    };
+    let videos = binding_spec.images.len();
+    let plain = Case {
+        name: entry.source.entry.clone().unwrap_or_default(),
+        description: String::new(),
+        source: entry.source.clone(),
+        vertex: builds.vertex.clone(),
+        variants: entry.builds.iter().map(|(variant, _)| variant.clone()).collect(),
+        names_options: false,
+        scenarios: [scenario(options, [Pattern::Chart].into_iter().cycle().take(videos))?].into(),
+        binding_spec,
+        shown: vec![true; videos],
+        output: Output::Swizzle(Swizzle::RGBA),
+        earlier_descriptors: None,
+        host_mistake: None,
+        optional: Vec::new(),
+        execute: false,
+    };
+    // One build is enough. Held against its own twin, another that miscompiles the shader would pass.
+    if videos == 1 && plain.tests().any(|test| serial.returns_the_sample(test) == Some(true)) {
+        return Ok(plain);
+    }
+    let scenario = scenario(options, FLAT_PATTERNS.into_iter().cycle().take(videos))?;
+    Ok(Case { output: Output::Custom, scenarios: [scenario].into(), ..plain })
+}
+
+fn scenario(options: &CheckOptions, patterns: impl Iterator<Item = Pattern>) -> Result<Scenario> {
+    let images: Vec<_> = patterns.map(|pattern| options.image.image(pattern)).try_collect()?;
+    let target = Target { size: options.target.unwrap_or(images[0].frame.size), uv: [0.0, 1.0] };
+    Ok(Scenario::new(images, None, None, target))
+}
+
+/// As if the case file lay in the current folder.
+pub fn suite(drafts: &[Case], options: &CheckOptions) -> Result<Suite> {
+    let name = case::name_part(&options.path.file_stem().unwrap_or_default().to_string_lossy());
+    let path = PathBuf::from(format!("{name}.yaml"));
+    let files = written(drafts, options, &path, Path::new(""), &|frame| format!("{}.yuv", frame.content_name()));
+    let source = CaseSource { path, name, files: Files::disk_with(files), includes: BTreeMap::new() };
+    Suite::of_sources(vec![Arc::new(source)], None, Goldens::Read, &EMBEDDED)
+}
+
+/// A frame from a file is written beside the case.
+pub fn save(drafts: &[Case], options: &CheckOptions, path: &Path) -> Result<()> {
+    let is_yaml = path.extension().is_some_and(|extension| extension == "yaml" || extension == "yml");
+    let is_input = path.canonicalize().is_ok_and(|path| options.path.canonicalize().is_ok_and(|it| it == path));
+    ensure!(is_yaml && !is_input, "--save-case takes a .yaml file of its own, and {} is not one", path.display());
+    let folder = Path::new(".").join(path.parent().unwrap_or(Path::new("")));
+    std::fs::create_dir_all(&folder)?;
+    let way_back = way(&folder.canonicalize()?, &Path::new(".").canonicalize()?);
+    let frame_name = |frame: &Frame| format!("frame-{}.yuv", Blob::new(pack(&frame.picture())).short_digest());
+    let files = written(drafts, options, path, &way_back, &frame_name);
+    files.iter().try_for_each(|(path, contents)| write_file(path, |out| Ok(out.write_all(contents)?)))
+}
+
+/// Relative, unless the two have only the root in common.
+fn way(from: &Path, to: &Path) -> PathBuf {
+    let mut shared = from.ancestors().take_while(|above| above.parent().is_some()).enumerate();
+    let relative =
+        shared.find_map(|(ups, above)| Some(Path::new(&"../".repeat(ups)).join(to.strip_prefix(above).ok()?)));
+    relative.unwrap_or(to.to_owned())
+}
+
+/// The case file and its frames. `way_back` leads from its folder to the current one.
+fn written(
+    drafts: &[Case],
+    options: &CheckOptions,
+    path: &Path,
+    way_back: &Path,
+    frame_name: &dyn Fn(&Frame) -> String,
+) -> Vec<(PathBuf, Blob)> {
+    let from_case = |file: &PathBuf| case::path_text(&way_back.join(file));
+    let (shader, vertex) = (from_case(&options.path), options.vertex.as_ref().map(from_case));
+    let names = FileNames { shader: Some(&shader), vertex: vertex.as_deref(), frame: frame_name, golden: None };
+    let document = |draft: &Case| {
+        let mut draft = draft.clone();
+        for variant in draft.variants.iter_mut().chain(draft.vertex.iter_mut().map(|(_, variant)| variant)) {
+            variant.build.flags = anchor_paths(&variant.build.flags, Some(way_back));
+        }
+        let heading = if drafts.len() > 1 { format!("---\nname: {:?}\n", draft.name) } else { String::new() };
+        heading + &case::yaml(&draft, &draft.scenarios[0], &names)
+    };
+    let frames = drafts.iter().flat_map(|draft| &draft.scenarios[0].images).map(|image| &image.frame);
+    let frames = frames.filter(|frame| matches!(frame.content, Content::File { .. }));
+    let frames = frames.map(|frame| (path.with_file_name(frame_name(frame)), Blob::new(pack(&frame.picture()))));
+    frames.chain([(path.to_owned(), Blob::new(drafts.iter().map(document).join("").into_bytes()))]).collect()
+}

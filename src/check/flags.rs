@@ -1,0 +1,97 @@
+//! A command line pasted from a build script.
+
+use std::path::Path;
+
+use chromacheck_compilers::CompilerKind;
+use chromacheck_core::model::Language;
+use chromacheck_core::model::words::Word;
+
+/// Each takes a value, and says where or in what form the output goes.
+const OUTPUT_FLAGS: [&str; 10] = [
+    "-o",
+    "--vn",
+    "--variable-name",
+    "--depfile",
+    "-depfile",
+    "-MF",
+    "-MT",
+    "-reflection-json",
+    "-source-embed-style",
+    "-source-embed-name",
+];
+/// The same in DXC, after `-` or `/`, and with the value joined or not.
+const DXC_OUTPUT_FLAGS: [&str; 9] = ["Fo", "Fh", "Fc", "Fd", "Fe", "Fre", "Frs", "Fsh", "Vn"];
+
+#[derive(Default)]
+pub struct BuildLine {
+    pub flags: Vec<String>,
+    /// The program, the input and the outputs.
+    pub set_aside: Vec<String>,
+    program: Option<CompilerKind>,
+}
+
+impl BuildLine {
+    pub fn new(words: &[String], shader: &Path) -> Self {
+        let file_name = |word: &str| word.rsplit(['/', '\\']).next().unwrap_or(word).to_owned();
+        let program = words.first().filter(|word| !word.starts_with('-'));
+        let program = program.and_then(|word| file_name(word).trim_end_matches(".exe").parse().ok());
+        let mut pasted = Self { program, ..Self::default() };
+        let mut words = words.iter().cloned().peekable();
+        pasted.set_aside.extend(words.next_if(|_| program.is_some()));
+        let is_input = |word: &String| !word.starts_with('-') && Some(file_name(word).as_ref()) == shader.file_name();
+        while let Some(word) = words.next() {
+            let of_dxc = word.strip_prefix(['-', '/']).unwrap_or_default();
+            // Without a language after it, glslang's `-x` asks for the module as text.
+            let is_text_form = word == "-x" && words.peek().is_none_or(|next| next.parse::<Language>().is_err());
+            if OUTPUT_FLAGS.contains(&word.as_str()) || DXC_OUTPUT_FLAGS.contains(&of_dxc) {
+                pasted.set_aside.extend([word].into_iter().chain(words.next()));
+            } else if is_input(&word)
+                || is_text_form
+                || word == "-MD"
+                || word.starts_with("-mfmt=")
+                || DXC_OUTPUT_FLAGS.iter().any(|flag| of_dxc.starts_with(flag))
+            {
+                pasted.set_aside.push(word);
+            } else if ["-I", "/I", "-D", "/D"].contains(&word.as_str()) {
+                let value = words.next_if(|next| !is_input(next) && !next.starts_with('-'));
+                pasted.flags.extend([word].into_iter().chain(value));
+            } else {
+                pasted.flags.push(word);
+            }
+        }
+        pasted
+    }
+
+    /// The compiler that the flags were written for. `likely` settles it where they do not.
+    pub fn owner(&self, likely: CompilerKind) -> CompilerKind {
+        let recognises = |kind: &CompilerKind| kind.compiler().recognises(&self.flags);
+        // The compilers that come last have the most telling flags.
+        let all = [likely].into_iter().chain(CompilerKind::ALL.iter().rev().copied());
+        self.program.or({ all }.find(recognises)).unwrap_or(likely)
+    }
+
+    pub fn flags_for(&self, kind: CompilerKind) -> Vec<String> {
+        kind.compiler().respelt(self.flags.clone())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use CompilerKind::{Dxc, Glslang, Shaderc, Slangc};
+    use chromacheck_engine::case::split_arguments;
+
+    #[test]
+    fn a_pasted_line_loses_its_program_input_and_outputs_and_tells_whose_it_is() {
+        for (line, kept, owner) in [
+            (r"C:\sdk\dxc.exe -O3 src\a.hlsl /Fo a.spv -Fha.h /I /Foo", "-O3 /I /Foo", Dxc),
+            ("-V -D a.hlsl -D X=1 -x --vn code -o a.h", "-V -D -DX=1", Glslang),
+            ("-x hlsl -fshader-stage=frag -MD -MF a.d -mfmt=c", "-x hlsl -fshader-stage=frag", Shaderc),
+            ("a.hlsl -profile ps_6_0 -o a.spv", "-profile ps_6_0", Slangc),
+            ("-D X", "-D X", Dxc),
+        ] {
+            let pasted = BuildLine::new(&split_arguments(line).unwrap(), Path::new("shaders/a.hlsl"));
+            assert_eq!((pasted.flags_for(owner).join(" ").as_str(), pasted.owner(Dxc)), (kept, owner), "{line}");
+        }
+    }
+}

@@ -1,0 +1,29 @@
+//! Whether compilers give the same picture from one source.
+
+use chromacheck_core::request::Pixels;
+use chromacheck_oracle::differences;
+
+/// Compilers may order arithmetic differently. Half a step of an 8-bit output does not show.
+const UNSEEN: f64 = 0.5 / 255.0;
+
+/// The largest difference, unless the two are the same to the eye.
+pub fn apart(one: &Pixels, other: &Pixels) -> Option<f64> {
+    let scale = |pixel: &[f32; 4]| f64::from(pixel.iter().fold(1.0, |most: f32, value| most.max(value.abs())));
+    let seen = differences(one, other).zip(&one.values).filter(|(by, pixel)| *by > UNSEEN * scale(pixel).min(1e4));
+    seen.map(|(by, _)| by).reduce(f64::max)
+}
+
+/// For each compiler, how its picture stands to those of the others.
+pub fn compared(pictures: &[(&str, Option<Pixels>)]) -> Vec<String> {
+    let words = |(at, (_, own)): (usize, &(&str, Option<Pixels>))| {
+        let others = pictures.iter().enumerate().filter(|(other, _)| *other != at);
+        let others = others.filter_map(|(_, (name, picture))| Some((name, apart(own.as_ref()?, picture.as_ref()?))));
+        match others.min_by_key(|(_, apart)| apart.is_some()) {
+            None => "-".to_owned(),
+            Some((name, None)) => format!("same as {name}"),
+            Some((name, Some(by))) if by.is_finite() => format!("differs from {name} by {:.1}/255", by * 255.0),
+            Some((name, Some(_))) => format!("differs from {name} in which pixels it writes"),
+        }
+    };
+    pictures.iter().enumerate().map(words).collect()
+}

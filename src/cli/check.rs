@@ -1,0 +1,116 @@
+//! `chromacheck check`.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, bail, ensure};
+
+use chromacheck_core::model::{Size, VariableRef};
+use chromacheck_engine::case::NamedValue;
+use chromacheck_engine::results::{Status, TestResult};
+use chromacheck_engine::run::RunOptions;
+
+use super::Exit;
+use super::args::{ImageArgs, MessageFormat, RunArgs, ShaderArgs};
+use super::selection::CompilerOptions;
+use crate::check::{self, CheckOptions, OwnFlags, Printer};
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  chromacheck check player.frag
+  chromacheck check player.hlsl --ycbcr video --with dxc -- -T ps_6_0 -E PSMain -I include
+  chromacheck check player.spv --ycbcr 0:1 --format p010 --save-case player.yaml")]
+pub struct Args {
+    /// How findings are printed
+    #[arg(long, value_enum, default_value_t, value_name = "FORM")]
+    message_format: MessageFormat,
+    #[command(flatten)]
+    check: CheckArgs,
+    #[command(flatten, next_help_heading = "Running")]
+    compilers: CompilerOptions,
+    #[command(flatten)]
+    run: RunArgs,
+}
+
+#[derive(clap::Args)]
+struct CheckArgs {
+    /// GLSL, HLSL, Slang, or SPIR-V as a binary or as assembly. It is never altered
+    #[arg(value_name = "SHADER")]
+    path: PathBuf,
+    /// A YCbCr image; repeat for several [default: the shader's only texture]
+    #[arg(long, value_name = "NAME|SET:BINDING", value_delimiter = ',')]
+    ycbcr: Vec<VariableRef>,
+    /// A compiler; repeat for several [default: every one that takes the language]
+    #[arg(long, value_name = "COMPILER", value_delimiter = ',')]
+    with: Vec<String>,
+    /// More flags for one compiler, as slangc="-O0 -fvk-use-dx-layout"
+    #[arg(long = "flags", value_name = "COMPILER=FLAGS")]
+    own_flags: Vec<OwnFlags>,
+    #[command(flatten)]
+    shader: ShaderArgs,
+    /// A buffer member, constant, input or other texture's colour, as opacity=1 or tint=1,0.5,0
+    #[arg(long = "set", alias = "value", value_name = "NAME=VALUE")]
+    values: Vec<NamedValue>,
+    /// The application's descriptor layout, as 0:0=uniform-buffer,0:1=combined*2, or a YAML file
+    #[arg(long, value_name = "SET:BINDING=TYPE")]
+    layout: Vec<String>,
+    /// Your own vertex shader, in place of the generated one
+    #[arg(long, value_name = "FILE")]
+    vertex: Option<PathBuf>,
+    /// [default: main]
+    #[arg(long, value_name = "NAME", requires = "vertex")]
+    vertex_entry: Option<String>,
+    /// Its flags, beyond the shader's defines and includes
+    #[arg(long, value_name = "FLAGS", requires = "vertex", allow_hyphen_values = true)]
+    vertex_flags: Option<String>,
+    /// The size of the output [default: the frame's]
+    #[arg(long, value_name = "WxH")]
+    target: Option<Size>,
+    /// Write the equivalent case, for `run`
+    #[arg(long, value_name = "FILE.yaml")]
+    save_case: Option<PathBuf>,
+    /// The compiler's own flags, or its whole command line. The other compilers get its defines, includes, register
+    /// shifts, stage and entry point
+    #[arg(last = true)]
+    flags: Vec<String>,
+    #[command(flatten)]
+    image: ImageArgs,
+}
+
+impl From<CheckArgs> for CheckOptions {
+    fn from(args: CheckArgs) -> Self {
+        Self {
+            path: args.path,
+            ycbcr: args.ycbcr,
+            with: args.with,
+            own_flags: args.own_flags,
+            shader: args.shader.into(),
+            values: args.values,
+            layout: args.layout,
+            vertex: args.vertex,
+            vertex_entry: args.vertex_entry,
+            vertex_flags: args.vertex_flags,
+            target: args.target,
+            save_case: args.save_case,
+            flags: args.flags,
+            image: args.image.into(),
+        }
+    }
+}
+
+pub fn run(Args { message_format, check, compilers, run }: Args) -> Result<Exit> {
+    let (check, run) = (CheckOptions::from(check), RunOptions::from(run));
+    if let Some((name, _)) = compilers.versions().into_iter().find(|(name, _)| !check.with.contains(name)) {
+        bail!("--compiler gives {name}, but --with does not name it");
+    }
+    let printer = Printer { shader: &check.path, folder: &run.out, format: message_format.into() };
+    let results = check::check(&check, &run, &compilers.toolchain()?, &printer)?;
+    println!("Results are in {}", run.out.display());
+    let all = || results.results.iter();
+    let is_undone = |result: &TestResult| result.status == Status::Error && !result.is_inconclusive();
+    if all().any(|result| !is_undone(result) && result.baseline_outcome().fails_the_run()) {
+        return Ok(Exit::Unexpected);
+    }
+    ensure!(!all().any(is_undone), "the check could not be carried out");
+    let is_by_rule = all().any(TestResult::is_checked_by_rule) && results.run.has_ended_cleanly();
+    if is_by_rule { Ok(Exit::AsExpected) } else { super::run::exit_of(&results) }
+}

@@ -1,0 +1,139 @@
+//! `chromacheck deqp`: what deqp-runner expects of a test binary. It has the baseline, the lists and the threads.
+
+use std::collections::HashMap;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use itertools::Itertools;
+
+use chromacheck_compilers::toolchain::Toolchain;
+use chromacheck_core::model::text;
+use chromacheck_engine::case::Suite;
+use chromacheck_engine::executor::{Artifacts, Driver, Executor, Finder, ImagePolicy, SerialExecutor};
+use chromacheck_engine::results::Status;
+use chromacheck_engine::run::NO_GPU;
+use chromacheck_oracle::reference::Fault;
+
+use super::Exit;
+use super::args::{DriverArgs, seconds};
+use super::selection::Selection;
+use crate::report::{deqp, headline};
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    selection: Selection,
+    #[command(flatten)]
+    driver: DriverArgs,
+    /// Seconds for a compiler or the driver. Keep deqp-runner's own limit at four times this
+    #[arg(long, value_name = "SECONDS", default_value = "15", value_parser = seconds)]
+    timeout: Duration,
+    /// Fail a test on this fault even where its case declares a hazard
+    #[arg(long, value_name = "FAULT", value_delimiter = ',')]
+    deny: Vec<Fault>,
+    /// The tests to run, one a line
+    #[arg(long, value_name = "FILE", required_unless_present = "deqp_case")]
+    deqp_caselist_file: Option<PathBuf>,
+    /// The tests to run
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    deqp_case: Vec<String>,
+    /// The log. Images go beside it
+    #[arg(long, value_name = "FILE")]
+    deqp_log_filename: Option<PathBuf>,
+    /// The device, counted from 1
+    #[arg(long, value_name = "N", conflicts_with = "device", value_parser = clap::value_parser!(u8).range(1..))]
+    deqp_vk_device_id: Option<u8>,
+    #[arg(long, hide = true, aliases = ["deqp-shadercache", "deqp-shadercache-filename", "deqp-shadercache-truncate"])]
+    deqp_log_flush: Vec<String>,
+}
+
+/// deqp-runner names no subcommand, so one of its options stands for this one.
+pub fn implied(mut arguments: Vec<OsString>) -> Vec<OsString> {
+    let mut own = arguments.iter().take_while(|argument| *argument != "--");
+    if own.any(|argument| argument.as_encoded_bytes().starts_with(b"--deqp-")) && arguments.len() > 1 {
+        let is_named = arguments[1] == "deqp" || arguments[1] == "run";
+        arguments.splice(1..1 + usize::from(is_named), ["deqp".into()]);
+    }
+    arguments
+}
+
+pub fn run(mut args: Args) -> Result<Exit> {
+    let toolchain = args.selection.compilers.toolchain()?;
+    args.driver.device = args.deqp_vk_device_id.map(|id| (id - 1).to_string()).or(args.driver.device);
+    let mut drivers =
+        Finder::new(&toolchain, args.driver.validation, args.timeout).choose(&args.driver.clone().into())?;
+    ensure!(drivers.len() == 1, "deqp-runner takes one device for each process: use its --vk-device-id");
+    let driver = drivers.remove(0);
+    if driver.is_fallback {
+        eprintln!("{NO_GPU}");
+    }
+    let list = args.deqp_caselist_file.as_deref().map(text::read).transpose()?.unwrap_or_default();
+    let names = list.lines().map(str::trim).filter(|line| !line.is_empty()).map(str::to_owned);
+    let (questions, names): (Vec<_>, Vec<_>) =
+        names.chain(args.deqp_case.clone()).partition(|it| deqp::is_question(it));
+    if let Some(path) = &args.deqp_log_filename {
+        let log = deqp::answers(&questions, &driver.device);
+        // deqp-runner names it after a test, slashes and all.
+        let written = std::fs::create_dir_all(path.with_file_name("")).and_then(|()| std::fs::write(path, log));
+        written.with_context(|| format!("cannot write {}", path.display()))?;
+    }
+    if names.is_empty() {
+        return Ok(Exit::AsExpected);
+    }
+    let mut suite = args.selection.suite(&toolchain)?;
+    let known = suite.tests().map(|test| test.name()).collect::<std::collections::HashSet<_>>();
+    if args.selection.is_built_in() && !names.iter().all(|name| known.contains(name)) {
+        args.selection.widen();
+        suite = args.selection.suite(&toolchain)?;
+    }
+    run_in_order(&args, &names, &suite, &toolchain, &driver)
+}
+
+/// deqp-runner pairs a rerun's results with the first run's by their order, and times each from its announcement.
+fn run_in_order(args: &Args, names: &[String], suite: &Suite, toolchain: &Toolchain, driver: &Driver) -> Result<Exit> {
+    let mut tests: HashMap<_, _> = names.iter().map(|name| (name.as_str(), None)).collect();
+    for test in suite.tests() {
+        tests.get_mut(test.name().as_str()).into_iter().for_each(|slot| *slot = Some(test));
+    }
+    let folder = args.deqp_log_filename.as_deref().and_then(Path::parent);
+    let artifacts = folder.map(|folder| Artifacts { folder: folder.to_owned(), policy: ImagePolicy::Failed });
+    let compilers = args.selection.modules(toolchain, args.timeout, chromacheck_compilers::Reuse::Everything)?;
+    let mut executor = Executor::new(toolchain, &*compilers, driver, args.timeout);
+    executor.artifacts = artifacts.as_ref();
+    let mut serial = SerialExecutor::new(&executor);
+    let mut exit = Exit::AsExpected;
+    for name in names.iter().unique() {
+        println!("\nTest case '{name}'..");
+        let outcome = tests[name.as_str()].context("there is no such test").and_then(|test| serial.result(test));
+        let (status, reason) = match outcome {
+            Ok(result) => {
+                deqp::log(&result);
+                let is_denied = result.fault.is_some_and(|fault| args.deny.contains(&fault));
+                // As a crash that its rerun does not repeat, deqp-runner calls it a flake.
+                let least = if result.flake.is_some() {
+                    Status::Crash
+                } else if is_denied {
+                    Status::Fail
+                } else {
+                    Status::Skip
+                };
+                (
+                    result.status.max(least),
+                    if result.status == Status::Skip { result.message } else { headline(&result) },
+                )
+            }
+            Err(error) => (Status::Error, format!("{error:#}")),
+        };
+        println!("{}", deqp::status_line(status, &reason));
+        if status.is_bad() {
+            exit = Exit::Unexpected;
+        }
+    }
+    drop(serial);
+    let teardown = driver.teardown_messages();
+    teardown.iter().for_each(|message| eprintln!("as the device was closed: {message}"));
+    println!("\nDONE!");
+    Ok(if teardown.is_empty() { exit } else { Exit::Unexpected })
+}

@@ -1,0 +1,86 @@
+//! `chromacheck doctor`.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow};
+
+use chromacheck_compilers::CompilerKind;
+use chromacheck_compilers::toolchain::{self, CompilerOverride, DXC_NOTICE, Origin, Program, Tool, Toolchain};
+use chromacheck_core::model::words::Word;
+use chromacheck_engine::executor::{Driver, Finder};
+use chromacheck_engine::results::DeviceRecord;
+
+use super::Exit;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Use your own build of a compiler
+    #[arg(long = "compiler", value_name = "NAME=PATH")]
+    compilers: Vec<CompilerOverride>,
+}
+
+pub fn run(args: Args) -> Result<Exit> {
+    let toolchain = Toolchain::discover(&args.compilers)?;
+    let folders =
+        vec![path_row("toolchain", Ok(toolchain::install_folder())), path_row("cache", Ok(toolchain::cache_folder()))];
+    let sections = [
+        ("Devices", devices(&toolchain)),
+        ("Compilers", compilers(&toolchain)),
+        ("SPIR-V tools", Tool::ALL.iter().map(|&tool| program_row(tool.name(), toolchain.tool(tool))).collect()),
+        ("Vulkan", vulkan(&toolchain)),
+        ("Found, but not usable", toolchain.problems().to_vec()),
+        ("Folders", folders),
+    ];
+    for (title, rows) in sections.iter().filter(|(_, rows)| !rows.is_empty()) {
+        println!("{}\n  {}\n", console::style(title).bold(), rows.join("\n  "));
+    }
+    if toolchain.compilers().iter().any(|compiler| compiler.program.origin == Origin::ThirdParty) {
+        println!("{DXC_NOTICE}");
+    }
+    Ok(Exit::AsExpected)
+}
+
+/// Numbered as `--device` takes them.
+fn devices(toolchain: &Toolchain) -> Vec<String> {
+    let finder = Finder::new(toolchain, false, Duration::MAX);
+    let system = finder.of_system().and_then(|found| found.map_err(anyhow::Error::msg));
+    let lack = system.as_ref().err().map(|error| row("of the system", Err(anyhow!("none: {error:#}"))));
+    let described = |(index, Driver { device, .. })| {
+        let kind = if device.software { "software" } else { "GPU" };
+        let ycbcr = if device.ycbcr_conversion { "" } else { ", NO YCbCr sampling" };
+        format!("{index}: {}, {kind}{ycbcr}, {}", DeviceRecord::from(&device), device.uuid)
+    };
+    let all = system.unwrap_or_default().into_iter().chain(finder.installed());
+    lack.into_iter().chain(all.enumerate().map(described)).collect()
+}
+
+fn compilers(toolchain: &Toolchain) -> Vec<String> {
+    let usual = CompilerKind::ALL.iter().filter(|&&kind| kind != CompilerKind::Spirv).map(|kind| kind.name());
+    let others = toolchain.compilers().iter().map(|compiler| compiler.name.as_str()).filter(|name| name.contains('@'));
+    usual.chain(others).map(|name| program_row(name, toolchain.compiler(name).map(|it| &it.program))).collect()
+}
+
+fn vulkan(toolchain: &Toolchain) -> Vec<String> {
+    let cure = "not installed, so the system's is used: `chromacheck setup` installs the pinned one";
+    let mut rows = vec![
+        path_row("loader", toolchain.vulkan_loader().context(cure)),
+        path_row("validation layer", toolchain.layer_folder().context(cure)),
+    ];
+    rows.extend(["lavapipe", "swiftshader"].map(|name| path_row(name, toolchain.software_driver(name))));
+    let others = toolchain.software_drivers().into_iter().filter(|(name, _)| name.contains('@'));
+    rows.extend(others.map(|(name, manifest)| path_row(&name, Ok(manifest))));
+    rows
+}
+
+fn program_row(name: &str, program: Result<&Program>) -> String {
+    row(name, program.map(|it| format!("{:<11} {:<12} {}", it.version, it.origin, it.path.display())))
+}
+
+fn path_row(name: &str, path: Result<PathBuf>) -> String {
+    row(name, path.map(|path| path.display().to_string()))
+}
+
+fn row(name: &str, found: Result<String>) -> String {
+    format!("{name:<17} {}", found.unwrap_or_else(|cure| console::style(format!("{cure:#}")).yellow().to_string()))
+}

@@ -1,0 +1,43 @@
+//! `chromacheck gallery`.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use itertools::Itertools;
+
+use chromacheck_core::model::{Filter, Range};
+use chromacheck_core::png;
+use chromacheck_oracle::reference::survey;
+
+use super::Exit;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The folder for the pictures
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+}
+
+pub fn run(Args { out }: Args) -> Result<Exit> {
+    std::fs::create_dir_all(&out).with_context(|| format!("cannot create {}", out.display()))?;
+    for (fault, pixels) in survey::gallery() {
+        let path = out.join(format!("{}.png", fault.map_or("correct".to_owned(), |fault| fault.to_string())));
+        std::fs::write(&path, png::encode_rgb(&pixels)).with_context(|| format!("cannot write {}", path.display()))?;
+    }
+    println!("| Chroma sampling | NV12, full | NV12, narrow | P010, narrow | P016, narrow |\n|---|---|---|---|---|");
+    let columns = [("nv12", Range::Full), ("nv12", Range::Narrow), ("p010", Range::Narrow), ("p016", Range::Narrow)];
+    let rows = [
+        ("nearest", Filter::Nearest, 8),
+        ("linear, weights on the grid", Filter::Linear, 8),
+        ("linear, weights uncertain", Filter::Linear, 10),
+    ];
+    for (title, filter, pixels) in rows {
+        let cell = |(format, range): (&str, Range)| {
+            let widths =
+                survey::median_widths(format.parse().expect("the columns name real formats"), range, filter, pixels);
+            widths.iter().map(|width| format!("{:.*}", if *width < 0.001 { 2 } else { 1 }, width * 255.0)).join(" / ")
+        };
+        println!("| {title} | {} |", columns.map(cell).join(" | "));
+    }
+    Ok(Exit::AsExpected)
+}

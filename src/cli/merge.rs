@@ -1,0 +1,26 @@
+//! `chromacheck merge`.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use super::Exit;
+use crate::report::{Detail, TerminalReporter, terminal};
+
+#[derive(clap::Args)]
+#[command(after_help = "Example:
+  chromacheck merge shards/* --out results")]
+pub struct Args {
+    /// The results folder of every shard
+    #[arg(required = true, value_name = "DIR")]
+    shards: Vec<PathBuf>,
+    /// The folder for the results of the whole run
+    #[arg(long, alias = "output", value_name = "DIR", default_value = "chromacheck-results")]
+    out: PathBuf,
+}
+
+pub fn run(Args { shards, out }: Args) -> Result<Exit> {
+    let results = chromacheck_engine::run::merge(&shards, &out, &TerminalReporter::default())?;
+    terminal::write_heading(&mut crate::output::stdout(), &results)?;
+    super::run::conclude(&results, &out, Detail::Full)
+}

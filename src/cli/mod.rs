@@ -1,0 +1,136 @@
+//! The command line: one thin file for each subcommand.
+
+mod args;
+mod bisect;
+mod check;
+mod compare;
+mod compile;
+mod completions;
+mod deqp;
+mod doctor;
+mod gallery;
+mod golden;
+mod lint;
+mod list;
+mod merge;
+mod pack;
+mod report;
+mod repro;
+mod run;
+mod schema;
+mod selection;
+mod setup;
+mod worker;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+pub use worker::serve_shaderc;
+
+#[derive(Parser)]
+#[command(name = "chromacheck", version, about)]
+#[command(after_help = "Examples:
+  chromacheck setup
+  chromacheck run --suite smoke
+  chromacheck check player.hlsl --ycbcr video
+  chromacheck help run
+
+Exit codes: 0 everything as expected; 1 an unexpected result; 2 bad input or set-up, or nothing ran.")]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Install the pinned compilers and software driver in your cache folder
+    Setup(setup::Args),
+    /// Show the devices and tools that were found, and the cure for what is missing
+    Doctor(doctor::Args),
+    /// Run cases: compile, render, compare, and name what is wrong
+    Run(run::Args),
+    /// Print the names of the tests, one a line
+    List(list::Args),
+    /// Join the results of a run's shards
+    Merge(merge::Args),
+    /// Be the test binary of deqp-runner. Any --deqp-* option implies it
+    Deqp(deqp::Args),
+    /// Compile a suite into one file, which `run` takes on a machine with no compilers
+    Pack(pack::Args),
+    /// Write a folder that shows one test's result with only a C compiler and Vulkan, and a report for a tracker
+    Repro(repro::Args),
+    /// Write or verify golden images, from the reference and never from a driver
+    Golden(golden::Args),
+    /// Draw what each fault looks like, and print how wide the permitted intervals are
+    Gallery(gallery::Args),
+    /// Print the JSON Schema of a case, for editors
+    Schema,
+    /// Check your own shader: say why its video is wrong, and offer cures that have been tried
+    Check(Box<check::Args>),
+    /// Check shaders against Vulkan's rules for YCbCr images, with no GPU
+    Lint(lint::Args),
+    /// Rebuild the reports of a results folder from its results.json
+    Report(report::Args),
+    /// Show what changed between two runs, and whether the compiler or the driver did it
+    Compare(compare::Args),
+    /// Find the build of a compiler or a driver at which a test changes
+    Bisect(bisect::Args),
+    /// Print the script that completes these commands in your shell
+    Completions(completions::Args),
+    #[command(hide = true)]
+    Compile(compile::Args),
+    #[command(hide = true)]
+    Worker(worker::Args),
+}
+
+/// How a subcommand ended, when it could do its job. An `Err` is exit code 2.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Exit {
+    AsExpected = 0,
+    Unexpected = 1,
+    /// This and the next are for `git bisect run`.
+    CannotTest = 125,
+    StopBisecting = 128,
+}
+
+/// Runs the command line of this process.
+pub fn main() -> ExitCode {
+    let arguments = deqp::implied(std::env::args_os().collect());
+    let ended = Cli::try_parse_from(arguments).map(|cli| dispatch(cli.command)).unwrap_or_else(|error| {
+        let exit = bisect::exit_for_git(&error).unwrap_or_else(|| error.exit());
+        _ = error.print();
+        Ok(exit)
+    });
+    match ended {
+        Ok(exit) => ExitCode::from(exit as u8),
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::from(2)
+        }
+    }
+}
+
+fn dispatch(command: Command) -> anyhow::Result<Exit> {
+    match command {
+        Command::Setup(args) => setup::run(args),
+        Command::Doctor(args) => doctor::run(args),
+        Command::Run(args) => run::run(args),
+        Command::List(args) => list::run(args),
+        Command::Merge(args) => merge::run(args),
+        Command::Deqp(args) => deqp::run(args),
+        Command::Pack(args) => pack::run(args),
+        Command::Repro(args) => repro::run(args),
+        Command::Golden(args) => golden::run(args),
+        Command::Gallery(args) => gallery::run(args),
+        Command::Schema => schema::run(),
+        Command::Check(args) => check::run(*args),
+        Command::Lint(args) => lint::run(args),
+        Command::Report(args) => report::run(args),
+        Command::Compare(args) => compare::run(args),
+        Command::Bisect(args) => bisect::run(args),
+        Command::Completions(args) => completions::run(args),
+        Command::Compile(args) => compile::run(args),
+        Command::Worker(args) => worker::run(args),
+    }
+}

@@ -1,0 +1,130 @@
+//! The options that say which tests, and under which compilers.
+
+use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+use itertools::Itertools;
+use regex::Regex;
+
+use chromacheck_compilers::toolchain::{CompilerOverride, Toolchain, compiler_name};
+use chromacheck_compilers::{CompilerKind, Compilers, Reuse};
+use chromacheck_engine::case::{BuiltIn, Goldens, Suite, Test};
+use chromacheck_engine::executor::Modules;
+use chromacheck_engine::pack::{Pack, is_pack};
+
+use crate::embedded::EMBEDDED;
+
+#[derive(clap::Args)]
+pub struct CompilerOptions {
+    /// Use your own build of a compiler. With NAME@VERSION[=PATH], test that version beside the usual one
+    #[arg(long = "compiler", value_name = "NAME=PATH")]
+    compilers: Vec<CompilerChoice>,
+}
+
+#[derive(Clone)]
+enum CompilerChoice {
+    Own(CompilerOverride),
+    /// A version that `setup` installed.
+    Installed(String, CompilerKind),
+}
+
+impl std::str::FromStr for CompilerChoice {
+    type Err = String;
+
+    fn from_str(typed: &str) -> Result<Self, String> {
+        if typed.contains('@') && !typed.contains('=') {
+            return compiler_name(typed).map(|(name, kind)| Self::Installed(name, kind));
+        }
+        typed.parse().map(Self::Own).map_err(|error| error.to_string())
+    }
+}
+
+impl CompilerOptions {
+    pub fn toolchain(&self) -> Result<Toolchain> {
+        let own = self
+            .compilers
+            .iter()
+            .filter_map(|choice| if let CompilerChoice::Own(own) = choice { Some(own.clone()) } else { None });
+        Toolchain::discover(&own.collect_vec())
+    }
+
+    pub fn versions(&self) -> Vec<(String, CompilerKind)> {
+        let named = self.compilers.iter().map(|choice| match choice {
+            CompilerChoice::Own(CompilerOverride { name, kind, .. }) | CompilerChoice::Installed(name, kind) => {
+                (name.clone(), *kind)
+            }
+        });
+        named.filter(|(name, _)| name.contains('@')).collect()
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Selection {
+    /// Case files, folders of them, or one pack [default: the built-in suite]
+    paths: Vec<PathBuf>,
+    /// The built-in suite: smoke, core or full [default: core]
+    #[arg(long, conflicts_with = "paths")]
+    suite: Option<BuiltIn>,
+    /// Only the tests whose name matches; give it again for more
+    #[arg(short = 't', long, value_name = "REGEX")]
+    pub include_tests: Vec<Regex>,
+    #[command(flatten)]
+    pub compilers: CompilerOptions,
+    #[arg(skip)]
+    pack: OnceLock<Arc<Pack>>,
+}
+
+impl Selection {
+    /// The pack that it names, if any.
+    pub fn pack(&self) -> Result<Option<&Arc<Pack>>> {
+        if let (None, Some(path)) = (self.pack.get(), self.paths.iter().find(|path| is_pack(path))) {
+            ensure!(self.paths.len() == 1, "{} is a pack, and a pack is given alone", path.display());
+            ensure!(self.compilers.compilers.is_empty(), "a pack is compiled already: give --compiler to `pack`");
+            _ = self.pack.set(Arc::new(Pack::read(path)?));
+        }
+        Ok(self.pack.get())
+    }
+
+    /// The pack, or else the real compilers.
+    pub fn modules(&self, toolchain: &Toolchain, timeout: Duration, reuse: Reuse) -> Result<Arc<dyn Modules>> {
+        Ok(match self.pack()? {
+            Some(pack) => pack.clone(),
+            None => Arc::new(Compilers::with_reuse(toolchain, timeout, reuse)),
+        })
+    }
+
+    pub fn suite(&self, toolchain: &Toolchain) -> Result<Suite> {
+        if let Some(pack) = self.pack()? {
+            return pack.suite(&EMBEDDED);
+        }
+        let mut suite = match self.paths.as_slice() {
+            [] => Suite::built_in(self.suite.unwrap_or(BuiltIn::Core), Goldens::Read, &EMBEDDED)?,
+            paths => Suite::from_paths(paths, Goldens::Read, &EMBEDDED)?,
+        };
+        suite.fit_to(toolchain, &self.compilers.versions());
+        Ok(suite)
+    }
+
+    pub fn is_built_in(&self) -> bool {
+        self.paths.is_empty() || self.pack.get().is_some_and(|pack| pack.built_in.is_some())
+    }
+
+    pub fn matching<'a>(&self, suite: &'a Suite) -> Vec<Test<'a>> {
+        let is_included = |name: String| self.include_tests.iter().any(|pattern| pattern.is_match(&name));
+        suite.tests().filter(|test| self.include_tests.is_empty() || is_included(test.name())).collect()
+    }
+
+    /// At least one.
+    pub fn tests<'a>(&self, suite: &'a Suite) -> Result<Vec<Test<'a>>> {
+        let tests = self.matching(suite);
+        ensure!(!tests.is_empty(), "no test matches; `chromacheck list` prints their names");
+        Ok(tests)
+    }
+
+    /// With no suite named, makes it the largest.
+    pub fn widen(&mut self) {
+        self.suite.get_or_insert(BuiltIn::Full);
+    }
+}

@@ -1,0 +1,61 @@
+//! `chromacheck setup`.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use chromacheck_compilers::toolchain::{DXC_NOTICE, Package, Toolchain, install, install_folder};
+use chromacheck_core::model::text;
+
+use super::Exit;
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  chromacheck setup
+  chromacheck setup swiftshader
+  chromacheck setup slangc@2025.6 glslang@15.1.0 lavapipe@26.1.6")]
+pub struct Args {
+    /// Install these instead of the pinned toolchain: swiftshader, glslang@VERSION, slangc@VERSION, lavapipe@VERSION
+    packages: Vec<Package>,
+
+    /// Print each package's folder, one a line. The pinned toolchain's first is the prefix of the Vulkan tools
+    #[arg(long)]
+    print_paths: bool,
+
+    /// Say nothing when everything is already there
+    #[arg(short, long)]
+    quiet: bool,
+
+    /// Install the conda packages that this file pins. The test script gets its programs in this way
+    #[arg(long, hide = true, value_name = "FILE")]
+    conda_lock: Vec<PathBuf>,
+}
+
+pub fn run(args: Args) -> Result<Exit> {
+    let root = install_folder();
+    let mut packages = args.packages;
+    for file in &args.conda_lock {
+        packages.push(Package::conda_lock(&file.file_stem().unwrap_or_default().to_string_lossy(), &text::read(file)?));
+    }
+    if packages.is_empty() {
+        packages.extend(Package::pinned());
+    }
+    let missing: Vec<PathBuf> = packages.iter().map(|it| it.folder_in(&root)).filter(|it| !it.is_dir()).collect();
+    for package in &packages {
+        let folder = install(package, &root, &|news| eprintln!("{news}"))?;
+        if args.print_paths {
+            println!("{}", folder.display());
+        }
+    }
+    if missing.contains(&Package::dxc().folder_in(&root)) {
+        eprintln!("{DXC_NOTICE}");
+    }
+    if !missing.is_empty() {
+        // Hashes the new programs now, so that the first run starts at once.
+        Toolchain::discover(&[])?;
+    }
+    if !missing.is_empty() || !args.quiet {
+        eprintln!("The toolchain is ready in {}", root.display());
+    }
+    Ok(Exit::AsExpected)
+}

@@ -1,0 +1,28 @@
+//! The hidden subcommand that supervisors start.
+
+use anyhow::Result;
+
+use chromacheck_compilers::CompilerKind;
+use chromacheck_process::{Channel, serve_calls};
+
+use super::Exit;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// `render`, or the compiler whose library to serve
+    kind: String,
+}
+
+pub fn run(Args { kind }: Args) -> Result<Exit> {
+    let channel = Channel::open()?;
+    match kind.as_str() {
+        "render" => chromacheck_engine::executor::serve(channel)?,
+        name => name.parse::<CompilerKind>().map_err(anyhow::Error::msg)?.compiler().serve(channel)?,
+    }
+    Ok(Exit::AsExpected)
+}
+
+/// The loop of the shaderc worker. `compile` takes glslc's arguments, and gives the log of a success or of a refusal.
+pub fn serve_shaderc(mut compile: impl FnMut(&[String]) -> Result<Result<String, String>>) -> Result<()> {
+    serve_calls(Channel::open()?, |call| compile(&call.arguments))
+}

@@ -1,0 +1,11 @@
+//! The built-in cases, goldens and baselines.
+
+use include_dir::include_dir;
+
+use chromacheck_engine::Embedded;
+
+pub static EMBEDDED: Embedded = Embedded {
+    cases: include_dir!("$CARGO_MANIFEST_DIR/cases"),
+    goldens: include_dir!("$CARGO_MANIFEST_DIR/golden"),
+    baselines: include_dir!("$CARGO_MANIFEST_DIR/ci/baselines"),
+};

@@ -1,0 +1,172 @@
+//! One shader file through each compiler and the rules.
+
+use std::cell::OnceCell;
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use itertools::Itertools;
+
+use chromacheck_compilers::toolchain::{CompilerOverride, InstalledCompiler, Origin, Toolchain};
+use chromacheck_compilers::{
+    Build, CompileJob, CompileOutcome, CompilerKind, Compilers, DebugBuilds, Source, advice, explain,
+};
+use chromacheck_core::model::{Language, VariableRef};
+use chromacheck_spirv::{EntryPoint, Module, YcbcrImage};
+
+use super::diagnostic::Diagnostic;
+use super::input::ShaderOptions;
+use super::inspect::{Subject, inspect};
+
+pub struct Linter<'a> {
+    pub shader: &'a ShaderOptions,
+    pub ycbcr: &'a [VariableRef],
+    /// The compilers by name. With none, every one that takes the language.
+    pub with: &'a [String],
+    pub flags: &'a [String],
+    pub overrides: &'a [CompilerOverride],
+    pub timeout: Duration,
+    /// Found when first needed, since a SPIR-V binary needs none.
+    pub tools: OnceCell<(Toolchain, Compilers)>,
+}
+
+/// What one compiler made of a file.
+pub struct Report {
+    /// With its version. `None` for ready SPIR-V.
+    pub compiler: Option<String>,
+    pub outcome: LintOutcome,
+}
+
+pub enum LintOutcome {
+    Checked {
+        entries: Vec<EntryPoint>,
+        images: Vec<YcbcrImage>,
+        diagnostics: Vec<Diagnostic>,
+    },
+    /// A compiler that the user did not ask for does not take this source, and another does.
+    Refused(String),
+    Failed(anyhow::Error),
+}
+
+impl Linter<'_> {
+    pub fn lint(&self, path: &Path) -> Result<Vec<Report>> {
+        let sources = self.shader.sources(path, self.flags)?;
+        let source = &sources[0];
+        if CompilerKind::Spirv.takes(source.language) {
+            let outcome = self.check(path, source.language, None, &self.ready(source)?, &[None])?;
+            return Ok(vec![Report { compiler: None, outcome }]);
+        }
+        let report = |compiler| Report {
+            compiler: Some(title(compiler)),
+            outcome: self.compile_and_check(path, &sources, compiler).unwrap_or_else(LintOutcome::Failed),
+        };
+        let mut reports =
+            compilers_for(&self.tools()?.0, self.with, source.language)?.into_iter().map(report).collect_vec();
+        if !self.with.is_empty() || reports.iter().all(|report| matches!(report.outcome, LintOutcome::Refused(_))) {
+            for report in &mut reports {
+                if let LintOutcome::Refused(log) = &report.outcome {
+                    report.outcome = LintOutcome::Failed(anyhow!("it does not compile:\n{log}"));
+                }
+            }
+        }
+        Ok(reports)
+    }
+
+    fn tools(&self) -> Result<&(Toolchain, Compilers)> {
+        if let Some(tools) = self.tools.get() {
+            return Ok(tools);
+        }
+        let toolchain = Toolchain::discover(self.overrides)?;
+        let compilers = Compilers::new(&toolchain, self.timeout);
+        Ok(self.tools.get_or_init(|| (toolchain, compilers)))
+    }
+
+    fn job(&self, source: &Source, kind: CompilerKind, compiler: &str) -> CompileJob {
+        let flags = self.flags.to_vec();
+        let build = Build::plain(kind, flags);
+        CompileJob { source: source.clone(), build, compiler: compiler.to_owned() }
+    }
+
+    /// Ready SPIR-V is taken as it is, valid or not.
+    fn ready(&self, source: &Source) -> Result<[Module; 1]> {
+        if source.language == Language::Spirv {
+            return Ok([Module::parse(&source.contents)?]);
+        }
+        let compiled = self.tools()?.1.compile(&self.job(source, CompilerKind::Spirv, "spirv"));
+        match &compiled.outcome {
+            CompileOutcome::Module(spirv) | CompileOutcome::Invalid { spirv: Some(spirv), .. } => {
+                Ok([Module::parse(spirv)?])
+            }
+            _ => bail!("it does not assemble:\n{}", explain(source, &compiled)),
+        }
+    }
+
+    fn compile_and_check(&self, path: &Path, sources: &[Source], compiler: &InstalledCompiler) -> Result<LintOutcome> {
+        let (_, compilers) = self.tools()?;
+        let jobs = sources.iter().map(|source| self.job(source, compiler.kind, &compiler.name)).collect_vec();
+        let mut modules = Vec::new();
+        for job in &jobs {
+            let compiled = compilers.compile(job);
+            let log = || explain(&job.source, &compiled);
+            match &compiled.outcome {
+                CompileOutcome::Module(spirv) => modules.push(Module::parse(spirv)?),
+                CompileOutcome::Rejected | CompileOutcome::Unsupported(_) => return Ok(LintOutcome::Refused(log())),
+                _ => bail!("there is no valid module to check:\n{}", log()),
+            }
+        }
+        let debug = jobs.iter().map(|job| Some(DebugBuilds::new(job, compilers))).collect_vec();
+        self.check(path, sources[0].language, Some(compiler), &modules, &debug)
+    }
+
+    fn check(
+        &self,
+        path: &Path,
+        language: Language,
+        compiler: Option<&InstalledCompiler>,
+        modules: &[Module],
+        debug: &[Option<DebugBuilds>],
+    ) -> Result<LintOutcome> {
+        let (stage, name) = (self.shader.stage, self.shader.entry.as_deref());
+        let mut subjects = Vec::new();
+        for (module, debug) in modules.iter().zip(debug) {
+            // A compiler's only entry point is the one that was asked for, though it may have been renamed.
+            let sole = module.entry_points(None, None).ok().filter(|all| compiler.is_some() && all.len() == 1);
+            for entry in sole.map_or_else(|| module.entry_points(stage, name), Ok)? {
+                subjects.push(Subject::new(module, &entry, debug.as_ref()).with_context(|| entry.to_string())?);
+            }
+        }
+        let found = inspect(path, &subjects, self.ycbcr)?;
+        let (kind, version) = compiler.map_or((CompilerKind::Spirv, ""), |it| (it.kind, &it.program.version));
+        let diagnostics = found.findings.into_iter().map(|finding| Diagnostic {
+            advice: advice(&finding, kind, version, language),
+            shader: path.display().to_string(),
+            compiler: compiler.map(title),
+            finding,
+        });
+        Ok(LintOutcome::Checked { entries: found.entries, images: found.images, diagnostics: diagnostics.collect() })
+    }
+}
+
+/// Those that `with` names, or else every one that takes the language.
+pub fn compilers_for<'a>(
+    toolchain: &'a Toolchain,
+    with: &[String],
+    language: Language,
+) -> Result<Vec<&'a InstalledCompiler>> {
+    if with.is_empty() {
+        // Other versions are installed for comparing and bisecting, perhaps by the dozen.
+        let usual = |it: &&InstalledCompiler| !it.name.contains('@') || it.program.origin == Origin::Override;
+        let all = toolchain.compilers().iter().filter(usual).filter(|it| it.kind.takes(language)).collect_vec();
+        ensure!(!all.is_empty(), "no compiler for {language} was found: run `chromacheck setup`, or pass --compiler");
+        return Ok(all);
+    }
+    let named: Vec<_> = with.iter().map(|name| toolchain.compiler(name)).try_collect()?;
+    let able = named.into_iter().filter(|it| it.kind.compiler().accepts(language));
+    let able = able.unique_by(|compiler| &compiler.name).collect_vec();
+    ensure!(!able.is_empty(), "{} cannot compile {language}", with.join(" and "));
+    Ok(able)
+}
+
+fn title(compiler: &InstalledCompiler) -> String {
+    format!("{} {}", compiler.name, compiler.program.version)
+}

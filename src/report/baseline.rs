@@ -1,0 +1,40 @@
+//! The baseline under which a run would be as expected, flakes and errors apart.
+
+use std::io::Write;
+
+use anyhow::Result;
+use itertools::Itertools;
+
+use chromacheck_engine::results::{BaselineOutcome, Results, Status, TestResult};
+
+/// `own` are the results of the environment's `device`.
+pub fn write(out: &mut dyn Write, results: &Results, device: usize, own: &[&TestResult]) -> Result<()> {
+    if let Some(device) = results.environment.devices.get(device) {
+        let model = device.name.split(" #").next().unwrap_or_default();
+        writeln!(out, "# driver: {} {}\n# device: {model}", device.driver_name, device.driver_version)?;
+    }
+    let compilers = results.environment.compilers.iter().map(|it| format!("{} {}", it.name, it.version));
+    writeln!(out, "# compilers: {}", { compilers }.join(", "))?;
+    let pinned = own.iter().filter(|result| match (result.baseline_outcome(), result.status) {
+        (BaselineOutcome::Flake | BaselineOutcome::KnownFlake, _) | (_, Status::Pass | Status::Error) => false,
+        (_, status) => status != Status::Skip || results.run.skips_are_pinned,
+    });
+    let paragraphs = pinned.into_group_map_by(|result| (!result.status.is_bad(), explanation(result)));
+    for ((_, explanation), results) in paragraphs.iter().sorted_by_key(|(key, _)| *key) {
+        writeln!(out, "\n# {}", explanation.lines().next().unwrap_or_default())?;
+        for result in results {
+            writeln!(out, "{},{}", result.name, result.as_baseline())?;
+        }
+    }
+    Ok(())
+}
+
+/// The one that the last baseline gave, or else the evidence.
+fn explanation(result: &TestResult) -> String {
+    let kept = result.remark.clone().filter(|_| result.baseline_outcome() == BaselineOutcome::Known);
+    match (result.status, result.blame.zip(result.evidence.as_ref())) {
+        (Status::Warn, _) => "Declared hazards: undefined behaviour, pinned so that a change is noticed.".to_owned(),
+        (Status::Skip, _) | (_, None) => kept.unwrap_or_else(|| result.message.clone()),
+        (_, Some((blame, evidence))) => kept.unwrap_or_else(|| format!("{blame}: {evidence}")),
+    }
+}

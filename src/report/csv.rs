@@ -1,0 +1,43 @@
+//! `results.csv` and `failures.csv`, as deqp-runner writes them.
+
+use std::io::Write;
+
+use anyhow::Result;
+
+use chromacheck_engine::results::{BaselineOutcome, Status, TestResult};
+
+/// Results, and what goes before their names.
+pub type Section<'a> = (String, Vec<&'a TestResult>);
+
+fn rows<'a>(sections: &'a [Section]) -> impl Iterator<Item = (&'a String, &'a TestResult)> {
+    sections.iter().flat_map(|(prefix, results)| results.iter().map(move |result| (prefix, *result)))
+}
+
+pub fn write_results(out: &mut dyn Write, sections: &[Section]) -> Result<()> {
+    for (prefix, result) in rows(sections) {
+        writeln!(out, "{prefix}{},{},{}", result.name, word(result), result.seconds)?;
+    }
+    Ok(())
+}
+
+pub fn write_failures(out: &mut dyn Write, sections: &[Section]) -> Result<()> {
+    for (prefix, result) in rows(sections).filter(|(_, result)| result.baseline_outcome().fails_the_run()) {
+        writeln!(out, "{prefix}{},{}", result.name, word(result))?;
+    }
+    Ok(())
+}
+
+/// deqp-runner's tools count the word as a success exactly when we do.
+fn word(result: &TestResult) -> String {
+    let happened = result.status.in_csv();
+    match (result.baseline_outcome(), result.status) {
+        (BaselineOutcome::Expected, _) => happened,
+        (BaselineOutcome::Known, _) => "ExpectedFail",
+        (BaselineOutcome::KnownFlake, _) => "KnownFlake",
+        (BaselineOutcome::Improved, _) => return format!("UnexpectedImprovement({happened})"),
+        (BaselineOutcome::Flake | BaselineOutcome::Unexpected, Status::Skip) => "Missing",
+        (BaselineOutcome::Flake | BaselineOutcome::Unexpected, Status::Pass | Status::Warn) => "Fail",
+        (BaselineOutcome::Flake | BaselineOutcome::Unexpected, _) => happened,
+    }
+    .to_owned()
+}

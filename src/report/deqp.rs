@@ -1,0 +1,47 @@
+//! The lines and the log that deqp-runner reads from a test binary.
+
+use itertools::Itertools;
+
+use chromacheck_core::request::DeviceInfo;
+use chromacheck_engine::results::{Status, TestResult};
+
+use super::junit::details;
+
+const QUESTIONS: [&str; 3] = [".info.renderer", ".info.version", ".info.extensions"];
+
+/// Whether it is one of the names by which deqp-runner asks what is being tested.
+pub fn is_question(name: &str) -> bool {
+    QUESTIONS.iter().any(|question| name.ends_with(question))
+}
+
+/// As a QPA log.
+pub fn answers(questions: &[String], device: &DeviceInfo) -> String {
+    let version = format!("{} {} ({})", device.driver_name, device.driver_version, device.driver_info);
+    let texts = [device.name.clone(), version, device.extensions.iter().join("\n")];
+    let answer = |name: &String| {
+        let (_, text) = QUESTIONS.iter().zip(&texts).find(|(question, _)| name.ends_with(**question))?;
+        let text = text.replace('&', "&amp;").replace('<', "&lt;");
+        Some(format!(
+            "#beginTestCaseResult {name}\n<TestCaseResult><Text>{text}</Text></TestCaseResult>\n#endTestCaseResult\n"
+        ))
+    };
+    questions.iter().filter_map(answer).collect()
+}
+
+pub fn status_line(status: Status, reason: &str) -> String {
+    let word = match status {
+        Status::Skip => "NotSupported",
+        Status::Warn => "QualityWarning",
+        Status::Error => "InternalError",
+        status => status.in_csv(),
+    };
+    // With an apostrophe, a reason could read as the start of a test.
+    format!("  {word} ({})", reason.lines().next().unwrap_or_default().replace('\'', "’"))
+}
+
+/// On standard error, which deqp-runner keeps and does not parse.
+pub fn log(result: &TestResult) {
+    if result.status > Status::Pass || result.flake.is_some() {
+        eprintln!("{}\n{}\n", result.name, details(result));
+    }
+}

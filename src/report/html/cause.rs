@@ -1,0 +1,67 @@
+//! What tests must share to count as one finding.
+
+use serde::Serialize;
+
+use chromacheck_core::model::words::Word;
+use chromacheck_engine::results::{Blame, Status, TestResult};
+use chromacheck_oracle::reference::Fault;
+use chromacheck_spirv::Rule;
+
+use crate::report::headline;
+
+const MOST_CHARACTERS: usize = 400;
+/// A long message is cut, at a place that its names decide, so only its start is compared.
+const COMPARED_CHARACTERS: usize = 100;
+
+#[derive(Clone, PartialEq, Eq, Hash, Serialize)]
+pub struct Cause<'a> {
+    status: Status,
+    headline: String,
+    fault: Option<Fault>,
+    blame: Option<Blame>,
+    rules: &'a [String],
+    about: String,
+}
+
+impl<'a> Cause<'a> {
+    pub fn of(result: &'a TestResult) -> Self {
+        let TestResult { status, fault, blame, .. } = *result;
+        let rule = result.rules.last().and_then(|vuid| Rule::parse(vuid).ok());
+        let about = match (fault, rule) {
+            (Some(fault), _) => meaning(fault).to_owned(),
+            _ if status == Status::Pass => String::new(),
+            (None, Some(rule)) => rule.summary().to_owned(),
+            (None, None) => result.gist().chars().take(MOST_CHARACTERS).collect(),
+        };
+        Self { status, headline: headline(result), fault, blame, rules: &result.rules, about }
+    }
+
+    /// Failures whose messages differ only in numbers and quoted names have one cause.
+    pub fn in_general(&self) -> Self {
+        if !self.status.is_bad() {
+            return self.clone();
+        }
+        let unquoted = self.about.split(['\'', '"', '`']).step_by(2).flat_map(str::chars);
+        Self { about: unquoted.filter(|c| !c.is_ascii_digit()).take(COMPARED_CHARACTERS).collect(), ..self.clone() }
+    }
+}
+
+fn meaning(fault: Fault) -> &'static str {
+    match fault {
+        Fault::NotWritten => "Nothing was written to the target",
+        Fault::Black => "The picture is black",
+        Fault::LumaOnly => "Only luma was sampled, so the picture is red or grey",
+        Fault::NoConversion => "Cr, Y and Cb came back as they are, with no conversion to RGB",
+        Fault::ChromaSwapped => "Cb and Cr have changed places",
+        Fault::ChromaZero => "Chroma was read as code 0, so the picture is green",
+        Fault::WrongMatrix => "Another colour model's matrix was applied",
+        Fault::WrongRange => "Narrow and full range were confused",
+        Fault::WrongSiting => "Chroma was taken to lie at another position",
+        Fault::WrongChromaFilter => "Chroma was reconstructed with the other filter",
+        Fault::BitShift => "The codes were read from the wrong bits",
+        Fault::ChannelOrder => "The channels are in another order",
+        Fault::PlanePitch => "A plane was read with the wrong row pitch",
+        Fault::Flipped => "The picture is flipped",
+        Fault::Unexplained => "The pixels are wrong, and no single known mistake accounts for them",
+    }
+}

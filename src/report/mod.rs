@@ -1,0 +1,23 @@
+//! Results in the forms that people and tools read.
+
+mod baseline;
+mod csv;
+pub mod deqp;
+mod detail;
+mod findings;
+mod folder;
+pub mod html;
+mod junit;
+pub mod markdown;
+mod progress;
+mod reporter;
+mod sarif;
+mod table;
+pub mod terminal;
+
+pub use detail::Detail;
+pub use folder::{write_folder, write_reports};
+pub use progress::Progress;
+pub use reporter::TerminalReporter;
+pub use sarif::sarif;
+pub use table::{headline, style as status_style, write_columns};

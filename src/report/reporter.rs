@@ -1,0 +1,49 @@
+//! A run's progress on the terminal, and its reports at the end.
+
+use std::path::Path;
+use std::sync::Mutex;
+
+use anyhow::Result;
+
+use chromacheck_engine::results::{Results, TestResult};
+use chromacheck_engine::run::{NO_GPU, Reporter};
+
+use super::progress::Progress;
+use super::{folder, terminal};
+use crate::output;
+
+/// As a shell reports a program that Ctrl-C has ended.
+const INTERRUPTED: i32 = 130;
+
+#[derive(Default)]
+pub struct TerminalReporter(Mutex<Option<Progress>>);
+
+impl Reporter for TerminalReporter {
+    fn planned(&self, results: &Results, lacks_gpu: bool) -> Result<()> {
+        if lacks_gpu {
+            println!("{}", console::style(NO_GPU).yellow().bold());
+        }
+        Ok(terminal::write_heading(&mut output::stdout(), results)?)
+    }
+
+    fn began(&self, folder: &Path, tests: usize, resumed: Option<usize>) {
+        resumed.inspect(|done| println!("Resuming: {done} tests are done already.\n"));
+        let advice =
+            format!("interrupted: the results so far are in {}, and --resume finishes the run", folder.display());
+        // The workers end with this process. Only a second run in one process finds a handler there already.
+        _ = ctrlc::set_handler(move || {
+            eprintln!("\n{advice}");
+            std::process::exit(INTERRUPTED)
+        });
+        *self.0.lock().unwrap() = Some(Progress::new(tests));
+    }
+
+    fn tests_finished(&self, results: &[TestResult]) {
+        self.0.lock().unwrap().iter_mut().for_each(|progress| progress.add(results));
+    }
+
+    fn write_folder(&self, results: &Results, folder: &Path) -> Result<()> {
+        *self.0.lock().unwrap() = None;
+        folder::write_folder(results, folder)
+    }
+}

@@ -1,0 +1,116 @@
+//! A run as the terminal shows it.
+
+use std::cmp::Reverse;
+use std::io::{self, Write};
+use std::path::Path;
+
+use itertools::Itertools;
+
+use chromacheck_core::model::words::Word;
+use chromacheck_engine::results::{BaselineOutcome, NEXT_BASELINE, Results, RunRecord, Status};
+
+use super::detail::Detail;
+use super::{findings, table};
+
+const MOST_LINES: usize = 20;
+
+/// What the run is on, and what it is held against.
+pub fn write_heading(out: &mut impl Write, Results { environment, run, .. }: &Results) -> io::Result<()> {
+    for device in &environment.devices {
+        let layers =
+            if device.layers.is_empty() { String::new() } else { format!(", layers {}", device.layers.join(" ")) };
+        writeln!(out, "chromacheck {} on {device}{layers}", environment.harness)?;
+        for baseline in run.baselines.iter().filter(|baseline| baseline.device == device.name) {
+            writeln!(out, "baseline: {}", baseline.source)?;
+        }
+    }
+    if let Some(shard) = run.shard {
+        writeln!(out, "shard {} of {}", shard.number, shard.of)?;
+    }
+    let compilers = environment.compilers.iter().map(|compiler| format!("{} {}", compiler.name, compiler.version));
+    writeln!(out, "{}\n", { compilers }.join(", "))
+}
+
+/// `folder` is where the results lie, as the user named it.
+pub fn write_results(out: &mut impl Write, results: &Results, folder: &Path, detail: Detail) -> io::Result<()> {
+    let by_device = results.by_device();
+    for (index, own) in by_device.iter().enumerate() {
+        if by_device.len() > 1 {
+            let title = format!("Device {index}: {}", results.environment.devices[index].name);
+            writeln!(out, "{}{}\n", if index > 0 { "\n" } else { "" }, console::style(title).bold().underlined())?;
+        }
+        table::write(out, own, detail)?;
+        findings::write(out, own, results, folder, detail)?;
+    }
+    write_notes(out, results, detail)?;
+    write_run_notes(out, &results.run)?;
+    write_totals(out, results, folder)
+}
+
+fn write_totals(out: &mut impl Write, results: &Results, folder: &Path) -> io::Result<()> {
+    let counts = Status::ALL[1..].iter().chain(&Status::ALL[..1]).filter(|&&status| results.count(status) > 0);
+    let counts = counts.map(|&status| {
+        let own = results.results.iter().filter(|result| result.status == status);
+        let known = own.filter(|result| result.baseline_outcome() == BaselineOutcome::Known).count();
+        let style = table::style(if known == results.count(status) { Status::Warn } else { status });
+        let known = if known > 0 { format!(" ({known} known)") } else { String::new() };
+        style.apply_to(format!("{} {status}{known}", results.count(status)))
+    });
+    writeln!(out, "\n{} tests: {}. Results are in {}", results.results.len(), { counts }.join(", "), folder.display())?;
+    let surprises = results
+        .results
+        .iter()
+        .map(|result| result.baseline_outcome())
+        .filter(|outcome| outcome.fails_the_run())
+        .counts();
+    if !surprises.is_empty() {
+        let surprises = surprises.iter().sorted().rev().map(|(outcome, count)| format!("{count} {outcome}")).join(", ");
+        let advice = format!("failures.csv lists them, and {NEXT_BASELINE} is a baseline of this run.");
+        writeln!(out, "{} {advice}", table::style(Status::Fail).apply_to(format!("Not as expected: {surprises}.")))?;
+    } else if results.run.has_ended_cleanly()
+        && results.by_device().iter().all(|own| own.iter().any(|it| it.status != Status::Skip))
+    {
+        writeln!(out, "{}", table::style(Status::Pass).apply_to("Everything is as expected."))?;
+    }
+    Ok(())
+}
+
+fn write_run_notes(out: &mut impl Write, run: &RunRecord) -> io::Result<()> {
+    let mut write_some = |title: String, lines: &[String]| {
+        let more = lines.len().checked_sub(MOST_LINES + 1).map(|more| format!("and {} more in results.json", more + 1));
+        let shown = lines.iter().take(MOST_LINES).chain(&more).join("\n  ");
+        if lines.is_empty() { Ok(()) } else { writeln!(out, "\n{}\n  {shown}", console::style(title).yellow()) }
+    };
+    for baseline in run.baselines.iter().unique_by(|baseline| &baseline.source) {
+        write_some(format!("These lines of {} match no test:", baseline.source), &baseline.stale)?;
+    }
+    write_some("The validation layers complained as the device was closed:".to_owned(), &run.teardown)?;
+    let stopped = run.stopped.iter().map(|reason| format!("The run is not complete: {reason}"));
+    run.notes.iter().cloned().chain(stopped).try_for_each(|note| writeln!(out, "\n{}", console::style(note).yellow()))
+}
+
+/// Warnings, and the commonest reasons for skipping.
+fn write_notes(out: &mut impl Write, results: &Results, detail: Detail) -> io::Result<()> {
+    let warnings =
+        results.results.iter().flat_map(|result| result.warnings.iter().map(move |warning| (warning, &result.name)));
+    for (warning, tests) in warnings.into_group_map().into_iter().sorted() {
+        let more = if tests.len() > 1 { format!(" and {} more", tests.len() - 1) } else { String::new() };
+        writeln!(out, "\n{}: {warning} ({}{more})", console::style("warning").yellow(), tests[0])?;
+    }
+    let logs = results.builds.values().filter(|build| build.spirv.is_some() && build.log.contains("warning")).count();
+    if logs > 0 && detail == Detail::Full {
+        writeln!(out, "\nCompiler warnings on {logs} builds are kept in the results.")?;
+    }
+    let most_reasons = detail.most(1, 5);
+    let reasons =
+        results.results.iter().filter(|result| result.status == Status::Skip).counts_by(|result| &result.message);
+    for (index, (reason, count)) in
+        reasons.iter().sorted_by_key(|&(reason, count)| (Reverse(count), reason)).take(most_reasons).enumerate()
+    {
+        writeln!(out, "{}skipped {count}: {reason}", if index == 0 { "\n" } else { "" })?;
+    }
+    if reasons.len() > most_reasons {
+        writeln!(out, "and others, for {} more reasons", reasons.len() - most_reasons)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,99 @@
+//! A stand-alone reproducer: one C file that does what the renderer does for these requests, and nothing else.
+//!
+//! The helpers come from `templates/`, less the parts that are not used. `choose_features` and `run` are generated.
+
+mod bindings;
+mod pipeline;
+mod requirements;
+mod resources;
+mod script;
+mod syntax;
+mod template;
+#[cfg(test)]
+mod tests;
+
+use anyhow::{Context, Result, ensure};
+use itertools::Itertools;
+
+use chromacheck_core::model::Stage;
+use chromacheck_core::request::{RenderRequest, SENTINEL};
+
+use script::Script;
+use template::Part;
+
+/// What the specification permits for one pixel.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct PermittedPixel {
+    pub exact: [f32; 4],
+    /// For each legal answer, the low and the high end of R, G, B and A. With none the pixel is not judged.
+    /// A channel from minus to plus infinity may hold anything, a NaN too.
+    pub alternatives: Vec<[[f32; 2]; 4]>,
+}
+
+/// A module that fails by rule alone, and so must fail the program too.
+pub struct InvalidModule<'a> {
+    pub stage: Stage,
+    pub rules: &'a [String],
+}
+
+/// The reproducer's files by name. `permitted` has the pixels of each request's target, row by row from the top.
+///
+/// The requests share one command buffer, as in `Renderer::render_sequence`.
+pub fn files(
+    requests: &[RenderRequest],
+    permitted: &[Vec<PermittedPixel>],
+    invalid: Option<InvalidModule>,
+) -> Result<Vec<(String, Vec<u8>)>> {
+    let areas = requests.iter().map(|request| request.target.area());
+    ensure!(!requests.is_empty() && areas.eq(permitted.iter().map(Vec::len)), "each pixel needs its permitted answers");
+    let mut script = Script::default();
+    let features = requirements::statements(&mut script, requests)?;
+    let mut targets = Vec::new();
+    for (number, request) in (1..).zip(requests) {
+        if requests.len() > 1 {
+            script.paragraph(&format!("==== Step {number} of {} ====", requests.len()));
+        }
+        targets.push(pipeline::render(&mut script, request)?);
+    }
+    judge(&mut script, &targets, permitted);
+    if let Some(InvalidModule { stage, rules }) = invalid {
+        let module = requests[0].program.stages.iter().find(|it| it.stage == stage).context("the shader is missing")?;
+        let [loaded, kept] =
+            [&stage.to_string(), "invalid"].map(|stem| script.file_name(stem, "spv", module.spirv.to_vec()));
+        script.uses(Part::InvalidModule);
+        script
+            .statement(&format!("passed &= is_replaced({loaded}, {kept}, {});", syntax::string(&rules.join(" and "))));
+    }
+    script.statement("return passed;");
+
+    let most = |count: fn(&RenderRequest) -> usize| requests.iter().map(count).fold(1, usize::max).to_string();
+    let source = template::source(
+        &script.uses,
+        &[
+            ("$SENTINEL", SENTINEL.iter().join(", ")),
+            ("$MAX_SETS", most(|request| request.set_count() as usize)),
+            ("$MAX_WRITES", most(|request| request.resources().count())),
+            ("$FEATURES", syntax::indent(&features)),
+            ("$RUN", syntax::indent(script.body.trim())),
+        ],
+    );
+    let texts = [("repro.c", &*source), ("Makefile", template::MAKEFILE), ("CMakeLists.txt", template::CMAKE_LISTS)];
+    Ok(texts.into_iter().map(|(name, text)| (name.to_owned(), text.into())).chain(script.files).collect())
+}
+
+fn judge(script: &mut Script, targets: &[String], permitted: &[Vec<PermittedPixel>]) {
+    script.paragraph("Run it all, and compare.");
+    script.statement("submit_and_wait();");
+    script.statement("bool passed = true;");
+    for (number, (target, pixels)) in (1..).zip(targets.iter().zip(permitted)) {
+        let expected = script.file_name("expected", "bin", pixels.iter().flat_map(encode).collect());
+        let picture = if targets.len() == 1 { "actual".to_owned() } else { format!("actual-{number}") };
+        script.statement(&format!("passed &= judge(&{target}, {expected}, \"{picture}.ppm\");"));
+    }
+}
+
+/// As `struct Expected` in the templates.
+fn encode(pixel: &PermittedPixel) -> Vec<u8> {
+    let count = pixel.alternatives.len() as u32;
+    [bytemuck::bytes_of(&pixel.exact), bytemuck::bytes_of(&count), bytemuck::cast_slice(&pixel.alternatives)].concat()
+}

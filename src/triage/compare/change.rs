@@ -1,0 +1,85 @@
+//! How one test differs between two runs, and what can have caused it.
+
+use std::path::Path;
+
+use chromacheck_engine::results::{Blame, Status, TestResult};
+
+use super::devices::Side;
+
+/// Precision is lost when the worst error, in 1/255, grows by this much.
+const LARGE_LOSS: f64 = 0.25;
+/// Or when it doubles and grows by this much, which is how a loss shows in a format of many bits.
+const SMALL_LOSS: f64 = 0.02;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Kind {
+    Regression,
+    ChangedFault,
+    LostPrecision,
+    Fix,
+    New,
+}
+
+impl Kind {
+    pub fn of(old: Option<&TestResult>, new: Option<&TestResult>) -> Option<Self> {
+        let (old, new) = match (old, new) {
+            (Some(old), Some(new)) => (old, new),
+            (_, None) => return Some(Self::Regression),
+            (None, _) => return Some(Self::New),
+        };
+        match (old.status, new.status) {
+            (Status::Skip, Status::Skip) => None,
+            // A failure that is no longer run has been hidden, not mended.
+            (_, Status::Skip) => Some(Self::Regression),
+            (Status::Skip, now) => Some(if now.is_bad() { Self::Regression } else { Self::New }),
+            (Status::Pass, Status::Pass) => has_lost_precision(old, new).then_some(Self::LostPrecision),
+            (was, now) if was < now && was <= Status::Fail => Some(Self::Regression),
+            (was, now) if was > now && !now.is_bad() => Some(Self::Fix),
+            _ => (symptoms(old) != symptoms(new)).then_some(Self::ChangedFault),
+        }
+    }
+
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Regression => "Regressions",
+            Self::ChangedFault => "Changed faults",
+            Self::LostPrecision => "Lost precision",
+            Self::Fix => "Fixes",
+            Self::New => "New tests",
+        }
+    }
+}
+
+fn symptoms(result: &TestResult) -> impl PartialEq {
+    (result.status, result.fault, &result.particulars, &result.rules, result.blame)
+}
+
+fn has_lost_precision(old: &TestResult, new: &TestResult) -> bool {
+    let is_loss = |(old, new): (f64, f64)| new - old >= LARGE_LOSS || (new >= 2.0 * old && new - old >= SMALL_LOSS);
+    old.max_error.zip(new.max_error).is_some_and(is_loss)
+}
+
+/// Whether the SPIR-V changed, and what follows. Modules are named by their contents.
+pub fn suspect([old, new]: &[Side; 2], name: &str) -> Option<&'static str> {
+    let [was, now] = [old, new].map(|side| side.tests.get(name).map(|test| side.run.builds.get(&test.build)));
+    let (Some(was), Some(now)) = (was?, now?) else { return Some("one run did not record a build") };
+    let is_same_device = old.device == new.device;
+    let is_compiler_blamed = [old, new].iter().any(|side| side.tests[name].blame == Some(Blame::Compiler));
+    let [old_compiler, new_compiler] =
+        [old, new].map(|side| side.run.environment.compilers.iter().find(|it| it.name == side.tests[name].compiler));
+    let is_same_build = old_compiler == new_compiler && was.commands == now.commands;
+    let [old_module, new_module] = [was, now].map(|build| build.spirv.as_ref().map(|path| Path::new(path).file_name()));
+    Some(match (old_module, new_module) {
+        (Some(a), Some(b)) if a == b && is_same_device => {
+            "same SPIR-V and driver version, so a rebuilt driver, a flake or an edited case"
+        }
+        (Some(a), Some(b)) if a == b => "same SPIR-V, so the driver",
+        _ if was.source != now.source => "the shader's source changed",
+        _ if is_same_build => "the same compiler and flags, so an edited include or module, or a flake",
+        (None, None) => "no SPIR-V in either run, so the compiler",
+        (None, Some(_)) | (Some(_), None) => "SPIR-V in only one run, so the compiler",
+        _ if !is_same_device && !is_compiler_blamed => "SPIR-V and driver both changed, so either",
+        _ if was.commands.first() != now.commands.first() => "SPIR-V changed, so the compiler or its changed flags",
+        _ => "SPIR-V changed, so the compiler",
+    })
+}

@@ -1,0 +1,55 @@
+//! The device that a reproducer is tried on.
+
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+
+use chromacheck_engine::executor::{Driver, Finder};
+use chromacheck_engine::results::DeviceRecord;
+
+use super::Options;
+use super::recorded::Recorded;
+
+pub struct Device {
+    /// The one that the user chose, or else the recorded one if it is here.
+    pub present: Option<Driver>,
+    /// The recorded one, from what the run noted of it. It cannot render.
+    pub described: Option<Driver>,
+    pub validates: bool,
+}
+
+impl Device {
+    pub fn find(recorded: &Recorded, Options { toolchain, driver: choice, timeout, .. }: &Options) -> Result<Self> {
+        let validates = choice.validation || !recorded.result.validation.is_empty();
+        let finder = Finder::new(toolchain, validates, *timeout);
+        let present = if choice.device.is_some() || !choice.drivers.is_empty() {
+            let mut chosen = finder.choose(choice)?;
+            ensure!(chosen.len() == 1, "a reproducer is made on one device: name it with --device");
+            chosen.pop()
+        } else {
+            the_same(&finder, toolchain.software_drivers(), &recorded.device)
+        };
+        let noted = recorded.pack.devices.iter().filter(|device| recorded.device.name.starts_with(&device.name));
+        let noted = noted.max_by_key(|device| device.uuid == recorded.device.uuid);
+        Ok(Self { present, described: noted.map(|device| finder.absent(device.clone())), validates })
+    }
+}
+
+/// A device of that name, under the same version of its driver if there is one.
+fn the_same(finder: &Finder, installed: Vec<(String, std::path::PathBuf)>, wanted: &DeviceRecord) -> Option<Driver> {
+    let installed = installed.into_iter().filter(|_| wanted.software);
+    let installed = installed.flat_map(|(_, manifest)| finder.of_driver(Path::new(&manifest)).unwrap_or_default());
+    let mut system =
+        std::iter::once_with(|| finder.of_system().ok().and_then(Result::ok)).flatten().flatten().collect::<Vec<_>>();
+    system.sort_by_key(|driver| driver.device.uuid != wanted.uuid);
+    // Identical devices are recorded with a number after their name.
+    let name = wanted.name.rsplit_once(" #").map_or(wanted.name.as_str(), |(name, _)| name);
+    let mut other_version = None;
+    for driver in system.into_iter().chain(installed).filter(|driver| driver.device.name == name) {
+        if driver.device.driver_version == wanted.driver_version {
+            return Some(driver);
+        }
+        other_version.get_or_insert(driver);
+    }
+    other_version
+}

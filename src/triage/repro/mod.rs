@@ -1,0 +1,143 @@
+//! A folder that shows one test's result with nothing of ours.
+
+mod axes;
+mod contents;
+mod device;
+mod owned_test;
+mod privacy;
+mod recorded;
+mod report;
+mod script;
+mod shrink;
+mod verify;
+
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::{Result, bail};
+
+use chromacheck_compilers::toolchain::Toolchain;
+use chromacheck_engine::case::Output;
+use chromacheck_engine::executor::{Artifacts, Driver, DriverChoice, Executor, ImagePolicy, Isolation, SerialExecutor};
+use chromacheck_engine::results::{Status, TestResult};
+use chromacheck_spirv::planner::ImageRef;
+
+use contents::{Contents, Expected};
+use device::Device;
+use owned_test::OwnedTest;
+use recorded::{Recorded, Replay};
+use shrink::{Shrunk, Symptom};
+
+pub use contents::ensure_free;
+pub use verify::Agreement;
+
+pub struct Options<'a> {
+    pub toolchain: &'a Toolchain,
+    pub driver: &'a DriverChoice,
+    pub timeout: Duration,
+    pub shrinks: bool,
+}
+
+/// A test, as small as it could be made, and all that is known of it.
+pub struct Reproducer {
+    recorded: Recorded,
+    device: Device,
+    subject: OwnedTest,
+    /// The subject's own: from this machine if it shows the same here, and else as recorded.
+    result: TestResult,
+    /// `Err` says why it was not shrunk.
+    shrunk: Result<Shrunk, String>,
+    parts: chromacheck_engine::executor::TestParts<Expected>,
+    /// The actual picture and its difference, as PNG files.
+    pictures: Option<[Vec<u8>; 2]>,
+}
+
+impl Reproducer {
+    /// `test` is a test's name, or a part of it that no other has.
+    pub fn make(results: &Path, test: &str, options: &Options) -> Result<Self> {
+        let recorded = Recorded::read(results, test, options.driver.device.as_deref())?;
+        let (mut subject, mut result) = (recorded.subject()?, recorded.result.clone());
+        let device = Device::find(&recorded, options)?;
+        let replay = Replay::new(&recorded, options);
+        let executor = |driver| {
+            let mut executor = Executor::new(options.toolchain, &replay, driver, options.timeout);
+            executor.isolation = Isolation::Alone;
+            executor
+        };
+        let scratch = tempfile::tempdir()?;
+        let artifacts = Artifacts { folder: scratch.path().to_owned(), policy: ImagePolicy::All };
+        let mut pictures = recorded::pictures(&recorded.folder, &result);
+
+        let mut shown_on = None;
+        let shrunk = match &device.present {
+            None => Err(format!("the device, {}, is not on this machine", recorded.device.name)),
+            Some(_) if result.status == Status::Timeout => Err("each try would hang again".to_owned()),
+            Some(driver) => {
+                let mut executor = executor(driver);
+                let again = SerialExecutor::new(&executor).result(subject.test())?;
+                if Symptom::of(&again).matches_record(&result) {
+                    let shrunk = shrink_if_wanted(&executor, &mut subject, &again, options)?;
+                    executor.artifacts = Some(&artifacts);
+                    result = SerialExecutor::new(&executor).result(subject.test())?;
+                    (pictures, shown_on) = (recorded::pictures(scratch.path(), &result), Some(driver));
+                    shrunk
+                } else {
+                    Err(format!("on {} it gives {} this time", driver.device.name, Symptom::of(&again)))
+                }
+            }
+        };
+        let driver = shown_on.map_or_else(|| device_for_requests(&device, &subject), Ok)?;
+        let parts = executor(driver).parts(subject.test(), Expected::of)?;
+        if let Err(
+            chromacheck_engine::verdict::Ending::Error(reason) | chromacheck_engine::verdict::Ending::Skipped(reason),
+        ) = &parts.draws
+        {
+            bail!("cannot set the test up again: {reason}");
+        }
+        let mut recorded = recorded;
+        if let Some(driver) = shown_on {
+            recorded.device = (&driver.device).into();
+        }
+        Ok(Self { recorded, device, subject, result, shrunk, parts, pictures })
+    }
+
+    /// Gives what the user should be told.
+    pub fn write(&self, folder: &Path) -> Result<Vec<String>> {
+        let contents = Contents::of(self)?;
+        contents.write(folder)?;
+        let shrinking = match &self.shrunk {
+            Ok(shrunk) => report::shrinking(self, shrunk),
+            Err(reason) => vec![format!("Not shrunk: {reason}.")],
+        };
+        let leaks = contents.naming_paths().map(|name| format!("Before you share it: {name} holds an absolute path."));
+        Ok(shrinking.into_iter().chain(leaks).collect())
+    }
+}
+
+fn shrink_if_wanted(
+    executor: &Executor,
+    subject: &mut OwnedTest,
+    result: &TestResult,
+    options: &Options,
+) -> Result<Result<Shrunk, String>> {
+    Ok(match result.status {
+        _ if !options.shrinks => Err("--no-shrink was given".to_owned()),
+        Status::Pass => Err("the test passes".to_owned()),
+        _ => Ok(shrink::shrink(executor, subject, result)?),
+    })
+}
+
+/// What makes the requests when the result cannot be had again. They depend on what the device offers.
+fn device_for_requests<'a>(device: &'a Device, subject: &OwnedTest) -> Result<&'a Driver> {
+    let OwnedTest { case, .. } = subject;
+    let has_first_pass = case.binding_spec.images.iter().any(|image| matches!(image, ImageRef::Converted(_)));
+    let must_render = has_first_pass || case.output == Output::Custom;
+    match (device.described.as_ref().filter(|_| !must_render), &device.present) {
+        (Some(driver), _) | (None, Some(driver)) => Ok(driver),
+        (None, None) if must_render => bail!(
+            "this test's first pass or twin must be rendered, and its device is not on this machine; \
+             choose another with --device or --driver"
+        ),
+        (None, None) => bail!("the test's device is not on this machine; choose another with --device or --driver"),
+    }
+}

@@ -1,0 +1,295 @@
+//! REPORT.md, ready to paste into a tracker.
+
+use itertools::Itertools;
+
+use chromacheck_core::model::{ColourModel, Language, Range};
+use chromacheck_engine::case::{Content, Image, Output};
+use chromacheck_engine::results::{DeviceRecord, Status};
+use chromacheck_engine::verdict::Ending;
+
+use super::owned_test::OwnedTest;
+use super::shrink::{Effect, Shrunk, Trial};
+use super::{Reproducer, privacy};
+use crate::report::markdown::{block, span};
+
+/// A tracker takes only so much, and the whole of it is in the folder.
+const MOST_LINES_QUOTED: usize = 150;
+
+pub fn text(reproducer: &Reproducer) -> String {
+    let report = Report(reproducer);
+    let shrinking = reproducer.shrunk.as_ref().map(|shrunk| report.what_matters(shrunk)).unwrap_or_default();
+    let sections = [
+        ("Versions", report.versions()),
+        ("Steps", report.steps()),
+        ("Expected", report.expected()),
+        ("Actual", report.actual()),
+        ("Blame", report.blame()),
+        ("What matters", shrinking),
+        ("Shader", report.shaders()),
+    ];
+    let sections = sections.into_iter().filter(|(_, paragraphs)| !paragraphs.is_empty());
+    let sections = sections.map(|(title, paragraphs)| format!("## {title}\n\n{}\n", paragraphs.join("\n\n")));
+    format!("# {}\n\n{}", report.title(), { sections }.join("\n"))
+}
+
+/// For the terminal.
+pub fn shrinking(reproducer: &Reproducer, shrunk: &Shrunk) -> Vec<String> {
+    Report(reproducer).summary(shrunk, str::to_owned)
+}
+
+#[derive(Clone, Copy)]
+struct Report<'a>(&'a Reproducer);
+
+impl Report<'_> {
+    fn public(self, text: &str) -> String {
+        let includes = &self.0.recorded.includes;
+        let by_length = includes.flags.iter().sorted_by_key(|(typed, _)| std::cmp::Reverse(typed.len()));
+        let absolute = by_length.filter(|(typed, _)| privacy::has_absolute_path(typed));
+        privacy::without_paths(&absolute.fold(text.to_owned(), |text, (typed, new)| text.replace(typed, new)), includes)
+    }
+
+    fn span(self, text: &str) -> String {
+        span(&self.public(text))
+    }
+
+    fn block(self, language: &str, text: &str) -> String {
+        let more =
+            text.lines().count().checked_sub(MOST_LINES_QUOTED + 1).map(|more| format!("({} more lines)", more + 1));
+        block(language, &self.public(&text.lines().take(MOST_LINES_QUOTED).chain(more.as_deref()).join("\n")))
+    }
+
+    fn title(self) -> String {
+        let Reproducer { result, subject, recorded, .. } = self.0;
+        let what = match (result.fault, result.rules.first()) {
+            _ if self.0.fails_to_compile() => {
+                return format!("{} makes no valid SPIR-V of this shader", span(&subject.variant.compiler));
+            }
+            (Some(fault), _) => format!("is wrong ({fault})"),
+            (None, Some(rule)) => format!("breaks {}", span(rule)),
+            (None, None) if result.status == Status::Pass => "is right".to_owned(),
+            (None, None) if result.status == Status::Crash => "crashes".to_owned(),
+            (None, None) if result.status == Status::Timeout => "hangs".to_owned(),
+            (None, None) => "fails".to_owned(),
+        };
+        let (format, stage) = (subject.scenario.images[0].frame.format, subject.case.source.stage);
+        format!("Sampling {format} in the {stage} stage {what} on {}", span(&recorded.device.name))
+    }
+
+    fn versions(self) -> Vec<String> {
+        let Reproducer { recorded, subject, parts, .. } = self.0;
+        let DeviceRecord { name, driver_name, driver_version, driver_info, api_version, layers, .. } = &recorded.device;
+        let environment = &recorded.environment;
+        let used = |name: &String| parts.builds.iter().any(|(job, _)| job.compiler == *name);
+        let compilers = environment.compilers.iter().filter(|it| used(&it.name));
+        let rows = [
+            ("Device", format!("{name}, Vulkan {api_version}")),
+            ("Driver", format!("{driver_name} {driver_version} ({driver_info})")),
+            ("Layers", layers.join(", ")),
+            ("Compiler", compilers.map(|it| format!("{} {}", it.name, it.version)).join(", ")),
+            ("Platform", environment.platform.clone()),
+            ("Found by", format!("chromacheck {}", environment.harness)),
+            ("Test", format!("{}/{}/{}", subject.case.name, self.0.public_variant().label, subject.scenario.name)),
+        ];
+        let rows = rows.into_iter().filter(|(_, value)| !value.is_empty());
+        vec![rows.map(|(key, value)| format!("- {key}: {}", self.span(&value))).join("\n")]
+    }
+
+    fn steps(self) -> Vec<String> {
+        let Reproducer { result, parts, subject, .. } = self.0;
+        let run = |before: &str| format!("In the attached folder:\n\n    {before}make run");
+        let program = "It needs a C compiler and the Vulkan headers and loader. `DEVICE=NAME` chooses the device. \
+                       It prints expected against actual, and fails unless every pixel is right.";
+        let mut steps = match &parts.draws {
+            _ if self.0.fails_to_compile() => {
+                vec![run(""), "It runs the compiler, and fails when that does.".to_owned()]
+            }
+            Err(ending) => vec![format!("There is no program to run: {}", self.span(&ending.message()))],
+            Ok(_) if self.0.fails_by_rule_alone() => {
+                vec![
+                    run(""),
+                    format!("{program} It also fails until `compile.sh` makes another module than this invalid one."),
+                ]
+            }
+            Ok(_) if result.fault.is_none() && !(result.rules.is_empty() && result.validation.is_empty()) => vec![
+                run("VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation "),
+                format!("{program} The exit code does not depend on what the validation layers print."),
+            ],
+            Ok(_) => vec![run(""), program.to_owned()],
+        };
+        if self.0.is_unsafe_to_run() {
+            steps.push("**Take care:** this module was not rendered, since it can take a driver down.".to_owned());
+        }
+        if parts.draws.is_ok() {
+            let OwnedTest { scenario, .. } = subject;
+            let given = scenario.injected.as_ref().unwrap_or(&scenario.images);
+            let earlier = scenario.earlier.iter().flatten().map(|image| format!("- Drawn first: {}", state(image)));
+            let [from, to] = scenario.target.uv;
+            let target = format!("- Target: {}, RGBA32F, uv from {from} to {to}", scenario.target.size);
+            steps.push(
+                earlier.chain(given.iter().map(|it| format!("- Image: {}", state(it)))).chain([target]).join("\n"),
+            );
+        }
+        steps
+    }
+
+    fn expected(self) -> Vec<String> {
+        let Reproducer { result, parts, subject, .. } = self.0;
+        if self.0.fails_to_compile() {
+            let declared = subject.variant.expect.compile_error;
+            return vec![
+                if declared { "The compiler rejects the source." } else { "A module that passes spirv-val." }.into(),
+            ];
+        }
+        let findings = parts.record.findings.iter().unique_by(|finding| finding.rule).map(|finding| {
+            let (rule, line) = (finding.rule, finding.index + 1);
+            let place = format!("{}. It is broken in line {line} of `module.txt`:", rule.summary());
+            format!("`{rule}`: {place}\n\n{}", self.block("", &finding.instruction))
+        });
+        let mistake =
+            subject.case.host_mistake.map(|it| format!("`{}` is kept. Here, {}.", it.vuid(), it.explanation()));
+        let pictured = parts.draws.is_ok().then(|| match subject.case.output {
+            Output::Swizzle(_) => {
+                "Each pixel is within the precision that Vulkan's \"Sampler Y'CbCr Conversion\" allows \
+                                   around `expected.png`, which is computed from the specification and not by a driver."
+                    .to_owned()
+            }
+            Output::Custom => "Each pixel is near `expected.png`, which the same SPIR-V draws from an RGBA texture of \
+                               the frame, converted as Vulkan's \"Sampler Y'CbCr Conversion\" specifies."
+                .to_owned(),
+        });
+        let formulas = subject.scenario.images.iter().map(formula).unique().filter(|_| result.fault.is_some());
+        findings.chain(mistake).chain(pictured).chain(formulas.map(|formula| block("", &formula))).collect()
+    }
+
+    fn actual(self) -> Vec<String> {
+        let Reproducer { result, parts, pictures, .. } = self.0;
+        let message =
+            if result.message.is_empty() { "Every pixel is right.".into() } else { self.block("", &result.message) };
+        let layers = result.validation.iter().unique_by(|it| &it.id).map(|it| format!("{}: {}", it.id, it.text));
+        let layers = Some({ layers }.join("\n")).filter(|said| !said.is_empty());
+        let log = Some(&parts.record.log).filter(|log| !log.is_empty() && !self.0.fails_to_compile());
+        let parts = [
+            Some(message),
+            pictures.as_ref().map(|_| "See `actual.png`. In `diff.png`, wrong pixels are red to white.".to_owned()),
+            layers.map(|said| format!("The validation layers say:\n\n{}", self.block("", &said))),
+            log.map(|log| format!("The compiler says:\n\n{}", self.block("", log))),
+        ];
+        parts.into_iter().flatten().collect()
+    }
+
+    /// As the run found it, since this machine may lack some of the witnesses.
+    fn blame(self) -> Vec<String> {
+        let Reproducer { recorded, parts, .. } = self.0;
+        let blamed = recorded.result.blame.zip(recorded.result.evidence.as_ref());
+        let blamed = blamed
+            .map(|(blame, evidence)| format!("**{blame}**\n\n{}", self.block("", &evidence.replace("; ", ";\n"))));
+        let advice = parts.record.advice.iter().map(|advice| format!("The cure:\n\n{}", self.block("", advice)));
+        blamed.into_iter().chain(advice).collect()
+    }
+
+    fn summary(self, shrunk: &Shrunk, quote: impl Fn(&str) -> String) -> Vec<String> {
+        let now = &self.0.subject.scenario.name;
+        let all = |trial: &Trial, is: fn(&Effect) -> bool| trial.effects.iter().all(|(_, effect)| is(effect));
+        let is_needed =
+            |trial: &&Trial| all(trial, |it| *it != Effect::Remains) && !all(trial, |it| *it == Effect::Untried);
+        let needed =
+            shrunk.trials.iter().filter(is_needed).map(|it| format!("{} {}", it.axis, quote(&it.value))).join(", ");
+        let is_idle = |trial: &&Trial| {
+            all(trial, |it| !matches!(it, Effect::Goes(_))) && !all(trial, |it| *it == Effect::Untried)
+        };
+        let idle = shrunk.trials.iter().filter(is_idle).map(|trial| trial.axis).join(", ");
+        let untried = shrunk.trials.iter().filter(|trial| all(trial, |it| *it == Effect::Untried));
+        let lines = [
+            (
+                "Shrunk from",
+                if *now == shrunk.from { String::new() } else { format!("{} to {}", quote(&shrunk.from), quote(now)) },
+            ),
+            ("It does not need", shrunk.dropped_flags.iter().map(|flag| quote(flag)).join(", ")),
+            ("Of the values that were tried, it shows only with", needed),
+            ("It shows with every value that was tried of", idle),
+            ("No other could be tried for", untried.map(|it| format!("{} {}", it.axis, quote(&it.value))).join(", ")),
+        ];
+        lines.into_iter().filter(|(_, text)| !text.is_empty()).map(|(start, text)| format!("{start} {text}.")).collect()
+    }
+
+    fn what_matters(self, shrunk: &Shrunk) -> Vec<String> {
+        let trials = shrunk.trials.iter().map(|Trial { axis, value, effects }| {
+            let effects = effects.iter().map(|(other, effect)| match effect {
+                Effect::Remains => format!("{other}: the same"),
+                Effect::Goes(instead) => format!("{other}: **{instead}**"),
+                Effect::Untried => format!("{other}: could not be tried"),
+            });
+            format!("- {axis} {}; {}", self.span(value), { effects }.join("; "))
+        });
+        let list = (!shrunk.trials.is_empty()).then(|| {
+            format!("Changing one thing at a time, before the frame was made smaller:\n\n{}", { trials }.join("\n"))
+        });
+        self.summary(shrunk, |text| self.span(text)).into_iter().chain(list).collect()
+    }
+
+    fn shaders(self) -> Vec<String> {
+        let description = Some(&self.0.subject.case.description).filter(|it| !it.is_empty()).map(|it| self.span(it));
+        let shaders = self.0.placed().into_iter().flat_map(|placed| {
+            let source = &placed.job.source;
+            let commands = placed.steps.commands.iter().map(shell_words::join).join("\n");
+            let text = String::from_utf8_lossy(&source.contents);
+            [
+                Some(self.span(&format!("{}/{}", placed.steps.folder, source.name))),
+                (source.language != Language::Spirv).then(|| self.block(&source.language.to_string(), &text)),
+                (!commands.is_empty()).then(|| self.block("sh", &commands)),
+            ]
+        });
+        description.into_iter().chain(shaders.flatten()).collect()
+    }
+}
+
+impl Reproducer {
+    pub(super) fn fails_to_compile(&self) -> bool {
+        use Ending::{CompilerCrashed, CompilerTimedOut, InvalidSpirv, Rejected};
+        matches!(self.parts.draws, Err(Rejected(_) | InvalidSpirv(_) | CompilerCrashed(_) | CompilerTimedOut(_)))
+    }
+
+    /// Its pixels were right, by luck.
+    pub(super) fn fails_by_rule_alone(&self) -> bool {
+        let Self { result, parts, .. } = self;
+        result.status.is_bad() && result.is_lucky() && !parts.record.findings.is_empty()
+    }
+
+    pub(super) fn is_unsafe_to_run(&self) -> bool {
+        !self.subject.case.execute && self.parts.record.findings.iter().any(|it| it.rule.unsafe_to_execute())
+    }
+}
+
+fn state(Image { frame, sampler }: &Image) -> String {
+    let content = if matches!(frame.content, Content::File { .. }) { "a file".into() } else { frame.content_name() };
+    let [x, y] = sampler.siting;
+    let when = |holds: bool, text: &str| if holds { format!(", {text}") } else { String::new() };
+    [
+        format!("{} {} ({content}), {} tiling", frame.format, frame.size, frame.tiling),
+        when(frame.disjoint, "disjoint"),
+        when(frame.layers > 1, &format!("layer {} of {}", frame.layer, frame.layers)),
+        format!("; {}, {} range, chroma {x} in x and {y} in y", sampler.model, sampler.range),
+        format!(", {} filter, {} chroma filter", sampler.filter, sampler.chroma_filter),
+        when(sampler.force_explicit, "explicit reconstruction"),
+        when(sampler.swap_chroma, "R and B swizzled"),
+    ]
+    .concat()
+}
+
+/// From the filtered codes to the sample.
+fn formula(Image { frame, sampler }: &Image) -> String {
+    let (bits, scale) = (frame.format.bits(), 1_u32 << (frame.format.bits() - 8));
+    let (top, middle) = ((1_u32 << bits) - 1, 128 * scale);
+    let (black, luma, chroma) =
+        if sampler.range == Range::Narrow { (16 * scale, 219 * scale, 224 * scale) } else { (0, top, top) };
+    let expansion =
+        format!("y = (Y - {black}) / {luma}    cb = (Cb - {middle}) / {chroma}    cr = (Cr - {middle}) / {chroma}");
+    match chromacheck_oracle::reference::luma_weights(sampler.model) {
+        _ if sampler.model == ColourModel::RgbIdentity => format!("R = Cr / {top}    G = Y / {top}    B = Cb / {top}"),
+        None => format!("{expansion}\nR = cr    G = y    B = cb"),
+        Some((red, blue)) => format!(
+            "{expansion}\nR = y + 2 (1 - Kr) cr    B = y + 2 (1 - Kb) cb    G = (y - Kr R - Kb B) / (1 - Kr - Kb)\n\
+             Kr = {red}    Kb = {blue}"
+        ),
+    }
+}

@@ -1,0 +1,160 @@
+//! Building and running a reproducer, as its reader will.
+
+use std::path::Path;
+use std::process::{Command, ExitStatus};
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail, ensure};
+use itertools::Itertools;
+
+use chromacheck_compilers::toolchain::{Form, Tool};
+use chromacheck_compilers::{CompileOutcome, CompilerKind, Compilers, Reuse, explain};
+use chromacheck_core::model::words::Word;
+use chromacheck_engine::results::Status;
+use chromacheck_process::{Finished, run_to_end};
+
+use super::contents::Contents;
+use super::{Options, Reproducer, script};
+
+/// Makes the program tell its kinds of failure apart by their exit codes. Without it, each is 1.
+const DETAILED_EXIT: &str = "REPRO_DETAILED_EXIT";
+const WRONG_PIXELS: i32 = 3;
+const INVALID_MODULE: i32 = 4;
+const CANNOT_RUN: [i32; 2] = [2, 77];
+
+const LONGEST_BUILD: Duration = Duration::from_secs(300);
+
+pub struct Agreement {
+    /// What the reproducer printed.
+    pub output: String,
+    pub expected: Behaviour,
+    pub found: Behaviour,
+    /// Messages of the validation layers that only one of the test and the reproducer gets.
+    pub strays: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, strum::Display)]
+pub enum Behaviour {
+    #[strum(to_string = "passes")]
+    Passes,
+    #[strum(to_string = "draws wrong pixels")]
+    IsWrong,
+    #[strum(to_string = "breaks a rule")]
+    BreaksARule,
+    #[strum(to_string = "crashes or is refused")]
+    Dies,
+    #[strum(to_string = "hangs")]
+    Hangs,
+    #[strum(to_string = "fails to compile")]
+    FailsToCompile,
+}
+
+impl Agreement {
+    pub fn holds(&self) -> bool {
+        self.expected == self.found && self.strays.is_empty()
+    }
+}
+
+impl Reproducer {
+    /// Works on a copy, so that the folder gets nothing that names this machine.
+    pub fn verify(&self, options: &Options) -> Result<Agreement> {
+        let copy = tempfile::tempdir()?;
+        Contents::of(self)?.write(copy.path())?;
+        match &self.parts.draws {
+            _ if self.fails_to_compile() => self.verify_compiling(copy.path(), options),
+            Err(ending) => bail!("there is no program to verify: {}", ending.message()),
+            Ok(_) if self.is_unsafe_to_run() => bail!("the test was not rendered, so there is no result to verify"),
+            Ok(_) => self.verify_drawing(copy.path(), options),
+        }
+    }
+
+    fn verify_drawing(&self, folder: &Path, Options { toolchain, timeout, .. }: &Options) -> Result<Agreement> {
+        let driver = self.device.present.as_ref();
+        let driver = driver.context("its device is not on this machine; choose another with --device or --driver")?;
+        let mut make = Command::new("make");
+        make.arg("repro")
+            .envs(toolchain.pinned("include/vulkan").and(toolchain.pinned("")).map(|it| ("VULKAN_SDK", it)));
+        let (built, log) = finish(make, folder, LONGEST_BUILD)?;
+        ensure!(built.is_some_and(|status| status.success()), "it needs a C compiler and Vulkan's headers:\n{log}");
+
+        let mut program = Command::new(folder.join("repro"));
+        program.env(DETAILED_EXIT, "1").arg(&driver.device.name).envs(driver.variables().iter().cloned());
+        program.envs(self.device.validates.then_some(("VK_INSTANCE_LAYERS", "VK_LAYER_KHRONOS_validation")));
+        let (status, output) = finish(program, folder, *timeout)?;
+        let found = match status.map(|status| status.code()) {
+            None => Behaviour::Hangs,
+            Some(Some(0)) => Behaviour::Passes,
+            Some(Some(INVALID_MODULE)) => Behaviour::BreaksARule,
+            Some(Some(WRONG_PIXELS)) => Behaviour::IsWrong,
+            Some(Some(code)) if CANNOT_RUN.contains(&code) => bail!("it cannot run on this device:\n{output}"),
+            Some(_) => Behaviour::Dies,
+        };
+        // A worker that dies takes the layers' messages with it.
+        let has_messages = self.device.validates && self.result.max_error.is_some();
+        let strays = if has_messages { self.strays(&output) } else { Vec::new() };
+        Ok(Agreement { output, expected: self.recorded_outcome(), found, strays })
+    }
+
+    fn recorded_outcome(&self) -> Behaviour {
+        let result = &self.result;
+        match result.max_error {
+            Some(_) if result.has_wrong_pixels() => Behaviour::IsWrong,
+            Some(_) if self.fails_by_rule_alone() => Behaviour::BreaksARule,
+            Some(_) => Behaviour::Passes,
+            None if result.status == Status::Timeout => Behaviour::Hangs,
+            None => Behaviour::Dies,
+        }
+    }
+
+    fn strays(&self, output: &str) -> Vec<String> {
+        let starts = ["Validation Error: [ ", "Validation Warning: [ "];
+        let ids = output
+            .lines()
+            .filter_map(|line| starts.iter().find_map(|start| line.split_once(start)?.1.split(' ').next()));
+        let (ours, theirs) = (ids.collect_vec(), self.result.validation.iter().map(|it| it.id.as_str()).collect_vec());
+        let is_stray = |id: &&&str| !ours.contains(id) || !theirs.contains(id);
+        ours.iter().chain(&theirs).filter(is_stray).unique().map(ToString::to_string).collect()
+    }
+
+    fn verify_compiling(&self, folder: &Path, Options { toolchain, timeout, .. }: &Options) -> Result<Agreement> {
+        let mut make = Command::new("make");
+        make.arg("run");
+        for &tool in Tool::ALL {
+            make.envs(toolchain.tool(tool).map(|program| (script::variable(tool.name()), &program.path)));
+        }
+        let placed = self.placed();
+        let mut are_programs = true;
+        for placed in placed.iter().filter(|placed| placed.job.build.kind != CompilerKind::Spirv) {
+            let path = &toolchain.compiler(&placed.job.compiler)?.program.path;
+            make.envs(
+                placed.steps.commands.first().and_then(|it| it.first()).map(|name| (script::variable(name), path)),
+            );
+            are_programs &= Form::of(path) == Form::Executable;
+        }
+        let (compiles, output) = if are_programs {
+            let (status, output) = finish(make, folder, *timeout)?;
+            (status.is_some_and(|status| status.success()), output)
+        } else {
+            let compilers = Compilers::with_reuse(toolchain, *timeout, Reuse::Nothing);
+            let all = placed.iter().map(|it| (&it.job.source, compilers.compile(&it.job))).collect_vec();
+            let logs = all.iter().map(|(source, compiled)| explain(source, compiled)).join("\n");
+            let compiles = all.iter().all(|(_, compiled)| matches!(compiled.outcome, CompileOutcome::Module(_)));
+            (
+                compiles,
+                format!(
+                    "`make run` cannot call this compiler here, so chromacheck gave it the same command:\n{logs}\n"
+                ),
+            )
+        };
+        let found = if compiles { Behaviour::Passes } else { Behaviour::FailsToCompile };
+        Ok(Agreement { output, expected: Behaviour::FailsToCompile, found, strays: Vec::new() })
+    }
+}
+
+/// Its status, or `None` if it had to be ended, and all that it printed.
+fn finish(mut command: Command, folder: &Path, timeout: Duration) -> Result<(Option<ExitStatus>, String)> {
+    let context = format!("cannot start {}", command.get_program().display());
+    command.current_dir(folder);
+    let Finished { status, printed } = run_to_end(command, timeout).context(context)?;
+    Ok((status, printed))
+}

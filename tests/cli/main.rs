@@ -1,0 +1,25 @@
+//! Tests that drive the real executable.
+
+#[cfg(unix)]
+mod bisect;
+mod check;
+#[cfg(target_os = "linux")]
+mod ci;
+mod compare;
+mod compile;
+mod confinement;
+mod custom;
+mod lint;
+mod manual;
+mod pack;
+mod released;
+mod report;
+#[cfg(unix)]
+mod repro;
+mod saved_files;
+#[cfg(target_os = "linux")]
+mod shim;
+mod support;
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+mod toolchain;
+mod verdicts;

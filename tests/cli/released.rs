@@ -1,0 +1,54 @@
+//! What users stored with a release still opens. `released/VERSION` holds files that that release wrote.
+
+use std::path::Path;
+
+use crate::support::{Ran, chromacheck, folder, lacks, repository, run, stored_results, write};
+
+/// A copy, since some commands write beside what they read.
+fn files_of(version: &str) -> tempfile::TempDir {
+    let (copy, source) = (folder(), repository("tests/cli/released").join(version));
+    let files =
+        walkdir::WalkDir::new(&source).into_iter().map(|entry| entry.unwrap().into_path()).filter(|it| it.is_file());
+    for path in files {
+        write(copy.path(), path.strip_prefix(&source).unwrap().to_str().unwrap(), std::fs::read(&path).unwrap());
+    }
+    copy
+}
+
+fn command(folder: &Path, words: &str) -> Ran {
+    run(chromacheck().current_dir(folder).args(words.split(' ')))
+}
+
+#[test]
+fn a_results_folder_gives_its_report_and_its_reproducers() {
+    let files = files_of("0.1.0");
+    command(files.path(), "report results").exits(0).says("4 tests: 1 pass, 2 fail, 1 error").says("FAIL luma-only");
+    command(files.path(), "merge results --out merged").exits(1);
+    let (old, mut merged) =
+        (stored_results(&files.path().join("results")), stored_results(&files.path().join("merged")));
+    let results = merged["results"].as_array_mut().unwrap();
+    let endings: Vec<_> = results.iter_mut().map(|result| result.as_object_mut().unwrap().remove("ending")).collect();
+    assert_eq!(endings, [Some("wrong-in-earlier-draw".into()), None, None, Some("inconclusive".into())]);
+    assert_eq!(merged, old);
+    if lacks(&["lavapipe", "make", "cc"]) {
+        return;
+    }
+    command(files.path(), "repro results old/split/ --out bug --no-shrink --verify")
+        .exits(0)
+        .says("draws wrong pixels");
+}
+
+#[test]
+fn a_pack_gives_the_results_that_it_gave_and_its_baseline_still_holds() {
+    if lacks(&["lavapipe"]) {
+        return;
+    }
+    let files = files_of("0.1.0");
+    command(files.path(), "run old.pack --driver lavapipe --out new").exits(1);
+    command(files.path(), "compare results new").exits(0).says("4 tests");
+    let ran = command(
+        files.path(),
+        "run old.pack --driver lavapipe --out new --baseline baseline.txt -t sound|split|flipped",
+    );
+    ran.exits(0).says("1 pass, 2 fail (2 known)");
+}

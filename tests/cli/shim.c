@@ -1,0 +1,164 @@
+// A Vulkan driver that hands everything to lavapipe, with the faults that SHIM_FAULTS names.
+// Most of them strike only a conversion to BT.2020, so that one test of a batch is the culprit.
+
+#define _GNU_SOURCE
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { OUT_OF_HOST_MEMORY = -1, DEVICE_LOST = -4, DISCRETE_GPU = 2, BT601 = 3, BT2020 = 4, P010 = 1000156013 };
+enum { VULKAN_1_1_FEATURES = 49, YCBCR_FEATURES = 1000156004 };
+
+// As much of Vulkan's structures as is needed, so that no headers are.
+struct Chained { uint32_t type; void *next; };
+struct Conversion { struct Chained head; uint32_t format, model, rest[9]; };
+struct Module { struct Chained head; uint32_t flags; size_t bytes; const void *code; };
+struct Properties { uint32_t ids[4], type; char name[256], uuid[16]; uint64_t limits[8]; uint32_t sets, samplers; };
+
+typedef void *Lookup(void *, const char *);
+
+static Lookup *device_lookup;
+static int (*create_instance)(void *, void *, void *);
+static int (*create_conversion)(void *, const struct Conversion *, void *, void *);
+static int (*create_module)(void *, const struct Module *, void *, void *);
+static int (*submit)(void *, uint32_t, void *, uint64_t);
+static void (*get_properties)(void *, struct Properties *);
+static void (*get_properties2)(void *, struct Chained *);
+static void (*get_format)(void *, uint32_t, uint32_t *);
+static void (*get_format2)(void *, uint32_t, struct Chained *);
+static void (*get_features2)(void *, struct Chained *);
+
+static bool is_doomed;
+static off_t resets_at_start;
+
+static bool has(const char *fault) { return strstr(getenv("SHIM_FAULTS"), fault); }
+
+// SHIM_TALLY is a file that all processes share, with a byte for each time that a fault struck.
+static off_t tally(void) {
+    struct stat file;
+    return stat(getenv("SHIM_TALLY"), &file) ? 0 : file.st_size;
+}
+
+static off_t count(void) {
+    int file = open(getenv("SHIM_TALLY"), O_WRONLY | O_APPEND | O_CREAT, 0644);
+    off_t size = write(file, ".", 1) == 1 ? lseek(file, 0, SEEK_CUR) : 0;
+    close(file);
+    return size;
+}
+
+static void crash(void) { *(volatile char *)NULL = 0; }
+
+static void chatter(void) {
+    for (int line = 0; has("chatter") && line < 5000; line++) printf("Test case 'noise'..\n  Fail (\xff %d)\n", line);
+    fflush(stdout);
+}
+
+static int on_vkCreateInstance(void *info, void *allocator, void *instance) {
+    if (has("dies-at-start") && count()) crash();
+    if (has("hangs-at-start")) for (;;) pause();
+    if (has("never-again") && tally()) raise(SIGABRT);
+    if (has("counts-starts")) count();
+    chatter();
+    resets_at_start = tally();
+    return create_instance(info, allocator, instance);
+}
+
+static int on_vkCreateSamplerYcbcrConversion(void *device, const struct Conversion *info, void *allocator, void *made) {
+    struct Conversion changed = *info;
+    if (info->model == BT2020 && !(has("once") && count() > 1)) {
+        if (has("never-again") && count()) crash();
+        if (has("crash")) crash();
+        if (has("killed")) raise(SIGKILL);
+        if (has("stopped")) raise(SIGSTOP);
+        if (has("waits") && count()) for (;;) pause();
+        if (has("no-memory")) return OUT_OF_HOST_MEMORY;
+        if (has("wrong-matrix")) changed.model = BT601;
+        is_doomed = has("lost") || has("reset");
+    }
+    return create_conversion(device, &changed, allocator, made);
+}
+
+static int on_vkCreateShaderModule(void *device, const struct Module *info, void *allocator, void *made) {
+    if (has("debug-info") && memmem(info->code, info->bytes, "NonSemantic", strlen("NonSemantic"))) crash();
+    return create_module(device, info, allocator, made);
+}
+
+static int on_vkQueueSubmit(void *queue, uint32_t submits, void *infos, uint64_t fence) {
+    chatter();
+    if (has("reset")) {
+        // The first reset waits until an innocent worker has work on the device, and takes that too.
+        char busy[4096];
+        snprintf(busy, sizeof busy, "%s.busy", getenv("SHIM_TALLY"));
+        if (!is_doomed) close(open(busy, O_WRONLY | O_CREAT, 0644));
+        while (is_doomed ? access(busy, F_OK) : !tally()) usleep(1000);
+        if (is_doomed) count();
+        if (tally() > resets_at_start) return DEVICE_LOST;
+    }
+    return is_doomed ? DEVICE_LOST : submit(queue, submits, infos, fence);
+}
+
+static void disguise(struct Properties *properties) {
+    if (has("gpu")) properties->type = DISCRETE_GPU;
+    if (has("no-samplers")) properties->samplers = 0;
+}
+
+static void on_vkGetPhysicalDeviceProperties(void *device, struct Properties *properties) {
+    get_properties(device, properties);
+    disguise(properties);
+}
+
+static void on_vkGetPhysicalDeviceProperties2(void *device, struct Chained *properties) {
+    get_properties2(device, properties);
+    disguise((struct Properties *)(properties + 1));
+}
+
+static void on_vkGetPhysicalDeviceFormatProperties(void *device, uint32_t format, uint32_t *features) {
+    get_format(device, format, features);
+    if (format == P010 && has("no-p010")) memset(features, 0, 3 * sizeof *features);
+}
+
+static void on_vkGetPhysicalDeviceFormatProperties2(void *device, uint32_t format, struct Chained *features) {
+    get_format2(device, format, features);
+    if (format == P010 && has("no-p010")) memset(features + 1, 0, 3 * sizeof(uint32_t));
+}
+
+static void on_vkGetPhysicalDeviceFeatures2(void *device, struct Chained *features) {
+    get_features2(device, features);
+    for (; features && has("no-ycbcr"); features = features->next) {
+        if (features->type == YCBCR_FEATURES) ((uint32_t *)(features + 1))[0] = 0;
+        if (features->type == VULKAN_1_1_FEATURES) ((uint32_t *)(features + 1))[10] = 0;
+    }
+}
+
+static void *on_vkGetDeviceProcAddr(void *device, const char *name);
+
+static void *intercept(const char *name, void *real) {
+#define INTERCEPT(command, slot) if (real && !strcmp(name, #command)) return slot = real, on_##command
+    INTERCEPT(vkCreateInstance, create_instance);
+    INTERCEPT(vkGetDeviceProcAddr, device_lookup);
+    INTERCEPT(vkCreateSamplerYcbcrConversion, create_conversion);
+    INTERCEPT(vkCreateShaderModule, create_module);
+    INTERCEPT(vkQueueSubmit, submit);
+    INTERCEPT(vkGetPhysicalDeviceFeatures2, get_features2);
+    INTERCEPT(vkGetPhysicalDeviceProperties, get_properties);
+    INTERCEPT(vkGetPhysicalDeviceProperties2, get_properties2);
+    INTERCEPT(vkGetPhysicalDeviceFormatProperties, get_format);
+    INTERCEPT(vkGetPhysicalDeviceFormatProperties2, get_format2);
+    return real;
+}
+
+static void *on_vkGetDeviceProcAddr(void *device, const char *name) {
+    return intercept(name, device_lookup(device, name));
+}
+
+void *vk_icdGetInstanceProcAddr(void *instance, const char *name) {
+    Lookup *lookup = dlsym(dlopen(getenv("SHIM_DRIVER"), RTLD_NOW), "vk_icdGetInstanceProcAddr");
+    return intercept(name, lookup(instance, name));
+}
