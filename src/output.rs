@@ -1,4 +1,4 @@
-//! The standard streams, for a program whose reader may leave: a closed pipe loses the text and nothing else.
+//! Standard output and error that ignore a closed pipe, so that the program carries on if its reader exits.
 
 use std::io::{self, ErrorKind, Write};
 
@@ -26,7 +26,7 @@ impl<W: Write> Write for Forgiving<W> {
     }
 }
 
-/// Stands in for the standard macro, which panics when it cannot write.
+/// Replaces the standard macro, which panics when it cannot write.
 macro_rules! println {
     ($($text:tt)*) => {{
         use std::io::Write as _;

@@ -1,3 +1,5 @@
+//! The `chromacheck` executable.
+
 fn main() -> std::process::ExitCode {
     chromacheck::main()
 }

@@ -78,7 +78,7 @@ impl Builds {
     }
 }
 
-/// By name, with the one that people most likely use first.
+/// The names and kinds of the compilers to use, the one that the user most likely builds with first.
 fn compilers(toolchain: &Toolchain, with: &[String], language: Language) -> Result<Vec<(String, CompilerKind)>> {
     if CompilerKind::Spirv.takes(language) {
         return Ok(vec![(CompilerKind::Spirv.to_string(), CompilerKind::Spirv)]);

@@ -24,10 +24,10 @@ use super::options::CheckOptions;
 use super::rule_check::Entry;
 use crate::embedded::EMBEDDED;
 
-/// For a shader that changes the sample. Each video gets another, so that they cannot be confused unseen.
+/// Patterns for a shader that changes the sample. Each video gets a different one, so that a mix-up shows.
 const FLAT_PATTERNS: [Pattern; 3] = [Pattern::Blocks, Pattern::Bars, Pattern::Ramps];
 
-/// Judged by the reference if the shader just returns the sample, and by its twin if not.
+/// The case for one entry point: judged by the reference if the shader just returns the sample, else by its twin.
 pub fn draft(entry: &Entry, builds: &Builds, options: &CheckOptions, serial: &mut SerialExecutor) -> Result<Case> {
     let named = options.ycbcr.iter().map(|variable| ImageRef::Variable { variable: variable.clone(), element: None });
     let layout: Vec<_> = options.layout.iter().map(|typed| case::layout_option(typed)).try_collect()?;
@@ -54,7 +54,7 @@ pub fn draft(entry: &Entry, builds: &Builds, options: &CheckOptions, serial: &mu
         optional: Vec::new(),
         execute: false,
     };
-    // One build is enough. Held against its own twin, another that miscompiles the shader would pass.
+    // One matching build is enough: a build that miscompiles the shader would pass if compared with its own twin.
     if videos == 1 && plain.tests().any(|test| serial.returns_the_sample(test) == Some(true)) {
         return Ok(plain);
     }
@@ -68,7 +68,7 @@ fn scenario(options: &CheckOptions, patterns: impl Iterator<Item = Pattern>) -> 
     Ok(Scenario::new(images, None, None, target))
 }
 
-/// As if the case file lay in the current folder.
+/// Loads the drafts as a suite, as if their case file were in the current folder.
 pub fn suite(drafts: &[Case], options: &CheckOptions) -> Result<Suite> {
     let name = case::name_part(&options.path.file_stem().unwrap_or_default().to_string_lossy());
     let path = PathBuf::from(format!("{name}.yaml"));
@@ -77,7 +77,7 @@ pub fn suite(drafts: &[Case], options: &CheckOptions) -> Result<Suite> {
     Suite::of_sources(vec![Arc::new(source)], None, Goldens::Read, &EMBEDDED)
 }
 
-/// A frame from a file is written beside the case.
+/// Writes the case file. A frame that came from a file is written beside it.
 pub fn save(drafts: &[Case], options: &CheckOptions, path: &Path) -> Result<()> {
     let is_yaml = path.extension().is_some_and(|extension| extension == "yaml" || extension == "yml");
     let is_input = path.canonicalize().is_ok_and(|path| options.path.canonicalize().is_ok_and(|it| it == path));
@@ -90,7 +90,7 @@ pub fn save(drafts: &[Case], options: &CheckOptions, path: &Path) -> Result<()> 
     files.iter().try_for_each(|(path, contents)| write_file(path, |out| Ok(out.write_all(contents)?)))
 }
 
-/// Relative, unless the two have only the root in common.
+/// The path from one folder to another: relative, unless the two have only the root in common.
 fn way(from: &Path, to: &Path) -> PathBuf {
     let mut shared = from.ancestors().take_while(|above| above.parent().is_some()).enumerate();
     let relative =

@@ -19,13 +19,13 @@ const OUTPUT_FLAGS: [&str; 10] = [
     "-source-embed-style",
     "-source-embed-name",
 ];
-/// The same in DXC, after `-` or `/`, and with the value joined or not.
+/// DXC's output flags, which follow `-` or `/`, with the value joined or not.
 const DXC_OUTPUT_FLAGS: [&str; 9] = ["Fo", "Fh", "Fc", "Fd", "Fe", "Fre", "Frs", "Fsh", "Vn"];
 
 #[derive(Default)]
 pub struct BuildLine {
     pub flags: Vec<String>,
-    /// The program, the input and the outputs.
+    /// The words dropped from the line: the program, the input and the outputs.
     pub set_aside: Vec<String>,
     program: Option<CompilerKind>,
 }
@@ -65,7 +65,7 @@ impl BuildLine {
     /// The compiler that the flags were written for. `likely` settles it where they do not.
     pub fn owner(&self, likely: CompilerKind) -> CompilerKind {
         let recognises = |kind: &CompilerKind| kind.compiler().recognises(&self.flags);
-        // The compilers that come last have the most telling flags.
+        // The compilers that come last have the most distinctive flags.
         let all = [likely].into_iter().chain(CompilerKind::ALL.iter().rev().copied());
         self.program.or({ all }.find(recognises)).unwrap_or(likely)
     }

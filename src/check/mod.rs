@@ -34,11 +34,11 @@ pub struct Examined<'a> {
     entry: &'a Entry,
     case: &'a Case,
     results: Vec<&'a TestResult>,
-    /// For each result, how its picture stands to the others.
+    /// For each result, how its picture compares with the others.
     pictures: Vec<String>,
     /// `None` when there is nothing to cure.
     cures: Option<Vec<Cure>>,
-    /// Of the first compiler that passes.
+    /// The first compiler that passes, and the host set-up that it passed with.
     host_setup: Option<(String, Vec<String>)>,
 }
 
@@ -69,7 +69,7 @@ pub fn check(options: &CheckOptions, run: &RunOptions, toolchain: &Toolchain, pr
     let subjects = || entries.iter().zip(&suite.cases);
     for (entry, case) in subjects() {
         let skipped = results.results.iter_mut().filter(|it| it.case() == case.name && it.status == Status::Skip);
-        // Those that the skips list excuses have no baseline_outcome.
+        // Tests that the `--skips` list leaves out have no baseline outcome, and stay skipped.
         skipped
             .filter(|result| result.baseline_outcome.is_some())
             .for_each(|result| hold_to_the_rules(result, entry, &drivers));
@@ -89,7 +89,7 @@ fn rule_check_of<'a>(entry: &'a Entry, result: &TestResult) -> Option<&'a RuleCh
     entry.builds.iter().find(|(variant, _)| variant.compiler == result.compiler)?.1.as_ref()
 }
 
-/// The rules need no device, so what this one lacks does not excuse a shader from them.
+/// Applies the rules to a skipped test. They need no device, so a missing device feature does not excuse the shader.
 fn hold_to_the_rules(result: &mut TestResult, entry: &Entry, drivers: &[Driver]) {
     let Some(rule_check) = rule_check_of(entry, result) else { return };
     let lacks_stage = drivers.iter().any(|driver| driver.device.lacks_stage(entry.source.stage).is_some());
@@ -103,7 +103,7 @@ fn hold_to_the_rules(result: &mut TestResult, entry: &Entry, drivers: &[Driver])
     }
 }
 
-/// Where further renders are made, on the device that gave each result.
+/// Makes the extra renders for comparing pictures and trying cures, on the device that gave each result.
 struct Examiner<'a> {
     checker: RuleChecker<'a>,
     devices: Vec<DeviceRecord>,

@@ -1,4 +1,4 @@
-//! What the user says of the shader to check.
+//! The options of `chromacheck check`.
 
 use std::path::PathBuf;
 use std::str::FromStr;

@@ -13,7 +13,7 @@ pub fn apart(one: &Pixels, other: &Pixels) -> Option<f64> {
     seen.map(|(by, _)| by).reduce(f64::max)
 }
 
-/// For each compiler, how its picture stands to those of the others.
+/// For each compiler, how its picture compares with those of the others.
 pub fn compared(pictures: &[(&str, Option<Pixels>)]) -> Vec<String> {
     let words = |(at, (_, own)): (usize, &(&str, Option<Pixels>))| {
         let others = pictures.iter().enumerate().filter(|(other, _)| *other != at);

@@ -61,7 +61,7 @@ impl Printer<'_> {
         writeln!(out, "{}, judged by {judge}\n", case.scenarios[0].name)
     }
 
-    /// What the rules do not say, once for all the compilers of which it is true.
+    /// Prints the messages other than rule findings, each once, with all the compilers that it applies to.
     fn messages(&self, out: &mut impl Write, examined: &Examined) -> io::Result<()> {
         let said = examined.results.iter().map(|result| (self.message(result), *result)).collect_vec();
         for (message, first) in said.iter().filter(|(message, _)| !message.is_empty()).unique_by(|(message, _)| message)

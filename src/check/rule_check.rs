@@ -1,4 +1,4 @@
-//! One entry point under one compiler, held to the rules before anything is rendered.
+//! Checks one entry point under one compiler against the YCbCr rules, before anything is rendered.
 
 use std::path::Path;
 
@@ -30,9 +30,9 @@ impl RuleCheck {
 /// An entry point that uses the video.
 pub struct Entry {
     pub source: Source,
-    /// Without a rule_check, the compiler died or lacks something, and the run will say which.
+    /// The `RuleCheck` is `None` if the compiler died or lacks a feature; the run will say which.
     pub builds: Vec<(Variant, Option<RuleCheck>)>,
-    /// The compilers that nobody asked for and that do not take it, and why not.
+    /// The compilers that the user did not ask for and that cannot take this shader, each with the reason.
     pub left_out: Vec<(String, String)>,
 }
 
@@ -59,7 +59,7 @@ impl RuleChecker<'_> {
         chosen.into_iter().map(|(source, _)| self.entry(source, &builds.variants, wanted)).collect()
     }
 
-    /// Several in a library or in ready SPIR-V.
+    /// The source's entry points. There may be several in a DXC library or in precompiled SPIR-V.
     fn entry_points(&self, source: &Source, variant: &Variant) -> Vec<(Source, Option<Reflection>)> {
         let Ok(Some(module)) = self.module(source, variant) else { return vec![(source.clone(), None)] };
         let is_library = dxc_profile(&variant.build.flags).is_some_and(|profile| profile.starts_with("lib_"));
@@ -101,7 +101,7 @@ impl RuleChecker<'_> {
         Ok(entry)
     }
 
-    /// An error when the source is at fault.
+    /// Compiles the source. An error when the source is at fault, and `None` when the compiler is.
     fn module(&self, source: &Source, variant: &Variant) -> Result<Option<Module>> {
         let compiled = self.compilers.compile(&variant.job(source));
         match &compiled.outcome {

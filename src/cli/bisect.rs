@@ -94,7 +94,7 @@ fn over_list(args: &Args) -> Result<Exit> {
     Ok(if found.start() == found.end() { Exit::AsExpected } else { Exit::Unexpected })
 }
 
-/// An error is a mistake that no other commit would mend.
+/// Tests one build for `git bisect run`. An error is a mistake that no other commit would mend.
 fn once(args: &Args) -> Result<Exit> {
     let cannot_test = |error: Error| {
         println!("{}: {error:#}", verdict_text(None));

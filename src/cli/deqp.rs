@@ -1,4 +1,4 @@
-//! `chromacheck deqp`: what deqp-runner expects of a test binary. It has the baseline, the lists and the threads.
+//! `chromacheck deqp`: acts as deqp-runner's test binary. deqp-runner handles the baseline, the lists and the threads.
 
 use std::collections::HashMap;
 use std::ffi::OsString;
@@ -49,7 +49,7 @@ pub struct Args {
     deqp_log_flush: Vec<String>,
 }
 
-/// deqp-runner names no subcommand, so one of its options stands for this one.
+/// Inserts the `deqp` subcommand if there is a `--deqp-*` option, since deqp-runner names no subcommand.
 pub fn implied(mut arguments: Vec<OsString>) -> Vec<OsString> {
     let mut own = arguments.iter().take_while(|argument| *argument != "--");
     if own.any(|argument| argument.as_encoded_bytes().starts_with(b"--deqp-")) && arguments.len() > 1 {
@@ -75,7 +75,7 @@ pub fn run(mut args: Args) -> Result<Exit> {
         names.chain(args.deqp_case.clone()).partition(|it| deqp::is_question(it));
     if let Some(path) = &args.deqp_log_filename {
         let log = deqp::answers(&questions, &driver.device);
-        // deqp-runner names it after a test, slashes and all.
+        // deqp-runner names the log after a test, slashes included, so its folder may not exist.
         let written = std::fs::create_dir_all(path.with_file_name("")).and_then(|()| std::fs::write(path, log));
         written.with_context(|| format!("cannot write {}", path.display()))?;
     }
@@ -111,7 +111,7 @@ fn run_in_order(args: &Args, names: &[String], suite: &Suite, toolchain: &Toolch
             Ok(result) => {
                 deqp::log(&result);
                 let is_denied = result.fault.is_some_and(|fault| args.deny.contains(&fault));
-                // As a crash that its rerun does not repeat, deqp-runner calls it a flake.
+                // A flake is reported as a crash: when the rerun does not repeat it, deqp-runner calls it a flake.
                 let least = if result.flake.is_some() {
                     Status::Crash
                 } else if is_denied {

@@ -41,7 +41,7 @@ pub fn run(args: Args) -> Result<Exit> {
     Ok(Exit::AsExpected)
 }
 
-/// Numbered as `--device` takes them.
+/// One row for each device, numbered as `--device` takes them.
 fn devices(toolchain: &Toolchain) -> Vec<String> {
     let finder = Finder::new(toolchain, false, Duration::MAX);
     let system = finder.of_system().and_then(|found| found.map_err(anyhow::Error::msg));

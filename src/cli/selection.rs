@@ -87,7 +87,7 @@ impl Selection {
         Ok(self.pack.get())
     }
 
-    /// The pack, or else the real compilers.
+    /// The source of SPIR-V modules: the pack, or else the real compilers.
     pub fn modules(&self, toolchain: &Toolchain, timeout: Duration, reuse: Reuse) -> Result<Arc<dyn Modules>> {
         Ok(match self.pack()? {
             Some(pack) => pack.clone(),
@@ -116,14 +116,14 @@ impl Selection {
         suite.tests().filter(|test| self.include_tests.is_empty() || is_included(test.name())).collect()
     }
 
-    /// At least one.
+    /// The matching tests, or an error if there are none.
     pub fn tests<'a>(&self, suite: &'a Suite) -> Result<Vec<Test<'a>>> {
         let tests = self.matching(suite);
         ensure!(!tests.is_empty(), "no test matches; `chromacheck list` prints their names");
         Ok(tests)
     }
 
-    /// With no suite named, makes it the largest.
+    /// Selects the `full` suite, unless the user named one.
     pub fn widen(&mut self) {
         self.suite.get_or_insert(BuiltIn::Full);
     }

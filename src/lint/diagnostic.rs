@@ -13,9 +13,9 @@ pub enum DiagnosticFormat {
 #[derive(Clone, Debug)]
 pub struct Diagnostic {
     pub finding: Finding,
-    /// Where it is reported if it has no location of its own.
+    /// The shader's path, where the finding is reported if it has no location of its own.
     pub shader: String,
-    /// With its version. `None` for ready SPIR-V.
+    /// The compiler's name and version. `None` for precompiled SPIR-V.
     pub compiler: Option<String>,
     pub advice: String,
 }

@@ -13,7 +13,7 @@ use chromacheck_core::model::{Blob, Language, Stage, spirv_words, text};
 
 use super::scan::without_comments;
 
-/// What the user says of a shader, over what its name, flags and text suggest.
+/// The user's options for a shader, which override what its name, flags and text suggest.
 #[derive(Clone, Debug, Default)]
 pub struct ShaderOptions {
     pub language: Option<Language>,

@@ -15,7 +15,7 @@ use super::place::SourceFiles;
 pub struct Subject<'a> {
     module: &'a Module,
     pub reflection: Reflection,
-    /// `None` for ready SPIR-V.
+    /// `None` for precompiled SPIR-V.
     debug: Option<&'a DebugBuilds<'a>>,
 }
 
@@ -64,7 +64,7 @@ pub fn inspect(path: &Path, subjects: &[Subject], wanted: &[VariableRef]) -> Res
     })
 }
 
-/// The image in each subject that has it, of which there must be one.
+/// Finds the image in each subject that has it. An error if none does.
 fn resolve(subjects: &[Subject], wanted: Option<&VariableRef>) -> Result<Vec<(usize, YcbcrImage)>> {
     let has_it = |reflection: &Reflection| match wanted {
         Some(wanted) => !reflection.candidates(Some(wanted)).is_empty(),

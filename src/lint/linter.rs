@@ -26,13 +26,13 @@ pub struct Linter<'a> {
     pub flags: &'a [String],
     pub overrides: &'a [CompilerOverride],
     pub timeout: Duration,
-    /// Found when first needed, since a SPIR-V binary needs none.
+    /// The toolchain is discovered when first needed, since a SPIR-V binary needs none.
     pub tools: OnceCell<(Toolchain, Compilers)>,
 }
 
 /// What one compiler made of a file.
 pub struct Report {
-    /// With its version. `None` for ready SPIR-V.
+    /// The compiler's name and version. `None` for precompiled SPIR-V.
     pub compiler: Option<String>,
     pub outcome: LintOutcome,
 }
@@ -87,7 +87,7 @@ impl Linter<'_> {
         CompileJob { source: source.clone(), build, compiler: compiler.to_owned() }
     }
 
-    /// Ready SPIR-V is taken as it is, valid or not.
+    /// Precompiled SPIR-V is taken as it is, valid or not.
     fn ready(&self, source: &Source) -> Result<[Module; 1]> {
         if source.language == Language::Spirv {
             return Ok([Module::parse(&source.contents)?]);
@@ -147,7 +147,7 @@ impl Linter<'_> {
     }
 }
 
-/// Those that `with` names, or else every one that takes the language.
+/// The compilers that `with` names, or else every one that takes the language.
 pub fn compilers_for<'a>(
     toolchain: &'a Toolchain,
     with: &[String],

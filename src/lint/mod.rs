@@ -1,4 +1,4 @@
-//! The rules as a user meets them: on a shader file, at a line of it, with the edit that mends it.
+//! Checks a shader file against the YCbCr rules, and reports each finding with its line and a fix.
 
 mod diagnostic;
 mod input;

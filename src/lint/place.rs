@@ -1,4 +1,4 @@
-//! From a compiler's idea of where a finding is to a place that the user can open.
+//! Maps the location that a compiler gives a finding to a file, line and column that the user can open.
 
 use std::path::{Path, PathBuf};
 
@@ -17,7 +17,7 @@ pub struct SourceFiles<'a> {
 
 struct SourceFile {
     shown: String,
-    /// With links and `..` resolved.
+    /// The path with links and `..` resolved.
     real: Option<PathBuf>,
     code: String,
 }
@@ -43,7 +43,7 @@ impl<'a> SourceFiles<'a> {
     pub fn place(&self, finding: &Finding) -> Option<Location> {
         let hint = finding.location.as_ref().and_then(|location| Some((self.file(&location.file)?, location)));
         if finding.op == Some(chromacheck_spirv::Op::Variable) {
-            // Compilers are often wrong about declarations, so theirs only settles which of several it is.
+            // Compilers often misplace declarations, so their location only chooses among those found in the text.
             let is_hinted =
                 |found: &Location| hint.is_some_and(|(file, at)| file.shown == found.file && at.line == found.line);
             let declarations = self.files.iter().flat_map(|file| {

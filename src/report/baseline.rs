@@ -1,4 +1,4 @@
-//! The baseline under which a run would be as expected, flakes and errors apart.
+//! Writes the baseline that would make this run's results expected, except for flakes and errors.
 
 use std::io::Write;
 
@@ -29,7 +29,7 @@ pub fn write(out: &mut dyn Write, results: &Results, device: usize, own: &[&Test
     Ok(())
 }
 
-/// The one that the last baseline gave, or else the evidence.
+/// The comment for a result's entry: the one in the previous baseline, or else the evidence for the blame.
 fn explanation(result: &TestResult) -> String {
     let kept = result.remark.clone().filter(|_| result.baseline_outcome() == BaselineOutcome::Known);
     match (result.status, result.blame.zip(result.evidence.as_ref())) {

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use chromacheck_engine::results::{BaselineOutcome, Status, TestResult};
 
-/// Results, and what goes before their names.
+/// A prefix for test names, and the results that it applies to.
 pub type Section<'a> = (String, Vec<&'a TestResult>);
 
 fn rows<'a>(sections: &'a [Section]) -> impl Iterator<Item = (&'a String, &'a TestResult)> {
@@ -27,7 +27,7 @@ pub fn write_failures(out: &mut dyn Write, sections: &[Section]) -> Result<()> {
     Ok(())
 }
 
-/// deqp-runner's tools count the word as a success exactly when we do.
+/// The status word, chosen so that deqp-runner's tools count it as a success exactly when chromacheck does.
 fn word(result: &TestResult) -> String {
     let happened = result.status.in_csv();
     match (result.baseline_outcome(), result.status) {

@@ -14,7 +14,7 @@ pub fn is_question(name: &str) -> bool {
     QUESTIONS.iter().any(|question| name.ends_with(question))
 }
 
-/// As a QPA log.
+/// The answers to deqp-runner's device queries, as a QPA log.
 pub fn answers(questions: &[String], device: &DeviceInfo) -> String {
     let version = format!("{} {} ({})", device.driver_name, device.driver_version, device.driver_info);
     let texts = [device.name.clone(), version, device.extensions.iter().join("\n")];
@@ -39,7 +39,7 @@ pub fn status_line(status: Status, reason: &str) -> String {
     format!("  {word} ({})", reason.lines().next().unwrap_or_default().replace('\'', "’"))
 }
 
-/// On standard error, which deqp-runner keeps and does not parse.
+/// Logs a result's details to standard error, which deqp-runner keeps and does not parse.
 pub fn log(result: &TestResult) {
     if result.status > Status::Pass || result.flake.is_some() {
         eprintln!("{}\n{}\n", result.name, details(result));

@@ -8,7 +8,7 @@ pub enum Detail {
 }
 
 impl Detail {
-    /// One of two limits.
+    /// Picks the limit for this level of detail.
     pub fn most(self, brief: usize, full: usize) -> usize {
         if self == Self::Brief { brief } else { full }
     }

@@ -20,7 +20,7 @@ enum Section {
 }
 
 impl Section {
-    /// The table says all that there is to say of another hazard.
+    /// `None` for a hazard other than luma-only, since the table says all there is to say of it.
     fn of(result: &TestResult) -> Option<Self> {
         match result.baseline_outcome() {
             baseline_outcome if baseline_outcome.fails_the_run() => Some(Self::Unexpected),
@@ -100,7 +100,7 @@ fn reason(TestResult { remark, flake, evidence, .. }: &TestResult) -> &str {
     remark.iter().chain(flake).chain(evidence).next().map_or("", String::as_str)
 }
 
-/// The first of some tests that went the same way.
+/// Prints a group of tests with the same outcome, through the first of them.
 struct Finding<'a, W> {
     out: &'a mut W,
     first: &'a TestResult,

@@ -13,12 +13,12 @@ use super::table::headline;
 
 type Xml<'a> = quick_xml::Writer<&'a mut dyn Write>;
 
-/// The element that a test which does not simply pass holds.
+/// The child elements of a test that does not simply pass.
 const FAILURE: &str = "failure";
 const ERROR: &str = "error";
 const SKIPPED: &str = "skipped";
 
-/// Test by test, since a whole document of a large run would take more memory than the run.
+/// Streams test by test, since a whole document of a large run would take more memory than the run.
 pub fn write(out: &mut dyn Write, results: &Results) -> Result<()> {
     let stopped = results.run.stopped.iter().map(|reason| ("every test has a result", reason));
     let complaints = stopped.chain(results.run.teardown.first().map(|text| ("the device closes cleanly", text)));
@@ -119,7 +119,7 @@ fn element<'x, 'w>(
         .fold(xml.create_element(tag), |element, (key, value)| element.with_attribute((*key, &*legal(value))))
 }
 
-/// Without the characters that XML cannot hold, even escaped.
+/// Removes the characters that XML cannot hold, even escaped.
 fn legal(text: &str) -> Cow<'_, str> {
     let is_illegal = |c: char| (c < ' ' && !"\t\n\r".contains(c)) || matches!(c, '\u{fffe}' | '\u{ffff}');
     if text.contains(is_illegal) { text.replace(is_illegal, "").into() } else { text.into() }

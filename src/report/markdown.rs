@@ -1,4 +1,4 @@
-//! Users' text in Markdown, where it must be no markup, link or mention.
+//! Quotes users' text in Markdown, so that it cannot become markup, a link or a mention.
 
 fn longest_run_of_backticks(text: &str) -> usize {
     text.split(|c| c != '`').map(str::len).max().unwrap_or(0)

@@ -10,14 +10,14 @@ use chromacheck_engine::results::{BaselineOutcome, Status, TestResult};
 
 use super::detail::Detail;
 
-/// With more cases than this, those in which nothing happened are only counted.
+/// With more cases than this, those with no finding are counted and not listed.
 const MOST_QUIET_ROWS: usize = 40;
-/// Except in a folder this small that has a finding: what passes beside it is often its cure.
+/// A folder this small is listed whole if it has a finding: a passing case beside the finding is often its cure.
 const SMALL_FOLDER: usize = 20;
 
-/// With more cases than this, a brief table has only the founding bug and what is unexpected.
+/// With more cases than this, a brief table has only `FOUNDING_CASES` and unexpected results.
 const MOST_BRIEF_ROWS: usize = 12;
-/// The split pair in its usual spellings, and its cures.
+/// The bug that the project was built to find (a separate texture and sampler) in its usual spellings, and its cures.
 const FOUNDING_CASES: [&str; 6] = [
     "founding/auto-sampled-textures",
     "founding/combined-attribute",
@@ -89,7 +89,7 @@ fn folder(case: &str) -> &str {
     case.split_once('/').map_or("", |(folder, _)| folder)
 }
 
-/// Not a hazard that does no harm here, nor a fault that the harness injects, for which nobody is blamed.
+/// Whether a result is worth reporting. A hazard that does no harm here is not, nor an injected fault with no blame.
 pub fn is_finding(result: &TestResult) -> bool {
     result.fault.is_some() && result.blame.is_some() || result.baseline_outcome() != BaselineOutcome::Expected
 }
@@ -120,7 +120,7 @@ fn cell(results: &[&TestResult]) -> String {
     format!("{}{share}", label(worst))
 }
 
-/// The headline with the baseline_outcome, in colour.
+/// The headline with the baseline outcome, in colour.
 pub fn label(result: &TestResult) -> String {
     let (baseline_outcome, headline) = (result.baseline_outcome(), headline(result));
     let label = match baseline_outcome {

@@ -14,7 +14,7 @@ use super::{findings, table};
 
 const MOST_LINES: usize = 20;
 
-/// What the run is on, and what it is held against.
+/// Prints the run's devices, baselines, shard and compilers.
 pub fn write_heading(out: &mut impl Write, Results { environment, run, .. }: &Results) -> io::Result<()> {
     for device in &environment.devices {
         let layers =

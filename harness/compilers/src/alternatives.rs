@@ -1,4 +1,4 @@
-//! Other ways to build the same source, to tell a compiler's doing from the source's.
+//! Other ways to build the same source, to tell a compiler's fault from a fault in the source.
 
 use std::fmt;
 
@@ -33,7 +33,7 @@ const NEUTRAL_FLAGS: [&str; 16] = [
     "-fauto-combined",
 ];
 
-/// Each compiler with the same defines, includes and entry point, plainly and with the flags that are known to matter.
+/// Builds under each compiler with the same defines, includes and entry point, with and without flags known to matter.
 pub fn alternatives(build: &Build, source: &Source) -> Vec<Build> {
     let entry = stage_and_entry(build.kind, &build.flags).1;
     let plain = |&kind: &CompilerKind| {
@@ -57,8 +57,8 @@ pub fn alternatives(build: &Build, source: &Source) -> Vec<Build> {
 }
 
 impl Preset {
-    /// `None` when the compiler has no such thing or does it anyway, the stage cannot use it, or the build's own flags
-    /// settle the matter.
+    /// `build` with this preset added. `None` when the compiler has no such option or does it anyway, the stage cannot
+    /// use it, or the build's own flags already make the choice.
     pub fn apply(self, build: &Build, language: Language, stage: Stage) -> Option<Build> {
         let (compiler, mut changed) = (build.kind.compiler(), build.clone());
         let own_flags = compiler.preset_flags(self, build);
@@ -87,7 +87,7 @@ pub fn may_change_meaning(build: &Build) -> Option<&String> {
         .find(|flag| flag.starts_with('-') && !NEUTRAL_FLAGS.iter().any(|neutral| flag.starts_with(neutral)))
 }
 
-/// As one would say it: `glslang --auto-sampled-textures`, or `dxc, then spirv-opt -O`.
+/// For example `glslang --auto-sampled-textures`, or `dxc then spirv-opt -O`.
 impl fmt::Display for Build {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let route = (self.route == Route::Glsl).then_some("-emit-spirv-via-glsl");

@@ -15,17 +15,17 @@ use crate::preset::Preset;
 use crate::program::{Origin, Program};
 use crate::version::first_version_in;
 
-/// A library that does a program's work in a worker, which spares a start for each shader.
+/// A compiler library and the worker that loads it, which avoids starting a process for each shader.
 pub struct Hosted {
     pub library: PathBuf,
     pub worker: Command,
 }
 
 pub trait Compiler: Sync {
-    /// What its command lines start with, as people type them.
+    /// The command's name, as users type it.
     fn command_name(&self) -> &'static str;
 
-    /// Whether it is among the compilers of a case in `language` that names none.
+    /// Whether it is used by default for a case in `language` that names no compilers.
     fn takes(&self, language: Language) -> bool;
 
     /// Whether it takes `language` when it is asked for by name.
@@ -33,7 +33,7 @@ pub trait Compiler: Sync {
         self.takes(language)
     }
 
-    /// What it is known to lack for this source, so that it is not run in vain.
+    /// A feature that this source needs and the compiler is known to lack, so that it is not run in vain.
     fn lacks_for(&self, _source: &Source) -> Option<String> {
         None
     }
@@ -56,10 +56,10 @@ pub trait Compiler: Sync {
     /// The one that `setup` installed below `root`.
     fn pinned(&self, root: &Path) -> Option<(PathBuf, Origin)>;
 
-    /// The starts of the names of the libraries that do its real work.
+    /// Name prefixes of the shared libraries that do its real work.
     fn library_stems(&self) -> &'static [&'static str];
 
-    /// The ways to get it under `name`, other than `--compiler`, as the start of a list.
+    /// Advice on installing it as `name`. The caller appends the last option, `--compiler`.
     fn how_to_install(&self, name: &str) -> String {
         match name.contains('@') {
             true if self.has_other_versions() => format!("run `chromacheck setup {name}`, or "),
@@ -82,14 +82,14 @@ pub trait Compiler: Sync {
         first_version_in(printed)
     }
 
-    /// Whether only the first two numbers of this version can be compared.
+    /// Whether this version lacks its release date, so that only its first two numbers can be compared.
     fn is_undated(&self, _numbers: &[u32]) -> bool {
         false
     }
 
     // Its command line.
 
-    /// The user's flags, and what they leave open.
+    /// The full command line: the user's flags, plus defaults for whatever they do not set.
     fn arguments(&self, source: &Source, build: &Build, version: &str) -> Arguments;
 
     fn stage(&self, flags: &[String]) -> Option<Stage>;
@@ -101,12 +101,12 @@ pub trait Compiler: Sync {
     /// Whether one of the flags is spelt as only this compiler spells it.
     fn recognises(&self, flags: &[String]) -> bool;
 
-    /// Flags from a build script, as it takes them.
+    /// Rewrites flags from a build script into the spelling that this compiler accepts.
     fn respelt(&self, flags: Vec<String>) -> Vec<String> {
         flags
     }
 
-    /// `None` when it has no such flag, or does that anyway.
+    /// The flags for a preset. `None` when the compiler has no such flag, or does that anyway.
     fn preset_flags(&self, preset: Preset, build: &Build) -> Option<&'static str>;
 
     /// The same build by way of GLSL, if it has such a route and the flags leave the choice open.
@@ -131,7 +131,7 @@ pub trait Compiler: Sync {
 
     // Running it.
 
-    /// `None` for a program that is only ever run as an executable.
+    /// The library and worker that can run `program`. `None` if it is only ever run as an executable.
     fn hosted(&self, _program: &Program, _root: &Path) -> Result<Option<Hosted>> {
         Ok(None)
     }
@@ -148,7 +148,7 @@ pub trait Compiler: Sync {
 
     // Advice.
 
-    /// How to make one combined image sampler of a split pair in HLSL or Slang.
+    /// Advice on turning a separate texture and sampler into one combined image sampler in HLSL or Slang.
     fn combining_advice(&self, finding: &Finding, version: &str) -> String;
 
     /// How to make it unroll a loop, as a sentence.

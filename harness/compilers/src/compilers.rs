@@ -35,7 +35,7 @@ impl Compilers {
         Self { toolchain: toolchain.clone(), launcher: Launcher::new(timeout, reuse), reuse, done: Mutex::default() }
     }
 
-    /// A thread waits here only for another that has the same job in hand.
+    /// A thread blocks here only while another is compiling the same job.
     pub fn compile(&self, job: &CompileJob) -> Arc<Compiled> {
         let compile = || Arc::new(self.compile_if_supported(job).unwrap_or_else(|error| without_steps(error.into())));
         if self.reuse == Reuse::Nothing {
@@ -72,7 +72,7 @@ impl Compilers {
         Ok(compiled)
     }
 
-    /// No message is promised for it, so this tries the smallest shader in each language.
+    /// Whether this build has no HLSL front end. No error message is reliable, so it tries a tiny shader per language.
     fn lacks_hlsl(&self, job: &CompileJob) -> Result<bool> {
         let takes = |language, text: &str| {
             let source = Source {
@@ -134,7 +134,7 @@ fn with_absolute_folders(job: &CompileJob) -> Result<CompileJob> {
     Ok(job)
 }
 
-/// A missing or cut-off file may be the doing of a full disk, and is tried again.
+/// Whether the outcome may be cached. A missing or truncated output may be due to a full disk, so it is retried.
 fn is_repeatable(outcome: &CompileOutcome) -> bool {
     matches!(outcome, CompileOutcome::Module(_) | CompileOutcome::Rejected)
 }

@@ -1,6 +1,6 @@
 //! Source positions for the findings in a module that was built without debug information.
 //!
-//! Debug flags can change the code, so a build with them only lends its positions and names, never a finding.
+//! Debug flags can change the code, so a debug build supplies only positions and names, never findings.
 
 use std::cell::OnceCell;
 use std::sync::Arc;
@@ -14,7 +14,7 @@ use crate::{CompileJob, CompileOutcome, Compiled, Compilers};
 
 type Compile<'a> = dyn Fn(&CompileJob) -> Arc<Compiled> + 'a;
 
-/// A job again with debug information, each form of it compiled when first needed.
+/// Rebuilds of a job with debug information, one for each debug flag, each compiled when first needed.
 pub struct DebugBuilds<'a> {
     pub job: &'a CompileJob,
     compile: Box<Compile<'a>>,
@@ -79,7 +79,7 @@ impl<'a> DebugBuilds<'a> {
     }
 }
 
-/// Pairs up findings of one kind in their order. Where their numbers differ, only a single place is certain.
+/// Copies locations between findings of one kind, in order. If the counts differ, only when all locations agree.
 fn lend(from: &[Finding], to: &mut [Finding]) {
     let kind = |finding: &Finding| (finding.rule, finding.variable.clone(), finding.op);
     let places = from.iter().map(|finding| (kind(finding), &finding.location)).into_group_map();

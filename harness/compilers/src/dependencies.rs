@@ -18,7 +18,7 @@ const MAX_FILES: usize = 2000;
 
 #[derive(Debug, PartialEq)]
 pub struct Dependencies {
-    /// Each path at which something was found, and what.
+    /// The path and contents of each file found.
     pub files: BTreeMap<PathBuf, Blob>,
     /// False when a macro or a file of flags hides a name. Such a compile is not cached.
     pub complete: bool,

@@ -1,4 +1,4 @@
-//! Compilers' logs, for people.
+//! Formats compilers' logs for users.
 
 use std::collections::BTreeSet;
 use std::sync::LazyLock;

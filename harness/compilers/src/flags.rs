@@ -54,7 +54,7 @@ pub fn preprocessor_flags(flags: &[String]) -> Vec<String> {
     flags.iter().zip(flags.iter().skip(1).map(Some).chain([None])).filter_map(joined).collect()
 }
 
-/// What is added to the numbers of one class of HLSL's registers.
+/// A register shift: the offset added to the binding numbers of one class of HLSL registers.
 pub struct Shift {
     pub letter: &'static str,
     pub class: &'static str,

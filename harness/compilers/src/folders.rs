@@ -7,7 +7,7 @@ pub fn install_folder() -> PathBuf {
     folder("CHROMACHECK_TOOLCHAIN", "toolchain")
 }
 
-/// Where what can be rebuilt is kept. It may not exist, and may not be writable.
+/// The folder for data that can be rebuilt. It may not exist, and may not be writable.
 pub fn cache_folder() -> PathBuf {
     folder("CHROMACHECK_CACHE", "cache")
 }

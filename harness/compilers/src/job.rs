@@ -1,4 +1,4 @@
-//! What a compiler is asked, and what came of it.
+//! A compile job and its outcome.
 
 use std::path::PathBuf;
 
@@ -49,7 +49,7 @@ impl Source {
     }
 }
 
-/// A compiler and what it is told.
+/// A compiler and its options.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Build {
     pub kind: CompilerKind,
@@ -63,7 +63,7 @@ pub struct Build {
 }
 
 impl Build {
-    /// With no defines and no further step.
+    /// A build with no defines and no `spirv-opt` step.
     pub fn plain(kind: CompilerKind, flags: Vec<String>) -> Self {
         Self { kind, flags, defines: Vec::new(), route: Route::Direct, spirv_opt: None }
     }
@@ -94,11 +94,11 @@ pub enum CompileOutcome {
     Rejected,
     /// The compiler's output, if it left any, is not valid SPIR-V.
     Invalid { spirv: Option<Blob>, reason: String },
-    /// Which tool, and how it died.
+    /// A tool crashed. The text says which, and how.
     Crashed(String),
-    /// Which tool, and after how long.
+    /// A tool timed out. The text says which, and after how long.
     TimedOut(String),
-    /// This build of the compiler lacks what this names.
+    /// This build of the compiler lacks a feature, which the text names.
     Unsupported(String),
     /// The harness could not run it.
     Error(String),

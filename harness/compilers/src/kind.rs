@@ -8,7 +8,7 @@ words! {
         Shaderc = "shaderc" | "glslc",
         Dxc = "dxc",
         Slangc = "slangc" | "slang",
-        /// Ready SPIR-V, assembled first if it is text.
+        /// Precompiled SPIR-V, assembled first if it is text.
         Spirv = "spirv",
     }
 }

@@ -1,4 +1,4 @@
-//! Flags as axes: one word for what each compiler spells differently.
+//! Presets: compiler-independent names for options that each compiler spells differently.
 
 use chromacheck_core::model::words::words;
 

@@ -60,9 +60,9 @@ impl Form {
 pub struct Program {
     pub path: PathBuf,
     pub origin: Origin,
-    /// As the program gives it, or `unknown`.
+    /// The version that the program reports, or `unknown`.
     pub version: String,
-    /// Of its contents and those of its libraries, in hexadecimal.
+    /// The hash of the program and its libraries, in hexadecimal.
     pub hash: String,
 }
 

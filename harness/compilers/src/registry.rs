@@ -1,4 +1,4 @@
-//! From a compiler's name to its folder, and the questions that are put to all of them.
+//! Maps each `CompilerKind` to its implementation, and reads or translates flags for any of them.
 
 use chromacheck_core::model::{Language, Stage};
 
@@ -33,7 +33,7 @@ pub fn stage_and_entry(kind: CompilerKind, flags: &[String]) -> (Option<Stage>, 
     (kind.compiler().stage(flags), kind.compiler().entry(flags).map(str::to_owned))
 }
 
-/// What makes the same program with the same bindings under another compiler: defines, includes and register shifts.
+/// Translates the flags that keep the program and its bindings the same: defines, includes and register shifts.
 pub fn carried(flags: &[String], to: CompilerKind, language: Language) -> Vec<String> {
     let compiler = to.compiler();
     let numbering = compiler.numbering_flag().filter(|_| language == Language::Hlsl);

@@ -16,7 +16,7 @@ const OPERATORS: [&str; 7] = [">=", "<=", "==", "!=", ">", "<", "="];
 pub struct VersionRequirement(Vec<(&'static str, Vec<u32>)>);
 
 impl VersionRequirement {
-    /// `None` when the version cannot tell: it is unknown, or the requirement needs a date that it lacks.
+    /// `None` if undecidable: the version is unknown, or the requirement needs a release date that it lacks.
     pub fn is_met_by(&self, compiler: &dyn Compiler, version: &str) -> Option<bool> {
         let mut found = numbers(version);
         let undated = compiler.is_undated(&found);

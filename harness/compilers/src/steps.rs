@@ -1,4 +1,4 @@
-//! One job's way through the tools: compile, validate, and perhaps optimise and validate again.
+//! The steps of one job: compile, validate, and perhaps optimise and validate again.
 
 use std::sync::LazyLock;
 
@@ -40,7 +40,7 @@ impl<'a> Steps<'a> {
         Ok(Self { toolchain, launcher, job, workspace: Workspace::new()?, commands: Vec::new(), log: String::new() })
     }
 
-    /// `flags` are the build's own, with their paths anchored.
+    /// `flags` are the build's own, with their paths made absolute.
     pub fn run(mut self, flags: &[String], dependencies: &Dependencies) -> Compiled {
         let outcome = self.module(flags, dependencies).map_or_else(|outcome| outcome, CompileOutcome::Module);
         Compiled { outcome, commands: self.commands, log: self.log }
@@ -121,7 +121,7 @@ impl<'a> Steps<'a> {
             .add_if(scalar, &["--scalar-block-layout"])
             .add(&[file]);
         let ran = self.launch(validator, SpirvTools.hosted(validator, self.toolchain.root())?, &arguments.0)?;
-        // The validator's death says nothing about the compiler.
+        // A crash or time-out of the validator says nothing about the compiler.
         let reply = ran.map_err(|death| CompileOutcome::Error(self.describe_death(Tool::SpirvVal.name(), &death)))?;
         if reply.succeeded {
             return Ok(());
@@ -136,7 +136,7 @@ impl<'a> Steps<'a> {
         self.product(tool.name(), ran, output)
     }
 
-    /// Prefers a warm library to the executable, but repeats a failure with the executable, so that others can see it.
+    /// Prefers an already loaded library, but repeats a failure with the executable, so that others can reproduce it.
     fn launch(&self, program: &Program, hosted: Option<Hosted>, arguments: &[String]) -> Step<Ran> {
         let folder = self.workspace.folder();
         if let Some(Hosted { library, worker }) = hosted {
@@ -190,7 +190,7 @@ impl<'a> Steps<'a> {
     }
 }
 
-/// Whose fault it is that a tool gave up. The patterns start at a line's start, so quoted source cannot match.
+/// Classifies a tool's failure from its log. The patterns match at a line's start, so quoted source cannot match.
 fn refusal(tool: &str, log: &str) -> CompileOutcome {
     static CAUSE: LazyLock<Regex> = LazyLock::new(|| {
         let start = r"(?mi)^(?:\S+: )?(?:fatal )?(?:error(?: \d+|\[\w+\])?: )?";

@@ -9,7 +9,7 @@ use tempfile::TempDir;
 
 use chromacheck_core::model::spirv_words::{RawInstruction, Words, instruction, string_bytes, string_words};
 
-/// Empty folders above the source, so that `#include "../x.h"` finds no stranger's file in the temporary folder.
+/// Empty folders above the source, so that `#include "../x.h"` finds no unrelated file in the temporary folder.
 const DEPTH: usize = 4;
 
 const MIRROR: &str = "mirror";

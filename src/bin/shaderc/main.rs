@@ -11,7 +11,7 @@ fn main() -> Result<()> {
         let [flags @ .., name, _, output] = arguments else { bail!("expected FLAGS... SOURCE -o OUTPUT") };
         let request = options::Request::from_flags(flags)?;
         let source = options::read(name.as_ref())?;
-        // The binding panics on one, and glslc would refuse it.
+        // The shaderc crate panics on a NUL, and glslc would refuse it.
         if source.contains('\0') {
             return Ok(Err(format!("{name}: error: the source holds a NUL character")));
         }

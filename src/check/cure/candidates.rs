@@ -1,4 +1,4 @@
-//! What might cure a shader. Nothing here has been tried.
+//! Proposes cures for a shader, which `CureSearch` then tests.
 
 use itertools::Itertools;
 
@@ -16,7 +16,7 @@ use crate::check::builds::variant;
 use crate::check::rule_check::RuleCheck;
 use CompilerKind::{Dxc, Slangc, Spirv};
 
-/// One idea, and the ways to carry it out. The first that works stands for it.
+/// One kind of cure, and the ways to apply it. The first attempt that works is the one offered.
 pub struct Candidate {
     pub title: String,
     pub attempts: Vec<Attempt>,
@@ -24,7 +24,7 @@ pub struct Candidate {
 
 pub struct Attempt {
     pub texts: Texts,
-    /// It must work under each.
+    /// The attempt must work under each of these.
     pub variants: Vec<Variant>,
 }
 
@@ -100,7 +100,7 @@ impl CandidateMaker<'_> {
         all.into_iter().flatten().collect()
     }
 
-    /// On the texture's own binding, or else on a free one.
+    /// A source edit that combines texture and sampler, on the texture's own binding or else on a free one.
     fn edited(
         &self,
         title: &str,
@@ -142,7 +142,7 @@ impl CandidateMaker<'_> {
         Some(self.rebuilt("combining by spirv-opt", &variant, [variant.build.clone()]))
     }
 
-    /// With a switch for each array that a run-time value indexes.
+    /// Adds a `switch` for each array that is indexed by a run-time value.
     fn switched(&self, mut texts: Texts, rule_check: &RuleCheck) -> Option<Texts> {
         for video in
             rule_check.images.iter().filter(|video| rule_check.breaks(Rule::NonConstantIndex, video.image.slot))

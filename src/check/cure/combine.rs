@@ -65,7 +65,7 @@ fn binding(Slot { set, binding }: Slot) -> String {
     format!("[[vk::binding({binding}, {set})]] ")
 }
 
-/// With an explicit binding, which no register shift can part from its sampler's.
+/// The declaration with an explicit binding, so that no register shift can separate it from its sampler.
 fn bound(old: &Declaration, slot: Slot, attribute: &str) -> Declaration {
     static PLACING: LazyLock<Regex> = LazyLock::new(|| {
         pattern(r"(?:\[+\s*vk::(?:binding|combinedImageSampler)[^\]]*\]+|\w*BINDING\w*\s*\([^)]*\))\s*")
@@ -76,7 +76,7 @@ fn bound(old: &Declaration, slot: Slot, attribute: &str) -> Declaration {
     }
 }
 
-/// A texture, and the samplers that it is used with as the alternatives of a pattern.
+/// A texture's name, and the names of its samplers as a regex alternation.
 struct Pair {
     texture: String,
     samplers: String,

@@ -42,7 +42,7 @@ impl Copy {
         Ok(Self { source, includes, shown, original })
     }
 
-    /// The shader first. An unchanged file keeps its bytes.
+    /// The name and contents of each file, the shader first. An unchanged file keeps its bytes.
     fn files(&self, texts: &Texts) -> Vec<(String, Blob)> {
         let all = [(&self.source.name, &self.source.contents)].into_iter().chain(&self.includes.files);
         let edited = all.zip(texts.0.iter().zip(&self.original.0)).map(|((name, contents), (new, old))| {
@@ -51,7 +51,7 @@ impl Copy {
         edited.collect()
     }
 
-    /// What compiles `texts`, and reads nothing of the user's.
+    /// A source and variant that compile `texts`. If those are edited, none of the user's files is read.
     pub fn build(&self, texts: &Texts, variant: &Variant) -> (Source, Variant) {
         let (mut source, mut variant) = (self.source.clone(), variant.clone());
         if *texts != self.original {
@@ -63,7 +63,7 @@ impl Copy {
         (source, variant)
     }
 
-    /// In the unified form.
+    /// A unified diff from the original to `texts`.
     pub fn diff(&self, texts: &Texts) -> String {
         let files = self.shown.iter().zip(self.original.0.iter().zip(&texts.0));
         let diff = |(name, (old, new)): (&String, (&String, &String))| {

@@ -1,4 +1,4 @@
-//! Cures: each is applied to a copy, compiled, held to the rules and rendered before it is offered.
+//! Cures: fixes for a shader. Each is applied to a copy, compiled, rule-checked and rendered before it is offered.
 
 mod candidates;
 mod combine;
@@ -29,7 +29,7 @@ use copy::Copy;
 
 pub struct CureSearch<'a> {
     pub case: &'a Case,
-    /// At least one.
+    /// Never empty.
     pub failing: Vec<FailingBuild<'a>>,
     pub checker: &'a RuleChecker<'a>,
 }
@@ -50,26 +50,26 @@ impl FailingBuild<'_> {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Proof {
     Rendered,
-    /// No picture of this shader can be judged, before or after.
+    /// Only the rules were checked: no picture of this shader can be judged, before or after the cure.
     RulesAlone,
 }
 
 pub struct Cure {
     pub title: String,
     pub compilers: Vec<String>,
-    /// None of its compilers is one that has the trouble.
+    /// Whether the cure uses only compilers other than the failing ones.
     pub changes_compiler: bool,
     pub proof: Proof,
     /// Empty when the source stays as it is.
     pub diff: String,
     pub saved: Option<PathBuf>,
-    /// Those that are not the user's own.
+    /// The cure's compile commands, where they differ from the user's own.
     pub commands: Vec<String>,
     pub descriptors: Vec<String>,
 }
 
 impl CureSearch<'_> {
-    /// Those that work, the least invasive first. Their sources are saved under `folder`.
+    /// The cures that work, the least invasive first. Their sources are saved under `folder`.
     pub fn cures(&self, serial: &mut SerialExecutor, folder: &Path) -> Result<Vec<Cure>> {
         let every_build = CompilerKind::ALL.iter().filter_map(|&kind| self.build_with(kind));
         let variants = self.case.variants.iter().cloned().chain(every_build).collect();
@@ -96,7 +96,7 @@ impl CureSearch<'_> {
         Ok(cures.into_iter().unique_by(|cure| (cure.title.clone(), cure.compilers.clone())).collect())
     }
 
-    /// By name where there is one, since a cure may move a binding.
+    /// The YCbCr images, by name where they have one, since a cure may move a binding.
     fn videos(&self) -> Vec<VariableRef> {
         let named = |variable: &VariableRef| {
             let found =
@@ -117,7 +117,7 @@ impl CureSearch<'_> {
             .all(|variant| matches!(rule_check(variant), Ok(Some(rule_check)) if rule_check.diagnostics.is_empty()))
     }
 
-    /// `twins` are what the failing builds are meant to draw.
+    /// Tries one attempt; `None` if it does not work. `twins` are the pictures that the failing builds should draw.
     fn trial(
         &self,
         attempt: &Attempt,
@@ -156,7 +156,7 @@ impl CureSearch<'_> {
         Ok(Some(Cure { descriptors: cure.descriptors.iter().unique().cloned().collect(), ..cure }))
     }
 
-    /// Without the application's layout, which follows the cure.
+    /// The case's binding spec without the application's layout, which has to change with the cure.
     fn binding_spec(&self) -> BindingSpec {
         let named =
             self.videos().into_iter().map(|variable| ImageRef::Variable { variable, element: None }).collect_vec();

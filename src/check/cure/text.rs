@@ -9,7 +9,7 @@ use chromacheck_spirv::name_match;
 
 use crate::lint::without_comments;
 
-/// What may stand in `[]`, with one more pair inside.
+/// The pattern of an index inside `[]`, which may hold one more level of brackets.
 pub const INDEX: &str = r"(?:[^\[\]]|\[[^\[\]]*\])+";
 
 pub fn pattern(text: &str) -> Regex {
@@ -23,7 +23,7 @@ pub struct Found<'a> {
 }
 
 impl Found<'_> {
-    /// Empty if it took no part.
+    /// The text of a capture group, or empty if the group did not match.
     pub fn get(&self, group: &str) -> &str {
         self.groups.name(group).map_or("", |found| &self.code[found.range()])
     }
@@ -48,9 +48,9 @@ pub struct Declaration {
     pub indent: String,
     /// Attributes, `layout(...)` and qualifiers.
     pub prefix: String,
-    /// As `Texture2D`.
+    /// The type, such as `Texture2D`.
     pub kind: String,
-    /// As `<float4>`.
+    /// The template argument, such as `<float4>`.
     pub argument: String,
     pub name: String,
     /// Its `[N]` and its `: register(...)`.
@@ -98,7 +98,7 @@ impl Texts {
         self.0.iter().map(|code| pattern.find_iter(&without_comments(code)).count()).sum()
     }
 
-    /// With the file of each. There are several where the preprocessor chooses among them.
+    /// A variable's declarations, each with its file's index. There are several where the preprocessor picks one.
     pub fn declarations(&self, compiled_name: &str) -> Vec<(usize, Declaration)> {
         let in_file = |(file, code): (usize, &String)| {
             let plain = without_comments(code);

@@ -10,7 +10,7 @@ use chromacheck_spirv::Rule;
 use crate::report::headline;
 
 const MOST_CHARACTERS: usize = 400;
-/// A long message is cut, at a place that its names decide, so only its start is compared.
+/// Where a long message is cut depends on the length of the names in it, so only its start is compared.
 const COMPARED_CHARACTERS: usize = 100;
 
 #[derive(Clone, PartialEq, Eq, Hash, Serialize)]
@@ -36,7 +36,7 @@ impl<'a> Cause<'a> {
         Self { status, headline: headline(result), fault, blame, rules: &result.rules, about }
     }
 
-    /// Failures whose messages differ only in numbers and quoted names have one cause.
+    /// The key for grouping: failures whose messages differ only in numbers and quoted names have one cause.
     pub fn in_general(&self) -> Self {
         if !self.status.is_bad() {
             return self.clone();

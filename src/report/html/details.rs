@@ -58,7 +58,7 @@ fn write_series<T: Sync, Shown: Serialize>(
     Ok({ stale }.try_for_each(std::fs::remove_file)?)
 }
 
-/// Without the images, if any of them is missing or lies outside the folder.
+/// A copy of the result, without its images if any of them is missing or lies outside the folder.
 fn confined(result: &TestResult, folder: &Path) -> TestResult {
     let mut result = result.clone();
     let is_there = |path: &String| stored_file(folder, path).is_some();

@@ -30,7 +30,7 @@ pub fn write(results: &Results, folder: &Path) -> Result<()> {
     details::write(results, folder)?;
     // A browser hashes a script after dropping the carriage returns that a Windows checkout adds.
     let script = SCRIPT.replace('\r', "");
-    // With no `<` in it, no text can end its element.
+    // With `<` escaped, no text in the summary can close its script element.
     let summary = serde_json::to_string(&summary::Summary::of(results))?.replace('<', "\\u003c");
     // The summary goes in last, so that nothing in it is taken for a placeholder.
     let page = PAGE

@@ -14,7 +14,7 @@ use super::details::{PER_FILE, PerFile};
 #[derive(Serialize)]
 pub struct Summary<'a> {
     environment: &'a Environment,
-    /// What turns the run red, apart from its tests.
+    /// Failures of the run other than those of its tests.
     problems: Vec<String>,
     notes: Vec<String>,
     statuses: &'static [Status],
@@ -40,14 +40,14 @@ struct Columns {
 struct Build<'a> {
     prefix: &'a str,
     compiler: &'a str,
-    /// Its place among the results' builds.
+    /// Its index among the results' builds.
     record: Option<usize>,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash, Serialize)]
 struct TestState {
     cause: usize,
-    /// Left out where the status says as much.
+    /// `None` where it follows from the status.
     baseline_outcome: Option<BaselineOutcome>,
     unexpected: bool,
 }
@@ -133,7 +133,7 @@ impl<T: Clone + Eq + Hash> Table<T> {
         self.index_by(value.clone(), value)
     }
 
-    /// The first value with a key stands for all that have it.
+    /// The index for `key`. Only the first value given for each key is stored.
     fn index_by(&mut self, key: T, value: T) -> usize {
         *self.indices.entry(key).or_insert_with(|| {
             self.values.push(value);

@@ -56,7 +56,7 @@ impl Library {
         Ok(Ok(log))
     }
 
-    /// The preprocessor's view of it, which every build has.
+    /// Reads the version from the preprocessor's macros, which every build has.
     fn version(&self) -> Result<String> {
         let macros = "__DXC_VERSION_MAJOR __DXC_VERSION_MINOR __DXC_VERSION_RELEASE __DXC_VERSION_COMMITS";
         let blob = self.library.create_blob_with_encoding_from_str(macros)?;

@@ -14,7 +14,7 @@ const ELSEWHERE: &str = "`setup` has packages for x86-64 Linux only. On this pla
     has the loader, the layers, glslang, glslc, DXC, slangc and SPIRV-Tools, and set VULKAN_SDK; or put those programs \
     on PATH. Without a GPU, also install Mesa's lavapipe. `chromacheck doctor` shows what is found.";
 
-/// Gives the package's folder, and does nothing more when it is already there. `say` is told of each wait.
+/// Installs the package unless it is there already, and returns its folder. `say` announces each slow step.
 pub fn install(package: &Package, root: &Path, say: &dyn Fn(&str)) -> Result<PathBuf> {
     let folder = package.folder_in(root);
     if !folder.is_dir() {

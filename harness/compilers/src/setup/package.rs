@@ -17,7 +17,7 @@ pub const DXC_NOTICE: &str = "DXC is a third party's build: one file from the Py
     neither Debian nor conda-forge has DXC. To use Microsoft's release instead, put its dxc on PATH, set VULKAN_SDK, \
     or pass --compiler dxc=PATH.";
 
-/// One folder of the install, which is there whole or not at all.
+/// One folder of the toolchain, which is installed completely or not at all.
 #[derive(Clone, Debug)]
 pub struct Package {
     pub title: String,

@@ -20,7 +20,7 @@ pub struct Validator(Library);
 
 impl Validator {
     pub fn load(path: &Path) -> Result<Self> {
-        // SAFETY: SPIRV-Tools runs nothing on loading that asks anything of its caller.
+        // SAFETY: SPIRV-Tools' load-time initialisers have no preconditions.
         Ok(Self(unsafe { Library::new(path) }?))
     }
 

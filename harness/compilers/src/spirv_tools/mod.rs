@@ -1,4 +1,4 @@
-//! SPIRV-Tools. Ready SPIR-V has them in place of a compiler, and every module goes through their validator.
+//! SPIRV-Tools. They act as the compiler for precompiled SPIR-V, and every module goes through their validator.
 
 mod library;
 pub mod validate;
@@ -79,7 +79,7 @@ impl Compiler for SpirvTools {
         Vec::new()
     }
 
-    /// The library serves spirv-val, which is `program`.
+    /// The library replaces spirv-val, so `program` must be spirv-val.
     fn hosted(&self, program: &Program, _: &Path) -> Result<Option<Hosted>> {
         let library = program.path.with_file_name("../lib").join(program::library("SPIRV-Tools-shared"));
         Ok(Some(Hosted { library, worker: worker_command("spirv")? }))

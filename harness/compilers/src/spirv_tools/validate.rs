@@ -1,4 +1,4 @@
-//! What spirv-val is told about a module.
+//! Choosing spirv-val's options for a module.
 
 use crate::job::CompileJob;
 use crate::kind::CompilerKind;
@@ -16,7 +16,7 @@ pub fn uses_scalar_layout(job: &CompileJob, module: &[u8]) -> bool {
     const FLAGS: [&str; 4] = ["use-dx-layout", "scalar-layout", "use-c-layout", "scalar-block-layout"];
     const WORDS: [&str; 3] = ["GL_EXT_scalar_block_layout", "ScalarDataLayout", "CDataLayout"];
     let texts = [&job.source.contents, module].map(String::from_utf8_lossy);
-    // Nothing tells how ready SPIR-V was made, so it gets every layout that Vulkan can have.
+    // The flags behind precompiled SPIR-V are unknown, so it is allowed every layout that Vulkan can have.
     job.build.kind == CompilerKind::Spirv
         || job.build.flags.iter().any(|flag| FLAGS.iter().any(|ending| flag.ends_with(ending)))
         || texts.iter().any(|text| WORDS.iter().any(|word| text.contains(word)))

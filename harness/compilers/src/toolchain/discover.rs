@@ -1,4 +1,4 @@
-//! What this machine has.
+//! Discovery of the compilers, tools and drivers installed on this machine.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -32,7 +32,7 @@ impl Toolchain {
     pub fn discover(overrides: &[CompilerOverride]) -> Result<Self> {
         let root = install_folder();
         let vulkan = Package::vulkan().folder_in(&root);
-        // Beside the programs, so that an empty compile cache does not cost hashing them again.
+        // Cached beside the programs, so that emptying the compile cache does not mean hashing them again.
         let folder = if root.is_dir() { root.clone() } else { cache_folder() }.join("identities");
         let identifier = Identifier { folder, shaderc_prefix: vulkan.clone() };
         let mut found = Self { compilers: Vec::new(), tools: BTreeMap::new(), problems: Vec::new(), root, vulkan };
@@ -59,12 +59,12 @@ impl Toolchain {
         Ok(found)
     }
 
-    /// By kind, the plain name first and then other versions from the oldest. Ready SPIR-V needs no compiler.
+    /// Sorted by kind, the plain name first and then other versions from the oldest. Precompiled SPIR-V has no entry.
     pub fn compilers(&self) -> &[InstalledCompiler] {
         &self.compilers
     }
 
-    /// The error gives the cure.
+    /// The compiler called `name`. The error says how to install it.
     pub fn compiler(&self, name: &str) -> Result<&InstalledCompiler> {
         let (name, kind) = compiler_name(name).map_err(anyhow::Error::msg)?;
         self.compilers.iter().find(|compiler| compiler.name == name).ok_or_else(|| {
@@ -73,7 +73,7 @@ impl Toolchain {
         })
     }
 
-    /// The same, with `compiler` in the place of the usual one of its kind.
+    /// A copy of this toolchain in which `compiler` replaces the default one of its kind.
     pub fn preferring(&self, compiler: InstalledCompiler) -> Self {
         let (mut changed, name) = (self.clone(), compiler.kind.to_string());
         changed.compilers.retain(|other| other.name != name);
@@ -82,7 +82,7 @@ impl Toolchain {
         changed
     }
 
-    /// The error gives the cure.
+    /// The error says how to install a missing tool.
     pub fn tool(&self, tool: Tool) -> Result<&Program> {
         let setup = if tool == Tool::SpirvCross { "" } else { "run `chromacheck setup`, " };
         self.tools.get(&tool).ok_or_else(|| anyhow!("{tool} was not found: {setup}set VULKAN_SDK or put it on PATH"))
@@ -124,7 +124,7 @@ impl Toolchain {
             .collect()
     }
 
-    /// The manifest of `lavapipe`, `lavapipe@VERSION` or `swiftshader`. The error gives the cure.
+    /// The manifest of `lavapipe`, `lavapipe@VERSION` or `swiftshader`. The error says how to install it.
     pub fn software_driver(&self, name: &str) -> Result<PathBuf> {
         let name = name.to_ascii_lowercase();
         match self.software_drivers().into_iter().find(|(installed, _)| *installed == name) {
@@ -157,7 +157,7 @@ impl Toolchain {
         })
     }
 
-    /// What `setup NAME@VERSION` installed.
+    /// The names and folders of the versions that `setup NAME@VERSION` installed.
     fn extras(&self, name: &str) -> Vec<(String, PathBuf)> {
         let entries = fs::read_dir(&self.root).into_iter().flatten().flatten();
         let named = entries.filter_map(|entry| Some((entry.file_name().into_string().ok()?, entry.path())));

@@ -18,7 +18,7 @@ const TIMEOUT: Duration = Duration::from_secs(10);
 const UNKNOWN: &str = "unknown";
 
 pub struct Identifier {
-    /// Where answers are remembered.
+    /// The folder in which versions and hashes are cached.
     pub folder: PathBuf,
     /// Where the shaderc worker's library is.
     pub shaderc_prefix: PathBuf,
@@ -27,7 +27,7 @@ pub struct Identifier {
 impl Identifier {
     /// `kind` is `Spirv` for the SPIR-V tools.
     pub fn identify(&self, kind: CompilerKind, path: PathBuf, origin: Origin) -> Result<Program> {
-        // The worker itself is a thin caller: shaderc's version and libraries are those of the glslc beside them.
+        // The shaderc worker is a thin wrapper, so the version and libraries come from shaderc's own glslc.
         let glslc = self.shaderc_prefix.join("bin/glslc");
         let speaker = if Form::of(&path) == Form::Worker && glslc.is_file() { &glslc } else { &path };
         let real = speaker.canonicalize().with_context(|| format!("cannot read {}", speaker.display()))?;

@@ -24,7 +24,7 @@ pub struct BindingSpec {
 pub enum ImageRef {
     /// The shader's only texture.
     Only,
-    /// With an element, that one of an array. Elements that no image names take the array's first image.
+    /// A named variable, or one element of an array. Elements that no image names take the array's first image.
     Variable { variable: VariableRef, element: Option<u32> },
     /// One ordinary texture for each plane, in order.
     Planes(Vec<VariableRef>),
@@ -42,11 +42,11 @@ pub struct LayoutEntry {
 /// A scalar, or the components of a vector, matrix or array in order. `true` is 1.
 pub type Value = Vec<f64>;
 
-/// What stands behind one of the binding spec's images in one render.
+/// The data bound to one of the binding spec's images in one render.
 #[derive(Clone, Debug)]
 pub enum Feed {
     Video(Video),
-    /// The twin, or the result of a first pass.
+    /// An ordinary texture: the twin's, or the result of a first pass.
     Texture(Texture),
 }
 

@@ -13,18 +13,18 @@ const MAX_BYTES: u64 = 1 << 24;
 
 /// How `values` may name a block.
 pub struct Names<'a> {
-    /// The form that survives stripping: its slot, or `push`.
+    /// The name that works even in a stripped module: the block's slot, or `push`.
     pub place: String,
     pub is_called: &'a dyn Fn(&str) -> bool,
 }
 
 pub struct Contents {
     pub bytes: Vec<u8>,
-    /// What they hold, in words.
+    /// The contents in words, for reports.
     pub description: String,
 }
 
-/// Zeros, identity matrices, and what `values` says.
+/// Fills a block from `values`. Other members are zero, or the identity for a square matrix.
 pub fn fill(block: &Block, names: &Names, values: &mut Values) -> Result<Contents, PlanError> {
     let scalars = block.members.iter().map(|member| lengths(member).fold(1, u64::saturating_mul));
     let size = block.members.iter().map(end).fold(block.bytes, u64::max);
@@ -69,7 +69,7 @@ pub fn fill(block: &Block, names: &Names, values: &mut Values) -> Result<Content
     Ok(Contents { bytes, description })
 }
 
-/// A transform of zeros would send every pixel to one point.
+/// Square matrices default to the identity, since a transform of zeros would send every pixel to one point.
 fn is_square(member: &Member) -> bool {
     let numeric = member.numeric;
     numeric.columns > 1 && numeric.columns == numeric.rows && numeric.scalar.kind == ScalarKind::Float
@@ -97,7 +97,7 @@ fn lengths(member: &Member) -> impl Iterator<Item = u64> {
     })
 }
 
-/// Where its outermost array ends.
+/// The offset at which the member's outermost array ends.
 fn end(member: &Member) -> u64 {
     let outermost = member.arrays.first().zip(lengths(member).next());
     outermost.map_or(0, |(array, length)| member.offset.saturating_add(length * u64::from(array.stride)))
@@ -142,7 +142,7 @@ pub fn names(member: &Member, names: &Names, typed: &str) -> bool {
     indices(member, names, typed).is_some()
 }
 
-/// Lays one view of a buffer over another. Where they both have something to say, the later wins.
+/// Merges the contents of two blocks that alias one buffer. Non-zero words of `view` win.
 pub fn overlay(bytes: &mut Vec<u8>, view: &[u8]) {
     bytes.resize(bytes.len().max(view.len()), 0);
     for (word, new) in bytes.chunks_mut(4).zip(view.chunks(4)).filter(|(_, new)| new.iter().any(|byte| *byte != 0)) {

@@ -1,3 +1,5 @@
+//! The ways in which planning can fail.
+
 use std::fmt;
 
 /// Why a shader has no plan. Each holds a sentence for the user.

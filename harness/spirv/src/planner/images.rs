@@ -1,4 +1,4 @@
-//! The variables that a case's images stand for.
+//! Resolves a case's images to the shader's variables.
 
 use itertools::Itertools;
 
@@ -8,16 +8,16 @@ use super::binding_spec::ImageRef;
 use super::error::{PlanError, refuse};
 use crate::{Reflection, YcbcrImage};
 
-/// The wishes' images, found in one shader. Finding them is a step of its own because the rules need no plan.
+/// The binding spec's images, resolved in one shader. This is a separate step because the rules need no plan.
 #[derive(Clone, Debug)]
 pub struct Images(pub(super) Vec<Image>);
 
-/// One texture variable, or one element of it, and the feed behind it.
+/// One texture variable, or one element of it, and the `Feed` that is bound to it.
 #[derive(Clone, Debug)]
 pub(super) struct Image {
     pub variables: YcbcrImage,
     pub element: Option<u32>,
-    /// Its place among the binding spec's images.
+    /// Its index among the binding spec's images.
     pub feed: usize,
     pub view: View,
 }
@@ -54,7 +54,7 @@ impl Images {
         Ok(Self(images))
     }
 
-    /// The variables that a conversion stands behind, each once. Plane views and converted textures have none.
+    /// The variables that are bound with a YCbCr conversion, each once. Plane views and converted textures have none.
     pub fn ycbcr(&self) -> Vec<YcbcrImage> {
         let converting = self.0.iter().filter(|image| image.view == View::Ycbcr);
         converting.map(|image| &image.variables).unique_by(|it| it.image.id).cloned().collect()

@@ -26,9 +26,9 @@ pub enum Source {
 /// How the inputs that get `uv` and the position are found.
 #[derive(Clone, Copy)]
 pub enum Roles {
-    /// A real fragment shader has its coordinates anywhere.
+    /// Guess which input is `uv`: a user's fragment shader may have it at any location.
     GuessUv,
-    /// So has a real vertex shader, and its position too.
+    /// Guess both `uv` and the position, for a user's vertex shader.
     GuessUvAndPosition,
     UvFirst,
     UvThenPosition,
@@ -81,7 +81,7 @@ fn cast(mut open: Vec<&Varying>, roles: Roles) -> (Option<&Varying>, Option<&Var
     (first(&open, &[&looks_like_uv, &|it| it.numeric.rows == 2, &|it| !looks_like_colour(it)]), position)
 }
 
-/// The first input that fits the best clue that any fits.
+/// The first input that matches the earliest of `clues` to match any.
 fn first<'a>(open: &[&'a Varying], clues: &[&dyn Fn(&Varying) -> bool]) -> Option<&'a Varying> {
     clues.iter().find_map(|clue| open.iter().copied().find(|varying| clue(varying)))
 }
@@ -105,7 +105,7 @@ fn looks_like_colour(varying: &Varying) -> bool {
     mentions(varying, &["color", "colour", "tint", "alpha", "opacity"])
 }
 
-/// 1 leaves a product alone, and makes a vector that can be normalized or divided by.
+/// Colours and wide float vectors get 1, which leaves a product alone and can be normalised or divided by.
 fn default(varying: &Varying) -> f64 {
     let is_float = varying.numeric.scalar.kind == ScalarKind::Float;
     f64::from(is_float && (looks_like_colour(varying) || varying.numeric.rows >= 3))

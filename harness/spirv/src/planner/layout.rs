@@ -11,7 +11,7 @@ use super::error::{PlanError, refuse};
 use super::images::Images;
 use crate::Variable;
 
-/// The elements of an array whose length nothing gives. Every device has room for them beside a few more.
+/// The descriptor count for an unsized array. Every device has room for this many, and a few more.
 const UNSIZED: u32 = 8;
 const MAX_COUNT: u32 = 4096;
 /// No device binds more.
@@ -47,7 +47,7 @@ pub fn describe<'a>(
     Ok(descriptors)
 }
 
-/// Whether a descriptor of one type can stand behind a variable of another.
+/// Whether a descriptor of one type can be bound to a variable of another.
 fn serves(descriptor: DescriptorKind, variable: DescriptorKind) -> bool {
     descriptor == variable
         || (descriptor == DescriptorKind::CombinedImageSampler
@@ -85,7 +85,7 @@ fn fit<'a>(reflected: Vec<Descriptor<'a>>, entries: &[LayoutEntry]) -> Result<Ve
         let variables = variables.iter().copied().filter(|variable| variable.slot == slot).collect();
         Descriptor { slot, kind, count, variables }
     });
-    // An idle scene would make the device need ray tracing for nothing.
+    // An unused acceleration structure would make the device need ray tracing for nothing.
     let matters = |it: &Descriptor| it.kind != DescriptorKind::AccelerationStructure || !it.variables.is_empty();
     Ok(descriptors.filter(matters).sorted_by_key(|descriptor| descriptor.slot).collect())
 }

@@ -1,4 +1,4 @@
-//! From a module and a case's binding_spec to a render request: the layout, the resources and the other stages.
+//! From a module and a case's `BindingSpec` to a render request: the layout, the resources and the other stages.
 //!
 //! docs/stages.md states what is promised to a shader, and what is asked of it.
 

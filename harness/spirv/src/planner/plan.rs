@@ -188,7 +188,7 @@ fn spare(taken: Vec<Slot>) -> Spare {
     Spare { target, scene }
 }
 
-/// What a supplied ray generation binds.
+/// The bindings of the ray generation shader that the harness supplies.
 fn ray_bindings(stage: Stage, spare: Spare) -> impl Iterator<Item = Template> {
     let supplied = stage.traces_rays() && stage != Stage::RayGeneration;
     let target = supplied.then(|| Template::fixed(spare.target, DescriptorKind::StorageImage, Resource::Target));

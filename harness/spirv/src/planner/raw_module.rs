@@ -7,7 +7,7 @@ use rspirv::spirv::{Decoration, ImageFormat, Op, StorageClass};
 use chromacheck_core::model::Blob;
 use chromacheck_core::model::spirv_words::{RawInstruction, Words, instruction, string_words};
 
-/// The words of a module that has already been parsed, and so is whole.
+/// The words of a module that has already been parsed, and so is well formed.
 pub struct RawModule(Words);
 
 /// The type of a ray payload or a hit attribute, as far as the contracts tell them apart.

@@ -15,7 +15,7 @@ use super::textures;
 use super::values::{self, Values};
 use crate::{ImageType, Reflection, ScalarKind, Variable};
 
-/// A binding that waits for the feeds.
+/// A binding whose images are filled in from the `Feed`s of each render.
 #[derive(Debug)]
 pub struct Template {
     pub slot: Slot,
@@ -73,7 +73,7 @@ impl Supplier<'_> {
         Ok(Template { slot, kind, elements })
     }
 
-    /// A video's sampler that shares its binding with another texture is that texture's.
+    /// The images on this binding. A video's sampler on another texture's binding belongs to that texture.
     fn images_on(&self, descriptor: &Descriptor) -> Vec<&Image> {
         let has_texture = descriptor.variables.iter().any(|variable| variable.is_texture());
         let here = |image: &&Image| match has_texture {

@@ -1,4 +1,4 @@
-//! What is planned for.
+//! The shader that a plan is made for.
 
 use chromacheck_core::model::{Blob, Stage};
 

@@ -26,7 +26,7 @@ enum Coding {
 /// The format, and the bits of each channel from the lowest up.
 type Layout = (Format, Coding, &'static [u32]);
 
-/// The type that stands in where no variable says more: a 2D texture of floats.
+/// The default image type, where no variable declares one: a 2D texture of floats.
 pub const PLAIN: ImageType = ImageType {
     dim: Dim::Dim2D,
     arrayed: false,

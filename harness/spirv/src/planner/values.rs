@@ -11,7 +11,7 @@ use super::binding_spec::Value;
 use super::error::{PlanError, refuse};
 use crate::{Scalar, ScalarKind};
 
-/// Hands out the values, and keeps account of the names in the shader and of what the host was assumed to do.
+/// Hands out the case's values, and records the names that the shader offers and the host set-up that was assumed.
 pub struct Values<'a> {
     given: &'a BTreeMap<String, Value>,
     taken: BTreeSet<&'a str>,
@@ -54,7 +54,7 @@ impl<'a> Values<'a> {
         }
     }
 
-    /// What was assumed, unless a value was left over.
+    /// The assumed host set-up, or an error if a value matched nothing in the shader.
     pub fn finish(self) -> Result<Vec<String>, PlanError> {
         match self.given.keys().find(|name| !self.taken.contains(name.as_str())) {
             None => Ok(self.assumed),

@@ -1,4 +1,4 @@
-//! What each stage is promised and must do, and the pipeline that keeps the promise.
+//! Stage contracts: what a shader of each stage receives and must produce, and the pipeline built around it.
 
 mod drawing;
 mod storing;
@@ -18,7 +18,7 @@ pub use storing::{Output, output};
 /// How far the scene reaches along x and y.
 const SCENE_REACH: f32 = 64.0;
 
-/// The supplied stages around a shader, and how they are set going.
+/// The stages that the harness supplies around a shader, and how the pipeline is launched.
 pub struct Surroundings {
     pub stages: Vec<ShaderStage>,
     pub start: Start,
@@ -29,13 +29,13 @@ pub struct Surroundings {
 #[derive(Debug)]
 pub enum Start {
     Draw(Vertices),
-    /// With this local size.
+    /// A compute dispatch, with the shader's local size.
     Dispatch([u32; 3]),
     MeshTasks,
     TraceRays,
 }
 
-/// Bindings that the shader leaves free, for a supplied ray generation.
+/// Bindings that the shader leaves free, for the ray generation shader that the harness supplies.
 #[derive(Clone, Copy)]
 pub struct Spare {
     pub target: Slot,

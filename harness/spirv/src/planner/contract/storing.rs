@@ -22,7 +22,7 @@ pub fn workgroups(shader: &Reflection) -> Result<Surroundings, PlanError> {
     Ok(Surroundings { stages, start, channels: 4 })
 }
 
-/// The storage image that stands for the target.
+/// The storage image that is bound to the render target.
 pub struct Output {
     pub variable: Variable,
     /// The module, if it had to be changed to declare the target's format.

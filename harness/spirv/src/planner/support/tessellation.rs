@@ -1,4 +1,4 @@
-//! The other half of a tessellation pair. Each patch becomes the one triangle that it was.
+//! The tessellation stage that pairs with the one under test. Each patch comes out as one unchanged triangle.
 
 use rspirv::spirv::{BuiltIn, Decoration, ExecutionMode, Op, StorageClass};
 

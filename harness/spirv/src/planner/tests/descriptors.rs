@@ -1,3 +1,5 @@
+//! Tests of descriptor layouts and the resources bound to them.
+
 use chromacheck_core::model::Filter;
 use chromacheck_core::request::{TexelFormat, Texture, TextureShape};
 

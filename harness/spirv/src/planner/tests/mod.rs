@@ -78,7 +78,7 @@ fn image(name: &str, element: Option<u32>) -> ImageRef {
     ImageRef::Variable { variable: name.parse().unwrap(), element }
 }
 
-/// For the image called `video`, with these values.
+/// A binding spec for the image called `video`, with these values.
 fn binding_spec(values: &[(&str, &[f64])]) -> BindingSpec {
     let values = values.iter().map(|(name, value)| (name.to_string(), value.to_vec())).collect();
     BindingSpec { images: vec![image("video", None)], values, ..BindingSpec::default() }

@@ -1,3 +1,5 @@
+//! Tests of the pipeline that is built around each stage.
+
 use chromacheck_core::request::Launch;
 
 use super::*;
@@ -18,7 +20,7 @@ fn vertices(request: &RenderRequest) -> Vec<[f32; 4]> {
     bytemuck::pod_collect_to_vec(vertices)
 }
 
-/// The least shader that keeps the stage's contract.
+/// The smallest shader that meets the stage's contract.
 fn least(stage: Stage) -> Option<Built> {
     let colour = "layout(location = 0) out vec4 c";
     let payload = |class| format!("struct P {{ vec4 c; vec2 uv; }}; layout(location = 0) {class} P p;");

@@ -1,3 +1,5 @@
+//! Tests of how a case's `values` reach buffers, constants and textures.
+
 use super::*;
 
 const RESOURCES: &str = "layout(binding = 0) uniform sampler2D video; layout(binding = 2) uniform sampler2D logo;
