@@ -1,4 +1,4 @@
-//! From a red run to a bug report: comparing runs, bisection and reproducers.
+//! From a failing run to a bug report: comparing runs, bisection and reproducers.
 
 pub mod bisect;
 pub mod c_program;

@@ -1,4 +1,4 @@
-//! Writing files that others may be reading.
+//! Atomic file writes, for files that other processes may be reading.
 
 use std::fs::File;
 use std::io::{BufWriter, Write};

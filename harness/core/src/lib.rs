@@ -1,4 +1,4 @@
-//! The plain data that every other crate of chromacheck shares: frames, sampler state and what a driver is asked.
+//! The plain data that every other crate of chromacheck shares: frames, sampler state and render requests.
 
 pub mod file;
 pub mod frame;

@@ -11,7 +11,7 @@ use crate::request::Pixels;
 #[derive(Debug)]
 pub struct Png {
     pub pixels: Pixels,
-    /// The distance between two of its levels.
+    /// The quantisation step of the file's bit depth.
     pub step: f64,
 }
 
@@ -46,7 +46,7 @@ pub fn encode_rgb(pixels: &Pixels) -> Vec<u8> {
     encode(pixels, ColorType::Rgb)
 }
 
-/// The same, with alpha if some pixel is not opaque.
+/// Like `encode_rgb`, but with alpha if some pixel is not opaque.
 pub fn encode_rgba(pixels: &Pixels) -> Vec<u8> {
     let is_opaque = pixels.values.iter().all(|pixel| pixel[3] >= 1.0);
     encode(pixels, if is_opaque { ColorType::Rgb } else { ColorType::Rgba })

@@ -1,4 +1,4 @@
-//! What the unit tests share.
+//! Helpers shared by the unit tests.
 
 use proptest::strategy::Strategy;
 use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};

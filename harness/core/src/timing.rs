@@ -3,19 +3,19 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
-/// Names the file to which a process appends its totals as it ends.
+/// The environment variable that names the file to which a process appends its totals as it ends.
 const FILE_VARIABLE: &str = "CHROMACHECK_TIMINGS";
 
 pub static IN_COMPILERS: Total = Total::new();
-/// With the opening of devices.
+/// Time in driver calls, including device creation.
 pub static IN_DRIVERS: Total = Total::new();
-/// What render workers spend on a batch outside the driver.
+/// Time that render workers spend on a batch outside the driver.
 pub static AROUND_DRIVERS: Total = Total::new();
 
-/// Holding pictures against the reference.
+/// Time spent comparing pictures with the reference.
 pub static COMPARING: Total = Total::new();
 
-/// Summed over all threads.
+/// A duration, summed over all threads.
 pub struct Total(AtomicU64);
 
 impl Total {

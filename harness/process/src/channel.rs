@@ -1,4 +1,4 @@
-//! The worker's side.
+//! The worker's end of the connection to its supervisor.
 
 use std::io::{BufRead, BufReader, Read, Write};
 
@@ -17,7 +17,7 @@ pub struct Channel {
 impl Channel {
     pub fn open() -> Result<Self> {
         let socket = link::connect().context("a worker is started by chromacheck itself, not by hand")?;
-        // Inside a library's callback a panic would abort, and so read as that library's crash.
+        // A panic inside a library's callback would abort, and be mistaken for that library's crash.
         let report_panic = std::panic::take_hook();
         std::panic::set_hook(Box::new(move |panic| {
             report_panic(panic);

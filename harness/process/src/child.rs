@@ -38,10 +38,10 @@ impl Process {
         Ok(process)
     }
 
-    /// How it ended, if it does so within `timeout`.
+    /// The child's exit status, if it exits within `timeout`.
     pub fn wait(&mut self, timeout: Duration) -> Option<ExitStatus> {
         let start = Instant::now();
-        // Its output closes as it ends, which nearly always spares the polling.
+        // The child's output closes when it exits, so waiting for that nearly always avoids polling.
         let _ = self.printing.recv_timeout(timeout.min(Duration::from_secs(1)));
         let mut pause = Duration::from_micros(50);
         while self.status.is_none() {
@@ -58,7 +58,7 @@ impl Process {
         self.status
     }
 
-    /// Ends it, and gives what it printed.
+    /// Kills the child, and returns what it printed.
     pub fn finish(&mut self) -> String {
         self.kill();
         let _ = self.printing.recv_timeout(Duration::from_millis(500));
@@ -80,7 +80,7 @@ impl Drop for Process {
     }
 }
 
-/// What a program did.
+/// The exit status and output of a program.
 pub struct Finished {
     /// `None` when it ran out of time.
     pub status: Option<ExitStatus>,

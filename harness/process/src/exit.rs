@@ -13,12 +13,12 @@ const SIGKILL: i32 = 9;
 pub enum Exit {
     Signal(i32),
     Code(i32),
-    /// It was ended for sending what is no reply, as a library that has damaged its memory may make it do.
+    /// The worker was killed for sending an undecodable reply, as it may once a library has corrupted its memory.
     GarbledReply,
 }
 
 impl Exit {
-    /// No fault of a program's own raises this signal: something else has sent it.
+    /// Whether it died of SIGKILL, which comes from outside and never from a program's own fault.
     pub fn is_kill(self) -> bool {
         self == Self::Signal(SIGKILL)
     }
@@ -64,7 +64,7 @@ impl fmt::Display for Exit {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Crash {
     pub exit: Exit,
-    /// The end of what it printed.
+    /// The last part of the child's output.
     pub output: String,
 }
 

@@ -1,4 +1,4 @@
-//! Runs a tool, as a process of its own or as a library in a warm worker.
+//! Runs a tool, as a process of its own or as a library in a reusable worker.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -18,12 +18,12 @@ use super::supervisor::Worker;
 /// Compilers' libraries leak, so a worker is replaced after this many calls.
 const CALLS_PER_WORKER: u32 = 500;
 
-/// A tool's log, and whether it was content.
+/// A tool's log and whether it succeeded, or how it died.
 pub type Ran = Result<Reply, Death>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reuse {
-    /// Results, in memory and on disk, and warm workers.
+    /// Reuse cached results, in memory and on disk, and idle workers.
     Everything,
     /// Every call starts fresh processes.
     Nothing,
@@ -32,7 +32,7 @@ pub enum Reuse {
 pub struct Launcher {
     pub timeout: Duration,
     reuse: Reuse,
-    /// By library, with the number of calls that each has served.
+    /// Idle workers by library path, each with the number of calls that it has served.
     idle: Mutex<HashMap<PathBuf, Vec<(Worker, u32)>>>,
 }
 
@@ -68,7 +68,7 @@ impl Launcher {
         let warm = self.idle.lock().unwrap().get_mut(&call.library).and_then(Vec::pop);
         if let Some((worker, calls)) = warm {
             match self.call_on(worker, calls, call)? {
-                // An earlier job may have done the damage. Only a fresh worker's crash is this job's.
+                // An earlier job may have corrupted the worker, so only a fresh worker's crash counts against this job.
                 Err(Death::Crashed(_)) => {}
                 ran => return Ok(ran),
             }

@@ -10,7 +10,7 @@ use super::channel::Channel;
 
 #[derive(Serialize, Deserialize)]
 pub struct Call {
-    /// The same in every call to one worker.
+    /// The library to load. It is the same in every call to one worker.
     pub library: PathBuf,
     pub folder: PathBuf,
     pub arguments: Vec<String>,
@@ -23,7 +23,7 @@ pub struct Reply {
     pub time: Duration,
 }
 
-/// The log of a success or of a refusal.
+/// The tool's log: `Ok` if it succeeded, `Err` if it rejected its input.
 pub type Logged = Result<String, String>;
 
 /// Loads the library that the first call names, and hands it the arguments of every call.

@@ -1,4 +1,4 @@
-//! The socket between a supervisor and its worker, and the frames on it.
+//! The socket between a supervisor and its worker, and the length-prefixed messages on it.
 //!
 //! It is neither of the worker's output streams, so nothing that a library prints can reach it.
 
@@ -74,7 +74,7 @@ mod platform {
 
     pub use std::net::TcpStream as Socket;
 
-    /// A loopback port. The worker learns it, and a secret to prove itself with, from its standard input.
+    /// A loopback port. The worker reads its number, and a secret to authenticate with, from standard input.
     pub struct Offer(TcpListener);
 
     impl Offer {

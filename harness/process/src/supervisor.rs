@@ -1,4 +1,4 @@
-//! The supervisor's side.
+//! The supervisor's handle on a worker: sending requests, receiving replies and detecting its death.
 
 use std::io::{self, ErrorKind, Read, Write};
 use std::process::Command;
@@ -71,7 +71,7 @@ impl Worker {
             match self.socket.write(&self.outbox[self.sent..]) {
                 Ok(count @ 1..) => self.sent += count,
                 Err(error) if is_pause(&error) => return,
-                // It is dead, and the next read will say how.
+                // The worker is dead, and the next read will report how it ended.
                 Ok(0) | Err(_) => break,
             }
         }

@@ -18,7 +18,7 @@ pub struct SpecConstant {
 }
 
 impl SpecConstant {
-    /// Whether the source may call it that.
+    /// Whether `typed` may be this constant's name in the source.
     pub fn is_called(&self, typed: &str) -> bool {
         self.name.as_deref().is_some_and(|name| names::name_match(name, typed).is_some())
     }

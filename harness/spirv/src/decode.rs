@@ -1,4 +1,4 @@
-//! Bytes to instructions.
+//! Decodes a SPIR-V binary into instructions.
 //!
 //! rspirv decodes one instruction at a time here. Given a whole module it panics on some damage, and refuses some
 //! sound modules: source text that is not UTF-8, 8-bit float constants, long `OpSpecConstantOp`s.
@@ -15,7 +15,7 @@ use chromacheck_core::model::spirv_words::{Malformed, RawInstruction, Words, str
 pub enum ParseError {
     NotSpirv,
     Damaged(String),
-    /// Well formed, but it holds what this names, which our grammar lacks.
+    /// The module is well formed, but uses something that our grammar lacks. The text names it.
     TooNew(String),
 }
 
@@ -72,7 +72,7 @@ pub fn instruction(module: &Words, raw: RawInstruction) -> Result<Instruction, P
     }
 }
 
-/// The instructions that rspirv cannot decode alone, or not always.
+/// Decodes the instructions that rspirv cannot decode out of context, or sometimes rejects.
 fn by_hand(op: Op, operands: &[u32]) -> Option<Instruction> {
     use Operand::{IdRef, LiteralBit32, LiteralBit64};
     let plain = |operands| Instruction::new(op, None, None, operands);

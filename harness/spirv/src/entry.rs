@@ -1,4 +1,4 @@
-//! Entry points, and what they reach.
+//! Entry points, and the functions and ids that they use.
 
 use std::collections::{BTreeSet, HashSet};
 use std::fmt;
@@ -28,7 +28,7 @@ impl fmt::Display for EntryPoint {
 }
 
 impl Module {
-    /// The entry points that fit, of which there is at least one.
+    /// The entry points that match `stage` and `name`. It is an error if there is none.
     pub fn entry_points(&self, stage: Option<Stage>, name: Option<&str>) -> Result<Vec<EntryPoint>> {
         let fits = |entry: &EntryPoint| {
             stage.is_none_or(|stage| stage == entry.stage) && name.is_none_or(|name| name == entry.name)
@@ -77,7 +77,7 @@ impl EntryPoint {
         Some(Self { name: declaration.text(2)?.to_owned(), stage, function: declaration.id(1), interface })
     }
 
-    /// Its own function and every one that it calls.
+    /// The entry point's function, and every function that it calls directly or indirectly.
     pub(super) fn call_tree(&self, module: &Module) -> BTreeSet<Id> {
         let mut reached = BTreeSet::new();
         let mut pending = vec![self.function];
@@ -106,7 +106,7 @@ impl EntryPoint {
         declarations.filter(|declaration| declaration.id(0) == self.function).filter_map(mode).collect()
     }
 
-    /// With nothing specialized. A `WorkgroupSize` constant overrides the execution modes.
+    /// The workgroup size with nothing specialized. A `WorkgroupSize` constant overrides the execution modes.
     pub(super) fn local_size(&self, module: &Module) -> Option<[u32; 3]> {
         let is_size = |constant: &&Instruction| {
             let built_in = constant.result_id.and_then(|id| module.decoration(id, None, Decoration::BuiltIn));

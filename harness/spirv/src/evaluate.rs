@@ -7,7 +7,7 @@ use rspirv::spirv::Op;
 
 use super::operands::{Id, Operands};
 
-/// The bits of a scalar constant, given those before it.
+/// The bits of a scalar constant, given the values of the constants declared before it.
 pub(super) fn evaluate(instruction: &Instruction, known: &HashMap<Id, u64>) -> Option<u64> {
     match (instruction.op(), instruction.operands.first()) {
         (Op::ConstantTrue | Op::SpecConstantTrue, _) => Some(1),
@@ -30,7 +30,7 @@ pub(super) fn evaluate(instruction: &Instruction, known: &HashMap<Id, u64>) -> O
     }
 }
 
-/// The 32-bit arithmetic of which array lengths are made.
+/// Evaluates the 32-bit operations that can appear in an array length.
 fn binary(op: Op, a: u32, b: u32) -> Option<u32> {
     let (signed_a, signed_b) = (a.cast_signed(), b.cast_signed());
     Some(match op {

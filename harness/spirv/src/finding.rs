@@ -1,4 +1,4 @@
-//! The rules by name, and the record of a broken one.
+//! The YCbCr rules, and the `Finding` that records a violation.
 
 use rspirv::spirv::Op;
 use serde::{Deserialize, Serialize};
@@ -9,7 +9,7 @@ use chromacheck_core::model::words::{Word, words};
 use super::location::Location;
 
 words! {
-    /// Prints and is stored as its VUID. Its number alone also parses.
+    /// A rule is printed and stored as its VUID. The VUID's number alone also parses.
     pub enum Rule as "rule" {
         SeparateSampler = "VUID-RuntimeSpirv-OpTypeSampler-12203" | "12203",
         SeparateImage = "VUID-RuntimeSpirv-OpTypeImage-12204" | "12204",
@@ -25,7 +25,7 @@ impl Rule {
         self.name()
     }
 
-    /// What it demands.
+    /// The rule in one sentence.
     pub fn summary(self) -> &'static str {
         match self {
             Self::SeparateSampler => "A YCbCr sampler must not be a variable of its own",
@@ -37,7 +37,7 @@ impl Rule {
         }
     }
 
-    /// Fetches, gathers and offsets ask for what a driver may have no code for, so they can take a GPU down.
+    /// A driver may have no code for YCbCr fetches, gathers and offsets, so executing them can take a GPU down.
     pub fn unsafe_to_execute(self) -> bool {
         matches!(self, Self::SampledImageUse | Self::ImageUse | Self::Offset)
     }
@@ -54,9 +54,9 @@ pub struct Finding {
     pub array: bool,
     /// One sentence, with no full stop.
     pub explanation: String,
-    /// Disassembled.
+    /// The offending instruction, disassembled.
     pub instruction: String,
-    /// Of that instruction. Not stored, since the advice that needs it is.
+    /// That instruction's opcode. Only the advice needs it, and the advice is stored instead.
     #[serde(skip)]
     pub op: Option<Op>,
     /// The instruction's line in `Module::disassemble`, from 0.

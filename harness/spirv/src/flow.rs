@@ -1,8 +1,8 @@
 //! Which resources reach which instructions.
 //!
-//! An abstract interpreter that knows only handles. It takes each call with its own arguments, each member of a
-//! structure apart and each store in its order, so that what is done to an ordinary texture is never laid at the
-//! door of a YCbCr image that went through the same function or variable.
+//! An abstract interpreter that tracks only image and sampler handles. It analyses each call with its own arguments,
+//! each structure member separately and each store in order, so that a use of an ordinary texture is never attributed
+//! to a YCbCr image that went through the same function or variable.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::ops::Range;
@@ -64,7 +64,7 @@ fn opaque_types(module: &Module) -> HashSet<Id> {
 /// What each local variable holds.
 type Memory = BTreeMap<Id, Value>;
 
-/// What each result of one call holds.
+/// The value of each result id during one function call.
 type Results = HashMap<Id, Value>;
 
 struct Flow<'a> {
@@ -77,7 +77,7 @@ struct Flow<'a> {
     budget: Budget,
 }
 
-/// A basic block. `chooser` is its label, unless it ends a selection that a constant decides.
+/// A basic block. `chooser` is the index of its label, or `None` if it ends a selection that a constant decides.
 struct Block {
     instructions: Range<usize>,
     chooser: Option<usize>,
@@ -98,7 +98,7 @@ impl Flow<'_> {
         Ok(outcome)
     }
 
-    /// Goes over a function's blocks until nothing more reaches any of them.
+    /// Interprets a function's blocks until their inputs reach a fixed point.
     fn run(&mut self, function: Id, mut results: Results, memory: Memory) -> Result<(Value, Memory)> {
         let module = self.module;
         let blocks = blocks(module, function);
@@ -139,7 +139,7 @@ impl Flow<'_> {
         Ok(a.either(b, chooser))
     }
 
-    /// Whether `into` grew.
+    /// Merges `from` into `into`, and returns whether `into` grew.
     fn merge(&mut self, into: &mut Memory, from: &Memory, chooser: Option<usize>) -> Result<bool> {
         let mut grew = false;
         for (&local, value) in from {
@@ -160,7 +160,7 @@ impl Flow<'_> {
         }
     }
 
-    /// Whether the instruction's result grew.
+    /// Interprets one instruction, and returns whether its result grew.
     fn step(&mut self, index: usize, block: &Block, results: &mut Results, memory: &mut Memory) -> Result<bool> {
         let instruction = &self.module.instructions[index];
         let operands: Vec<Value> = instruction.ids().map(|id| self.value(id, results)).collect();
@@ -239,7 +239,7 @@ impl Flow<'_> {
 fn store(pointer: &Value, value: &Value, memory: &mut Memory) {
     for place in pointer.handles() {
         let held = memory.entry(place.variable).or_default();
-        // With several places, any one of them may keep what it had.
+        // If the pointer has several possible targets, any one of them may keep its old value.
         let kept = if pointer.len() > 1 { held.clone() } else { Value::default() };
         held.insert(&place.path, &value.chosen_by(place.chosen_by));
         held.add(&kept);
@@ -250,7 +250,7 @@ pub(super) fn is_sample(instruction: &Instruction) -> bool {
     ["ImageSample", "ImageSparseSample"].iter().any(|family| instruction.class.opname.starts_with(family))
 }
 
-/// A constant instruction, perhaps copied, as compilers do to decorate it `NonUniform`.
+/// Whether `id` is a constant, or a copy of one, which compilers make in order to decorate it `NonUniform`.
 pub(super) fn is_constant_index(module: &Module, id: Id) -> bool {
     let copied = module.definition(id).filter(|it| it.op() == Op::CopyObject);
     module.is_constant(copied.map_or(id, |copy| copy.id(0)))

@@ -1,4 +1,4 @@
-//! What a value may hold of images and samplers.
+//! The abstract values of the flow analysis: the images and samplers that a SPIR-V value may hold.
 
 use std::collections::BTreeSet;
 
@@ -63,7 +63,7 @@ impl Value {
         Self(parts.collect())
     }
 
-    /// Puts `part` at `indices`, in place of what is surely there.
+    /// Puts `part` at `indices`. What was there is removed only if every index is known.
     pub fn insert(&mut self, indices: &[u32], part: &Self) {
         if !indices.contains(&ANY) {
             self.0.retain(|(within, _)| !within.starts_with(indices));
@@ -71,7 +71,7 @@ impl Value {
         self.0.extend(part.0.iter().map(|(within, handle)| (join(indices, within), handle.clone())));
     }
 
-    /// One or the other. Where they hold different resources, `chooser` has picked at run time.
+    /// Merges two alternative values. Where they hold different resources, instruction `chooser` picks at run time.
     pub fn either(&self, other: &Self, chooser: Option<usize>) -> Self {
         if self == other {
             return self.clone();
@@ -87,7 +87,7 @@ impl Value {
     }
 }
 
-/// Whether one path may lead into the other.
+/// Whether one path may be a prefix of the other.
 pub(super) fn overlap(a: &[u32], b: &[u32]) -> bool {
     a.iter().zip(b).all(|(&a, &b)| a == b || a == ANY || b == ANY)
 }

@@ -1,4 +1,4 @@
-//! Disassembly for people to read, with no tool.
+//! Readable disassembly that needs no external tool.
 
 use itertools::Itertools;
 use rspirv::binary::Disassemble;

@@ -10,7 +10,7 @@ use super::operands::{Id, Operands};
 /// Lines and columns count from 1.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Location {
-    /// As the compiler knew it.
+    /// The file's name as the compiler recorded it.
     pub file: String,
     pub line: u32,
     pub column: Option<u32>,

@@ -12,7 +12,7 @@ use super::types::{Budget, Length, MAX_DEPTH, Numeric, Peeled};
 pub struct Block {
     /// The name of its type.
     pub name: Option<String>,
-    /// Up to the end of the last member, with one element in a runtime array.
+    /// The size up to the end of the last member, counting one element for a runtime array.
     pub bytes: u64,
     pub members: Vec<Member>,
 }
@@ -22,7 +22,7 @@ pub struct Block {
 pub struct Member {
     /// The path from the block, as `light.colour`. An array of structures adds to `arrays`, not to the name.
     pub name: String,
-    /// Of the first element.
+    /// The byte offset of the first element.
     pub offset: u64,
     pub numeric: Numeric,
     /// The bytes from one component of a vector or column to the next.
@@ -40,7 +40,7 @@ pub struct Dimension {
 }
 
 impl Member {
-    /// Whether the source may call it that.
+    /// Whether `typed` may be this member's name in the source.
     pub fn is_called(&self, typed: &str) -> bool {
         let unnumbered: Vec<&str> = self.name.split('.').map(names::without_number).collect();
         [&self.name, &unnumbered.join(".")].iter().any(|name| names::name_match(name, typed).is_some())
@@ -55,7 +55,7 @@ impl Member {
     }
 }
 
-/// How the walk got to a type.
+/// The names, offset and arrays accumulated on the way from the block to a nested type.
 #[derive(Clone, Default)]
 struct Path {
     names: Vec<String>,

@@ -25,7 +25,7 @@ pub struct Module {
     /// The bits of each scalar constant, with specialization constants at their defaults.
     pub(super) scalars: HashMap<Id, u64>,
     definitions: HashMap<Id, usize>,
-    /// The instructions that name or decorate each subject.
+    /// The instructions that name or decorate each id or structure member.
     annotations: HashMap<Subject, Vec<usize>>,
 }
 
@@ -54,7 +54,7 @@ impl Module {
         Ok(Self { words, ..module })
     }
 
-    /// A file that ends between two instructions would otherwise pass for a shader that does nothing wrong.
+    /// Detects a file cut between two instructions, which would otherwise pass for a shader that breaks no rule.
     fn is_whole(&self) -> bool {
         let entries = self.all(Op::EntryPoint).map(|entry| entry.id(1));
         let mut wanted = entries.chain(self.all(Op::FunctionCall).map(|call| call.id(0)));

@@ -1,12 +1,12 @@
 //! From the names in a module back to the names in its source.
 
-/// How closely a typed name fits a compiled one. The best is the least.
+/// How closely a name that the user typed matches a compiled one. Closer matches sort first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum NameMatch {
     Exact,
-    /// The same, but for separators and the number that a compiler appended.
+    /// Equal except for separators and the number that a compiler appended.
     Mangled,
-    /// The last parts of a member's path.
+    /// The typed name is the last parts of a member's path.
     Tail,
 }
 
@@ -25,12 +25,12 @@ pub fn name_match(compiled: &str, typed: &str) -> Option<NameMatch> {
     starts.flat_map(|tail| [tail, without_number(tail)]).any(|tail| flatten(tail) == typed).then_some(NameMatch::Tail)
 }
 
-/// `a.b[0].c` as `a_b_0_c`.
+/// Turns `a.b[0].c` into `a_b_0_c`.
 fn flatten(name: &str) -> String {
     name.replace("::", "_").replace(['.', '['], "_").replace(']', "")
 }
 
-/// `video_0` as `video`.
+/// Turns `video_0` into `video`.
 pub(super) fn without_number(name: &str) -> &str {
     match name.rsplit_once('_') {
         Some((stem, number)) if number.parse::<u32>().is_ok() => stem,

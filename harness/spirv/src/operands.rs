@@ -8,7 +8,7 @@ pub(super) type Id = u32;
 /// Access to operands that a damaged instruction may lack.
 pub(super) trait Operands {
     fn op(&self) -> Op;
-    /// 0, which names nothing, if that operand is not an id.
+    /// The id at `position`, or 0 (never a valid id) if that operand is not an id.
     fn id(&self, position: usize) -> Id;
     fn ids(&self) -> impl Iterator<Item = Id>;
     fn literal(&self, position: usize) -> Option<u32>;

@@ -15,7 +15,7 @@ use super::reflect::Reflection;
 use super::resolve::YcbcrImage;
 use super::types::{MAX_DEPTH, Numeric, ScalarKind};
 
-/// What `RelaxedPrecision` or a 16-bit float touches.
+/// Which values are affected by `RelaxedPrecision` or a 16-bit float.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Precision {
     /// The sampled colour, on its way out of the shader.

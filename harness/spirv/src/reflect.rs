@@ -19,11 +19,11 @@ pub struct Reflection {
     pub entry: EntryPoint,
     pub capabilities: Vec<Capability>,
     pub modes: Vec<(ExecutionMode, Vec<u32>)>,
-    /// Of a compute, task or mesh shader, with nothing specialized.
+    /// The workgroup size of a compute, task or mesh shader, with nothing specialized.
     pub local_size: Option<[u32; 3]>,
     /// Every resource in the module, used or not, in the order of their slots.
     pub variables: Vec<Variable>,
-    /// The block that the entry point uses.
+    /// The push constant block that the entry point uses.
     pub push_constants: Option<Block>,
     pub spec_constants: Vec<SpecConstant>,
     /// In the order of their locations.

@@ -1,4 +1,4 @@
-//! From what a user calls the YCbCr image to the variables that it is.
+//! Resolves the user's name or slot for the YCbCr image to the module's variables.
 
 use std::fmt;
 
@@ -33,7 +33,7 @@ impl Reflection {
         let textures = self.candidates(wanted);
         match textures[..] {
             [] => Err(self.not_found(wanted)),
-            // Variables on one slot are views of one descriptor, so any of them stands for it.
+            // Variables on one slot alias one descriptor, so any of them will do.
             [image, ..] if textures.iter().all(|texture| texture.slot == image.slot) => Ok(YcbcrImage {
                 image: image.clone(),
                 samplers: self.samplers_of(image).into_iter().cloned().collect(),
@@ -69,7 +69,7 @@ impl Reflection {
         }
         let samplers = || self.variables.iter().filter(|variable| variable.kind == DescriptorKind::Sampler);
         let by_use = |sampler: &Variable| self.pairs.contains(&(image.id, sampler.id));
-        // A sampler that serves only other textures is theirs, wherever it is bound and whatever it is called.
+        // A sampler used only with other textures is not this image's, whatever its slot or name.
         let free = |sampler: &Variable| self.pairs.iter().all(|&(_, paired)| paired != sampler.id);
         let by_slot = |sampler: &Variable| sampler.slot == image.slot && free(sampler);
         let by_name = |sampler: &Variable| {

@@ -1,4 +1,4 @@
-//! The variables that descriptors stand behind.
+//! Reflection of the variables that are bound through descriptors.
 
 use std::collections::HashSet;
 use std::fmt;
@@ -19,11 +19,11 @@ use super::types::{Budget, Length, Peeled, Scalar};
 pub struct Variable {
     /// Its result id, which tells apart variables on one slot.
     pub id: u32,
-    /// As compiled. A block with no instance name has its type's name.
+    /// The name in the module. A block with no instance name has its type's name.
     pub name: Option<String>,
     pub slot: Slot,
     pub kind: DescriptorKind,
-    /// Outermost first; empty unless it is an array.
+    /// The array dimensions, outermost first; empty unless it is an array.
     pub arrays: Vec<Length>,
     pub image: Option<ImageType>,
     pub block: Option<Block>,
@@ -54,7 +54,7 @@ impl Variable {
         matches!(self.kind, DescriptorKind::CombinedImageSampler | DescriptorKind::SampledImage)
     }
 
-    /// Whether the source may call it that.
+    /// Whether `typed` may be this variable's name in the source.
     pub fn is_called(&self, typed: &str) -> bool {
         self.name.as_deref().is_some_and(|name| names::name_match(name, typed).is_some())
     }

@@ -16,7 +16,7 @@ use super::reflect::Reflection;
 use super::resolve::YcbcrImage;
 use super::resources::Variable;
 
-/// Every breach by the reflected entry point, in the order of the rules and then of the code.
+/// Every rule violation in the reflected entry point, ordered by rule and then by position in the code.
 pub fn check(module: &Module, reflection: &Reflection, images: &[YcbcrImage]) -> Vec<Finding> {
     let mut findings = Vec::new();
     for video in images {
@@ -44,7 +44,7 @@ pub fn check(module: &Module, reflection: &Reflection, images: &[YcbcrImage]) ->
     findings
 }
 
-/// The variables behind which the conversion stands: the image, its samplers, and others on the same descriptor.
+/// The variables that the conversion applies to: the image, its samplers, and aliases of the same descriptor.
 fn backed_by<'a>(module: &Module, reflection: &'a Reflection, video: &YcbcrImage) -> Vec<&'a Variable> {
     let ours = |variable: &Variable| variable.used || reflection.entry.interface.contains(&variable.id);
     let is_named =
@@ -71,7 +71,7 @@ fn backed_by<'a>(module: &Module, reflection: &'a Reflection, video: &YcbcrImage
 struct Breach {
     rule: Rule,
     index: usize,
-    /// The sentence after the variable's name.
+    /// The rest of the explanation, which begins with the variable's name.
     what: String,
 }
 

@@ -101,7 +101,7 @@ impl Length {
 
 /// A type with its array dimensions taken off.
 pub(super) struct Peeled<'a> {
-    /// Outermost first, each with the id of its array type.
+    /// The array dimensions, outermost first, each with the id of its array type.
     pub arrays: Vec<(Id, Length)>,
     pub id: Id,
     pub element: &'a Instruction,
@@ -122,7 +122,7 @@ impl<'a> Peeled<'a> {
         bail!("arrays nest more than {MAX_DEPTH} deep")
     }
 
-    /// What a variable holds.
+    /// Peels the type that a variable points to.
     pub fn behind(module: &'a Module, variable: Id) -> Result<Self> {
         Self::of(module, module.pointee(variable).with_context(|| format!("damaged SPIR-V: %{variable} has no type"))?)
     }

@@ -19,14 +19,14 @@ use super::types::{Budget, MAX_DEPTH, Numeric, Peeled};
 pub struct Varying {
     /// The variable's name as compiled, then the path of the member. Empty in a module stripped of names.
     pub name: String,
-    /// In capitals, as `TEXCOORD0`.
+    /// The HLSL semantic in capitals, such as `TEXCOORD0`.
     pub semantic: Option<String>,
     pub location: u32,
     pub component: u32,
     pub numeric: Numeric,
-    /// Outermost first, without the dimension that counts vertices or primitives.
+    /// The array lengths, outermost first, without the dimension that counts vertices or primitives.
     pub arrays: Vec<u32>,
-    /// Those that it has of Flat, NoPerspective, Centroid, Sample, Patch, PerPrimitiveEXT and PerVertexKHR.
+    /// Its decorations among Flat, NoPerspective, Centroid, Sample, Patch, PerPrimitiveEXT and PerVertexKHR.
     pub qualifiers: Vec<Decoration>,
     /// The result id of its variable, which the members of one block or structure share.
     pub variable: u32,
@@ -43,7 +43,7 @@ impl Varying {
         self.arrays.iter().copied().fold((scalar.bits * rows).div_ceil(128) * columns, u32::saturating_mul)
     }
 
-    /// Whether that is its semantic, or the source may call it that.
+    /// Whether `typed` is this varying's semantic, or may be its name in the source.
     pub fn is_called(&self, typed: &str) -> bool {
         let typed_semantic = typed.to_uppercase();
         let is_typed = |semantic: &String| *semantic == typed_semantic || *semantic == format!("{typed_semantic}0");
@@ -61,7 +61,7 @@ const QUALIFIERS: [Decoration; 7] = [
     Decoration::PerVertexKHR,
 ];
 
-/// One side of a stage.
+/// Either the inputs or the outputs of a stage.
 #[derive(Default)]
 pub(super) struct Interface {
     pub varyings: Vec<Varying>,
@@ -103,7 +103,7 @@ struct Walk<'a> {
     variable: Id,
     in_block: bool,
     used: bool,
-    /// Where the next member goes unless it says otherwise.
+    /// The location of the next member, unless that has a `Location` of its own.
     location: u32,
 }
 

@@ -59,7 +59,7 @@ impl Arena {
         Ok(Span { chunk, buffer: buffer.handle.raw(), offset, size, address: buffer.address + offset })
     }
 
-    /// Vulkan has no empty range, so no bytes become one vector of zeros.
+    /// Copies `bytes` into the arena. Vulkan allows no empty range, so an empty slice becomes 16 zero bytes.
     pub fn store(&mut self, bytes: &[u8]) -> Result<Span> {
         let bytes = if bytes.is_empty() { &[0; 16] } else { bytes };
         let span = self.reserve(bytes.len())?;
@@ -71,11 +71,11 @@ impl Arena {
         &mut self.chunks[span.chunk].0.memory.bytes()[span.offset as usize..][..span.size as usize]
     }
 
-    /// No pending command may use a span.
+    /// Frees every span. No pending command may use one.
     pub fn reset(&mut self) {
         let mut kept = 0;
         self.chunks.retain_mut(|(buffer, taken)| {
-            // A large buffer that this submission had no use for would only sit there.
+            // An oversized buffer that this submission did not use is freed.
             let wanted = std::mem::take(taken) > 0 || buffer.size == self.chunk_bytes;
             let keep = wanted && kept + buffer.size <= KEPT_BYTES;
             kept += if keep { buffer.size } else { 0 };

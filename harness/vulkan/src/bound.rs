@@ -23,7 +23,7 @@ pub struct Bound<'a> {
 }
 
 impl Bound<'_> {
-    /// Each element of a binding takes as many descriptors as its greediest one.
+    /// Every element of a binding takes as many descriptors as the element that needs most.
     pub fn descriptors_per_element(&self) -> u32 {
         let counts = self.descriptors.iter().map(|descriptor| match descriptor {
             Descriptor::Image(_, count) if self.binding.kind == DescriptorKind::CombinedImageSampler => *count,

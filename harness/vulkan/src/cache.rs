@@ -1,3 +1,5 @@
+//! A least-recently-used cache of Vulkan objects.
+
 use std::collections::HashMap;
 use std::hash::Hash;
 use std::rc::Rc;
@@ -57,7 +59,7 @@ impl<K: Eq + Hash, V: Weigh> Cache<K, V> {
         }
         let newest_first = self.entries.drain().sorted_by_key(|(_, (_, used))| std::cmp::Reverse(*used));
         self.bytes = 0;
-        // Making room to spare keeps the sorting rare.
+        // Trimming to below the capacity keeps this sort rare.
         for (key, entry) in newest_first {
             if self.entries.len() < capacity - capacity / 8 && self.bytes + entry.0.bytes() <= max_bytes {
                 self.bytes += entry.0.bytes();

@@ -1,4 +1,4 @@
-//! The command buffers of one submission, and what must last as long as their contents.
+//! The command buffers of one submission, and the objects that must outlive their execution.
 
 use std::any::Any;
 use std::rc::Rc;
@@ -24,7 +24,7 @@ pub const SHADERS: Access = (
 pub struct Commands {
     pub gpu: Rc<Gpu>,
     buffers: Vec<vk::CommandBuffer>,
-    /// How many of them this submission has begun. The last of those is recording.
+    /// How many buffers this submission has begun. The last of those is recording.
     begun: usize,
     pool: Owned<vk::CommandPool>,
     fence: Owned<vk::Fence>,
@@ -65,12 +65,12 @@ impl Commands {
         self.gpu.call("vkEndCommandBuffer", |device| unsafe { device.end_command_buffer(buffer) })
     }
 
-    /// Only between `begin` and `execute`.
+    /// Records into the current command buffer. Call it only between `begin` and `execute`.
     pub fn record(&self, commands: impl FnOnce(&ash::Device, vk::CommandBuffer)) {
         self.gpu.run(|device| commands(device, self.buffers[self.begun - 1]));
     }
 
-    /// Keeps an object that no cache holds alive until the submission has ended.
+    /// Keeps an uncached object alive until the submission has ended.
     pub fn keep(&mut self, object: impl Any) {
         self.kept.push(Box::new(object));
     }
@@ -105,7 +105,7 @@ impl Commands {
         let (gpu, pool, fence) = (&self.gpu, self.pool.raw(), self.fence.raw());
         // SAFETY: the pool's buffers are not pending.
         gpu.call("vkResetCommandPool", |device| unsafe { device.reset_command_pool(pool, Default::default()) })?;
-        // SAFETY: nor is the fence.
+        // SAFETY: the fence is not pending.
         gpu.call("vkResetFences", |device| unsafe { device.reset_fences(&[fence]) })?;
         self.begun = 0;
         self.kept.clear();

@@ -1,4 +1,4 @@
-//! Asking a physical device what it is and what it offers.
+//! Queries a physical device's identity and capabilities.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::{CStr, FromBytesUntilNulError, c_void};
@@ -66,7 +66,7 @@ impl Physical<'_> {
         Ok(info)
     }
 
-    /// The device must know the structure.
+    /// Queries one properties structure, which the device must support.
     pub fn properties<T: vk::ExtendsPhysicalDeviceProperties2 + Default>(self) -> T {
         let mut properties = T::default();
         let mut head = vk::PhysicalDeviceProperties2::default().push_next(&mut properties);
@@ -151,7 +151,7 @@ impl Physical<'_> {
         operations.map(|(_, name)| name).chain(flags).collect()
     }
 
-    /// Zeros for a structure that the device does not know.
+    /// Like `properties`, but returns zeros if the device does not support the structure.
     fn properties_if<T: vk::ExtendsPhysicalDeviceProperties2 + Default>(self, known: bool) -> T {
         if known { self.properties() } else { T::default() }
     }
@@ -240,7 +240,7 @@ fn dotted(version: u32) -> String {
     format!("{}.{}.{}", version >> 22, vk::api_version_minor(version), vk::api_version_patch(version))
 }
 
-/// Two vendors pack the number in ways of their own.
+/// Formats the driver's version. Two vendors pack the number in ways of their own.
 fn driver_version(version: u32, driver: vk::DriverId) -> String {
     match driver {
         vk::DriverId::NVIDIA_PROPRIETARY => {

@@ -22,7 +22,7 @@ const POOL_CAPACITY: u32 = 512;
 struct Pool {
     handle: Owned<vk::DescriptorPool>,
     capacity: u32,
-    /// Counted over all kinds together, so that no kind can run out. Every set takes at least one.
+    /// Descriptors allocated, summed over all kinds so that no kind can run out. Every set takes at least one.
     taken: u32,
 }
 
@@ -72,7 +72,7 @@ impl DescriptorSets {
         Ok(())
     }
 
-    /// No pending command may use a set.
+    /// Frees every set. No pending command may use one.
     pub fn reset(&mut self) -> Result<()> {
         for pool in self.pools.iter_mut().filter(|pool| pool.taken > 0) {
             // SAFETY: the sets are not in use.
@@ -116,7 +116,7 @@ impl Pool {
     }
 }
 
-/// The array that one binding's write points to. All but one are empty.
+/// The array that one binding's `VkWriteDescriptorSet` points to. Only one of the vectors is filled.
 #[derive(Default)]
 struct Contents {
     binding: u32,
@@ -129,7 +129,7 @@ struct Contents {
 }
 
 impl Contents {
-    /// `None` where there is nothing to write, as for a sampler that the layout fixes.
+    /// `None` where there is nothing to write, as for an immutable sampler.
     fn of(bound: &Bound) -> Option<Self> {
         let binding = bound.binding;
         if bound.descriptors.is_empty() || binding.kind == DescriptorKind::Sampler && binding.has_immutable_samplers() {

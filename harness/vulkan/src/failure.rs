@@ -1,3 +1,5 @@
+//! The renderer's error type, and the classification of `VkResult` errors.
+
 use ash::vk;
 
 use chromacheck_core::request::RenderOutcome;

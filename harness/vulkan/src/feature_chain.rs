@@ -1,3 +1,5 @@
+//! The `pNext` chain with which device features are queried and enabled.
+
 use std::collections::BTreeSet;
 
 use ash::vk;
@@ -6,7 +8,7 @@ use chromacheck_core::request::features::{FeatureGroup, GROUPS};
 
 /// The feature structures that a device knows, linked behind `VkPhysicalDeviceFeatures2`.
 pub struct FeatureChain {
-    /// Words of eight bytes give the structures their alignment.
+    /// Each structure is stored as `u64`s, for its alignment.
     structures: Vec<(&'static FeatureGroup, Vec<u64>)>,
 }
 

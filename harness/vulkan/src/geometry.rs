@@ -55,7 +55,7 @@ fn stored(commands: &mut Commands, bytes: &[u8]) -> Result<vk::DeviceOrHostAddre
 
 type Contents = vk::AccelerationStructureGeometryKHR<'static>;
 
-/// Not opaque, so that an any-hit shader runs, and runs once.
+/// The geometry of one primitive. It is not opaque, so that an any-hit shader runs, and runs only once.
 fn shape(commands: &mut Commands, primitive: Primitive) -> Result<Contents> {
     let contents = Contents::default().flags(vk::GeometryFlagsKHR::NO_DUPLICATE_ANY_HIT_INVOCATION);
     Ok(match primitive {

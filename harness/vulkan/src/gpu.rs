@@ -1,4 +1,4 @@
-//! The logical device, and the one door through which its commands are called.
+//! The logical device, and the wrappers through which all its commands are called and timed.
 
 use std::cell::{Cell, RefCell};
 use std::ffi::CString;
@@ -103,7 +103,7 @@ impl Gpu {
     /// The buffer must be bound, and made with the usage `SHADER_DEVICE_ADDRESS`.
     pub fn address_of(&self, buffer: vk::Buffer) -> vk::DeviceAddress {
         let info = vk::BufferDeviceAddressInfo::default().buffer(buffer);
-        // SAFETY: that usage takes the feature, which comes with Vulkan 1.2 or else with the extension.
+        // SAFETY: that usage requires `bufferDeviceAddress`, which comes with Vulkan 1.2 or else with the extension.
         self.run(|device| unsafe {
             match self.info.has("VK_VERSION_1_2") {
                 true => device.get_buffer_device_address(&info),

@@ -1,3 +1,5 @@
+//! Images, their memory and their views.
+
 use std::rc::Rc;
 
 use ash::vk::{self, ImageAspectFlags as Aspect, ImageLayout};
@@ -29,7 +31,7 @@ impl Weigh for Image {
     }
 }
 
-/// An image of one level and one sample, to be amended.
+/// Create info for a 2D image of one level and one sample, for the caller to amend.
 pub fn image_info(format: vk::Format, size: Size, usage: vk::ImageUsageFlags) -> vk::ImageCreateInfo<'static> {
     vk::ImageCreateInfo::default()
         .image_type(vk::ImageType::TYPE_2D)
@@ -98,7 +100,7 @@ impl Image {
         });
     }
 
-    /// Fills a new image, and leaves it to shaders in `layout`. The image must then outlive the submission.
+    /// Fills a new image, and transitions it to `layout` for shaders. The image must then outlive the submission.
     pub fn upload(&self, commands: &Commands, copies: &[(Span, vk::BufferImageCopy)], layout: ImageLayout) {
         let receiving = (TRANSFER_WRITE, ImageLayout::TRANSFER_DST_OPTIMAL);
         self.transition(commands, (NOTHING, ImageLayout::UNDEFINED), receiving);
@@ -137,7 +139,7 @@ fn bind(gpu: &Gpu, image: vk::Image, parts: &[Option<Aspect>], memory: &[Memory]
     gpu.call("vkBindImageMemory2", |device| unsafe { device.bind_image_memory2(&binds) })
 }
 
-/// How a view sees its image.
+/// The parameters of an image view.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Viewing {
     pub kind: vk::ImageViewType,

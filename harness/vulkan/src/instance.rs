@@ -1,4 +1,4 @@
-//! The loader, the instance, and what they and the layers have to say.
+//! The loader, the instance, and the messages from them and from the validation layers.
 
 use std::ffi::{CStr, c_void};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -26,7 +26,7 @@ const LAYER_SETTINGS: [(&CStr, vk::Bool32); 4] = [
 /// The layers warn of a fragment output that has no attachment. It is valid, and the target is location 0 alone.
 const UNUSED_OUTPUT: &str = "Undefined-Value-ShaderOutputNotConsumed";
 
-/// Messages that nobody has collected yet. It outlives the instance, to hear of its teardown.
+/// Debug messages not yet collected. It outlives the instance, to receive the messages of its destruction.
 #[derive(Default)]
 pub struct Inbox {
     validation: Mutex<Vec<LayerMessage>>,
@@ -38,7 +38,7 @@ impl Inbox {
         std::mem::take(&mut self.validation.lock().unwrap_or_else(PoisonError::into_inner))
     }
 
-    /// Adds the loader's own account, which names the library that it could not open.
+    /// Makes an error of `problem` and the loader's own errors, which name any library that it could not open.
     fn explain(&self, problem: &str) -> anyhow::Error {
         let errors = self.loader_errors.lock().unwrap_or_else(PoisonError::into_inner);
         anyhow!("{problem}{}", errors.iter().unique().map(|error| format!("\n  loader: {error}")).join(""))
@@ -122,10 +122,10 @@ impl Drop for Instance {
 
 fn load(options: &InstanceOptions) -> Result<ash::Entry> {
     let entry = match &options.loader {
-        // SAFETY: running the initialisers of the loader that the user names is the point.
+        // SAFETY: loading runs the library's initialisers, and the user asked for this library.
         Some(path) => unsafe { ash::Entry::load_from(path) }
             .map_err(|error| anyhow!("cannot load the Vulkan loader {}: {error}", path.display()))?,
-        // SAFETY: as above, for the system's.
+        // SAFETY: as above, for the system's loader.
         None => unsafe { ash::Entry::load() }.map_err(|error| anyhow!("no Vulkan loader is installed: {error}"))?,
     };
     // SAFETY: the query has no preconditions.

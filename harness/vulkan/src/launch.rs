@@ -1,4 +1,4 @@
-//! Setting a pipeline going.
+//! Checks and records the draw, dispatch or ray trace that runs a pipeline.
 
 use chromacheck_core::model::Stage;
 use chromacheck_core::request::{Launch, Program, RenderRequest};

@@ -18,7 +18,7 @@ use super::sampler::{Sampler, SamplerKey, Samplers};
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct LayoutKey {
     bindings: Vec<BindingKey>,
-    /// By set number.
+    /// The creation flags of each set layout, by set number.
     set_flags: Vec<SetFlags>,
     pub model: DescriptorModel,
     stages: vk::ShaderStageFlags,
@@ -30,7 +30,7 @@ struct BindingKey {
     slot: Slot,
     kind: DescriptorKind,
     count: u32,
-    /// One for each element, or none.
+    /// The immutable samplers: one for each element, or none.
     immutable: Vec<SamplerKey>,
 }
 

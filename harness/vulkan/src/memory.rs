@@ -1,3 +1,5 @@
+//! Device memory allocations and buffers.
+
 use std::rc::Rc;
 
 use ash::vk;
@@ -26,7 +28,7 @@ pub struct Memory {
 }
 
 impl Memory {
-    /// A buffer counts as linear.
+    /// For a buffer, pass linear `tiling`.
     pub fn new(gpu: &Rc<Gpu>, requirements: vk::MemoryRequirements, place: Place, tiling: Tiling) -> Result<Self> {
         let wanted = AllocationCreateDesc {
             name: "",

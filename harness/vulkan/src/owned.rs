@@ -1,3 +1,5 @@
+//! Ownership of Vulkan handles, which are destroyed on drop.
+
 use std::rc::Rc;
 
 use ash::prelude::VkResult;
@@ -17,7 +19,7 @@ macro_rules! destroyed_by {
     ($($handle:ident: $table:ident.$command:ident,)+) => {$(
         impl Destroy for vk::$handle {
             unsafe fn destroy(self, gpu: &Gpu) {
-                // SAFETY: the caller's promise is the command's requirement.
+                // SAFETY: this function's contract is what the destroy command requires.
                 gpu.run(|_| unsafe { gpu.$table.$command(self, None) });
             }
         }

@@ -22,7 +22,7 @@ use super::target::{Route, Target};
 /// The bytes of one vertex attribute: four floats.
 pub const ATTRIBUTE_BYTES: u32 = 16;
 
-/// All that defines a pipeline. The frame, the target's size and the vertices are not among it.
+/// All that defines a pipeline. The frame, the target's size and the vertices are not part of it.
 #[derive(PartialEq, Eq, Hash)]
 struct PipelineKey {
     stages: Vec<ShaderStage>,
@@ -35,7 +35,7 @@ struct PipelineKey {
 pub struct Pipeline {
     pub handle: Owned<vk::Pipeline>,
     pub layout: Rc<Layout>,
-    /// Of a ray-tracing pipeline.
+    /// The shader binding table, for a ray-tracing pipeline.
     pub table: Option<BindingTable>,
 }
 
@@ -54,7 +54,7 @@ impl Pipelines {
         Self { gpu: gpu.clone(), pipelines: Cache::new(256), layouts: Cache::new(256), modules: Cache::new(256) }
     }
 
-    /// Calls `building` before it makes a pipeline that it does not have.
+    /// Returns the request's pipeline. On a cache miss it calls `building`, and then creates the pipeline.
     pub fn get(
         &mut self,
         request: &RenderRequest,
@@ -119,7 +119,7 @@ impl Shader {
         let module = modules.get_or_make(shader.spirv.clone(), |spirv| {
             let code = ash::util::read_spv(&mut std::io::Cursor::new(&spirv[..])).map_err(Failure::malformed)?;
             let info = vk::ShaderModuleCreateInfo::default().code(&code);
-            // SAFETY: the module has passed spirv-val. What a driver makes of it is the test, and a worker's risk.
+            // SAFETY: the module has passed spirv-val. A driver's crash on it is a test result, and ends only a worker.
             gpu.create("vkCreateShaderModule", |device| unsafe { device.create_shader_module(&info, None) })
         })?;
         let (constants, values) = shader.specialization();

@@ -18,7 +18,7 @@ use super::recipe::{Recipe, only};
 const HANDLE_BYTES: usize = 32;
 /// The largest `shaderGroupBaseAlignment` that a device may have.
 const RECORD_BYTES: usize = 64;
-/// Ray generation, miss, hit and callable.
+/// The table's records: ray generation, miss, hit and callable.
 const RECORDS: usize = 4;
 
 /// One record for each kind of group. Where the pipeline has no such group its handle is zeros, which runs nothing.

@@ -9,7 +9,7 @@ pub struct Recipe<'a> {
     pub flags: vk::PipelineCreateFlags,
 }
 
-/// The answer of a command that was asked for one pipeline.
+/// Unwraps the result of a `vkCreate*Pipelines` call that was asked for one pipeline.
 pub fn only(
     answer: std::result::Result<Vec<vk::Pipeline>, (Vec<vk::Pipeline>, vk::Result)>,
 ) -> ash::prelude::VkResult<vk::Pipeline> {

@@ -1,3 +1,5 @@
+//! The renderer, which runs batches of requests on one device.
+
 use std::rc::Rc;
 use std::time::Duration;
 
@@ -22,14 +24,14 @@ use super::target::{Route, Targets};
 /// How the requests of a submission are spread over command buffers.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Buffers {
-    /// A driver that lets bound state leak must not make one test's verdict depend on its neighbour.
+    /// One buffer for each request, so that a driver that leaks bound state cannot make one test affect the next.
     OneEach,
     Shared,
 }
 
-/// One device, with the objects that earlier requests left for later ones.
+/// One device, with the objects that are cached between requests.
 pub struct Renderer {
-    // The command buffers and the sets go before the objects that they name.
+    // Fields drop in order: command buffers and sets must go before the objects that they refer to.
     commands: Commands,
     sets: DescriptorSets,
     descriptor_buffer: Option<DescriptorBuffer>,
@@ -38,7 +40,7 @@ pub struct Renderer {
     targets: Targets,
     gpu: Rc<Gpu>,
     validation: bool,
-    /// Why the device can do no more.
+    /// Why the device can no longer be used, once that is so.
     lost: Option<Failure>,
 }
 
@@ -82,7 +84,7 @@ impl Renderer {
         rendered
     }
 
-    /// Renders the steps of one test in a single command buffer, where each meets the state that the last left bound.
+    /// Renders the steps of one test in a single command buffer, so that each inherits the state bound by the last.
     pub fn render_sequence(&mut self, steps: &[RenderRequest], progress: &mut dyn FnMut(usize, Step)) -> Vec<Rendered> {
         self.submit(steps, Buffers::Shared, progress)
     }
@@ -138,7 +140,7 @@ impl Renderer {
         Pixels { size, values: bytemuck::cast_slice(self.commands.arena.bytes(readback)).to_vec() }
     }
 
-    /// Gives the place where the pixels will be. All that can fail comes before the target is touched.
+    /// Records a request, and returns its readback span. All that can fail comes before the target is touched.
     fn record(&mut self, request: &RenderRequest, progress: &mut dyn FnMut(Step)) -> Result<Span> {
         if let Some(lack) = self.gpu.info.lacks_for(request) {
             return Err(Failure::Unsupported(lack));

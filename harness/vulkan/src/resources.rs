@@ -21,7 +21,7 @@ use super::video::VideoImage;
 
 pub struct Resources {
     gpu: Rc<Gpu>,
-    /// A view holds its image, so the handle in a key cannot come to mean another.
+    /// A view keeps its image alive, so the handle in a key cannot be reused for another image.
     views: Cache<(vk::Image, Viewing, Option<ConversionKey>), View>,
     videos: Cache<VideoImage, Image>,
     textures: Cache<Texture, Image>,
@@ -48,7 +48,7 @@ impl Resources {
         }
     }
 
-    /// Records the uploads of what is new. They stand even if a later resource fails, since the caches rely on them.
+    /// Records uploads for uncached resources. They are kept if a later resource fails, as the caches rely on them.
     pub fn bind<'a>(
         &mut self,
         commands: &mut Commands,

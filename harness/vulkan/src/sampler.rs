@@ -12,7 +12,7 @@ use super::failure::Result;
 use super::gpu::Gpu;
 use super::owned::Owned;
 
-/// A conversion as the driver is told of it.
+/// The state from which a `VkSamplerYcbcrConversion` is created.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct ConversionKey {
     format: vk::Format,
@@ -87,7 +87,7 @@ pub struct Samplers {
 }
 
 impl Samplers {
-    /// With those that cached layouts and pipelines hold, this stays below the 4000 samplers that every device allows.
+    /// With the samplers that cached layouts and pipelines hold, this stays below the 4000 that every device allows.
     const CAPACITY: usize = 512;
 
     pub fn new(gpu: &Rc<Gpu>) -> Self {

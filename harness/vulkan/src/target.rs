@@ -1,4 +1,4 @@
-//! The float image that a request renders to, and the way back to the host.
+//! The float image that a request renders to, and its readback.
 
 use std::rc::Rc;
 
@@ -18,7 +18,7 @@ use super::owned::Owned;
 const FORMAT: vk::Format = vk::Format::R32G32B32A32_SFLOAT;
 const CLEAR: vk::ClearColorValue = vk::ClearColorValue { float32: SENTINEL };
 
-/// How a launch reaches its target.
+/// How the shaders write to the target.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Route {
     Attachment,
@@ -87,7 +87,7 @@ fn render_pass(gpu: &Rc<Gpu>, attachments: usize) -> Result<Owned<vk::RenderPass
 pub struct Target {
     framebuffer: Option<Owned<vk::Framebuffer>>,
     pub view: View,
-    /// Null when the launch takes none.
+    /// Null when the launch needs no render pass.
     pub pass: vk::RenderPass,
     pub size: Size,
     pub route: Route,
@@ -119,7 +119,7 @@ impl Target {
         Ok(Self { framebuffer, view, pass, size, route })
     }
 
-    /// Host memory for the pixels. It holds the sentinel too, so that a copy that never ran cannot pass for a result.
+    /// Reserves host memory for the pixels, filled with the sentinel so that a copy that never ran is noticed.
     pub fn reserve_readback(&self, commands: &mut Commands) -> Result<Span> {
         let span = commands.arena.reserve(self.size.area() * size_of_val(&SENTINEL))?;
         bytemuck::cast_slice_mut(commands.arena.bytes(span)).fill(SENTINEL);

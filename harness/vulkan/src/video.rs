@@ -81,7 +81,7 @@ impl VideoImage {
     }
 }
 
-/// Writes at the offset and with the pitch that the driver reports.
+/// Copies a plane into a linear image, at the offset and with the pitch that the driver reports.
 fn write_rows(gpu: &Gpu, image: &mut Image, piece: &Piece) -> Result<()> {
     let subresource = vk::ImageSubresource::default().aspect_mask(piece.aspect).array_layer(piece.layer);
     // SAFETY: the image is linear, and has this layer and aspect.

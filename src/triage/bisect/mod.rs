@@ -19,14 +19,14 @@ pub use trial::{Candidate, TestSetup, Trial, Verdict};
 
 pub struct Bisection<'a> {
     pub setup: TestSetup<'a>,
-    /// At least two, the oldest first.
+    /// The builds to search: at least two, the oldest first.
     pub candidates: &'a [Candidate],
     /// The first build with this verdict is the one to find.
     pub sought: Verdict,
 }
 
 impl Bisection<'_> {
-    /// Prints each step and the conclusion. Gives the builds that may be the one sought.
+    /// Prints each step and the conclusion. Returns the range of builds that may be the first with the sought verdict.
     pub fn run(&self, tests: &[Test]) -> Result<RangeInclusive<usize>> {
         let (tests, mut seen) = self.check_ends(tests)?;
         let found = search(self.candidates.len(), |index| {

@@ -1,4 +1,4 @@
-//! Binary search round builds that cannot be tested.
+//! Binary search that skips builds which cannot be tested.
 
 use std::ops::RangeInclusive;
 
@@ -8,7 +8,7 @@ pub enum Side {
     After,
 }
 
-/// The builds that may be the first on the far side: one, unless those before it cannot be tested.
+/// The builds that may be the first after the change: just one, unless those before it cannot be tested.
 /// The first of the `count` builds is known to be before the change, and the last after it.
 pub fn search(count: usize, mut side_of: impl FnMut(usize) -> Option<Side>) -> RangeInclusive<usize> {
     let (mut before, mut after) = (0, count - 1);

@@ -27,7 +27,7 @@ words! {
     }
 }
 
-/// Nothing is looked up until it is tried, so a build that is missing is only one that cannot be tested.
+/// A build to try. It is looked up only when tried, so a missing build merely counts as untestable.
 pub enum Candidate {
     /// `NAME`, `NAME@VERSION`, or either with `=PATH`.
     Compiler(String),
@@ -48,7 +48,7 @@ impl std::fmt::Display for Candidate {
 pub struct TestSetup<'a> {
     pub toolchain: &'a Toolchain,
     pub driver: DriverChoice,
-    /// Takes the place of the compilers.
+    /// Precompiled modules, used in place of the compilers.
     pub pack: Option<&'a Pack>,
     pub timeout: Duration,
     /// The one fault that makes a build bad, if not every failure does.
@@ -84,7 +84,7 @@ impl TestSetup<'_> {
         Ok(self.toolchain.preferring(compiler))
     }
 
-    /// With no cache, ours or the driver's: a rebuilt program may look just like the last.
+    /// Runs the tests with no cache, ours or the driver's, since a cache may not tell one build from the last.
     pub fn run(&self, tests: &[Test]) -> Result<Trial> {
         let Self { toolchain, timeout, .. } = *self;
         let drivers = Finder::new(toolchain, self.driver.validation, timeout).choose(&self.driver)?;

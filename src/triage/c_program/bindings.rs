@@ -70,7 +70,7 @@ fn set_flags(request: &RenderRequest) -> Option<String> {
     (!flagged.is_empty()).then(|| syntax::list(flagged))
 }
 
-/// So that nobody takes the test's deliberate misuse for a slip of the reproducer.
+/// A note for the C source, so that nobody takes the test's deliberate misuse for a bug in the reproducer.
 fn misuse(binding: &Binding) -> String {
     let what = match (binding.kind, binding.videos().next().map(|video| video.setup.mistake)) {
         (_, Some(Some(mistake))) => mistake.explanation(),

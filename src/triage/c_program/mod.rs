@@ -30,7 +30,7 @@ pub struct PermittedPixel {
     pub alternatives: Vec<[[f32; 2]; 4]>,
 }
 
-/// A module that fails by rule alone, and so must fail the program too.
+/// A module that breaks a rule although its pixels are right. The C program must report a failure for it too.
 pub struct InvalidModule<'a> {
     pub stage: Stage,
     pub rules: &'a [String],
@@ -92,7 +92,7 @@ fn judge(script: &mut Script, targets: &[String], permitted: &[Vec<PermittedPixe
     }
 }
 
-/// As `struct Expected` in the templates.
+/// Encodes a pixel with the layout of `struct Expected` in the templates.
 fn encode(pixel: &PermittedPixel) -> Vec<u8> {
     let count = pixel.alternatives.len() as u32;
     [bytemuck::bytes_of(&pixel.exact), bytemuck::bytes_of(&count), bytemuck::cast_slice(&pixel.alternatives)].concat()

@@ -1,4 +1,4 @@
-//! The statements that build one request's pipeline and set it going.
+//! The C statements that build one request's pipeline and run it.
 
 use anyhow::Result;
 use ash::vk;
@@ -12,12 +12,12 @@ use super::syntax::{self, constant, flags, members};
 use super::template::Part;
 use super::{bindings, resources};
 
-/// The variables that a launch needs.
+/// The names of the C variables that a launch needs.
 struct Objects {
     target: String,
     layout: String,
     pipeline: String,
-    /// With its number of attachments.
+    /// The render pass's variable, and its number of attachments.
     pass: Option<(String, u32)>,
 }
 
@@ -132,7 +132,7 @@ fn record(script: &mut Script, request: &RenderRequest, objects: &Objects) {
     script.statement(&format!("read_back(&{target});"));
 }
 
-/// The command that sets the pipeline going.
+/// The C command that draws, dispatches or traces rays.
 fn start(script: &mut Script, request: &RenderRequest, pipeline: &str) -> String {
     match &request.program.launch {
         Launch::Draw { attributes, vertices, vertex_count } => {

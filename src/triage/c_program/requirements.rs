@@ -25,7 +25,7 @@ pub fn statements(script: &mut Script, requests: &[RenderRequest]) -> Result<Str
     Ok(writer.structures.iter().unique().chain(writer.lines.iter().unique()).map(|line| syntax::wrap(line)).join("\n"))
 }
 
-/// Any one name of each list will do.
+/// The features, extensions and versions that a request needs. Any one name of each inner list will do.
 fn required(request: &RenderRequest) -> Result<Vec<Vec<&str>>> {
     let program = &request.program;
     let names = (request.resources().flat_map(Resource::features))
@@ -73,7 +73,7 @@ fn helpful(request: &RenderRequest) -> Vec<&'static str> {
     candidates.into_iter().filter_map(|(wanted, name)| wanted.then_some(name)).collect()
 }
 
-/// What must be there before this can be asked about or enabled. Any one name of each list will do.
+/// What a device must have before `name` can be queried or enabled. Any one name of each inner list will do.
 fn prerequisites(name: &str) -> Vec<&'static [&'static str]> {
     const VULKAN_1_2: &[&str] = &["VK_VERSION_1_2"];
     const FLOAT_CONTROLS: &[&str] = &["VK_VERSION_1_2", "VK_KHR_shader_float_controls"];

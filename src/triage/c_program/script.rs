@@ -1,3 +1,5 @@
+//! Accumulates the generated C statements of a reproducer.
+
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::syntax;
@@ -13,7 +15,7 @@ pub struct Script {
     shared: HashMap<String, String>,
     said: HashSet<String>,
     counts: HashMap<String, u32>,
-    /// A comment that waits for the next statement.
+    /// A C comment to be written before the next statement.
     heading: Option<String>,
 }
 
@@ -23,7 +25,7 @@ impl Script {
         part.calls().iter().for_each(|&called| self.uses(called));
     }
 
-    /// Begins a group of statements. If it gets none, it leaves no trace.
+    /// Begins a group of statements under a comment, which is omitted if no statement follows.
     pub fn paragraph(&mut self, comment: &str) {
         self.heading = Some(format!("\n/* {comment} */\n"));
     }
@@ -32,7 +34,7 @@ impl Script {
         self.body.extend([self.heading.take().unwrap_or_default(), syntax::wrap(statement), "\n".to_owned()]);
     }
 
-    /// A statement that it is pointless to repeat.
+    /// Adds a statement, unless `once` has added the same one before.
     pub fn once(&mut self, statement: String) {
         if self.said.insert(statement.clone()) {
             self.statement(&statement);
@@ -47,7 +49,7 @@ impl Script {
         name
     }
 
-    /// Like `declare`, but an object that is defined alike twice is made once, as the renderer's caches would have it.
+    /// Like `declare`, but reuses the variable of an identical `value`, as the renderer's caches reuse objects.
     pub fn share(&mut self, kind: &str, stem: &str, value: String) -> String {
         if let Some(name) = self.shared.get(&value) {
             return name.clone();
@@ -74,7 +76,7 @@ impl Script {
         literal
     }
 
-    /// The first of a stem goes without a number.
+    /// A unique name made from `stem`. The first has no number.
     fn numbered(&mut self, stem: &str, separator: char) -> String {
         let count = self.counts.entry(format!("{stem}{separator}")).or_default();
         *count += 1;

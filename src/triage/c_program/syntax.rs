@@ -1,4 +1,4 @@
-//! Writing C.
+//! Formatting of C constants, literals and statements.
 
 use std::fmt::Debug;
 

@@ -1,4 +1,4 @@
-//! The C that every reproducer is cut from.
+//! The C templates from which every reproducer is assembled.
 
 use std::collections::BTreeSet;
 

@@ -1,3 +1,5 @@
+//! Tests of the generated C source.
+
 use chromacheck_core::model::{ColourModel, DescriptorModel, SamplerState};
 use chromacheck_core::request::examples::{request, setup};
 use chromacheck_core::request::{Tiling, VideoSetup};

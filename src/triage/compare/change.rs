@@ -8,7 +8,7 @@ use super::devices::Side;
 
 /// Precision is lost when the worst error, in 1/255, grows by this much.
 const LARGE_LOSS: f64 = 0.25;
-/// Or when it doubles and grows by this much, which is how a loss shows in a format of many bits.
+/// Precision is also lost when the worst error doubles and grows by this much, as it does in a format of many bits.
 const SMALL_LOSS: f64 = 0.02;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -59,7 +59,7 @@ fn has_lost_precision(old: &TestResult, new: &TestResult) -> bool {
     old.max_error.zip(new.max_error).is_some_and(is_loss)
 }
 
-/// Whether the SPIR-V changed, and what follows. Modules are named by their contents.
+/// Whether the test's SPIR-V changed, and which component that points to. Modules are named by their contents.
 pub fn suspect([old, new]: &[Side; 2], name: &str) -> Option<&'static str> {
     let [was, now] = [old, new].map(|side| side.tests.get(name).map(|test| side.run.builds.get(&test.build)));
     let (Some(was), Some(now)) = (was?, now?) else { return Some("one run did not record a build") };

@@ -9,7 +9,7 @@ use chromacheck_engine::results::{DeviceRecord, Results, TestResult};
 
 type SameDevice<'a> = &'a dyn Fn(&DeviceRecord, &DeviceRecord) -> bool;
 
-/// One device's part of a run.
+/// The results of one device in one run.
 #[derive(Clone)]
 pub struct Side<'a> {
     pub run: &'a Results,
@@ -37,7 +37,7 @@ pub fn sides<'a>(run: &'a Results, wanted: Option<&str>) -> Result<Vec<Side<'a>>
 
 /// A device that has no partner is paired with an empty side, so that its tests vanish or are new.
 pub fn pair<'a>(mut old: Vec<Side<'a>>, mut new: Vec<Side<'a>>) -> Vec<[Side<'a>; 2]> {
-    // A software driver's name changes with its version. With one device a side, any two are meant to be compared.
+    // A software driver's name changes with its version. If each run has one device, the two are always paired.
     let is_one_to_one = old.len() == 1 && new.len() == 1;
     let likenesses: [SameDevice; 4] = [
         &|a, b| a.name == b.name,

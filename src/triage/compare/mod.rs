@@ -20,7 +20,7 @@ pub use print::Form;
 
 pub struct Comparison<'a> {
     environment: Vec<String>,
-    /// Those that matter most first.
+    /// The changed tests in groups, the most important first.
     groups: Vec<(Change, Vec<Entry<'a>>)>,
     unchanged: usize,
 }
@@ -32,7 +32,7 @@ struct Change {
     was: String,
     now: String,
     suspect: Option<&'static str>,
-    /// Left out when there is only one.
+    /// The device's name, left out when only one device is compared.
     device: Option<String>,
 }
 
@@ -71,7 +71,7 @@ fn change_of<'a>(pair: &[Side<'a>; 2], name: &'a str, names_device: bool) -> Opt
     Some((Change { kind, was, now, suspect: suspect(pair, name), device }, Entry { name, detail }))
 }
 
-/// What the two headlines leave unsaid.
+/// The differences that the old and the new headline do not show.
 fn detail(kind: Kind, old: &TestResult, new: &TestResult) -> Option<String> {
     let finer = |result: &TestResult| {
         let blame = result.blame.map(|blame| format!("blame {blame}"));
@@ -111,7 +111,7 @@ fn describe(device: &DeviceRecord) -> String {
     [device.to_string()].into_iter().chain(info).chain(layers).collect()
 }
 
-/// Each one's version, and its hash where only that tells them apart.
+/// The compiler's version in each run, with its hash if the versions are equal.
 fn compiler_builds(environments: [&Environment; 2], name: &str) -> [String; 2] {
     match environments.map(|it| it.compilers.iter().find(|compiler| compiler.name == name)) {
         [Some(old), Some(new)] if old.version == new.version => {

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::{Change, Comparison, Entry};
 use crate::report::markdown;
 
-/// These keep a comparison short enough to read, and to post as a comment.
+/// These limits keep a comparison short enough to read, and to post as a comment.
 const MOST_GROUPS: usize = 10;
 const MOST_TESTS: usize = 5;
 const MOST_CHARACTERS: usize = 300;
@@ -33,7 +33,7 @@ impl Form {
         }
     }
 
-    /// Text from a results file. In a code span on one line it can be no markup, link or mention.
+    /// Quotes text from a results file. A one-line code span stops it from acting as markup, a link or a mention.
     fn quote(self, text: &str) -> String {
         let line: String = text.chars().map(|c| if c.is_control() { ' ' } else { c }).collect();
         match self {

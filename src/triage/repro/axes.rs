@@ -13,14 +13,14 @@ use chromacheck_spirv::planner::Target;
 
 use super::owned_test::OwnedTest;
 
-/// One of each layout in memory.
+/// One format for each memory layout.
 const FORMATS: [&str; 4] = ["nv12", "yuv420p", "p010", "yuyv422"];
 
 pub struct Axis {
     pub name: &'static str,
     /// The test's own value.
     pub value: String,
-    /// The test with each value, the plainest first.
+    /// Each value to try, with the test changed to use it, the simplest first.
     pub choices: Vec<(String, OwnedTest)>,
 }
 
@@ -35,7 +35,7 @@ fn axis<T: Copy + ToString>(
     Axis { name, value: value.to_string(), choices: choices.collect() }
 }
 
-/// Of the frame, the sampler and the target.
+/// The axes of the frame, the sampler and the target.
 pub fn of_scenario(subject: &OwnedTest) -> Vec<Axis> {
     let OwnedTest { case, scenario, .. } = subject;
     let Image { frame, sampler } = &scenario.images[0];
@@ -82,7 +82,7 @@ pub fn of_scenario(subject: &OwnedTest) -> Vec<Axis> {
             &[Siting::Cosited, Siting::Midpoint],
             |image, siting| image.sampler.siting = [siting; 2],
         ),
-        // Both at once, since many devices cannot set them apart.
+        // Both filters change together, since many devices cannot set them separately.
         axis(
             subject,
             "filter",
@@ -93,7 +93,7 @@ pub fn of_scenario(subject: &OwnedTest) -> Vec<Axis> {
     ]
 }
 
-/// The test without each flag, define or step, and that one as it is typed.
+/// For each flag, define or step: its text as typed, and the test without it.
 pub fn without_each_flag(subject: &OwnedTest) -> Vec<(String, OwnedTest)> {
     let build = &subject.variant.build;
     let mut others = Vec::new();

@@ -22,7 +22,7 @@ use super::script::{self, Steps};
 use super::{Reproducer, privacy, report};
 use crate::triage::c_program::{self, InvalidModule, PermittedPixel};
 
-/// What one draw may give.
+/// The permitted pixels of one draw.
 pub struct Expected(Vec<PermittedPixel>);
 
 impl Expected {
@@ -42,7 +42,7 @@ impl Expected {
     }
 }
 
-/// One module's share of a reproducer, with no path of the user's in its flags.
+/// One module's compile job and commands as laid out in the reproducer, with none of the user's paths in its flags.
 pub struct Placed<'a> {
     pub job: CompileJob,
     pub steps: Steps,
@@ -50,13 +50,13 @@ pub struct Placed<'a> {
 }
 
 impl Reproducer {
-    /// The shader, and then the case's own vertex stage.
+    /// The module under test, and then the case's own vertex shader if it has one.
     pub(super) fn placed(&self) -> Vec<Placed<'_>> {
         let includes = &self.recorded.includes;
         let builds = self.parts.builds.iter().zip(["source", "vertex"]);
         let placed = builds.map(|((job, compiled), top)| {
             let job = includes.supplied(job);
-            // Room for what is included from the folders above.
+            // Nest the source deeply enough that includes through `..` stay inside its folder.
             let ups = |name: &String| Path::new(name).components().filter(|it| *it == Component::ParentDir).count();
             let depth = job.source.embedded.iter().map(|(name, _)| ups(name)).max().unwrap_or(0);
             let commands = compiled.commands.iter().map(|words| includes.placed(words)).collect();
@@ -66,7 +66,7 @@ impl Reproducer {
         placed.collect()
     }
 
-    /// The variant under a name that gives away no path.
+    /// The variant, under a label that reveals none of the user's paths.
     pub(super) fn public_variant(&self) -> Variant {
         let OwnedTest { variant, .. } = &self.subject;
         let has_path = variant.build.flags.iter().chain(&variant.build.defines).any(|it| it.contains(['/', '\\']));
@@ -74,11 +74,11 @@ impl Reproducer {
     }
 }
 
-/// By their paths in the folder.
+/// The reproducer's files, by their paths in its folder.
 #[derive(Default)]
 pub struct Contents(BTreeMap<PathBuf, Vec<u8>>);
 
-/// A reproducer never replaces a file.
+/// Fails unless `folder` is missing or empty, since a reproducer never replaces a file.
 pub fn ensure_free(folder: &Path) -> Result<()> {
     let is_free = !folder.exists() || folder.read_dir().is_ok_and(|mut entries| entries.next().is_none());
     ensure!(is_free, "{} is there already and is no empty folder; give --out a new one", folder.display());
@@ -117,7 +117,7 @@ impl Contents {
         Ok(contents)
     }
 
-    /// Some names come from a pack, which anyone may have made.
+    /// Adds a file. It refuses a name outside the folder, since some names come from a pack, which is untrusted.
     fn add(&mut self, name: impl AsRef<Path>, file: impl Into<Vec<u8>>) -> Result<()> {
         let path = plain_path(name.as_ref());
         let is_inside = path.components().all(|part| matches!(part, Component::Normal(_)));

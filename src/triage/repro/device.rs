@@ -11,9 +11,9 @@ use super::Options;
 use super::recorded::Recorded;
 
 pub struct Device {
-    /// The one that the user chose, or else the recorded one if it is here.
+    /// The device that the user chose, or else the recorded device if this machine has it.
     pub present: Option<Driver>,
-    /// The recorded one, from what the run noted of it. It cannot render.
+    /// The recorded device, rebuilt from the run's description of it. It cannot render.
     pub described: Option<Driver>,
     pub validates: bool,
 }
@@ -35,7 +35,7 @@ impl Device {
     }
 }
 
-/// A device of that name, under the same version of its driver if there is one.
+/// Finds a local device with the recorded name, preferring one with the same driver version.
 fn the_same(finder: &Finder, installed: Vec<(String, std::path::PathBuf)>, wanted: &DeviceRecord) -> Option<Driver> {
     let installed = installed.into_iter().filter(|_| wanted.software);
     let installed = installed.flat_map(|(_, manifest)| finder.of_driver(Path::new(&manifest)).unwrap_or_default());

@@ -1,4 +1,4 @@
-//! A folder that shows one test's result with nothing of ours.
+//! Reproducers: folders that show one test's result without needing chromacheck.
 
 mod axes;
 mod contents;
@@ -43,9 +43,9 @@ pub struct Reproducer {
     recorded: Recorded,
     device: Device,
     subject: OwnedTest,
-    /// The subject's own: from this machine if it shows the same here, and else as recorded.
+    /// The result of the test above: from this machine if the fault reproduces here, and else as recorded.
     result: TestResult,
-    /// `Err` says why it was not shrunk.
+    /// What shrinking found, or why the test was not shrunk.
     shrunk: Result<Shrunk, String>,
     parts: chromacheck_engine::executor::TestParts<Expected>,
     /// The actual picture and its difference, as PNG files.
@@ -101,7 +101,7 @@ impl Reproducer {
         Ok(Self { recorded, device, subject, result, shrunk, parts, pictures })
     }
 
-    /// Gives what the user should be told.
+    /// Writes the reproducer into `folder`, and returns notes for the user.
     pub fn write(&self, folder: &Path) -> Result<Vec<String>> {
         let contents = Contents::of(self)?;
         contents.write(folder)?;
@@ -127,7 +127,7 @@ fn shrink_if_wanted(
     })
 }
 
-/// What makes the requests when the result cannot be had again. They depend on what the device offers.
+/// The device to plan requests for when the result cannot be reproduced. Requests depend on what a device offers.
 fn device_for_requests<'a>(device: &'a Device, subject: &OwnedTest) -> Result<&'a Driver> {
     let OwnedTest { case, .. } = subject;
     let has_first_pass = case.binding_spec.images.iter().any(|image| matches!(image, ImageRef::Converted(_)));

@@ -22,13 +22,13 @@ impl OwnedTest {
         Test { case: &self.case, variant: &self.variant, scenario: &self.scenario }
     }
 
-    /// Under the name that the new flags give it.
+    /// The test with other build settings, and a variant label to match.
     pub fn with_build(&self, build: Build) -> Self {
         let label = Variant::new(self.variant.compiler.clone(), build.clone()).label;
         Self { variant: Variant { label, build, ..self.variant.clone() }, ..self.clone() }
     }
 
-    /// The golden is that of the old scenario, so it goes.
+    /// The test with a changed scenario. The golden belongs to the old scenario, so it is dropped.
     pub fn with_scenario(&self, change: impl FnOnce(&mut Scenario)) -> Self {
         let mut changed = self.scenario.clone();
         change(&mut changed);
@@ -47,7 +47,7 @@ impl OwnedTest {
         })
     }
 
-    /// Those of every draw.
+    /// The images of every draw.
     pub fn images(&self) -> Vec<&Image> {
         let Scenario { images, earlier, injected, .. } = &self.scenario;
         images.iter().chain(earlier.iter().chain(injected).flatten()).collect_vec()

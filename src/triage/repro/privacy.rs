@@ -1,4 +1,4 @@
-//! Keeping the user's machine out of what is published.
+//! Removes the user's file paths from text that will be published.
 
 use std::sync::LazyLock;
 
@@ -6,7 +6,7 @@ use regex::Regex;
 
 use chromacheck_engine::case::Includes;
 
-/// Where a path can start, and then its root. Not after `:`, so that a URL is none.
+/// Matches what may precede an absolute path, and then its root. `:` may not, so that URLs do not match.
 const START: &str = r#"(?m)(?<before>^|[\s"'`=(<\[,@]|[-/]I)(?:[A-Za-z]:[/\\]+|\\\\|/)"#;
 
 static ABSOLUTE_PATH: LazyLock<Regex> = LazyLock::new(|| {
@@ -24,7 +24,7 @@ pub fn has_absolute_path(text: &str) -> bool {
 /// Cuts each absolute path down to its last part, or to the place that the reproducer gives the file.
 pub fn without_paths(text: &str, includes: &Includes) -> String {
     let mut text = text.to_owned();
-    // A known ending tells where a path ends, even one with spaces in it.
+    // A known file name shows where a path ends, even a path with spaces in it.
     for name in includes.files.keys() {
         let file = regex::escape(name.rsplit('/').next().unwrap_or(name));
         if let Ok(path) = Regex::new(&format!(r#"{START}[^\n"`:]*?[/\\]{file}\b"#)) {

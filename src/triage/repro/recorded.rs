@@ -1,4 +1,4 @@
-//! What a results folder knows of one test.
+//! Reads what a results folder recorded about one test.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -32,7 +32,7 @@ pub struct Recorded {
 }
 
 impl Recorded {
-    /// Of several devices' results it takes that of `device`, or else the worst.
+    /// If the test ran on several devices, this takes the result of `device`, or else the worst.
     pub fn read(path: &Path, test: &str, device: Option<&str>) -> Result<Self> {
         let results = Results::read(path)?;
         let folder = if path.is_dir() { path.to_owned() } else { path.with_file_name(".") };
@@ -88,7 +88,7 @@ pub fn pictures(folder: &Path, result: &TestResult) -> Option<[Vec<u8>; 2]> {
     Some([read(&images.actual)?, read(&images.diff)?])
 }
 
-/// The modules of the run, and new ones only from the very compilers that it had.
+/// Supplies the run's recorded modules. It compiles new ones only with the exact compilers that the run used.
 pub struct Replay<'a> {
     recorded: &'a Recorded,
     compilers: Compilers,

@@ -12,7 +12,7 @@ use super::shrink::{Effect, Shrunk, Trial};
 use super::{Reproducer, privacy};
 use crate::report::markdown::{block, span};
 
-/// A tracker takes only so much, and the whole of it is in the folder.
+/// Issue trackers limit a report's length, and the full text is in the folder.
 const MOST_LINES_QUOTED: usize = 150;
 
 pub fn text(reproducer: &Reproducer) -> String {
@@ -32,7 +32,7 @@ pub fn text(reproducer: &Reproducer) -> String {
     format!("# {}\n\n{}", report.title(), { sections }.join("\n"))
 }
 
-/// For the terminal.
+/// The summary of shrinking, as plain text for the terminal.
 pub fn shrinking(reproducer: &Reproducer, shrunk: &Shrunk) -> Vec<String> {
     Report(reproducer).summary(shrunk, str::to_owned)
 }
@@ -177,7 +177,7 @@ impl Report<'_> {
         parts.into_iter().flatten().collect()
     }
 
-    /// As the run found it, since this machine may lack some of the witnesses.
+    /// The blame as the run recorded it, since this machine may lack the drivers or compilers for some controls.
     fn blame(self) -> Vec<String> {
         let Reproducer { recorded, parts, .. } = self.0;
         let blamed = recorded.result.blame.zip(recorded.result.evidence.as_ref());
@@ -249,7 +249,7 @@ impl Reproducer {
         matches!(self.parts.draws, Err(Rejected(_) | InvalidSpirv(_) | CompilerCrashed(_) | CompilerTimedOut(_)))
     }
 
-    /// Its pixels were right, by luck.
+    /// Whether the test fails only because it breaks a rule, its pixels being right by luck.
     pub(super) fn fails_by_rule_alone(&self) -> bool {
         let Self { result, parts, .. } = self;
         result.status.is_bad() && result.is_lucky() && !parts.record.findings.is_empty()
@@ -276,7 +276,7 @@ fn state(Image { frame, sampler }: &Image) -> String {
     .concat()
 }
 
-/// From the filtered codes to the sample.
+/// The conversion from filtered codes to the sampled colour, written out for the report.
 fn formula(Image { frame, sampler }: &Image) -> String {
     let (bits, scale) = (frame.format.bits(), 1_u32 << (frame.format.bits() - 8));
     let (top, middle) = ((1_u32 << bits) - 1, 128 * scale);

@@ -7,7 +7,7 @@ use shell_words::quote;
 
 pub const NAME: &str = "compile.sh";
 
-/// For a shader that gives no module.
+/// The Makefile for a shader that fails to compile.
 pub const MAKEFILE: &str = "\
 # make run    runs the compiler; fails while the fault is there. compile.sh says how to choose the compiler.
 

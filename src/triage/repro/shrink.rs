@@ -13,7 +13,7 @@ use chromacheck_oracle::reference::Fault;
 use super::axes::{self, Axis};
 use super::owned_test::OwnedTest;
 
-/// What makes two results the same fault.
+/// The parts of a result that decide whether two results show the same fault.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Symptom {
     status: Status,
@@ -21,7 +21,7 @@ pub struct Symptom {
     rules: Vec<String>,
     has_picture: bool,
     death: Option<Box<DriverDeath>>,
-    /// What a compiler said, or the driver in refusing, which is all that tells two such failures apart.
+    /// The message of a compiler, or of a driver that refused. Nothing else tells two such failures apart.
     complaint: Option<String>,
     layer_messages: Vec<String>,
     blame: Option<Blame>,
@@ -45,13 +45,13 @@ impl Symptom {
         }
     }
 
-    /// Blame, layers and wording depend on what else a machine has, so they are left out.
+    /// Compares with a recorded result, ignoring blame, layer messages and wording, which vary between machines.
     pub fn matches_record(&self, record: &TestResult) -> bool {
         let Self { status, fault, rules, has_picture, .. } = Self::of(record);
         (status, fault, &rules, has_picture) == (self.status, self.fault, &self.rules, self.has_picture)
     }
 
-    /// The same, and no harder to name.
+    /// Whether this is still the original fault, with no new alternative diagnoses.
     fn keeps(&self, original: &Self) -> bool {
         let dies_alike = match (&self.death, &original.death) {
             (Some(one), Some(other)) => one.is_like(other),
@@ -62,7 +62,7 @@ impl Symptom {
             && Self { also: original.also.clone(), death: original.death.clone(), ..self.clone() } == *original
     }
 
-    /// Whether the frame and the sampler have a part in it.
+    /// Whether the frame and the sampler can affect the fault.
     fn is_drawn(&self) -> bool {
         self.fault.is_some() || self.blame == Some(Blame::Driver)
     }
@@ -82,9 +82,9 @@ impl fmt::Display for Symptom {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Effect {
     Remains,
-    /// With what happens instead.
+    /// The fault disappears. The text says what happens instead.
     Goes(String),
-    /// The device or the compiler cannot do it.
+    /// The device or the compiler does not support the changed test.
     Untried,
 }
 
@@ -92,12 +92,12 @@ pub enum Effect {
 pub struct Trial {
     pub axis: &'static str,
     pub value: String,
-    /// For each other value.
+    /// The effect of each other value of the axis.
     pub effects: Vec<(String, Effect)>,
 }
 
 pub struct Shrunk {
-    /// The scenario's name before.
+    /// The scenario's name before shrinking.
     pub from: String,
     pub dropped_flags: Vec<String>,
     pub trials: Vec<Trial>,
@@ -133,7 +133,7 @@ impl Shrinker<'_> {
         })
     }
 
-    /// Gives those that went.
+    /// Drops each flag that the fault does not need, and returns the dropped flags.
     fn drop_flags(&mut self, subject: &mut OwnedTest) -> Result<Vec<String>> {
         let (mut dropped, mut needed) = (Vec::new(), 0);
         while let Some((flag, fewer)) = axes::without_each_flag(subject).into_iter().nth(needed) {
@@ -178,7 +178,7 @@ impl Shrinker<'_> {
     }
 }
 
-/// `result` is the subject's own on this executor. The size goes last, since a tiny frame hides what the other axes do.
+/// `result` is that of `subject` on `executor`. The size shrinks last, as a tiny frame hides what the other axes do.
 pub fn shrink(executor: &Executor, subject: &mut OwnedTest, result: &TestResult) -> Result<Shrunk> {
     let mut shrinker =
         Shrinker { serial: SerialExecutor::new(executor), original: Symptom::of(result), seen: HashMap::new() };

@@ -16,7 +16,7 @@ use chromacheck_process::{Finished, run_to_end};
 use super::contents::Contents;
 use super::{Options, Reproducer, script};
 
-/// Makes the program tell its kinds of failure apart by their exit codes. Without it, each is 1.
+/// The variable that gives each kind of failure its own exit code in the C program. Without it, each exits with 1.
 const DETAILED_EXIT: &str = "REPRO_DETAILED_EXIT";
 const WRONG_PIXELS: i32 = 3;
 const INVALID_MODULE: i32 = 4;
@@ -56,7 +56,7 @@ impl Agreement {
 }
 
 impl Reproducer {
-    /// Works on a copy, so that the folder gets nothing that names this machine.
+    /// Builds and runs a temporary copy, so that the reproducer's folder gets nothing that identifies this machine.
     pub fn verify(&self, options: &Options) -> Result<Agreement> {
         let copy = tempfile::tempdir()?;
         Contents::of(self)?.write(copy.path())?;
@@ -151,7 +151,7 @@ impl Reproducer {
     }
 }
 
-/// Its status, or `None` if it had to be ended, and all that it printed.
+/// Runs `command` in `folder`. Returns its status, or `None` after a time-out, and all that it printed.
 fn finish(mut command: Command, folder: &Path, timeout: Duration) -> Result<(Option<ExitStatus>, String)> {
     let context = format!("cannot start {}", command.get_program().display());
     command.current_dir(folder);

@@ -98,7 +98,7 @@ pub struct Format(u8);
 /// One plane of a tightly packed frame.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct PlaneLayout {
-    /// In the plane's own texels; for a packed format, in luma texels.
+    /// Counted in the plane's own texels; for a packed format, in luma texels.
     pub size: Size,
     pub row_bytes: usize,
     /// The `VkFormat` of a view of this plane alone.
@@ -145,7 +145,7 @@ impl Format {
         self.row().bits
     }
 
-    /// Cr stands where the Vulkan format has Cb, so the conversion must swap them.
+    /// Whether Cr is stored where the Vulkan format has Cb, so that the conversion must swap them.
     pub fn cr_first(self) -> bool {
         self.row().cr_first
     }
@@ -160,7 +160,7 @@ impl Format {
     }
 
     pub fn planes(self, luma: Size) -> Vec<PlaneLayout> {
-        // R8, R10X6, R12X4 and R16, each with its two-component form.
+        // The `VkFormat` values of R8, R10X6, R12X4 and R16, each with its two-component form.
         let [one, two] = match self.bits() {
             8 => [9, 16],
             10 => [1_000_156_007, 1_000_156_008],

@@ -6,7 +6,7 @@ use crate::model::Size;
 /// A frame's planes one after another.
 pub(super) struct Memory {
     format: Format,
-    /// Of each plane: where it starts, and the bytes from one row to the next.
+    /// Each plane's offset and row pitch, in bytes.
     planes: Vec<(usize, usize)>,
     pub bytes: usize,
     /// How far a code is shifted up in its word.
@@ -14,7 +14,7 @@ pub(super) struct Memory {
 }
 
 impl Memory {
-    /// With `stride` bytes a row in the first plane, and in proportion in the others.
+    /// `stride` is the first plane's row pitch in bytes. The other planes' pitches are in proportion.
     pub fn new(format: Format, coded: Size, stride: Option<usize>) -> Self {
         let layouts = format.planes(coded);
         let tight = layouts[0].row_bytes;

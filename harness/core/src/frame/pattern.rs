@@ -6,7 +6,7 @@ use crate::model::words::words;
 
 words! {
     pub enum Pattern as "pattern" {
-        /// Bands of bars, ramps, the siting chart and noise: it tells every fault from every other.
+        /// Bands of bars, ramps, the siting chart and noise, on which every modelled fault gives a different picture.
         Chart = "chart",
         Bars = "bars",
         Ramps = "ramps" | "ramp",
@@ -56,7 +56,7 @@ impl Pattern {
         })
     }
 
-    /// On the scale of 8-bit codes. Deeper formats keep the fraction.
+    /// The pattern's value at `spot`, on the scale of 8-bit codes. Deeper formats keep the fraction.
     fn level(self, spot: &Spot, seed: u64) -> f64 {
         let cell = |along: f64, cells: usize| (along * cells as f64) as usize;
         let bar = |index: usize| f64::from(BARS[index % 8][spot.channel]);
@@ -85,7 +85,7 @@ impl Pattern {
     }
 }
 
-/// In 0..1, from a hash of the spot, so that it is the same on every machine.
+/// A number in 0..1, hashed from the texel's position so that it is the same on every machine.
 fn random(spot: &Spot, seed: u64) -> f64 {
     let mut state = (u64::from(spot.x) << 34 | u64::from(spot.y) << 2 | spot.channel as u64) ^ seed.rotate_left(48);
     for _ in 0..3 {

@@ -1,3 +1,5 @@
+//! One YCbCr frame as three channels of integer codes.
+
 use super::Format;
 use crate::model::Size;
 

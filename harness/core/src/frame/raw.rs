@@ -1,4 +1,4 @@
-//! Frames as a decoder or FFmpeg's `rawvideo` leaves them.
+//! Headerless frames, as a decoder or FFmpeg's `rawvideo` writes them.
 
 use std::io::{Read, Seek, SeekFrom};
 use std::str::FromStr;
@@ -19,7 +19,7 @@ words! {
 }
 
 impl Alignment {
-    /// As FFmpeg writes the format: `yuv420p10` low, `p010` and `y210` high.
+    /// The alignment that FFmpeg uses: low for `yuv420p10`, high for `p010` and `y210`.
     pub fn usual(format: Format) -> Self {
         if format.packing() == Packing::ThreePlanes { Self::Low } else { Self::High }
     }
@@ -88,7 +88,7 @@ impl RawLayout {
         Ok(Memory::new(format, coded, Some(stride)))
     }
 
-    /// Reads the frame that starts where `file` stands.
+    /// Reads one frame from the current position of `file`.
     pub(super) fn read_frame(&self, memory: &Memory, file: &mut impl Read) -> Result<Picture> {
         let mut bytes = Vec::new();
         file.take(memory.bytes as u64).read_to_end(&mut bytes)?;

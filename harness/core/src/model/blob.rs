@@ -1,3 +1,5 @@
+//! Immutable shared bytes, identified by their hash.
+
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 

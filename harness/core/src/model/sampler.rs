@@ -1,3 +1,5 @@
+//! The state of a YCbCr conversion and its sampler.
+
 use serde::{Deserialize, Serialize};
 
 use super::words::words;
@@ -38,7 +40,7 @@ words! {
 pub struct SamplerState {
     pub model: ColourModel,
     pub range: Range,
-    /// Along x, then y.
+    /// The chroma location along x, then y.
     pub siting: [Siting; 2],
     /// Both the minification and the magnification filter.
     pub filter: Filter,

@@ -1,3 +1,5 @@
+//! Shader languages, stages, descriptor types and references to shader variables.
+
 use std::fmt;
 use std::str::FromStr;
 
@@ -44,7 +46,7 @@ impl Language {
 }
 
 impl Stage {
-    /// From `blit.frag`, `blit.frag.glsl` or `blit_ps.hlsl`.
+    /// Infers the stage from a file name such as `blit.frag`, `blit.frag.glsl` or `blit_ps.hlsl`.
     pub fn of_file(name: &str) -> Option<Self> {
         let (stem, extension) = name.rsplit_once('.')?;
         Self::of_abbreviation(extension).or_else(|| Self::of_abbreviation(stem.rsplit_once(['.', '_', '-'])?.1))
@@ -125,7 +127,7 @@ impl FromStr for Slot {
     }
 }
 
-/// How a user points at a shader's resource.
+/// A shader's resource as the user identifies it: by name, or by set and binding.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum VariableRef {
     Name(String),

@@ -1,3 +1,5 @@
+//! The size of a frame or a target, and its limits.
+
 use std::fmt;
 use std::str::FromStr;
 
@@ -21,7 +23,7 @@ impl Size {
         Self { width, height }
     }
 
-    /// A size from outside, held to the limits.
+    /// Checks a size from untrusted input against the limits.
     pub fn checked(width: u64, height: u64) -> Result<Self, String> {
         let sides = 1..=u64::from(Self::MAX_SIDE);
         if sides.contains(&width) && sides.contains(&height) && width * height <= Self::MAX_AREA as u64 {

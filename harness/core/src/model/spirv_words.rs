@@ -97,7 +97,7 @@ impl Words {
         &self.words[..HEADER_WORDS]
     }
 
-    /// The major and the minor number.
+    /// The module's SPIR-V version, as major and minor.
     pub fn version(&self) -> (u8, u8) {
         let [_, major, minor, _] = self.words[1].to_be_bytes();
         (major, minor)

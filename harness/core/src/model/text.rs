@@ -1,4 +1,4 @@
-//! Reading the files that people write.
+//! Reading users' text files, with a size limit.
 
 use std::fs::File;
 use std::io::Read;
@@ -13,7 +13,7 @@ pub const MAX_TEXT_BYTES: u64 = 64 << 20;
 pub fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>> {
     let too_large = || format!("{} is larger than the limit of {} MiB", path.display(), limit >> 20);
     ensure!(!path.metadata().is_ok_and(|file| file.len() > limit), too_large());
-    // A pipe has no length.
+    // A pipe reports no length, so the read is limited too.
     let mut bytes = Vec::new();
     File::open(path)
         .and_then(|file| file.take(limit + 1).read_to_end(&mut bytes))
@@ -31,7 +31,7 @@ pub fn has_byte_order_mark(bytes: &[u8]) -> bool {
     encoding_rs::Encoding::for_bom(bytes).is_some()
 }
 
-/// UTF-8, or whatever a byte-order mark announces.
+/// Decodes as UTF-8, unless a byte-order mark names another encoding.
 pub fn decode(bytes: &[u8]) -> String {
     encoding_rs::UTF_8.decode(bytes).0.replace("\r\n", "\n").replace('\r', "\n")
 }

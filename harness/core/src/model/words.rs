@@ -1,9 +1,9 @@
-//! Closed sets of words: one spelling that we print, and the others that people type.
+//! Keyword enums: each variant has one spelling that is printed, and aliases that users may type.
 
 use itertools::Itertools;
 
 pub trait Word: Copy + PartialEq + 'static {
-    /// What a message calls a member of the set.
+    /// The noun for this kind of keyword in error messages.
     const KIND: &'static str;
     const ALL: &'static [Self];
 
@@ -130,7 +130,7 @@ macro_rules! stored_as_text {
 
 pub use crate::{stored_as_text, word_traits, words};
 
-/// The spellings for completion, and a pattern for the letter cases and punctuation that also parse.
+/// The JSON schema: the spellings for completion, and a pattern for the cases and punctuation that also parse.
 pub fn schema<W: Word>() -> schemars::Schema {
     let spellings = || W::ALL.iter().flat_map(|word| word.spellings());
     let loosely = |spelling: &&str| fold(spelling).map(|c| format!("[{c}{}]", c.to_ascii_uppercase())).join("[-_. ]*");

@@ -7,7 +7,7 @@ use super::{DeviceInfo, ShaderStage};
 use crate::model::Stage;
 use crate::model::spirv_words::{Words, string_bytes};
 
-/// Something that a module declares, and what permits it.
+/// A version, capability or extension that a module declares, and the device support that permits it.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Demand {
     pub what: String,
@@ -52,7 +52,7 @@ impl ShaderStage {
 }
 
 impl DeviceInfo {
-    /// Why the device need not accept this module.
+    /// What the device lacks for this module, if anything.
     pub fn lacks_for_module(&self, shader: &ShaderStage) -> Option<String> {
         let stage = shader.stage;
         shader.demands().into_iter().find_map(|Demand { what, any_of }| match any_of {

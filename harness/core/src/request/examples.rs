@@ -20,7 +20,7 @@ pub fn setup() -> VideoSetup {
     }
 }
 
-/// The opening of a module, which is all that says what it needs.
+/// A module of only a header, capabilities and extensions, which is enough to determine its requirements.
 pub fn shader(stage: Stage, minor: u32, capabilities: &[Capability], extensions: &[&str]) -> ShaderStage {
     let mut words = vec![MAGIC_NUMBER, 1 << 16 | minor << 8, 0, 1, 0];
     words.extend(capabilities.iter().flat_map(|&capability| instruction(Op::Capability, &[capability as u32])));

@@ -10,7 +10,7 @@ use itertools::Itertools;
 
 /// One of Vulkan's feature structures.
 pub struct FeatureGroup {
-    /// As C spells it, without `Vk`.
+    /// The structure's C name, without `Vk`.
     pub structure: &'static str,
     pub structure_type: vk::StructureType,
     pub bytes: usize,
@@ -21,7 +21,7 @@ pub struct FeatureGroup {
 }
 
 impl FeatureGroup {
-    /// As C spells it, without `VK_STRUCTURE_TYPE_`.
+    /// The C name of the `sType`, without `VK_STRUCTURE_TYPE_`.
     pub fn structure_type_name(&self) -> String {
         match self.structure_type {
             RELAXED_INSTRUCTION => "PHYSICAL_DEVICE_SHADER_RELAXED_EXTENDED_INSTRUCTION_FEATURES_KHR".to_owned(),
@@ -44,7 +44,7 @@ macro_rules! group {
     };
 }
 
-/// `features.shader_int16` is `shaderInt16`.
+/// Converts ash's member path to the C name: `features.shader_int16` becomes `shaderInt16`.
 fn c_name(path: &str) -> String {
     let mut words = path.rsplit('.').next().unwrap_or(path).trim().split('_');
     let first = words.next().unwrap_or_default().to_owned();
@@ -178,7 +178,7 @@ pub const FLOAT_PROPERTIES: [&str; 5] = [
     "shaderRoundingModeRTZFloat32",
 ];
 
-/// Those of Vulkan 1.1, each with its name in C.
+/// The subgroup feature bits of Vulkan 1.1, each with its C name.
 pub fn subgroup_operations() -> impl Iterator<Item = (vk::SubgroupFeatureFlags, String)> {
     let bits = (0..8).map(|bit| vk::SubgroupFeatureFlags::from_raw(1 << bit));
     bits.map(|bit| (bit, format!("VK_SUBGROUP_FEATURE_{bit:?}_BIT")))

@@ -6,7 +6,7 @@ use super::{Binding, HostMistake, Launch, RenderRequest, Resource, Video};
 use crate::model::{DescriptorKind, DescriptorModel};
 
 impl RenderRequest {
-    /// The ids of the validation messages that this request's host side may draw. Empty when it is valid.
+    /// The ids of the validation messages that this request's API calls may trigger. Empty when they are valid.
     ///
     /// None of them is certain: which appear depends on the descriptor model and on the version of the layers.
     pub fn predicted_messages(&self) -> BTreeSet<&'static str> {
@@ -35,7 +35,7 @@ impl RenderRequest {
         });
         ids.push(match (self.descriptors, &self.program.launch) {
             (DescriptorModel::Buffer, _) => "VUID-vkGetDescriptorEXT-dataSize-08125",
-            // The launch finds the descriptor invalid once more.
+            // The layers report the invalid descriptor again at the draw, dispatch or trace.
             (_, Launch::Draw { .. }) => "VUID-vkCmdDraw-None-08114",
             (_, Launch::Dispatch { .. }) => "VUID-vkCmdDispatch-None-08114",
             (_, Launch::MeshTasks { .. }) => "VUID-vkCmdDrawMeshTasksEXT-None-08114",
@@ -52,7 +52,7 @@ fn mixes_samplers(binding: &Binding) -> bool {
 }
 
 impl HostMistake {
-    /// The rule that it breaks.
+    /// The VUID that this mistake violates.
     pub fn vuid(self) -> &'static str {
         match self {
             Self::MutableSampler => "VUID-VkWriteDescriptorSet-descriptorType-02738",

@@ -57,7 +57,7 @@ impl RenderRequest {
         self.bindings.iter().map(|binding| binding.slot.set.saturating_add(1)).max().unwrap_or(0)
     }
 
-    /// A pipeline can push one set only: the video's, or that of the texture that stands in for it.
+    /// The set to push. A pipeline can push only one: the video's, or that of the texture which replaces it in a twin.
     pub fn pushed_set(&self) -> Option<u32> {
         let rank = |binding: &&Binding| match binding.elements.first() {
             Some(Resource::Video(_) | Resource::Plane(..)) => 0,
@@ -79,13 +79,13 @@ pub struct Rendered {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum RenderOutcome {
     Pixels(Pixels),
-    /// The device lacks what this names.
+    /// The device lacks something that the request needs. The text names it.
     Unsupported(String),
     /// The driver refused the shader or the state: the call and its `VkResult`.
     Refused(String),
-    /// The device is gone, and the renderer with it.
+    /// The device was lost, so the renderer cannot be used again.
     DeviceLost(String),
-    /// Something that says nothing about YCbCr, such as a lack of memory.
+    /// A failure unrelated to YCbCr, such as a lack of memory.
     Error(String),
 }
 
@@ -116,7 +116,7 @@ impl Pixels {
     }
 }
 
-/// One copy in place of a call for each float.
+/// Serialises the pixels as one byte string, which avoids a serde call for each float.
 mod as_bytes {
     use serde::{Deserialize, Deserializer, Serializer};
 
@@ -129,7 +129,7 @@ mod as_bytes {
     }
 }
 
-/// How far a request has got, so that a crash can be placed.
+/// How far a request has got, so that a crash can be attributed to a step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Step {
     CreatingResources,

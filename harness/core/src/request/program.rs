@@ -1,8 +1,10 @@
+//! The shader stages of a render request, and the command that runs them.
+
 use serde::{Deserialize, Serialize};
 
 use crate::model::{Blob, Stage};
 
-/// The shaders of one pipeline, and how they are set going.
+/// The shaders of one pipeline, and the draw, dispatch or trace that runs them.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Program {
     pub stages: Vec<ShaderStage>,

@@ -1,3 +1,5 @@
+//! The descriptor bindings of a render request, and the images and buffers bound to them.
+
 use serde::{Deserialize, Serialize};
 
 use crate::frame::Format;
@@ -22,7 +24,7 @@ impl Binding {
         matches!(self.kind, DescriptorKind::CombinedImageSampler | DescriptorKind::Sampler)
     }
 
-    /// Whether the layout fixes the samplers. It fixes all of a binding's or none.
+    /// Whether the binding's samplers are immutable. Vulkan makes all of them so or none.
     pub fn has_immutable_samplers(&self) -> bool {
         self.holds_sampler() && self.videos().any(|video| video.setup.mistake != Some(HostMistake::MutableSampler))
     }
@@ -38,7 +40,7 @@ impl Binding {
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Resource {
-    /// A view with the conversion, and an immutable sampler with the same.
+    /// An image view and an immutable sampler, both with the YCbCr conversion.
     Video(Video),
     /// A view of one plane, and an ordinary sampler. Plane 0 takes the state's `filter`, the others its `chroma_filter`.
     Plane(Video, u32),
@@ -69,7 +71,7 @@ impl Resource {
         }
     }
 
-    /// A depth texture is there to be compared with, so its sampler compares.
+    /// Whether its sampler has depth comparison enabled, as that of every depth texture does.
     pub fn compares(&self) -> bool {
         matches!(self, Self::Texture(texture) if texture.format.is_depth())
     }
@@ -125,7 +127,7 @@ words! {
 }
 
 words! {
-    /// Invalid API use that applications commit, made on purpose.
+    /// Invalid API use that is seen in applications, and that a test can make on purpose.
     pub enum HostMistake as "host mistake" {
         /// The conversion sampler is written into the descriptor, not fixed in the layout.
         MutableSampler = "mutable-sampler",

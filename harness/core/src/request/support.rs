@@ -1,4 +1,4 @@
-//! What a device lacks for a piece of work, in plain words. No driver is asked.
+//! Checks a request against a `DeviceInfo`, and says in plain words what the device lacks. No driver is called.
 
 use ash::vk::{self, FormatFeatureFlags as Feature};
 
@@ -47,7 +47,7 @@ impl VideoSetup {
         ])
     }
 
-    /// The format, with the tiling where that is the unusual one.
+    /// The format's name for messages. The tiling is mentioned only if it is linear.
     fn subject(&self) -> String {
         match self.tiling {
             Tiling::Optimal => self.format.to_string(),
@@ -61,14 +61,14 @@ fn wanted<T>(candidates: impl IntoIterator<Item = (bool, T)>) -> Vec<T> {
 }
 
 impl Format {
-    /// These formats came with an extension of their own.
+    /// The two-plane 4:4:4 formats came with an extension of their own.
     pub fn is_two_plane_444(self) -> bool {
         self.packing() == Packing::TwoPlanes && self.halved() == [false; 2]
     }
 }
 
 impl Stage {
-    /// The features without which a device has no such stage.
+    /// The device features that this stage requires.
     pub fn features(self) -> &'static [&'static str] {
         match self {
             Self::Fragment | Self::Vertex | Self::Compute => &[],
@@ -82,7 +82,7 @@ impl Stage {
 }
 
 impl DescriptorModel {
-    /// The extensions and features without which a device has no such descriptors.
+    /// The extensions and features that this descriptor model requires.
     pub fn requirements(self) -> &'static [&'static str] {
         match self {
             Self::Sets => &[],
@@ -93,7 +93,7 @@ impl DescriptorModel {
 }
 
 impl Resource {
-    /// The features without which a device has no such resource.
+    /// The device features that this resource requires.
     pub fn features(&self) -> &'static [&'static str] {
         match self {
             Self::Video(_) | Self::Plane(..) => &["samplerYcbcrConversion"],
@@ -138,7 +138,7 @@ impl DeviceInfo {
         self.first_missing(model.requirements()).map(|name| format!("the device lacks {name}"))
     }
 
-    /// Everything above and the limits, for one whole request.
+    /// The first thing that the device lacks for a whole request, limits included.
     pub fn lacks_for(&self, request: &RenderRequest) -> Option<String> {
         let stages = &request.program.stages;
         (stages.iter().find_map(|shader| self.lacks_stage(shader.stage)))

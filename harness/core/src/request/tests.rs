@@ -1,3 +1,5 @@
+//! Tests of what a request needs from a device.
+
 use ash::vk::{self, FormatFeatureFlags as Feature};
 use spirv::Capability;
 

@@ -1,4 +1,4 @@
-//! Vulkan's value for each word of a request. The renderer passes it, and the reproducer prints its name.
+//! Maps a request's enums to Vulkan values. The renderer passes the values, and the reproducer prints their names.
 
 use ash::vk;
 
@@ -169,7 +169,7 @@ impl RenderRequest {
         ])
     }
 
-    /// Vulkan pushes whole words.
+    /// The push constants, padded because Vulkan requires a multiple of four bytes.
     pub fn padded_push_constants(&self) -> Vec<u8> {
         let mut bytes = self.push_constants.clone();
         bytes.resize(bytes.len().next_multiple_of(4), 0);
@@ -178,7 +178,7 @@ impl RenderRequest {
 }
 
 impl ShaderStage {
-    /// The constants' map, and the bytes that it points into.
+    /// The specialization map entries, and the data that they point into.
     pub fn specialization(&self) -> (Vec<vk::SpecializationMapEntry>, Vec<u8>) {
         let (mut entries, mut values) = (Vec::new(), Vec::new());
         for (id, value) in &self.constants {

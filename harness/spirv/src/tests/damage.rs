@@ -1,3 +1,5 @@
+//! Tests that a corrupted module never makes an analysis panic.
+
 use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
@@ -28,7 +30,7 @@ fn sound(flags: &str) -> Option<Vec<u32>> {
     Some(bytemuck::pod_collect_to_vec(&compile(Language::Glsl, Stage::Fragment, flags, SHADER)?))
 }
 
-/// How many findings all that can be asked of a module comes to.
+/// Runs every analysis on a module, and returns the number of findings.
 fn exercise(words: &[u32]) -> anyhow::Result<usize> {
     let module = Module::parse(&Blob::of(words))?;
     assert_eq!(module.disassemble().lines().count(), module.instructions.len());
@@ -44,7 +46,7 @@ fn damage_never_panics_or_hangs() {
     for flags in ["", "-gV"] {
         let Some(sound) = sound(flags) else { return };
         assert_eq!(exercise(&sound).unwrap(), 2);
-        // Small numbers are ids that exist, which makes cycles and wrong types where noise is only refused.
+        // Small numbers are existing ids, and so make cycles and wrong types. Random words are mostly just rejected.
         let word = prop_oneof![8 => 0..sound[3], 1 => any::<u32>(), 1 => Just(u32::MAX), 2 => (1..9_u32, 0..400_u32).prop_map(|(n, op)| n << 16 | op)];
         let damage = prop::collection::vec((any::<Index>(), word), 1..4);
         let config =

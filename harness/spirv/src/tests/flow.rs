@@ -1,3 +1,5 @@
+//! Tests of tracking a YCbCr image through variables, calls and control flow.
+
 use chromacheck_core::model::{Language, Stage};
 
 use super::reflect;

@@ -1,4 +1,4 @@
-//! On real output of glslang and spirv-as. The `lint` command's tests cover the other compilers.
+//! Tests on real output of glslang and spirv-as. The `lint` command's tests cover the other compilers.
 
 mod damage;
 mod flow;
@@ -15,7 +15,7 @@ use chromacheck_core::testing::or_skip;
 
 use super::{Module, Reflection};
 
-/// `None`, after saying so, where the tools are missing.
+/// Compiles `code`. If the tools are missing, it prints a note and returns `None`.
 pub fn compile(language: Language, stage: Stage, flags: &str, code: &str) -> Option<Blob> {
     static TOOLCHAIN: LazyLock<Toolchain> = LazyLock::new(|| Toolchain::discover(&[]).unwrap());
     or_skip(TOOLCHAIN.compiler("glslang").and(TOOLCHAIN.tool(Tool::SpirvAs)))?;

@@ -1,3 +1,5 @@
+//! Tests of detecting reduced precision in a sample or its coordinates.
+
 use chromacheck_core::model::{Language, Stage};
 
 use super::reflect;

@@ -1,3 +1,5 @@
+//! Tests of reflection on compiled shaders.
+
 use itertools::Itertools;
 use rspirv::spirv::{Decoration, Dim, ImageFormat, Op};
 
