@@ -1,4 +1,4 @@
-//! The files that the executable carries.
+//! The cases, goldens and baselines that are embedded in the executable.
 
 use include_dir::Dir;
 

@@ -9,7 +9,7 @@ use crate::reference::{Answer, Expectation, Fit, Interval, Rgba};
 
 /// A source of permitted answers.
 pub trait Permitted: Sync {
-    /// Every legal answer, the most likely first. None for a pixel that is not judged.
+    /// Every legal answer, the most likely first. Empty for a pixel that is not judged.
     fn answers(&self, x: usize, y: usize) -> Vec<Answer>;
 
     /// The value to show as expected.

@@ -7,14 +7,14 @@ use chromacheck_core::request::{Pixels, SENTINEL};
 use super::compare::{Comparator, Comparison};
 use crate::reference::{Expectation, Fault, FaultModel, Fit, Sampling, View, likely_models, pitch_models};
 
-/// Fits that differ by less than this, as a share and in 1/255 a pixel, count as equal.
+/// Two mean errors count as equal within this tolerance: a relative part, and an absolute part for each pixel.
 const EQUAL_FIT: (f64, f64) = (0.05, 0.02 / 255.0);
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Diagnosis {
     pub fault: Fault,
     pub particulars: Option<String>,
-    /// Other faults that fit, which the frame cannot tell from this one.
+    /// Other faults that fit, which this frame cannot distinguish from `fault`.
     pub also: Vec<Fault>,
 }
 
@@ -25,7 +25,7 @@ impl Diagnosis {
         Self { fault, particulars: Some(particulars.to_owned()), also: Vec::new() }
     }
 
-    /// From each model that fits and its mean error, in the order of preference.
+    /// Picks the best of the models that fit, which are given with their mean errors in order of preference.
     pub fn best_of(fits: Vec<(Fault, String, f64)>) -> Option<Self> {
         let least = fits.iter().map(|(.., error)| *error).reduce(f64::min)?;
         let (fault, particulars, _) =
@@ -35,7 +35,7 @@ impl Diagnosis {
     }
 }
 
-/// The faults that need no model.
+/// Recognises the faults that need no model: an unwritten target and a black one.
 pub fn diagnose_blank(pixels: &Pixels) -> Option<Diagnosis> {
     if pixels.values.iter().all(|pixel| pixel[0] == SENTINEL[0]) {
         return Some(Diagnosis::of(Fault::NotWritten, "the target still holds what it was cleared to"));
@@ -44,7 +44,7 @@ pub fn diagnose_blank(pixels: &Pixels) -> Option<Diagnosis> {
     is_black.then(|| Diagnosis::of(Fault::Black, "every pixel is black"))
 }
 
-/// `pixels` are not what `images` should give in `view`.
+/// Names the fault behind `pixels`, which differ from what `images` should give in `view`.
 pub fn diagnose(images: &[Sampling], view: View, pixels: &Pixels) -> Diagnosis {
     let right = Comparator { expectation: Expectation::shared(images, view), golden: None };
     let worst = Comparison::of(&right, pixels).worst.map(|(_, x, y)| (x, y));
@@ -64,7 +64,7 @@ pub fn diagnose(images: &[Sampling], view: View, pixels: &Pixels) -> Diagnosis {
         .unwrap_or(Diagnosis::UNEXPLAINED)
 }
 
-/// Each mistake made with one image, and with all of them.
+/// Each fault model applied to all the images, and to each image alone.
 pub fn candidates<'a>(
     images: &[Sampling<'a>],
     models: fn(Sampling<'a>) -> Vec<FaultModel<'a>>,
@@ -92,12 +92,13 @@ pub fn candidates<'a>(
     in_all.chain(in_one).collect()
 }
 
-/// `None` unless the model permits every pixel that it knows, and those hold a fair share of what is wrong.
+/// The model's mean error. `None` unless it permits every pixel that it predicts, and those include a fair share of the
+/// wrong pixels.
 fn mean_error(model: Expectation, right: &Expectation, worst: Option<(usize, usize)>, pixels: &Pixels) -> Option<f64> {
     let (width, area) = (pixels.size.width as usize, pixels.size.area());
     let is_outside =
         |expectation: &Expectation, (x, y)| matches!(expectation.fit(x, y, pixels.at(x, y)), Fit::Outside(_));
-    // Most models are refuted by the worst pixel, or by the first few if those are scattered.
+    // Most models are refuted by the worst pixel or by a few scattered ones, so try those first.
     let scattered =
         || (0..area.min(256)).map(|index| (index * 7919 + area / 2) % area).map(|at| (at % width, at / width));
     if worst.into_iter().chain(scattered()).any(|pixel| is_outside(&model, pixel)) {

@@ -6,20 +6,20 @@ use chromacheck_core::request::{Pixels, SENTINEL};
 use super::compare::Permitted;
 use crate::reference::{Answer, Fit, Interval, Rgba};
 
-/// A channel is unstable if lawful errors move it by more than this share of what another picture does.
+/// A channel is unstable if legal errors move it by more than this fraction of what a different input picture does.
 const MOST_SPREAD: f64 = 0.3;
 /// Added on each side as a share of the spread, for the extremes that lie between the perturbations.
 const MARGIN: f64 = 0.25;
-/// For the shader's own arithmetic, which a driver may order differently in another pipeline. Relative.
+/// The relative tolerance for the shader's own arithmetic, which a driver may reorder in another pipeline.
 const ARITHMETIC: f64 = 1.0 / 512.0;
 
-/// NaN wherever there is no number: in a pixel that is not written, and for an infinity.
+/// The pixel with NaN in place of each infinity, and in every channel if the pixel was not written.
 fn numbers(pixel: Rgba) -> Rgba {
     let is_written = pixel[0] != f64::from(SENTINEL[0]);
     pixel.map(|value| if is_written && value.is_finite() { value } else { f64::NAN })
 }
 
-/// What one channel of one pixel has been.
+/// The range of values seen in one channel of one pixel.
 #[derive(Clone, Copy)]
 struct Span {
     low: f32,
@@ -37,7 +37,7 @@ impl Span {
     }
 }
 
-/// What each pixel has been over several renders.
+/// The range of values seen in each pixel over several renders.
 #[derive(Clone)]
 pub struct Spread(Vec<[Span; 4]>);
 
@@ -68,7 +68,7 @@ enum Channel {
 }
 
 impl Channel {
-    /// `swing` is how far other pictures move it.
+    /// `swing` is how far the contrasting input pictures move this channel.
     fn new(span: Span, swing: f64) -> Self {
         let (low, high) = (f64::from(span.low), f64::from(span.high));
         let arithmetic = ARITHMETIC * low.abs().max(high.abs()).max(0.5);
@@ -93,9 +93,9 @@ impl Channel {
 /// How many pixels show one video.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Showing {
-    /// Another picture changes them at all.
+    /// The pixels that change at all when the video is replaced by a contrasting picture.
     pub dependent: usize,
-    /// Another picture would be noticed in them.
+    /// The pixels that such a replacement would push outside their bounds.
     pub telling: usize,
 }
 
@@ -111,7 +111,7 @@ pub struct Envelope {
 }
 
 impl Envelope {
-    /// `lawful` is over the perturbations, and each of `contrasts` over other pictures in place of one video.
+    /// `lawful` spans the renders under legal perturbations. Each of `contrasts` spans those with one video replaced.
     pub fn new(centre: Pixels, lawful: &Spread, contrasts: &[Spread]) -> Self {
         let pixel = |(at, spans): (usize, &[Span; 4])| {
             let swing = |channel: usize| contrasts.iter().map(|spread| spread.0[at][channel].width()).sum();

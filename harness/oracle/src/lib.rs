@@ -1,4 +1,4 @@
-//! What a picture ought to be, whether it is, and which mistake accounts for it if not. Arithmetic alone.
+//! Computes the expected picture, compares a render with it, and diagnoses any difference. Pure arithmetic.
 
 mod compare;
 mod diagnose;

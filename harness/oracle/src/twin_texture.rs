@@ -7,14 +7,14 @@ use chromacheck_core::request::Pixels;
 
 use crate::reference::{Accuracy, Expectation, Sampling, View};
 
-/// Taps up to 2 to this power texels apart are made to err in opposite directions.
+/// Stripe patterns make taps up to `2^STRIPE_BITS` texels apart err in opposite directions.
 const STRIPE_BITS: u32 = 5;
-/// How many texels away a chroma sample can still be felt.
+/// How many texels away a chroma sample can still affect the result.
 const REACH: usize = 2;
-/// The twin may be stored as half floats.
+/// The precision of half floats, in which the twin texture may be stored.
 const HALF_STEP: f64 = 1.0 / 1024.0;
 
-/// How a linear filter over converted texels stands to the YCbCr sampler, between texel centres.
+/// Where, between texel centres, a linear filter over converted texels agrees with the YCbCr sampler.
 #[derive(Clone, Copy, PartialEq)]
 pub enum FilterAgreement {
     /// The two are the same function.
@@ -29,26 +29,26 @@ pub struct TwinTexture {
     /// The frame under each optional clamp of the codes that changes it.
     clamped_codes: Vec<Pixels>,
     rounding: [f64; 3],
-    /// For each texel, beyond rounding.
+    /// The permitted error of each texel, in addition to `rounding`.
     slack: Vec<f32>,
 }
 
-/// One way to stray from the centre.
+/// One legal deviation from the exactly converted frame.
 #[derive(Clone, Copy)]
 pub struct Perturbation {
-    /// For each channel, from -1 to 1.
+    /// The fraction of the permitted error to add to each channel, from -1 to 1.
     lean: [f64; 3],
-    /// The axis and the bit of a texel's position that turn the lean round.
+    /// The axis and the bit of a texel's position that flip the sign of `lean`, which makes stripes.
     stripes: Option<(usize, u32)>,
-    /// Which of the frames under a clamp of the codes it starts from.
+    /// The index of the frame in `TwinTexture::clamped_codes` to start from, in place of the exact one.
     clamped_codes: Option<usize>,
     clamps_colour: bool,
-    /// This video leans against the others.
+    /// The video whose `lean` has the opposite sign to the others'.
     contrary: Option<usize>,
 }
 
 impl TwinTexture {
-    /// `sampling` may be a faulty one. `clamped` is the same on each picture with its codes clamped.
+    /// `sampling` may be a fault model. `clamped` is the same sampling of each copy of the picture with clamped codes.
     pub fn new(
         size: Size,
         sampling: Sampling,
@@ -60,7 +60,7 @@ impl TwinTexture {
         let share = match agreement {
             // The weights snap to a grid, which in a chroma plane is twice as coarse.
             FilterAgreement::Everywhere => 2.0 * 0.5f32.powi(accuracy.sub_texel_bits as i32),
-            // One texel's luma can meet another's chroma, which lies outside both colours.
+            // One texel's luma can combine with another's chroma, giving a colour outside the range of the two.
             FilterAgreement::WhereFlat => 2.0,
         };
         Self {
@@ -71,13 +71,13 @@ impl TwinTexture {
         }
     }
 
-    /// A sampler that gives `colour` wherever it is asked.
+    /// A texture that gives `colour` everywhere, with no permitted error.
     pub fn flat(size: Size, colour: [f64; 4]) -> Self {
         let centre = Pixels::from_fn(size, |_, _| colour);
         Self { centre, clamped_codes: Vec::new(), rounding: [0.0; 3], slack: vec![0.0; size.area()] }
     }
 
-    /// `video` is its place among the shader's videos.
+    /// The texture with `perturbation` applied. `video` is its index among the shader's videos.
     pub fn perturbed(&self, perturbation: Perturbation, video: usize) -> Pixels {
         let base = perturbation.clamped_codes.and_then(|index| self.clamped_codes.get(index)).unwrap_or(&self.centre);
         Pixels::from_fn(base.size, |x, y| {
@@ -113,13 +113,14 @@ impl Perturbation {
     pub const CENTRE: Self =
         Self { lean: [0.0; 3], stripes: None, clamped_codes: None, clamps_colour: false, contrary: None };
 
-    /// Each channel goes to its bounds separately, and half-way there, since a shader need not be monotonic.
+    /// The perturbations to render. Each channel goes to its bounds separately, and half-way there too, since a shader
+    /// need not be monotonic.
     pub fn all(videos: &[TwinTexture]) -> Vec<Self> {
         let leaning = |lean| Self { lean, ..Self::CENTRE };
         let ends = || [-1.0, 1.0];
         let corners = iproduct!(ends(), ends(), ends()).map(|lean| leaning(lean.into())).collect_vec();
         let inner = corners.iter().map(|corner| leaning(corner.lean.map(|end| end / 2.0)));
-        // Unequal, so that they do not cancel in a difference of two channels.
+        // The channels get unequal errors, so that these do not cancel in a difference of two channels.
         let striped = iproduct!(0..2, 0..STRIPE_BITS, ends()).map(|(axis, bit, end)| Self {
             stripes: Some((axis, bit)),
             ..leaning(if bit % 2 == 0 { [end, 0.6 * end, end] } else { [0.6 * end, end, 0.8 * end] })
@@ -137,7 +138,8 @@ pub fn converted(size: Size, sampling: Sampling) -> Pixels {
     Expectation::of_ycbcr(&[sampling], View::of_centres(size)).picture()
 }
 
-/// The reference's widest bounds at scattered places between texel centres, where the most terms are rounded.
+/// Each channel's rounding error: the reference's widest bounds at scattered points between texel centres, where the
+/// most terms are rounded.
 fn rounding(sampling: Sampling, accuracy: Accuracy) -> [f64; 3] {
     const PLACES: usize = 7;
     let view = View { uv: [0.013, 0.991], accuracy, ..View::of_centres(Size::new(PLACES as u32, PLACES as u32)) };
@@ -151,7 +153,7 @@ fn rounding(sampling: Sampling, accuracy: Accuracy) -> [f64; 3] {
     })
 }
 
-/// For each texel, the most that any channel differs within reach of it.
+/// For each texel, the largest difference in any channel from a texel within `REACH`.
 fn unevenness(picture: &Pixels) -> Vec<f32> {
     let (width, height) = (picture.size.width as usize, picture.size.height as usize);
     let near = |at: usize, length: usize| at.saturating_sub(REACH)..(at + REACH + 1).min(length);

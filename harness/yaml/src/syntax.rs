@@ -1,4 +1,4 @@
-//! The shapes that YAML values take, each knowing its place in the file.
+//! The shapes that YAML values take, each with its position in the file.
 
 use std::borrow::Cow;
 use std::fmt::{self, Display};
@@ -14,7 +14,7 @@ use serde_saphyr::{Location, Spanned};
 use chromacheck_core::model::words;
 
 const MAX_NESTING: usize = 32;
-/// Counted after aliases are expanded.
+/// The limit on parser events, counted after aliases are expanded.
 const MAX_EVENTS: usize = 1_000_000;
 
 /// A line and a column, both from 1.
@@ -49,7 +49,7 @@ impl Place {
 }
 
 impl Mistake {
-    /// With the source line, and a caret under the place.
+    /// Formats the mistake as an error that shows the source line, with a caret under the position.
     pub fn shown_in(&self, file: impl Display, text: &str) -> anyhow::Error {
         let Place(line, column) = self.place;
         let skipped = column.saturating_sub(120);
@@ -115,7 +115,7 @@ impl<'de, T: FromStr<Err: Display>> Deserialize<'de> for Parsed<T> {
     }
 }
 
-/// Which shape a value had. A scalar goes to `One` as text.
+/// Whether a value was written singly or as a list. A scalar is passed to `One` as text.
 enum Shape<One, List> {
     One(One),
     List(List),
@@ -127,7 +127,7 @@ impl<'de, One: Deserialize<'de>, List: Deserialize<'de>> Deserialize<'de> for Sh
     }
 }
 
-/// Unlike an untagged enum, this keeps the places and the messages of what lies inside.
+/// A visitor that dispatches on scalar, mapping or list. Unlike an untagged enum, it keeps inner positions and errors.
 struct ByShape<Scalar, Map, List, T> {
     scalar: fn(Scalar) -> T,
     map: fn(Map) -> T,
@@ -194,7 +194,7 @@ impl<'de, T: Deserialize<'de>> Deserialize<'de> for Many<T> {
 #[derive(Clone, Debug)]
 pub struct OrShort<Short, T>(pub T, PhantomData<Short>);
 
-/// Stands where no list may.
+/// The list type for positions where no list is allowed: deserialising it always fails.
 enum NoList {}
 
 impl<'de> Deserialize<'de> for NoList {
@@ -223,7 +223,7 @@ impl<'de> Deserialize<'de> for Arguments {
     }
 }
 
-/// At spaces outside quotes.
+/// Splits a command line at spaces outside quotes.
 pub fn split_arguments(line: &str) -> Result<Vec<String>, &'static str> {
     // A backslash is part of a Windows path far more often than it is an escape.
     let words = shell_words::split(&line.replace('\\', "\0")).map_err(|_| "a quote in the flags is never closed")?;

@@ -24,7 +24,7 @@ use crate::embedded::Embedded;
 #[derive(Clone, Copy, PartialEq)]
 pub enum Goldens {
     Read,
-    /// They are about to be written, so they may be missing.
+    /// Only find the goldens' paths: they are about to be written, so they may be missing.
     Locate,
 }
 
@@ -230,7 +230,7 @@ fn output(document: &CaseDocument, shown: &[bool]) -> Checked<Output> {
     match &document.output {
         Some(typed) if typed.eq_ignore_ascii_case("custom") => Ok(Output::Custom),
         Some(typed) => typed.parse().map(Output::Swizzle).map_err(|error| typed.place.mistake(error)),
-        // Nothing says how the shader combines them.
+        // The case does not say how the shader combines the shown images.
         None if shown.iter().filter(|&&shown| shown).count() > 1 => Ok(Output::Custom),
         None => Ok(Output::Swizzle(Swizzle::RGBA)),
     }

@@ -13,9 +13,9 @@ use chromacheck_core::model::Blob;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Excerpt {
-    /// Of the whole file.
+    /// The length of the whole file.
     pub length: u64,
-    /// By their offsets.
+    /// The parts that were kept, by byte offset.
     pub pieces: BTreeMap<u64, Blob>,
 }
 

@@ -14,9 +14,9 @@ use super::excerpt::{Excerpt, Ranges, Watched};
 
 #[derive(Debug)]
 pub enum Files {
-    /// With what has been read of each so far.
+    /// The file system, with a record of what has been read of each file so far.
     Disk(Mutex<BTreeMap<PathBuf, Reading>>),
-    /// By path, with no `.` in it, and `..` only at its start.
+    /// Files held in memory, keyed by their [`plain_path`].
     Memory(BTreeMap<PathBuf, Excerpt>),
 }
 
@@ -30,7 +30,7 @@ pub trait Stream: BufRead + Seek {}
 
 impl<T: BufRead + Seek> Stream for T {}
 
-/// Without `.`, and with `..` only at its start.
+/// Normalises `path` lexically: no `.`, and `..` only at its start.
 pub fn plain_path(path: &Path) -> PathBuf {
     let mut plain = PathBuf::new();
     for component in path.components() {
@@ -43,7 +43,7 @@ pub fn plain_path(path: &Path) -> PathBuf {
     plain
 }
 
-/// With `/` on every platform.
+/// The path as text, with `/` as the separator on every platform.
 pub fn path_text(path: &Path) -> String {
     path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }
@@ -96,7 +96,7 @@ impl Files {
         }
     }
 
-    /// For a file that may be far larger than the part of it that is wanted.
+    /// Opens a stream, for a file that may be far larger than the part that is wanted.
     pub fn open(&self, path: &Path) -> Result<Box<dyn Stream + '_>> {
         if let Some(bytes) = self.read_already(path) {
             return Ok(Box::new(Cursor::new(bytes)));
@@ -124,7 +124,7 @@ impl Files {
             .collect()
     }
 
-    /// All that the case file at `case` needs to be read again, and its path among them. None names the case's folder.
+    /// The case file's path, and every file needed to load it again. No path reveals the case's folder.
     pub fn snapshot(&self, case: &Path) -> Result<(PathBuf, BTreeMap<PathBuf, Excerpt>)> {
         let read = match self {
             Self::Memory(files) => return Ok((case.to_owned(), files.clone())),

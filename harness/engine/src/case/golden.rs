@@ -14,7 +14,7 @@ use super::image::Image;
 #[derive(Debug)]
 pub struct Golden {
     pub name: String,
-    /// Beside the case. `None` for a built-in golden.
+    /// The file's path beside the case. `None` for a built-in golden.
     pub path: Option<PathBuf>,
     /// `None` while goldens are being written.
     pub png: Option<Png>,
@@ -35,7 +35,7 @@ impl Golden {
         keys.iter().fold(template.to_owned(), |name, (key, value)| name.replace(key, value))
     }
 
-    /// Without reading it.
+    /// Finds the golden, beside the case or built in, without reading it.
     pub(super) fn locate(files: &Files, embedded: &Dir, folder: &Path, name: String) -> Self {
         let beside = folder.join(&name);
         let built_in = !files.exists(&beside) && embedded.contains(&name);

@@ -30,7 +30,7 @@ pub enum Content {
     File { name: Arc<str>, picture: Arc<Picture> },
 }
 
-/// A file is read once for a case, so its pictures are told apart without looking at their codes.
+/// A case reads each frame from a file only once, so such pictures are compared by pointer, not by content.
 impl PartialEq for Content {
     fn eq(&self, other: &Self) -> bool {
         match (self, other) {
@@ -66,13 +66,13 @@ impl Frame {
 }
 
 impl Image {
-    /// For a host that makes no mistake.
+    /// The Vulkan set-up for this image, with no deliberate host mistake.
     pub fn setup(&self) -> VideoSetup {
         let Frame { format, size, tiling, disjoint, layers, .. } = self.frame;
         VideoSetup { format, size, tiling, disjoint, arrayed: layers > 1, sampler: self.sampler, mistake: None }
     }
 
-    /// Two steps of a test's name: the frame, then the sampler state. What is rarely set appears only when it is.
+    /// Two segments of a test's name: the frame, then the sampler state. Rare settings appear only when they are set.
     pub fn name(&self) -> String {
         let Self { frame, sampler } = self;
         let when = |holds: bool, word: &str| if holds { format!("-{word}") } else { String::new() };
@@ -92,7 +92,7 @@ impl Image {
         .concat()
     }
 
-    /// Whether it sets something that the specification ignores in this state, and so repeats the image that does not.
+    /// Whether it sets something that the specification ignores in this state, and so duplicates another image.
     pub fn is_redundant(&self) -> bool {
         let Self { frame, sampler } = self;
         let halved = frame.format.halved();

@@ -13,14 +13,14 @@ use super::files::{path_text, plain_path};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Includes {
-    /// By their paths from the shader, which name no folder of the user's that the source does not.
+    /// Keyed by path relative to the shader. A key reveals no folder of the user's that the source does not name.
     pub files: BTreeMap<String, Blob>,
-    /// What stands for each flag that holds a path.
+    /// The portable replacement for each flag that holds a path.
     pub flags: BTreeMap<String, String>,
 }
 
 impl Includes {
-    /// Of a case that was read from disk.
+    /// Gathers the includes of a case that was read from disk.
     pub fn of(case: &Case) -> Self {
         let (mut includes, mut folders) = (Self::default(), Vec::new());
         let own = case.variants.iter().map(|variant| (&case.source, variant));
@@ -30,7 +30,7 @@ impl Includes {
         includes
     }
 
-    /// `folders` are the `-I` folders so far, which are numbered by their places.
+    /// `folders` are the `-I` folders seen so far; each is renamed `include/N` after its position.
     fn add(&mut self, source: &Source, typed: &[String], folders: &mut Vec<PathBuf>) {
         let Some(home) = source.folder.as_deref().map(resolved) else { return };
         let flags = anchor_paths(typed, source.working_folder.as_deref());
@@ -62,12 +62,12 @@ impl Includes {
         job
     }
 
-    /// Flags as they are typed in the shader's folder.
+    /// `flags` with their paths rewritten for a compiler that runs in the shader's folder.
     pub fn placed(&self, flags: &[String]) -> Vec<String> {
         flags.iter().map(|flag| self.flags.get(flag).unwrap_or(flag).clone()).collect()
     }
 
-    /// Flags as they are typed where the shader's folder is `folder`.
+    /// `flags` with their paths rewritten for a compiler that runs where the shader's folder is `folder`.
     pub fn placed_below(&self, folder: &str, flags: &[String]) -> Vec<String> {
         let below = |placed: &String| {
             let (prefix, path) =
@@ -78,14 +78,14 @@ impl Includes {
     }
 }
 
-/// A link to a file keeps its own name, since that is what the source calls it.
+/// Canonicalises `path`, except that a link to a file keeps its own name, since the source includes it by that.
 fn resolved(path: &Path) -> PathBuf {
     let in_real_folder = || Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?));
     let real = if path.is_file() { in_real_folder() } else { path.canonicalize().ok() };
     real.unwrap_or_else(|| plain_path(path))
 }
 
-/// Where `path` goes, seen from the shader's folder: from whichever folder reaches it with the fewest `..`.
+/// The portable form of `path`, relative to the shader: via whichever folder reaches it with the fewest `..`.
 fn place(path: &Path, home: &Path, folders: &[PathBuf]) -> PathBuf {
     let numbered = folders.iter().enumerate().map(|(at, folder)| (folder.as_path(), format!("include/{}", at + 1)));
     let routes = [(home, String::new())].into_iter().chain(numbered).filter_map(|(folder, stand_in)| {

@@ -20,7 +20,7 @@ use super::image::{Content, Frame, Image};
 use super::name_part;
 
 const MAX_LAYERS: u32 = 64;
-/// Of all the frames that one case reads from files.
+/// The limit on the total size of the frames that one case reads from files.
 const MAX_FILE_TEXELS: usize = 1 << 29;
 
 /// One value of one key.
@@ -55,7 +55,7 @@ fn axis<T>(values: &Option<Many<T>>, setting: impl Fn(&T) -> Setting) -> Axis {
     axis_of_lists(values, |value| vec![setting(value)])
 }
 
-/// For a key whose one value can stand for several.
+/// Like [`axis`], for a key where one written value can expand to several settings.
 fn axis_of_lists<T>(values: &Option<Many<T>>, settings: impl Fn(&T) -> Vec<Setting>) -> Axis {
     let placed = |at: &At<T>| settings(at).into_iter().map(|value| At { value, place: at.place }).collect::<Axis>();
     values.iter().flat_map(|many| &many.0).flat_map(placed).collect()
@@ -69,7 +69,7 @@ fn sitings(document: &SitingDocument) -> Vec<Setting> {
     itertools::iproduct!(along(&document.x), along(&document.y)).map(|pair| Setting::Siting(pair.into())).collect()
 }
 
-/// The keys that are set. Those that a pipeline depends on come first, so that the tests which share one are neighbours.
+/// An axis for each key that is set. Keys that affect the pipeline come first, so tests that share one are adjacent.
 pub fn axes(frame: &Option<FrameDocument>, sampler: &Option<SamplerDocument>) -> Checked<Vec<Axis>> {
     let (no_frame, no_sampler) = Default::default();
     let (frame, sampler) = (frame.as_ref().unwrap_or(&no_frame), sampler.as_ref().unwrap_or(&no_sampler));
@@ -115,7 +115,7 @@ struct Reading {
     alignment: Option<Alignment>,
 }
 
-/// Settings gathered, with the later in place of the earlier.
+/// An image's settings as they are gathered; a later one overrides an earlier one.
 #[derive(Default)]
 struct Draft {
     reading: Reading,
@@ -130,7 +130,7 @@ struct Draft {
     chroma_filter: Option<Filter>,
     size_place: Option<Place>,
     layer_place: Option<Place>,
-    /// Of a key that means something only beside `file`.
+    /// The position of a key that is valid only together with `file`.
     file_key_place: Option<Place>,
 }
 
@@ -280,7 +280,7 @@ impl Reading {
     }
 }
 
-/// What a decoder would hand over for these planes: NV12 for 8-bit 4:2:0.
+/// The two-plane format that a decoder would output for this planar one: NV12 for 8-bit 4:2:0.
 fn two_plane_form(planar: Format) -> Format {
     let alike = |format: &Format| {
         (format.packing(), format.halved(), format.bits()) == (Packing::TwoPlanes, planar.halved(), planar.bits())

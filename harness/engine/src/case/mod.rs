@@ -1,4 +1,4 @@
-//! YAML to checked cases to tests.
+//! Loads YAML into checked cases, and expands those into tests.
 
 mod check;
 mod excerpt;
@@ -49,23 +49,23 @@ pub struct Case {
     /// The user's own vertex stage, and what compiles it.
     pub vertex: Option<(Source, Variant)>,
     pub variants: Vec<Variant>,
-    /// Whether it chooses its own flag sets.
+    /// Whether the case sets `options`, and so chooses its own flag sets.
     pub names_options: bool,
     pub scenarios: Arc<[Scenario]>,
     pub binding_spec: BindingSpec,
     /// For each of the binding spec's images, whether the output shows it.
     pub shown: Vec<bool>,
     pub output: Output,
-    /// For the draw that comes first, in place of the binding spec's.
+    /// The descriptor model of the earlier (`after`) draw, overriding the one in `binding_spec`.
     pub earlier_descriptors: Option<DescriptorModel>,
     pub host_mistake: Option<HostMistake>,
-    /// Each define is set on a device that has what stands beside it.
+    /// Defines, each set only on a device that has the extensions and features paired with it.
     pub optional: Vec<(Needs, String)>,
-    /// Whether to render a module that fetches, gathers or offsets.
+    /// Whether to render a module even if it fetches, gathers or offsets, which can crash a driver.
     pub execute: bool,
 }
 
-/// What the shader makes of the sample.
+/// How the shader's output relates to the sampled colour.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Output {
     Swizzle(Swizzle),

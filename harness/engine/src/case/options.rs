@@ -1,4 +1,4 @@
-//! What a case says in YAML, said on a command line.
+//! Command-line equivalents of a case's YAML keys.
 
 use std::path::Path;
 use std::str::FromStr;
@@ -38,7 +38,7 @@ pub struct ImageOptions {
 }
 
 impl ImageOptions {
-    /// `pattern` is for when the options name no content.
+    /// `pattern` is the default, used when the options give neither a pattern nor a frame file.
     pub fn image(&self, pattern: Pattern) -> Result<Image> {
         let settings = [
             self.format.map(Setting::Format),

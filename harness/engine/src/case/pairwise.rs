@@ -8,7 +8,7 @@ use chromacheck_core::model::{ColourModel, Filter, Range, SamplerState, Siting};
 
 use super::{Case, Frame, Image, Scenario};
 
-/// A format of each layout, each with a state that the others lack.
+/// One format of each memory layout, each with a different sampler state.
 const STATES: [(&str, ColourModel, Range, Siting, Filter); 6] = [
     ("nv12", ColourModel::Bt601, Range::Full, Siting::Midpoint, Filter::Linear),
     ("nv21", ColourModel::YcbcrIdentity, Range::Narrow, Siting::Cosited, Filter::Nearest),
@@ -18,7 +18,7 @@ const STATES: [(&str, ColourModel, Range, Siting, Filter); 6] = [
     ("yuv444p16", ColourModel::Bt709, Range::Narrow, Siting::Cosited, Filter::Nearest),
 ];
 
-/// Further cases of the same name: one with the flag sets, and one with the states.
+/// Two more cases of the same name: one crossed with the flag sets, and one with [`STATES`].
 pub fn crossings(case: &Case) -> Vec<Case> {
     let options = Preset::ALL.iter().filter(|&&option| option != Preset::Default && !case.names_options);
     let flagged = itertools::iproduct!(&case.variants, options)

@@ -1,4 +1,4 @@
-//! A case's matrix, expanded.
+//! Expands a case's matrix into scenarios.
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
@@ -23,15 +23,15 @@ pub const MAX_TESTS: usize = 2_000_000;
 pub struct Scenario {
     pub name: String,
     pub images: Vec<Image>,
-    /// What the same shader draws first.
+    /// The images that the same shader draws first, from the case's `after`.
     pub earlier: Option<Vec<Image>>,
-    /// What the driver is given in place of `images`.
+    /// The images that the driver is given in place of `images`, to inject a fault.
     pub injected: Option<Vec<Image>>,
     pub target: Target,
     pub golden: Option<Arc<Golden>>,
 }
 
-/// Whose key an axis is.
+/// The section of the case that an axis comes from.
 #[derive(Clone, Copy, PartialEq)]
 enum Owner {
     Case,
@@ -152,7 +152,7 @@ impl Scenario {
         self.golden.as_deref().filter(|_| self.images.iter().all(fits_a_png))
     }
 
-    /// Whether another point of a full matrix tests the very same.
+    /// Whether another point of a full matrix tests exactly the same thing.
     pub fn is_redundant(&self) -> bool {
         self.images.iter().any(Image::is_redundant) || self.earlier.as_ref() == Some(&self.images)
     }

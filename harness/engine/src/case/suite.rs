@@ -24,7 +24,7 @@ use crate::embedded::Embedded;
 const MAX_TESTS: usize = 5_000_000;
 
 words! {
-    /// Each holds the one before it.
+    /// The built-in suites. Each includes the one before it.
     pub enum BuiltIn as "suite" {
         Smoke = "smoke",
         Core = "core",
@@ -50,7 +50,7 @@ pub struct Suite {
     pub built_in: Option<BuiltIn>,
     /// What the cases were read from.
     pub sources: Vec<Arc<CaseSource>>,
-    /// The versions that are tested beside their compilers, as `slangc@2025.1`.
+    /// Extra compiler versions to test beside the default ones, such as `slangc@2025.1`.
     pub versions: Vec<(String, CompilerKind)>,
 }
 
@@ -61,7 +61,7 @@ pub struct CaseSource {
     /// The start of its tests' names.
     pub name: String,
     pub files: Files,
-    /// By the names of its cases, once it has left the disk.
+    /// Each case's included files, by case name. Filled in by [`Self::snapshot`].
     pub includes: BTreeMap<String, Includes>,
 }
 
@@ -75,12 +75,12 @@ fn name_of(relative: &Path) -> String {
 }
 
 impl CaseSource {
-    /// Whether the name of a case or a test may be one of its own.
+    /// Whether the case or test called `name` may come from this file.
     pub fn may_hold(&self, name: &str) -> bool {
         name.strip_prefix(&self.name).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
     }
 
-    /// The same in memory, needing nothing of this machine. `cases` hold those that were read from it.
+    /// An in-memory copy that needs nothing on this machine. `cases` must include those loaded from this file.
     pub fn snapshot(&self, cases: &[Case]) -> Result<Self> {
         let (path, files) = self.files.snapshot(&self.path)?;
         let mut includes = self.includes.clone();

@@ -1,3 +1,5 @@
+//! Tests of loading, expanding and writing cases.
+
 use std::path::Path;
 
 use itertools::Itertools;

@@ -13,13 +13,13 @@ use chromacheck_yaml::syntax::{Arguments, At, Checked, Many, Place};
 
 use super::name_part;
 
-/// Longer flags are cut short in a test's name, and told apart by a digest.
+/// Longer flags are truncated in a test's name, and told apart by a digest.
 const MAX_FLAGS_LABEL: usize = 40;
 
-/// A compiler with its flags, and what the case says of it.
+/// A compiler with its flags, and what the case requires and expects of it.
 #[derive(Clone, Debug)]
 pub struct Variant {
-    /// Its step in a test's name: `dxc`, or `slangc+O0`.
+    /// Its segment of a test's name: `dxc`, or `slangc+O0`.
     pub label: String,
     /// The installed compiler's name: `slangc`, or `slangc@2025.1`.
     pub compiler: String,
@@ -33,21 +33,21 @@ pub struct Variant {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Presence {
     Required,
-    /// Without this compiler there are no such tests.
+    /// The tests are dropped if this compiler is not installed.
     IfInstalled,
 }
 
 /// What a case declares will happen. The default is that all is well.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Expect {
-    /// VUIDs.
+    /// The VUIDs that the case breaks on purpose.
     pub rules: Vec<&'static str>,
     pub fault: Option<Fault>,
     pub compile_error: bool,
 }
 
 impl Variant {
-    /// With nothing declared.
+    /// A variant with no requirements or expectations.
     pub fn new(compiler: String, build: Build) -> Self {
         let flags = build.flags.iter().chain(&build.defines).map(|flag| flag.trim_start_matches('-')).join("_");
         let parts = [
@@ -78,7 +78,7 @@ impl Variant {
         Some(Self { label, build, ..self.clone() })
     }
 
-    /// The same, under another installed version of its compiler.
+    /// This variant with another installed version of its compiler.
     pub fn with_compiler(&self, compiler: &str) -> Self {
         let label = self.label.replacen(&self.compiler, &name_part(compiler), 1);
         Self { label, compiler: compiler.to_owned(), presence: Presence::Required, ..self.clone() }

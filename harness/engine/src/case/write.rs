@@ -18,13 +18,13 @@ pub struct FileNames<'a> {
     /// `None` writes the source into the YAML, which cannot hold a SPIR-V binary.
     pub shader: Option<&'a str>,
     pub vertex: Option<&'a str>,
-    /// For a frame that is no pattern: a raw file that holds `frame::pack` of its picture.
+    /// Names the raw file for a frame that is not a pattern. The file holds `frame::pack` of its picture.
     pub frame: &'a dyn Fn(&Frame) -> String,
     /// `None` leaves the expected picture to the reference.
     pub golden: Option<&'a str>,
 }
 
-/// Each of the case's variants with one scenario.
+/// The YAML for all of the case's variants, with one scenario.
 pub fn yaml(case: &Case, scenario: &Scenario, files: &FileNames) -> String {
     let Case { binding_spec, .. } = case;
     let defines = shared_defines(case);
@@ -110,7 +110,7 @@ impl Node {
         (!empty.contains(&self)).then_some(self)
     }
 
-    /// A mapping with one entry is written as that entry's value.
+    /// A mapping whose only entry is `key` is written as that entry's value.
     fn shortened(self, key: &str) -> Self {
         match self {
             Self::Map(mut entries) if entries.len() == 1 && entries[0].0 == key => entries.remove(0).1,
@@ -158,7 +158,7 @@ fn shader(source: &Source, file: Option<&str>) -> [Entry; 5] {
     ]
 }
 
-/// Those that every build starts with. Written for the whole case, they stay out of the tests' names.
+/// The defines that every build starts with. Written once for the whole case, they stay out of the tests' names.
 fn shared_defines(case: &Case) -> &[String] {
     let variants = case.variants.iter().chain(case.vertex.iter().map(|(_, variant)| variant));
     let shared = variants.map(|variant| &variant.build.defines[..]).reduce(|shared, defines| {
@@ -234,7 +234,7 @@ struct Setting {
     section: &'static str,
     key: &'static str,
     value: Node,
-    /// It is seldom set, and has its default.
+    /// Whether the key can be omitted: it is seldom set, and has its default value.
     goes_unsaid: bool,
 }
 
@@ -281,7 +281,8 @@ fn section(settings: &[Setting], name: &str, is_wanted: impl Fn(&Setting) -> boo
     wanted.map(|setting| (setting.key, Some(setting.value.clone()))).collect::<Node>().filled()
 }
 
-/// A change applies to every image, so it is what they all have afterwards and some lacked before.
+/// The keys for `after` or `inject`. They apply to every image, so they are the settings that all images have
+/// afterwards and some lacked before.
 fn changes(before: &[Image], after: &[Image], files: &FileNames) -> Node {
     let [before, after] = [before, after].map(|images| images.iter().map(|it| settings(it, files)).collect_vec());
     let is_in_all = |images: &[Vec<Setting>], setting: &Setting| images.iter().all(|image| image.contains(setting));

@@ -18,7 +18,7 @@ const READABLE_CHARACTERS: usize = 48;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum ImagePolicy {
-    /// Of every test that does not pass.
+    /// Save the images of every test that does not pass.
     #[default]
     Failed,
     All,
@@ -30,7 +30,7 @@ pub struct Artifacts {
 }
 
 impl Artifacts {
-    /// Gives `relative` back.
+    /// Writes the file and returns `relative`.
     fn write(&self, relative: String, bytes: &[u8]) -> Result<String> {
         let path = self.folder.join(&relative);
         let written =
@@ -39,7 +39,7 @@ impl Artifacts {
         Ok(relative)
     }
 
-    /// Named by its contents, so that tests share it.
+    /// Writes a file named by the digest of its contents, so that tests share it.
     fn write_once(&self, folder: &str, extension: &str, contents: &Blob) -> Result<String> {
         let relative = format!("{folder}/{}.{extension}", contents.short_digest());
         let is_there = self.folder.join(&relative).metadata().is_ok_and(|file| file.len() == contents.len() as u64);

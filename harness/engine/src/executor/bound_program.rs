@@ -1,4 +1,4 @@
-//! One program on one device: from a scenario to requests, and from their pixels to an ending.
+//! A program bound to one device: turns a scenario into render requests, and their pixels into an `Ending`.
 
 use std::sync::Arc;
 
@@ -27,7 +27,7 @@ pub struct BoundProgram<'a> {
     pub device: &'a DeviceInfo,
 }
 
-/// One draw of a scenario, as it ought to be.
+/// One draw of a scenario, with the images as declared, before any fault is injected.
 pub struct Pass<'a> {
     pub scenario: &'a Scenario,
     pub images: &'a [Image],
@@ -66,7 +66,7 @@ impl<'a> BoundProgram<'a> {
         }
     }
 
-    /// The inner error is the ending of a test that gets no further.
+    /// Builds the render requests for a scenario. The inner error ends a test that cannot be rendered.
     pub fn stage<'s>(
         &self,
         scenario: &'s Scenario,
@@ -113,7 +113,7 @@ impl<'a> BoundProgram<'a> {
         Self::new(&control::PROGRAM, device).expect("the control can be planned")
     }
 
-    /// Converts the image with the control, as an application's first pass would.
+    /// Converts the image to RGBA with the control shader, as an application's first pass would.
     fn first_pass(
         &self,
         index: usize,
@@ -135,7 +135,7 @@ impl<'a> BoundProgram<'a> {
         Feed::Texture(feeds::texture(pixels, &image.frame, self.plan.arrayed()[index], filter, self.device))
     }
 
-    /// With the channels that the shader does not write made opaque black.
+    /// The rendered pixels, with the channels that the shader does not write taken from opaque black.
     pub fn pixels(&self, rendered: Rendered) -> Result<Pixels, Ending> {
         let mut pixels = match rendered.outcome {
             RenderOutcome::Pixels(pixels) => pixels,
@@ -164,7 +164,7 @@ impl<'a> BoundProgram<'a> {
         View { size: target.size, uv: target.uv, output: swizzle.first(self.plan.channels()), accuracy }
     }
 
-    /// One for each image.
+    /// The reference's model of how each image is sampled.
     pub fn samplings<'p>(&self, pass: &'p Pass) -> Vec<Sampling<'p>> {
         let sampling = |(index, image): (usize, &Image)| {
             let explicit = match self.program.access[index] {
@@ -214,7 +214,7 @@ impl<'a> BoundProgram<'a> {
             Expectation::of_ycbcr(&[sampling], View::of_centres(image.frame.size)).picture()
         };
         let textures: Vec<_> = self.samplings(pass).into_iter().zip(pass.images).map(converted).collect();
-        // A linear filter shows any slip in the coordinates, even one within a texel that moves only nearest chroma.
+        // A linear filter exposes any coordinate error, even a sub-texel one that would move only nearest chroma.
         let feed = |(index, pixels)| self.texture_feed(index, &pass.images[index], pixels, Filter::Linear);
         let request =
             self.plan.request(&textures.iter().enumerate().map(feed).collect::<Vec<_>>(), &pass.scenario.target);
@@ -229,7 +229,7 @@ pub struct Twin {
 }
 
 impl Twin {
-    /// Against the CPU's model of ordinary sampling.
+    /// Compares `pixels` with the CPU's model of ordinary RGBA sampling.
     pub fn compare(&self, pixels: &Pixels) -> Comparison {
         let images: Vec<_> = self.shown.iter().collect();
         Comparison::of(&Comparator { expectation: Expectation::of_rgba(&images, self.view), golden: None }, pixels)

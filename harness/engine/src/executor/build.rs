@@ -47,7 +47,7 @@ impl Executor<'_> {
         self.compilers.compiler(&variant.compiler).map_or("unknown".to_owned(), |compiler| compiler.version)
     }
 
-    /// The job with the defines that this device earns, and all that it then needs of the device.
+    /// The compile job with the `optional` defines that this device supports, and what it then needs of the device.
     pub(super) fn job_for(&self, case: &Case, variant: &Variant) -> (CompileJob, Needs) {
         let (mut job, mut needs) = (variant.job(&case.source), variant.needs.clone());
         for (more, define) in case.optional.iter().filter(|(more, _)| self.driver.device.lacks_needs(more).is_none()) {
@@ -104,7 +104,7 @@ impl Executor<'_> {
         let spirv = match &compiled.outcome {
             CompileOutcome::Module(spirv) => spirv,
             CompileOutcome::Rejected => return Err(Ending::Rejected(told())),
-            // No compiler of ours made ready SPIR-V, so none can be blamed for it.
+            // The user supplied this SPIR-V ready-made, so no compiler can be blamed for it.
             CompileOutcome::Invalid { .. }
                 if job.build.kind == CompilerKind::Spirv && job.build.spirv_opt.is_none() =>
             {

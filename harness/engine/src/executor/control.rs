@@ -1,4 +1,4 @@
-//! The plainest shader that samples a YCbCr image.
+//! The control: the simplest shader that samples a YCbCr image.
 
 use std::sync::LazyLock;
 
@@ -16,7 +16,7 @@ pub static PROGRAM: LazyLock<Program> = LazyLock::new(|| {
     Program::plain(&shader, None, &binding_spec, Output::Swizzle(Swizzle::RGBA)).expect("the control has one texture")
 });
 
-/// One image alone, and what was drawn before it.
+/// The control's scenario: a single image, optionally drawn after `earlier`.
 pub fn scenario(image: &Image, earlier: Option<&Image>, target: Target) -> Scenario {
     let flat = |image: &Image| vec![Image { frame: Frame { layers: 1, layer: 0, ..image.frame.clone() }, ..*image }];
     Scenario::new(flat(image), earlier.map(flat), None, target)

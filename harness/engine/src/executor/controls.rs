@@ -1,4 +1,4 @@
-//! The controls that blame calls for. Each test fetches its own, so its verdict is the same in any company.
+//! Runs the controls that blame asks for. Each test runs its own, so its verdict does not depend on other tests.
 
 use itertools::Itertools;
 
@@ -121,7 +121,7 @@ impl Controls for ControlRunner<'_, '_> {
         twin.unwrap_or(ControlResult::Nothing)
     }
 
-    /// A split pair will do: with an RGBA texture it is legal.
+    /// A build with a separate image and sampler counts too, since that is legal with an RGBA texture.
     fn other_build_that_is_right(&mut self) -> Option<OtherBuild> {
         let (pass, isolation) = (self.pass?, self.executor.isolation);
         let is_right = |(_, program): &(Variant, Program)| {

@@ -1,4 +1,4 @@
-//! Judging `output: custom`: the same module on RGBA twin textures for its videos says what it may draw.
+//! Judges `output: custom`. The same module, run on RGBA twins of its YCbCr images, shows what it may draw.
 
 use std::sync::Arc;
 
@@ -19,12 +19,12 @@ use super::program::Access;
 use super::render_worker::{Isolation, RenderWorker};
 use crate::verdict::Ending;
 
-/// The faults nearest to the picture get the many renders that bounds take.
+/// Computing a fault's bounds takes many renders, so only this many of the closest faults get them.
 const MOST_SUSPECTS: usize = 4;
 
 pub struct Judgement {
     pub ending: Ending,
-    /// `None` when the twin gave no picture.
+    /// The bounds that the picture was judged against. `None` when the twin gave no picture.
     pub permitted: Option<Envelope>,
     pub warning: Option<String>,
 }
@@ -106,7 +106,7 @@ impl Twins<'_, '_> {
         TwinTexture::new(frame.size, sampling, clamped, agreement, self.bound.view(self.pass.scenario.target).accuracy)
     }
 
-    /// No conversion takes part, so even a module that breaks a rule leaves the worker sound.
+    /// Renders the twin. It uses no YCbCr conversion, so even a module that breaks a rule can share a worker.
     fn draw(&mut self, textures: impl Iterator<Item = Pixels>) -> Result<Pixels, Stop> {
         let Self { bound, pass, .. } = *self;
         let feed = |(video, texture)| bound.texture_feed(video, &pass.images[video], &texture, Filter::Linear);
@@ -136,7 +136,7 @@ impl Twins<'_, '_> {
         Ok(Envelope::new(centre, &lawful, contrasts))
     }
 
-    /// Why a picture with no wrong pixel proves nothing.
+    /// Why the test is inconclusive although no pixel is wrong, if it is.
     fn doubt(&self, twin: &Envelope, contrasts: &[Spread]) -> Option<String> {
         self.bound.program.shown.iter().enumerate().find_map(|(video, shown)| {
             let showing = twin.showing(&contrasts[video]);
@@ -197,7 +197,7 @@ impl Twins<'_, '_> {
         Ok(Diagnosis::best_of(fits).or_else(unwritten).unwrap_or(Diagnosis::UNEXPLAINED))
     }
 
-    /// The few mistakes that come nearest to the picture, and much nearer than the truth does.
+    /// The few fault models that come closest to the picture, and much closer than correct sampling does.
     fn suspects(&mut self, videos: &[TwinTexture], pixels: &Pixels) -> Result<Vec<Suspect>, Stop> {
         let Self { bound, pass, .. } = *self;
         let sizes = pass.images.iter().map(|image| image.frame.size).collect_vec();
@@ -241,7 +241,7 @@ struct Suspect {
     error: f64,
 }
 
-/// What a driver sees that clamps luma, chroma or both after narrow-range expansion.
+/// The picture as seen by a driver that clamps luma, chroma or both after narrow-range expansion.
 fn within_nominal_range(picture: &Picture, [luma, chroma]: [bool; 2]) -> Picture {
     let shift = picture.format().bits() - 8;
     Picture::from_fn(picture.format(), picture.size(), |channel, x, y| {

@@ -16,7 +16,7 @@ use chromacheck_process::{Death, Worker, worker_command};
 use super::resets::Resets;
 use super::serve::{Batch, Open, Opened};
 
-/// The loader's variables for the drivers to use in place of the system's: today's, then the older one.
+/// The loader's variables that override the system's drivers: the current name, then the deprecated one.
 const DRIVER_VARIABLES: [&str; 2] = ["VK_DRIVER_FILES", "VK_ICD_FILENAMES"];
 const LONGEST_START: Duration = Duration::from_secs(30);
 const SOFTWARE_DRIVERS: [&str; 2] = ["lavapipe", "swiftshader"];
@@ -64,7 +64,7 @@ struct DriverLoader {
 }
 
 impl DriverLoader {
-    /// The outer error is a driver that crashed or hung, the inner one what the loader or the driver said.
+    /// The outer error is a driver that crashed or hung; the inner one is an error from the loader or the driver.
     fn start(&self, device: Option<usize>) -> Result<(Worker, Opened)> {
         let mut command = worker_command("render")?;
         command.envs(self.environment.iter().cloned());
@@ -90,7 +90,7 @@ impl DriverLoader {
 #[derive(Clone, Debug)]
 pub struct Driver {
     pub device: DeviceInfo,
-    /// Nobody asked for it: there is no GPU.
+    /// Whether this software driver was chosen only because there is no GPU.
     pub is_fallback: bool,
     loader: DriverLoader,
     teardown: Arc<Mutex<Vec<LayerMessage>>>,
@@ -106,7 +106,7 @@ impl Driver {
         }
     }
 
-    /// One of each kind, from the workers that have been retired.
+    /// The validation messages that retired workers gave on closing the device, one for each message id.
     pub fn teardown_messages(&self) -> Vec<String> {
         self.teardown
             .lock()
@@ -130,7 +130,7 @@ impl Driver {
         Ok(worker)
     }
 
-    /// What makes another program's loader find this driver and the layers.
+    /// The environment variables that make another program's Vulkan loader find this driver and the layers.
     pub fn variables(&self) -> &[(&'static str, PathBuf)] {
         &self.loader.environment
     }
@@ -163,7 +163,7 @@ impl<'a> Finder<'a> {
             ("VK_ADD_LAYER_PATH", std::env::join_paths(all).map_or(folder, PathBuf::from))
         });
         let options = InstanceOptions { loader: toolchain.vulkan_loader(), validation };
-        // A short limit for tests is no reason to doubt a driver that takes a moment to load.
+        // A short test time-out must not reject a driver that is slow to load.
         let timeout = timeout.clamp(Duration::from_secs(5), LONGEST_START);
         Self {
             toolchain,
@@ -192,7 +192,7 @@ impl<'a> Finder<'a> {
         self.system.clone().drivers()
     }
 
-    /// A device of another machine: enough to make its requests, but not to render them.
+    /// A driver for another machine's device: enough to build its requests, but not to render them.
     pub fn absent(&self, device: DeviceInfo) -> Driver {
         Driver { device, loader: self.system.clone(), is_fallback: false, teardown: Arc::default() }
     }
@@ -202,7 +202,7 @@ impl<'a> Finder<'a> {
         SOFTWARE_DRIVERS.into_iter().flat_map(|name| self.of_driver(Path::new(name)).unwrap_or_default())
     }
 
-    /// At least one device, each able to sample YCbCr.
+    /// The devices to test: at least one, each able to sample YCbCr.
     pub fn choose(&self, choice: &DriverChoice) -> Result<Vec<Driver>> {
         let wanted = choice.device.as_deref().map(str::trim);
         ensure!(wanted != Some(""), "--device is empty: name a device, or leave the option out");
@@ -263,7 +263,7 @@ fn among(mut drivers: Vec<Driver>, wanted: Option<&str>) -> Result<Vec<Driver>> 
     Ok(vec![drivers.swap_remove(position)])
 }
 
-/// Of the one device that `text` names.
+/// The index of the one device that `text` names.
 pub fn position_of(drivers: &[Driver], text: &str) -> Result<usize> {
     let listing = drivers
         .iter()

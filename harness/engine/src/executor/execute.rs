@@ -19,7 +19,7 @@ use crate::case::{Output, Test};
 use crate::results::{BuildRecord, Status, TestResult};
 use crate::verdict::{Conclusion, Ending, Observation, blame, conclude};
 
-/// What older validation layers call the rules on shader access.
+/// The VUID suffixes that older validation layers use for the rules on shader access.
 const FORMER_RULE_NUMBERS: [&str; 5] = ["-06550", "-06551", "-10715", "-10716", "-10717"];
 
 pub struct Finished {
@@ -28,7 +28,7 @@ pub struct Finished {
     pub results: Vec<TestResult>,
 }
 
-/// What came of rendering one test.
+/// The result of rendering and judging one test.
 struct Rendering<'a> {
     ending: Ending,
     /// The draw that the ending is about, and its picture if it gave one.
@@ -36,7 +36,7 @@ struct Rendering<'a> {
     messages: Vec<LayerMessage>,
     predicted: Vec<&'static str>,
     unexplained_death: Option<String>,
-    /// What judged a custom output.
+    /// The bounds, from twin renders, that a custom output was judged against.
     twin: Option<Envelope>,
     warning: Option<String>,
 }
@@ -56,7 +56,7 @@ impl From<Ending> for Rendering<'_> {
 }
 
 impl Executor<'_> {
-    /// `tests` are of one case and one variant. Fails only when the driver cannot be started or a file cannot be written.
+    /// `tests` share one case and variant. Fails only when the driver cannot be started or a file cannot be written.
     pub(super) fn execute(&self, tests: &[Test], renderer: &mut RenderWorker) -> Result<Finished> {
         let started = Instant::now();
         let Test { case, variant, .. } = tests[0];
@@ -104,7 +104,7 @@ impl Executor<'_> {
         let mut frames = Frames::default();
         let staged: Vec<_> =
             tests.iter().map(|test| bound.stage(test.scenario, &mut frames, renderer)).try_collect()?;
-        // After undefined behaviour, nothing else that a worker says can be trusted.
+        // After undefined behaviour, a worker's later results cannot be trusted.
         let isolation = if bound.program.broken().is_empty() { self.isolation } else { Isolation::Alone };
         let mut drawn =
             renderer.draw(&staged.iter().flatten().map(|staged| &staged.job).collect_vec(), isolation)?.into_iter();
@@ -129,7 +129,7 @@ impl Executor<'_> {
         let observation = Observation { ending: rendering.ending, broken, unpredicted };
         let Conclusion { status, message, message_without_rules } = conclude(&observation, &variant.expect);
         let pass = rendering.pass.as_ref().map(|(pass, _)| pass);
-        // A fault that the harness injects is nobody's.
+        // Nobody is to blame for a fault that the harness injects.
         let is_blamed = status != Status::Pass && scenario.injected.is_none();
         let blamed = is_blamed
             .then(|| blame(&observation, &mut ControlRunner { executor: self, renderer, test, program, pass }))
@@ -171,7 +171,7 @@ impl Executor<'_> {
     }
 }
 
-/// That of the first draw that is not right, or else of the last.
+/// Judges a test's draws, and returns the first that is not right, or else the last.
 fn rendering<'t>(
     bound: BoundProgram,
     Staged { mut passes, job }: Staged<'t>,

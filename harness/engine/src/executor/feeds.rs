@@ -1,4 +1,4 @@
-//! Frames as a driver takes them.
+//! Frames packed into the bytes that are uploaded to a driver.
 
 use std::collections::VecDeque;
 use std::sync::Arc;

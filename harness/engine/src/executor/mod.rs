@@ -1,4 +1,4 @@
-//! Carrying tests out: scheduling, supervised workers, and each test's way from source to result.
+//! Executes tests: scheduling, supervised workers, and each test's path from source to result.
 
 mod artifacts;
 mod bound_program;
@@ -42,7 +42,7 @@ pub struct Executor<'a> {
     pub artifacts: Option<&'a Artifacts>,
     pub timeout: Duration,
     pub isolation: Isolation,
-    /// Found when blame first asks for it.
+    /// A different driver to cross-check with, found when blame first asks for it.
     second_driver: OnceLock<Option<Driver>>,
 }
 

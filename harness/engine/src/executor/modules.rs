@@ -1,4 +1,4 @@
-//! Where a run gets its SPIR-V, and all that it can ask for.
+//! Where a run gets its SPIR-V, and the compile jobs that it can ask for.
 
 use std::sync::Arc;
 
@@ -11,18 +11,18 @@ use super::program::Loaded;
 use crate::case::{Case, Variant};
 use crate::results::CompilerRecord;
 
-/// Every combination of them is compiled ahead.
+/// A limit is needed because every combination of `optional` defines is compiled ahead.
 const MAX_OPTIONAL_DEFINES: usize = 8;
 
-/// The real compilers, or what they made earlier.
+/// A source of SPIR-V: the real compilers, or a pack of their earlier output.
 pub trait Modules: Sync {
-    /// The error gives the cure.
+    /// Looks up a compiler. The error tells the user how to get a missing one.
     fn compiler(&self, name: &str) -> Result<CompilerRecord>;
 
     /// `case` is the name of the case that the job is for.
     fn compile(&self, case: &str, job: &CompileJob) -> Arc<Compiled>;
 
-    /// Lets each job over which a compiler crashed or hung be tried again.
+    /// Forgets compiler crashes and hangs, so that those jobs are tried again.
     fn forget_deaths(&self) {}
 }
 
@@ -55,7 +55,7 @@ pub(super) fn restore_names(modules: &dyn Modules, case: &str, job: &CompileJob,
     }
 }
 
-/// Each job that the tests of one variant can start from, on any device.
+/// Every compile job that one variant's tests can start from, on any device.
 pub fn jobs_ahead(modules: &dyn Modules, case: &Case, variant: &Variant) -> Result<Vec<CompileJob>> {
     ensure!(
         case.optional.len() <= MAX_OPTIONAL_DEFINES,
@@ -72,7 +72,7 @@ pub fn jobs_ahead(modules: &dyn Modules, case: &Case, variant: &Variant) -> Resu
     Ok(own.chain(case.vertex.iter().map(|(source, variant)| variant.job(source))).collect())
 }
 
-/// Asks `modules` for all that a run asks on account of this job.
+/// Compiles `job`, and the debug builds that a run would ask for to restore its names.
 pub fn compile_ahead(modules: &dyn Modules, case: &str, job: &CompileJob) {
     if let CompileOutcome::Module(spirv) = &modules.compile(case, job).outcome
         && let Ok(mut loaded) = Loaded::of_entry(spirv, job.source.stage, job.source.entry.as_deref())

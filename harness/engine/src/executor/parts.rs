@@ -1,4 +1,4 @@
-//! One test taken apart: what is compiled, what the driver is asked, and what it may answer.
+//! One test taken apart: its builds, its render requests, and the pixels that each request may give.
 
 use std::sync::Arc;
 
@@ -21,20 +21,20 @@ pub struct TestParts<T> {
     pub record: BuildRecord,
     /// The shader, and then the case's own vertex stage if it has one.
     pub builds: Vec<(CompileJob, Arc<Compiled>)>,
-    /// Each request with what was made of its answers, or why there is none.
+    /// Each request with what `keep` made of its permitted answers, or why there are no requests.
     pub draws: Result<Vec<(RenderRequest, T)>, Ending>,
 }
 
-/// The answers to one request.
+/// The permitted answers to one request.
 pub struct Answers<'a> {
     pub permitted: &'a dyn Permitted,
     pub request: &'a RenderRequest,
-    /// How many the shader writes. The others may hold anything.
+    /// How many channels the shader writes. The others may hold anything.
     pub channels: usize,
 }
 
 impl Executor<'_> {
-    /// Renders only a first pass and a custom output's twin, and never the test itself.
+    /// Takes `test` apart. Renders only a first pass and a custom output's twin, never the test itself.
     pub fn parts<T>(&self, test: Test, keep: impl Fn(Answers) -> T) -> Result<TestParts<T>> {
         let Test { case, variant, scenario } = test;
         let built = self.build(&Case { execute: true, ..case.clone() }, variant);
@@ -72,7 +72,7 @@ impl Executor<'_> {
             };
             let kept = match program.output {
                 Output::Swizzle(_) => kept(&bound.comparator(pass)),
-                // What the twin permits does not depend on the picture that it is asked about.
+                // The twin's bounds do not depend on the picture being judged, so a blank one will do.
                 Output::Custom => {
                     match custom::judge(bound, pass, &Pixels::from_fn(request.target, |_, _| [0.0; 4]), renderer)? {
                         custom::Judgement { permitted: Some(twin), .. } => kept(&twin),

@@ -1,4 +1,4 @@
-//! A module that has been inspected and planned for.
+//! A module after reflection, rule checks and planning.
 
 use anyhow::Result;
 use itertools::Itertools;
@@ -12,12 +12,12 @@ use chromacheck_spirv::{self as spirv, Finding, Module, Precision, Reflection};
 use crate::case::{Case, Output};
 use crate::verdict::Ending;
 
-/// What `-fspv-reflect` asks of a device.
+/// The device extensions that `-fspv-reflect` makes a module need.
 const REFLECTION_EXTENSIONS: [&str; 2] = ["VK_GOOGLE_hlsl_functionality1", "VK_GOOGLE_user_type"];
 
 /// One entry point of a module.
 pub struct Loaded {
-    /// As the device gets it.
+    /// The module as the device gets it, without reflection decorations if the device lacks their extensions.
     spirv: Blob,
     module: Module,
     pub reflection: Reflection,
@@ -57,17 +57,17 @@ pub enum Access {
 
 pub struct Program {
     pub stage: Stage,
-    /// Or why it is not rendered.
+    /// How to render it, or why it is not rendered.
     pub plan: Result<Plan, Ending>,
     pub findings: Vec<Finding>,
     pub precision: Precision,
-    /// For each image.
+    /// How the shader reads each image.
     pub access: Vec<Access>,
     pub shown: Vec<bool>,
     pub output: Output,
     pub earlier_descriptors: Option<DescriptorModel>,
     pub host_mistake: Option<HostMistake>,
-    /// The names that `values` could set, and does not.
+    /// The shader's constants and block members that `values` could set but does not.
     pub unset: Vec<String>,
 }
 
@@ -90,7 +90,7 @@ impl Program {
         })
     }
 
-    /// With every image shown, and a host that makes no mistake.
+    /// A program with every image shown and no deliberate host mistake.
     pub fn plain(
         shader: &Loaded,
         vertex: Option<&Loaded>,

@@ -1,4 +1,4 @@
-//! One thread's render worker: restarted when it dies, with each death pinned on the job that causes it.
+//! One thread's render worker: restarted when it dies, with each death traced to the job that caused it.
 
 use std::time::{Duration, Instant};
 
@@ -26,9 +26,9 @@ pub enum Isolation {
 }
 
 pub struct Drawn {
-    /// One for each request, or how the worker ended.
+    /// One result for each request, or how the worker ended.
     pub rendered: Result<Vec<Rendered>, Ending>,
-    /// How a worker ended with this job in hand, when no job could be made to do it again.
+    /// How a worker died with this job in its batch, when no retry reproduced the death.
     pub unexplained_death: Option<String>,
 }
 
@@ -36,7 +36,7 @@ pub struct RenderWorker<'a> {
     pub driver: &'a Driver,
     timeout: Duration,
     worker: Option<Worker>,
-    /// Of a job that is no test's own, such as a control.
+    /// An unexplained death during an auxiliary job, such as a control.
     stray_death: Option<String>,
 }
 
@@ -69,7 +69,7 @@ impl<'a> RenderWorker<'a> {
         Ok(rendered)
     }
 
-    /// An unexplained death that [`Self::draw_one`] has met since this was last asked.
+    /// Takes the unexplained death that [`Self::draw_one`] has met since the last call, if any.
     pub fn take_stray_death(&mut self) -> Option<String> {
         self.stray_death.take()
     }
@@ -88,7 +88,7 @@ impl<'a> RenderWorker<'a> {
             Err(death) => death,
         };
         let unexplained = |death: &Ending| Some(format!("{UNEXPLAINED}: {}", death.message()));
-        // A crash takes no other worker down, so the others go on while its cause is sought.
+        // A crash does not affect other workers, so they keep running while the jobs are retried.
         if !can_be_a_reset(&death) {
             let mut singly = self.retry_each(jobs)?;
             let reset = endings(&singly).find(|ending| can_be_a_reset(ending)).cloned();
@@ -101,7 +101,7 @@ impl<'a> RenderWorker<'a> {
         let exclusive = access.into_exclusive();
         let started = Instant::now();
         let mut singly = self.retry_each(jobs)?;
-        // The limit is for one test, and a batch of sound ones can exceed it, more so while the driver's cache is cold.
+        // The time-out is meant for one test. A healthy batch can exceed it, especially with a cold driver cache.
         let was_only_slow = is_hang(&death) && jobs.len() > 1 && started.elapsed() > self.timeout / 10;
         if endings(&singly).any(can_be_a_reset) {
             exclusive.record_culprit();
@@ -115,7 +115,7 @@ impl<'a> RenderWorker<'a> {
         jobs.iter().map(|job| Ok(Drawn { rendered: self.retry(job)?, unexplained_death: None })).collect()
     }
 
-    /// A job is held to be the cause only by the death of a worker that has done nothing else.
+    /// Reruns one job. A crash counts against it only in a fresh worker that has run nothing else.
     fn retry(&mut self, job: &Job) -> Result<Result<Vec<Rendered>, Ending>> {
         let is_used = self.worker.is_some();
         match self.submit(&[job])? {
@@ -125,7 +125,7 @@ impl<'a> RenderWorker<'a> {
     }
 
     fn submit(&mut self, jobs: &[&Job]) -> Result<Result<Vec<Rendered>, Ending>> {
-        // A second try outlasts a GPU that is just being reset; more would never end.
+        // Try twice, in case the GPU is being reset just now. More tries could go on for ever.
         let mut worker = self.worker.take().map_or_else(|| self.driver.start().or_else(|_| self.driver.start()), Ok)?;
         worker.send(&Batch { jobs });
         let died = |cause, step| Ok(Err(Ending::DriverDied(DriverDeath { cause, step })));
@@ -138,7 +138,7 @@ impl<'a> RenderWorker<'a> {
                     timing::AROUND_DRIVERS.add(around_driver);
                     break (rendered, pipelines_built);
                 }
-                // A driver's panic cannot unwind into us, and aborts. So this one is ours.
+                // A panic in a driver cannot unwind into our code, and aborts. So this panic is the harness's own.
                 Err(Death::Crashed(crash)) if crash.exit.is_panic() => {
                     return Ok(Err(Ending::Error(format!("the render worker failed: {crash}"))));
                 }

@@ -18,14 +18,14 @@ pub struct Resets {
     culprits: AtomicUsize,
 }
 
-/// Held during ordinary work. It holds no lock on a software driver, whose workers share nothing.
+/// Shared use of the GPU, held during ordinary work. A software driver needs no lock: its workers share nothing.
 pub struct SharedAccess<'a> {
     resets: &'a Resets,
     guard: Option<RwLockReadGuard<'a, ()>>,
     culprits_before: usize,
 }
 
-/// Held during a retry.
+/// Sole use of the GPU, held during a retry.
 pub struct ExclusiveAccess<'a> {
     resets: &'a Resets,
     guard: Option<RwLockWriteGuard<'a, ()>>,
@@ -57,7 +57,7 @@ impl ExclusiveAccess<'_> {
         self.resets.culprits.fetch_add(usize::from(self.guard.is_some()), SeqCst);
     }
 
-    /// Waits for the other workers' retries.
+    /// Whether another worker's job caused the reset. Waits for the other workers' retries.
     pub fn found_another_culprit(self) -> bool {
         let (resets, is_hardware, before) = (self.resets, self.guard.is_some(), self.culprits_before);
         drop(self);

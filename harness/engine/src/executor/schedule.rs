@@ -47,7 +47,7 @@ impl Executor<'_> {
     }
 }
 
-/// Runs of neighbours that share a build.
+/// Splits `tests` into batches of consecutive tests that share a build.
 fn batches<'a, 't>(tests: &'a [Test<'t>]) -> Vec<&'a [Test<'t>]> {
     let area = |test: &Test| {
         test.scenario

@@ -1,4 +1,4 @@
-//! Tests one at a time, outside a run, on a worker that stays warm between them.
+//! Runs tests one at a time, outside a run, on a worker that stays alive between them.
 
 use anyhow::Result;
 
@@ -28,7 +28,7 @@ impl<'a> SerialExecutor<'a> {
         Ok(self.executor.execute(&[test], &mut self.renderer)?.results.remove(0))
     }
 
-    /// `None` when the test is not rendered.
+    /// Describes the host set-up that the test's plan uses. `None` when the test is not rendered.
     pub fn host_setup(&self, Test { case, variant, .. }: Test) -> Option<Vec<String>> {
         Some(self.executor.build(case, variant).program.ok()?.plan.ok()?.host_setup())
     }
@@ -40,7 +40,7 @@ impl<'a> SerialExecutor<'a> {
         })
     }
 
-    /// What the shader draws when its sampler is beyond doubt.
+    /// What the shader draws from RGBA twin textures, with no YCbCr sampler involved.
     pub fn twin_picture(&mut self, test: Test) -> Option<Pixels> {
         self.with_bound(test, |bound, staged, renderer| {
             draw(bound, bound.twin(staged.passes.last()?)?.request, renderer, Isolation::Shared)

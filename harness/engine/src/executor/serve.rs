@@ -1,4 +1,4 @@
-//! The render worker's side, and what passes between it and its supervisor.
+//! The render worker's main loop, and the messages between it and its supervisor.
 
 use std::time::{Duration, Instant};
 
@@ -24,17 +24,17 @@ pub type Opened = Result<Vec<DeviceInfo>, String>;
 
 #[derive(Serialize, Deserialize)]
 pub struct Batch<Jobs> {
-    /// None at all closes the device, which is answered with what the layers then say.
+    /// An empty list closes the device; the reply is then the validation layers' teardown messages.
     pub jobs: Jobs,
 }
 
 #[derive(Serialize, Deserialize)]
 pub enum Reply {
-    /// Only for a job that is alone in its batch, since each wakes the supervisor.
+    /// Progress, sent only for a job that is alone in its batch, since each message wakes the supervisor.
     Reached(Step),
     Done {
         rendered: Vec<Rendered>,
-        /// Since the worker began.
+        /// The total since the worker started.
         pipelines_built: usize,
         in_driver: Duration,
         around_driver: Duration,
@@ -59,7 +59,7 @@ pub fn serve(mut channel: Channel) -> Result<()> {
         let mut progress = |_, step| {
             pipelines_built += usize::from(step == Step::BuildingPipeline);
             if jobs.len() == 1 {
-                // If the supervisor is gone, the next send says so.
+                // If the supervisor is gone, the next send reports it.
                 _ = channel.send(&Reply::Reached(step));
             }
         };

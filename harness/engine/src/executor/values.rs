@@ -9,10 +9,10 @@ use chromacheck_core::model::Size;
 use chromacheck_core::request::Pixels;
 use chromacheck_oracle::{Comparison, Permitted};
 
-/// A larger frame keeps this many on a grid, and those within `REACH` of its worst pixel.
+/// A larger frame keeps only a grid of this many pixels, and those within `REACH` of its worst pixel.
 const MOST_PIXELS: usize = 128 * 128;
 const REACH: usize = 24;
-/// Finer than a 16-bit code.
+/// Values are stored as integers at this scale, which is finer than a 16-bit code.
 const SCALE: f64 = 1e5;
 const LARGEST: f64 = 1e12;
 const NAN: i64 = -2 * LARGEST as i64;
@@ -94,7 +94,7 @@ fn planes<const CHANNELS: usize>(pixels: &[Pixel], field: fn(&Pixel) -> [i64; CH
     (0..CHANNELS).map(plane).collect()
 }
 
-/// Rows and columns, in order.
+/// The row and column of each pixel to keep, sorted.
 fn kept(size: Size, (row, column): (usize, usize)) -> Vec<(usize, usize)> {
     let (width, height) = (size.width as usize, size.height as usize);
     // An odd step meets each position within a block of subsampled chroma.

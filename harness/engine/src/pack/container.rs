@@ -16,12 +16,12 @@ use super::Pack;
 use super::index::Index;
 
 const MAGIC: &str = "chromacheck-pack ";
-/// Raised only for a change that an older reader would misread. Every earlier format stays readable.
+/// The format version, raised only for a change that an older reader would misread. Earlier formats stay readable.
 const FORMAT: u32 = 1;
-/// Both compressed and not.
+/// The size limit, both before and after decompression.
 const MAX_BYTES: u64 = 4 << 30;
 
-/// By its name, so that a damaged pack is told as one, or else by how it starts.
+/// Recognises a pack by its extension, so that a damaged one is reported as a pack, or else by its first bytes.
 pub fn is_pack(path: &Path) -> bool {
     let starts_as_one = |mut file: File| {
         let mut start = [0; MAGIC.len()];

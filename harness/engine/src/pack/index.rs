@@ -16,7 +16,7 @@ use super::{Key, Pack};
 use crate::case::{BuiltIn, CaseSource, Excerpt, Files, Includes, path_text};
 use crate::results::CompilerRecord;
 
-/// A blob's place in the list of blobs.
+/// An index into the list of blobs.
 type BlobId = usize;
 
 #[derive(Serialize, Deserialize)]
@@ -31,10 +31,10 @@ pub struct Index {
     tests: usize,
     compilers: Vec<CompilerRecord>,
     compiled: Vec<CompileEntry>,
-    /// Not part of the format: a release that cannot read one does without it.
+    /// Outside the stable format: a release ignores any device that it cannot parse.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     devices: Vec<serde_json::Value>,
-    /// Their lengths.
+    /// The length of each blob.
     pub blobs: Vec<usize>,
 }
 
@@ -55,7 +55,7 @@ struct IncludesEntry {
 #[derive(Serialize, Deserialize)]
 struct FileEntry {
     length: u64,
-    /// Each with its offset.
+    /// The parts of the file that were kept, each with its byte offset.
     pieces: Vec<(u64, BlobId)>,
 }
 

@@ -1,4 +1,4 @@
-//! From a suite and real compilers to a pack.
+//! Makes a pack by compiling a suite with the real compilers.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -13,7 +13,7 @@ use crate::case::{Suite, Test};
 use crate::executor::{Modules, compile_ahead, jobs_ahead};
 
 impl Pack {
-    /// `tests` are those of `suite` that match `patterns`. `compiled_one` is told how many there are in all.
+    /// `tests` are those of `suite` that match `patterns`. `compiled_one` is called after each job with the job count.
     pub fn make(
         suite: &Suite,
         tests: &[Test],
@@ -43,7 +43,7 @@ impl Pack {
         }
         let builds: BTreeSet<_> =
             builds.iter().map(|test| format!("{}/{}", test.case.name, test.variant.label)).collect();
-        // Cases that the selection leaves out are nobody's business on the other machine.
+        // Cases outside the selection must not be disclosed to the other machine.
         pack.sources.retain(|source| builds.iter().any(|build| source.may_hold(build)));
         Ok(Self { patterns, builds, tests: tests.len(), compilers, ..pack })
     }

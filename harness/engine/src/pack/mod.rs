@@ -31,18 +31,18 @@ pub struct Pack {
     pub built_in: Option<BuiltIn>,
     sources: Vec<Arc<CaseSource>>,
     versions: Vec<(String, CompilerKind)>,
-    /// A test is in the pack if its name matches one of these, or there are none.
+    /// A test is in the pack if its name matches one of these. An empty list matches every test.
     patterns: Vec<String>,
-    /// Each case with each of its compilers and flag sets: the starts of the tests' names.
+    /// The `case/variant` prefixes of the packed tests' names.
     builds: BTreeSet<String>,
     tests: usize,
     compilers: Vec<CompilerRecord>,
     compiled: BTreeMap<Key, Arc<Compiled>>,
-    /// In a results folder: what the run's devices offer, which decides what a driver is asked.
+    /// Only in a results folder: the capabilities of the run's devices, on which the render requests depend.
     pub devices: Vec<DeviceInfo>,
 }
 
-/// What tells one compile from another, the same on every machine.
+/// Identifies a compile job, in the same way on every machine.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 struct Key {
     case: String,
@@ -63,7 +63,7 @@ impl Key {
 }
 
 impl Pack {
-    /// Every test of the case files that may hold the one of this name.
+    /// A suite of all the case files that may hold the test called `test`.
     pub fn suite_around(&self, test: &str, embedded: &Embedded) -> Result<Suite> {
         let sources = self.sources.iter().filter(|source| source.may_hold(test)).cloned().collect();
         let mut suite = Suite::of_sources(sources, self.built_in, Goldens::Read, embedded)?;
@@ -96,7 +96,7 @@ impl Pack {
         Ok(suite)
     }
 
-    /// With the modules of another shard of the same run.
+    /// Adds the modules of another shard of the same run.
     pub fn joined(mut self, other: Self) -> Self {
         self.compiled.extend(other.compiled);
         self

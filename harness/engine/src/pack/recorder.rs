@@ -14,14 +14,14 @@ use crate::case::Suite;
 use crate::executor::{Driver, Modules};
 use crate::results::{CompilerRecord, PACK_NAME};
 
-/// Keeps each answer that passes through it.
+/// Wraps a source of modules, and records each compile result in a pack.
 pub struct Recorder<'a> {
     modules: &'a dyn Modules,
     pack: Mutex<Pack>,
 }
 
 impl<'a> Recorder<'a> {
-    /// Takes the suite's files as they are now.
+    /// Snapshots the suite's files as they are now.
     pub fn new(suite: &Suite, modules: &'a dyn Modules) -> Result<Self> {
         let pack = Pack {
             built_in: suite.built_in,

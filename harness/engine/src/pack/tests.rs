@@ -1,3 +1,5 @@
+//! Tests of reading damaged packs.
+
 use chromacheck_core::testing::{damaged, property};
 
 use super::container::{seal, unseal};

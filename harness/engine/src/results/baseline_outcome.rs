@@ -3,22 +3,22 @@
 use chromacheck_core::model::words::words;
 
 words! {
-    /// A result, held against the baseline and the lists. The later, the more it matters.
+    /// How a result compares with the baseline and the skips and flakes lists, from least to most serious.
     pub enum BaselineOutcome as "standing" {
         Expected = "expected",
-        /// A failure that the baseline has.
+        /// A failure that the baseline lists.
         Known = "known",
         KnownFlake = "known-flake",
         /// Better than the baseline says, which is then out of date.
         Improved = "improved",
-        /// It gave two different results, and the flakes list does not have it.
+        /// The test gave two different results, and is not in the flakes list.
         Flake = "flake",
         Unexpected = "unexpected",
     }
 }
 
 impl BaselineOutcome {
-    /// Whether it turns the run red.
+    /// Whether it makes the run fail.
     pub fn fails_the_run(self) -> bool {
         self >= Self::Improved
     }

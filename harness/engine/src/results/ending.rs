@@ -20,7 +20,7 @@ words! {
     }
 }
 
-/// The end of a render worker, with a test in hand.
+/// How a render worker died during a test.
 #[derive(Clone, Debug, PartialEq)]
 pub struct DriverDeath {
     pub cause: DeathCause,
@@ -30,7 +30,7 @@ pub struct DriverDeath {
 #[derive(Clone, Debug, PartialEq)]
 pub enum DeathCause {
     Crashed(Crash),
-    /// With the call that said so.
+    /// Holds the Vulkan call that reported the loss.
     DeviceLost(String),
     TimedOut(Duration),
 }
@@ -45,7 +45,7 @@ impl DriverDeath {
         !matches!(self.cause, DeathCause::Crashed(_))
     }
 
-    /// The same signal in the same step, whatever was printed.
+    /// Whether both died the same way in the same step, ignoring what they printed.
     pub fn is_like(&self, other: &Self) -> bool {
         use DeathCause::{Crashed, DeviceLost, TimedOut};
         self.step == other.step

@@ -1,4 +1,4 @@
-//! What a run ran on.
+//! The platform, devices and compilers that a run used.
 
 use serde::{Deserialize, Serialize};
 
@@ -33,7 +33,7 @@ pub struct DeviceRecord {
 pub struct CompilerRecord {
     pub name: String,
     pub version: String,
-    /// Of the program and its libraries.
+    /// A hash of the compiler's executable and its libraries.
     pub hash: String,
 }
 
@@ -43,7 +43,7 @@ impl Environment {
         Self { harness: env!("CARGO_PKG_VERSION").to_owned(), platform, devices, compilers }
     }
 
-    /// What the paths of a device's own files start with.
+    /// The prefix of the paths of one device's files. Empty when there is only one device.
     pub fn subfolder(&self, device: usize) -> String {
         subfolder(device, self.devices.len())
     }

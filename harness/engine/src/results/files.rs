@@ -12,7 +12,7 @@ use serde::Serialize;
 use super::environment::subfolder;
 
 pub const FILE_NAME: &str = "results.json";
-/// Beside it, with the cases and modules that reproducers need.
+/// The pack beside `results.json`, with the cases and modules that reproducers need.
 pub const PACK_NAME: &str = "cases.pack";
 pub const RESULTS_CSV: &str = "results.csv";
 pub const FAILURES_CSV: &str = "failures.csv";
@@ -20,7 +20,7 @@ pub const JUNIT: &str = "junit.xml";
 pub const HTML: &str = "index.html";
 pub const NEXT_BASELINE: &str = "next-baseline.txt";
 
-/// The reports that a run on so many devices writes.
+/// The report files that a run on this many devices writes.
 pub fn report_files(folder: &Path, devices: usize) -> Vec<PathBuf> {
     let shared = [FILE_NAME, RESULTS_CSV, FAILURES_CSV, JUNIT, HTML, PACK_NAME].map(|name| folder.join(name));
     let subfolders = (0..devices).map(|device| folder.join(subfolder(device, devices)));

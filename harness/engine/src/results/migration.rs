@@ -1,4 +1,4 @@
-//! Results that the first release stored. It had no `ending` key, so this is the one place that reads a message.
+//! Upgrades results that the first release stored. It had no `ending` key, so only here is a message parsed.
 
 use super::ending::SpecialEnding;
 use super::record::{Status, TestResult};

@@ -29,7 +29,7 @@ pub use pinned::PinnedPicture;
 pub use record::{Blame, BuildRecord, Images, Status, TestResult};
 pub use run_record::{BaselineRecord, RunRecord, ShardRecord};
 
-/// Raised only for a change that an older reader would misread.
+/// The format version, raised only for a change that an older reader would misread.
 const FORMAT: u32 = 1;
 const MAX_BYTES: u64 = 8 << 30;
 
@@ -78,13 +78,13 @@ impl Results {
         Ok(results)
     }
 
-    /// `results` are of `build`.
+    /// Adds the results of one build, and its record.
     pub fn add(&mut self, build: Option<BuildRecord>, results: Vec<TestResult>) {
         self.builds.extend(results.first().map(|result| result.build.clone()).zip(build));
         self.results.extend(results);
     }
 
-    /// Takes in what another device or another shard found.
+    /// Merges in the results of another device or another shard.
     pub fn absorb(&mut self, Self { run, builds, results, .. }: Self) {
         self.run.stopped = self.run.stopped.take().filter(|_| !run.has_broken_down).or(run.stopped);
         self.run.has_broken_down |= run.has_broken_down;
@@ -95,7 +95,7 @@ impl Results {
         if self.results.is_empty() { self.results = results } else { self.results.extend(results) }
     }
 
-    /// Puts the results in order, and says each thing about the run once.
+    /// Sorts the results, and removes duplicate baselines, notes and teardown messages.
     pub fn tidy(&mut self) {
         self.results.sort_unstable_by(|a, b| (&a.name, &a.device).cmp(&(&b.name, &b.device)));
         self.run.baselines = self.run.baselines.drain(..).unique().collect();
@@ -104,7 +104,7 @@ impl Results {
         }
     }
 
-    /// Each device's results, in the environment's order. All are one device's unless there are several.
+    /// The results grouped by device, in the environment's order. With no device listed, they form one group.
     pub fn by_device(&self) -> Vec<Vec<&TestResult>> {
         match self.environment.devices.as_slice() {
             [] | [_] => vec![self.results.iter().collect()],

@@ -1,4 +1,4 @@
-//! A result as a line of a baseline has it.
+//! A result in the form that a baseline line records it.
 
 use chromacheck_oracle::reference::Fault;
 
@@ -34,7 +34,7 @@ impl std::str::FromStr for PinnedPicture {
 }
 
 impl Status {
-    /// As deqp-runner's files spell it.
+    /// The status as deqp-runner's files spell it.
     pub fn in_csv(self) -> &'static str {
         match self {
             Self::Skip => "Skip",
@@ -56,7 +56,7 @@ impl TestResult {
         )
     }
 
-    /// What a baseline that pins this result has after the name.
+    /// The fields after the name in a baseline line for this result.
     pub fn as_baseline(&self) -> String {
         match self.status {
             Status::Warn | Status::Fail => format!("{},{}", self.status.in_csv(), self.pinned_picture()),

@@ -12,7 +12,7 @@ use super::baseline_outcome::BaselineOutcome;
 use super::ending::{DriverDeath, SpecialEnding};
 
 words! {
-    /// What happened, before any baseline is applied. The later, the more it matters.
+    /// What happened, before any baseline is applied, from least to most serious.
     pub enum Status as "status" {
         Skip = "skip",
         Pass = "pass",
@@ -25,7 +25,7 @@ words! {
 }
 
 impl Status {
-    /// Whether it turns a run red unless a baseline expects it.
+    /// Whether it fails a run unless a baseline expects it.
     pub fn is_bad(self) -> bool {
         self >= Self::Fail
     }
@@ -55,21 +55,21 @@ pub struct TestResult {
     pub status: Status,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub ending: Option<SpecialEnding>,
-    /// How the driver died, if it did. Only the message says so once the result is stored.
+    /// How the driver died, if it did. Not stored: in `results.json` only the message describes it.
     #[serde(skip)]
     pub death: Option<Box<DriverDeath>>,
-    /// `None` for a test that the user left out. Read it with [`TestResult::standing`].
+    /// `None` for a test that the user left out. Read it with [`TestResult::baseline_outcome()`].
     #[serde(rename = "standing", default, skip_serializing_if = "Option::is_none")]
     pub baseline_outcome: Option<BaselineOutcome>,
-    /// For the baseline_outcome: what the baseline says, or the explanation that it gives.
+    /// Explains `baseline_outcome`: what the baseline expected, or its comment on a known failure.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub remark: Option<String>,
-    /// What another attempt gave, if that was something else.
+    /// What another attempt gave, if it differed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub flake: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub fault: Option<Fault>,
-    /// Of the fault: which matrix, which order, which axis.
+    /// The details of `fault`: which matrix, which order, which axis.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub particulars: Option<String>,
     /// Other faults that fit the picture.
@@ -77,7 +77,7 @@ pub struct TestResult {
     pub also: Vec<Fault>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub blame: Option<Blame>,
-    /// For the blame.
+    /// The evidence for `blame`, in words.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub evidence: Option<String>,
     /// The VUIDs that are broken.
@@ -85,16 +85,16 @@ pub struct TestResult {
     pub rules: Vec<String>,
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub message: String,
-    /// For a reader who is shown the broken rules apart from the message. `None` when no rule is broken.
+    /// `message` for reports that list the broken rules separately. `None` when no rule is broken.
     #[serde(skip)]
     pub message_without_rules: Option<Box<str>>,
-    /// What weakens the verdict without changing it.
+    /// Caveats that weaken the verdict without changing it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<String>,
     /// What the validation layers said.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub validation: Vec<LayerMessage>,
-    /// The worst distance from the exact value, in 1/255.
+    /// The largest distance from the exact value, in units of 1/255.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub max_error: Option<f64>,
     #[serde(default)]
@@ -104,7 +104,7 @@ pub struct TestResult {
 }
 
 impl TestResult {
-    /// With nothing else known.
+    /// A result with every other field empty.
     pub fn new(name: String, status: Status) -> Self {
         Self {
             name,
@@ -156,12 +156,12 @@ impl TestResult {
         (self.status, self.ending) == (Status::Error, Some(SpecialEnding::Inconclusive))
     }
 
-    /// Whether it keeps the rules, and could not be rendered.
+    /// Whether the shader passed the rule checks but could not be rendered.
     pub fn is_checked_by_rule(&self) -> bool {
         (self.status, self.ending) == (Status::Skip, Some(SpecialEnding::NotRendered))
     }
 
-    /// The line of the message that says most. A compiler's message starts with its commands.
+    /// The most informative line of the message. Skips the commands that a compiler's message starts with.
     pub fn gist(&self) -> &str {
         let said = || self.message.lines().filter(|line| !line.starts_with("$ "));
         said().find(|line| line.to_lowercase().contains("error")).or_else(|| said().next()).unwrap_or_default().trim()
@@ -178,7 +178,7 @@ pub struct Images {
     pub expected: String,
     pub actual: String,
     pub diff: String,
-    /// Each pixel's codes, interval and value, for the HTML report.
+    /// The script that holds each pixel's codes, interval and value, for the HTML report.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub values: Option<String>,
 }
@@ -214,7 +214,7 @@ pub struct BuildRecord {
     pub spirv: Option<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub findings: Vec<Finding>,
-    /// The edits that mend the findings, for this compiler.
+    /// The edits that fix the findings, for this compiler.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub advice: Vec<String>,
 }

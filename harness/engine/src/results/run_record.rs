@@ -1,4 +1,4 @@
-//! What there is to say of a run as a whole.
+//! Facts about a run as a whole, as opposed to its tests.
 
 use serde::{Deserialize, Serialize};
 
@@ -12,7 +12,7 @@ pub struct RunRecord {
     /// Why some tests have no result.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub stopped: Option<String>,
-    /// What stopped it was an error, not `--max-fails`.
+    /// Whether the run was stopped by an error rather than by `--max-fails`.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub has_broken_down: bool,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
@@ -20,7 +20,7 @@ pub struct RunRecord {
     /// What the validation layers said as a device was closed. No case predicts any of it.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub teardown: Vec<String>,
-    /// The user accepts a run in which nothing is carried out.
+    /// Whether the user accepts a run in which no test is executed.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub may_be_empty: bool,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -38,7 +38,7 @@ impl RunRecord {
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ShardRecord {
-    /// From 1.
+    /// The shard's number, counted from 1.
     pub number: u32,
     pub of: u32,
 }
@@ -48,7 +48,7 @@ pub struct ShardRecord {
 pub struct BaselineRecord {
     pub device: String,
     pub source: String,
-    /// The names in it that match no test.
+    /// The baseline's test names that match no test.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub stale: Vec<String>,
 }

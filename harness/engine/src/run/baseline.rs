@@ -17,7 +17,7 @@ use crate::results::{CompilerRecord, DeviceRecord, PinnedPicture};
 pub struct Line {
     pub status: BaselineStatus,
     pub picture: Option<PinnedPicture>,
-    /// The comment above its paragraph.
+    /// The comment above this line's paragraph in the baseline file.
     pub explanation: Option<Arc<str>>,
 }
 
@@ -27,7 +27,7 @@ impl std::fmt::Display for Line {
     }
 }
 
-/// How like the run that a baseline was made from this one is, for the tests of one compiler.
+/// Whether a baseline was made with this run's device and compiler version, for the tests of one compiler.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Applicability {
     Same,
@@ -40,17 +40,17 @@ pub struct Baseline {
     pub source: String,
     pub lines: HashMap<String, Line>,
     is_for_other_device: bool,
-    /// Those of this run whose versions are not the ones that it was made with.
+    /// This run's compilers whose versions differ from those that the baseline was made with.
     other_compilers: Vec<String>,
 }
 
 impl Baseline {
-    /// A user's own is taken at its word, whatever its header says.
+    /// Reads a user's baseline, which applies in full whatever its header says.
     pub fn read(path: &Path) -> Result<Self> {
         Self::parse(&lists::read_text(path)?, path.display().to_string())
     }
 
-    /// The one whose header names this driver and its version.
+    /// The embedded baseline whose header names this driver and its version.
     pub fn embedded(embedded: &Embedded, device: &DeviceRecord, compilers: &[CompilerRecord]) -> Result<Option<Self>> {
         Self::among(
             embedded.baselines.files().filter_map(|file| Some((file.path(), file.contents_utf8()?))),
@@ -105,7 +105,7 @@ impl Baseline {
         }
     }
 
-    /// Where it does not hold in full.
+    /// Notes for the user on where the baseline does not fully apply.
     pub fn reservations(&self) -> impl Iterator<Item = String> {
         let device = self
             .is_for_other_device
@@ -129,7 +129,7 @@ fn fields(line: &str) -> Result<(&str, BaselineStatus, Option<PinnedPicture>)> {
     let Some((name, typed)) = fields.next_tuple().filter(|(name, _)| !name.is_empty()) else {
         bail!("`{line}` is not `name,Status`");
     };
-    // A `results.csv` has the seconds there.
+    // In a `results.csv` the third field is the duration, which is ignored.
     let picture = fields.next().filter(|field| !field.is_empty() && field.parse::<f64>().is_err());
     let parsed = BaselineStatus::from_str(typed)
         .and_then(|status| Ok((name, status, picture.map(PinnedPicture::from_str).transpose()?)));

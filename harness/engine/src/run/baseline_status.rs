@@ -5,7 +5,7 @@ use chromacheck_core::model::words::words;
 use crate::results::Status;
 
 words! {
-    /// What a line says that a test gives.
+    /// The status that a baseline line expects of a test.
     pub enum BaselineStatus as "status" {
         Pass = "Pass" | "UnexpectedImprovement(Pass)",
         Warn = "Warn" | "UnexpectedImprovement(Warn)",

@@ -27,9 +27,9 @@ pub struct DeviceRun<'a> {
     pub options: &'a RunOptions,
     pub driver: &'a Driver,
     pub expectations: &'a Expectations<'a>,
-    /// The device's name in the results, which no other has.
+    /// The device's name in the results, unique within the run.
     pub name: String,
-    /// For its images and modules, below the results folder.
+    /// Where the device's images and modules go, below the results folder.
     pub subfolder: String,
     pub threads: usize,
     pub reporter: &'a dyn Reporter,
@@ -37,7 +37,7 @@ pub struct DeviceRun<'a> {
 }
 
 impl DeviceRun<'_> {
-    /// The results of `tests`, of which the `earlier` are done already. Whatever stops it is noted there.
+    /// Runs the `tests` that have no result in `earlier`. The returned results record any reason for stopping early.
     pub fn run(&self, tests: &[Test], earlier: Vec<TestResult>) -> Results {
         let mut part = Results { results: earlier, ..Results::new(Environment::default()) };
         let error = self.run_the_rest(tests, &mut part).and_then(|()| self.tell_flakes(tests, &mut part)).err();

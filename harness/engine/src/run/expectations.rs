@@ -1,4 +1,4 @@
-//! What is said beforehand of one device's tests: its baseline, the flakes list and the user's demands.
+//! What is expected of one device's tests: its baseline, the flakes list and the user's options.
 
 use std::path::{Path, PathBuf};
 
@@ -20,7 +20,7 @@ pub struct Expectations<'a> {
 }
 
 impl<'a> Expectations<'a> {
-    /// One for each driver. Notes in `record` which baselines apply.
+    /// The expectations for each driver. Notes in `record` which baselines apply.
     pub fn gather(
         work: &Work,
         options: &'a RunOptions,
@@ -39,7 +39,7 @@ impl<'a> Expectations<'a> {
                     }
                     (Some(baseline), stale)
                 }
-                // A test of the project keeps these free of stale lines.
+                // One of the project's own tests keeps the embedded baselines free of stale lines.
                 None if work.is_built_in => {
                     (Baseline::embedded(work.embedded, device, &environment.compilers)?, Vec::new())
                 }
@@ -68,7 +68,7 @@ impl<'a> Expectations<'a> {
     }
 }
 
-/// Each driver's file: the one given as `DEVICE=FILE`, or else the plain one.
+/// Each driver's baseline: the one given as `DEVICE=FILE`, or else the one given without a device.
 fn assign<'a>(given: &'a [PathBuf], drivers: &[Driver]) -> Result<Vec<Option<&'a Path>>> {
     let (mut shared, mut own) = (None, vec![None; drivers.len()]);
     for path in given {

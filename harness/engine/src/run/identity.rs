@@ -9,11 +9,11 @@ use chromacheck_compilers::{Source, included};
 use crate::case::{Case, Content, Expect, Output, Scenario, Test, Variant};
 use crate::results::{Environment, Results};
 
-/// Of all that the tests' results rest on, wherever the files lie.
+/// A digest of everything that the tests' results depend on, regardless of where the files are.
 pub fn digest(tests: &[Test]) -> String {
     let builds = tests.chunk_by(|a, b| std::ptr::eq(a.variant, b.variant)).map(|tests| {
         let Test { case, variant, .. } = tests[0];
-        // Every field is named, so that a new one cannot be forgotten. The tests stand for the variants and the scenarios.
+        // Every field is named, so that a new one cannot be forgotten. Variants and scenarios come from `tests`.
         let Case {
             name,
             description: _,
@@ -81,7 +81,7 @@ fn files(scenario: &Scenario) -> impl Iterator<Item = &chromacheck_core::frame::
     })
 }
 
-/// Hands a value's bytes to a hash that is the same in every release of Rust.
+/// Adapts `std::hash::Hash` to BLAKE3, which, unlike the standard hasher, is the same in every release of Rust.
 struct Feeder<'a>(&'a mut blake3::Hasher);
 
 impl std::hash::Hasher for Feeder<'_> {

@@ -1,4 +1,4 @@
-//! The results folder during a run: claimed, cleared of the last run, and told each result as it comes.
+//! The results folder during a run: locked, cleared of the last run, and given a journal of results as they arrive.
 
 use std::borrow::Cow;
 use std::fs::{self, File, TryLockError};
@@ -14,7 +14,7 @@ use crate::results::{BuildRecord, Results, TestResult, report_files, stored_file
 
 const FILE_NAME: &str = "journal.jsonl";
 
-/// The first line is a [`Results`], and each further one is this.
+/// One line of the journal after the first, which is a [`Results`].
 #[derive(Serialize, Deserialize)]
 struct Entry<'a> {
     build: Option<Cow<'a, BuildRecord>>,
@@ -28,7 +28,7 @@ pub struct Journal {
 }
 
 impl Journal {
-    /// Takes the folder, and gives the results that an earlier run left in it, finished or not. Changes none of them.
+    /// Locks the folder, and returns the results of an earlier run there, finished or not. Changes none of them.
     pub fn open(folder: &Path) -> Result<(Self, Option<Results>)> {
         fs::create_dir_all(folder).with_context(|| format!("cannot create {}", folder.display()))?;
         let path = folder.join(FILE_NAME);
@@ -70,17 +70,17 @@ impl Journal {
         }
     }
 
-    /// Starts from `results`, and removes the reports of the last run and its devices, lest they pass for this one's.
+    /// Starts the journal from `results`. Removes the last run's reports, so that none is mistaken for this run's.
     pub fn begin(&mut self, results: &Results, earlier_devices: usize) -> Result<()> {
         let is_continued = !results.results.is_empty() && self.file.metadata()?.len() > 0;
         let mut line = if is_continued { Vec::new() } else { serde_json::to_vec(results)? };
         line.push(b'\n');
         if !is_continued {
-            // Windows does not cut a file through a handle that appends.
+            // Windows cannot truncate a file through a handle opened for appending.
             File::options().write(true).truncate(true).open(self.folder.join(FILE_NAME))?;
         }
         if let Err(error) = self.write(&line) {
-            // Half a first line would make the folder look like somebody else's.
+            // A partial first line would make the next run refuse the folder as not chromacheck's.
             _ = is_continued || self.file.set_len(0).is_ok();
             return Err(error);
         }
@@ -90,7 +90,7 @@ impl Journal {
         Ok(())
     }
 
-    /// One write, which no signal to this process can undo.
+    /// Appends an entry in one unbuffered write, so that it survives if this process is killed.
     pub fn append(&mut self, build: Option<&BuildRecord>, results: &[TestResult]) -> Result<()> {
         let mut line = serde_json::to_vec(&Entry { build: build.map(Cow::Borrowed), results: results.into() })?;
         line.push(b'\n');
@@ -123,7 +123,7 @@ fn foreign(path: &Path) -> String {
     )
 }
 
-/// The files that `results` name and that a run can have written: a results file can be edited.
+/// The images and modules that `results` name. Other paths are ignored, since a results file can be edited.
 pub fn artifacts(results: &Results) -> impl Iterator<Item = &String> {
     let images = results.results.iter().flat_map(|result| &result.images).flat_map(|images| images.paths());
     images.chain(results.builds.values().flat_map(|build| &build.spirv)).unique().filter(|relative| {

@@ -55,7 +55,7 @@ fn pattern(line: &str) -> Result<String> {
     if line.split(',').skip(1).any(|field| field.trim().parse::<BaselineStatus>().is_ok()) {
         bail!("`{line}` is a baseline's line; this list takes names and regular expressions, with no status");
     }
-    // A name such as `slangc+O0` is a regular expression too, but not one that matches it.
+    // Match the line literally too: as a regular expression, a name such as `slangc+O0` does not match itself.
     let literal = regex::escape(line);
     if !line.contains(|c| "*+?()[]{}|^$\\".contains(c)) {
         return Ok(literal);

@@ -1,4 +1,4 @@
-//! The shards of a run, made one again.
+//! Merges the shards of a run into one results folder.
 
 use std::path::{Path, PathBuf};
 

@@ -49,10 +49,10 @@ pub struct Work<'a> {
     pub compilers: &'a dyn Modules,
     /// Where the tests come from.
     pub suite: &'a Suite,
-    /// Before the skips list and the shard are applied.
+    /// The selected tests, before the skips list and the shard are applied.
     pub tests: &'a [Test<'a>],
     pub embedded: &'a Embedded,
-    /// Whether the embedded baselines speak of these tests.
+    /// Whether these are built-in tests, to which the embedded baselines apply.
     pub is_built_in: bool,
 }
 
@@ -112,7 +112,7 @@ fn run_side_by_side(device_runs: &[DeviceRun], plan: &Plan, results: &mut Result
     results.tidy();
 }
 
-/// Shows the recorder the modules of what a resumed run has found already, since reproducers need them.
+/// Recompiles a resumed run's earlier warnings and failures, so that the recorder has their modules for reproducers.
 fn compile_findings(work: &Work, earlier: &Results) -> Result<()> {
     let names: HashSet<_> = earlier.results.iter().filter(|it| it.status > Status::Pass).map(|it| &it.name).collect();
     if !names.is_empty() {
@@ -132,7 +132,7 @@ fn device_records(drivers: &[Driver]) -> Vec<DeviceRecord> {
     drivers.iter().enumerate().map(record).collect()
 }
 
-/// Takes the results folder. With `--resume`, adds to `results` those that are in it.
+/// Locks the results folder. With `--resume`, adds the results that it holds to `results`.
 fn begin(results: &mut Results, options: &RunOptions) -> Result<Journal> {
     let (mut journal, earlier) = Journal::open(&options.out)?;
     let devices = earlier.as_ref().map_or(0, |earlier| earlier.environment.devices.len());
@@ -143,7 +143,8 @@ fn begin(results: &mut Results, options: &RunOptions) -> Result<Journal> {
             ensure!(earlier.run.shard == results.run.shard, "{}: it is another shard", context());
             results.builds = earlier.builds;
             results.run.teardown = earlier.run.teardown;
-            // The plan gives the excused ones anew, and they alone have no baseline_outcome. An error may have been a full disk.
+            // Drop excused tests, which alone have no `baseline_outcome`: the plan adds them again. Drop errors too,
+            // since the cause may have been a full disk.
             let is_done = |result: &TestResult| result.baseline_outcome.is_some() && result.status != Status::Error;
             results.results = earlier.results.into_iter().filter(is_done).collect();
         }

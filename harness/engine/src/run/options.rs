@@ -14,9 +14,9 @@ pub struct RunOptions {
     /// The results folder.
     pub out: PathBuf,
     pub driver: DriverChoice,
-    /// 0 is one for each CPU.
+    /// The number of threads. 0 means one for each CPU.
     pub jobs: u16,
-    /// For a compiler or the driver, over one test.
+    /// The time that a compiler or the driver may take over one test.
     pub timeout: Duration,
     /// Whether every test gets processes of its own, and no cache is used.
     pub isolate: bool,
@@ -29,7 +29,7 @@ pub struct RunOptions {
     pub pin_skips: bool,
     pub fraction: Fraction,
     pub resume: bool,
-    /// 0 never stops.
+    /// Stop after this many unexpected results. 0 means no limit.
     pub max_fails: usize,
     pub allow_empty: bool,
     pub allow_missing_compilers: bool,

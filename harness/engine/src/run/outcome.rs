@@ -1,4 +1,4 @@
-//! From what happened to what it means. Pure.
+//! Compares a test's result with its baseline line and the user's lists. Pure functions.
 
 use chromacheck_oracle::reference::Fault;
 
@@ -6,7 +6,7 @@ use super::baseline::{Applicability, Line};
 use super::baseline_status::BaselineStatus;
 use crate::results::{BaselineOutcome, Blame, PinnedPicture, Status, TestResult};
 
-/// All that is said of one test beforehand.
+/// Everything that the baseline, the lists and the options say about one test.
 #[derive(Clone, Copy)]
 pub struct BaselineContext<'a> {
     pub line: Option<&'a Line>,
@@ -16,7 +16,7 @@ pub struct BaselineContext<'a> {
     pub denied: &'a [Fault],
 }
 
-/// With a remark on why.
+/// Classifies `result` against `context`, with a remark that explains the outcome.
 pub fn baseline_outcome(result: &TestResult, context: BaselineContext) -> (BaselineOutcome, Option<String>) {
     if result.status == Status::Error {
         return (BaselineOutcome::Unexpected, None);
@@ -67,7 +67,7 @@ fn matches_line(line: &Line, result: &TestResult) -> bool {
     line.status.covers(result.status) && same_picture
 }
 
-/// Of a result that is not what `status` says.
+/// Classifies a result that does not match its baseline line, whose status is `status`.
 fn change(status: BaselineStatus, result: &TestResult, skips_are_pinned: bool) -> BaselineOutcome {
     match (status, result.status) {
         (BaselineStatus::Skip, Status::Pass | Status::Warn) if skips_are_pinned => BaselineOutcome::Improved,

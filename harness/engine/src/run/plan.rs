@@ -12,9 +12,9 @@ use crate::results::{CompilerRecord, Status, TestResult};
 
 pub struct Plan<'a> {
     pub tests: Vec<Test<'a>>,
-    /// With the reason.
+    /// The tests that are skipped at the user's request, each with the reason.
     excused: Vec<(Test<'a>, String)>,
-    /// Those of the other shards too, so that all shards say the same.
+    /// The compilers in use, including those of other shards, so that all shards record the same list.
     pub compilers: Vec<CompilerRecord>,
     pub digest: String,
 }

@@ -7,10 +7,10 @@ use anyhow::Result;
 use crate::results::{Results, TestResult};
 
 pub trait Reporter: Sync {
-    /// The devices, compilers and baselines are chosen. `lacks_gpu` is whether a software driver had to do.
+    /// Called once devices, compilers and baselines are chosen. `lacks_gpu` means a fallback to a software driver.
     fn planned(&self, results: &Results, lacks_gpu: bool) -> Result<()>;
 
-    /// The folder is claimed, and `--resume` can take the run up from here on. `resumed` counts the results kept.
+    /// Called once the folder is locked, after which `--resume` works. `resumed` counts the results kept.
     fn began(&self, folder: &Path, tests: usize, resumed: Option<usize>);
 
     fn tests_finished(&self, results: &[TestResult]);

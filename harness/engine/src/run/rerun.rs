@@ -1,6 +1,6 @@
-//! Running unexpected results again, each in a fresh worker, to tell a flake from a regression.
+//! Reruns unexpected results, each in a fresh worker, to tell a flake from a regression.
 //!
-//! Both turn the run red, so a result that is not rerun loses only its label. That allows a limit.
+//! Both fail the run, so a result that is not rerun loses only its label. That makes it safe to limit the reruns.
 
 use std::collections::HashMap;
 use std::ops::ControlFlow;
@@ -14,11 +14,11 @@ use crate::executor::Executor;
 use crate::results::{BaselineOutcome, Status, TestResult};
 
 const MOST_RERUNS: usize = 100;
-/// No rerun starts after this.
+/// No rerun starts once this much time has passed.
 const LONGEST: Duration = Duration::from_secs(30);
 
 pub struct Reruns {
-    /// The place of each result that came out differently, and what there is to say of it.
+    /// The index of each result that came out differently, and a description of the rerun.
     pub flakes: Vec<(usize, String)>,
     pub not_rerun: usize,
 }
@@ -51,7 +51,8 @@ pub fn rerun(executor: &Executor, tests: &[Test], results: &[TestResult], thread
     Ok(reruns)
 }
 
-/// The first of each kind of surprise, then the second of each, and so on. Time-outs cost most, and come last.
+/// The indices to rerun: the first of each kind of unexpected result, then the second of each, and so on. Time-outs
+/// cost most, so they come last.
 fn in_turn(results: &[TestResult]) -> Vec<usize> {
     let mut seen = HashMap::new();
     let suspects = results.iter().enumerate().filter(|(_, result)| {

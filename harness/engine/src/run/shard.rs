@@ -16,17 +16,17 @@ pub struct Fraction {
 }
 
 impl Fraction {
-    /// `None` for the whole.
+    /// `None` when the run is not sharded.
     pub fn shard(self) -> Result<Option<ShardRecord>> {
         let (number, of) = (self.number.get(), self.of.get());
         ensure!(number <= of, "--fraction-start {number} is past the last shard of --fraction {of}");
         Ok((of > 1).then_some(ShardRecord { number, of }))
     }
 
-    /// In their own order. Which they are depends on the names alone.
+    /// This shard's tests, in their original order. The choice depends only on the tests' names.
     pub fn of<'a>(self, tests: &[Test<'a>]) -> Result<Vec<Test<'a>>> {
         let Some(ShardRecord { number, of }) = self.shard()? else { return Ok(tests.to_vec()) };
-        // Builds are shuffled, lest a shard get one compiler, and each build is dealt out evenly, since it may be slow.
+        // Shuffle the builds so that no shard gets just one compiler. Spread each build evenly, since it may be slow.
         let place = |Test { case, variant, scenario }: Test<'a>| {
             let build = blake3::hash(format!("{}/{}", case.name, variant.label).as_bytes());
             (*build.as_bytes(), &scenario.name)

@@ -10,7 +10,7 @@ use chromacheck_core::model::words::Word;
 use crate::case::{BuiltIn, Goldens, Suite};
 use crate::embedded::Embedded;
 
-/// Those of `names` that are not in `suite`, or with `None` in any built-in suite.
+/// The `names` that match no test in `suite`, or, if that is `None`, in any built-in suite.
 pub fn stale_names<'a>(
     names: impl Iterator<Item = &'a String>,
     suite: Option<&Suite>,

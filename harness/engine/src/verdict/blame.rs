@@ -1,4 +1,4 @@
-//! Whose fault it is. The first piece of evidence that settles it wins.
+//! Decides whether the driver, the compiler or the shader is at fault. The first conclusive evidence wins.
 
 use chromacheck_core::model::words::Word;
 use chromacheck_core::request::{HostMistake, Step};
@@ -12,10 +12,10 @@ use crate::results::{Blame, DeathCause, DriverDeath};
 /// What a control or a twin showed.
 #[derive(Clone, Debug, PartialEq)]
 pub enum ControlResult {
-    /// With its worst error.
+    /// The picture was right. Holds its largest error.
     Right(f64),
     Wrong(Diagnosis),
-    /// A picture that nothing can judge, since it is itself the measure of a custom output.
+    /// The twin of a custom output drew a picture. Nothing can judge it, since it is itself the reference.
     Drawn,
     /// The driver crashed, hung or refused it.
     Died,
@@ -40,13 +40,13 @@ pub trait Controls {
     /// The same SPIR-V reading an RGBA texture of the converted frame.
     fn twin(&mut self) -> ControlResult;
     fn other_build_that_is_right(&mut self) -> Option<OtherBuild>;
-    /// Whether the language has other compilers, and none of them could be tried on this source.
+    /// Whether the language has other compilers, but none of them could be tried on this source.
     fn has_no_other_compiler(&mut self) -> bool;
     /// The twin on another driver, and that driver's name.
     fn twin_on_another_driver(&mut self) -> Option<(String, ControlResult)>;
 }
 
-/// With the evidence in words. `None` when nothing went wrong.
+/// Who is at fault, and the evidence in words. `None` when nothing went wrong.
 pub fn blame(observation: &Observation, controls: &mut dyn Controls) -> Option<(Blame, String)> {
     let because = |blame, evidence: &str| Some((blame, evidence.to_owned()));
     match &observation.ending {
@@ -108,7 +108,8 @@ fn never_ran(how: &str, controls: &mut dyn Controls) -> String {
     format!("valid SPIR-V that breaks no YCbCr rule, and the driver {how}{twin}")
 }
 
-/// A shader can loop for ever or stray out of bounds by itself, and then its twin does too.
+/// Blames a crash or hang during execution. A shader can loop for ever or go out of bounds by itself, but then its twin
+/// does too.
 fn died_running(how: &str, controls: &mut dyn Controls) -> (Blame, String) {
     if matches!(controls.twin(), ControlResult::Right(_) | ControlResult::Wrong(_) | ControlResult::Drawn) {
         return (
@@ -144,7 +145,7 @@ fn wrong_picture(max_error: f64, diagnosis: &Diagnosis, controls: &mut dyn Contr
         ControlResult::Drawn | ControlResult::Died | ControlResult::Nothing => "plain GLSL gave no picture".to_owned(),
     };
     let (blame, twin) = match controls.twin() {
-        // A twin is judged less finely than a deep format, so it clears the shader only of errors that it would have shown.
+        // A twin's bounds are wider than a high-bit-depth format's, so it clears the shader only of larger errors.
         ControlResult::Right(error) if error < max_error / 2.0 => {
             (Blame::Driver, format!("right with an RGBA texture, {fault} with the YCbCr sampler"))
         }
@@ -154,7 +155,7 @@ fn wrong_picture(max_error: f64, diagnosis: &Diagnosis, controls: &mut dyn Contr
         ControlResult::Died | ControlResult::Nothing => {
             (Blame::Unknown, "there is no picture with an RGBA texture to hold it against".to_owned())
         }
-        // A twin may lawfully differ, so it takes a known mistake that reproduces the picture.
+        // A twin may legally differ, so the driver is blamed only if a known fault reproduces the picture.
         ControlResult::Drawn if ![Fault::Unexplained, Fault::NotWritten].contains(&fault) => {
             (Blame::Driver, format!("the same module draws this very picture from an RGBA texture that is {fault}"))
         }

@@ -11,7 +11,7 @@ use crate::results::{DriverDeath, SpecialEnding, Status};
 pub enum Ending {
     Skipped(String),
     Error(String),
-    /// The compiler found fault with the source.
+    /// The compiler rejected the source.
     Rejected(String),
     InvalidSpirv(String),
     CompilerCrashed(String),
@@ -20,13 +20,13 @@ pub enum Ending {
     Misfit(String),
     /// The shader cannot be run alone, so only the rules judge it.
     NotRendered(String),
-    /// It breaks a rule in a way that can take a driver down, so it was not rendered.
+    /// The shader breaks a rule in a way that can crash a driver, so it was not rendered.
     Withheld,
     /// It was rendered, but the picture can prove nothing.
     Inconclusive(String),
     Refused(String),
     DriverDied(DriverDeath),
-    /// The worst error, on the scale of 0 to 1.
+    /// The picture is right. Holds the largest error, on a scale of 0 to 1.
     Right(f64),
     Wrong {
         max_error: f64,
@@ -49,7 +49,7 @@ impl Ending {
         if let Self::DriverDied(death) = self { Some(death) } else { None }
     }
 
-    /// What a result keeps of it beside its status. `is_earlier` is whether it is about the draw that comes first.
+    /// The detail that a result stores beside its status. `is_earlier` is whether this is about the earlier draw.
     pub fn special(&self, is_earlier: bool) -> Option<SpecialEnding> {
         match self {
             Self::Inconclusive(_) => Some(SpecialEnding::Inconclusive),
@@ -69,7 +69,7 @@ impl Ending {
         }
     }
 
-    /// With no rule broken and nothing declared.
+    /// The status if no rule is broken and the case has no `expect`.
     pub(super) fn status(&self) -> Status {
         match self {
             Self::Right(_) => Status::Pass,

@@ -1,4 +1,4 @@
-//! What happened, held against what the case declares.
+//! Derives a test's status by comparing what happened with what the case expects.
 
 use itertools::Itertools;
 
@@ -25,7 +25,7 @@ impl From<Ending> for Observation {
     }
 }
 
-/// One mistake breaks both rules of a pair, or either as the compiler has it, so declaring one declares the other.
+/// One mistake breaks either or both rules of a pair, depending on the compiler, so declaring one declares both.
 pub fn same_mistake(declared: &str, broken: &str) -> bool {
     let pairs = [[Rule::SeparateSampler, Rule::SeparateImage], [Rule::SampledImageUse, Rule::ImageUse]];
     declared == broken
@@ -34,9 +34,9 @@ pub fn same_mistake(declared: &str, broken: &str) -> bool {
 
 pub struct Conclusion {
     pub status: Status,
-    /// One line for each thing that there is to say.
+    /// One line for each problem or remark.
     pub message: String,
-    /// `None` when no rule is broken.
+    /// `message` without the lines about broken rules. `None` when no rule is broken.
     pub message_without_rules: Option<String>,
 }
 
@@ -64,7 +64,7 @@ pub fn conclude(observation: &Observation, expect: &Expect) -> Conclusion {
     }
 }
 
-/// With what the case declared and did not happen.
+/// The status, and a note on how the case's `expect` was or was not met.
 fn status(Observation { ending, broken, unpredicted }: &Observation, expect: &Expect) -> (Status, Option<String>) {
     match ending {
         Ending::Rejected(_) if expect.compile_error => {

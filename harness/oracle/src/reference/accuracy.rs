@@ -25,7 +25,7 @@ impl Accuracy {
         Grid { fraction_bits: if self.half_coordinates { HALF_BITS } else { 16 }, least_exponent: -32 }
     }
 
-    /// A few roundings, relative to 1.
+    /// The relative error that a few roundings can add to a coordinate.
     pub(super) fn coordinate_jitter(self) -> f64 {
         0.5f64.powi(if self.half_coordinates { HALF_BITS as i32 } else { 20 })
     }

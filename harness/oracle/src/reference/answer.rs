@@ -21,7 +21,7 @@ impl Answer {
     }
 }
 
-/// How a pixel stands to its answers, with its distance from the nearest exact one.
+/// Whether a pixel lies within a permitted interval, with its distance from the nearest exact answer.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Fit {
     Inside(f64),

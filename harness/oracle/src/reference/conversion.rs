@@ -23,14 +23,14 @@ fn limit(mask: u8, limits: [(f64, f64); 3], channel: usize) -> Option<(f64, f64)
     (mask >> channel & 1 != 0).then_some(limits[channel])
 }
 
-/// The channels that lie outside their limits.
+/// A bit mask of the channels that lie outside their limits.
 fn outside(values: [f64; 3], limits: [(f64, f64); 3]) -> u8 {
     (0..3)
         .map(|channel| u8::from(values[channel] < limits[channel].0 || values[channel] > limits[channel].1) << channel)
         .sum()
 }
 
-/// The empty one first.
+/// Every subset of the bits of `mask`, the empty one first.
 fn subsets(mask: u8) -> impl Iterator<Item = u8> {
     (0..=mask).filter(move |subset| subset & !mask == 0)
 }
@@ -68,7 +68,7 @@ impl Conversion {
         Self { model, range, top, offset, span, matrix }
     }
 
-    /// Each choice of clamps that changes what `codes` convert to, or with `None` any codes. No clamp comes first.
+    /// Each set of clamps that affects the conversion of `codes` (of any codes, if `None`). The empty set is first.
     pub fn clamps(&self, codes: Option<[f64; 3]>) -> impl Iterator<Item = Clamps> {
         let inputs = codes.map_or(EVERY_CHANNEL, |codes| outside(self.expanded(codes), INPUT_LIMITS));
         let has_matrix = luma_weights(self.model).is_some();
@@ -98,7 +98,7 @@ impl Conversion {
         self.matrix.map(|row| [Y, CB, CR].map(|channel| row[channel].abs() * codes / self.span[channel]).iter().sum())
     }
 
-    /// The same steps on normalised intervals, each rounded outward to `grid`.
+    /// [`Self::exact`] on normalised intervals, with each step rounded outward to `grid`.
     pub fn bounds(&self, values: [Interval; 3], clamps: Clamps, grid: Grid) -> [Interval; 3] {
         let expanded = [Y, CB, CR].map(|channel| {
             let value = self.expand(channel, values[channel], grid);

@@ -17,7 +17,7 @@ use super::ycbcr::Sampling;
 pub struct Expectation<'a> {
     view: View,
     images: Vec<Box<dyn Lookup + 'a>>,
-    /// The image that each column shows. None on the very border between two.
+    /// The image that each column shows. `None` exactly on the border between two.
     strips: Vec<Option<usize>>,
     workings: Option<Arc<Workings>>,
 }
@@ -27,12 +27,12 @@ impl<'a> Expectation<'a> {
         Self::new(view, images, |image, coordinates| Box::new(image.over(coordinates, view.accuracy)))
     }
 
-    /// The same, sharing its arithmetic with other tests. Not for a fault model.
+    /// Like [`Self::of_ycbcr`], but shares cached values with other tests. Must not be used for a fault model.
     pub fn shared(images: &[Sampling<'a>], view: View) -> Self {
         Self { workings: Workings::shared(images, view), ..Self::of_ycbcr(images, view) }
     }
 
-    /// Under a linear filter.
+    /// The expectation for ordinary RGBA textures under a linear filter.
     pub fn of_rgba(images: &[&'a Pixels], view: View) -> Self {
         Self::new(view, images, |image, coordinates| Box::new(RgbaLookup::new(image, coordinates, view.accuracy)))
     }
@@ -57,14 +57,14 @@ impl<'a> Expectation<'a> {
         self.view.output.apply([r, g, b, 1.0], 0.0, 1.0)
     }
 
-    /// Alpha is 1, to the precision of the least precise channel. A constant is exact.
+    /// The tolerance of each output channel. Alpha gets that of the least precise channel, and a constant gets none.
     #[inline]
     fn radius(&self, image: &dyn Lookup) -> Rgba {
         let [r, g, b] = image.radius();
         self.view.output.apply([r, g, b, r.max(g).max(b)], 0.0, 0.0)
     }
 
-    /// The formulas' own answer, with no clamp.
+    /// The exact value from the specification's formulas, with no optional clamp.
     #[inline]
     pub fn exact(&self, x: usize, y: usize) -> Rgba {
         let work_out = || self.output(self.image(x).exact(x, y));
@@ -76,7 +76,7 @@ impl<'a> Expectation<'a> {
         self.image(x).codes(x, y)
     }
 
-    /// Every distinct legal answer, the formulas' own first. None for a pixel that is not judged.
+    /// Every distinct legal answer, the formulas' exact one first. Empty for a pixel that is not judged.
     pub fn answers(&self, x: usize, y: usize) -> Cow<'_, [Answer]> {
         match &self.workings {
             Some(workings) => {
@@ -104,7 +104,7 @@ impl<'a> Expectation<'a> {
         answers
     }
 
-    /// The same verdict as [`Self::answers`] gives, without the intervals where a pixel is near an exact answer.
+    /// The same verdict as [`Self::answers`] gives, but skips computing intervals for a pixel near an exact answer.
     pub fn fit(&self, x: usize, y: usize, value: Rgba) -> Fit {
         let image = self.image(x);
         let own = self.exact(x, y);

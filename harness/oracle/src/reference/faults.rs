@@ -33,7 +33,7 @@ words! {
 #[derive(Clone)]
 pub struct FaultModel<'a> {
     pub fault: Fault,
-    /// Which matrix, which order, which axis.
+    /// The details of the fault: which matrix, which order, which axis.
     pub particulars: String,
     pub sampling: Sampling<'a>,
 }
@@ -66,7 +66,7 @@ fn with_state(right: Sampling<'_>, state: SamplerState) -> Sampling<'_> {
     Sampling { state, ..right }
 }
 
-/// No conversion, with these in red, green and blue.
+/// Sampling that skips conversion, and puts these inputs straight into red, green and blue.
 fn raw(right: Sampling<'_>, [red, green, blue]: [Input; 3]) -> Sampling<'_> {
     Sampling {
         inputs: [green, blue, red],
@@ -242,7 +242,7 @@ fn flipped(right: Sampling<'_>) -> Variants<'_> {
     variants.map(|(how, mirrored)| (format!("the picture is {how}"), Sampling { mirrored, ..right })).into()
 }
 
-/// Rows that were padded and read as tight, or the other way round, in all planes or in some.
+/// Models of padded rows read as tightly packed, or the other way round, in all planes or in some.
 pub fn pitch_models(right: Sampling<'_>) -> Vec<FaultModel<'_>> {
     let picture = right.picture;
     let tight = [Y, CB].map(|channel| picture.channel_size(channel).width);

@@ -20,7 +20,7 @@ impl Tap {
         Self { texels: [clamped(first), clamped(first + 1.0)], weight: position - first }
     }
 
-    /// The texels that count, with their weights.
+    /// The texels that have a non-zero weight, with their weights.
     pub fn terms(self) -> impl Iterator<Item = (u32, f64)> + Clone {
         [(self.texels[0], 1.0 - self.weight), (self.texels[1], self.weight)].into_iter().filter(|term| term.1 > 0.0)
     }
@@ -44,7 +44,7 @@ pub struct Footprint {
     pub snapped: Vec<Tap>,
     /// The furthest that the position can stray, and each texel centre between, where the blend has its extremes.
     pub extremes: Vec<Tap>,
-    /// Of the sub-texel grid.
+    /// The spacing of the sub-texel grid.
     step: f64,
 }
 
@@ -52,9 +52,9 @@ pub struct Footprint {
 #[derive(Clone, Copy, Debug)]
 pub struct Coordinate {
     exact: f64,
-    /// After arithmetic of limited precision on the exact input.
+    /// The range of the coordinate after limited-precision arithmetic on the exact input.
     rounded: Interval,
-    /// The same, from an input that interpolation or the shader's own arithmetic has moved by a few roundings.
+    /// Like `rounded`, for an input that interpolation or the shader's arithmetic has moved by a few roundings.
     reach: Interval,
     grid: Grid,
     texels: u32,
@@ -73,7 +73,7 @@ impl Coordinate {
         }
     }
 
-    /// In a plane of half the size, whose samples are `offset` of its texels before the midpoint.
+    /// This coordinate in a half-size plane, whose samples lie `offset` of its texels before the midpoint.
     pub fn halved(self, offset: f64) -> Self {
         let halve = |coordinate| self.grid.round(coordinate + Interval::at(2.0 * offset)) * 0.5;
         Self {
@@ -85,7 +85,7 @@ impl Coordinate {
         }
     }
 
-    /// The formula's own answer first. Only a nearest filter on a texel boundary has others.
+    /// The legal footprints, the formula's exact one first. Only a nearest filter on a texel boundary has more.
     pub fn footprints(self, filter: Filter, sub_texel_bits: u32) -> Vec<Footprint> {
         let steps = f64::from(1u32 << sub_texel_bits.min(24));
         let snap = |range: Interval| [(range.low * steps).floor() / steps, (range.high * steps).ceil() / steps];

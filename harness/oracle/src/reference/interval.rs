@@ -1,3 +1,5 @@
+//! Interval arithmetic, with outward rounding to a given precision.
+
 use std::ops::{Add, Mul, Sub};
 
 /// A closed range of numbers.
@@ -69,7 +71,7 @@ impl Mul for Interval {
     }
 }
 
-/// The numbers that some arithmetic can hold. Which way it rounds is not known, so an interval is rounded outward.
+/// The values representable at some precision. The rounding mode is unknown, so intervals are rounded outward.
 #[derive(Clone, Copy, Debug)]
 pub struct Grid {
     pub fraction_bits: u32,

@@ -11,11 +11,11 @@ pub(super) struct RgbAnswer {
 
 /// One image, sampled for the pixel in column `x` and row `y` of a target.
 pub(super) trait Lookup: Sync {
-    /// The formulas' own answer, with no clamp.
+    /// The exact value from the specification's formulas, with no optional clamp.
     fn exact(&self, x: usize, y: usize) -> Rgb;
     /// An error that is permitted around every exact answer.
     fn radius(&self) -> Rgb;
-    /// Visits the exact value of each legal answer, for as long as `visit` says to go on.
+    /// Visits the exact value of each legal answer, until `visit` returns false.
     fn exact_answers(&self, x: usize, y: usize, visit: &mut dyn FnMut(Rgb) -> bool);
     fn answers(&self, x: usize, y: usize) -> Vec<RgbAnswer>;
     /// The filtered Y, Cb and Cr.

@@ -9,7 +9,7 @@ use super::lookup::{Lookup, Rgb, RgbAnswer};
 
 pub(super) struct RgbaLookup<'a> {
     texels: &'a Pixels,
-    /// A linear filter has one footprint for each.
+    /// One footprint for each column, since a linear filter has only one. Likewise `rows`.
     columns: Vec<Footprint>,
     rows: Vec<Footprint>,
 }
@@ -34,7 +34,7 @@ impl Lookup for RgbaLookup<'_> {
         [0, 1, 2].map(|channel| blend(self.columns[x].exact, self.rows[y].exact, self.channel(channel)))
     }
 
-    /// The texture may be of half floats, whose step is this large at a converted colour's greatest, just over 2.
+    /// The texture may hold half floats. This is their step at the largest converted value, which is just over 2.
     fn radius(&self) -> Rgb {
         [2.0 * 0.5f64.powi(HALF_BITS as i32); 3]
     }

@@ -23,9 +23,10 @@ pub fn gallery() -> Vec<(Option<Fault>, Pixels)> {
         .collect()
 }
 
-/// The median full width for R, G and B over flat in-gamut BT.709 colours, in a frame `pixels` wide and high.
+/// The median width of the permitted R, G and B intervals over flat in-gamut BT.709 colours.
 ///
-/// Luma is nearest. With a power of two for `pixels`, the weights lie exactly on the sub-texel grid.
+/// The frame is `pixels` wide and high, and luma is filtered nearest. If `pixels` is a power of two, the weights lie
+/// exactly on the sub-texel grid.
 pub fn median_widths(format: Format, range: Range, chroma_filter: Filter, pixels: u32) -> [f64; 3] {
     let state = SamplerState {
         range,

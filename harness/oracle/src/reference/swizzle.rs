@@ -1,16 +1,18 @@
+//! The swizzle that a case declares as its shader's `output`.
+
 use std::fmt;
 use std::str::FromStr;
 
 const LETTERS: &str = "rgba01";
 
-/// What a shader makes of a sample: for each output, one of r, g, b, a, 0 and 1.
+/// How a shader rearranges a sample: for each output channel, one of r, g, b, a, 0 and 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Swizzle([u8; 4]);
 
 impl Swizzle {
     pub const RGBA: Self = Self([0, 1, 2, 3]);
 
-    /// For a shader that writes only so many channels: the others count as opaque black.
+    /// Keeps the first `channels` outputs, for a shader that writes no more. The others are taken from opaque black.
     pub fn first(mut self, channels: usize) -> Self {
         self.0[channels..].copy_from_slice(&[4, 4, 4, 5][channels..]);
         self

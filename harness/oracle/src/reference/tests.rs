@@ -1,3 +1,5 @@
+//! Tests of the reference against worked values and the Khronos suite's model.
+
 use itertools::iproduct;
 use proptest::prelude::*;
 use proptest::sample::select;

@@ -1,4 +1,4 @@
-//! Reading codes out of a picture, rightly or with a mistake.
+//! Reads codes out of a picture, correctly or with a modelled fault.
 
 use chromacheck_core::frame::{Picture, Y};
 
@@ -45,7 +45,7 @@ impl<'a> Texels<'a> {
                 let (plane, size) = (usize::from(channel != Y), self.picture.channel_size(channel));
                 let at = y * read[plane] + x;
                 let (x, y) = (at % written[plane], at / written[plane]);
-                // A model that left much of each row open would fit pictures that have nothing to do with pitch.
+                // Treat wide padding as zeros: a model that left much of each row unknown would fit unrelated pictures.
                 let is_mostly_padding = 2 * written[plane] > 3 * size.width;
                 match (x < size.width, y < size.height) {
                     (true, true) => self.picture.code(channel, x, y).into(),

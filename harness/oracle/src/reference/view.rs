@@ -16,7 +16,7 @@ pub struct View {
 }
 
 impl View {
-    /// Each texel's centre, as it is.
+    /// A view with one pixel on each texel's centre, and no swizzle.
     pub fn of_centres(size: Size) -> Self {
         Self { size, uv: [0.0, 1.0], output: Swizzle::RGBA, accuracy: Accuracy::default() }
     }

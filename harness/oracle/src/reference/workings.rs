@@ -1,6 +1,6 @@
-//! The reference's arithmetic for each pixel, kept so that tests with one frame, state and view do it once.
+//! A cache of the reference's values for each pixel, shared by tests with the same frame, sampler state and view.
 //!
-//! Nothing here has seen a driver's pixels.
+//! Nothing in it depends on a driver's output.
 
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, OnceLock};
@@ -12,7 +12,7 @@ use super::answer::{Answer, Rgba};
 use super::view::View;
 use super::ycbcr::Sampling;
 
-/// Of a frame or a target. Larger ones are rare, and would cost too much memory.
+/// The largest frame or target that is cached. Larger ones are rare, and would cost too much memory.
 const MOST_PIXELS: usize = 64 * 64;
 const MOST_KEPT: usize = 64;
 

@@ -21,7 +21,7 @@ pub(super) enum Input {
     Code(f64),
 }
 
-/// The steps of a sample, laid open so that a fault model can get one of them wrong.
+/// The parameters of each sampling step, exposed so that a fault model can get one of them wrong.
 #[derive(Clone, Copy)]
 pub struct Sampling<'a> {
     pub(super) picture: &'a Picture,
@@ -114,7 +114,7 @@ pub(super) struct YcbcrLookup<'a> {
     per_texel: bool,
     texels: Texels<'a>,
     conversion: Conversion,
-    /// The columns and the rows, each worked out when first needed: a fault model seldom outlives a few pixels.
+    /// The columns and the rows, each computed when first needed: most fault models are refuted within a few pixels.
     axes: [Vec<(f64, OnceLock<Axis>)>; 2],
     accuracy: Accuracy,
     grid: Grid,
@@ -222,7 +222,7 @@ impl YcbcrLookup<'_> {
 
     fn rounded_code(&self, code: f64) -> Interval {
         let mut value = self.grid.round(Interval::at(code / self.top()));
-        // The Khronos suite allows a 10-bit texel this much more.
+        // The Khronos suite allows a 10-bit texel this extra error.
         if self.sampling.picture.format().bits() == 10 {
             value.low -= value.width() / 2.0;
             value.high += value.width() / 2.0;
