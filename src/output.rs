@@ -2,21 +2,21 @@
 
 use std::io::{self, ErrorKind, Write};
 
-pub struct Forgiving<W>(W);
+pub struct IgnoreBrokenPipe<W>(W);
 
-pub fn stdout() -> Forgiving<io::Stdout> {
-    Forgiving(io::stdout())
+pub fn stdout() -> IgnoreBrokenPipe<io::Stdout> {
+    IgnoreBrokenPipe(io::stdout())
 }
 
-pub fn stderr() -> Forgiving<io::Stderr> {
-    Forgiving(io::stderr())
+pub fn stderr() -> IgnoreBrokenPipe<io::Stderr> {
+    IgnoreBrokenPipe(io::stderr())
 }
 
 fn forgive<T>(result: io::Result<T>, instead: T) -> io::Result<T> {
     result.or_else(|error| if error.kind() == ErrorKind::BrokenPipe { Ok(instead) } else { Err(error) })
 }
 
-impl<W: Write> Write for Forgiving<W> {
+impl<W: Write> Write for IgnoreBrokenPipe<W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         forgive(self.0.write(bytes), bytes.len())
     }

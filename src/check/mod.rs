@@ -3,6 +3,7 @@
 mod builds;
 mod cases;
 mod cure;
+mod examine;
 mod flags;
 mod options;
 mod pictures;
@@ -14,33 +15,19 @@ use itertools::Itertools;
 
 use chromacheck_compilers::Compilers;
 use chromacheck_compilers::toolchain::Toolchain;
-use chromacheck_engine::case::{Case, Test};
 use chromacheck_engine::executor::{Driver, Executor, Finder, SerialExecutor};
-use chromacheck_engine::results::{Blame, DeviceRecord, Results, Status, TestResult};
+use chromacheck_engine::results::{Blame, Results, Status, TestResult};
 use chromacheck_engine::run::{self, RunOptions, Work};
 use chromacheck_engine::verdict::Ending;
 
 use crate::embedded::EMBEDDED;
 use crate::{output, report};
 use builds::Builds;
-use cure::{Cure, CureSearch, FailingBuild};
-use rule_check::{Entry, RuleCheck, RuleChecker};
+use examine::{Examiner, rule_check_of};
+use rule_check::{Entry, RuleChecker};
 
 pub use options::{CheckOptions, OwnFlags};
 pub use print::Printer;
-
-/// All that is known of one entry point.
-pub struct Examined<'a> {
-    entry: &'a Entry,
-    case: &'a Case,
-    results: Vec<&'a TestResult>,
-    /// For each result, how its picture compares with the others.
-    pictures: Vec<String>,
-    /// `None` when there is nothing to cure.
-    cures: Option<Vec<Cure>>,
-    /// The first compiler that passes, and the host set-up that it passed with.
-    host_setup: Option<(String, Vec<String>)>,
-}
 
 /// Writes the results folder, and prints as it goes.
 pub fn check(options: &CheckOptions, run: &RunOptions, toolchain: &Toolchain, printer: &Printer) -> Result<Results> {
@@ -72,7 +59,7 @@ pub fn check(options: &CheckOptions, run: &RunOptions, toolchain: &Toolchain, pr
         // Tests that the `--skips` list leaves out have no baseline outcome, and stay skipped.
         skipped
             .filter(|result| result.baseline_outcome.is_some())
-            .for_each(|result| hold_to_the_rules(result, entry, &drivers));
+            .for_each(|result| apply_rules_to_skipped(result, entry, &drivers));
     }
     report::write_folder(&results, &run.out)?;
 
@@ -85,12 +72,8 @@ pub fn check(options: &CheckOptions, run: &RunOptions, toolchain: &Toolchain, pr
     Ok(results)
 }
 
-fn rule_check_of<'a>(entry: &'a Entry, result: &TestResult) -> Option<&'a RuleCheck> {
-    entry.builds.iter().find(|(variant, _)| variant.compiler == result.compiler)?.1.as_ref()
-}
-
 /// Applies the rules to a skipped test. They need no device, so a missing device feature does not excuse the shader.
-fn hold_to_the_rules(result: &mut TestResult, entry: &Entry, drivers: &[Driver]) {
+fn apply_rules_to_skipped(result: &mut TestResult, entry: &Entry, drivers: &[Driver]) {
     let Some(rule_check) = rule_check_of(entry, result) else { return };
     let lacks_stage = drivers.iter().any(|driver| driver.device.lacks_stage(entry.source.stage).is_some());
     if result.ending.is_none() && result.rules.is_empty() && (lacks_stage || !rule_check.diagnostics.is_empty()) {
@@ -100,43 +83,5 @@ fn hold_to_the_rules(result: &mut TestResult, entry: &Entry, drivers: &[Driver])
     if !rule_check.diagnostics.is_empty() {
         result.rules = rule_check.diagnostics.iter().map(|it| it.finding.rule.to_string()).unique().collect();
         (result.status, result.blame, result.baseline_outcome) = (Status::Fail, Some(Blame::Shader), None);
-    }
-}
-
-/// Makes the extra renders for comparing pictures and trying cures, on the device that gave each result.
-struct Examiner<'a> {
-    checker: RuleChecker<'a>,
-    devices: Vec<DeviceRecord>,
-    /// One for each device.
-    serials: Vec<SerialExecutor<'a>>,
-    run: &'a RunOptions,
-}
-
-impl Examiner<'_> {
-    fn examine<'e>(&mut self, entry: &'e Entry, case: &'e Case, results: Vec<&'e TestResult>) -> Result<Examined<'e>> {
-        let Self { checker, devices, serials, run } = self;
-        let device = |result: &TestResult| devices.iter().position(|it| it.name == result.device).unwrap_or(0);
-        let test =
-            |result: &TestResult| -> Option<Test> { case.tests().find(|it| it.variant.compiler == result.compiler) };
-        let picture = |result: &&'e TestResult| {
-            let is_wanted = results.len() > 1 && result.max_error.is_some();
-            let drawn = test(result).filter(|_| is_wanted).and_then(|test| serials[device(result)].picture(test));
-            (result.compiler.as_str(), drawn)
-        };
-        let pictures = pictures::compared(&results.iter().map(picture).collect_vec());
-        let host_setup = results
-            .iter()
-            .find(|result| result.status == Status::Pass)
-            .and_then(|result| Some((result.compiler.clone(), serials[device(result)].host_setup(test(result)?)?)));
-        let curable = results.iter().filter(|result| !result.rules.is_empty() || result.blame == Some(Blame::Driver));
-        let failing = curable.unique_by(|result| &result.compiler).filter_map(|&result| {
-            Some(FailingBuild { variant: test(result)?.variant, rule_check: rule_check_of(entry, result)?, result })
-        });
-        let search = CureSearch { case, failing: failing.collect(), checker };
-        let cures = search
-            .failing
-            .first()
-            .map(|failing| search.cures(&mut serials[device(failing.result)], &run.out.join("cures")));
-        Ok(Examined { entry, case, pictures, host_setup, cures: cures.transpose()?, results })
     }
 }

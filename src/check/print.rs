@@ -9,8 +9,8 @@ use itertools::Itertools;
 use chromacheck_engine::case::Output;
 use chromacheck_engine::results::{Status, TestResult};
 
-use super::Examined;
 use super::cure::{Cure, Proof};
+use super::examine::Examined;
 use crate::lint::DiagnosticFormat;
 use crate::report::{headline, status_style, write_columns};
 

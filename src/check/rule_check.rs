@@ -139,7 +139,7 @@ impl RuleChecker<'_> {
 fn other_texture(rule_check: &RuleCheck, first: &RuleCheck) -> Option<String> {
     let names = || first.images.iter().filter_map(|video| video.image.name.as_deref());
     let is_known = |name: &str| names().any(|other| name_match(name, other).or(name_match(other, name)).is_some());
-    let is_stranger = |name: &str| names().count() == first.images.len() && !is_known(name);
-    let stranger = rule_check.images.iter().find(|video| video.image.name.as_deref().is_some_and(is_stranger))?;
+    let is_other_texture = |name: &str| names().count() == first.images.len() && !is_known(name);
+    let stranger = rule_check.images.iter().find(|video| video.image.name.as_deref().is_some_and(is_other_texture))?;
     Some(format!("here --ycbcr leads to another texture, {}; name the image by its variable", stranger.image))
 }

@@ -49,15 +49,15 @@ pub fn run(Args { results, test, out, verify, no_shrink, driver, compilers, time
         return Ok(Exit::AsExpected);
     }
     let agreement = reproducer.verify(&options).context("the reproducer is written, but cannot be verified")?;
-    let Agreement { output, expected, found, strays } = &agreement;
+    let Agreement { output, expected, found, unmatched_messages } = &agreement;
     println!("\n{output}");
     if agreement.holds() {
         println!("Verified: the reproducer {found}, as the test did.");
         return Ok(Exit::AsExpected);
     }
-    match strays.as_slice() {
+    match unmatched_messages.as_slice() {
         [_, ..] if expected == found => {
-            println!("NOT verified: only one of the test and the reproducer gets {}.", strays.join(", "))
+            println!("NOT verified: only one of the test and the reproducer gets {}.", unmatched_messages.join(", "))
         }
         _ => println!("NOT verified: the test {expected}, but the reproducer {found}."),
     }

@@ -53,7 +53,7 @@ pub fn exit_of(results: &Results) -> Result<Exit> {
     if let Some(reason) = results.run.stopped.as_ref().filter(|_| results.run.has_broken_down) {
         bail!("the run broke down, and --resume takes it up again: {reason}");
     }
-    let has_news = results.results.iter().any(|result| result.baseline_outcome().fails_the_run());
+    let has_failures = results.results.iter().any(|result| result.baseline_outcome().fails_the_run());
     // With --max-fails, a device may never have had its turn.
     for own in results.by_device().iter().filter(|own| results.run.stopped.is_none() || !own.is_empty()) {
         if own.iter().all(|result| matches!(result.status, Status::Skip | Status::Error)) {
@@ -62,6 +62,6 @@ pub fn exit_of(results: &Results) -> Result<Exit> {
             ensure!(results.run.may_be_empty, "no test ran{place}: all were skipped (--allow-empty accepts that)");
         }
     }
-    let is_clean = !has_news && results.run.has_ended_cleanly();
+    let is_clean = !has_failures && results.run.has_ended_cleanly();
     Ok(if is_clean { Exit::AsExpected } else { Exit::Unexpected })
 }

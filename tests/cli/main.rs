@@ -8,15 +8,18 @@ mod ci;
 mod compare;
 mod compile;
 mod confinement;
+mod cures;
 mod custom;
 mod lint;
 mod manual;
 mod pack;
 mod released;
+mod reliability;
 mod report;
 #[cfg(unix)]
 mod repro;
 mod saved_files;
+mod shader_inputs;
 #[cfg(target_os = "linux")]
 mod shim;
 mod support;

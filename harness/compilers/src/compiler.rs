@@ -16,7 +16,7 @@ use crate::program::{Origin, Program};
 use crate::version::first_version_in;
 
 /// A compiler library and the worker that loads it, which avoids starting a process for each shader.
-pub struct Hosted {
+pub struct LibraryWorker {
     pub library: PathBuf,
     pub worker: Command,
 }
@@ -132,7 +132,7 @@ pub trait Compiler: Sync {
     // Running it.
 
     /// The library and worker that can run `program`. `None` if it is only ever run as an executable.
-    fn hosted(&self, _program: &Program, _root: &Path) -> Result<Option<Hosted>> {
+    fn library_worker(&self, _program: &Program, _root: &Path) -> Result<Option<LibraryWorker>> {
         Ok(None)
     }
 

@@ -11,7 +11,7 @@ use chromacheck_process::{Call, Death, Launcher, Ran};
 use super::dependencies::{Dependencies, include_folder};
 use super::flags::{Arguments, joined};
 use super::workspace::Workspace;
-use crate::compiler::{Compiler, Hosted};
+use crate::compiler::{Compiler, LibraryWorker};
 use crate::job::{Build, CompileJob, CompileOutcome, Compiled};
 use crate::kind::CompilerKind;
 use crate::spirv_tools::{SpirvTools, validate};
@@ -96,8 +96,8 @@ impl<'a> Steps<'a> {
         if build.kind.compiler().rejects_byte_order_marks() {
             flags.splice(..0, self.mirror_includes(&flags, dependencies)?);
         }
-        let hosted = build.kind.compiler().hosted(program, self.toolchain.root())?;
-        let ran = self.launch(program, hosted, &command(&Build { flags, ..build.clone() }))?;
+        let library_worker = build.kind.compiler().library_worker(program, self.toolchain.root())?;
+        let ran = self.launch(program, library_worker, &command(&Build { flags, ..build.clone() }))?;
         self.product(compiler, ran, &source.output_name())
     }
 
@@ -120,7 +120,7 @@ impl<'a> Steps<'a> {
             .add(&["--target-env", environment, "--allow-localsizeid"])
             .add_if(scalar, &["--scalar-block-layout"])
             .add(&[file]);
-        let ran = self.launch(validator, SpirvTools.hosted(validator, self.toolchain.root())?, &arguments.0)?;
+        let ran = self.launch(validator, SpirvTools.library_worker(validator, self.toolchain.root())?, &arguments.0)?;
         // A crash or time-out of the validator says nothing about the compiler.
         let reply = ran.map_err(|death| CompileOutcome::Error(self.describe_death(Tool::SpirvVal.name(), &death)))?;
         if reply.succeeded {
@@ -137,9 +137,9 @@ impl<'a> Steps<'a> {
     }
 
     /// Prefers an already loaded library, but repeats a failure with the executable, so that others can reproduce it.
-    fn launch(&self, program: &Program, hosted: Option<Hosted>, arguments: &[String]) -> Step<Ran> {
+    fn launch(&self, program: &Program, library_worker: Option<LibraryWorker>, arguments: &[String]) -> Step<Ran> {
         let folder = self.workspace.folder();
-        if let Some(Hosted { library, worker }) = hosted {
+        if let Some(LibraryWorker { library, worker }) = library_worker {
             let call = Call { library, folder: folder.to_owned(), arguments: arguments.to_vec() };
             if Form::of(&program.path) != Form::Executable {
                 return Ok(self.launcher.call(&call, worker)?);

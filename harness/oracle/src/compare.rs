@@ -84,7 +84,7 @@ pub struct Comparison {
 }
 
 impl Comparison {
-    pub fn of(permitted: &(impl Permitted + ?Sized), pixels: &Pixels) -> Self {
+    pub fn of(permitted: &dyn Permitted, pixels: &Pixels) -> Self {
         let row = |y| {
             let pixel = |x| Self::of_pixel(permitted.fit(x, y, pixels.at(x, y)), x, y);
             (0..pixels.size.width as usize).map(pixel).fold(Self::default(), Self::and)

@@ -92,16 +92,16 @@ impl Channel {
 
 /// How many pixels show one video.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Showing {
+pub struct Sensitivity {
     /// The pixels that change at all when the video is replaced by a contrasting picture.
     pub dependent: usize,
     /// The pixels that such a replacement would push outside their bounds.
-    pub telling: usize,
+    pub detectable: usize,
 }
 
-impl Showing {
+impl Sensitivity {
     pub fn is_enough(self) -> bool {
-        self.telling > 0 && self.telling * 5 >= self.dependent
+        self.detectable > 0 && self.detectable * 5 >= self.dependent
     }
 }
 
@@ -137,18 +137,18 @@ impl Envelope {
         Self { centre, channels }
     }
 
-    pub fn showing(&self, contrasts: &Spread) -> Showing {
-        let mut showing = Showing::default();
+    pub fn sensitivity(&self, contrasts: &Spread) -> Sensitivity {
+        let mut sensitivity = Sensitivity::default();
         for (channels, spans) in self.channels.iter().zip(&contrasts.0) {
             let varies = |span: &Span| span.width() > 0.0 || (span.was_blank && span.has_numbers());
             let tells = |(channel, span): (&Channel, &Span)| {
                 let numbers = [span.low, span.high].into_iter().filter(|_| span.has_numbers());
                 numbers.chain(span.was_blank.then_some(f32::NAN)).any(|value| !channel.permits(value.into()))
             };
-            showing.dependent += usize::from(spans.iter().any(varies));
-            showing.telling += usize::from(!is_unjudged(*channels) && channels.iter().zip(spans).any(tells));
+            sensitivity.dependent += usize::from(spans.iter().any(varies));
+            sensitivity.detectable += usize::from(!is_unjudged(*channels) && channels.iter().zip(spans).any(tells));
         }
-        showing
+        sensitivity
     }
 
     fn at(&self, x: usize, y: usize) -> [Channel; 4] {

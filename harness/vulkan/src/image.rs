@@ -141,7 +141,7 @@ fn bind(gpu: &Gpu, image: vk::Image, parts: &[Option<Aspect>], memory: &[Memory]
 
 /// The parameters of an image view.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Viewing {
+pub struct ViewParameters {
     pub kind: vk::ImageViewType,
     pub format: vk::Format,
     pub aspect: Aspect,
@@ -160,7 +160,12 @@ impl Weigh for View {
 }
 
 impl View {
-    pub fn new(gpu: &Rc<Gpu>, image: Rc<Image>, viewing: Viewing, conversion: Option<Rc<Conversion>>) -> Result<Self> {
+    pub fn new(
+        gpu: &Rc<Gpu>,
+        image: Rc<Image>,
+        viewing: ViewParameters,
+        conversion: Option<Rc<Conversion>>,
+    ) -> Result<Self> {
         let mut range = all_layers(viewing.aspect);
         if matches!(viewing.kind, vk::ImageViewType::TYPE_1D | vk::ImageViewType::TYPE_2D) {
             range.layer_count = 1;

@@ -28,12 +28,12 @@ const UNUSED_OUTPUT: &str = "Undefined-Value-ShaderOutputNotConsumed";
 
 /// Debug messages not yet collected. It outlives the instance, to receive the messages of its destruction.
 #[derive(Default)]
-pub struct Inbox {
+pub struct DebugMessages {
     validation: Mutex<Vec<LayerMessage>>,
     loader_errors: Mutex<Vec<String>>,
 }
 
-impl Inbox {
+impl DebugMessages {
     pub fn take(&self) -> Vec<LayerMessage> {
         std::mem::take(&mut self.validation.lock().unwrap_or_else(PoisonError::into_inner))
     }
@@ -45,7 +45,7 @@ impl Inbox {
     }
 }
 
-impl Drop for Inbox {
+impl Drop for DebugMessages {
     fn drop(&mut self) {
         for message in self.take() {
             eprintln!("validation: {}: {}", message.id, message.text);
@@ -61,7 +61,7 @@ unsafe extern "system" fn receive(
 ) -> vk::Bool32 {
     // SAFETY: the caller passes valid callback data, and the inbox outlives the instance that it was given to.
     let (id, text, inbox) =
-        unsafe { ((*data).message_id_name_as_c_str(), (*data).message_as_c_str(), &*inbox.cast::<Inbox>()) };
+        unsafe { ((*data).message_id_name_as_c_str(), (*data).message_as_c_str(), &*inbox.cast::<DebugMessages>()) };
     let [id, text] = [id, text].map(|text| text.unwrap_or_default().to_string_lossy().into_owned());
     if id == "Loader Message" {
         if severity.contains(vk::DebugUtilsMessageSeverityFlagsEXT::ERROR) {
@@ -76,7 +76,7 @@ unsafe extern "system" fn receive(
 pub struct Instance {
     pub raw: ash::Instance,
     messenger: Option<(debug_utils::Instance, vk::DebugUtilsMessengerEXT)>,
-    pub inbox: Arc<Inbox>,
+    pub inbox: Arc<DebugMessages>,
     /// Keeps the loader's library open.
     _entry: ash::Entry,
 }
@@ -84,7 +84,7 @@ pub struct Instance {
 impl Instance {
     pub fn new(options: &InstanceOptions) -> Result<Self> {
         let entry = load(options)?;
-        let inbox = Arc::<Inbox>::default();
+        let inbox = Arc::<DebugMessages>::default();
         let mut listener = listener(&inbox);
         let raw =
             create(&entry, options.validation, &mut listener).map_err(|error| inbox.explain(&error.to_string()))?;
@@ -134,7 +134,7 @@ fn load(options: &InstanceOptions) -> Result<ash::Entry> {
     Ok(entry)
 }
 
-fn listener(inbox: &Arc<Inbox>) -> vk::DebugUtilsMessengerCreateInfoEXT<'static> {
+fn listener(inbox: &Arc<DebugMessages>) -> vk::DebugUtilsMessengerCreateInfoEXT<'static> {
     use vk::{DebugUtilsMessageSeverityFlagsEXT as Severity, DebugUtilsMessageTypeFlagsEXT as Kind};
     vk::DebugUtilsMessengerCreateInfoEXT::default()
         .message_severity(Severity::ERROR | Severity::WARNING)

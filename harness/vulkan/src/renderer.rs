@@ -104,15 +104,16 @@ impl Renderer {
     ) -> Vec<Rendered> {
         let inbox = self.gpu.instance.inbox.clone();
         // Set when nothing that was recorded can run.
-        let mut spoilt = self.lost.clone();
+        let mut batch_failure = self.lost.clone();
         let mut recorded = Vec::new();
         for (index, request) in requests.iter().enumerate() {
-            if spoilt.is_none() && (index == 0 || buffers == Buffers::OneEach) {
-                spoilt = self.commands.begin().err();
+            if batch_failure.is_none() && (index == 0 || buffers == Buffers::OneEach) {
+                batch_failure = self.commands.begin().err();
             }
-            let readback = spoilt.clone().map_or_else(|| self.record(request, &mut |step| progress(index, step)), Err);
+            let readback =
+                batch_failure.clone().map_or_else(|| self.record(request, &mut |step| progress(index, step)), Err);
             if let Err(lost @ Failure::DeviceLost(_)) = &readback {
-                spoilt = Some(lost.clone());
+                batch_failure = Some(lost.clone());
             }
             recorded.push((readback, inbox.take()));
         }
@@ -120,7 +121,7 @@ impl Renderer {
         if let Some(index) = recorded.iter().rposition(|(readback, _)| readback.is_ok()).filter(|&index| index < last) {
             progress(index, Step::Executing);
         }
-        let executed = spoilt.map_or_else(|| self.commands.execute(), Err);
+        let executed = batch_failure.map_or_else(|| self.commands.execute(), Err);
         let answer = |((readback, messages), request): ((Result<Span>, _), &RenderRequest)| {
             let pixels = readback.and_then(|span| executed.clone().map(|()| self.pixels(span, request.target)));
             Rendered { outcome: pixels.map_or_else(RenderOutcome::from, RenderOutcome::Pixels), messages }

@@ -13,7 +13,7 @@ use super::commands::Commands;
 use super::failure::{Failure, Result};
 use super::geometry::{Geometry, Primitive};
 use super::gpu::Gpu;
-use super::image::{Image, PLANE_ASPECTS, View, Viewing};
+use super::image::{Image, PLANE_ASPECTS, View, ViewParameters};
 use super::sampler::{ConversionKey, SamplerKey, Samplers};
 use super::target::{Route, Target};
 use super::texture;
@@ -22,7 +22,7 @@ use super::video::VideoImage;
 pub struct Resources {
     gpu: Rc<Gpu>,
     /// A view keeps its image alive, so the handle in a key cannot be reused for another image.
-    views: Cache<(vk::Image, Viewing, Option<ConversionKey>), View>,
+    views: Cache<(vk::Image, ViewParameters, Option<ConversionKey>), View>,
     videos: Cache<VideoImage, Image>,
     textures: Cache<Texture, Image>,
     geometry: Cache<Primitive, Geometry>,
@@ -125,7 +125,7 @@ impl Resources {
             Some(plane) => (setup.format.planes(setup.size)[plane].vk_view_format, PLANE_ASPECTS[plane]),
             None => (setup.format.vk_format(), vk::ImageAspectFlags::COLOR),
         };
-        let viewing = Viewing { kind: setup.view_type(), format: vk::Format::from_raw(format), aspect };
+        let viewing = ViewParameters { kind: setup.view_type(), format: vk::Format::from_raw(format), aspect };
         let converts = plane.is_none() && setup.mistake != Some(HostMistake::ViewWithoutConversion);
         self.cached_view(image, viewing, converts.then(|| ConversionKey::of(&self.gpu, setup)))
     }
@@ -137,7 +137,7 @@ impl Resources {
         kind: DescriptorKind,
     ) -> Result<vk::ImageView> {
         let Texture { format, shape, .. } = *texture;
-        let viewing = Viewing { kind: shape.into(), format: format.vk_format(), aspect: format.aspect() };
+        let viewing = ViewParameters { kind: shape.into(), format: format.vk_format(), aspect: format.aspect() };
         if kind != StorageImage {
             let image =
                 self.textures.get_or_make(texture.clone(), |texture| texture::create(commands, texture, kind))?;
@@ -155,7 +155,7 @@ impl Resources {
     fn cached_view(
         &mut self,
         image: Rc<Image>,
-        viewing: Viewing,
+        viewing: ViewParameters,
         conversion: Option<ConversionKey>,
     ) -> Result<vk::ImageView> {
         let view = self.views.get_or_make((image.raw(), viewing, conversion), |_| {

@@ -12,7 +12,7 @@ use super::cache::{Cache, Keep, Weigh};
 use super::commands::{Commands, SHADERS, TRANSFER_READ, TRANSFER_WRITE};
 use super::failure::Result;
 use super::gpu::Gpu;
-use super::image::{Image, View, Viewing, all_layers, extent, image_info, region};
+use super::image::{Image, View, ViewParameters, all_layers, extent, image_info, region};
 use super::owned::Owned;
 
 const FORMAT: vk::Format = vk::Format::R32G32B32A32_SFLOAT;
@@ -104,7 +104,7 @@ impl Target {
         let attached = route == Route::Attachment;
         let usage = if attached { Usage::COLOR_ATTACHMENT } else { Usage::STORAGE | Usage::TRANSFER_DST };
         let image = Image::new(gpu, &image_info(FORMAT, size, usage | Usage::TRANSFER_SRC), Aspect::COLOR, 1)?;
-        let viewing = Viewing { kind: vk::ImageViewType::TYPE_2D, format: FORMAT, aspect: Aspect::COLOR };
+        let viewing = ViewParameters { kind: vk::ImageViewType::TYPE_2D, format: FORMAT, aspect: Aspect::COLOR };
         let view = View::new(gpu, Rc::new(image), viewing, None)?;
         let views = [view.handle.raw()];
         let info = vk::FramebufferCreateInfo::default()

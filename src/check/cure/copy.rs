@@ -14,7 +14,7 @@ use chromacheck_engine::case::{Case, Includes, Variant};
 
 use super::text::Texts;
 
-pub struct Copy {
+pub struct ShaderCopy {
     source: Source,
     includes: Includes,
     /// The shader, then each of the includes, by the path that the user knows.
@@ -22,7 +22,7 @@ pub struct Copy {
     pub original: Texts,
 }
 
-impl Copy {
+impl ShaderCopy {
     /// `case` has every variant that will compile it.
     pub fn of(case: &Case, path: &Path) -> Result<Self> {
         let (source, mut includes) = (case.source.clone(), Includes::of(case));

@@ -25,7 +25,7 @@ use chromacheck_spirv::planner::{BindingSpec, ImageRef};
 use super::pictures::apart;
 use super::rule_check::{RuleCheck, RuleChecker};
 use candidates::Attempt;
-use copy::Copy;
+use copy::ShaderCopy;
 
 pub struct CureSearch<'a> {
     pub case: &'a Case,
@@ -73,7 +73,7 @@ impl CureSearch<'_> {
     pub fn cures(&self, serial: &mut SerialExecutor, folder: &Path) -> Result<Vec<Cure>> {
         let every_build = CompilerKind::ALL.iter().filter_map(|&kind| self.build_with(kind));
         let variants = self.case.variants.iter().cloned().chain(every_build).collect();
-        let copy = Copy::of(&Case { variants, vertex: None, ..self.case.clone() }, self.checker.path)?;
+        let copy = ShaderCopy::of(&Case { variants, vertex: None, ..self.case.clone() }, self.checker.path)?;
         let scenario = &self.case.scenarios[0];
         let twin_of =
             |failing: &FailingBuild| serial.twin_picture(Test { case: self.case, variant: failing.variant, scenario });
@@ -121,7 +121,7 @@ impl CureSearch<'_> {
     fn trial(
         &self,
         attempt: &Attempt,
-        copy: &Copy,
+        copy: &ShaderCopy,
         twins: &[Option<Pixels>],
         serial: &mut SerialExecutor,
     ) -> Result<Option<Cure>> {

@@ -39,14 +39,14 @@ pub fn sides<'a>(run: &'a Results, wanted: Option<&str>) -> Result<Vec<Side<'a>>
 pub fn pair<'a>(mut old: Vec<Side<'a>>, mut new: Vec<Side<'a>>) -> Vec<[Side<'a>; 2]> {
     // A software driver's name changes with its version. If each run has one device, the two are always paired.
     let is_one_to_one = old.len() == 1 && new.len() == 1;
-    let likenesses: [SameDevice; 4] = [
+    let matchers: [SameDevice; 4] = [
         &|a, b| a.name == b.name,
         &|a, b| !a.uuid.is_empty() && a.uuid == b.uuid,
         &|a, b| a.software && b.software && a.driver_name == b.driver_name,
         &|_, _| is_one_to_one,
     ];
     let mut pairs = Vec::new();
-    for is_alike in likenesses {
+    for is_alike in matchers {
         for side in std::mem::take(&mut old) {
             match new.iter().position(|other| is_alike(&side.device, &other.device)) {
                 Some(index) => pairs.push([side, new.remove(index)]),

@@ -30,7 +30,7 @@ pub struct Agreement {
     pub expected: Behaviour,
     pub found: Behaviour,
     /// Messages of the validation layers that only one of the test and the reproducer gets.
-    pub strays: Vec<String>,
+    pub unmatched_messages: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, strum::Display)]
@@ -51,7 +51,7 @@ pub enum Behaviour {
 
 impl Agreement {
     pub fn holds(&self) -> bool {
-        self.expected == self.found && self.strays.is_empty()
+        self.expected == self.found && self.unmatched_messages.is_empty()
     }
 }
 
@@ -91,8 +91,8 @@ impl Reproducer {
         };
         // A worker that dies takes the layers' messages with it.
         let has_messages = self.device.validates && self.result.max_error.is_some();
-        let strays = if has_messages { self.strays(&output) } else { Vec::new() };
-        Ok(Agreement { output, expected: self.recorded_outcome(), found, strays })
+        let unmatched_messages = if has_messages { self.unmatched_messages(&output) } else { Vec::new() };
+        Ok(Agreement { output, expected: self.recorded_outcome(), found, unmatched_messages })
     }
 
     fn recorded_outcome(&self) -> Behaviour {
@@ -106,7 +106,7 @@ impl Reproducer {
         }
     }
 
-    fn strays(&self, output: &str) -> Vec<String> {
+    fn unmatched_messages(&self, output: &str) -> Vec<String> {
         let starts = ["Validation Error: [ ", "Validation Warning: [ "];
         let ids = output
             .lines()
@@ -147,7 +147,7 @@ impl Reproducer {
             )
         };
         let found = if compiles { Behaviour::Passes } else { Behaviour::FailsToCompile };
-        Ok(Agreement { output, expected: Behaviour::FailsToCompile, found, strays: Vec::new() })
+        Ok(Agreement { output, expected: Behaviour::FailsToCompile, found, unmatched_messages: Vec::new() })
     }
 }
 

@@ -12,7 +12,7 @@ use chromacheck_core::model::{Language, Slot, Stage};
 use chromacheck_process::{Channel, serve_library, worker_command};
 use chromacheck_spirv::Finding;
 
-use crate::compiler::{Compiler, Hosted};
+use crate::compiler::{Compiler, LibraryWorker};
 use crate::flags::{Arguments, Shift, has, joined, needs_vulkan_1_2};
 use crate::job::{Build, Source};
 use crate::preset::Preset;
@@ -115,9 +115,9 @@ impl Compiler for Dxc {
         vec![format!("-fvk-{letter}-shift"), by.to_string(), space.map_or("all".to_owned(), |it| it.to_string())]
     }
 
-    fn hosted(&self, program: &Program, _: &Path) -> Result<Option<Hosted>> {
-        let hosted = || Ok(Hosted { library: program.path.clone(), worker: worker_command("dxc")? });
-        (Form::of(&program.path) == Form::Library).then(hosted).transpose()
+    fn library_worker(&self, program: &Program, _: &Path) -> Result<Option<LibraryWorker>> {
+        let library_worker = || Ok(LibraryWorker { library: program.path.clone(), worker: worker_command("dxc")? });
+        (Form::of(&program.path) == Form::Library).then(library_worker).transpose()
     }
 
     fn serve(&self, channel: Channel) -> Result<()> {

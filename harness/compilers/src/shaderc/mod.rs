@@ -8,7 +8,7 @@ use anyhow::Result;
 use chromacheck_core::model::{Language, Stage};
 use chromacheck_spirv::Finding;
 
-use crate::compiler::{Compiler, Hosted};
+use crate::compiler::{Compiler, LibraryWorker};
 use crate::flags::{Arguments, Shift, joined, needs_vulkan_1_2};
 use crate::glslang::{Glslang, advice_for_flag, stage_word};
 use crate::job::{Build, Source};
@@ -123,11 +123,11 @@ impl Compiler for Shaderc {
         vec![format!("-f{}-binding-base", class.to_lowercase()), by.to_string()]
     }
 
-    fn hosted(&self, program: &Program, root: &Path) -> Result<Option<Hosted>> {
+    fn library_worker(&self, program: &Program, root: &Path) -> Result<Option<LibraryWorker>> {
         let mut worker = Command::new(&program.path);
         let libraries = Package::vulkan().folder_in(root).join("lib");
         worker.envs(libraries.exists().then_some(("LD_LIBRARY_PATH", libraries)));
-        Ok((Form::of(&program.path) == Form::Worker).then(|| Hosted { library: program.path.clone(), worker }))
+        Ok((Form::of(&program.path) == Form::Worker).then(|| LibraryWorker { library: program.path.clone(), worker }))
     }
 
     fn combining_advice(&self, _: &Finding, _: &str) -> String {

@@ -11,7 +11,7 @@ use chromacheck_core::model::{Language, Stage};
 use chromacheck_process::{Channel, serve_library, worker_command};
 use chromacheck_spirv::Finding;
 
-use crate::compiler::{Compiler, Hosted};
+use crate::compiler::{Compiler, LibraryWorker};
 use crate::dxc::{self, Dxc};
 use crate::flags::{Arguments, Shift, after, has};
 use crate::job::{Build, Route, Source};
@@ -128,10 +128,10 @@ impl Compiler for Slangc {
     }
 
     /// Only the pinned release is known to give the same bytes as its executable.
-    fn hosted(&self, program: &Program, _: &Path) -> Result<Option<Hosted>> {
+    fn library_worker(&self, program: &Program, _: &Path) -> Result<Option<LibraryWorker>> {
         let library = program.path.with_file_name(format!("libslang-compiler.so.0.{}", program.version));
         (program.origin == Origin::Pinned)
-            .then(|| Ok(Hosted { library, worker: worker_command("slangc")? }))
+            .then(|| Ok(LibraryWorker { library, worker: worker_command("slangc")? }))
             .transpose()
     }
 

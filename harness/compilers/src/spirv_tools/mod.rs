@@ -11,7 +11,7 @@ use chromacheck_core::model::{Language, Stage, text};
 use chromacheck_process::{Channel, serve_library, worker_command};
 use chromacheck_spirv::Finding;
 
-use crate::compiler::{Compiler, Hosted};
+use crate::compiler::{Compiler, LibraryWorker};
 use crate::flags::{Arguments, Shift, joined};
 use crate::job::{Build, Source};
 use crate::preset::Preset;
@@ -80,9 +80,9 @@ impl Compiler for SpirvTools {
     }
 
     /// The library replaces spirv-val, so `program` must be spirv-val.
-    fn hosted(&self, program: &Program, _: &Path) -> Result<Option<Hosted>> {
+    fn library_worker(&self, program: &Program, _: &Path) -> Result<Option<LibraryWorker>> {
         let library = program.path.with_file_name("../lib").join(program::library("SPIRV-Tools-shared"));
-        Ok(Some(Hosted { library, worker: worker_command("spirv")? }))
+        Ok(Some(LibraryWorker { library, worker: worker_command("spirv")? }))
     }
 
     fn serve(&self, channel: Channel) -> Result<()> {

@@ -282,6 +282,7 @@ fn binding_spec(document: &CaseDocument, images: Vec<ImageRef>) -> Checked<Bindi
         values: values
             .map(|(name, numbers)| (name.clone(), numbers.values().map(|number| number.0.0).collect()))
             .collect(),
+        identity_tables: Default::default(),
         descriptors: document.descriptors.unwrap_or_default(),
         needs: Needs::default(),
     })

@@ -87,12 +87,12 @@ impl Seek for ExcerptReader<'_> {
 pub type Ranges = Arc<Mutex<Vec<Range<u64>>>>;
 
 /// Notes which parts of a file are read.
-pub struct Watched {
+pub struct RecordingReader {
     pub file: File,
     pub ranges: Ranges,
 }
 
-impl Read for Watched {
+impl Read for RecordingReader {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let start = self.file.stream_position()?;
         let count = self.file.read(buffer)?;
@@ -101,7 +101,7 @@ impl Read for Watched {
     }
 }
 
-impl Seek for Watched {
+impl Seek for RecordingReader {
     fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
         self.file.seek(to)
     }

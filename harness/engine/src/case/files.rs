@@ -10,7 +10,7 @@ use anyhow::{Context, Result};
 
 use chromacheck_core::model::{Blob, text};
 
-use super::excerpt::{Excerpt, Ranges, Watched};
+use super::excerpt::{Excerpt, Ranges, RecordingReader};
 
 #[derive(Debug)]
 pub enum Files {
@@ -105,7 +105,9 @@ impl Files {
             Self::Disk(read) => {
                 let file = File::open(path).with_context(|| format!("cannot read {}", path.display()))?;
                 match read.lock().unwrap().entry(path.to_owned()).or_insert(Reading::Parts(Ranges::default())) {
-                    Reading::Parts(ranges) => Box::new(BufReader::new(Watched { file, ranges: ranges.clone() })),
+                    Reading::Parts(ranges) => {
+                        Box::new(BufReader::new(RecordingReader { file, ranges: ranges.clone() }))
+                    }
                     Reading::Whole(_) => Box::new(BufReader::new(file)),
                 }
             }

@@ -88,10 +88,10 @@ fn resolved(path: &Path) -> PathBuf {
 /// The portable form of `path`, relative to the shader: via whichever folder reaches it with the fewest `..`.
 fn place(path: &Path, home: &Path, folders: &[PathBuf]) -> PathBuf {
     let numbered = folders.iter().enumerate().map(|(at, folder)| (folder.as_path(), format!("include/{}", at + 1)));
-    let routes = [(home, String::new())].into_iter().chain(numbered).filter_map(|(folder, stand_in)| {
+    let routes = [(home, String::new())].into_iter().chain(numbered).filter_map(|(folder, placeholder)| {
         let mut ancestors = folder.ancestors().enumerate();
         let (ups, below) = ancestors.find_map(|(ups, above)| Some((ups, path.strip_prefix(above).ok()?)))?;
-        Some((ups, plain_path(&Path::new(&stand_in).join("../".repeat(ups)).join(below))))
+        Some((ups, plain_path(&Path::new(&placeholder).join("../".repeat(ups)).join(below))))
     });
     let nearest = routes.min_by_key(|(ups, _)| *ups).map(|(_, place)| place);
     nearest.filter(|place| *place != Path::new("")).unwrap_or_else(|| ".".into())

@@ -139,23 +139,23 @@ impl Twins<'_, '_> {
     /// Why the test is inconclusive although no pixel is wrong, if it is.
     fn doubt(&self, twin: &Envelope, contrasts: &[Spread]) -> Option<String> {
         self.bound.program.shown.iter().enumerate().find_map(|(video, shown)| {
-            let showing = twin.showing(&contrasts[video]);
+            let sensitivity = twin.sensitivity(&contrasts[video]);
             let name = if contrasts.len() > 1 { format!("video {}", video + 1) } else { "the video".to_owned() };
             if !shown {
-                return (showing.dependent > 0)
+                return (sensitivity.dependent > 0)
                     .then(|| format!("the output depends on {name}, which has `shown: false`"));
             }
-            if showing.dependent == 0 {
+            if sensitivity.dependent == 0 {
                 return Some(format!(
                     "the output does not depend on {name} at all: a value is 0, or a branch is never taken{}",
                     self.values_to_set()
                 ));
             }
-            (!showing.is_enough()).then(|| {
+            (!sensitivity.is_enough()).then(|| {
                 format!(
                     "of the {} pixels that show {name}, only {} are stable under the errors that a driver \
                      may make; try a frame with large flat areas, such as the pattern `blocks`, or other values",
-                    showing.dependent, showing.telling
+                    sensitivity.dependent, sensitivity.detectable
                 )
             })
         })

@@ -106,7 +106,7 @@ impl Baseline {
     }
 
     /// Notes for the user on where the baseline does not fully apply.
-    pub fn reservations(&self) -> impl Iterator<Item = String> {
+    pub fn caveats(&self) -> impl Iterator<Item = String> {
         let device = self
             .is_for_other_device
             .then(|| format!("The {} was made on another device, so a known fault need not show here.", self.source));

@@ -40,7 +40,7 @@ impl DeviceRun<'_> {
     /// Runs the `tests` that have no result in `earlier`. The returned results record any reason for stopping early.
     pub fn run(&self, tests: &[Test], earlier: Vec<TestResult>) -> Results {
         let mut part = Results { results: earlier, ..Results::new(Environment::default()) };
-        let error = self.run_the_rest(tests, &mut part).and_then(|()| self.tell_flakes(tests, &mut part)).err();
+        let error = self.run_the_rest(tests, &mut part).and_then(|()| self.detect_flakes(tests, &mut part)).err();
         part.run.has_broken_down = error.is_some();
         let is_short = part.results.len() < tests.len();
         let limit = is_short.then(|| format!("--max-fails {} was reached", self.options.max_fails));
@@ -97,7 +97,7 @@ impl DeviceRun<'_> {
         if is_enough { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }
 
-    fn tell_flakes(&self, tests: &[Test], results: &mut Results) -> Result<()> {
+    fn detect_flakes(&self, tests: &[Test], results: &mut Results) -> Result<()> {
         let mut executor = self.executor();
         executor.isolation = Isolation::Alone;
         let reruns = rerun(&executor, tests, &results.results, self.threads)?;

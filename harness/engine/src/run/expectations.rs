@@ -48,7 +48,7 @@ impl<'a> Expectations<'a> {
             if let Some(baseline) = &baseline {
                 let (device, source) = (device.name.clone(), baseline.source.clone());
                 record.baselines.push(BaselineRecord { device, source, stale });
-                record.notes.extend(baseline.reservations());
+                record.notes.extend(baseline.caveats());
             }
             all.push(Self { baseline: baseline.unwrap_or_default(), flakes, options });
         }

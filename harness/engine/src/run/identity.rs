@@ -45,7 +45,7 @@ pub fn digest(tests: &[Test]) -> String {
         for picture in
             tests.iter().flat_map(|test| files(test.scenario)).unique_by(|picture| std::ptr::from_ref(*picture))
         {
-            std::hash::Hash::hash(picture, &mut Feeder(&mut hasher));
+            std::hash::Hash::hash(picture, &mut Blake3Hasher(&mut hasher));
         }
         *hasher.finalize().as_bytes()
     });
@@ -82,9 +82,9 @@ fn files(scenario: &Scenario) -> impl Iterator<Item = &chromacheck_core::frame::
 }
 
 /// Adapts `std::hash::Hash` to BLAKE3, which, unlike the standard hasher, is the same in every release of Rust.
-struct Feeder<'a>(&'a mut blake3::Hasher);
+struct Blake3Hasher<'a>(&'a mut blake3::Hasher);
 
-impl std::hash::Hasher for Feeder<'_> {
+impl std::hash::Hasher for Blake3Hasher<'_> {
     fn write(&mut self, bytes: &[u8]) {
         self.0.update(bytes);
     }

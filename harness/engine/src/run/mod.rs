@@ -80,7 +80,7 @@ pub fn execute(work: Work, options: &RunOptions, reporter: &dyn Reporter) -> Res
     let journal = begin(&mut results, options)?;
     let resumed = Some(results.results.len()).filter(|&done| done > 0);
     reporter.began(&options.out, plan.tests.len() * drivers.len(), resumed);
-    compile_findings(&work, &results)?;
+    recompile_failures(&work, &results)?;
     let state = Mutex::new(RunState { journal, unexpected: 0 });
     let device_run = |(index, (driver, expectations, device)): (usize, (_, _, &DeviceRecord))| {
         let (name, subfolder) = (device.name.clone(), results.environment.subfolder(index));
@@ -91,7 +91,7 @@ pub fn execute(work: Work, options: &RunOptions, reporter: &dyn Reporter) -> Res
         izip!(&drivers, &expectations, &results.environment.devices).enumerate().map(device_run).collect_vec();
     run_side_by_side(&device_runs, &plan, &mut results);
 
-    let RunState { journal, .. } = state.into_inner().expect("no device_run has panicked");
+    let RunState { journal, .. } = state.into_inner().expect("no device run has panicked");
     let saved = recorder.save(&options.out, &drivers).and_then(|()| journal.finish(&results, reporter));
     saved.context("the run cannot be saved; once that is mended, --resume finishes it")?;
     Ok(results)
@@ -113,7 +113,7 @@ fn run_side_by_side(device_runs: &[DeviceRun], plan: &Plan, results: &mut Result
 }
 
 /// Recompiles a resumed run's earlier warnings and failures, so that the recorder has their modules for reproducers.
-fn compile_findings(work: &Work, earlier: &Results) -> Result<()> {
+fn recompile_failures(work: &Work, earlier: &Results) -> Result<()> {
     let names: HashSet<_> = earlier.results.iter().filter(|it| it.status > Status::Pass).map(|it| &it.name).collect();
     if !names.is_empty() {
         let tests = work.tests.iter().copied().filter(|test| names.contains(&test.name())).collect_vec();

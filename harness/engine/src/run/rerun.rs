@@ -24,7 +24,7 @@ pub struct Reruns {
 }
 
 pub fn rerun(executor: &Executor, tests: &[Test], results: &[TestResult], threads: usize) -> Result<Reruns> {
-    let suspects = in_turn(results);
+    let suspects = rerun_order(results);
     let mut reruns = Reruns { flakes: Vec::new(), not_rerun: suspects.len() };
     if suspects.is_empty() {
         return Ok(reruns);
@@ -53,7 +53,7 @@ pub fn rerun(executor: &Executor, tests: &[Test], results: &[TestResult], thread
 
 /// The indices to rerun: the first of each kind of unexpected result, then the second of each, and so on. Time-outs
 /// cost most, so they come last.
-fn in_turn(results: &[TestResult]) -> Vec<usize> {
+fn rerun_order(results: &[TestResult]) -> Vec<usize> {
     let mut seen = HashMap::new();
     let suspects = results.iter().enumerate().filter(|(_, result)| {
         matches!(result.baseline_outcome(), BaselineOutcome::Unexpected | BaselineOutcome::Improved)
@@ -78,7 +78,7 @@ mod tests {
         let mut results = vec![result("hang", Status::Timeout), result("fine", Status::Pass)];
         results.extend(vec![result("many", Status::Fail); 5000]);
         results.push(result("lone", Status::Fail));
-        let order = in_turn(&results);
+        let order = rerun_order(&results);
         assert_eq!((&order[..3], order.last()), (&[2, 5002, 3][..], Some(&0)));
     }
 }

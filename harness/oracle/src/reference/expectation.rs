@@ -9,8 +9,8 @@ use super::answer::{Answer, Fit, Rgba, distance};
 use super::interval::Interval;
 use super::lookup::{Lookup, Rgb, RgbAnswer};
 use super::ordinary::RgbaLookup;
+use super::pixel_cache::PixelCache;
 use super::view::View;
-use super::workings::Workings;
 use super::ycbcr::Sampling;
 
 /// Images side by side in equal strips. Most targets show one.
@@ -19,7 +19,7 @@ pub struct Expectation<'a> {
     images: Vec<Box<dyn Lookup + 'a>>,
     /// The image that each column shows. `None` exactly on the border between two.
     strips: Vec<Option<usize>>,
-    workings: Option<Arc<Workings>>,
+    pixel_cache: Option<Arc<PixelCache>>,
 }
 
 impl<'a> Expectation<'a> {
@@ -29,7 +29,7 @@ impl<'a> Expectation<'a> {
 
     /// Like [`Self::of_ycbcr`], but shares cached values with other tests. Must not be used for a fault model.
     pub fn shared(images: &[Sampling<'a>], view: View) -> Self {
-        Self { workings: Workings::shared(images, view), ..Self::of_ycbcr(images, view) }
+        Self { pixel_cache: PixelCache::shared(images, view), ..Self::of_ycbcr(images, view) }
     }
 
     /// The expectation for ordinary RGBA textures under a linear filter.
@@ -44,7 +44,7 @@ impl<'a> Expectation<'a> {
             strips: columns.iter().map(|s| Some(strip(s - 1e-5)).filter(|&left| left == strip(s + 1e-5))).collect(),
             images: images.iter().map(|&image| lookup(image, [&columns, &rows])).collect(),
             view,
-            workings: None,
+            pixel_cache: None,
         }
     }
 
@@ -68,7 +68,7 @@ impl<'a> Expectation<'a> {
     #[inline]
     pub fn exact(&self, x: usize, y: usize) -> Rgba {
         let work_out = || self.output(self.image(x).exact(x, y));
-        self.workings.as_ref().map_or_else(work_out, |workings| *workings.at(x, y).exact.get_or_init(work_out))
+        self.pixel_cache.as_ref().map_or_else(work_out, |pixel_cache| *pixel_cache.at(x, y).exact.get_or_init(work_out))
     }
 
     /// The filtered Y, Cb and Cr behind a pixel.
@@ -78,9 +78,9 @@ impl<'a> Expectation<'a> {
 
     /// Every distinct legal answer, the formulas' exact one first. Empty for a pixel that is not judged.
     pub fn answers(&self, x: usize, y: usize) -> Cow<'_, [Answer]> {
-        match &self.workings {
-            Some(workings) => {
-                Cow::Borrowed(workings.at(x, y).answers.get_or_init(|| self.work_out_answers(x, y).into()))
+        match &self.pixel_cache {
+            Some(pixel_cache) => {
+                Cow::Borrowed(pixel_cache.at(x, y).answers.get_or_init(|| self.work_out_answers(x, y).into()))
             }
             None => Cow::Owned(self.work_out_answers(x, y)),
         }

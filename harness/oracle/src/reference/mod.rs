@@ -11,11 +11,11 @@ mod footprint;
 mod interval;
 mod lookup;
 mod ordinary;
+mod pixel_cache;
 pub mod survey;
 mod swizzle;
 mod texels;
 mod view;
-mod workings;
 mod ycbcr;
 
 #[cfg(test)]

@@ -1,6 +1,6 @@
 //! What a case asks of the host side.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
@@ -16,6 +16,8 @@ pub struct BindingSpec {
     pub layout: Option<Vec<LayoutEntry>>,
     /// Buffer members, push and specialization constants, stage inputs and the colours of other textures, by name.
     pub values: BTreeMap<String, Value>,
+    /// The names of the textures that are look-up tables, to be filled so that each gives its coordinates back.
+    pub identity_tables: BTreeSet<String>,
     pub descriptors: DescriptorModel,
     pub needs: Needs,
 }

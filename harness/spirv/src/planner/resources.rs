@@ -60,7 +60,7 @@ impl Supplier<'_> {
         let &Descriptor { slot, kind, count, .. } = descriptor;
         let (elements, contents) = match self.images_on(descriptor)[..] {
             [] => {
-                let (resource, contents) = self.stand_in(descriptor, values)?;
+                let (resource, contents) = self.placeholder(descriptor, values)?;
                 (vec![Source::Fixed(resource); count as usize], contents)
             }
             ref images => (fed_elements(images, descriptor)?, self.describe_fed(images, descriptor)),
@@ -105,7 +105,7 @@ impl Supplier<'_> {
         self.shader.textures().filter(move |texture| self.shader.samplers_of(texture).iter().any(here))
     }
 
-    fn stand_in(&self, descriptor: &Descriptor, values: &mut Values) -> Result<(Resource, String), PlanError> {
+    fn placeholder(&self, descriptor: &Descriptor, values: &mut Values) -> Result<(Resource, String), PlanError> {
         match descriptor.kind {
             _ if self.target == Some(descriptor.slot) => Ok((Resource::Target, "the RGBA32F target".to_owned())),
             DescriptorKind::AccelerationStructure => Ok((Resource::Scene, "a scene that fills z = 0".to_owned())),

@@ -5,7 +5,7 @@ use rspirv::spirv::{BuiltIn, Decoration, ExecutionMode};
 
 use chromacheck_core::model::Stage;
 
-use super::{Start, Surroundings};
+use super::{Start, SupportStages};
 use crate::planner::error::{PlanError, refuse};
 use crate::planner::inputs::{self, Roles, Source};
 use crate::planner::support::raster;
@@ -18,7 +18,7 @@ pub fn fragment(
     shader: &Reflection,
     vertex: Option<&Reflection>,
     values: &mut Values,
-) -> Result<Surroundings, PlanError> {
+) -> Result<SupportStages, PlanError> {
     let Some(colour) = colour(shader).filter(|colour| colour.numeric.scalar.kind == ScalarKind::Float) else {
         refuse!(NotRunnable, "it writes no floats to location 0");
     };
@@ -31,14 +31,14 @@ pub fn fragment(
             (vec![raster::vertex(&inputs::feed(&shader.inputs, Roles::GuessUv, values)?)], raster::ATTRIBUTES.into())
         }
     };
-    Ok(Surroundings {
+    Ok(SupportStages {
         stages,
         start: Start::Draw(Vertices::new(Cover::Whole, attributes)),
         channels: colour.numeric.rows,
     })
 }
 
-pub fn before_fragment(shader: &Reflection, values: &mut Values) -> Result<Surroundings, PlanError> {
+pub fn before_fragment(shader: &Reflection, values: &mut Values) -> Result<SupportStages, PlanError> {
     let stage = shader.entry.stage;
     let is_vec4 =
         |it: &&Varying| it.numeric.rows == 4 && it.numeric.scalar == Scalar { kind: ScalarKind::Float, bits: 32 };
@@ -65,7 +65,7 @@ pub fn before_fragment(shader: &Reflection, values: &mut Values) -> Result<Surro
     };
     stages.push(raster::flat_fragment());
     let attributes = if stage == Stage::Vertex { inputs::attributes(&inputs)? } else { raster::ATTRIBUTES.into() };
-    Ok(Surroundings { stages, start: Start::Draw(Vertices::new(Cover::EachPixel, attributes)), channels: 4 })
+    Ok(SupportStages { stages, start: Start::Draw(Vertices::new(Cover::EachPixel, attributes)), channels: 4 })
 }
 
 fn colour(shader: &Reflection) -> Option<&Varying> {

@@ -19,7 +19,7 @@ pub use storing::{Output, output};
 const SCENE_REACH: f32 = 64.0;
 
 /// The stages that the harness supplies around a shader, and how the pipeline is launched.
-pub struct Surroundings {
+pub struct SupportStages {
     pub stages: Vec<ShaderStage>,
     pub start: Start,
     /// How many components of the target the pipeline writes.
@@ -59,7 +59,7 @@ pub fn surround(
     vertex: Option<Shader>,
     spare: Spare,
     values: &mut Values,
-) -> Result<Surroundings, PlanError> {
+) -> Result<SupportStages, PlanError> {
     match shader.stage() {
         Stage::Fragment => drawing::fragment(shader.reflection, vertex.map(|it| it.reflection), values),
         stage if vertex.is_some() => Err(PlanError::Mistake(format!(

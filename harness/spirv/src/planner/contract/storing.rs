@@ -5,21 +5,21 @@ use rspirv::spirv::{Dim, ImageFormat};
 
 use chromacheck_core::model::{Blob, DescriptorKind, Stage};
 
-use super::{Start, Surroundings};
+use super::{Start, SupportStages};
 use crate::planner::error::{PlanError, refuse};
 use crate::planner::raw_module::RawModule;
 use crate::planner::shader::Shader;
 use crate::planner::support::raster;
 use crate::{Reflection, ScalarKind, Variable};
 
-pub fn workgroups(shader: &Reflection) -> Result<Surroundings, PlanError> {
+pub fn workgroups(shader: &Reflection) -> Result<SupportStages, PlanError> {
     let (stages, start) = match (shader.entry.stage, shader.local_size) {
         (Stage::Task, _) => (vec![raster::empty_mesh()], Start::MeshTasks),
         (Stage::Mesh, _) => (vec![], Start::MeshTasks),
         (_, Some(size)) if !size.contains(&0) => (vec![], Start::Dispatch(size)),
         _ => refuse!(NotRunnable, "its local size is unknown or 0"),
     };
-    Ok(Surroundings { stages, start, channels: 4 })
+    Ok(SupportStages { stages, start, channels: 4 })
 }
 
 /// The storage image that is bound to the render target.

@@ -4,13 +4,13 @@ use rspirv::spirv::StorageClass;
 
 use chromacheck_core::model::Stage;
 
-use super::{Spare, Start, Surroundings};
+use super::{Spare, Start, SupportStages};
 use crate::planner::error::{PlanError, refuse};
 use crate::planner::raw_module::{Data, RawModule};
 use crate::planner::shader::Shader;
 use crate::planner::support::rays::{self, Attribute, Reach};
 
-pub fn surround(shader: Shader, spare: Spare) -> Result<Surroundings, PlanError> {
+pub fn surround(shader: Shader, spare: Spare) -> Result<SupportStages, PlanError> {
     let (stage, raw) = (shader.stage(), RawModule::new(shader.spirv));
     let held = |class| raw.interface(&shader.reflection.entry.name, class);
     for (class, reason) in [
@@ -46,7 +46,7 @@ pub fn surround(shader: Shader, spare: Spare) -> Result<Surroundings, PlanError>
             }
         }
     };
-    Ok(Surroundings { stages, start: Start::TraceRays, channels: 4 })
+    Ok(SupportStages { stages, start: Start::TraceRays, channels: 4 })
 }
 
 fn attribute(declared: &[Data]) -> Result<Attribute, PlanError> {

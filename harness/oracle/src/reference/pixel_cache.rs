@@ -23,26 +23,26 @@ pub(super) struct Pixel {
     pub answers: OnceLock<Box<[Answer]>>,
 }
 
-pub(super) struct Workings {
+pub(super) struct PixelCache {
     view: View,
     images: Vec<(SamplerState, bool, Picture)>,
     pixels: Box<[Pixel]>,
 }
 
-impl Workings {
+impl PixelCache {
     /// `images` must be as [`Sampling::new`] made them, with no fault applied.
     pub fn shared(images: &[Sampling], view: View) -> Option<Arc<Self>> {
-        static RECENT: Mutex<VecDeque<Arc<Workings>>> = Mutex::new(VecDeque::new());
+        static RECENT: Mutex<VecDeque<Arc<PixelCache>>> = Mutex::new(VecDeque::new());
         let is_small = |size: Size| size.area() <= MOST_PIXELS;
         if !is_small(view.size) || !images.iter().all(|image| is_small(image.picture.size())) {
             return None;
         }
         let mut recent = RECENT.lock().unwrap();
         let kept = recent.iter().position(|kept| kept.is_of(images, view)).and_then(|at| recent.remove(at));
-        let workings = kept.unwrap_or_else(|| Arc::new(Self::new(images, view)));
+        let pixel_cache = kept.unwrap_or_else(|| Arc::new(Self::new(images, view)));
         recent.truncate(MOST_KEPT - 1);
-        recent.push_front(Arc::clone(&workings));
-        Some(workings)
+        recent.push_front(Arc::clone(&pixel_cache));
+        Some(pixel_cache)
     }
 
     fn new(images: &[Sampling], view: View) -> Self {

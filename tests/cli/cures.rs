@@ -1,0 +1,1 @@
+//! The cures that `check` offers.

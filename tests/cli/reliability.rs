@@ -1,0 +1,1 @@
+//! The cache, ordinary files, and the things that chromacheck uses.

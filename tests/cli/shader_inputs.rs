@@ -1,0 +1,1 @@
+//! What a real shader is given besides its video.
