@@ -38,7 +38,7 @@ pub fn draft(entry: &Entry, builds: &Builds, options: &CheckOptions, serial: &mu
         ..BindingSpec::default()
     };
     let videos = binding_spec.images.len();
-    let plain = Case {
+    let mut plain = Case {
         name: entry.source.entry.clone().unwrap_or_default(),
         description: String::new(),
         source: entry.source.clone(),
@@ -54,6 +54,9 @@ pub fn draft(entry: &Entry, builds: &Builds, options: &CheckOptions, serial: &mu
         optional: Vec::new(),
         execute: false,
     };
+    if let Some(note) = super::assume::neutral_values(&mut plain, serial) {
+        println!("note: {note}");
+    }
     // One matching build is enough: a build that miscompiles the shader would pass if compared with its own twin.
     if videos == 1 && plain.tests().any(|test| serial.returns_the_sample(test) == Some(true)) {
         return Ok(plain);

@@ -1,5 +1,6 @@
 //! A user's own shader, with no YAML: what is wrong with it, and cures that have been tried.
 
+mod assume;
 mod builds;
 mod cases;
 mod cure;

@@ -47,7 +47,7 @@ struct CheckArgs {
     own_flags: Vec<OwnFlags>,
     #[command(flatten)]
     shader: ShaderArgs,
-    /// A buffer member, constant, input or other texture's colour, as opacity=1 or tint=1,0.5,0
+    /// A buffer member, constant, input or other texture's colour, as opacity=1, tint=1,0.5,0 or lut=identity
     #[arg(long = "set", alias = "value", value_name = "NAME=VALUE")]
     values: Vec<NamedValue>,
     /// The application's descriptor layout, as 0:0=uniform-buffer,0:1=combined*2, or a YAML file

@@ -96,8 +96,9 @@ fn a_compositor_passes_when_sound_and_gets_a_switch_when_it_indexes() {
     project.check("lavapipe", &format!("{COMPOSITOR} --vertex compositor.slang --vertex-entry cover")).exits(0);
     let ran = project.check("lavapipe", &format!("{COMPOSITOR} -- -DBY_INDEX")).exits(1);
     ran.says("breaks 12205").says("in image 2").says("a switch over constant indices").says("renders right");
-    let ran = project.check("lavapipe", "compositor.slang --ycbcr programme,cameras").exits(1);
-    ran.says("does not depend on video 2").says("insetScale");
+    let unset = "compositor.slang --ycbcr programme,cameras";
+    project.check("lavapipe", unset).exits(0).says("assumed, to show it: --set insetScale=1");
+    project.check("lavapipe", &format!("{unset} --set insetScale=0")).exits(1).says("does not depend on video 2");
 }
 
 #[test]

@@ -53,17 +53,11 @@ impl<'a> DebugBuilds<'a> {
         })
     }
 
-    /// Gives back the names of textures and samplers that a flag such as `-O` or `-g0` has stripped.
+    /// Gives back the names that a flag such as `-O` or `-g0` has stripped.
     pub fn restore_names(&self, reflection: &mut Reflection) {
-        if reflection.textures().all(|texture| texture.name.is_some()) {
-            return;
-        }
-        let Some((_, debug_build)) = self.debug_builds(reflection).next() else { return };
-        for variable in reflection.variables.iter_mut().filter(|variable| variable.name.is_none()) {
-            let alike =
-                |it: &&spirv::Variable| (it.slot, it.kind, it.used) == (variable.slot, variable.kind, variable.used);
-            variable.name =
-                debug_build.variables.iter().filter(alike).exactly_one().ok().and_then(|it| it.name.clone());
+        let debug_build = reflection.is_stripped().then(|| self.debug_builds(reflection).next()).flatten();
+        if let Some((_, named)) = debug_build {
+            reflection.take_names_from(&named);
         }
     }
 

@@ -18,6 +18,7 @@ mod operands;
 pub mod planner;
 mod precision;
 mod reflect;
+mod renaming;
 mod resolve;
 mod resources;
 mod rules;
@@ -25,6 +26,8 @@ mod strip;
 #[cfg(test)]
 mod tests;
 mod types;
+mod usage;
+mod uses;
 mod varyings;
 
 pub use entry::EntryPoint;

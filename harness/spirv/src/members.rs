@@ -7,6 +7,7 @@ use super::module::Module;
 use super::names;
 use super::operands::{Id, Operands};
 use super::types::{Budget, Length, MAX_DEPTH, Numeric, Peeled};
+use super::uses::Use;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Block {
@@ -15,6 +16,9 @@ pub struct Block {
     /// The size up to the end of the last member, counting one element for a runtime array.
     pub bytes: u64,
     pub members: Vec<Member>,
+    /// The name of the variable that holds it.
+    pub(super) instance: Option<String>,
+    pub(super) uses: Vec<Use>,
 }
 
 /// A scalar, vector or matrix in a block, or an array of them.
@@ -31,6 +35,8 @@ pub struct Member {
     pub column_stride: u32,
     /// Every array on the path, outermost first.
     pub arrays: Vec<Dimension>,
+    /// The way to it from the block: the index of a member in each structure, and `None` for each array.
+    pub(super) steps: Vec<Option<u32>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,6 +50,12 @@ impl Member {
     pub fn is_called(&self, typed: &str) -> bool {
         let unnumbered: Vec<&str> = self.name.split('.').map(names::without_number).collect();
         [&self.name, &unnumbered.join(".")].iter().any(|name| names::name_match(name, typed).is_some())
+            || (typed.starts_with("_m") && names::name_match(&self.numbered_name(), typed).is_some())
+    }
+
+    /// Its name in a stripped module, as `_m1._m0`.
+    pub(super) fn numbered_name(&self) -> String {
+        self.steps.iter().flatten().map(|index| format!("_m{index}")).collect::<Vec<_>>().join(".")
     }
 
     fn end(&self) -> u64 {
@@ -62,6 +74,7 @@ struct Path {
     depth: usize,
     offset: u64,
     arrays: Vec<Dimension>,
+    steps: Vec<Option<u32>>,
     /// The stride of the matrices here, and whether they are row major.
     matrix: Option<(u32, bool)>,
 }
@@ -71,7 +84,13 @@ impl Block {
         let mut members = Vec::new();
         flatten(module, structure, Path::default(), &mut members, budget)?;
         let bytes = members.iter().map(Member::end).max().unwrap_or(0);
-        Ok(Self { name: module.name(structure, None).map(str::to_owned), bytes, members })
+        Ok(Self {
+            name: module.name(structure, None).map(str::to_owned),
+            bytes,
+            members,
+            instance: None,
+            uses: Vec::new(),
+        })
     }
 }
 
@@ -81,6 +100,7 @@ fn flatten(module: &Module, type_id: Id, mut path: Path, members: &mut Vec<Membe
     let peeled = Peeled::of(module, type_id)?;
     let stride = |array| module.number(array, None, Decoration::ArrayStride).unwrap_or(0);
     path.arrays.extend(peeled.arrays.iter().map(|&(array, length)| Dimension { length, stride: stride(array) }));
+    path.steps.extend(peeled.arrays.iter().map(|_| None));
     if let Some(numeric) = Numeric::of(module, peeled.id) {
         let size = numeric.scalar.bytes();
         let (row_stride, column_stride) = match path.matrix {
@@ -88,8 +108,8 @@ fn flatten(module: &Module, type_id: Id, mut path: Path, members: &mut Vec<Membe
             Some((stride, false)) => (size, stride),
             None => (size, size * numeric.rows),
         };
-        let Path { names, offset, arrays, .. } = path;
-        members.push(Member { name: names.join("."), offset, numeric, row_stride, column_stride, arrays });
+        let Path { names, offset, arrays, steps, .. } = path;
+        members.push(Member { name: names.join("."), offset, numeric, row_stride, column_stride, arrays, steps });
     } else if peeled.element.op() == Op::TypeStruct {
         for (index, member_type) in (0..).zip(peeled.element.ids()) {
             flatten(module, member_type, step(module, &path, peeled.id, index), members, budget)?;
@@ -106,6 +126,7 @@ fn step(module: &Module, path: &Path, structure: Id, index: u32) -> Path {
     if !type_name.starts_with("_Array_") && !type_name.starts_with("_MatrixStorage_") {
         path.names.push(module.name(structure, Some(index)).map_or_else(|| format!("_m{index}"), str::to_owned));
     }
+    path.steps.push(Some(index));
     path.depth += 1;
     path.offset += u64::from(number(Decoration::Offset).unwrap_or(0));
     let row_major = module.has(structure, Some(index), Decoration::RowMajor);

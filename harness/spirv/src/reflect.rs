@@ -12,6 +12,7 @@ use super::members::Block;
 use super::module::Module;
 use super::resources::{self, Variable};
 use super::types::{Budget, Peeled};
+use super::usage::Usage;
 use super::varyings::{self, Varying};
 
 #[derive(Clone, Debug)]
@@ -33,6 +34,7 @@ pub struct Reflection {
     /// The ids of each image variable and sampler variable that an `OpSampledImage` joins.
     pub pairs: Vec<(u32, u32)>,
     pub(super) accesses: Vec<Access>,
+    pub(super) usage: Usage,
 }
 
 impl Module {
@@ -45,6 +47,13 @@ impl Module {
         let pushed = self.variables().find(|(id, class)| *class == StorageClass::PushConstant && used.contains(id));
         let accesses = flow::accesses(self, entry, &variables)?;
         mark_compared(self, &accesses, &mut variables);
+        let usage = Usage::of(self, entry);
+        for Variable { id, arrays, block, .. } in &mut variables {
+            block.iter_mut().for_each(|block| usage.mark(self, block, *id, arrays.len()));
+        }
+        let mut push_constants =
+            pushed.map(|(id, _)| Block::of(self, Peeled::behind(self, id)?.id, budget)).transpose()?;
+        push_constants.iter_mut().zip(pushed).for_each(|(block, (id, _))| usage.mark(self, block, id, 0));
         Ok(Reflection {
             entry: entry.clone(),
             capabilities: self
@@ -55,13 +64,14 @@ impl Module {
             modes: entry.modes(self),
             local_size: entry.local_size(self),
             variables,
-            push_constants: pushed.map(|(id, _)| Block::of(self, Peeled::behind(self, id)?.id, budget)).transpose()?,
+            push_constants,
             spec_constants: constants::specializable(self),
             inputs: inputs.varyings,
             outputs: outputs.varyings,
             built_in_outputs: outputs.built_ins,
             pairs: accesses.iter().filter_map(|it| Some((it.handle.variable, it.sampler?))).unique().collect(),
             accesses,
+            usage,
         })
     }
 }

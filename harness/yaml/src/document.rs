@@ -50,8 +50,10 @@ pub struct CaseDocument {
     pub golden: Option<At<String>>,
     /// The application's own descriptor layout. Default: from reflection.
     pub layout: Option<Vec<At<LayoutDocument>>>,
-    /// Values for the shader's other inputs, by name.
-    pub values: Option<BTreeMap<String, Many<Parsed<Number>>>>,
+    /// Values for the shader's other inputs, by name: numbers, or identity for a matrix or a look-up table.
+    pub values: Option<BTreeMap<String, Many<Parsed<ValueWord>>>>,
+    /// Like values, for guesses that are not known to be the application's.
+    pub assumed: Option<BTreeMap<String, Many<Parsed<ValueWord>>>>,
     pub descriptors: Option<DescriptorModel>,
     /// The test is skipped without these.
     pub requires: Option<RequiresDocument>,
@@ -276,17 +278,32 @@ impl From<Ending> for ExpectDocument {
     }
 }
 
-/// A number, or true or false.
-#[derive(JsonSchema)]
-#[schemars(extend("type" = ["number", "boolean"]))]
-pub struct Number(pub f64);
+/// A number, true or false; or identity.
+#[derive(Clone, Copy)]
+pub enum ValueWord {
+    Number(f64),
+    Identity,
+}
 
-impl std::str::FromStr for Number {
+impl std::str::FromStr for ValueWord {
     type Err = &'static str;
 
     fn from_str(typed: &str) -> Result<Self, Self::Err> {
+        if typed.eq_ignore_ascii_case("identity") {
+            return Ok(Self::Identity);
+        }
         let truth = typed.parse::<bool>().map(f64::from);
-        truth.or(typed.parse()).map(Self).map_err(|_| "it is not a number, true or false")
+        truth.or(typed.parse()).map(Self::Number).map_err(|_| "it is not a number, true, false or identity")
+    }
+}
+
+impl JsonSchema for ValueWord {
+    fn schema_name() -> std::borrow::Cow<'static, str> {
+        "Value".into()
+    }
+
+    fn json_schema(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
+        schemars::json_schema!({"anyOf": [{"type": ["number", "boolean"]}, {"const": "identity"}]})
     }
 }
 

@@ -275,14 +275,12 @@ pub(super) fn layout(entries: &[At<LayoutDocument>]) -> Checked<Vec<LayoutEntry>
 }
 
 fn binding_spec(document: &CaseDocument, images: Vec<ImageRef>) -> Checked<BindingSpec> {
-    let values = document.values.iter().flatten();
+    let (values, assumed) = super::values::values(document)?;
     Ok(BindingSpec {
         images,
         layout: document.layout.as_deref().map(layout).transpose()?,
-        values: values
-            .map(|(name, numbers)| (name.clone(), numbers.values().map(|number| number.0.0).collect()))
-            .collect(),
-        identity_tables: Default::default(),
+        values,
+        assumed,
         descriptors: document.descriptors.unwrap_or_default(),
         needs: Needs::default(),
     })

@@ -12,6 +12,7 @@ mod options;
 mod pairwise;
 mod scenario;
 mod suite;
+mod values;
 mod variant;
 mod write;
 

@@ -9,13 +9,14 @@ use chromacheck_core::frame::raw::{Alignment, Crop};
 use chromacheck_core::frame::{Format, Pattern};
 use chromacheck_core::model::{ColourModel, Filter, Range, Siting, Size, text};
 use chromacheck_spirv::planner::{LayoutEntry, Value};
-use chromacheck_yaml::document::Number;
+use chromacheck_yaml::document::ValueWord;
 use chromacheck_yaml::syntax::{At, Place};
 
 use super::check::layout;
 use super::files::Files;
 use super::image::Image;
 use super::matrix::{ImageMaker, Setting};
+use super::values::value;
 
 /// The keys of a case's `frame` and `sampler`, each with one value.
 pub struct ImageOptions {
@@ -64,7 +65,7 @@ impl ImageOptions {
     }
 }
 
-/// One entry of `values`, as `tint=1,0.5,0`.
+/// One entry of `values`, as `tint=1,0.5,0` or `lut=identity`.
 #[derive(Clone)]
 pub struct NamedValue(pub String, pub Value);
 
@@ -73,9 +74,9 @@ impl FromStr for NamedValue {
 
     fn from_str(typed: &str) -> Result<Self, String> {
         let (name, list) = typed.split_once('=').ok_or("write NAME=VALUE, as in gain=1 or tint=1,0.5,0")?;
-        let number = |word: &str| word.trim().parse().map(|Number(it)| it).map_err(|why| format!("`{word}`: {why}"));
-        let numbers: Result<_, _> = list.trim().trim_matches(['[', ']']).split(',').map(number).collect();
-        Ok(Self(name.trim().to_owned(), numbers?))
+        let word = |word: &str| word.trim().parse().map_err(|why| format!("`{word}`: {why}"));
+        let words: Result<Vec<ValueWord>, _> = list.trim().trim_matches(['[', ']']).split(',').map(word).collect();
+        Ok(Self(name.trim().to_owned(), value(&words?)?))
     }
 }
 

@@ -9,7 +9,7 @@ use chromacheck_core::frame::raw::Alignment;
 use chromacheck_core::model::{DescriptorModel, text};
 use chromacheck_core::request::{Needs, Tiling};
 use chromacheck_oracle::reference::Swizzle;
-use chromacheck_spirv::planner::{ImageRef, LayoutEntry};
+use chromacheck_spirv::planner::{ImageRef, LayoutEntry, Value};
 
 use super::{Case, Content, Expect, Frame, Image, Output, Scenario, Variant};
 
@@ -41,8 +41,14 @@ pub fn yaml(case: &Case, scenario: &Scenario, files: &FileNames) -> String {
         Output::Custom => Some(word("custom")),
         Output::Swizzle(swizzle) => (swizzle != Swizzle::RGBA || sole.is_none()).then(|| word(swizzle)),
     };
-    let values =
-        binding_spec.values.iter().map(|(name, numbers)| (name.clone(), Node::numbers(numbers.iter().copied())));
+    let values = |is_assumed: bool| {
+        let own = binding_spec.values.iter().filter(|(name, _)| binding_spec.assumed.contains(*name) == is_assumed);
+        let node = |value: &Value| match value {
+            Value::Numbers(numbers) => Node::numbers(numbers.iter().copied()),
+            Value::Identity => word(value),
+        };
+        Node::Map(own.map(|(name, value)| (name.clone(), node(value))).collect()).filled()
+    };
     let target = [
         ("size", (!scenario.is_one_to_one()).then(|| word(scenario.target.size))),
         ("uv", (scenario.target.uv != [0.0, 1.0]).then(|| Node::numbers(scenario.target.uv.map(f64::from)))),
@@ -60,7 +66,8 @@ pub fn yaml(case: &Case, scenario: &Scenario, files: &FileNames) -> String {
         ("output", output),
         ("golden", files.golden.map(word)),
         ("layout", binding_spec.layout.as_ref().map(|layout| Node::List(layout.iter().map(layout_entry).collect()))),
-        ("values", Node::Map(values.collect()).filled()),
+        ("values", values(false)),
+        ("assumed", values(true)),
         (
             "descriptors",
             (binding_spec.descriptors != DescriptorModel::default()).then(|| word(binding_spec.descriptors)),

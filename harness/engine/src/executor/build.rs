@@ -99,6 +99,14 @@ impl Executor<'_> {
         Built { record, spirv, program }
     }
 
+    /// A variant's shader and the case's own vertex stage, with what they need of this device.
+    pub(super) fn stages(&self, case: &Case, variant: &Variant) -> Option<(Loaded, Option<Loaded>, BindingSpec)> {
+        let load = |job: CompileJob| self.load(case, &job, &self.compilers.compile(&case.name, &job));
+        let (job, needs) = self.lacks_for(case, variant).is_none().then(|| self.job_for(case, variant))?;
+        let vertex = case.vertex.as_ref().map(|(source, variant)| load(variant.job(source)));
+        Some((load(job).ok()?, vertex.transpose().ok()?, BindingSpec { needs, ..case.binding_spec.clone() }))
+    }
+
     fn load(&self, case: &Case, job: &CompileJob, compiled: &Arc<Compiled>) -> Result<Loaded, Ending> {
         let told = || explain(&job.source, compiled);
         let spirv = match &compiled.outcome {

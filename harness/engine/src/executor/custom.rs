@@ -17,6 +17,7 @@ use chromacheck_oracle::{
 use super::bound_program::{BoundProgram, Pass};
 use super::program::Access;
 use super::render_worker::{Isolation, RenderWorker};
+use super::unset::values_to_set;
 use crate::verdict::Ending;
 
 /// Computing a fault's bounds takes many renders, so only this many of the closest faults get them.
@@ -62,8 +63,9 @@ impl Twins<'_, '_> {
         let videos = self.twin_textures();
         let centre = self.perturbed(&videos, Perturbation::CENTRE)?;
         let contrasts: Vec<_> = (0..videos.len()).map(|video| self.contrasts(&videos, video, &centre)).try_collect()?;
-        let warning = (centre.values.iter().all_equal() && !videos[0].centre.values.iter().all_equal())
-            .then(|| format!("the output is one flat colour, so it shows little of the video{}", self.values_to_set()));
+        let warning = (centre.values.iter().all_equal() && !videos[0].centre.values.iter().all_equal()).then(|| {
+            format!("the output is one flat colour, so it shows little of the video{}", values_to_set(self.bound.plan))
+        });
         let twin = self.envelope(&videos, centre, &contrasts)?;
         let golden = pass.scenario.usable_golden().filter(|_| !pass.is_earlier).and_then(|it| it.png.as_ref());
         let moved = golden.map(|golden| twin.centred_on(golden));
@@ -148,7 +150,7 @@ impl Twins<'_, '_> {
             if sensitivity.dependent == 0 {
                 return Some(format!(
                     "the output does not depend on {name} at all: a value is 0, or a branch is never taken{}",
-                    self.values_to_set()
+                    values_to_set(self.bound.plan)
                 ));
             }
             (!sensitivity.is_enough()).then(|| {
@@ -159,18 +161,6 @@ impl Twins<'_, '_> {
                 )
             })
         })
-    }
-
-    fn values_to_set(&self) -> String {
-        const MOST_NAMES: usize = 24;
-        match &self.bound.program.unset[..] {
-            [] => "; the shader has no value left to set, so look at its defines and its other textures".to_owned(),
-            names => format!(
-                ". Set what the application would, with `values` in a case or --set NAME=VALUE. Not set: {}{}",
-                names.iter().take(MOST_NAMES).join(", "),
-                if names.len() > MOST_NAMES { " and more" } else { "" }
-            ),
-        }
     }
 
     /// The fault whose picture, fed to the twin, gives these pixels.

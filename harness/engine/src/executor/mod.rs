@@ -17,7 +17,9 @@ mod resets;
 mod schedule;
 mod serial;
 mod serve;
+mod unset;
 mod values;
+mod visibility;
 
 use std::sync::OnceLock;
 use std::time::Duration;
@@ -32,6 +34,8 @@ pub use parts::{Answers, TestParts};
 pub use render_worker::Isolation;
 pub use serial::SerialExecutor;
 pub use serve::serve;
+pub use unset::{NotGiven, unset_names};
+pub use visibility::{Visibility, VisibilityProbe};
 
 /// What the tests of one run on one device share.
 pub struct Executor<'a> {

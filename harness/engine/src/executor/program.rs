@@ -67,8 +67,6 @@ pub struct Program {
     pub output: Output,
     pub earlier_descriptors: Option<DescriptorModel>,
     pub host_mistake: Option<HostMistake>,
-    /// The shader's constants and block members that `values` could set but does not.
-    pub unset: Vec<String>,
 }
 
 impl Program {
@@ -114,7 +112,6 @@ impl Program {
             output,
             earlier_descriptors: None,
             host_mistake: None,
-            unset: unset(reflection, binding_spec),
         })
     }
 
@@ -124,15 +121,6 @@ impl Program {
         let by_module = findings.map(|finding| (finding.rule.vuid(), finding.explanation.clone()));
         by_module.chain(self.host_mistake.map(|mistake| (mistake.vuid(), mistake.explanation().to_owned()))).collect()
     }
-}
-
-fn unset(shader: &Reflection, binding_spec: &BindingSpec) -> Vec<String> {
-    let typed = || binding_spec.values.keys();
-    let blocks = shader.variables.iter().filter(|it| it.used).filter_map(|it| it.block.as_ref());
-    let members = blocks.chain(&shader.push_constants).flat_map(|block| &block.members);
-    let members = members.filter(|it| !typed().any(|name| it.is_called(name))).map(|it| it.name.clone());
-    let constants = shader.spec_constants.iter().filter(|it| !typed().any(|name| it.is_called(name)));
-    members.chain(constants.map(|it| it.name.clone().unwrap_or(format!("constant:{}", it.id)))).unique().collect()
 }
 
 fn ending(error: PlanError) -> Ending {

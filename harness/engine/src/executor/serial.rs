@@ -3,11 +3,14 @@
 use anyhow::Result;
 
 use chromacheck_core::request::{Pixels, RenderRequest};
+use chromacheck_spirv::planner::Unset;
 
 use super::Executor;
 use super::bound_program::{BoundProgram, Staged};
 use super::feeds::Frames;
+use super::program::Program;
 use super::render_worker::{Isolation, RenderWorker};
+use super::visibility::VisibilityProbe;
 use crate::case::Test;
 use crate::results::TestResult;
 
@@ -31,6 +34,20 @@ impl<'a> SerialExecutor<'a> {
     /// Describes the host set-up that the test's plan uses. `None` when the test is not rendered.
     pub fn host_setup(&self, Test { case, variant, .. }: Test) -> Option<Vec<String>> {
         Some(self.executor.build(case, variant).program.ok()?.plan.ok()?.host_setup())
+    }
+
+    /// What the test's shaders read and its case does not set. `None` when they cannot be run with its values.
+    pub fn unset(&self, Test { case, variant, .. }: Test) -> Option<Vec<Unset>> {
+        let (shader, vertex, binding_spec) = self.executor.stages(case, variant)?;
+        Some(Program::plain(&shader, vertex.as_ref(), &binding_spec, case.output).ok()?.plan.ok()?.unset().to_vec())
+    }
+
+    /// `None` when the test's shaders do not compile, or the device lacks what they need.
+    pub fn visibility_probe<'p>(&'p mut self, test: Test<'p>) -> Option<VisibilityProbe<'p, 'a>> {
+        let Test { case, variant, scenario } = test;
+        let (shader, vertex, binding_spec) = self.executor.stages(case, variant)?;
+        let (device, renderer) = (&self.executor.driver.device, &mut self.renderer);
+        Some(VisibilityProbe { case, shader, vertex, binding_spec, scenario, device, renderer, feeds: Vec::new() })
     }
 
     pub fn picture(&mut self, test: Test) -> Option<Pixels> {

@@ -1,7 +1,9 @@
 //! What a case asks of the host side.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use chromacheck_core::model::{DescriptorKind, DescriptorModel, Size, Slot, VariableRef};
@@ -16,8 +18,8 @@ pub struct BindingSpec {
     pub layout: Option<Vec<LayoutEntry>>,
     /// Buffer members, push and specialization constants, stage inputs and the colours of other textures, by name.
     pub values: BTreeMap<String, Value>,
-    /// The names of the textures that are look-up tables, to be filled so that each gives its coordinates back.
-    pub identity_tables: BTreeSet<String>,
+    /// The names of those `values` that are guesses, and not the application's.
+    pub assumed: BTreeSet<String>,
     pub descriptors: DescriptorModel,
     pub needs: Needs,
 }
@@ -41,8 +43,23 @@ pub struct LayoutEntry {
     pub count: u32,
 }
 
-/// A scalar, or the components of a vector, matrix or array in order. `true` is 1.
-pub type Value = Vec<f64>;
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Value {
+    /// A scalar, or the components of a vector, matrix or array in order. `true` is 1.
+    Numbers(Vec<f64>),
+    /// An identity matrix, or a look-up table that gives its coordinates back.
+    Identity,
+}
+
+/// As `--set` takes it.
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Numbers(numbers) => write!(f, "{}", numbers.iter().format(",")),
+            Self::Identity => f.write_str("identity"),
+        }
+    }
+}
 
 /// The data bound to one of the binding spec's images in one render.
 #[derive(Clone, Debug)]

@@ -2,7 +2,9 @@
 
 use itertools::{Itertools, iproduct};
 
+use super::binding_spec::Value;
 use super::error::{PlanError, refuse};
+use super::unset;
 use super::values::{self, Values};
 use crate::{Block, Length, Member, ScalarKind};
 
@@ -33,9 +35,16 @@ pub fn fill(block: &Block, names: &Names, values: &mut Values) -> Result<Content
     }
     let mut bytes = vec![0; size.next_multiple_of(4) as usize];
     let mut said = Vec::new();
-    let mut set = |name: &str, parts: &[(&Member, u64)], value: &[f64]| {
-        said.push(format!("{name} = {}", values::show(value)));
-        write(&mut bytes, name, parts, value)
+    let mut set = |name: &str, parts: &[(&Member, u64)], value: &Value| {
+        let (words, numbers) = match value {
+            Value::Numbers(numbers) => (values::show(numbers), numbers.clone()),
+            Value::Identity => {
+                let each = parts.iter().map(|(member, _)| values::identity(name, member.numeric));
+                ("the identity".to_owned(), each.flatten_ok().try_collect()?)
+            }
+        };
+        said.push(format!("{name} = {words}"));
+        write(&mut bytes, name, parts, &numbers)
     };
 
     let names_member = |typed: &str| block.members.iter().any(|member| indices(member, names, typed).is_some());
@@ -45,25 +54,24 @@ pub fn fill(block: &Block, names: &Names, values: &mut Values) -> Result<Content
         let parts = block.members.iter().flat_map(|member| elements(member, &[])).sorted_by_key(|part| part.1);
         set(name, &parts.collect_vec(), value)?;
     }
-    let mut identities = Vec::new();
     for member in &block.members {
         let given = values.take_all(&member.name, |typed| indices(member, names, typed).is_some());
-        if given.is_empty() && whole.is_empty() && is_square(member) {
-            identities.push(member);
-        }
+        let default = if given.is_empty() && whole.is_empty() && is_square(member) {
+            set(&member.name, &elements(member, &[]), &Value::Identity)?;
+            Value::Identity
+        } else {
+            Value::Numbers(vec![0.0; components(member)])
+        };
+        let mut covered = Vec::from_iter(whole.first().map(|_| Vec::new()));
         for (name, value) in given {
             let indices = indices(member, names, name).unwrap_or_default();
             if indices.len() > member.arrays.len() || indices.iter().zip(lengths(member)).any(|(at, n)| *at >= n) {
                 refuse!(Mistake, "`values` has `{name}`, but `{}` has no such element", member.name);
             }
             set(name, &elements(member, &indices), value)?;
+            covered.push(indices);
         }
-    }
-    for member in identities {
-        let side = member.numeric.rows;
-        let identity = iproduct!(0..side, 0..side).map(|(column, row)| f64::from(column == row)).collect_vec();
-        elements(member, &[]).into_iter().try_for_each(|part| write(&mut bytes, &member.name, &[part], &identity))?;
-        said.push(format!("{} = the identity", member.name));
+        values.note_unset(unset::of_member(block, member, &names.place, &covered, default));
     }
     let description = if said.is_empty() { "all zeros".into() } else { format!("{}; any others 0", said.join(", ")) };
     Ok(Contents { bytes, description })
@@ -113,15 +121,21 @@ fn elements<'a>(member: &'a Member, indices: &[u64]) -> Vec<(&'a Member, u64)> {
     offsets.into_iter().map(|offset| (member, offset)).collect()
 }
 
-/// A value may stop short only in a runtime array.
+fn components(member: &Member) -> usize {
+    (member.numeric.rows * member.numeric.columns) as usize
+}
+
+/// A value may stop short in a runtime array. In any other array, the value of one element fills them all.
 fn write(bytes: &mut [u8], name: &str, parts: &[(&Member, u64)], value: &[f64]) -> Result<(), PlanError> {
-    let components = |member: &Member| (member.numeric.rows * member.numeric.columns) as usize;
     let wanted: usize = parts.iter().map(|(member, _)| components(member)).sum();
     let open_ended =
         parts.len() > 1 && parts.iter().any(|(it, _)| it.arrays.iter().any(|it| it.length == Length::Runtime));
-    if value.len() > wanted || (value.len() < wanted && !open_ended) {
+    let repeats =
+        !open_ended && parts.iter().all(|(it, _)| std::ptr::eq(*it, parts[0].0) && components(it) == value.len());
+    if value.len() > wanted || (value.len() < wanted && !open_ended && !repeats) {
         return Err(values::wrong_length(name, wanted, value));
     }
+    let value = value.iter().cycle().take(if repeats { wanted } else { value.len() });
     let scalars = parts.iter().flat_map(|&(member, start)| {
         iproduct!(0..u64::from(member.numeric.columns), 0..u64::from(member.numeric.rows)).map(move |(column, row)| {
             (member, start + column * u64::from(member.column_stride) + row * u64::from(member.row_stride))

@@ -2,10 +2,13 @@
 
 use itertools::Itertools;
 
+use super::binding_spec::Value;
 use super::error::{PlanError, refuse};
+use super::unset::Unset;
 use super::values::{self, Values};
 use super::vertices::Attribute;
-use crate::{Scalar, ScalarKind, Varying};
+use crate::uses::Role;
+use crate::{Reflection, Scalar, ScalarKind, Varying};
 
 /// Vulkan's least `maxVertexOutputComponents` is 16 locations; no device has more than this.
 const MAX_LOCATIONS: u32 = 64;
@@ -34,7 +37,8 @@ pub enum Roles {
     UvThenPosition,
 }
 
-pub fn feed<'a>(varyings: &'a [Varying], roles: Roles, values: &mut Values) -> Result<Vec<Input<'a>>, PlanError> {
+pub fn feed<'a>(shader: &'a Reflection, roles: Roles, values: &mut Values) -> Result<Vec<Input<'a>>, PlanError> {
+    let varyings = &shader.inputs;
     let mut given = Vec::new();
     for varying in varyings {
         if varying.location.saturating_add(varying.locations()) > MAX_LOCATIONS {
@@ -42,7 +46,11 @@ pub fn feed<'a>(varyings: &'a [Varying], roles: Roles, values: &mut Values) -> R
         }
         let place = format!("location:{}", varying.location);
         let fits = |typed: &str| varying.is_called(typed) || (typed == place && varying.component == 0);
-        given.push(values.take(&label(varying), components(varying), fits)?);
+        let value = values.take_one(&label(varying), fits)?.map(|(name, value)| match value {
+            Value::Identity => Ok(values::identity(name, varying.numeric)?.repeat(elements(varying))),
+            _ => values::numbers(name, components(varying), value).map(<[f64]>::to_vec),
+        });
+        given.push(value.transpose()?);
     }
     let open = varyings.iter().zip(&given).filter(|(it, value)| value.is_none() && holds_point(it)).map(|(it, _)| it);
     let (uv, position) = cast(open.sorted_by_key(|varying| !varying.used).collect(), roles);
@@ -54,7 +62,10 @@ pub fn feed<'a>(varyings: &'a [Varying], roles: Roles, values: &mut Values) -> R
         } else if Some(varying) == position {
             (Source::Position, "the position in clip space".to_owned())
         } else {
-            let value = value.map_or_else(|| vec![default(varying); components(varying)], <[f64]>::to_vec);
+            if value.is_none() && shader.usage.reads(varying.variable) {
+                values.note_unset(unset(varying, shader.usage.has(varying.variable, Role::Factor)));
+            }
+            let value = value.unwrap_or_else(|| vec![default(varying); components(varying)]);
             value.iter().try_for_each(|it| values::encode(&label(varying), varying.numeric.scalar, *it).map(drop))?;
             let words = values::show(&value);
             (Source::Constant(value), words)
@@ -111,8 +122,25 @@ fn default(varying: &Varying) -> f64 {
     f64::from(is_float && (looks_like_colour(varying) || varying.numeric.rows >= 3))
 }
 
+/// `None` for an input that no name can reach.
+fn unset(varying: &Varying, multiplies: bool) -> Option<Unset> {
+    let tail =
+        varying.name.rsplit_once('.').filter(|_| label(varying) == varying.name).map(|(_, tail)| tail.to_owned());
+    let place = (varying.component == 0).then(|| format!("location:{}", varying.location));
+    let own = Some(label(varying)).filter(|label| !label.starts_with("location:"));
+    let names = [own, tail, place].into_iter().flatten().collect_vec();
+    (!names.is_empty()).then(|| match varying.numeric.columns {
+        1 => Unset::numbers(names, default(varying), components(varying), multiplies),
+        _ => Unset::matrix(names, Value::Numbers(vec![default(varying); components(varying)])),
+    })
+}
+
+fn elements(varying: &Varying) -> usize {
+    varying.arrays.iter().product::<u32>() as usize
+}
+
 fn components(varying: &Varying) -> usize {
-    varying.arrays.iter().chain([&varying.numeric.rows, &varying.numeric.columns]).product::<u32>() as usize
+    elements(varying) * (varying.numeric.rows * varying.numeric.columns) as usize
 }
 
 pub fn label(varying: &Varying) -> String {

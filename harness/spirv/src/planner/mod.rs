@@ -17,6 +17,7 @@ mod support;
 #[cfg(test)]
 mod tests;
 mod textures;
+mod unset;
 mod values;
 mod vertices;
 
@@ -26,3 +27,4 @@ pub use error::PlanError;
 pub use images::Images;
 pub use plan::Plan;
 pub use shader::Shader;
+pub use unset::Unset;

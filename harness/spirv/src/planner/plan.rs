@@ -1,12 +1,12 @@
 //! Everything about a render that follows from the shader, worked out once for all its tests.
 
 use itertools::Itertools;
-use rspirv::spirv::{Capability, ImageFormat, StorageClass};
+use rspirv::spirv::{Capability, ImageFormat};
 
 use chromacheck_core::model::{DescriptorKind, DescriptorModel, Slot, Stage};
 use chromacheck_core::request::{Needs, Program, RenderRequest, Resource, ShaderStage};
 
-use super::binding_spec::{BindingSpec, Feed, Target};
+use super::binding_spec::{BindingSpec, Feed, Target, Value};
 use super::buffers::{self, Names};
 use super::contract::{self, Output, Spare, Start};
 use super::error::{PlanError, refuse};
@@ -16,6 +16,7 @@ use super::raw_module::RawModule;
 use super::resources::{self, Supplier, Template};
 use super::shader::Shader;
 use super::support::rays;
+use super::unset::Unset;
 use super::values::{self, Values};
 use crate::{Module, Reflection};
 
@@ -32,6 +33,8 @@ pub struct Plan {
     arrayed: Vec<bool>,
     channels: u32,
     host_setup: Vec<String>,
+    unset: Vec<Unset>,
+    assumed: Vec<(String, Value)>,
 }
 
 impl Plan {
@@ -59,6 +62,8 @@ impl Plan {
         let around = contract::surround(tested.shader(), vertex.as_ref().map(Prepared::shader), spare, &mut values)?;
         let stages = around.stages.into_iter().chain(own().map(|it| it.stage.clone()));
         let arrayed = images.0.iter().unique_by(|image| image.feed);
+        let assumed = binding_spec.values.iter().filter(|(name, _)| binding_spec.assumed.contains(*name));
+        let (host_setup, unset) = values.finish()?;
         Ok(Self {
             stage: shader.stage(),
             stages: stages.sorted_by_key(|stage| pipeline_order(stage.stage)).collect(),
@@ -69,7 +74,9 @@ impl Plan {
             needs: binding_spec.needs.clone(),
             arrayed: arrayed.map(|image| image.variables.image.image.is_some_and(|it| it.arrayed)).collect(),
             channels: around.channels,
-            host_setup: values.finish()?,
+            host_setup,
+            unset,
+            assumed: assumed.map(|(name, value)| (name.clone(), value.clone())).collect(),
         })
     }
 
@@ -105,6 +112,16 @@ impl Plan {
     pub fn host_setup(&self) -> Vec<String> {
         self.host_setup.clone()
     }
+
+    /// What the user's stages read and the case does not set, so that it holds a default.
+    pub fn unset(&self) -> &[Unset] {
+        &self.unset
+    }
+
+    /// The values that are guesses, and not the application's.
+    pub fn assumed(&self) -> &[(String, Value)] {
+        &self.assumed
+    }
 }
 
 /// One of the user's stages as the driver will get it.
@@ -127,7 +144,10 @@ impl Prepared {
         } else {
             let module = Module::parse(&RawModule::new(spirv).specialized(&constants)).map_err(anyhow::Error::from);
             let specialized = module.and_then(|module| module.reflect(entry));
-            specialized.map_err(|error| PlanError::Mistake(format!("with the constants in `values`: {error:#}")))?
+            let mut specialized = specialized
+                .map_err(|error| PlanError::Mistake(format!("with the constants in `values`: {error:#}")))?;
+            specialized.take_names_from(reflection);
+            specialized
         };
         let stage = ShaderStage { stage: entry.stage, spirv: spirv.clone(), entry: entry.name.clone(), constants };
         Ok(Self { stage, reflection })
@@ -155,9 +175,13 @@ fn constants(shader: &Reflection, values: &mut Values) -> Result<Vec<(u32, Vec<u
     for constant in shader.spec_constants.iter().unique_by(|constant| constant.id) {
         let place = format!("constant:{}", constant.id);
         let label = constant.name.as_ref().unwrap_or(&place);
-        let given = values.take(label, 1, |typed| constant.is_called(typed) || typed == place)?;
+        let given = values.take_one(label, |typed| constant.is_called(typed) || typed == place)?;
+        let given = given.map(|(name, value)| values::numbers(name, 1, value)).transpose()?;
         if let Some(value) = given {
             constants.push((constant.id, values::encode(label, constant.scalar, value[0])?));
+        } else {
+            let default = values::decode(constant.scalar, constant.default);
+            values.note_unset([Unset::numbers(vec![label.clone(), place.clone()], default, 1, false)]);
         }
         let words = given.map_or("the shader's default".to_owned(), values::show);
         let name = constant.name.as_ref().map(|name| format!(" for `{name}`")).unwrap_or_default();
@@ -168,11 +192,8 @@ fn constants(shader: &Reflection, values: &mut Values) -> Result<Vec<(u32, Vec<u
 
 fn push_constants<'a>(shaders: impl Iterator<Item = Shader<'a>>, values: &mut Values) -> Result<Vec<u8>, PlanError> {
     let mut bytes = Vec::new();
-    let blocks = shaders.filter_map(|shader| Some((shader.reflection.push_constants.as_ref()?, shader.spirv)));
-    for (block, spirv) in blocks {
-        let raw = RawModule::new(spirv);
-        let is_called =
-            |typed: &str| block.name.as_deref() == Some(typed) || raw.declares(StorageClass::PushConstant, typed);
+    for block in shaders.filter_map(|shader| shader.reflection.push_constants.as_ref()) {
+        let is_called = |typed: &str| [&block.name, &block.instance].iter().any(|name| name.as_deref() == Some(typed));
         let names = Names { place: "push".to_owned(), is_called: &is_called };
         let contents = buffers::fill(block, &names, values)?;
         buffers::overlay(&mut bytes, &contents.bytes);

@@ -48,13 +48,6 @@ impl RawModule {
         variables.filter(|(it, _)| *it == class as u32).map(|(_, held)| self.data(held)).collect()
     }
 
-    /// Whether a variable of that class has that name.
-    pub fn declares(&self, class: StorageClass, name: &str) -> bool {
-        let name = string_words(name);
-        let mut named = self.all(Op::Name).filter_map(|operands| operands.strip_suffix(&name[..]));
-        named.any(|rest| matches!(rest, &[id] if self.variable(id).is_some_and(|(it, _)| it == class as u32)))
-    }
-
     fn data(&self, ty: u32) -> Data {
         let floats = |ty| match self.declared(Op::TypeVector, ty) {
             Some(&[scalar, count]) if self.declared(Op::TypeFloat, scalar) == Some(&[32]) => Data::Floats(count),

@@ -6,7 +6,7 @@ use rspirv::spirv::{Dim, ImageFormat};
 use chromacheck_core::model::{Blob, DescriptorKind, Filter, Slot};
 use chromacheck_core::request::{Binding, Resource};
 
-use super::binding_spec::Feed;
+use super::binding_spec::{Feed, Value};
 use super::buffers::{self, Names};
 use super::error::{PlanError, refuse};
 use super::images::{Image, Images, View};
@@ -124,7 +124,16 @@ impl Supplier<'_> {
         let mut colour = textures::default_colour(&image).to_vec();
         if let Some((variable, _)) = declared {
             let fits = |typed: &str| variable.is_called(typed) || typed.parse() == Ok(descriptor.slot);
-            colour = values.take(&variable.label(), 4, fits)?.map_or(colour, <[f64]>::to_vec);
+            match values.take_one(&variable.label(), fits)? {
+                Some((_, Value::Identity)) => {
+                    let table = textures::identity(&name, &image, descriptor.count)?;
+                    let contents = format!("an identity look-up table of {} texels a side", table.size.width);
+                    return Ok((Resource::Texture(table), contents));
+                }
+                Some((typed, value)) => colour = values::numbers(typed, 4, value)?.to_vec(),
+                None if variable.kind == DescriptorKind::StorageImage && !self.shader.usage.reads(variable.id) => {}
+                None => values.note_unset([textures::unset(variable, &image)]),
+            }
         }
         // Each element travels to the worker with every request.
         let side = if declared.is_some() && descriptor.count <= 16 { textures::SIDE } else { 1 };

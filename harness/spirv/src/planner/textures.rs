@@ -1,18 +1,26 @@
-//! Ordinary textures of one colour, in the shape and format that a variable calls for.
+//! Ordinary textures in the shape and format that a variable calls for: of one colour, or identity look-up tables.
 
 use ash::vk::Format;
 use half::f16;
+use itertools::{Itertools, iproduct};
 use rspirv::spirv::{Dim, ImageFormat};
 
 use chromacheck_core::model::{Blob, Filter, Size};
 use chromacheck_core::request::{TexelFormat, Texture, TextureShape};
 
+use super::binding_spec::Value;
 use super::error::{PlanError, refuse};
+use super::unset::Unset;
 use super::values;
-use crate::{ImageType, Scalar, ScalarKind};
+use crate::{ImageType, Scalar, ScalarKind, Variable};
 
 /// The default target's size, so that a fetch at the pixel's position stays inside.
 pub const SIDE: u32 = 64;
+/// The usual sizes of a curve and of a colour cube.
+const CURVE_ENTRIES: u32 = 256;
+const CUBE_ENTRIES: u32 = 33;
+/// Each element of an array travels to the worker with every request.
+const MOST_TABLES: u32 = 64;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Coding {
@@ -43,6 +51,44 @@ pub fn is_colour(image: &ImageType) -> bool {
 
 pub fn default_colour(image: &ImageType) -> [f64; 4] {
     if is_colour(image) { [0.5, 0.5, 0.5, 1.0] } else { [1.0; 4] }
+}
+
+fn can_be_table(image: &ImageType) -> bool {
+    is_colour(image) && image.dim != Dim::DimCube
+}
+
+pub fn unset(variable: &Variable, image: &ImageType) -> Unset {
+    let is_picture = image.dim == Dim::Dim2D;
+    // A picture may be an overlay, which hides nothing when it is transparent, or a mask.
+    let colours = [0.0, 1.0].map(|all| Value::Numbers(vec![all; 4])).into_iter().filter(|_| is_picture);
+    Unset {
+        names: vec![variable.label(), variable.slot.to_string()],
+        default: Value::Numbers(default_colour(image).into()),
+        neutral: colours.chain(can_be_table(image).then_some(Value::Identity)).collect(),
+        multiplies: !is_picture,
+    }
+}
+
+/// A table whose entries run from 0 to 1 along each axis: a cube of colours, or else one row of greys.
+pub fn identity(name: &str, image: &ImageType, count: u32) -> Result<Texture, PlanError> {
+    if !can_be_table(image) || count > MOST_TABLES {
+        refuse!(
+            Mistake,
+            "{name} cannot be `identity`, which is for up to {MOST_TABLES} 1D, 2D or 3D textures of floats"
+        );
+    }
+    let (_, coding, channels) = layout(image);
+    let is_cube = image.dim == Dim::Dim3D;
+    let (width, depth) = if is_cube { (CUBE_ENTRIES, CUBE_ENTRIES) } else { (CURVE_ENTRIES, 1) };
+    let slice = |z| {
+        let texels = iproduct!(0..depth, 0..width).map(|(y, x)| {
+            let [r, g, b] = if is_cube { [x, y, z] } else { [x; 3] }.map(|at| f64::from(at) / f64::from(width - 1));
+            texel(name, coding, channels, &[r, g, b, 1.0])
+        });
+        texels.flatten_ok().collect::<Result<Vec<u8>, _>>().map(Blob::new)
+    };
+    let layers = (0..depth).map(slice).try_collect()?;
+    Ok(Texture { size: Size::new(width, depth), layers, ..flat(name, image, &default_colour(image), 1)? })
 }
 
 /// A texel buffer is a `Line`.

@@ -25,11 +25,9 @@ pub fn fragment(
     let (stages, attributes) = match vertex {
         Some(vertex) => {
             check_link(vertex, shader)?;
-            (vec![], inputs::attributes(&inputs::feed(&vertex.inputs, Roles::GuessUvAndPosition, values)?)?)
+            (vec![], inputs::attributes(&inputs::feed(vertex, Roles::GuessUvAndPosition, values)?)?)
         }
-        None => {
-            (vec![raster::vertex(&inputs::feed(&shader.inputs, Roles::GuessUv, values)?)], raster::ATTRIBUTES.into())
-        }
+        None => (vec![raster::vertex(&inputs::feed(shader, Roles::GuessUv, values)?)], raster::ATTRIBUTES.into()),
     };
     Ok(SupportStages {
         stages,
@@ -50,7 +48,7 @@ pub fn before_fragment(shader: &Reflection, values: &mut Values) -> Result<Suppo
     }
     check_triangles(shader)?;
     let roles = if stage == Stage::Vertex { Roles::UvThenPosition } else { Roles::UvFirst };
-    let inputs = inputs::feed(&shader.inputs, roles, values)?;
+    let inputs = inputs::feed(shader, roles, values)?;
     if stage == Stage::Vertex && !inputs.iter().any(|input| input.source == Source::Position) {
         refuse!(NotRunnable, "a vertex shader must take its position from the attribute at location 1");
     }

@@ -11,7 +11,7 @@ use chromacheck_core::frame::Format;
 use chromacheck_core::model::{Blob, DescriptorKind, Language, SamplerState, Size, Stage};
 use chromacheck_core::request::{RenderRequest, Resource, Tiling, Video, VideoSetup};
 
-use super::{BindingSpec, Feed, ImageRef, Plan, PlanError, Shader, Target};
+use super::{BindingSpec, Feed, ImageRef, Plan, PlanError, Shader, Target, Value};
 use crate::tests::compile;
 use crate::{Module, Reflection};
 
@@ -80,7 +80,7 @@ fn image(name: &str, element: Option<u32>) -> ImageRef {
 
 /// A binding spec for the image called `video`, with these values.
 fn binding_spec(values: &[(&str, &[f64])]) -> BindingSpec {
-    let values = values.iter().map(|(name, value)| (name.to_string(), value.to_vec())).collect();
+    let values = values.iter().map(|(name, value)| (name.to_string(), Value::Numbers(value.to_vec()))).collect();
     BindingSpec { images: vec![image("video", None)], values, ..BindingSpec::default() }
 }
 

@@ -1,5 +1,7 @@
 //! Tests of how a case's `values` reach buffers, constants and textures.
 
+use itertools::Itertools;
+
 use super::*;
 
 const RESOURCES: &str = "layout(binding = 0) uniform sampler2D video; layout(binding = 2) uniform sampler2D logo;
@@ -73,4 +75,35 @@ fn constants_set_array_lengths_and_the_local_size() {
     assert_eq!(summary(&request), ["0:0 combined video0 video0 video0", "0:1 storage-image target"]);
     assert_eq!(request.program.launch, chromacheck_core::request::Launch::Dispatch { groups: [3, 3, 1] });
     assert_eq!(request.program.stages[0].spirv, built.spirv);
+}
+
+fn unset(built: &Built, values: &[(&str, &[f64])]) -> String {
+    let plan = built.plan(&binding_spec(values)).unwrap();
+    plan.unset().iter().map(|it| format!("{}{}", it.name(), if it.multiplies { "*" } else { "" })).join(" ")
+}
+
+#[test]
+fn what_is_read_and_not_set_is_listed_to_the_element() {
+    let declarations = "struct Light { float power, idle; }; layout(location = 1) flat in int at;
+        layout(binding = 0) uniform sampler2D video; layout(binding = 2) uniform sampler2D logo;
+        layout(binding = 1) uniform A { Light lights[3]; float any[2], bias; } a; layout(location = 2) in float idle;
+        layout(push_constant) uniform B { float bias; } b; float twice(float x) { return 2.0 * x; }";
+    let colour = "texture(video, uv) * a.lights[1].power + texture(logo, uv) + twice(a.any[at]) + a.bias + b.bias";
+    let Some(built) = Built::fragment(declarations, colour) else { return };
+    assert_eq!(unset(&built, &[]), "lights[1].power* any* 0:1.bias logo push.bias at");
+    let given: [(&str, &[f64]); 4] =
+        [("lights[1].power", &[1.0]), ("any[0]", &[1.0]), ("push", &[0.0]), ("logo", &[0.0; 4])];
+    assert_eq!(unset(&built, &given), "any[1]* bias at");
+}
+
+#[test]
+fn an_identity_table_runs_from_0_to_1_along_each_axis() {
+    let declarations = format!("{VIDEO} layout(binding = 1) uniform sampler3D cube;");
+    let Some(built) = Built::fragment(&declarations, "texture(cube, texture(video, uv).rgb)") else { return };
+    let request =
+        built.request(&BindingSpec { values: [("cube".into(), Value::Identity)].into(), ..binding_spec(&[]) });
+    let Resource::Texture(cube) = &request.bindings[1].elements[0] else { panic!() };
+    assert_eq!((cube.size, cube.layers.len()), (Size::new(33, 33), 33));
+    let texel: Vec<u16> = bytemuck::pod_collect_to_vec(&cube.layers[32][(16 * 33 + 8) * 8..][..8]);
+    assert_eq!(texel, [0.25, 0.5, 1.0, 1.0].map(|it| half::f16::from_f32(it).to_bits()));
 }
