@@ -13,8 +13,9 @@ env:
 
 jobs:
   # Compiles every shader once, so that the GPU runners need no compilers.
+  # They run the executable that is built here, so their glibc must be no older than this runner's.
   build:
-    runs-on: ubuntu-22.04
+    runs-on: ubuntu-24.04
     steps:
       - run: cargo install --locked --git "$CHROMACHECK_GIT" --rev "$CHROMACHECK_REV" --root kit chromacheck
       - run: kit/bin/chromacheck setup
@@ -28,7 +29,7 @@ jobs:
 
   software:
     needs: build
-    runs-on: ubuntu-22.04
+    runs-on: ubuntu-24.04
     steps:
       - uses: actions/download-artifact@v4
         with:
@@ -76,7 +77,7 @@ jobs:
   merge:
     needs: gpu
     if: ${{ !cancelled() }}
-    runs-on: ubuntu-22.04
+    runs-on: ubuntu-24.04
     steps:
       - uses: actions/download-artifact@v4
         with:

@@ -15,7 +15,8 @@ use super::Exit;
   chromacheck setup swiftshader
   chromacheck setup slangc@2025.6 glslang@15.1.0 lavapipe@26.1.6")]
 pub struct Args {
-    /// Install these instead of the pinned toolchain: swiftshader, glslang@VERSION, slangc@VERSION, lavapipe@VERSION
+    /// Install these instead of the pinned toolchain: glslang@VERSION, slangc@VERSION, lavapipe@VERSION, or
+    /// swiftshader, which needs apt with Debian's sources
     packages: Vec<Package>,
 
     /// Print each package's folder, one a line. The pinned toolchain's first is the prefix of the Vulkan tools

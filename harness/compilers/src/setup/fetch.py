@@ -126,6 +126,12 @@ def conda(work: Path, into: str, *specs: str) -> None:
 
 def debian(work: Path, into: str, package: str, *files: str) -> None:
     """Uses package lists of its own, so that it needs no root. Apt checks Debian's signatures."""
+    elsewhere = (
+        f"{package} comes from Debian, so this needs apt with Debian's own sources; Ubuntu's do not have it. "
+        "Elsewhere, pass the vk_swiftshader_icd.json of any Chrome or Chromium to --driver"
+    )
+    if not (shutil.which("apt-get") and shutil.which("dpkg-deb")):
+        raise RuntimeError(elsewhere)
     for folder in ("lists/partial", "cache/archives/partial"):
         (work / folder).mkdir(parents=True)
     hooks = work / "apt.conf"
@@ -134,7 +140,8 @@ def debian(work: Path, into: str, package: str, *files: str) -> None:
     apt += ["-o", f"Dir::State::Lists={work}/lists", "-o", f"Dir::Cache={work}/cache"]
     say(f"downloading {package} from Debian")
     subprocess.run([*apt, "update"], stdout=sys.stderr, check=True)
-    subprocess.run([*apt, "download", package], cwd=work, stdout=sys.stderr, check=True)
+    if subprocess.run([*apt, "download", package], cwd=work, stdout=sys.stderr, check=False).returncode:
+        raise RuntimeError(f"apt could not download it. {elsewhere}")
     (archive,) = work.glob("*.deb")
     say(f"unpacking {archive.name}")
     subprocess.run(["dpkg-deb", "-x", archive, work / "root"], check=True)
