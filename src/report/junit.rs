@@ -1,6 +1,7 @@
 //! `junit.xml`: one suite for each device, in which a test fails exactly when it turns the run red.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use anyhow::Result;
@@ -18,20 +19,32 @@ const FAILURE: &str = "failure";
 const ERROR: &str = "error";
 const SKIPPED: &str = "skipped";
 
-/// Streams test by test, since a whole document of a large run would take more memory than the run.
+/// GitLab takes a file of at most 30 MB. Once the tests that are listed singly come to this, the rest are summed up.
+const MAX_LISTED_BYTES: usize = 24_000_000;
+/// With more expected skips than this, they are summed up by reason.
+const MAX_LISTED_SKIPS: usize = 1000;
+
+/// A `testcase` element.
+struct Entry<'a> {
+    device: &'a str,
+    outcome: Option<&'static str>,
+    xml: Vec<u8>,
+}
+
 pub fn write(out: &mut dyn Write, results: &Results) -> Result<()> {
     let stopped = results.run.stopped.iter().map(|reason| ("every test has a result", reason));
     let complaints = stopped.chain(results.run.teardown.first().map(|text| ("the device closes cleanly", text)));
     let complaints = complaints.collect_vec();
-    let by_device = results.results.iter().into_group_map_by(|result| result.device.as_str());
-    let outcomes = results.results.iter().map(outcome).chain(complaints.iter().map(|_| Some(ERROR)));
+    let entries = entries(&results.results, MAX_LISTED_BYTES)?;
+    let by_device = entries.iter().into_group_map_by(|entry| entry.device);
+    let outcomes = entries.iter().map(|entry| entry.outcome).chain(complaints.iter().map(|_| Some(ERROR)));
     let mut xml = Xml::new_with_indent(out, b' ', 2);
     xml.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)))?;
     group(&mut xml, "testsuites", "chromacheck", outcomes, |xml| {
         for (device, tests) in by_device.into_iter().sorted_by_key(|(device, _)| *device) {
-            group(xml, "testsuite", device, tests.iter().map(|result| outcome(result)), |xml| {
+            group(xml, "testsuite", device, tests.iter().map(|entry| entry.outcome), |xml| {
                 write_properties(xml, results, device)?;
-                tests.iter().try_for_each(|result| write_test(xml, result))
+                tests.iter().try_for_each(|entry| xml.get_mut().write_all(&entry.xml))
             })?;
         }
         complaints.iter().try_for_each(|(name, message)| {
@@ -42,6 +55,50 @@ pub fn write(out: &mut dyn Write, results: &Results) -> Result<()> {
         })
     })?;
     Ok(writeln!(xml.into_inner())?)
+}
+
+/// Lists the tests that matter most until `room` is used, and gives one entry to each kind of those that are left.
+fn entries(results: &[TestResult], mut room: usize) -> io::Result<Vec<Entry<'_>>> {
+    let is_plain_skip = |result: &TestResult| outcome(result) == Some(SKIPPED) && !is_notable(result);
+    let lists_skips = results.iter().filter(|result| is_plain_skip(result)).count() <= MAX_LISTED_SKIPS;
+    let rank = |it: &&TestResult| (!it.baseline_outcome().fails_the_run(), !is_notable(it), is_plain_skip(it));
+    let (mut entries, mut rest) = (Vec::new(), BTreeMap::new());
+    for result in results.iter().sorted_by_key(rank) {
+        let (device, outcome) = (result.device.as_str(), outcome(result));
+        if room > 0 && (lists_skips || !is_plain_skip(result)) {
+            let xml = rendered(|xml| write_test(xml, result))?;
+            room = room.saturating_sub(xml.len());
+            entries.push(Entry { device, outcome, xml });
+        } else {
+            let reason = if is_plain_skip(result) { result.message.as_str() } else { "" };
+            *rest.entry((device, outcome, reason)).or_insert(0) += 1;
+        }
+    }
+    for ((device, outcome, reason), count) in rest {
+        entries.push(Entry { device, outcome, xml: rendered(|xml| write_sum(xml, outcome, reason, count))? });
+    }
+    Ok(entries)
+}
+
+fn rendered(write: impl FnOnce(&mut Xml) -> io::Result<()>) -> io::Result<Vec<u8>> {
+    let mut bytes = b"\n    ".to_vec();
+    write(&mut Xml::new(&mut bytes))?;
+    Ok(bytes)
+}
+
+/// The count is kept out of the name, by which a CI service follows a test from run to run.
+fn write_sum(xml: &mut Xml, outcome: Option<&'static str>, reason: &str, count: usize) -> io::Result<()> {
+    let name = [outcome.unwrap_or("as expected"), reason].into_iter().filter(|part| !part.is_empty()).join(": ");
+    let message = format!("{count} tests, which results.csv lists");
+    let contents = |xml: &mut Xml| match outcome {
+        Some(tag) => element(xml, tag, &[("message", &message)]).write_empty().map(drop),
+        None => xml.create_element("system-out").write_text_content(BytesText::new(&message)).map(drop),
+    };
+    element(xml, "testcase", &[("name", &name), ("classname", "other tests")]).write_inner_content(contents).map(drop)
+}
+
+fn is_notable(result: &TestResult) -> bool {
+    result.status > Status::Pass || result.baseline_outcome() != BaselineOutcome::Expected
 }
 
 fn outcome(result: &TestResult) -> Option<&'static str> {
@@ -87,8 +144,7 @@ fn write_properties(xml: &mut Xml, Results { environment, .. }: &Results, device
 fn write_test(xml: &mut Xml, result: &TestResult) -> io::Result<()> {
     let seconds = result.seconds.to_string();
     let test = element(xml, "testcase", &[("name", &result.name), ("classname", result.case()), ("time", &seconds)]);
-    let is_notable = result.status > Status::Pass || result.baseline_outcome() != BaselineOutcome::Expected;
-    if outcome(result).is_none() && !is_notable {
+    if outcome(result).is_none() && !is_notable(result) {
         return test.write_empty().map(drop);
     }
     let title = || format!("{} ({})", headline(result), result.baseline_outcome());
@@ -100,7 +156,7 @@ fn write_test(xml: &mut Xml, result: &TestResult) -> io::Result<()> {
         if result.status == Status::Skip {
             element(xml, SKIPPED, &[("message", &result.message)]).write_empty()?;
         }
-        if is_notable {
+        if is_notable(result) {
             let text = format!("{}\n{}", title(), details(result));
             xml.create_element("system-out").write_text_content(BytesText::new(&legal(&text)))?;
         }
@@ -130,4 +186,34 @@ pub fn details(result: &TestResult) -> String {
     let images = result.images.iter().flat_map(|images| [&images.expected, &images.actual, &images.diff]);
     let lines = result.remark.iter().chain(&result.flake).chain([&result.message]).chain(&blame).chain(images);
     lines.filter(|line| !line.is_empty()).join("\n")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn results(counts: &[(Status, usize)]) -> Vec<TestResult> {
+        let result =
+            |status, index| TestResult { message: "why".into(), ..TestResult::new(format!("t{index}"), status) };
+        counts.iter().flat_map(|&(status, count)| (0..count).map(move |index| result(status, index))).collect()
+    }
+
+    fn texts(results: &[TestResult], room: usize) -> Vec<String> {
+        entries(results, room).unwrap().into_iter().map(|entry| String::from_utf8(entry.xml).unwrap()).collect()
+    }
+
+    #[test]
+    fn many_skips_are_one_entry_and_few_are_listed() {
+        assert_eq!(texts(&results(&[(Status::Skip, 1000)]), MAX_LISTED_BYTES).len(), 1000);
+        let many = texts(&results(&[(Status::Skip, 1001), (Status::Pass, 2)]), MAX_LISTED_BYTES);
+        assert!(many.len() == 3 && many[2].contains("skipped: why") && many[2].contains("1001 tests"), "{many:?}");
+    }
+
+    #[test]
+    fn failures_get_the_room_first_and_none_is_lost() {
+        let all = texts(&results(&[(Status::Pass, 50), (Status::Fail, 30)]), 1);
+        let [listed, passes, failures] = &all[..] else { panic!("{all:?}") };
+        assert!(listed.contains("\"t0\"") && listed.contains("<failure"));
+        assert!(passes.contains("<system-out>50 tests") && failures.contains("<failure message=\"29 tests"));
+    }
 }
