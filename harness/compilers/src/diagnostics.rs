@@ -54,7 +54,7 @@ pub fn explain(source: &Source, compiled: &Compiled) -> String {
         CompileOutcome::TimedOut(how) => lines.push(format!("time-out in {how}")),
         CompileOutcome::Unsupported(text) | CompileOutcome::Error(text) => lines.push(text.clone()),
     }
-    lines.join("\n")
+    text::escape_controls(&lines.join("\n")).into_owned()
 }
 
 fn excerpt(source: &Source, log: &str) -> Vec<String> {

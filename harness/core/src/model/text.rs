@@ -35,3 +35,13 @@ pub fn has_byte_order_mark(bytes: &[u8]) -> bool {
 pub fn decode(bytes: &[u8]) -> String {
     encoding_rs::UTF_8.decode(bytes).0.replace("\r\n", "\n").replace('\r', "\n")
 }
+
+/// Spells out the control characters that a terminal would obey, as JSON does. Tabs and line ends stay.
+pub fn escape_controls(text: &str) -> std::borrow::Cow<'_, str> {
+    let is_obeyed = |c: char| c.is_control() && !matches!(c, '\t' | '\n');
+    if !text.contains(is_obeyed) {
+        return text.into();
+    }
+    let spelt = |c| if is_obeyed(c) { format!("\\u{:04x}", u32::from(c)) } else { c.into() };
+    text.replace("\r\n", "\n").chars().map(spelt).collect()
+}
