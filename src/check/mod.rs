@@ -16,6 +16,7 @@ use itertools::Itertools;
 
 use chromacheck_compilers::Compilers;
 use chromacheck_compilers::toolchain::Toolchain;
+use chromacheck_engine::case::notes_on_tags;
 use chromacheck_engine::executor::{Driver, Executor, Finder, SerialExecutor};
 use chromacheck_engine::results::{Blame, Results, Status, TestResult};
 use chromacheck_engine::run::{self, RunOptions, Work};
@@ -43,6 +44,7 @@ pub fn check(options: &CheckOptions, run: &RunOptions, toolchain: &Toolchain, pr
     let executors = drivers.iter().map(|driver| Executor::new(toolchain, compilers, driver, run.timeout)).collect_vec();
     let mut serials = executors.iter().map(SerialExecutor::new).collect_vec();
     let drafts: Vec<_> = entries.iter().map(|it| cases::draft(it, &builds, options, &mut serials[0])).try_collect()?;
+    notes_on_tags(drafts.iter().flat_map(|draft| &*draft.scenarios)).iter().for_each(|note| println!("note: {note}"));
     let suite = &cases::suite(&drafts, options)?;
     if let Some(path) = &options.save_case {
         cases::save(&drafts, options, path)?;
@@ -54,6 +56,7 @@ pub fn check(options: &CheckOptions, run: &RunOptions, toolchain: &Toolchain, pr
         run,
         &report::TerminalReporter::default(),
     )?;
+    results.run.notes.iter().filter(|note| *note != run::NO_GPU).for_each(|note| println!("note: {note}"));
     let subjects = || entries.iter().zip(&suite.cases);
     for (entry, case) in subjects() {
         let skipped = results.results.iter_mut().filter(|it| it.case() == case.name && it.status == Status::Skip);

@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use chromacheck_compilers::{Preset, Route};
 use chromacheck_core::frame::raw::{Alignment, Crop};
-use chromacheck_core::frame::{Format, Pattern};
+use chromacheck_core::frame::{Format, Pattern, Stride};
 use chromacheck_core::model::words::{Word, words};
 use chromacheck_core::model::{
     ColourModel, DescriptorKind, DescriptorModel, Filter, Language, Range, Siting, Size, Stage,
@@ -132,8 +132,8 @@ pub struct FrameDocument {
     /// The size of a raw frame with its padding, as 1920x1088.
     #[schemars(with = "Option<Many<String>>")]
     pub coded_size: Option<Many<Size>>,
-    /// Bytes from one luma row of a raw frame to the next.
-    pub stride: Option<Many<Parsed<u32>>>,
+    /// Bytes from one luma row of a raw frame to the next; or one for each plane, as "540,272,272"; or gstreamer.
+    pub stride: Option<Many<Parsed<Stride>>>,
     /// The part that is shown, as WIDTHxHEIGHT+X+Y.
     #[schemars(with = "Option<Many<String>>")]
     pub crop: Option<Many<Parsed<Crop>>>,

@@ -1,14 +1,14 @@
 //! A frame and its sampler state, on the command line.
 
 use chromacheck_core::frame::raw::{Alignment, Crop};
-use chromacheck_core::frame::{Format, Pattern};
+use chromacheck_core::frame::{Format, Pattern, Stride};
 use chromacheck_core::model::{ColourModel, Filter, Range, Siting, Size};
 use chromacheck_engine::case::ImageOptions;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Frame and sampler")]
 pub struct ImageArgs {
-    /// FFmpeg's name, the FourCC or Vulkan's name [default: nv12]
+    /// FFmpeg's, GStreamer's or Vulkan's name, or the FourCC [default: nv12]
     #[arg(long, alias = "pix-fmt")]
     format: Option<Format>,
     /// [default: 64x64, or what a Y4M header says]
@@ -26,9 +26,9 @@ pub struct ImageArgs {
     /// The size of a raw frame with its padding
     #[arg(long, value_name = "WxH", requires = "frame")]
     coded_size: Option<Size>,
-    /// Bytes from one luma row of a raw frame to the next
+    /// Bytes from one luma row of a raw frame to the next; or one for each plane, as 540,272,272; or gstreamer
     #[arg(long, requires = "frame")]
-    stride: Option<u32>,
+    stride: Option<Stride>,
     /// The part of the file's frame that is shown
     #[arg(long, value_name = "WxH+X+Y", requires = "frame")]
     crop: Option<Crop>,

@@ -44,7 +44,7 @@ impl Row {
     }
 }
 
-/// FFmpeg's name comes first where it has one, then the FourCC, then Vulkan's.
+/// FFmpeg's name comes first where it has one, then the FourCC, then GStreamer's, then Vulkan's.
 #[rustfmt::skip]
 const TABLE: &[Row] = &[
     row(&["nv12", "VK_FORMAT_G8_B8R8_2PLANE_420_UNORM", "G8_B8R8_2PLANE_420_UNORM"], 1_000_156_003, TwoPlanes, S420, 8),
@@ -52,24 +52,24 @@ const TABLE: &[Row] = &[
     row(&["nv24", "VK_FORMAT_G8_B8R8_2PLANE_444_UNORM", "G8_B8R8_2PLANE_444_UNORM"], 1_000_330_000, TwoPlanes, S444, 8),
     row(&["yuv420p", "i420", "iyuv", "yu12", "VK_FORMAT_G8_B8_R8_3PLANE_420_UNORM", "G8_B8_R8_3PLANE_420_UNORM"], 1_000_156_002, ThreePlanes, S420, 8),
     row(&["yuv422p", "i422", "y42b", "yu16", "VK_FORMAT_G8_B8_R8_3PLANE_422_UNORM", "G8_B8_R8_3PLANE_422_UNORM"], 1_000_156_004, ThreePlanes, S422, 8),
-    row(&["yuv444p", "i444", "444p", "yu24", "VK_FORMAT_G8_B8_R8_3PLANE_444_UNORM", "G8_B8_R8_3PLANE_444_UNORM"], 1_000_156_006, ThreePlanes, S444, 8),
+    row(&["yuv444p", "i444", "444p", "yu24", "y444", "VK_FORMAT_G8_B8_R8_3PLANE_444_UNORM", "G8_B8_R8_3PLANE_444_UNORM"], 1_000_156_006, ThreePlanes, S444, 8),
     row(&["yuyv422", "yuy2", "yuyv", "VK_FORMAT_G8B8G8R8_422_UNORM", "G8B8G8R8_422_UNORM"], 1_000_156_000, Yuyv, S422, 8),
     row(&["uyvy422", "uyvy", "VK_FORMAT_B8G8R8G8_422_UNORM", "B8G8R8G8_422_UNORM"], 1_000_156_001, Uyvy, S422, 8),
-    row(&["p010", "p010le", "VK_FORMAT_G10X6_B10X6R10X6_2PLANE_420_UNORM_3PACK16", "G10X6_B10X6R10X6_2PLANE_420_UNORM_3PACK16"], 1_000_156_013, TwoPlanes, S420, 10),
+    row(&["p010", "p010le", "p010_10le", "VK_FORMAT_G10X6_B10X6R10X6_2PLANE_420_UNORM_3PACK16", "G10X6_B10X6R10X6_2PLANE_420_UNORM_3PACK16"], 1_000_156_013, TwoPlanes, S420, 10),
     row(&["p210", "p210le", "VK_FORMAT_G10X6_B10X6R10X6_2PLANE_422_UNORM_3PACK16", "G10X6_B10X6R10X6_2PLANE_422_UNORM_3PACK16"], 1_000_156_015, TwoPlanes, S422, 10),
     row(&["p410", "p410le", "VK_FORMAT_G10X6_B10X6R10X6_2PLANE_444_UNORM_3PACK16", "G10X6_B10X6R10X6_2PLANE_444_UNORM_3PACK16"], 1_000_330_001, TwoPlanes, S444, 10),
-    row(&["yuv420p10", "yuv420p10le", "VK_FORMAT_G10X6_B10X6_R10X6_3PLANE_420_UNORM_3PACK16", "G10X6_B10X6_R10X6_3PLANE_420_UNORM_3PACK16"], 1_000_156_012, ThreePlanes, S420, 10),
-    row(&["yuv422p10", "yuv422p10le", "VK_FORMAT_G10X6_B10X6_R10X6_3PLANE_422_UNORM_3PACK16", "G10X6_B10X6_R10X6_3PLANE_422_UNORM_3PACK16"], 1_000_156_014, ThreePlanes, S422, 10),
-    row(&["yuv444p10", "yuv444p10le", "VK_FORMAT_G10X6_B10X6_R10X6_3PLANE_444_UNORM_3PACK16", "G10X6_B10X6_R10X6_3PLANE_444_UNORM_3PACK16"], 1_000_156_016, ThreePlanes, S444, 10),
+    row(&["yuv420p10", "yuv420p10le", "i420_10le", "VK_FORMAT_G10X6_B10X6_R10X6_3PLANE_420_UNORM_3PACK16", "G10X6_B10X6_R10X6_3PLANE_420_UNORM_3PACK16"], 1_000_156_012, ThreePlanes, S420, 10),
+    row(&["yuv422p10", "yuv422p10le", "i422_10le", "VK_FORMAT_G10X6_B10X6_R10X6_3PLANE_422_UNORM_3PACK16", "G10X6_B10X6_R10X6_3PLANE_422_UNORM_3PACK16"], 1_000_156_014, ThreePlanes, S422, 10),
+    row(&["yuv444p10", "yuv444p10le", "y444_10le", "VK_FORMAT_G10X6_B10X6_R10X6_3PLANE_444_UNORM_3PACK16", "G10X6_B10X6_R10X6_3PLANE_444_UNORM_3PACK16"], 1_000_156_016, ThreePlanes, S444, 10),
     row(&["y210", "y210le", "VK_FORMAT_G10X6B10X6G10X6R10X6_422_UNORM_4PACK16", "G10X6B10X6G10X6R10X6_422_UNORM_4PACK16"], 1_000_156_010, Yuyv, S422, 10),
     row(&["uyvy422-10", "VK_FORMAT_B10X6G10X6R10X6G10X6_422_UNORM_4PACK16", "B10X6G10X6R10X6G10X6_422_UNORM_4PACK16"], 1_000_156_011, Uyvy, S422, 10),
     row(&["vyua10", "VK_FORMAT_R10X6G10X6B10X6A10X6_UNORM_4PACK16", "R10X6G10X6B10X6A10X6_UNORM_4PACK16"], 1_000_156_009, Vyua, S444, 10),
     row(&["p012", "p012le", "VK_FORMAT_G12X4_B12X4R12X4_2PLANE_420_UNORM_3PACK16", "G12X4_B12X4R12X4_2PLANE_420_UNORM_3PACK16"], 1_000_156_023, TwoPlanes, S420, 12),
     row(&["p212", "p212le", "VK_FORMAT_G12X4_B12X4R12X4_2PLANE_422_UNORM_3PACK16", "G12X4_B12X4R12X4_2PLANE_422_UNORM_3PACK16"], 1_000_156_025, TwoPlanes, S422, 12),
     row(&["p412", "p412le", "VK_FORMAT_G12X4_B12X4R12X4_2PLANE_444_UNORM_3PACK16", "G12X4_B12X4R12X4_2PLANE_444_UNORM_3PACK16"], 1_000_330_002, TwoPlanes, S444, 12),
-    row(&["yuv420p12", "yuv420p12le", "VK_FORMAT_G12X4_B12X4_R12X4_3PLANE_420_UNORM_3PACK16", "G12X4_B12X4_R12X4_3PLANE_420_UNORM_3PACK16"], 1_000_156_022, ThreePlanes, S420, 12),
-    row(&["yuv422p12", "yuv422p12le", "VK_FORMAT_G12X4_B12X4_R12X4_3PLANE_422_UNORM_3PACK16", "G12X4_B12X4_R12X4_3PLANE_422_UNORM_3PACK16"], 1_000_156_024, ThreePlanes, S422, 12),
-    row(&["yuv444p12", "yuv444p12le", "VK_FORMAT_G12X4_B12X4_R12X4_3PLANE_444_UNORM_3PACK16", "G12X4_B12X4_R12X4_3PLANE_444_UNORM_3PACK16"], 1_000_156_026, ThreePlanes, S444, 12),
+    row(&["yuv420p12", "yuv420p12le", "i420_12le", "VK_FORMAT_G12X4_B12X4_R12X4_3PLANE_420_UNORM_3PACK16", "G12X4_B12X4_R12X4_3PLANE_420_UNORM_3PACK16"], 1_000_156_022, ThreePlanes, S420, 12),
+    row(&["yuv422p12", "yuv422p12le", "i422_12le", "VK_FORMAT_G12X4_B12X4_R12X4_3PLANE_422_UNORM_3PACK16", "G12X4_B12X4_R12X4_3PLANE_422_UNORM_3PACK16"], 1_000_156_024, ThreePlanes, S422, 12),
+    row(&["yuv444p12", "yuv444p12le", "y444_12le", "VK_FORMAT_G12X4_B12X4_R12X4_3PLANE_444_UNORM_3PACK16", "G12X4_B12X4_R12X4_3PLANE_444_UNORM_3PACK16"], 1_000_156_026, ThreePlanes, S444, 12),
     row(&["y212", "y212le", "VK_FORMAT_G12X4B12X4G12X4R12X4_422_UNORM_4PACK16", "G12X4B12X4G12X4R12X4_422_UNORM_4PACK16"], 1_000_156_020, Yuyv, S422, 12),
     row(&["uyvy422-12", "VK_FORMAT_B12X4G12X4R12X4G12X4_422_UNORM_4PACK16", "B12X4G12X4R12X4G12X4_422_UNORM_4PACK16"], 1_000_156_021, Uyvy, S422, 12),
     row(&["vyua12", "VK_FORMAT_R12X4G12X4B12X4A12X4_UNORM_4PACK16", "R12X4G12X4B12X4A12X4_UNORM_4PACK16"], 1_000_156_019, Vyua, S444, 12),
@@ -78,7 +78,7 @@ const TABLE: &[Row] = &[
     row(&["p416", "p416le", "VK_FORMAT_G16_B16R16_2PLANE_444_UNORM", "G16_B16R16_2PLANE_444_UNORM"], 1_000_330_003, TwoPlanes, S444, 16),
     row(&["yuv420p16", "yuv420p16le", "VK_FORMAT_G16_B16_R16_3PLANE_420_UNORM", "G16_B16_R16_3PLANE_420_UNORM"], 1_000_156_029, ThreePlanes, S420, 16),
     row(&["yuv422p16", "yuv422p16le", "VK_FORMAT_G16_B16_R16_3PLANE_422_UNORM", "G16_B16_R16_3PLANE_422_UNORM"], 1_000_156_031, ThreePlanes, S422, 16),
-    row(&["yuv444p16", "yuv444p16le", "VK_FORMAT_G16_B16_R16_3PLANE_444_UNORM", "G16_B16_R16_3PLANE_444_UNORM"], 1_000_156_033, ThreePlanes, S444, 16),
+    row(&["yuv444p16", "yuv444p16le", "y444_16le", "VK_FORMAT_G16_B16_R16_3PLANE_444_UNORM", "G16_B16_R16_3PLANE_444_UNORM"], 1_000_156_033, ThreePlanes, S444, 16),
     row(&["y216", "y216le", "VK_FORMAT_G16B16G16R16_422_UNORM", "G16B16G16R16_422_UNORM"], 1_000_156_027, Yuyv, S422, 16),
     row(&["uyvy422-16", "VK_FORMAT_B16G16R16G16_422_UNORM", "B16G16R16G16_422_UNORM"], 1_000_156_028, Uyvy, S422, 16),
     row(&["nv21"], 1_000_156_003, TwoPlanes, S420, 8).cr_first(),
@@ -154,9 +154,10 @@ impl Format {
         self.bits().div_ceil(8) as usize
     }
 
+    /// Rounded up, as in a file of an odd size.
     pub fn chroma_size(self, luma: Size) -> Size {
         let [x, y] = self.halved().map(u32::from);
-        Size::new(luma.width >> x, luma.height >> y)
+        Size::new((luma.width + x) >> x, (luma.height + y) >> y)
     }
 
     pub fn planes(self, luma: Size) -> Vec<PlaneLayout> {
@@ -176,7 +177,7 @@ impl Format {
         match self.packing() {
             TwoPlanes => vec![plane(luma, 1, one), plane(chroma, 2, two)],
             ThreePlanes => vec![plane(luma, 1, one), plane(chroma, 1, one), plane(chroma, 1, one)],
-            Yuyv | Uyvy => vec![plane(luma, 2, self.vk_format())],
+            Yuyv | Uyvy => vec![plane(Size::new(2 * chroma.width, luma.height), 2, self.vk_format())],
             Vyua => vec![plane(luma, 4, self.vk_format())],
         }
     }
@@ -225,6 +226,13 @@ mod tests {
             let name = format!("VK_FORMAT_{:?}", ash::vk::Format::from_raw(format.vk_format()));
             assert_eq!(name, format.vk_name());
         }
+    }
+
+    #[test]
+    fn gstreamers_names_are_known() {
+        let names = ["I420", "Y42B", "Y444", "I420_10LE", "I422_12LE", "Y444_16LE", "P010_10LE", "P016_LE", "Y212_LE"];
+        let ffmpegs = ["yuv420p", "yuv422p", "yuv444p", "yuv420p10", "yuv422p12", "yuv444p16", "p010", "p016", "y212"];
+        assert_eq!(names.map(|name| Format::parse(name).unwrap().name()), ffmpegs);
     }
 
     #[test]

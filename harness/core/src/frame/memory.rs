@@ -14,14 +14,12 @@ pub(super) struct Memory {
 }
 
 impl Memory {
-    /// `stride` is the first plane's row pitch in bytes. The other planes' pitches are in proportion.
-    pub fn new(format: Format, coded: Size, stride: Option<usize>) -> Self {
-        let layouts = format.planes(coded);
-        let tight = layouts[0].row_bytes;
+    /// `strides` has each plane's row pitch in bytes. Without it the rows are tight.
+    pub fn new(format: Format, coded: Size, strides: Option<Vec<usize>>) -> Self {
         let mut bytes = 0;
         let mut planes = Vec::new();
-        for layout in layouts {
-            let pitch = layout.row_bytes * stride.unwrap_or(tight) / tight;
+        for (index, layout) in format.planes(coded).into_iter().enumerate() {
+            let pitch = strides.as_ref().map_or(layout.row_bytes, |strides| strides[index]);
             planes.push((bytes, pitch));
             bytes += pitch * layout.size.height as usize;
         }

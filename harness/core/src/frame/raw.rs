@@ -6,7 +6,7 @@ use std::str::FromStr;
 use anyhow::{Result, anyhow, bail, ensure};
 
 use super::memory::Memory;
-use super::{Format, Packing, Picture};
+use super::{Format, Packing, Picture, Stride};
 use crate::model::Size;
 use crate::model::words::words;
 
@@ -51,8 +51,7 @@ impl FromStr for Crop {
 pub struct RawLayout {
     pub format: Format,
     pub coded: Size,
-    /// Bytes from one row of the first plane to the next.
-    pub stride: Option<u32>,
+    pub stride: Option<Stride>,
     pub crop: Crop,
     pub alignment: Alignment,
 }
@@ -60,10 +59,13 @@ pub struct RawLayout {
 impl RawLayout {
     pub(super) fn memory(&self) -> Result<Memory> {
         let Self { format, coded, crop, .. } = *self;
-        if let Some(misfit) = Picture::misfit(format, coded).or_else(|| Picture::misfit(format, crop.size)) {
-            bail!(misfit);
-        }
         let [x, y] = crop.origin;
+        if Picture::misfit(format, crop.size).is_some() {
+            let (Size { width, height }, halved) = (crop.size, format.halved().map(u32::from));
+            let even = Size::new(width & !halved[0], height & !halved[1]);
+            let cure = if even.area() > 0 { format!("; the `crop` {even}+{x}+{y} would do") } else { String::new() };
+            bail!("{} is odd, and an image of {format} holds only whole chroma samples{cure}", crop.size);
+        }
         ensure!(
             x + crop.size.width <= coded.width && y + crop.size.height <= coded.height,
             "the picture, {}+{x}+{y}, does not lie inside the coded size, {coded}",
@@ -73,19 +75,10 @@ impl RawLayout {
             Picture::misfit(format, Size::new(x, y)).is_none(),
             "the crop's origin, {x},{y}, splits a chroma sample of {format}"
         );
-        let row = format.planes(coded)[0].row_bytes;
-        let stride = self.stride.map_or(row, |stride| stride as usize);
-        ensure!(
-            stride >= row,
-            "the stride, {stride} bytes, is less than a row of {format} at {coded}, which is {row} bytes"
-        );
-        let halves = format.packing() == Packing::ThreePlanes && format.halved()[0];
-        let unit = format.bytes_per_code() << usize::from(halves);
-        ensure!(
-            stride.is_multiple_of(unit),
-            "the stride of {format} must be a multiple of {unit} bytes, and {stride} is not"
-        );
-        Ok(Memory::new(format, coded, Some(stride)))
+        let strides = self.stride.map(|stride| stride.of_planes(format, coded)).transpose()?;
+        let has_even_rows = self.stride == Some(Stride::GStreamer) && format.halved()[1];
+        let height = if has_even_rows { coded.height.next_multiple_of(2) } else { coded.height };
+        Ok(Memory::new(format, Size { height, ..coded }, strides))
     }
 
     /// Reads one frame from the current position of `file`.
@@ -127,13 +120,16 @@ impl RawLayout {
 pub fn read(file: &mut (impl Read + Seek), layout: &RawLayout, index: u32) -> Result<Picture> {
     let memory = layout.memory()?;
     let (length, frame) = (file.seek(SeekFrom::End(0))?, memory.bytes as u64);
-    let stride = layout.stride.map(|stride| format!(" with a stride of {stride}")).unwrap_or_default();
-    ensure!(
-        length > 0 && length.is_multiple_of(frame),
-        "it is {length} bytes long, but a frame of {} at {}{stride} takes {frame} bytes; check `format`, `size`, `coded_size` and `stride`",
-        layout.format,
-        layout.coded
-    );
+    let fits = |memory: &Memory| length > 0 && length.is_multiple_of(memory.bytes as u64);
+    if !fits(&memory) {
+        let stride = layout.stride.map(|stride| format!(" with a stride of {stride}")).unwrap_or_default();
+        let cure = match (RawLayout { stride: Some(Stride::GStreamer), ..*layout }).memory().is_ok_and(|it| fits(&it)) {
+            true => "that length fits GStreamer's layout, so if GStreamer wrote it, set `stride` to `gstreamer`",
+            false => "check `format`, `size`, `coded_size` and `stride`",
+        };
+        let RawLayout { format, coded, .. } = layout;
+        bail!("it is {length} bytes long, but a frame of {format} at {coded}{stride} takes {frame} bytes; {cure}");
+    }
     ensure!(
         u64::from(index) < length / frame,
         "it holds {} frames, so there is none with index {index}; the first is 0",
@@ -167,10 +163,27 @@ mod tests {
 
     #[test]
     fn a_padded_frame_is_cropped() {
-        let layout = RawLayout { stride: Some(8), ..layout("nv12", "6x4", "2x2+2+2") };
+        let layout = RawLayout { stride: Some(Stride::First(8)), ..layout("nv12", "6x4", "2x2+2+2") };
         let picture = read(&mut Cursor::new(Vec::from_iter(0..96)), &layout, 1).unwrap();
         assert_eq!(picture.channel(Y), [66, 67, 74, 75]);
         assert_eq!([picture.channel(CB), picture.channel(CR)], [[90], [91]]);
+    }
+
+    #[test]
+    fn each_plane_can_have_its_own_stride() {
+        let codes = |coded, stride: &str, bytes| {
+            let layout = RawLayout { stride: Some(stride.parse().unwrap()), ..layout("i420", coded, "2x2+2+0") };
+            let picture = read(&mut Cursor::new(Vec::from_iter(0..bytes)), &layout, 0).unwrap();
+            [picture.code(Y, 0, 1), picture.code(CB, 0, 0), picture.code(CR, 0, 0)]
+        };
+        assert_eq!(codes("4x2", "gstreamer", 16), [6, 9, 13]);
+        assert_eq!(codes("4x2", "4,4", 16), [6, 9, 13]);
+        assert_eq!(codes("4x2", "5, 3, 2", 15), [7, 11, 14]);
+        assert_eq!(codes("5x3", "gstreamer", 48), [10, 33, 41]);
+        assert!(error(vec![0; 16], layout("i420", "4x2", "4x2"), 0).contains("`gstreamer`"));
+        let nv12 = |stride: &str| RawLayout { stride: Some(stride.parse().unwrap()), ..layout("nv12", "4x2", "4x2") };
+        assert!(error(vec![0; 16], nv12("4,2"), 0).contains("plane 2, 2 bytes, is less than a row"));
+        assert!(error(vec![0; 16], nv12("4,4,4"), 0).contains("only two planes"));
     }
 
     #[test]

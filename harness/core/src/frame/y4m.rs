@@ -6,7 +6,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 
 use super::raw::{Alignment, Crop, RawLayout};
 use super::{Format, Picture};
-use crate::model::Size;
+use crate::model::{Range, Siting, Size};
 
 pub const MAGIC: &[u8] = b"YUV4MPEG2";
 
@@ -14,6 +14,14 @@ pub struct Header {
     /// The three-plane format that the file is in.
     pub format: Format,
     pub size: Size,
+    pub tags: Tags,
+}
+
+/// What a header says of how its codes are meant.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Tags {
+    pub range: Option<Range>,
+    pub siting: Option<[Siting; 2]>,
 }
 
 fn line(file: &mut impl BufRead) -> Result<String> {
@@ -41,7 +49,14 @@ pub fn read_header(file: &mut impl BufRead) -> Result<Header> {
             field("C").unwrap_or_default()
         )
     })?;
-    Ok(Header { format, size })
+    let siting = match field("C") {
+        Some("420jpeg") => Some([Siting::Midpoint; 2]),
+        Some("420mpeg2") => Some([Siting::Cosited, Siting::Midpoint]),
+        Some("420paldv") => Some([Siting::Cosited; 2]),
+        _ => None,
+    };
+    let range = field("XCOLORRANGE=").and_then(|range| range.parse().ok());
+    Ok(Header { format, size, tags: Tags { range, siting } })
 }
 
 /// Reads frame `index`, counted from 0, as a picture in `format`.
@@ -86,6 +101,16 @@ mod tests {
         assert_eq!((picture.channel(Y), picture.channel(CR)), (&[117, 118, 119, 120][..], &[122][..]));
         let past_the_end = read(&mut Cursor::new(two_frames()), Format::NV12, None, 2).unwrap_err();
         assert!(past_the_end.to_string().contains("holds 2 frames"));
+    }
+
+    #[test]
+    fn an_odd_size_has_its_chroma_rounded_up_and_takes_an_even_crop() {
+        let file = b"YUV4MPEG2 W3 H3\nFRAME\n.................FRAME\nabcdefghiJKLMnopq";
+        let read =
+            |crop: Option<&str>| read(&mut Cursor::new(file), Format::NV12, crop.map(|it| it.parse().unwrap()), 1);
+        let picture = read(Some("2x2")).unwrap();
+        assert_eq!((picture.channel(Y), picture.channel(CR)), (&[97, 98, 100, 101][..], &[110][..]));
+        assert!(read(None).unwrap_err().to_string().contains("2x2+0+0 would do"));
     }
 
     #[test]

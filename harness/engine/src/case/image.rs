@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use chromacheck_core::frame::y4m::Tags;
 use chromacheck_core::frame::{Format, Pattern, Picture};
 use chromacheck_core::model::{ColourModel, SamplerState, Siting, Size};
 use chromacheck_core::request::{Tiling, VideoSetup};
@@ -26,8 +27,17 @@ pub struct Frame {
 
 #[derive(Clone, Debug)]
 pub enum Content {
-    Pattern { pattern: Pattern, seed: u64 },
-    File { name: Arc<str>, picture: Arc<Picture> },
+    Pattern {
+        pattern: Pattern,
+        seed: u64,
+    },
+    /// `file` is the path as it was written, and `name` stands for the picture in tests' names.
+    File {
+        file: Arc<str>,
+        name: Arc<str>,
+        picture: Arc<Picture>,
+        tags: Tags,
+    },
 }
 
 /// A case reads each frame from a file only once, so such pictures are compared by pointer, not by content.

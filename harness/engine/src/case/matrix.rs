@@ -8,7 +8,7 @@ use std::sync::Arc;
 use anyhow::Context;
 
 use chromacheck_core::frame::raw::{self, Alignment, Crop, RawLayout};
-use chromacheck_core::frame::{Format, Packing, Pattern, Picture, y4m};
+use chromacheck_core::frame::{Format, Packing, Pattern, Picture, Stride, y4m};
 use chromacheck_core::model::words::Word;
 use chromacheck_core::model::{ColourModel, Filter, Range, SamplerState, Siting, Size};
 use chromacheck_core::request::Tiling;
@@ -33,7 +33,7 @@ pub enum Setting {
     File(Arc<str>),
     Index(u32),
     CodedSize(Size),
-    Stride(u32),
+    Stride(Stride),
     Crop(Crop),
     Alignment(Alignment),
     Tiling(Tiling),
@@ -110,7 +110,7 @@ struct Reading {
     size: Option<Size>,
     index: u32,
     coded_size: Option<Size>,
-    stride: Option<u32>,
+    stride: Option<Stride>,
     crop: Option<Crop>,
     alignment: Option<Alignment>,
 }
@@ -172,7 +172,7 @@ pub struct ImageMaker<'a> {
     files: &'a Files,
     folder: &'a Path,
     default_pattern: Pattern,
-    pictures: HashMap<(Arc<str>, Reading), Arc<Picture>>,
+    pictures: HashMap<(Arc<str>, Reading), (Arc<Picture>, y4m::Tags)>,
     texels_read: usize,
 }
 
@@ -225,20 +225,24 @@ impl<'a> ImageMaker<'a> {
         let key = (file.value.clone(), reading.clone());
         if !self.pictures.contains_key(&key) {
             let picture = self.read(file, reading).with_context(|| format!("the frame file `{}`", file.value));
-            let picture = picture.map_err(|error| file.place.mistake(error))?;
+            let (picture, tags) = picture.map_err(|error| file.place.mistake(error))?;
             self.texels_read += picture.size().area();
             let limit = format_args!("the case's frames come to more than the limit of {MAX_FILE_TEXELS} pixels");
             file.place.require(self.texels_read <= MAX_FILE_TEXELS, limit)?;
-            self.pictures.insert(key.clone(), Arc::new(picture));
+            self.pictures.insert(key.clone(), (Arc::new(picture), tags));
         }
-        let picture = self.pictures[&key].clone();
-        Ok((picture.format(), picture.size(), Content::File { name: reading.name(file).into(), picture }))
+        let (picture, tags) = self.pictures[&key].clone();
+        Ok((
+            picture.format(),
+            picture.size(),
+            Content::File { file: key.0, name: reading.name(file).into(), picture, tags },
+        ))
     }
 
-    fn read(&self, name: &str, reading: &Reading) -> anyhow::Result<Picture> {
+    fn read(&self, name: &str, reading: &Reading) -> anyhow::Result<(Picture, y4m::Tags)> {
         let mut file = self.files.open(&self.folder.join(name))?;
         if !name.to_lowercase().ends_with(".y4m") && !file.fill_buf()?.starts_with(y4m::MAGIC) {
-            return raw::read(&mut file, &reading.raw_layout(), reading.index);
+            return Ok((raw::read(&mut file, &reading.raw_layout(), reading.index)?, y4m::Tags::default()));
         }
         let header = y4m::read_header(&mut file)?;
         let Reading { coded_size: None, stride: None, alignment: None, .. } = reading else {
@@ -255,6 +259,7 @@ impl<'a> ImageMaker<'a> {
             reading.crop,
             reading.index,
         )
+        .map(|picture| (picture, header.tags))
     }
 }
 

@@ -12,6 +12,7 @@ mod options;
 mod pairwise;
 mod scenario;
 mod suite;
+mod tags;
 mod values;
 mod variant;
 mod write;
@@ -38,6 +39,7 @@ pub use includes::Includes;
 pub use options::{ImageOptions, NamedValue, layout_option};
 pub use scenario::Scenario;
 pub use suite::{BuiltIn, CaseSource, Suite};
+pub use tags::notes_on_tags;
 pub use variant::{Expect, Presence, Variant};
 pub use write::{FileNames, yaml};
 

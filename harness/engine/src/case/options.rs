@@ -6,7 +6,7 @@ use std::str::FromStr;
 use anyhow::{Context, Result, anyhow, bail};
 
 use chromacheck_core::frame::raw::{Alignment, Crop};
-use chromacheck_core::frame::{Format, Pattern};
+use chromacheck_core::frame::{Format, Pattern, Stride};
 use chromacheck_core::model::{ColourModel, Filter, Range, Siting, Size, text};
 use chromacheck_spirv::planner::{LayoutEntry, Value};
 use chromacheck_yaml::document::ValueWord;
@@ -26,7 +26,7 @@ pub struct ImageOptions {
     pub frame: Option<String>,
     pub index: Option<u32>,
     pub coded_size: Option<Size>,
-    pub stride: Option<u32>,
+    pub stride: Option<Stride>,
     pub crop: Option<Crop>,
     pub alignment: Option<Alignment>,
     pub model: Option<ColourModel>,
