@@ -9,6 +9,7 @@ mod output;
 mod check;
 mod cli;
 mod embedded;
+mod interrupt;
 mod lint;
 mod report;
 mod triage;

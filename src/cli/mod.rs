@@ -102,6 +102,7 @@ pub fn main() -> ExitCode {
         _ = error.print();
         Ok(exit)
     });
+    chromacheck_process::yield_to_shut_down();
     match ended {
         Ok(exit) => ExitCode::from(exit as u8),
         Err(error) => {
@@ -112,6 +113,10 @@ pub fn main() -> ExitCode {
 }
 
 fn dispatch(command: Command) -> anyhow::Result<Exit> {
+    // A signal must end a worker in the usual way, so that its supervisor can tell which it was.
+    if !matches!(command, Command::Worker(_)) {
+        crate::interrupt::watch()?;
+    }
     match command {
         Command::Setup(args) => setup::run(args),
         Command::Doctor(args) => doctor::run(args),

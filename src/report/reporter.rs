@@ -12,9 +12,6 @@ use super::progress::Progress;
 use super::{folder, terminal};
 use crate::output;
 
-/// As a shell reports a program that Ctrl-C has ended.
-const INTERRUPTED: i32 = 130;
-
 #[derive(Default)]
 pub struct TerminalReporter(Mutex<Option<Progress>>);
 
@@ -30,11 +27,7 @@ impl Reporter for TerminalReporter {
         resumed.inspect(|done| println!("Resuming: {done} tests are done already.\n"));
         let advice =
             format!("interrupted: the results so far are in {}, and --resume finishes the run", folder.display());
-        // The workers end with this process. Only a second run in one process finds a handler there already.
-        _ = ctrlc::set_handler(move || {
-            eprintln!("\n{advice}");
-            std::process::exit(INTERRUPTED)
-        });
+        crate::interrupt::advise(advice);
         *self.0.lock().unwrap() = Some(Progress::new(tests));
     }
 

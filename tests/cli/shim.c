@@ -75,6 +75,7 @@ static int on_vkCreateSamplerYcbcrConversion(void *device, const struct Conversi
     if (info->model == BT2020 && !(has("once") && count() > 1)) {
         if (has("never-again") && count()) crash();
         if (has("crash")) crash();
+        if (has("null-block")) *(volatile char *)malloc((size_t)1 << 62) = 0;
         if (has("killed")) raise(SIGKILL);
         if (has("stopped")) raise(SIGSTOP);
         if (has("waits") && count()) for (;;) pause();

@@ -147,7 +147,7 @@ impl<'a> Steps<'a> {
             if self.launcher.keeps_workers() && call.library.is_file() {
                 match self.launcher.call(&call, worker) {
                     Ok(Ok(reply)) if reply.succeeded => return Ok(Ok(reply)),
-                    Ok(Err(Death::TimedOut)) => return Ok(Err(Death::TimedOut)),
+                    Ok(Err(death @ (Death::TimedOut | Death::Machine(_)))) => return Ok(Err(death)),
                     _ => {}
                 }
             }
@@ -164,6 +164,7 @@ impl<'a> Steps<'a> {
         let reply = ran.map_err(|death| match death {
             Death::Crashed(_) => CompileOutcome::Crashed(self.describe_death(tool, &death)),
             Death::TimedOut => CompileOutcome::TimedOut(self.describe_death(tool, &death)),
+            Death::Machine(_) => CompileOutcome::Error(self.describe_death(tool, &death)),
         })?;
         let log = self.workspace.hide_in_text(&reply.log);
         // glslang prints the name of each file that it reads.
@@ -186,6 +187,7 @@ impl<'a> Steps<'a> {
         match death {
             Death::Crashed(how) => format!("{tool}: {}", self.workspace.hide_in_text(&how.to_string())),
             Death::TimedOut => format!("{tool}: no result after {:?}", self.launcher.timeout),
+            Death::Machine(trouble) => format!("{tool} {trouble}"),
         }
     }
 }
@@ -194,7 +196,7 @@ impl<'a> Steps<'a> {
 fn refusal(tool: &str, log: &str) -> CompileOutcome {
     static CAUSE: LazyLock<Regex> = LazyLock::new(|| {
         let start = r"(?mi)^(?:\S+: )?(?:fatal )?(?:error(?: \d+|\[\w+\])?: )?";
-        let machine = r"(?<machine>.*no space left on device|(?:failed|unable) to (?:write|open output)|cannot write)";
+        let machine = r"(?<machine>(?:failed|unable) to (?:write|open output)|cannot write)";
         let lacking =
             r"(?<lacking>failed to load (?:downstream compiler|dynamic library)|SPIR-V CodeGen not available)";
         let invalid = r"(?<invalid>generated SPIR-V is invalid|failed to (?:optimi|legali)ze SPIR-V|glslang:.*error|shaderc: internal error)";

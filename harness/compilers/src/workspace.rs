@@ -5,9 +5,9 @@ use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use spirv::Op;
-use tempfile::TempDir;
 
 use chromacheck_core::model::spirv_words::{RawInstruction, Words, instruction, string_bytes, string_words};
+use chromacheck_process::{Scratch, Trouble};
 
 /// Empty folders above the source, so that `#include "../x.h"` finds no unrelated file in the temporary folder.
 const DEPTH: usize = 4;
@@ -15,7 +15,7 @@ const DEPTH: usize = 4;
 const MIRROR: &str = "mirror";
 
 pub struct Workspace {
-    _root: TempDir,
+    root: Scratch,
     folder: PathBuf,
     /// Paths that differ between runs or machines, and what is shown instead.
     hidden: Vec<(String, String)>,
@@ -23,17 +23,17 @@ pub struct Workspace {
 
 impl Workspace {
     pub fn new() -> Result<Self> {
-        let root = TempDir::with_prefix("chromacheck-").context("cannot make a temporary folder")?;
+        let root = Scratch::new()?;
         // Tools print the path with its links resolved. On Windows that form is one that they cannot open.
         let real = if cfg!(unix) { root.path().canonicalize()? } else { root.path().to_owned() };
         let folder = real.join(PathBuf::from_iter(["_"; DEPTH]));
-        fs::create_dir_all(&folder)?;
+        root.create_folder(&folder).context("cannot make a temporary folder")?;
         let hidden = vec![
             (folder.join(MIRROR).display().to_string(), String::new()),
             (format!("{}{}", folder.display(), std::path::MAIN_SEPARATOR), String::new()),
             (folder.display().to_string(), ".".to_owned()),
         ];
-        Ok(Self { _root: root, folder, hidden })
+        Ok(Self { root, folder, hidden })
     }
 
     pub fn folder(&self) -> &Path {
@@ -46,7 +46,7 @@ impl Workspace {
         let inside = relative && parts().filter(|part| *part == Component::ParentDir).count() <= DEPTH;
         ensure!(inside, "`{name}` is not a name for a source file");
         let path = self.folder.join(name);
-        fs::create_dir_all(path.parent().unwrap_or(&self.folder))
+        (self.root.create_folder(path.parent().unwrap_or(&self.folder)))
             .and_then(|()| fs::write(&path, contents))
             .with_context(|| format!("cannot write {name} to a temporary folder"))
     }
@@ -55,6 +55,22 @@ impl Workspace {
     pub fn mirrored(path: &Path) -> String {
         let parts = path.components().filter(|part| !matches!(part, Component::RootDir | Component::Prefix(_)));
         Path::new(MIRROR).join(PathBuf::from_iter(parts)).display().to_string()
+    }
+
+    /// The user's file that a tool read as `path`. `None` for one that was made from the job itself.
+    pub fn original(&self, path: &Path) -> Option<PathBuf> {
+        if let Ok(below) = path.strip_prefix(self.folder.join(MIRROR)) {
+            return Some(self.folder.ancestors().last()?.join(below));
+        }
+        let root = self.folder.ancestors().nth(DEPTH)?;
+        if !path.starts_with(root) {
+            return Some(path.to_owned());
+        }
+        Some(path.canonicalize().unwrap_or(path.to_owned())).filter(|real| !real.starts_with(root))
+    }
+
+    pub fn trouble(&self) -> Option<Trouble> {
+        self.root.trouble()
     }
 
     /// Keeps the place where a compiler is installed out of its log and its debug information too.

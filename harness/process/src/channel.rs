@@ -23,6 +23,7 @@ impl Channel {
             report_panic(panic);
             std::process::exit(PANIC_CODE)
         }));
+        super::allocator::report_to_supervisor();
         Ok(Self { socket: BufReader::with_capacity(64 << 10, socket), buffer: Vec::new() })
     }
 
@@ -34,7 +35,9 @@ impl Channel {
         let mut header = [0; link::HEADER_BYTES];
         self.socket.read_exact(&mut header)?;
         self.buffer.clear();
-        self.socket.by_ref().take(u64::from_le_bytes(header)).read_to_end(&mut self.buffer)?;
+        let length = u64::from_le_bytes(header);
+        self.buffer.reserve_exact(usize::try_from(length)?);
+        self.socket.by_ref().take(length).read_to_end(&mut self.buffer)?;
         postcard::from_bytes(&self.buffer).map(Some).context("cannot read the supervisor's request")
     }
 

@@ -6,6 +6,8 @@ use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::{Arc, LazyLock, Mutex, mpsc};
 use std::time::{Duration, Instant};
 
+use super::cleanup::{self, GROUPS};
+
 /// A child in a process group of its own, so that Ctrl-C does not reach it. Dropping it kills the group.
 pub struct Process {
     pub child: Child,
@@ -21,7 +23,10 @@ impl Process {
         let (mut reader, writer) = io::pipe()?;
         command.stdout(writer.try_clone()?).stderr(writer);
         confine(&mut command);
+        let mut groups = GROUPS.lock().unwrap();
         let child = spawn_from_lasting_thread(command)?;
+        groups.insert(child.id());
+        drop(groups);
         let (still_printing, printing) = mpsc::channel();
         let process = Self { child, status: None, printed: Arc::default(), printing };
         let printed = Arc::clone(&process.printed);
@@ -47,7 +52,8 @@ impl Process {
         while self.status.is_none() {
             self.status = self.child.try_wait().ok().flatten();
             if self.status.is_some() {
-                kill_group(&mut self.child);
+                cleanup::kill_group(self.child.id());
+                GROUPS.lock().unwrap().remove(&self.child.id());
             } else if start.elapsed() >= timeout {
                 break;
             } else {
@@ -55,6 +61,7 @@ impl Process {
                 pause = (pause * 2).min(Duration::from_millis(10));
             }
         }
+        cleanup::yield_to_shut_down();
         self.status
     }
 
@@ -67,7 +74,8 @@ impl Process {
 
     fn kill(&mut self) {
         if self.status.is_none() {
-            kill_group(&mut self.child);
+            cleanup::kill_group(self.child.id());
+            _ = self.child.kill();
             // A process stuck inside a kernel driver never dies, and must not take the run with it.
             self.wait(Duration::from_secs(5));
         }
@@ -130,19 +138,8 @@ fn confine(command: &mut Command) {
     }
 }
 
-#[cfg(unix)]
-fn kill_group(child: &mut Child) {
-    // SAFETY: it takes no pointers. The child leads the group, whose number stays taken while it has members.
-    unsafe { libc::killpg(child.id() as libc::pid_t, libc::SIGKILL) };
-}
-
 #[cfg(windows)]
 fn confine(command: &mut Command) {
     const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
     std::os::windows::process::CommandExt::creation_flags(command, CREATE_NEW_PROCESS_GROUP);
-}
-
-#[cfg(windows)]
-fn kill_group(child: &mut Child) {
-    let _ = child.kill();
 }

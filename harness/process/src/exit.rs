@@ -73,10 +73,3 @@ impl fmt::Display for Crash {
         f.write_str(format!("{}\n{}", self.exit, self.output).trim_end())
     }
 }
-
-/// Why a child gave no answer. Either way its process is gone.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Death {
-    Crashed(Crash),
-    TimedOut,
-}

@@ -11,9 +11,11 @@ use anyhow::{Context, Result, bail};
 use chromacheck_core::timing;
 
 use super::child::run_to_end;
-use super::exit::{Crash, Death};
+use super::death::Death;
+use super::exit::Crash;
 use super::library::{Call, Reply};
 use super::supervisor::Worker;
+use super::trouble::Trouble;
 
 /// Compilers' libraries leak, so a worker is replaced after this many calls.
 const CALLS_PER_WORKER: u32 = 500;
@@ -47,13 +49,17 @@ impl Launcher {
 
     pub fn execute(&self, program: &Path, arguments: &[String], folder: &Path) -> Result<Ran> {
         let mut command = Command::new(program);
-        command.args(arguments).current_dir(folder);
+        // If it is killed, its own temporary files go with the folder.
+        command.args(arguments).current_dir(folder).env("TMPDIR", folder);
         let start = Instant::now();
         let finished =
             run_to_end(command, self.timeout).with_context(|| format!("cannot run {}", program.display()))?;
         let (log, time) = (finished.printed, start.elapsed());
         timing::IN_COMPILERS.add(time);
         let Some(status) = finished.status else { return Ok(Err(Death::TimedOut)) };
+        if let Some(trouble) = Trouble::of_program(status.into()) {
+            return Ok(Err(Death::Machine(trouble)));
+        }
         Ok(match status.code() {
             Some(0) => Ok(Reply { succeeded: true, log, time }),
             Some(126 | 127) => bail!("cannot run {}: {}", program.display(), log.trim()),
@@ -69,7 +75,7 @@ impl Launcher {
         if let Some((worker, calls)) = warm {
             match self.call_on(worker, calls, call)? {
                 // An earlier job may have corrupted the worker, so only a fresh worker's crash counts against this job.
-                Err(Death::Crashed(_)) => {}
+                Err(Death::Crashed(_) | Death::Machine(_)) => {}
                 ran => return Ok(ran),
             }
         }

@@ -1,19 +1,30 @@
 //! Supervised child processes, for code that may crash or hang: drivers and compiler libraries.
 
+mod allocator;
 mod channel;
 mod child;
+mod cleanup;
+mod death;
 mod exit;
 mod launcher;
 mod library;
 mod link;
+mod memory;
+mod scratch;
 mod supervisor;
+mod trouble;
 
 pub use channel::Channel;
 pub use child::{Finished, run_to_end};
-pub use exit::{Crash, Death, Exit};
+pub use cleanup::{shut_down, yield_to_shut_down};
+pub use death::Death;
+pub use exit::{Crash, Exit};
 pub use launcher::{Launcher, Ran, Reuse};
 pub use library::{Call, Logged, Reply, serve_calls, serve_library};
+pub use memory::{MemoryLimit, memory_left};
+pub use scratch::Scratch;
 pub use supervisor::Worker;
+pub use trouble::Trouble;
 
 use std::process::Command;
 

@@ -9,8 +9,10 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::child::Process;
-use super::exit::{Crash, Death, Exit};
+use super::death::Death;
+use super::exit::{Crash, Exit};
 use super::link::{self, Offer, Socket};
+use super::trouble::Trouble;
 
 /// How long a write may wait for a worker that is not reading.
 const WRITE_TIMEOUT: Duration = Duration::from_millis(10);
@@ -92,7 +94,7 @@ impl Worker {
             self.process.finish();
             return Death::TimedOut;
         };
-        self.crashed(status.into())
+        Trouble::of_worker(status.into()).map_or_else(|| self.crashed(status.into()), Death::Machine)
     }
 
     fn crashed(&mut self, exit: Exit) -> Death {
@@ -131,6 +133,15 @@ mod tests {
         let death = shell("echo oh dear >&2; kill -SEGV $$").receive::<u8>(LONG);
         let Err(Death::Crashed(crash)) = death else { panic!("{death:?}") };
         assert_eq!((crash.exit, crash.to_string().as_str()), (Exit::Signal(11), "signal 11 (SIGSEGV)\noh dear"));
+    }
+
+    #[test]
+    fn a_signal_from_outside_or_a_limit_is_no_crash() {
+        for (signal, trouble) in
+            [("KILL", Trouble::Killed(9)), ("TERM", Trouble::Killed(15)), ("XCPU", Trouble::CpuTimeLimit)]
+        {
+            assert_eq!(shell(&format!("kill -{signal} $$")).receive::<u8>(LONG), Err(Death::Machine(trouble)));
+        }
     }
 
     #[test]

@@ -89,7 +89,7 @@ impl TestSetup<'_> {
         let Self { toolchain, timeout, .. } = *self;
         let drivers = Finder::new(toolchain, self.driver.validation, timeout).choose(&self.driver)?;
         let mut driver = drivers.into_iter().exactly_one().map_err(|_| Error::msg("--device must name one device"))?;
-        let shader_cache = tempfile::tempdir()?;
+        let shader_cache = chromacheck_process::Scratch::new()?;
         for variable in SHADER_CACHES {
             driver.set_variable(variable, shader_cache.path().to_owned());
         }

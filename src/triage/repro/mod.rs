@@ -64,7 +64,7 @@ impl Reproducer {
             executor.isolation = Isolation::Alone;
             executor
         };
-        let scratch = tempfile::tempdir()?;
+        let scratch = chromacheck_process::Scratch::new()?;
         let artifacts = Artifacts { folder: scratch.path().to_owned(), policy: ImagePolicy::All };
         let mut pictures = recorded::pictures(&recorded.folder, &result);
 

@@ -58,7 +58,7 @@ impl Agreement {
 impl Reproducer {
     /// Builds and runs a temporary copy, so that the reproducer's folder gets nothing that identifies this machine.
     pub fn verify(&self, options: &Options) -> Result<Agreement> {
-        let copy = tempfile::tempdir()?;
+        let copy = chromacheck_process::Scratch::new()?;
         Contents::of(self)?.write(copy.path())?;
         match &self.parts.draws {
             _ if self.fails_to_compile() => self.verify_compiling(copy.path(), options),

@@ -17,11 +17,6 @@ fn a_crash_in_a_batch_is_pinned_on_its_test_whatever_the_driver_prints() {
 }
 
 #[test]
-fn a_killed_worker_costs_one_test() {
-    costs_one_test("killed", "", "crash", "SIGKILL");
-}
-
-#[test]
 fn a_stopped_worker_costs_one_test() {
     costs_one_test("stopped", "--timeout 3", "timeout", "the driver hung");
 }
@@ -34,7 +29,7 @@ fn a_lost_device_costs_one_test() {
 #[test]
 fn a_death_that_no_test_repeats_is_a_flake() {
     let Some(farm) = Farm::with(&[("a", &[SOUND, MODELS])]) else { return };
-    run(&mut farm.faulty("killed once", "")).exits(1).says("FLAKE").says("SIGKILL");
+    run(&mut farm.faulty("crash once", "")).exits(1).says("FLAKE").says("SIGSEGV");
     assert_eq!(farm.column("status"), ["pass"; 3]);
 }
 
@@ -86,7 +81,7 @@ fn a_compiler_that_fails_in_any_way_costs_only_its_own_tests() {
     let faults = [
         ("crash", "kill -SEGV $$"),
         ("hang", "exec sleep 60"),
-        ("once", "mkdir \"$0.struck\" && kill -KILL $$"),
+        ("once", "mkdir \"$0.struck\" && kill -SEGV $$"),
         ("rubbish", r#"while [ "$1" != -o ]; do shift; done; echo rubbish >"$2"; exit"#),
     ];
     let mut options = "--timeout 3 -j4".to_owned();

@@ -55,6 +55,29 @@ fn kill_9_leaves_no_worker_and_a_run_to_resume() {
 }
 
 #[test]
+fn an_interruption_leaves_nothing_that_a_launcher_started_and_no_temporary_folder() {
+    let Some(farm) = Farm::with(&[("a", &[SOUND])]) else { return };
+    let start =
+        r#"mktemp; sleep 60 & first=$!; setsid sleep 60 & echo $first $! > "$PIDS.new"; mv "$PIDS.new" "$PIDS""#;
+    let real = find("glslang").unwrap();
+    let script = format!("[ \"$1\" = --version ] && exec '{}' \"$@\"; {start}; wait", real.display());
+    crate::support::write_script(farm.0.path(), "glslang", &script);
+    std::fs::create_dir(farm.path("tmp")).unwrap();
+    for (words, signal) in [("run cases --driver lavapipe", libc::SIGINT), ("pack cases --out a.pack", libc::SIGTERM)] {
+        let mut command = farm.command(&format!("{words} --compiler glslang=./glslang"));
+        command.env("TMPDIR", farm.path("tmp")).env("PIDS", farm.path("pids"));
+        let mut running = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+        wait_until(|| farm.path("pids").exists());
+        // SAFETY: it takes no pointers, and the child has not been waited for.
+        unsafe { libc::kill(running.id() as i32, signal) };
+        assert_eq!(running.wait().unwrap().code(), Some(128 + signal));
+        assert!(!farm.read("pids").split_whitespace().any(|process| is_alive(&process.to_owned())));
+        assert_eq!(std::fs::read_dir(farm.path("tmp")).unwrap().count(), 0);
+        std::fs::remove_file(farm.path("pids")).unwrap();
+    }
+}
+
+#[test]
 fn a_disk_that_fills_up_ends_a_run_that_can_be_resumed() {
     let Some(farm) = Farm::with(&[("a", &[SOUND]), ("b", &[SOUND, MODELS])]) else { return };
     let mut command = farm.command("run cases --driver lavapipe --out out");
@@ -62,7 +85,6 @@ fn a_disk_that_fills_up_ends_a_run_that_can_be_resumed() {
     // SAFETY: between fork and exec this makes only system calls, which neither allocate nor lock.
     unsafe {
         command.pre_exec(move || {
-            libc::signal(libc::SIGXFSZ, libc::SIG_IGN);
             libc::setrlimit(libc::RLIMIT_FSIZE, &limit);
             Ok(())
         });

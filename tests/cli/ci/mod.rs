@@ -5,6 +5,7 @@ mod deqp_runner;
 mod faults;
 mod guards;
 mod interruptions;
+mod machine;
 mod reproducers;
 mod shards;
 

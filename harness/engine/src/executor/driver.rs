@@ -76,6 +76,7 @@ impl DriverLoader {
         match opened {
             Ok(opened) => Ok((worker, opened)),
             Err(Death::Crashed(how)) => bail!("the Vulkan driver crashed at start-up: {how}"),
+            Err(Death::Machine(trouble)) => bail!("the render worker {trouble}"),
             Err(Death::TimedOut) => bail!("the Vulkan driver hung at start-up: no answer in {:?}", self.timeout),
         }
     }

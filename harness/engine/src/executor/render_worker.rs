@@ -87,7 +87,8 @@ impl<'a> RenderWorker<'a> {
             }
             Err(death) => death,
         };
-        let unexplained = |death: &Ending| Some(format!("{UNEXPLAINED}: {}", death.message()));
+        // Only a driver's death makes a flake. The machine's trouble, once it has passed, says nothing of a test.
+        let unexplained = |ending: &Ending| ending.death().map(|death| format!("{UNEXPLAINED}: {death}"));
         // A crash does not affect other workers, so they keep running while the jobs are retried.
         if !can_be_a_reset(&death) {
             let mut singly = self.retry_each(jobs)?;
@@ -119,7 +120,7 @@ impl<'a> RenderWorker<'a> {
     fn retry(&mut self, job: &Job) -> Result<Result<Vec<Rendered>, Ending>> {
         let is_used = self.worker.is_some();
         match self.submit(&[job])? {
-            Err(Ending::DriverDied(death)) if is_used && !death.is_hang() => self.submit(&[job]),
+            Err(ending) if is_used && !is_hang(&ending) => self.submit(&[job]),
             outcome => Ok(outcome),
         }
     }
@@ -142,6 +143,7 @@ impl<'a> RenderWorker<'a> {
                 Err(Death::Crashed(crash)) if crash.exit.is_panic() => {
                     return Ok(Err(Ending::Error(format!("the render worker failed: {crash}"))));
                 }
+                Err(Death::Machine(trouble)) => return Ok(Err(Ending::Error(format!("the render worker {trouble}")))),
                 Err(Death::Crashed(crash)) => return died(DeathCause::Crashed(crash), step),
                 Err(Death::TimedOut) => return died(DeathCause::TimedOut(self.timeout), step),
             }

@@ -41,7 +41,9 @@ pub fn rerun(executor: &Executor, tests: &[Test], results: &[TestResult], thread
             for again in finished.results {
                 let (_, index) = chosen[again.name.as_str()];
                 reruns.not_rerun -= 1;
-                if (again.status, again.fault) != (results[index].status, results[index].fault) {
+                let differs = (again.status, again.fault) != (results[index].status, results[index].fault);
+                // An error is no verdict, so it contradicts none.
+                if differs && again.status != Status::Error {
                     reruns.flakes.push((index, format!("a rerun in a fresh worker gave {}", again.as_baseline())));
                 }
             }
@@ -57,7 +59,7 @@ fn rerun_order(results: &[TestResult]) -> Vec<usize> {
     let mut seen = HashMap::new();
     let suspects = results.iter().enumerate().filter(|(_, result)| {
         matches!(result.baseline_outcome(), BaselineOutcome::Unexpected | BaselineOutcome::Improved)
-            && result.status != Status::Skip
+            && !matches!(result.status, Status::Skip | Status::Error)
     });
     let turns = suspects.map(|(index, result)| {
         let count = seen.entry((result.case(), result.status, result.fault)).or_insert(0);

@@ -1,0 +1,92 @@
+//! Gives a failed allocation an exit code of its own. Left alone it aborts, just as a driver's failed assertion does.
+
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::io::Write;
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::time::Duration;
+
+use super::cleanup::shut_down;
+use super::trouble::OUT_OF_MEMORY_CODE;
+
+/// As for any other work that could not be carried out.
+const SUPERVISOR_CODE: i32 = 2;
+
+static IS_WORKER: AtomicBool = AtomicBool::new(false);
+
+struct Allocator;
+
+#[global_allocator]
+static ALLOCATOR: Allocator = Allocator;
+
+// SAFETY: each method is the system allocator's, except that the process ends where that gives null.
+unsafe impl GlobalAlloc for Allocator {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        // SAFETY: the caller's promises are passed on.
+        granted(unsafe { System.alloc(layout) }, layout.size())
+    }
+
+    unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
+        // SAFETY: as above.
+        granted(unsafe { System.alloc_zeroed(layout) }, layout.size())
+    }
+
+    unsafe fn realloc(&self, block: *mut u8, layout: Layout, bytes: usize) -> *mut u8 {
+        // SAFETY: as above.
+        granted(unsafe { System.realloc(block, layout, bytes) }, bytes)
+    }
+
+    unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
+        // SAFETY: as above.
+        unsafe { System.dealloc(block, layout) }
+    }
+}
+
+fn granted(block: *mut u8, bytes: usize) -> *mut u8 {
+    if block.is_null() { refused(bytes) } else { block }
+}
+
+#[cold]
+fn refused(bytes: usize) -> ! {
+    static IS_ENDING: AtomicBool = AtomicBool::new(false);
+    if IS_WORKER.load(SeqCst) {
+        exit_at_once(OUT_OF_MEMORY_CODE);
+    }
+    if !IS_ENDING.swap(true, SeqCst) {
+        _ = writeln!(std::io::stderr(), "error: chromacheck ran out of memory: an allocation of {bytes} bytes failed");
+        shut_down(SUPERVISOR_CODE);
+    }
+    // Either another thread is cleaning up, or this one was, and failed again.
+    std::thread::sleep(Duration::from_secs(3));
+    exit_at_once(SUPERVISOR_CODE)
+}
+
+/// Runs no exit handlers, since a library's may need memory too.
+fn exit_at_once(code: i32) -> ! {
+    // SAFETY: it takes no pointers, and may be called in a signal handler.
+    unsafe { libc::_exit(code) }
+}
+
+/// Makes this process report a lack of memory to its supervisor, whether our code or a library's meets it.
+pub(crate) fn report_to_supervisor() {
+    IS_WORKER.store(true, SeqCst);
+    #[cfg(unix)]
+    for signal in [libc::SIGABRT, libc::SIGSEGV] {
+        // SAFETY: all zeros is a valid `sigaction`, and the handler makes only calls that are allowed in one.
+        unsafe {
+            let mut action: libc::sigaction = std::mem::zeroed();
+            action.sa_sigaction = on_fatal_signal as extern "C" fn(i32) as libc::sighandler_t;
+            action.sa_flags = libc::SA_RESETHAND | libc::SA_ONSTACK;
+            libc::sigaction(signal, &action, std::ptr::null_mut());
+        }
+    }
+}
+
+/// When `malloc` fails, C++ aborts and much C follows the null pointer. The thread's `errno` still says why.
+#[cfg(unix)]
+extern "C" fn on_fatal_signal(signal: i32) {
+    if std::io::Error::last_os_error().raw_os_error() == Some(libc::ENOMEM) {
+        exit_at_once(OUT_OF_MEMORY_CODE);
+    }
+    // SAFETY: it takes no pointers. The default action is back, and ends the process when this handler returns.
+    unsafe { libc::raise(signal) };
+}

@@ -1,0 +1,74 @@
+//! What this process must not leave behind when it ends early: its descendants and its temporary folders.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+use std::sync::{Mutex, MutexGuard};
+use std::time::Duration;
+
+/// The process group of each live child. Like `FOLDERS`, it is locked while its entries are made and removed.
+pub(crate) static GROUPS: Mutex<BTreeSet<u32>> = Mutex::new(BTreeSet::new());
+pub(crate) static FOLDERS: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
+
+/// Kills every descendant, removes every temporary folder, and exits.
+///
+/// The locks are never released, so no other thread starts anything new, or reports these deaths as results.
+pub fn shut_down(code: i32) -> ! {
+    let (groups, folders) = (lock_soon(&GROUPS), lock_soon(&FOLDERS));
+    #[cfg(target_os = "linux")]
+    // SAFETY: it takes no pointers.
+    unsafe {
+        libc::prctl(libc::PR_SET_CHILD_SUBREAPER, 1 as libc::c_ulong);
+    }
+    groups.iter().flat_map(|groups| groups.iter()).for_each(|&group| kill_group(group));
+    #[cfg(target_os = "linux")]
+    patiently(|| kill_children().then_some(()));
+    for folder in folders.iter().flat_map(|folders| folders.iter()) {
+        patiently(|| (std::fs::remove_dir_all(folder).is_ok() || !folder.exists()).then_some(()));
+    }
+    std::process::exit(code)
+}
+
+/// Never returns once [`shut_down`] has begun, so that the process ends with that call's exit code.
+pub fn yield_to_shut_down() {
+    drop(GROUPS.lock());
+}
+
+/// Gives up in the end, since the thread that holds the lock may be the one that ran out of memory.
+fn lock_soon<T>(mutex: &Mutex<T>) -> Option<MutexGuard<'_, T>> {
+    patiently(|| mutex.try_lock().ok())
+}
+
+/// Tries for about a second.
+fn patiently<T>(mut attempt: impl FnMut() -> Option<T>) -> Option<T> {
+    (0..1000).find_map(|_| {
+        attempt().or_else(|| {
+            std::thread::sleep(Duration::from_millis(1));
+            None
+        })
+    })
+}
+
+#[cfg(unix)]
+pub(crate) fn kill_group(group: u32) {
+    // SAFETY: it takes no pointers. A child leads the group, whose number stays taken while it has members.
+    unsafe { libc::killpg(group as libc::pid_t, libc::SIGKILL) };
+}
+
+/// On Windows a worker ends by itself when its supervisor does.
+#[cfg(not(unix))]
+pub(crate) fn kill_group(_: u32) {}
+
+/// Whether no child is left. A descendant that left its group becomes a child of this process once its parent dies.
+#[cfg(target_os = "linux")]
+fn kill_children() -> bool {
+    let threads = std::fs::read_dir("/proc/self/task").into_iter().flatten().flatten();
+    let lists: String = threads.flat_map(|thread| std::fs::read_to_string(thread.path().join("children"))).collect();
+    for child in lists.split_whitespace().flat_map(str::parse) {
+        // SAFETY: a null status is allowed. The number stays this child's until it has been waited for.
+        unsafe {
+            libc::kill(child, libc::SIGKILL);
+            libc::waitpid(child, std::ptr::null_mut(), libc::WNOHANG);
+        }
+    }
+    lists.is_empty()
+}

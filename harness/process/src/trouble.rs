@@ -1,0 +1,71 @@
+//! What a machine can do to a sound program. None of it says anything about a driver or a compiler.
+
+use std::fmt;
+use std::io::ErrorKind;
+
+use super::exit::Exit;
+
+/// The exit code of a worker that was refused memory. It is `EX_OSERR`, which no driver or compiler is known to use.
+pub(crate) const OUT_OF_MEMORY_CODE: i32 = 71;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Trouble {
+    OutOfMemory,
+    TemporaryFolderFull(ErrorKind),
+    FileSizeLimit,
+    CpuTimeLimit,
+    /// By a signal that no program earns by a fault of its own.
+    Killed(i32),
+}
+
+impl Trouble {
+    pub(crate) fn of_worker(exit: Exit) -> Option<Self> {
+        match exit {
+            Exit::Code(OUT_OF_MEMORY_CODE) => Some(Self::OutOfMemory),
+            Exit::Signal(signal) => Self::of_signal(signal),
+            Exit::Code(_) | Exit::GarbledReply => None,
+        }
+    }
+
+    pub(crate) fn of_program(exit: Exit) -> Option<Self> {
+        match exit {
+            Exit::Signal(signal) => Self::of_signal(signal),
+            // How a wrapper script passes on a signal.
+            Exit::Code(code @ 129..=159) => Self::of_signal(code - 128),
+            Exit::Code(_) | Exit::GarbledReply => None,
+        }
+    }
+
+    fn of_signal(signal: i32) -> Option<Self> {
+        match signal {
+            #[cfg(unix)]
+            libc::SIGXFSZ => Some(Self::FileSizeLimit),
+            #[cfg(unix)]
+            libc::SIGXCPU => Some(Self::CpuTimeLimit),
+            #[cfg(unix)]
+            libc::SIGKILL | libc::SIGTERM | libc::SIGINT | libc::SIGHUP | libc::SIGQUIT => Some(Self::Killed(signal)),
+            _ => None,
+        }
+    }
+}
+
+/// Follows the name of the program that it struck.
+impl fmt::Display for Trouble {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::OutOfMemory => f.write_str("ran out of memory: an allocation failed"),
+            Self::TemporaryFolderFull(kind) => {
+                let why =
+                    if kind == ErrorKind::QuotaExceeded { "Disk quota exceeded" } else { "No space left on device" };
+                write!(f, "had no room in the temporary folder, {}: {why}", std::env::temp_dir().display())
+            }
+            Self::FileSizeLimit => f.write_str("was stopped by the limit on a file's size (`ulimit -f`)"),
+            Self::CpuTimeLimit => f.write_str("was stopped by the limit on CPU time (`ulimit -t`)"),
+            Self::Killed(signal) => {
+                let exit = Exit::Signal(signal);
+                let hint = if exit.is_kill() { ", as when the machine runs out of memory" } else { "" };
+                write!(f, "was killed from outside by {exit}{hint}")
+            }
+        }
+    }
+}
