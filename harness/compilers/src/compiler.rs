@@ -141,6 +141,11 @@ pub trait Compiler: Sync {
         bail!("{} has no library that this program loads", self.command_name())
     }
 
+    /// The flags that make it also write a depfile. `None` if it cannot, or if `flags` ask for one already.
+    fn depfile_flags(&self, _program: &Program, _flags: &[String]) -> Option<&'static [&'static str]> {
+        None
+    }
+
     /// Whether a byte-order mark in an included file is an error to it.
     fn rejects_byte_order_marks(&self) -> bool {
         false

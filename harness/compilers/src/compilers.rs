@@ -2,21 +2,22 @@
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock};
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use anyhow::Result;
 
 use chromacheck_core::model::{Blob, Language, Stage};
 use chromacheck_process::{Launcher, Reuse};
 
-use super::dependencies::{Dependencies, anchor_paths};
+use super::dependencies::anchor_paths;
+use super::inputs::Inputs;
 use super::steps::Steps;
 use super::{Build, CompileJob, CompileOutcome, Compiled, CompilerKind, Source};
 use crate::store;
 use crate::toolchain::{self, Tool, Toolchain};
 
 /// Raise it when the same job would get other arguments or another outcome.
-const CACHE_FORMAT: u32 = 3;
+const CACHE_FORMAT: u32 = 4;
 
 pub struct Compilers {
     toolchain: Toolchain,
@@ -97,22 +98,25 @@ impl Compilers {
     fn compile_or_load(&self, job: &CompileJob) -> Result<Compiled> {
         let job = &with_absolute_folders(job)?;
         let flags = anchor_paths(&job.build.flags, job.source.working_folder.as_deref());
-        let dependencies = Dependencies::of(&job.source, &flags);
         let folder = toolchain::cache_folder().join("modules");
-        let key = self.key(job, &flags, &dependencies)?;
-        let cacheable = self.reuse == Reuse::Everything && dependencies.complete;
-        if cacheable && let Some(compiled) = store::load(&folder, &key) {
+        let key = self.key(job, &flags)?.filter(|_| self.reuse == Reuse::Everything);
+        if let Some((inputs, compiled)) = key.and_then(|key| store::load::<(Inputs, Compiled)>(&folder, &key))
+            && inputs.are_unchanged()
+        {
             return Ok(compiled);
         }
-        let compiled = Steps::new(&self.toolchain, &self.launcher, job)?.run(&flags, &dependencies);
-        // An include that was edited meanwhile may or may not be in the module.
-        if cacheable && is_repeatable(&compiled.outcome) && dependencies == Dependencies::of(&job.source, &flags) {
-            store::save(&folder, &key, &compiled);
+        let start = SystemTime::now();
+        let (compiled, read) = Steps::new(&self.toolchain, &self.launcher, job)?.run(&flags);
+        if let Some((key, read)) = key.zip(read).filter(|_| is_repeatable(&compiled.outcome))
+            && let Some(inputs) = Inputs::of(&job.source, &flags, read, start)
+        {
+            store::save(&folder, &key, &(inputs, &compiled));
         }
         Ok(compiled)
     }
 
-    fn key(&self, job: &CompileJob, flags: &[String], dependencies: &Dependencies) -> Result<blake3::Hash> {
+    /// `None` when a program is a launcher, behind which anything may have changed.
+    fn key(&self, job: &CompileJob, flags: &[String]) -> Result<Option<blake3::Hash>> {
         let compiler = match job.build.kind {
             CompilerKind::Spirv => self.toolchain.tool(Tool::SpirvAs).ok(),
             _ => Some(&self.toolchain.compiler(&job.compiler)?.program),
@@ -120,9 +124,8 @@ impl Compilers {
         let programs = [compiler, Some(self.toolchain.tool(Tool::SpirvVal)?), self.toolchain.tool(Tool::SpirvOpt).ok()];
         let hashes = programs.map(|program| program.map(|program| &program.hash));
         let format = (env!("CARGO_PKG_VERSION"), CACHE_FORMAT);
-        let files: Vec<_> =
-            dependencies.files.iter().map(|(path, file)| format!("{path:?} {}", file.digest())).collect();
-        Ok(blake3::hash(&postcard::to_stdvec(&(format, job, flags, hashes, files, dependencies.complete))?))
+        let key = blake3::hash(&postcard::to_stdvec(&(format, job, flags, hashes))?);
+        Ok(programs.iter().flatten().all(|program| !program.is_launcher).then_some(key))
     }
 }
 

@@ -1,9 +1,9 @@
-//! The files that a compile may read, found without running it.
+//! The files that a source may include, guessed from its text, for packs, reproducers and messages.
 //!
-//! The search takes every file that any compiler could mean by a name, in every branch of the preprocessor. So the
-//! set changes when a file is edited, removed, or shadowed by a new one.
+//! The search takes every file that any compiler could mean by a name, in every branch of the preprocessor. It misses
+//! a name that comes from a macro, so the cache does not rest on it.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
@@ -14,31 +14,30 @@ use chromacheck_core::model::{Blob, text};
 
 use super::Source;
 
-const MAX_FILES: usize = 2000;
+const MAX_FILES: usize = 10_000;
 
 #[derive(Debug, PartialEq)]
 pub struct Dependencies {
     /// The path and contents of each file found.
     pub files: BTreeMap<PathBuf, Blob>,
-    /// False when a macro or a file of flags hides a name. Such a compile is not cached.
-    pub complete: bool,
+    /// False only when no compiler could read a file on disk for this source.
+    pub may_reach_disk: bool,
 }
 
 impl Dependencies {
     /// `flags` have been through [`anchor_paths`].
     pub fn of(source: &Source, flags: &[String]) -> Self {
-        let mut search = Search { folders: source.folder.iter().cloned().collect(), ..Search::default() };
-        for (index, flag) in flags.iter().enumerate() {
-            match include_folder(flags, index) {
-                Some(folder) => drop(search.folders.insert(folder.into())),
-                None if flag.starts_with('@') => search.blind = true,
-                None if Path::new(flag).is_absolute() => drop(search.names.insert(flag.clone())),
-                None => {}
-            }
-        }
-        search.scan(&source.contents);
-        source.embedded.iter().for_each(|(_, contents)| search.scan(contents));
-        search.run()
+        let (named_files, named_folders): (Vec<_>, Vec<_>) = paths_in(flags).partition(|path| path.is_file());
+        let search_path: Vec<PathBuf> = source.folder.iter().cloned().chain(named_folders).collect();
+        let own = source.embedded.iter().map(|(_, contents)| &**contents).chain([&*source.contents]);
+        let mut mentions = Mentions::default();
+        own.chain(flags.iter().map(String::as_bytes)).for_each(|contents| mentions.add(contents));
+        let may_reach_disk = mentions.has_hidden_name
+            || mentions.names.iter().any(|name| !search_path.is_empty() || Path::new(name).has_root())
+            || !named_files.is_empty()
+            || flags.iter().any(|flag| flag.starts_with('@'));
+        mentions.names.extend(named_files.iter().map(|file| file.display().to_string()));
+        Self { files: search(mentions.names, &search_path), may_reach_disk }
     }
 }
 
@@ -51,57 +50,87 @@ pub fn included(source: &Source, typed: &[String]) -> Vec<Blob> {
     embedded.chain(on_disk).collect()
 }
 
-#[derive(Default)]
-struct Search {
-    folders: BTreeSet<PathBuf>,
-    names: BTreeSet<String>,
-    blind: bool,
-}
-
-impl Search {
-    fn run(mut self) -> Dependencies {
-        let mut files = BTreeMap::new();
-        let mut tried = BTreeSet::new();
-        loop {
-            let folders = self.folders.iter().map(PathBuf::as_path).chain([Path::new("")]);
-            let fresh: Vec<PathBuf> = iproduct!(folders, &self.names)
-                .map(|(folder, name)| folder.join(name))
-                .filter(|path| path.is_absolute() && tried.insert(path.clone()) && path.is_file())
-                .collect();
-            if fresh.is_empty() || files.len() > MAX_FILES {
-                return Dependencies { files, complete: !self.blind && fresh.is_empty() };
+/// Looks for each name on the search path, and beside each file in a chain of includes that leads to it.
+fn search(names: BTreeSet<String>, search_path: &[PathBuf]) -> BTreeMap<PathBuf, Blob> {
+    struct Includer {
+        names: BTreeSet<String>,
+        beside: BTreeSet<PathBuf>,
+    }
+    let mut files = BTreeMap::new();
+    // The source itself has no path.
+    let mut includers = HashMap::from([(PathBuf::new(), Includer { names, beside: BTreeSet::new() })]);
+    let mut pending = BTreeSet::from([PathBuf::new()]);
+    while let Some(next) = pending.pop_first().filter(|_| files.len() < MAX_FILES) {
+        let Includer { names, beside } = &includers[&next];
+        let folders = search_path.iter().chain(beside).map(PathBuf::as_path).chain([Path::new("")]);
+        let paths = iproduct!(names, folders).map(|(name, folder)| folder.join(name));
+        let found: BTreeSet<_> = paths.filter(|path| path.is_absolute() && path.is_file()).collect();
+        let inherited = beside.clone();
+        for path in found {
+            if !includers.contains_key(&path) {
+                let Ok(contents) = text::read_bytes(&path, text::MAX_TEXT_BYTES) else { continue };
+                let mut mentions = Mentions::default();
+                mentions.add(&contents);
+                let beside = path.parent().and_then(|folder| folder.canonicalize().ok()).into_iter().collect();
+                includers.insert(path.clone(), Includer { names: mentions.names, beside });
+                files.insert(path.clone(), Blob::new(contents));
+                pending.insert(path.clone());
             }
-            for path in fresh {
-                let Ok(contents) = text::read_bytes(&path, text::MAX_TEXT_BYTES) else {
-                    self.blind = true;
-                    continue;
-                };
-                self.scan(&contents);
-                self.folders.extend(path.parent().and_then(|folder| folder.canonicalize().ok()));
-                files.insert(path, Blob::new(contents));
+            let includer = includers.get_mut(&path).expect("it is known by now");
+            if !includer.names.is_empty() && !inherited.is_subset(&includer.beside) {
+                includer.beside.extend(inherited.iter().cloned());
+                pending.insert(path);
             }
         }
     }
+    files
+}
 
-    fn scan(&mut self, contents: &[u8]) {
+#[derive(Default)]
+struct Mentions {
+    names: BTreeSet<String>,
+    /// Whether a word that brings in a file is followed by no plain name.
+    has_hidden_name: bool,
+}
+
+impl Mentions {
+    fn add(&mut self, contents: &[u8]) {
         static MENTION: LazyLock<Regex> = LazyLock::new(|| {
-            let include = r#"(?:#[ \t]*include|__has_include\s*\()[ \t]*(?:["<](?<file>[^">\n]+)[">])?"#;
-            let import = r#"(?:import|__include|implementing)\s+"?(?<module>[^";\s]+)"?\s*;"#;
-            Regex::new(&format!("{include}|{import}")).expect("the pattern is constant")
+            let comment_or_string = r#"//.*|/\*(?s:.*?)\*/|"(?:\\.|[^"\\\n])*""#;
+            let file = r#"\(?[ \t]*["<](?<file>[^">\n]+)[">]"#;
+            let module = r#"(?:"(?<quoted>[^"\n]+)"|(?<dotted>[^";\s]+))\s*;"#;
+            let include = format!(r"(?:include|__has_include)(?-u:\b)[ \t]*(?:{file})?");
+            let import = format!(r"(?:import|__import|__include|implementing)(?-u:\b)\s*(?:{module})?");
+            let pattern = format!(r"{comment_or_string}|(?-u:\b)(?<mention>{include}|{import})");
+            Regex::new(&pattern).expect("the pattern is constant")
         });
-        for mention in MENTION.captures_iter(&text::decode(contents).replace("\\\n", "")) {
+        let text = text::decode(contents).replace("\\\n", "");
+        if !["include", "import", "implementing"].iter().any(|word| text.contains(word)) {
+            return;
+        }
+        for mention in MENTION.captures_iter(&text).filter(|found| found.name("mention").is_some()) {
             if let Some(file) = mention.name("file") {
                 self.names.extend([file.as_str().to_owned(), file.as_str().replace('\\', "/")]);
-            } else if let Some(module) = mention.name("module").map(|module| module.as_str()) {
+            } else if let Some(module) = mention.name("quoted").or(mention.name("dotted")).map(|it| it.as_str()) {
                 let nested = module.replace('.', "/");
                 let stems = [module.to_owned(), module.replace('_', "-"), nested.replace('_', "-"), nested];
                 let endings = ["", ".slang", ".slang-module", "-module"];
                 self.names.extend(iproduct!(stems, endings).map(|(stem, ending)| stem + ending));
             } else {
-                self.blind = true;
+                self.has_hidden_name = true;
             }
         }
     }
+}
+
+/// The files and folders that anchored flags name, whether or not they exist.
+pub(crate) fn paths_in(flags: &[String]) -> impl Iterator<Item = PathBuf> {
+    let named = flags.iter().enumerate().map(|(index, flag)| {
+        let value = flag.split_once('=').filter(|_| flag.starts_with('-')).map_or(flag.as_str(), |(_, value)| value);
+        PathBuf::from(include_folder(flags, index).unwrap_or(value))
+    });
+    // DXC's `/Od` is no path.
+    named.filter(|path| path.is_absolute() && (path.iter().count() > 2 || path.exists()))
 }
 
 /// Makes the paths in `flags` absolute, since the compiler runs in another folder than the user's.

@@ -64,6 +64,8 @@ pub struct Program {
     pub version: String,
     /// The hash of the program and its libraries, in hexadecimal.
     pub hash: String,
+    /// Whether the real work is done by code that the hash does not cover.
+    pub is_launcher: bool,
 }
 
 #[derive(Clone, Debug)]

@@ -1,5 +1,6 @@
 //! The steps of one job: compile, validate, and perhaps optimise and validate again.
 
+use std::path::PathBuf;
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -12,6 +13,7 @@ use super::dependencies::{Dependencies, include_folder};
 use super::flags::{Arguments, joined};
 use super::workspace::Workspace;
 use crate::compiler::{Compiler, LibraryWorker};
+use crate::depfile;
 use crate::job::{Build, CompileJob, CompileOutcome, Compiled};
 use crate::kind::CompilerKind;
 use crate::spirv_tools::{SpirvTools, validate};
@@ -33,33 +35,49 @@ pub struct Steps<'a> {
     workspace: Workspace,
     commands: Vec<Vec<String>>,
     log: String,
+    read: Option<Vec<PathBuf>>,
 }
 
 impl<'a> Steps<'a> {
     pub fn new(toolchain: &'a Toolchain, launcher: &'a Launcher, job: &'a CompileJob) -> anyhow::Result<Self> {
-        Ok(Self { toolchain, launcher, job, workspace: Workspace::new()?, commands: Vec::new(), log: String::new() })
+        Ok(Self {
+            toolchain,
+            launcher,
+            job,
+            workspace: Workspace::new()?,
+            commands: Vec::new(),
+            log: String::new(),
+            read: None,
+        })
     }
 
-    /// `flags` are the build's own, with their paths made absolute.
-    pub fn run(mut self, flags: &[String], dependencies: &Dependencies) -> Compiled {
-        let outcome = self.module(flags, dependencies).map_or_else(|outcome| outcome, CompileOutcome::Module);
-        Compiled { outcome, commands: self.commands, log: self.log }
+    /// `flags` are the build's own, with their paths made absolute. Also gives the user's files that were read, if known.
+    pub fn run(mut self, flags: &[String]) -> (Compiled, Option<Vec<PathBuf>>) {
+        let outcome = match self.module(flags) {
+            Ok(module) => CompileOutcome::Module(module),
+            Err(outcome) => match self.workspace.trouble() {
+                Some(trouble) => CompileOutcome::Error(format!("{} {trouble}", self.job.compiler)),
+                None => outcome,
+            },
+        };
+        (Compiled { outcome, commands: self.commands, log: self.log }, self.read)
     }
 
-    fn module(&mut self, flags: &[String], dependencies: &Dependencies) -> Step<Blob> {
+    fn module(&mut self, flags: &[String]) -> Step<Blob> {
         let CompileJob { source, build, .. } = self.job;
         self.workspace.write(&source.name, &source.contents)?;
         for (name, contents) in source.embedded.iter().filter(|(name, _)| *name != source.name) {
             let plain = text::has_byte_order_mark(contents).then(|| text::decode(contents));
             self.workspace.write(name, plain.as_ref().map_or(contents, String::as_bytes))?;
         }
+        self.read = (build.kind == CompilerKind::Spirv).then(Vec::new);
         let (file, module) = match (build.kind, source.language) {
             (CompilerKind::Spirv, Language::Spirv) => (source.argument(), source.contents.clone()),
             (CompilerKind::Spirv, Language::SpirvAsm) => (source.output_name(), self.assemble()?),
             (CompilerKind::Spirv, language) | (_, language @ (Language::Spirv | Language::SpirvAsm)) => {
                 return Err(CompileOutcome::Error(format!("`{}` does not take {language}", build.kind)));
             }
-            _ => (source.output_name(), self.compile(flags, dependencies)?),
+            _ => (source.output_name(), self.compile(flags)?),
         };
         let scalar = validate::uses_scalar_layout(self.job, &module);
         let environment = validate::environment(&module, &build.flags);
@@ -81,7 +99,7 @@ impl<'a> Steps<'a> {
         self.run_tool(Tool::SpirvAs, SpirvTools.arguments(source, build, ""), &source.output_name())
     }
 
-    fn compile(&mut self, flags: &[String], dependencies: &Dependencies) -> Step<Blob> {
+    fn compile(&mut self, flags: &[String]) -> Step<Blob> {
         let CompileJob { source, build, compiler } = self.job;
         let program = &self.toolchain.compiler(compiler)?.program;
         let command = |build: &Build| build.kind.compiler().arguments(source, build, &program.version).0;
@@ -90,14 +108,21 @@ impl<'a> Steps<'a> {
         self.workspace.hide_program(&program.path, name);
 
         // The source's own folder comes first, as it would if the file were compiled where it lies.
-        let reads_files = !dependencies.complete || !dependencies.files.is_empty();
-        let own_folder = source.folder.iter().filter(|_| reads_files).map(|folder| format!("-I{}", folder.display()));
-        let mut flags: Vec<_> = own_folder.chain(flags.to_vec()).collect();
+        let dependencies = &Dependencies::of(source, &[flags, &build.defines].concat());
+        let own_folder = source.folder.iter().filter(|_| dependencies.may_reach_disk);
+        let mut flags: Vec<_> = own_folder.map(|it| format!("-I{}", it.display())).chain(flags.to_vec()).collect();
         if build.kind.compiler().rejects_byte_order_marks() {
             flags.splice(..0, self.mirror_includes(&flags, dependencies)?);
         }
+        let depfile_flags = build.kind.compiler().depfile_flags(program, &flags);
+        flags.extend(depfile_flags.unwrap_or_default().iter().map(|&flag| flag.to_owned()));
         let library_worker = build.kind.compiler().library_worker(program, self.toolchain.root())?;
         let ran = self.launch(program, library_worker, &command(&Build { flags, ..build.clone() }))?;
+        // After a failure there may be no list, and no list would name a file that was not found.
+        let has_succeeded = ran.as_ref().is_ok_and(|reply| reply.succeeded);
+        let listed = depfile_flags.filter(|_| has_succeeded).and_then(|_| depfile::read(self.workspace.folder()));
+        let originals = listed.map(|files| files.iter().filter_map(|file| self.workspace.original(file)).collect());
+        self.read = originals.or_else(|| (!dependencies.may_reach_disk).then(Vec::new));
         self.product(compiler, ran, &source.output_name())
     }
 

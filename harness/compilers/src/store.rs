@@ -12,7 +12,8 @@ pub fn load<T: DeserializeOwned>(folder: &Path, key: &blake3::Hash) -> Option<T>
     (blake3::keyed_hash(key.as_bytes(), body) == *checksum).then(|| postcard::from_bytes(body).ok())?
 }
 
-pub fn save(folder: &Path, key: &blake3::Hash, value: &impl Serialize) {
+/// Returns whether it was saved.
+pub fn save(folder: &Path, key: &blake3::Hash, value: &impl Serialize) -> bool {
     let write = || -> anyhow::Result<()> {
         let body = postcard::to_stdvec(value)?;
         std::fs::create_dir_all(folder)?;
@@ -21,7 +22,7 @@ pub fn save(folder: &Path, key: &blake3::Hash, value: &impl Serialize) {
         file.persist(path(folder, key))?;
         Ok(())
     };
-    let _ = write();
+    write().is_ok()
 }
 
 fn path(folder: &Path, key: &blake3::Hash) -> PathBuf {

@@ -18,6 +18,9 @@ fn main() -> Result<()> {
         match compiler.compile_into_spirv(&source, request.stage, name, &request.entry, Some(&request.options)) {
             Ok(module) => {
                 std::fs::write(output, module.as_binary_u8())?;
+                if let Some(path) = &request.depfile {
+                    chromacheck_compilers::depfile::write(path, name, &request.included.borrow())?;
+                }
                 Ok(Ok(module.get_warning_messages()))
             }
             Err(Error::CompilationError(_, log) | Error::InternalError(log) | Error::InvalidStage(log)) => Ok(Err(log)),

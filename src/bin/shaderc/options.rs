@@ -1,7 +1,9 @@
 //! glslc's flags, as calls of shaderc's API.
 
+use std::cell::RefCell;
 use std::iter::Peekable;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use anyhow::{Context, Result};
 use shaderc::{
@@ -15,14 +17,23 @@ pub struct Request {
     pub options: CompileOptions<'static>,
     pub stage: ShaderKind,
     pub entry: String,
+    pub depfile: Option<String>,
+    /// The files that have been included so far.
+    pub included: Rc<RefCell<Vec<String>>>,
     folders: Vec<PathBuf>,
 }
 
 impl Request {
     pub fn from_flags(flags: &[String]) -> Result<Self> {
         let options = CompileOptions::new()?;
-        let mut request =
-            Self { options, stage: ShaderKind::InferFromSource, entry: "main".to_owned(), folders: Vec::new() };
+        let mut request = Self {
+            options,
+            stage: ShaderKind::InferFromSource,
+            entry: "main".to_owned(),
+            depfile: None,
+            included: Rc::default(),
+            folders: Vec::new(),
+        };
         let mut words = flags.iter().map(String::as_str).peekable();
         while let Some(flag) = words.next() {
             request.apply(flag, &mut words).with_context(|| {
@@ -31,8 +42,11 @@ impl Request {
                 )
             })?;
         }
-        let folders = request.folders.clone();
-        request.options.set_include_callback(move |name, kind, from, depth| include(&folders, name, kind, from, depth));
+        let (folders, included) = (request.folders.clone(), Rc::clone(&request.included));
+        request.options.set_include_callback(move |name, kind, from, depth| {
+            include(&folders, name, kind, from, depth)
+                .inspect(|it| included.borrow_mut().push(it.resolved_name.clone()))
+        });
         Ok(request)
     }
 
@@ -53,7 +67,8 @@ impl Request {
             return Some(());
         }
         match flag.split_once('=').unwrap_or((flag, "")) {
-            ("-c", _) => {}
+            ("-c" | "-MD", _) => {}
+            ("-MF", "") => self.depfile = Some(rest.next()?.to_owned()),
             ("-O", _) => options.set_optimization_level(OptimizationLevel::Performance),
             ("-Os", _) => options.set_optimization_level(OptimizationLevel::Size),
             ("-O0", _) => options.set_optimization_level(OptimizationLevel::Zero),

@@ -35,7 +35,7 @@ fn ends(process: u32) {
 }
 
 #[test]
-fn a_crash_or_rubbish_costs_one_job_and_is_not_cached() {
+fn a_crash_or_rubbish_costs_one_job_and_equal_jobs_are_one() {
     if lacks(&["glslang"]) {
         return;
     }
@@ -48,20 +48,13 @@ fn a_crash_or_rubbish_costs_one_job_and_is_not_cached() {
     esac"#;
     let defines = ["CRASH", "RUBBISH", "NOTHING", "INTERNAL", "FINE", "FINE", "FINE", "FINE"];
     let jobs = defines.map(|define| Job::new("glslang", "glsl", GLSL).build("defines", [define]));
-    let calls_after_run = |compiler: &str| {
-        let (outcomes, _) = finish(command(folder.path(), &jobs).arg(compiler));
-        outcomes[0].is("Crashed", "glslang: signal 11 (SIGSEGV)");
-        outcomes[1].is("Invalid", "");
-        outcomes[2].is("Invalid", "wrote no module");
-        outcomes[3].is("Crashed", "INTERNAL ERROR");
-        outcomes[4].is("Module", "");
-        std::fs::read(folder.path().join("calls")).unwrap().len()
-    };
-    let compiler = wrapped(folder.path(), script);
-    assert_eq!(calls_after_run(&compiler), 5);
-    assert_eq!(calls_after_run(&compiler), 5 + 4);
-    let rebuilt = wrapped(folder.path(), &format!("{script} # a new build"));
-    assert_eq!(calls_after_run(&rebuilt), 5 + 4 + 5);
+    let (outcomes, _) = finish(command(folder.path(), &jobs).arg(wrapped(folder.path(), script)));
+    outcomes[0].is("Crashed", "glslang: signal 11 (SIGSEGV)");
+    outcomes[1].is("Invalid", "");
+    outcomes[2].is("Invalid", "wrote no module");
+    outcomes[3].is("Crashed", "INTERNAL ERROR");
+    outcomes[4].is("Module", "");
+    assert_eq!(std::fs::read(folder.path().join("calls")).unwrap().len(), 5);
 }
 
 #[test]

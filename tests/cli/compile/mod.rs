@@ -2,6 +2,8 @@
 
 #[cfg(target_os = "linux")]
 mod faults;
+#[cfg(target_os = "linux")]
+mod identity;
 mod includes;
 mod languages;
 
@@ -100,6 +102,11 @@ fn finish(command: &mut Command) -> (Vec<Outcome>, f64) {
         text: result["text"].as_str().unwrap_or_default().to_owned(),
     };
     (printed["results"].as_array().unwrap().iter().map(outcome).collect(), printed["seconds"].as_f64().unwrap())
+}
+
+/// Nothing is cached that rests on a file which changed within a tick of the file system's clock.
+fn settle() {
+    std::thread::sleep(std::time::Duration::from_millis(30));
 }
 
 fn compile(jobs: &[Job]) -> Vec<Outcome> {

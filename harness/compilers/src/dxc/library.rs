@@ -10,6 +10,10 @@ use chromacheck_core::model::text;
 use chromacheck_process::Logged;
 
 use super::command_line::{entry, profile};
+use crate::depfile;
+
+/// The worker's own flag, which comes last and which DXC never sees.
+pub const DEPFILE_FLAG: &str = "--depfile";
 
 pub struct Library {
     compiler: DxcCompiler,
@@ -39,20 +43,24 @@ impl Library {
 
     fn compile(&self, arguments: &[String]) -> Result<Logged> {
         let [entry, profile] = [entry, profile].map(|of| of(arguments).unwrap_or_default());
-        let [flags @ .., name, _, output] = arguments else { bail!("expected FLAGS... SOURCE -Fo OUTPUT") };
+        let [flags @ .., _, depfile, name, _, output] = arguments else {
+            bail!("expected FLAGS... {DEPFILE_FLAG} FILE SOURCE -Fo OUTPUT")
+        };
         if let Some(file) = flags.iter().find(|flag| flag.starts_with('@')) {
             bail!("DXC's library cannot read flags from {file}: write them out, or pass --compiler dxc=EXECUTABLE");
         }
         let source = text::read(Path::new(name))?;
         let blob = self.library.create_blob_with_encoding_from_str(&source)?;
         let flags: Vec<&str> = flags.iter().map(String::as_str).collect();
-        let compiled = self.compiler.compile(&blob, name, entry, profile, &flags, Some(&mut Files), &[]);
+        let mut files = Files::default();
+        let compiled = self.compiler.compile(&blob, name, entry, profile, &flags, Some(&mut files), &[]);
         let (Ok(result) | Err((result, _))) = &compiled;
         let log = text_of(&result.get_error_buffer()?.into());
         if compiled.is_err() {
             return Ok(Err(log));
         }
         std::fs::write(output, bytes_of(&result.get_result()?))?;
+        depfile::write(depfile, name, &files.read)?;
         Ok(Ok(log))
     }
 
@@ -82,11 +90,16 @@ fn bytes_of(blob: &DxcBlob) -> &[u8] {
     if size == 0 { &[] } else { blob.as_slice() }
 }
 
-struct Files;
+#[derive(Default)]
+struct Files {
+    read: Vec<String>,
+}
 
 impl DxcIncludeHandler for Files {
     fn load_source(&mut self, name: String) -> Option<String> {
+        let text = text::read(Path::new(&name)).ok()?;
+        self.read.push(name);
         // An empty blob would read as a missing file.
-        text::read(Path::new(&name)).ok().map(|text| if text.is_empty() { "\n".to_owned() } else { text })
+        Some(if text.is_empty() { "\n".to_owned() } else { text })
     }
 }

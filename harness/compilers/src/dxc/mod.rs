@@ -13,6 +13,7 @@ use chromacheck_process::{Channel, serve_library, worker_command};
 use chromacheck_spirv::Finding;
 
 use crate::compiler::{Compiler, LibraryWorker};
+use crate::depfile::DEPFILE;
 use crate::flags::{Arguments, Shift, has, joined, needs_vulkan_1_2};
 use crate::job::{Build, Source};
 use crate::preset::Preset;
@@ -118,6 +119,11 @@ impl Compiler for Dxc {
     fn library_worker(&self, program: &Program, _: &Path) -> Result<Option<LibraryWorker>> {
         let library_worker = || Ok(LibraryWorker { library: program.path.clone(), worker: worker_command("dxc")? });
         (Form::of(&program.path) == Form::Library).then(library_worker).transpose()
+    }
+
+    /// Only the worker's include handler is asked. The executable's own depfile takes a second run.
+    fn depfile_flags(&self, program: &Program, _: &[String]) -> Option<&'static [&'static str]> {
+        (Form::of(&program.path) == Form::Library).then_some(&[library::DEPFILE_FLAG, DEPFILE])
     }
 
     fn serve(&self, channel: Channel) -> Result<()> {

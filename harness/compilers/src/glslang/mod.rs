@@ -8,11 +8,13 @@ use chromacheck_core::model::{Language, Stage};
 use chromacheck_spirv::Finding;
 
 use crate::compiler::Compiler;
+use crate::depfile::DEPFILE;
 use crate::flags::{Arguments, Shift, after, has, joined, needs_vulkan_1_2};
 use crate::job::{Build, Source};
 use crate::preset::Preset;
-use crate::program::{Origin, executable, found_at};
+use crate::program::{Origin, Program, executable, found_at};
 use crate::setup::Package;
+use crate::version::numbers;
 
 const COMBINING_FLAG: &str = "--auto-sampled-textures";
 
@@ -124,6 +126,10 @@ impl Compiler for Glslang {
 
     fn shift_flags(&self, Shift { class, by, space, .. }: &Shift) -> Vec<String> {
         [format!("--shift-{class}-binding"), by.to_string()].into_iter().chain(space.map(|it| it.to_string())).collect()
+    }
+
+    fn depfile_flags(&self, program: &Program, flags: &[String]) -> Option<&'static [&'static str]> {
+        (numbers(&program.version) >= vec![12] && !has(flags, "--depfile")).then_some(&["--depfile", DEPFILE])
     }
 
     fn rejects_byte_order_marks(&self) -> bool {

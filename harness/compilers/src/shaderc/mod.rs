@@ -9,6 +9,7 @@ use chromacheck_core::model::{Language, Stage};
 use chromacheck_spirv::Finding;
 
 use crate::compiler::{Compiler, LibraryWorker};
+use crate::depfile::DEPFILE;
 use crate::flags::{Arguments, Shift, joined, needs_vulkan_1_2};
 use crate::glslang::{Glslang, advice_for_flag, stage_word};
 use crate::job::{Build, Source};
@@ -128,6 +129,10 @@ impl Compiler for Shaderc {
         let libraries = Package::vulkan().folder_in(root).join("lib");
         worker.envs(libraries.exists().then_some(("LD_LIBRARY_PATH", libraries)));
         Ok((Form::of(&program.path) == Form::Worker).then(|| LibraryWorker { library: program.path.clone(), worker }))
+    }
+
+    fn depfile_flags(&self, _: &Program, flags: &[String]) -> Option<&'static [&'static str]> {
+        joined(flags, "-M").is_none().then_some(&["-MD", "-MF", DEPFILE])
     }
 
     fn combining_advice(&self, _: &Finding, _: &str) -> String {

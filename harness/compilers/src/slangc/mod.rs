@@ -12,6 +12,7 @@ use chromacheck_process::{Channel, serve_library, worker_command};
 use chromacheck_spirv::Finding;
 
 use crate::compiler::{Compiler, LibraryWorker};
+use crate::depfile::DEPFILE;
 use crate::dxc::{self, Dxc};
 use crate::flags::{Arguments, Shift, after, has};
 use crate::job::{Build, Route, Source};
@@ -133,6 +134,10 @@ impl Compiler for Slangc {
         (program.origin == Origin::Pinned)
             .then(|| Ok(LibraryWorker { library, worker: worker_command("slangc")? }))
             .transpose()
+    }
+
+    fn depfile_flags(&self, _: &Program, flags: &[String]) -> Option<&'static [&'static str]> {
+        (!has(flags, "-depfile")).then_some(&["-depfile", DEPFILE])
     }
 
     fn serve(&self, channel: Channel) -> Result<()> {

@@ -33,8 +33,9 @@ impl Toolchain {
         let root = install_folder();
         let vulkan = Package::vulkan().folder_in(&root);
         // Cached beside the programs, so that emptying the compile cache does not mean hashing them again.
-        let folder = if root.is_dir() { root.clone() } else { cache_folder() }.join("identities");
-        let identifier = Identifier { folder, shaderc_prefix: vulkan.clone() };
+        let homes = root.is_dir().then(|| root.clone()).into_iter().chain([cache_folder()]);
+        let folders = homes.map(|home| home.join("identities")).collect();
+        let identifier = Identifier { folders, shaderc_prefix: vulkan.clone() };
         let mut found = Self { compilers: Vec::new(), tools: BTreeMap::new(), problems: Vec::new(), root, vulkan };
         for CompilerOverride { name, kind, path } in overrides.iter().cloned() {
             ensure!(found.compiler(&name).is_err(), "--compiler names {name} twice; call one of them {kind}@LABEL");

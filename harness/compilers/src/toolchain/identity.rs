@@ -1,9 +1,11 @@
 //! A program's version and content hash, remembered for as long as its files do not change.
 
+use std::env::consts::DLL_PREFIX;
 use std::fs::{self, File};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result};
 use itertools::Itertools;
@@ -12,14 +14,17 @@ use chromacheck_process::{Call, Launcher, Reuse, run_to_end, worker_command};
 
 use crate::kind::CompilerKind;
 use crate::program::{Form, Origin, Program};
+use crate::stamp::{stamp, was_settled};
 use crate::store;
 
 const TIMEOUT: Duration = Duration::from_secs(10);
 const UNKNOWN: &str = "unknown";
+/// The name of SPIR-V's standard instruction set. It is in any code that really writes or checks a module.
+const MARK_OF_A_COMPILER: &[u8] = b"GLSL.std.450";
 
 pub struct Identifier {
-    /// The folder in which versions and hashes are cached.
-    pub folder: PathBuf,
+    /// Versions and hashes are cached in the first of these that can be written.
+    pub folders: Vec<PathBuf>,
     /// Where the shaderc worker's library is.
     pub shaderc_prefix: PathBuf,
 }
@@ -32,28 +37,29 @@ impl Identifier {
         let speaker = if Form::of(&path) == Form::Worker && glslc.is_file() { &glslc } else { &path };
         let real = speaker.canonicalize().with_context(|| format!("cannot read {}", speaker.display()))?;
         let files: Vec<PathBuf> = [path.clone()].into_iter().chain(libraries(kind, &real)).collect();
-        let stamps = files.iter().map(|file| fs::metadata(file).map(|data| (file, data.len(), data.modified().ok())));
-        let key = blake3::hash(format!("{kind} {:?}", stamps.collect::<Result<Vec<_>, _>>()?).as_bytes());
-        let (version, hash) = match store::load(&self.folder, &key) {
-            Some(known) => known,
-            None => {
-                let found = (version(kind, speaker)?, hash(&files)?);
-                if found.0 != UNKNOWN {
-                    store::save(&self.folder, &key, &found);
-                }
-                found
-            }
-        };
-        Ok(Program { path, origin, version, hash })
+        let start = SystemTime::now();
+        let stamp_of = |file| fs::metadata(file).ok().filter(|it| was_settled(it, start)).as_ref().and_then(stamp);
+        let stamps: Option<Vec<_>> = files.iter().map(stamp_of).collect();
+        let key = stamps.map(|stamps| blake3::hash(format!("{kind} {files:?} {stamps:?}").as_bytes()));
+        let known = key.and_then(|key| self.folders.iter().find_map(|folder| store::load(folder, &key)));
+        if let Some((version, hash)) = known {
+            return Ok(Program { path, origin, version, hash, is_launcher: false });
+        }
+        let (version, (hash, is_launcher)) = (version(kind, speaker)?, examine(kind, &files)?);
+        if let Some(key) = key.filter(|_| version != UNKNOWN && !is_launcher) {
+            _ = self.folders.iter().any(|folder| store::save(folder, &key, &(&version, &hash)));
+        }
+        Ok(Program { path, origin, version, hash, is_launcher })
     }
 }
 
-/// The libraries near a program that do its real work.
+/// The libraries that may do a program's real work: those near it, and those that the loader is told to prefer.
 fn libraries(kind: CompilerKind, program: &Path) -> Vec<PathBuf> {
     let families = kind.compiler().library_stems();
     let multiarch = format!("../lib/{}-linux-gnu", std::env::consts::ARCH);
     let folders = [".", "../lib", "../lib64", &multiarch].map(|folder| program.with_file_name(folder));
-    let entries = folders.iter().flat_map(fs::read_dir).flatten().flatten();
+    let preferred = std::env::var_os("LD_LIBRARY_PATH").unwrap_or_default();
+    let entries = std::env::split_paths(&preferred).chain(folders).flat_map(fs::read_dir).flatten().flatten();
     let in_family = |name: &str| families.iter().any(|family| name.trim_start_matches("lib").starts_with(family));
     entries
         .filter(|entry| in_family(&entry.file_name().to_string_lossy()) && Form::of(&entry.path()) == Form::Library)
@@ -64,14 +70,26 @@ fn libraries(kind: CompilerKind, program: &Path) -> Vec<PathBuf> {
         .collect()
 }
 
-fn hash(files: &[PathBuf]) -> Result<String> {
-    let mut hasher = blake3::Hasher::new();
-    for file in files {
-        File::open(file)
-            .and_then(|open| hasher.update_reader(open).map(drop))
-            .with_context(|| format!("cannot read {}", file.display()))?;
+/// The hash of a program and then its libraries, and whether it is a launcher: a script, or a binary that neither
+/// holds a compiler nor links to a library that does.
+fn examine(kind: CompilerKind, files: &[PathBuf]) -> Result<(String, bool)> {
+    const OVERLAP: usize = 64;
+    let links = kind.compiler().library_stems().iter().map(|stem| format!("{DLL_PREFIX}{stem}")).collect_vec();
+    let (mut hasher, mut is_script, mut is_linked, mut is_marked) = (blake3::Hasher::new(), false, false, false);
+    for (index, path) in files.iter().enumerate() {
+        let context = || format!("cannot read {}", path.display());
+        let (mut file, mut window) = (File::open(path).with_context(context)?, Vec::new());
+        while let count @ 1.. = file.by_ref().take(1 << 20).read_to_end(&mut window).with_context(context)? {
+            let holds = |text: &[u8]| memchr::memmem::find(&window, text).is_some();
+            is_script |= hasher.count() == 0 && window.starts_with(b"#!");
+            is_linked = is_linked || index == 0 && links.iter().any(|name| holds(name.as_bytes()));
+            is_marked = is_marked || (index == 0 || is_linked) && holds(MARK_OF_A_COMPILER);
+            hasher.update(&window[window.len() - count..]);
+            // A name may lie across two reads.
+            window.drain(..window.len().saturating_sub(OVERLAP));
+        }
     }
-    Ok(hasher.finalize().to_hex().to_string())
+    Ok((hasher.finalize().to_hex().to_string(), is_script || !is_marked))
 }
 
 fn version(kind: CompilerKind, path: &Path) -> Result<String> {
