@@ -54,6 +54,7 @@ pub fn draft(entry: &Entry, builds: &Builds, options: &CheckOptions, serial: &mu
         optional: Vec::new(),
         execute: false,
     };
+    chromacheck_engine::run::threads_that_fit(plain.tests(), 1)?;
     if let Some(note) = super::assume::neutral_values(&mut plain, serial) {
         println!("note: {note}");
     }

@@ -13,7 +13,7 @@ use chromacheck_core::model::text;
 use chromacheck_engine::case::Suite;
 use chromacheck_engine::executor::{Artifacts, Driver, Executor, Finder, ImagePolicy, SerialExecutor};
 use chromacheck_engine::results::Status;
-use chromacheck_engine::run::NO_GPU;
+use chromacheck_engine::run::{NO_GPU, name_in_cell, threads_that_fit};
 use chromacheck_oracle::reference::Fault;
 
 use super::Exit;
@@ -84,7 +84,7 @@ pub fn run(mut args: Args) -> Result<Exit> {
     }
     let mut suite = args.selection.suite(&toolchain)?;
     let known = suite.tests().map(|test| test.name()).collect::<std::collections::HashSet<_>>();
-    if args.selection.is_built_in() && !names.iter().all(|name| known.contains(name)) {
+    if args.selection.is_built_in() && !names.iter().all(|name| known.contains(name_in_cell(name))) {
         args.selection.widen();
         suite = args.selection.suite(&toolchain)?;
     }
@@ -93,7 +93,7 @@ pub fn run(mut args: Args) -> Result<Exit> {
 
 /// deqp-runner pairs a rerun's results with the first run's by their order, and times each from its announcement.
 fn run_in_order(args: &Args, names: &[String], suite: &Suite, toolchain: &Toolchain, driver: &Driver) -> Result<Exit> {
-    let mut tests: HashMap<_, _> = names.iter().map(|name| (name.as_str(), None)).collect();
+    let mut tests: HashMap<_, _> = names.iter().map(|name| (name_in_cell(name), None)).collect();
     for test in suite.tests() {
         tests.get_mut(test.name().as_str()).into_iter().for_each(|slot| *slot = Some(test));
     }
@@ -106,7 +106,10 @@ fn run_in_order(args: &Args, names: &[String], suite: &Suite, toolchain: &Toolch
     let mut exit = Exit::AsExpected;
     for name in names.iter().unique() {
         println!("\nTest case '{name}'..");
-        let outcome = tests[name.as_str()].context("there is no such test").and_then(|test| serial.result(test));
+        let outcome = tests[name_in_cell(name)].context("there is no such test").and_then(|test| {
+            threads_that_fit([test].into_iter(), 1)?;
+            serial.result(test)
+        });
         let (status, reason) = match outcome {
             Ok(result) => {
                 deqp::log(&result);

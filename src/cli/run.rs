@@ -42,10 +42,18 @@ pub fn run(Args { selection, verbose, options }: Args) -> Result<Exit> {
     Ok(exit)
 }
 
-/// Prints the report of the results that lie in `folder`.
+/// Prints the report of the results that lie in `folder`. If over nine tenths were skipped, the last line says so.
 pub fn conclude(results: &Results, folder: &Path, detail: Detail) -> Result<Exit> {
     terminal::write_results(&mut crate::output::stdout(), results, folder, detail)?;
-    exit_of(results)
+    let exit = exit_of(results)?;
+    for own in results.by_device() {
+        let ran = own.iter().filter(|result| result.status != Status::Skip).count();
+        if ran * 10 < own.len() {
+            let note = format!("Only {ran} of {} tests ran on {}: the rest were skipped.", own.len(), own[0].device);
+            println!("{}", console::style(note).yellow().bold());
+        }
+    }
+    Ok(exit)
 }
 
 /// An error when the run broke down, or nothing was carried out on one of its devices.

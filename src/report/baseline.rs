@@ -6,6 +6,7 @@ use anyhow::Result;
 use itertools::Itertools;
 
 use chromacheck_engine::results::{BaselineOutcome, Results, Status, TestResult};
+use chromacheck_engine::run::name_as_cell;
 
 /// `own` are the results of the environment's `device`.
 pub fn write(out: &mut dyn Write, results: &Results, device: usize, own: &[&TestResult]) -> Result<()> {
@@ -23,7 +24,7 @@ pub fn write(out: &mut dyn Write, results: &Results, device: usize, own: &[&Test
     for ((_, explanation), results) in paragraphs.iter().sorted_by_key(|(key, _)| *key) {
         writeln!(out, "\n# {}", explanation.lines().next().unwrap_or_default())?;
         for result in results {
-            writeln!(out, "{},{}", result.name, result.as_baseline())?;
+            writeln!(out, "{},{}", name_as_cell(&result.name), result.as_baseline())?;
         }
     }
     Ok(())

@@ -5,24 +5,26 @@ use std::io::Write;
 use anyhow::Result;
 
 use chromacheck_engine::results::{BaselineOutcome, Status, TestResult};
+use chromacheck_engine::run::name_as_cell;
 
 /// A prefix for test names, and the results that it applies to.
 pub type Section<'a> = (String, Vec<&'a TestResult>);
 
-fn rows<'a>(sections: &'a [Section]) -> impl Iterator<Item = (&'a String, &'a TestResult)> {
-    sections.iter().flat_map(|(prefix, results)| results.iter().map(move |result| (prefix, *result)))
+fn rows<'a>(sections: &'a [Section]) -> impl Iterator<Item = (String, &'a TestResult)> {
+    let named = |prefix: &str, result: &'a TestResult| (format!("{prefix}{}", name_as_cell(&result.name)), result);
+    sections.iter().flat_map(move |(prefix, results)| results.iter().map(move |result| named(prefix, result)))
 }
 
 pub fn write_results(out: &mut dyn Write, sections: &[Section]) -> Result<()> {
-    for (prefix, result) in rows(sections) {
-        writeln!(out, "{prefix}{},{},{}", result.name, word(result), result.seconds)?;
+    for (name, result) in rows(sections) {
+        writeln!(out, "{name},{},{}", word(result), result.seconds)?;
     }
     Ok(())
 }
 
 pub fn write_failures(out: &mut dyn Write, sections: &[Section]) -> Result<()> {
-    for (prefix, result) in rows(sections).filter(|(_, result)| result.baseline_outcome().fails_the_run()) {
-        writeln!(out, "{prefix}{},{}", result.name, word(result))?;
+    for (name, result) in rows(sections).filter(|(_, result)| result.baseline_outcome().fails_the_run()) {
+        writeln!(out, "{name},{}", word(result))?;
     }
     Ok(())
 }

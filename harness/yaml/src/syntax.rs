@@ -9,7 +9,8 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::Deserialize;
 use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer, StrDeserializer};
 use serde::de::{self, DeserializeOwned, Deserializer, MapAccess, SeqAccess, Visitor};
-use serde_saphyr::{Location, Spanned};
+use serde_saphyr::budget::BudgetBreach;
+use serde_saphyr::{Error, Location, Spanned};
 
 use chromacheck_core::model::words;
 
@@ -65,15 +66,36 @@ pub(crate) fn parse<T: DeserializeOwned>(text: &str) -> Checked<Vec<T>> {
         strict_booleans: true,
         with_snippet: false,
         leading_zero_numbers_as_strings: true,
-        budget: serde_saphyr::budget! { max_depth: MAX_NESTING, max_events: MAX_EVENTS, enforce_alias_anchor_ratio: false },
+        // Each of these is counted among the events, so none needs a lower limit of its own.
+        budget: serde_saphyr::budget! {
+            max_depth: MAX_NESTING,
+            max_events: MAX_EVENTS,
+            max_documents: MAX_EVENTS,
+            max_nodes: MAX_EVENTS,
+            max_aliases: MAX_EVENTS,
+            max_anchors: MAX_EVENTS,
+            max_merge_keys: MAX_EVENTS,
+            enforce_alias_anchor_ratio: false,
+        },
         alias_limits: serde_saphyr::alias_limits! { max_total_replayed_events: MAX_EVENTS },
     };
     serde_saphyr::from_str_multiple_with_options(text, options).map_err(|error| {
         let place = error.location().map_or(Place::START, Place::from);
         match error.original_error() {
-            serde_saphyr::Error::SerdeUnknownField { field, expected, .. } => {
+            Error::SerdeUnknownField { field, expected, .. } => {
                 place.mistake(words::unknown("key", field, expected.iter().copied()))
             }
+            Error::Budget { breach: BudgetBreach::Depth { .. }, .. } | Error::AliasReplayStackDepthExceeded { .. } => {
+                place.mistake(format_args!("this nests deeper than the limit of {MAX_NESTING} levels"))
+            }
+            Error::Budget {
+                breach: BudgetBreach::ScalarBytes { .. } | BudgetBreach::RecordedAnchorBytes { .. },
+                ..
+            } => place.mistake("with its aliases expanded, the file holds more than the limit of 64 MiB of text"),
+            Error::Budget { .. } | Error::AliasReplayLimitExceeded { .. } => place.mistake(format_args!(
+                "with its aliases expanded, the file holds more than the limit of {MAX_EVENTS} keys, values and \
+                 brackets: split it into several"
+            )),
             other => {
                 let message = other.render_with_formatter(&serde_saphyr::UserMessageFormatter);
                 place.mistake(message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause))

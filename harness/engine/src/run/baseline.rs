@@ -9,6 +9,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use itertools::Itertools;
 
 use super::baseline_status::BaselineStatus;
+use super::cells::{Row, Rows, name_in_cell};
 use super::lists;
 use crate::embedded::Embedded;
 use crate::results::{CompilerRecord, DeviceRecord, PinnedPicture};
@@ -80,18 +81,20 @@ impl Baseline {
     fn parse(text: &str, source: String) -> Result<Self> {
         let mut lines = HashMap::new();
         let (mut comment, mut explanation) = (Vec::new(), None);
+        let mut rows = Rows::new();
         for (line, number) in text.lines().map(str::trim).zip(1..) {
-            if line.is_empty() {
-                (comment, explanation) = (Vec::new(), None);
-            } else if let Some(words) = line.strip_prefix('#') {
-                comment.push(words.trim());
-            } else {
-                if !comment.is_empty() {
-                    explanation = Some(std::mem::take(&mut comment).join(" ").into());
+            match rows.read(line) {
+                Row::Blank => (comment, explanation) = (Vec::new(), None),
+                Row::Comment(words) => comment.push(words),
+                Row::Cells(cells) if lines.is_empty() && is_heading(&cells) => {}
+                Row::Cells(cells) => {
+                    if !comment.is_empty() {
+                        explanation = Some(std::mem::take(&mut comment).join(" ").into());
+                    }
+                    let (name, status, picture) = fields(line, &cells).with_context(|| format!("{source}:{number}"))?;
+                    let line = Line { status, picture, explanation: explanation.clone() };
+                    ensure!(lines.insert(name.to_owned(), line).is_none(), "{source}:{number}: {name} is listed twice");
                 }
-                let (name, status, picture) = fields(line).with_context(|| format!("{source}:{number}"))?;
-                let line = Line { status, picture, explanation: explanation.clone() };
-                ensure!(lines.insert(name.to_owned(), line).is_none(), "{source}:{number}: {name} is listed twice");
             }
         }
         Ok(Self { source, lines, ..Self::default() })
@@ -124,13 +127,19 @@ fn header<'a>(text: &'a str, key: &str) -> Option<&'a str> {
     comments.find_map(|comment| Some(comment.trim().strip_prefix(key)?.strip_prefix(':')?.trim()))
 }
 
-fn fields(line: &str) -> Result<(&str, BaselineStatus, Option<PinnedPicture>)> {
-    let mut fields = line.split(',').map(str::trim);
+/// Whether the row names the columns, or is Excel's note of the delimiter.
+fn is_heading(cells: &[String]) -> bool {
+    matches!(cells, [only] if only == "sep=") || cells.get(1).is_some_and(|cell| cell.eq_ignore_ascii_case("status"))
+}
+
+fn fields<'a>(line: &str, cells: &'a [String]) -> Result<(&'a str, BaselineStatus, Option<PinnedPicture>)> {
+    let mut fields = cells.iter().map(String::as_str);
     let Some((name, typed)) = fields.next_tuple().filter(|(name, _)| !name.is_empty()) else {
         bail!("`{line}` is not `name,Status`");
     };
+    let name = name_in_cell(name);
     // In a `results.csv` the third field is the duration, which is ignored.
-    let picture = fields.next().filter(|field| !field.is_empty() && field.parse::<f64>().is_err());
+    let picture = fields.next().filter(|field| !field.is_empty() && field.replace(',', ".").parse::<f64>().is_err());
     let parsed = BaselineStatus::from_str(typed)
         .and_then(|status| Ok((name, status, picture.map(PinnedPicture::from_str).transpose()?)));
     parsed.map_err(|error| anyhow!(error))
@@ -158,6 +167,19 @@ mod tests {
         assert_eq!(lines["b"], line(BaselineStatus::Warn, Some(PinnedPicture::NoFault), Some("why so")));
         assert_eq!(lines["c"], line(BaselineStatus::Pass, None, None));
         assert_eq!(lines["d"], line(BaselineStatus::Crash, None, None));
+    }
+
+    #[test]
+    fn a_spreadsheet_may_have_saved_it() {
+        let lines = |text: &str| Baseline::parse(text, String::new()).unwrap().lines;
+        let plain = lines("# why, \"so\n=a,Fail,luma-only\n\nb,Pass\n");
+        for saved in [
+            "\"# why, \"\"so\",,\n\"./=a\",\"Fail\",\"luma-only\"\n\"\",\"\",\"\"\n\"b\",\"Pass\",0.5",
+            "sep=;\n# why, \"so;;\n./=a;Fail;luma-only\n;;\nb;Pass;0,5\n;;",
+            "name\tStatus\n# why, \"so\t\t\n./=a\tFail\tluma-only\n\t\t\nb\tPass\t",
+        ] {
+            assert_eq!(lines(saved), plain, "{saved}");
+        }
     }
 
     #[test]

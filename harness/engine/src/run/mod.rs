@@ -2,11 +2,13 @@
 
 mod baseline;
 mod baseline_status;
+mod cells;
 mod device_run;
 mod expectations;
 mod identity;
 mod journal;
 mod lists;
+mod memory;
 mod merge;
 mod options;
 mod outcome;
@@ -24,7 +26,7 @@ use itertools::{Itertools, izip};
 
 use chromacheck_compilers::toolchain::Toolchain;
 
-use crate::case::{Suite, Test};
+use crate::case::{Suite, Test, notes_on_tags};
 use crate::embedded::Embedded;
 use crate::executor::{Driver, Finder, Modules};
 use crate::pack::{Pack, Recorder};
@@ -35,6 +37,8 @@ use journal::Journal;
 use lists::Patterns;
 use plan::Plan;
 
+pub use cells::{name_as_cell, name_in_cell};
+pub use memory::threads_that_fit;
 pub use merge::merge;
 pub use options::RunOptions;
 pub use reporter::Reporter;
@@ -60,7 +64,9 @@ pub struct Work<'a> {
 pub fn execute(work: Work, options: &RunOptions, reporter: &dyn Reporter) -> Result<Results> {
     journal::ensure_not_overwritten(&options.baselines, &options.out)?;
     let flakes = Patterns::read(&options.flakes)?;
-    let plan = Plan::new(&work, options)?;
+    let skips = Patterns::read(&options.skips)?;
+    let plan = Plan::new(&work, &skips, options)?;
+    let threads = threads_that_fit(plan.tests.iter().copied(), options.threads())?;
     let drivers = Finder::new(work.toolchain, options.driver.validation, options.timeout).choose(&options.driver)?;
     let mut results = Results::new(Environment::new(device_records(&drivers), plan.compilers.clone()));
     results.run = RunRecord {
@@ -73,6 +79,10 @@ pub fn execute(work: Work, options: &RunOptions, reporter: &dyn Reporter) -> Res
     let expectations = Expectations::gather(&work, options, &flakes, &drivers, &mut results)?;
     let lacks_gpu = drivers.iter().any(|driver| driver.is_fallback);
     results.run.notes.extend(lacks_gpu.then(|| NO_GPU.to_owned()));
+    results.run.notes.extend(notes_on_tags(plan.tests.iter().map(|test| test.scenario)));
+    for list in [&skips, &flakes] {
+        results.run.notes.extend(stale::note_on_idle_lines(list, work.suite, work.is_built_in, work.embedded)?);
+    }
     reporter.planned(&results, lacks_gpu)?;
 
     let recorder = Recorder::new(work.suite, work.compilers)?;
@@ -84,7 +94,7 @@ pub fn execute(work: Work, options: &RunOptions, reporter: &dyn Reporter) -> Res
     let state = Mutex::new(RunState { journal, unexpected: 0 });
     let device_run = |(index, (driver, expectations, device)): (usize, (_, _, &DeviceRecord))| {
         let (name, subfolder) = (device.name.clone(), results.environment.subfolder(index));
-        let threads = options.threads().div_ceil(drivers.len());
+        let threads = threads.div_ceil(drivers.len());
         DeviceRun { work: &work, options, driver, expectations, name, subfolder, threads, reporter, state: &state }
     };
     let device_runs =
@@ -144,7 +154,7 @@ fn begin(results: &mut Results, options: &RunOptions) -> Result<Journal> {
             results.builds = earlier.builds;
             results.run.teardown = earlier.run.teardown;
             // Drop excused tests, which alone have no `baseline_outcome`: the plan adds them again. Drop errors too,
-            // since the cause may have been a full disk.
+            // since the cause may have been the machine's.
             let is_done = |result: &TestResult| result.baseline_outcome.is_some() && result.status != Status::Error;
             results.results = earlier.results.into_iter().filter(is_done).collect();
         }

@@ -20,8 +20,7 @@ pub struct Plan<'a> {
 }
 
 impl<'a> Plan<'a> {
-    pub fn new(work: &Work<'a>, options: &RunOptions) -> Result<Self> {
-        let skips = Patterns::read(&options.skips)?;
+    pub fn new(work: &Work<'a>, skips: &Patterns, options: &RunOptions) -> Result<Self> {
         let listed = |test: &Test| !options.skips.is_empty() && skips.matches(&test.name());
         let (mut compilers, mut missing) = (Vec::new(), Vec::new());
         for name in work.tests.iter().filter(|test| !listed(test)).flat_map(compilers_of).dedup().unique().sorted() {

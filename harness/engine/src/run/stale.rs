@@ -1,14 +1,18 @@
-//! The lines of a baseline that match no test.
+//! The lines of a baseline or a list that match no test.
 
 use std::collections::BTreeSet;
 
 use anyhow::Result;
+use itertools::Itertools;
 
 use chromacheck_compilers::CompilerKind;
 use chromacheck_core::model::words::Word;
 
+use super::lists::Patterns;
 use crate::case::{BuiltIn, Goldens, Suite};
 use crate::embedded::Embedded;
+
+const MOST_LINES: usize = 20;
 
 /// The `names` that match no test in `suite`, or, if that is `None`, in any built-in suite.
 pub fn stale_names<'a>(
@@ -31,12 +35,45 @@ pub fn stale_names<'a>(
     for test in suite.tests() {
         names.remove(test.name().as_str());
     }
+    let needs_absent_compiler = needs_absent_compiler(suite);
+    Ok(names.into_iter().filter(|name| !needs_absent_compiler(name)).map(str::to_owned).collect())
+}
+
+/// A note on the lines of `list` that match no test in `suite`, nor, if that is built in, in any built-in suite.
+pub fn note_on_idle_lines(
+    list: &Patterns,
+    suite: &Suite,
+    is_built_in: bool,
+    embedded: &Embedded,
+) -> Result<Option<String>> {
+    let needs_absent_compiler = needs_absent_compiler(suite);
+    let mut idle: BTreeSet<usize> = list.lines.iter().positions(|line| !needs_absent_compiler(&line.text)).collect();
+    let strike_out = |idle: &mut BTreeSet<usize>, suite: &Suite| {
+        let mut tests = suite.tests();
+        while !idle.is_empty()
+            && let Some(test) = tests.next()
+        {
+            list.matching_lines(&test.name()).for_each(|line| _ = idle.remove(&line));
+        }
+    };
+    strike_out(&mut idle, suite);
+    if is_built_in && !idle.is_empty() && suite.built_in != Some(BuiltIn::Full) {
+        strike_out(&mut idle, &Suite::built_in(BuiltIn::Full, Goldens::Read, embedded)?);
+    }
+    let shown =
+        idle.iter().take(MOST_LINES).map(|&line| &list.lines[line]).map(|it| format!("{}: {}", it.place, it.text));
+    let more = (idle.len() > MOST_LINES).then(|| format!("and {} more", idle.len() - MOST_LINES));
+    Ok((!idle.is_empty()).then(|| format!("These lines match no test:\n  {}", shown.chain(more).join("\n  "))))
+}
+
+/// Tells whether a name is for an optional compiler, or another version of one, that `suite` goes without.
+fn needs_absent_compiler(suite: &Suite) -> impl Fn(&str) -> bool {
     let present: BTreeSet<&str> = suite.cases.iter().flat_map(|case| &case.variants).map(|it| &*it.compiler).collect();
-    let is_absent_compiler = |step: &str| {
+    let is_absent_compiler = move |step: &str| {
         let compiler = step.split('+').next().unwrap_or(step);
         let is_version = compiler.split_once('@').is_some_and(|(kind, _)| CompilerKind::parse(kind).is_ok());
         (is_version || CompilerKind::ALL.iter().any(|kind| kind.name() == compiler && kind.compiler().is_optional()))
             && !present.contains(compiler)
     };
-    Ok(names.into_iter().filter(|name| !name.split('/').any(is_absent_compiler)).map(str::to_owned).collect())
+    move |name| name.split('/').any(&is_absent_compiler)
 }

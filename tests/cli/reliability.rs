@@ -1,1 +1,0 @@
-//! The cache, ordinary files, and the things that chromacheck uses.
