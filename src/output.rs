@@ -2,7 +2,7 @@
 //! that the program carries on if its reader exits.
 
 use std::fmt;
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind, IsTerminal, Write};
 
 use chromacheck_core::model::text::escape_controls;
 
@@ -31,6 +31,19 @@ fn printable(text: &str, keeps_styles: bool) -> String {
         let is_kept = keeps_styles && style.is_some_and(|(style, _)| STYLES.contains(&style));
         printed + if is_kept { "\x1b" } else { "\\u001b" } + &escape_controls(part)
     })
+}
+
+impl<W: Write + IsTerminal> Output<W> {
+    /// Whether `bytes` may go out as they are, whatever their encoding and line ends: to a pipe or a file, and with no
+    /// escape that a terminal behind that would obey.
+    pub fn takes_verbatim(&self, bytes: &[u8]) -> bool {
+        let is_obeyed = |c: char| c.is_control() && !c.is_ascii_whitespace();
+        !self.0.is_terminal() && !String::from_utf8_lossy(bytes).contains(is_obeyed)
+    }
+
+    pub fn write_verbatim(&mut self, bytes: &[u8]) -> io::Result<()> {
+        forgive(self.0.write_all(bytes))
+    }
 }
 
 impl<W: Write> Write for Output<W> {

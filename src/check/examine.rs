@@ -8,7 +8,7 @@ use chromacheck_engine::executor::SerialExecutor;
 use chromacheck_engine::results::{Blame, DeviceRecord, Status, TestResult};
 use chromacheck_engine::run::RunOptions;
 
-use super::cure::{Cure, CureSearch, FailingBuild};
+use super::cure::{CureSearch, Cures, FailingBuild, named_videos};
 use super::pictures;
 use super::rule_check::{Entry, RuleCheck, RuleChecker};
 
@@ -20,7 +20,7 @@ pub struct Examined<'a> {
     /// For each result, how its picture compares with the others.
     pub pictures: Vec<String>,
     /// `None` when there is nothing to cure.
-    pub cures: Option<Vec<Cure>>,
+    pub cures: Option<Cures>,
     /// The first compiler that passes, and the host set-up that it passed with.
     pub host_setup: Option<(String, Vec<String>)>,
 }
@@ -59,9 +59,25 @@ impl Examiner<'_> {
             .iter()
             .find(|result| result.status == Status::Pass)
             .and_then(|result| Some((result.compiler.clone(), serials[device(result)].host_setup(test(result)?)?)));
-        let curable = results.iter().filter(|result| !result.rules.is_empty() || result.blame == Some(Blame::Driver));
-        let failing = curable.unique_by(|result| &result.compiler).filter_map(|&result| {
-            Some(FailingBuild { variant: test(result)?.variant, rule_check: rule_check_of(entry, result)?, result })
+        let bad = results.iter().filter(|it| it.status.is_bad() || !it.rules.is_empty()).unique_by(|it| &it.compiler);
+        let bad = bad.filter_map(|&result| Some((result, test(result)?.variant))).collect_vec();
+        let uncombined = |&(result, variant): &(&TestResult, _)| {
+            let has_no_module = rule_check_of(entry, result).is_none();
+            has_no_module.then(|| checker.uncombined(&case.source, variant, &named_videos(case))).flatten()
+        };
+        let uncombined = bad.iter().map(uncombined).collect_vec();
+        let failing = bad.iter().zip(&uncombined).filter_map(|(&(result, variant), uncombined)| {
+            let rule_check = rule_check_of(entry, result).or(uncombined.as_ref())?;
+            let binding_faults = rule_check.binding_faults(case, variant);
+            let is_unsound = !rule_check.diagnostics.is_empty() || !binding_faults.is_empty();
+            let is_curable = is_unsound || result.blame == Some(Blame::Driver);
+            is_curable.then_some(FailingBuild {
+                variant,
+                rule_check,
+                result,
+                binding_faults,
+                has_module: uncombined.is_none(),
+            })
         });
         let search = CureSearch { case, failing: failing.collect(), checker };
         let cures = search

@@ -1,17 +1,19 @@
 //! What `check` found, as the terminal shows it.
 
-use std::io::{self, Write};
+use std::io::{self, Stdout, Write};
 use std::path::Path;
 
 use console::style;
 use itertools::Itertools;
 
+use chromacheck_core::model::text;
 use chromacheck_engine::case::Output;
 use chromacheck_engine::results::{Status, TestResult};
 
-use super::cure::{Cure, Proof};
-use super::examine::Examined;
-use crate::lint::DiagnosticFormat;
+use super::cure::{Cure, Cures, Proof, Saved};
+use super::examine::{Examined, rule_check_of};
+use crate::lint::{Concern, DiagnosticFormat};
+use crate::output;
 use crate::report::{headline, status_style, write_columns};
 
 const MOST_LOG_LINES: usize = 6;
@@ -23,22 +25,26 @@ pub struct Printer<'a> {
 }
 
 impl Printer<'_> {
-    pub fn write(&self, out: &mut impl Write, examined: &Examined) -> io::Result<()> {
+    pub fn write(&self, out: &mut output::Output<Stdout>, examined: &Examined) -> io::Result<()> {
         self.heading(out, examined)?;
         table(out, examined)?;
         for (compiler, why) in &examined.entry.left_out {
             writeln!(out, "\n{compiler} was left out: {}", why.lines().take(MOST_LOG_LINES).join("\n    "))?;
         }
-        let rule_checks = examined.entry.builds.iter().filter_map(|(_, rule_check)| rule_check.as_ref());
-        let diagnostics = rule_checks.flat_map(|rule_check| &rule_check.diagnostics);
-        for diagnostic in diagnostics.unique_by(|it| (it.finding.rule, &it.finding.variable, &it.finding.location)) {
-            writeln!(out, "\n{}", diagnostic.render(self.format))?;
-        }
+        let diagnostics = examined.entry.diagnostics(examined.case);
+        let diagnostics =
+            diagnostics.iter().unique_by(|it| (it.finding.rule, &it.finding.variable, &it.finding.location));
+        let (errors, hazards): (Vec<_>, Vec<_>) =
+            diagnostics.partition(|it| matches!(it.finding.rule, Concern::Rule(_)));
+        errors.iter().try_for_each(|it| writeln!(out, "\n{}", it.render(self.format)))?;
         self.messages(out, examined)?;
-        match examined.cures.as_deref() {
-            Some([]) => writeln!(out, "\nNo cure could be both applied and proved here.")?,
-            Some(cures) => cures.iter().zip(1..).try_for_each(|(it, number)| cure(out, it, number, cures.len()))?,
-            None => {}
+        hazards.iter().try_for_each(|it| writeln!(out, "\n{}", it.render(self.format)))?;
+        if let Some(Cures { proved, obstacles }) = &examined.cures {
+            proved.iter().zip(1..).try_for_each(|(it, number)| cure(out, it, number, proved.len()))?;
+            if proved.is_empty() {
+                writeln!(out, "\nNo cure could be both applied and proved here.")?;
+            }
+            obstacles.iter().try_for_each(|obstacle| writeln!(out, "\nnote: {obstacle}"))?;
         }
         if let Some((compiler, setup)) = &examined.host_setup {
             writeln!(out, "\nIt passes through {compiler} with this host set-up:")?;
@@ -85,7 +91,7 @@ impl Printer<'_> {
     }
 }
 
-fn table(out: &mut impl Write, Examined { entry, results, pictures, .. }: &Examined) -> io::Result<()> {
+fn table(out: &mut impl Write, Examined { entry, case, results, pictures, .. }: &Examined) -> io::Result<()> {
     let (has_devices, has_pictures) = (!results.iter().map(|it| &it.device).all_equal(), results.len() > 1);
     let row = |cells: [String; 5]| {
         let shown = [true, has_devices, true, true, has_pictures];
@@ -100,7 +106,9 @@ fn table(out: &mut impl Write, Examined { entry, results, pictures, .. }: &Exami
             (true, true) => "kept".to_owned(),
             (true, false) => "-".to_owned(),
         };
-        let verdict = status_style(result.status).apply_to(verdict(result)).to_string();
+        let errors = rule_check_of(entry, result).map(|it| it.errors_in(case)).unwrap_or_default();
+        let is_all_dead = !errors.is_empty() && errors.iter().all(|it| it.finding.is_dead);
+        let verdict = status_style(result.status).apply_to(verdict(result, is_all_dead)).to_string();
         row([result.compiler.clone(), result.device.clone(), verdict, rules, picture.clone()])
     };
     let heading = row(["compiler", "device", "result", "rules", "picture"].map(|it| style(it).bold().to_string()));
@@ -111,17 +119,18 @@ fn table(out: &mut impl Write, Examined { entry, results, pictures, .. }: &Exami
     )
 }
 
-fn verdict(result: &TestResult) -> String {
+fn verdict(result: &TestResult, is_all_dead: bool) -> String {
     match result.status {
         _ if result.is_inconclusive() => "INCONCLUSIVE".to_owned(),
         Status::Skip if result.is_checked_by_rule() => "not rendered".to_owned(),
+        Status::Fail if result.is_lucky() && is_all_dead => "FAIL only in dead code".to_owned(),
         Status::Fail if result.is_lucky() => "FAIL right by luck".to_owned(),
         Status::Fail if result.fault.is_none() => "FAIL".to_owned(),
         _ => headline(result),
     }
 }
 
-fn cure(out: &mut impl Write, cure: &Cure, number: usize, count: usize) -> io::Result<()> {
+fn cure(out: &mut output::Output<Stdout>, cure: &Cure, number: usize, count: usize) -> io::Result<()> {
     let title = format!("Cure {number} of {count}: {} ({})", cure.title, cure.compilers.iter().unique().join(", "));
     writeln!(out, "\n{}", style(title).bold())?;
     let proof = match cure.proof {
@@ -134,8 +143,17 @@ fn cure(out: &mut impl Write, cure: &Cure, number: usize, count: usize) -> io::R
     if cure.descriptors.is_empty() {
         writeln!(out, "    no descriptor changes")?;
     }
-    cure.saved.iter().try_for_each(|path| writeln!(out, "    saved as {}", path.display()))?;
-    for line in cure.diff.lines() {
+    cure.notes.iter().try_for_each(|note| writeln!(out, "    note: {note}"))?;
+    if let Some(Saved { shader, patch }) = &cure.saved {
+        writeln!(out, "    saved as {}", shader.display())?;
+        patch.iter().try_for_each(|path| writeln!(out, "    apply with: {}", cure.patch.command(path)))?;
+    }
+    let diff = cure.patch.readable.as_ref().unwrap_or(&cure.patch.diff);
+    // Only with the file's own bytes does the diff apply.
+    if out.takes_verbatim(diff) {
+        return out.write_verbatim(diff);
+    }
+    for line in text::decode(diff).lines() {
         match line.chars().next() {
             Some('+') => writeln!(out, "{}", style(line).green())?,
             Some('-') => writeln!(out, "{}", style(line).red())?,

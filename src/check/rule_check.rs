@@ -5,25 +5,52 @@ use std::path::Path;
 use anyhow::{Context, Result, anyhow, bail};
 use itertools::Itertools;
 
-use chromacheck_compilers::{
-    CompileOutcome, CompilerKind, Compilers, DebugBuilds, Source, advice, dxc_profile, explain,
-};
+use chromacheck_compilers::{CompileOutcome, CompilerKind, Compilers, DebugBuilds, Source, dxc_profile};
+use chromacheck_core::frame::Format;
 use chromacheck_core::model::{Slot, VariableRef};
-use chromacheck_engine::case::{Presence, Variant};
-use chromacheck_spirv::{EntryPoint, Module, Reflection, Rule, YcbcrImage, name_match};
+use chromacheck_engine::case::{Case, Presence, Variant};
+use chromacheck_spirv::{EntryPoint, Module, Reflection, Rule, Specialization, YcbcrImage, name_match};
 
 use super::builds::Builds;
-use crate::lint::{Diagnostic, Subject, inspect};
+use crate::lint::{
+    BindingFault, Concern, Diagnostic, KnownCause, Origin, Subject, binding_faults, code_of, inspect, uncombined,
+};
 
 pub struct RuleCheck {
+    pub module: Module,
     pub reflection: Reflection,
     pub images: Vec<YcbcrImage>,
+    /// The broken rules.
     pub diagnostics: Vec<Diagnostic>,
+    pub hazards: Vec<Diagnostic>,
 }
 
 impl RuleCheck {
     pub fn breaks(&self, rule: Rule, slot: Slot) -> bool {
-        self.diagnostics.iter().any(|it| (it.finding.rule, it.finding.slot) == (rule, slot))
+        self.diagnostics.iter().any(|it| (it.finding.rule, it.finding.slot) == (Concern::Rule(rule), slot))
+    }
+
+    pub fn specialized(&self, case: &Case) -> Specialization<'_> {
+        Specialization::new(&self.module, &self.reflection, &case.binding_spec)
+    }
+
+    pub fn binding_faults(&self, case: &Case, variant: &Variant) -> Vec<BindingFault> {
+        let layout = case.binding_spec.layout.as_deref().unwrap_or_default();
+        binding_faults(&self.reflection, layout, &code_of(&variant.job(&case.source)))
+    }
+
+    /// The broken rules, saying of a forbidden instruction if the case's constants keep it from running.
+    pub fn errors_in(&self, case: &Case) -> Vec<Diagnostic> {
+        let mut errors = self.diagnostics.clone();
+        for Diagnostic { finding, .. } in &mut errors {
+            let is_forbidden = matches!(finding.rule, Concern::Rule(rule) if rule.unsafe_to_execute());
+            if is_forbidden && let Some(settings) = self.specialized(case).why_dead(finding.index) {
+                let with = if settings.is_empty() { "" } else { " with " };
+                finding.explanation += &format!("; this code is dead{with}{}", settings.iter().join(" and "));
+                finding.is_dead = true;
+            }
+        }
+        errors
     }
 }
 
@@ -36,15 +63,28 @@ pub struct Entry {
     pub left_out: Vec<(String, String)>,
 }
 
+impl Entry {
+    /// The broken rules of every build, and then the driver hazards.
+    pub fn diagnostics(&self, case: &Case) -> Vec<Diagnostic> {
+        let rule_checks = || self.builds.iter().filter_map(|(_, rule_check)| rule_check.as_ref());
+        let errors = rule_checks().flat_map(|it| it.errors_in(case));
+        errors.chain(rule_checks().flat_map(|it| it.hazards.clone())).collect()
+    }
+}
+
 pub struct RuleChecker<'a> {
     pub path: &'a Path,
     pub compilers: &'a Compilers,
+    pub format: Option<Format>,
 }
 
 impl RuleChecker<'_> {
     pub fn entries(&self, builds: &Builds, wanted: &[VariableRef]) -> Result<Vec<Entry>> {
         if let Some((source, variant)) = &builds.vertex {
-            self.module(source, variant).context("the vertex shader")?;
+            let is_shared = builds.sources[0].contents == source.contents;
+            let has_defines = is_shared && variant.build.flags.iter().any(|flag| flag.starts_with("-D"));
+            let hint = if has_defines { " (--vertex-flags=-UNAME drops a define that it inherits)" } else { "" };
+            self.module(source, variant).with_context(|| format!("the vertex shader{hint}"))?;
         }
         let all = builds.sources.iter().flat_map(|source| self.entry_points(source, &builds.variants[0])).collect_vec();
         let has_video = |reflection: &Reflection| {
@@ -103,10 +143,10 @@ impl RuleChecker<'_> {
 
     /// Compiles the source. An error when the source is at fault, and `None` when the compiler is.
     fn module(&self, source: &Source, variant: &Variant) -> Result<Option<Module>> {
-        let compiled = self.compilers.compile(&variant.job(source));
-        match &compiled.outcome {
+        let job = variant.job(source);
+        match &self.compilers.compile(&job).outcome {
             CompileOutcome::Module(spirv) => Ok(Some(Module::parse(spirv)?)),
-            CompileOutcome::Rejected => bail!("it does not compile:\n{}", explain(source, &compiled)),
+            CompileOutcome::Rejected => bail!("it does not compile:\n{}", KnownCause::after_log(&job, self.compilers)),
             CompileOutcome::Invalid { reason, .. } if variant.build.kind == CompilerKind::Spirv => {
                 bail!("it is not valid SPIR-V: {reason}")
             }
@@ -115,7 +155,29 @@ impl RuleChecker<'_> {
         }
     }
 
-    pub fn check(&self, source: &Source, variant: &Variant, wanted: &[VariableRef]) -> Result<Option<RuleCheck>> {
+    fn check(&self, source: &Source, variant: &Variant, wanted: &[VariableRef]) -> Result<Option<RuleCheck>> {
+        self.inspect(source, variant, wanted, true)
+    }
+
+    /// Quicker, since the findings get no places in the source. `None` unless there is a module with those images.
+    pub fn try_out(&self, source: &Source, variant: &Variant, wanted: &[VariableRef]) -> Option<RuleCheck> {
+        self.inspect(source, variant, wanted, false).ok().flatten()
+    }
+
+    /// For a build that fails since DXC cannot combine a pair as it is marked, the same build with the pair apart.
+    pub fn uncombined(&self, source: &Source, variant: &Variant, wanted: &[VariableRef]) -> Option<RuleCheck> {
+        let job = variant.job(source);
+        KnownCause::of(&job, self.compilers)?;
+        self.try_out(source, &Variant::new(variant.compiler.clone(), uncombined(&job)?.build), wanted)
+    }
+
+    fn inspect(
+        &self,
+        source: &Source,
+        variant: &Variant,
+        wanted: &[VariableRef],
+        with_places: bool,
+    ) -> Result<Option<RuleCheck>> {
         let Some(module) = self.module(source, variant)? else { return Ok(None) };
         let (job, kind) = (variant.job(source), variant.build.kind);
         // A compiler's only entry point is the one that was asked for, though it may have been renamed.
@@ -123,15 +185,18 @@ impl RuleChecker<'_> {
         let entry = sole.map_or_else(|| module.entry_point(source.stage, source.entry.as_deref()), Ok)?;
         let debug = (kind != CompilerKind::Spirv).then(|| DebugBuilds::new(&job, self.compilers));
         let subject = Subject::new(&module, &entry, debug.as_ref())?;
-        let found = inspect(self.path, std::slice::from_ref(&subject), wanted)?;
-        let version = self.compilers.toolchain().compiler(&variant.compiler).map_or("", |it| &it.program.version);
-        let diagnostics = found.findings.into_iter().map(|finding| Diagnostic {
-            advice: advice(&finding, kind, version, source.language),
-            shader: self.path.display().to_string(),
-            compiler: Some(variant.compiler.clone()),
-            finding,
-        });
-        Ok(Some(RuleCheck { diagnostics: diagnostics.collect(), images: found.images, reflection: subject.reflection }))
+        let subject = if with_places { subject } else { subject.without_places() };
+        let compiler = self.compilers.toolchain().compiler(&variant.compiler).ok().filter(|_| debug.is_some());
+        let origin = Origin { path: self.path, language: source.language, compiler, format: self.format };
+        let found = inspect(&origin, std::slice::from_ref(&subject), wanted)?;
+        let reflection = subject.reflection;
+        Ok(Some(RuleCheck {
+            module,
+            reflection,
+            images: found.images,
+            diagnostics: found.errors,
+            hazards: found.hazards,
+        }))
     }
 }
 

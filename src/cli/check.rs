@@ -10,9 +10,10 @@ use chromacheck_engine::results::{Status, TestResult};
 use chromacheck_engine::run::RunOptions;
 
 use super::Exit;
-use super::args::{ImageArgs, MessageFormat, RunArgs, ShaderArgs};
+use super::args::{DenyArgs, ImageArgs, LogArgs, MessageFormat, RunArgs, ShaderArgs};
 use super::selection::CompilerOptions;
 use crate::check::{self, CheckOptions, OwnFlags, Printer};
+use crate::lint::{Concern, Warning};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -24,6 +25,10 @@ pub struct Args {
     #[arg(long, value_enum, default_value_t, value_name = "FORM")]
     message_format: MessageFormat,
     #[command(flatten)]
+    deny: DenyArgs,
+    #[command(flatten)]
+    logs: LogArgs,
+    #[command(flatten)]
     check: CheckArgs,
     #[command(flatten, next_help_heading = "Running")]
     compilers: CompilerOptions,
@@ -33,7 +38,7 @@ pub struct Args {
 
 #[derive(clap::Args)]
 struct CheckArgs {
-    /// GLSL, HLSL, Slang, or SPIR-V as a binary or as assembly. It is never altered
+    /// GLSL, HLSL, Slang, or SPIR-V as a binary, a C array or assembly. It is never altered
     #[arg(value_name = "SHADER")]
     path: PathBuf,
     /// A YCbCr image; repeat for several [default: the shader's only texture]
@@ -59,7 +64,7 @@ struct CheckArgs {
     /// [default: main]
     #[arg(long, value_name = "NAME", requires = "vertex")]
     vertex_entry: Option<String>,
-    /// Its flags, beyond the shader's defines and includes
+    /// Its flags, beyond the shader's defines and includes. -UNAME drops one of those defines
     #[arg(long, value_name = "FLAGS", requires = "vertex", allow_hyphen_values = true)]
     vertex_flags: Option<String>,
     /// The size of the output [default: the frame's]
@@ -68,8 +73,8 @@ struct CheckArgs {
     /// Write the equivalent case, for `run`
     #[arg(long, value_name = "FILE.yaml")]
     save_case: Option<PathBuf>,
-    /// The compiler's own flags, or its whole command line. The other compilers get its defines, includes, register
-    /// shifts, stage and entry point
+    /// The compiler's own flags, or its whole command line, which also chooses the compiler. Other compilers get its
+    /// defines, includes, register shifts, stage and entry point
     #[arg(last = true)]
     flags: Vec<String>,
     #[command(flatten)]
@@ -97,17 +102,23 @@ impl From<CheckArgs> for CheckOptions {
     }
 }
 
-pub fn run(Args { message_format, check, compilers, run }: Args) -> Result<Exit> {
-    let (check, run) = (CheckOptions::from(check), RunOptions::from(run));
+pub fn run(Args { message_format, deny, logs, check, compilers, run }: Args) -> Result<Exit> {
+    let (check, run) = (CheckOptions::from(check), RunOptions { deny: deny.faults(), ..run.into() });
+    logs.spare(std::slice::from_ref(&check.path))?;
     if let Some((name, _)) = compilers.versions().into_iter().find(|(name, _)| !check.with.contains(name)) {
         bail!("--compiler gives {name}, but --with does not name it");
     }
     let printer = Printer { shader: &check.path, folder: &run.out, format: message_format.into() };
-    let results = check::check(&check, &run, &compilers.toolchain()?, &printer)?;
+    let checked = check::check(&check, &run, &compilers.toolchain()?, &printer);
+    let (results, diagnostics) = checked.inspect_err(|error| drop(logs.write(&[], &[format!("{error:#}")])))?;
+    logs.write(&diagnostics, &[])?;
     println!("Results are in {}", run.out.display());
     let all = || results.results.iter();
     let is_undone = |result: &TestResult| result.status == Status::Error && !result.is_inconclusive();
-    if all().any(|result| !is_undone(result) && result.baseline_outcome().fails_the_run()) {
+    let has_hazard = diagnostics.iter().any(|it| matches!(it.finding.rule, Concern::Hazard(_)));
+    let is_denied = (has_hazard && deny.refuses(Warning::DriverHazard))
+        || (deny.is_bare() && all().any(|result| result.status == Status::Warn));
+    if is_denied || all().any(|result| !is_undone(result) && result.baseline_outcome().fails_the_run()) {
         return Ok(Exit::Unexpected);
     }
     ensure!(!all().any(is_undone), "the check could not be carried out");

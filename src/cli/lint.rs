@@ -5,24 +5,24 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 use itertools::Itertools;
 
 use chromacheck_compilers::toolchain::CompilerOverride;
 use chromacheck_core::model::VariableRef;
 
 use super::Exit;
-use super::args::{MessageFormat, ShaderArgs};
-use crate::lint::{Diagnostic, DiagnosticFormat, LintOutcome, Linter, Report};
+use super::args::{DenyArgs, LogArgs, MessageFormat, ShaderArgs};
+use crate::lint::{BuildLine, Concern, Diagnostic, DiagnosticFormat, Inspection, LintOutcome, Linter, Report, Warning};
 use crate::output::stdout;
-use crate::report::sarif;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   chromacheck lint player.hlsl --ycbcr video --with dxc -- -T ps_6_0 -E PSMain
+  chromacheck lint player.frag --deny driver-hazard -- glslangValidator -V player.frag -o player.spv
   chromacheck lint build/*.spv --ycbcr 0:1 --sarif lint.sarif")]
 pub struct Args {
-    /// GLSL, HLSL, Slang, or SPIR-V as a binary or as assembly
+    /// GLSL, HLSL, Slang, or SPIR-V as a binary, a C array or assembly
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// A YCbCr image; repeat for several [default: the shader's only texture]
@@ -39,27 +39,27 @@ pub struct Args {
     /// How findings are printed
     #[arg(long, alias = "message-format", value_enum, default_value_t)]
     format: MessageFormat,
-    /// Also write the findings as SARIF 2.1.0
-    #[arg(long, value_name = "FILE")]
-    sarif: Option<PathBuf>,
+    #[command(flatten)]
+    deny: DenyArgs,
+    #[command(flatten)]
+    logs: LogArgs,
     /// How long a compiler may take
     #[arg(long, value_name = "SECONDS", default_value = "120", value_parser = super::args::seconds)]
     timeout: Duration,
-    /// The compiler's own flags, passed as written
+    /// The compiler's own flags, or its whole command line, which also chooses the compiler
     #[arg(last = true)]
     flags: Vec<String>,
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    if let Some(log) = args.sarif.as_ref().and_then(|log| log.canonicalize().ok()) {
-        let is_input = args.files.iter().any(|file| file.canonicalize().is_ok_and(|file| file == log));
-        ensure!(!is_input, "--sarif would overwrite the shader {}", log.display());
-    }
+    args.logs.spare(&args.files)?;
+    ensure!(args.deny.is_bare() || args.deny.faults().is_empty(), "lint draws no picture, so it has no fault to deny");
+    let line = BuildLine::parse(&args.flags, &args.files.iter().map(PathBuf::as_path).collect_vec())?;
     let linter = Linter {
         shader: &args.shader.into(),
         ycbcr: &args.ycbcr,
         with: &args.with,
-        flags: &args.flags,
+        line: &line,
         overrides: &args.compilers,
         timeout: args.timeout,
         tools: OnceCell::new(),
@@ -72,11 +72,8 @@ pub fn run(args: Args) -> Result<Exit> {
             tally.show(&subject, outcome, args.format.into())?;
         }
     }
-    if let Some(path) = &args.sarif {
-        let log = sarif(&tally.diagnostics, &tally.errors);
-        std::fs::write(path, log).with_context(|| format!("cannot write {}", path.display()))?;
-    }
-    tally.conclude()
+    args.logs.write(&tally.diagnostics, &tally.errors)?;
+    tally.conclude(&args.deny)
 }
 
 #[derive(Default)]
@@ -88,7 +85,8 @@ struct Tally {
 impl Tally {
     fn show(&mut self, subject: &str, outcome: LintOutcome, format: DiagnosticFormat) -> Result<()> {
         match outcome {
-            LintOutcome::Checked { entries, images, diagnostics } => {
+            LintOutcome::Checked(Inspection { entries, images, errors, hazards }) => {
+                let diagnostics = [errors, hazards].concat();
                 let images = images.iter().join("; ");
                 writeln!(stdout(), "{subject}: in {}, YCbCr is {images}", entries.iter().join(", "))?;
                 for diagnostic in &diagnostics {
@@ -109,16 +107,21 @@ impl Tally {
         Ok(())
     }
 
-    fn conclude(self) -> Result<Exit> {
-        let findings = match self.diagnostics.len() {
-            0 => "no findings".to_owned(),
-            1 => "1 finding".to_owned(),
-            count => format!("{count} findings"),
+    fn conclude(self, deny: &DenyArgs) -> Result<Exit> {
+        let broken = self.diagnostics.iter().filter(|it| matches!(it.finding.rule, Concern::Rule(_))).count();
+        let hazards = self.diagnostics.len() - broken;
+        let counted = |count, noun| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
+        let findings = match (broken, hazards) {
+            (0, 0) => "no findings".to_owned(),
+            (0, _) => format!("no rule is broken; {}", counted(hazards, "warning")),
+            (_, 0) => counted(broken, "finding"),
+            _ => format!("{} and {}", counted(broken, "finding"), counted(hazards, "warning")),
         };
         if !self.errors.is_empty() {
             bail!("not everything could be checked ({findings} in the rest)");
         }
         writeln!(stdout(), "{findings}")?;
-        Ok(if self.diagnostics.is_empty() { Exit::AsExpected } else { Exit::Unexpected })
+        let is_denied = hazards > 0 && deny.refuses(Warning::DriverHazard);
+        Ok(if broken > 0 || is_denied { Exit::Unexpected } else { Exit::AsExpected })
     }
 }

@@ -6,6 +6,7 @@ use anyhow::{Result, bail, ensure};
 
 use chromacheck_engine::results::{Results, Status};
 use chromacheck_engine::run::{self, RunOptions, Work};
+use chromacheck_oracle::reference::Fault;
 
 use super::Exit;
 use super::args::RunArgs;
@@ -25,12 +26,15 @@ pub struct Args {
     /// Also show every hazard and known fault, with its pictures
     #[arg(short, long)]
     verbose: bool,
+    /// Fail the run on this fault even where a case declares a hazard or a baseline has it
+    #[arg(long, value_name = "FAULT", value_delimiter = ',')]
+    deny: Vec<Fault>,
     #[command(flatten)]
     options: RunArgs,
 }
 
-pub fn run(Args { selection, verbose, options }: Args) -> Result<Exit> {
-    let options = RunOptions::from(options);
+pub fn run(Args { selection, verbose, deny, options }: Args) -> Result<Exit> {
+    let options = RunOptions { deny, ..options.into() };
     let toolchain = &selection.compilers.toolchain()?;
     let suite = &selection.suite(toolchain)?;
     let tests = &selection.matching(suite);

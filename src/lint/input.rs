@@ -3,13 +3,13 @@
 use std::path::Path;
 use std::sync::LazyLock;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, bail, ensure};
 use itertools::Itertools;
 use regex::Regex;
 
 use chromacheck_compilers::{CompilerKind, Source, after, dxc_profile, stage_and_entry};
 use chromacheck_core::model::words::Word;
-use chromacheck_core::model::{Blob, Language, Stage, spirv_words, text};
+use chromacheck_core::model::{Blob, Language, Stage, spirv_array, spirv_words, text};
 
 use super::scan::without_comments;
 
@@ -27,8 +27,11 @@ impl ShaderOptions {
         let bytes = text::read_bytes(path, text::MAX_TEXT_BYTES)?;
         ensure!(!bytes.is_empty(), "the file is empty");
         let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        let language = self.language.or_else(|| language(&name, &bytes, flags));
-        let language = language.context("cannot tell its language from its name; give --language")?;
+        let Some(language) = self.language.or_else(|| language(&name, &bytes, flags)) else {
+            bail!(
+                Language::refusal_of_file(&name).unwrap_or("cannot tell its language from its name; give --language")
+            );
+        };
         let code = if language == Language::Spirv { String::new() } else { text::decode(&bytes) };
         let plain = without_comments(&code);
         let readings: Vec<_> = CompilerKind::ALL.iter().map(|&kind| stage_and_entry(kind, flags)).collect();
@@ -39,7 +42,11 @@ impl ShaderOptions {
                 .or_else(|| Stage::of_file(&name))
                 .unwrap_or(Stage::Fragment),
             entry: self.entry.clone(),
-            contents: Blob::new(if language == Language::Spirv { bytes } else { code.into_bytes() }),
+            contents: Blob::new(if language == Language::Spirv {
+                spirv_array::unwrapped(bytes)?
+            } else {
+                code.into_bytes()
+            }),
             folder: std::path::absolute(path)?.parent().map(Path::to_owned),
             working_folder: Some(std::env::current_dir()?),
             embedded: Vec::new(),
@@ -64,7 +71,7 @@ impl ShaderOptions {
 }
 
 fn language(name: &str, bytes: &[u8], flags: &[String]) -> Option<Language> {
-    if spirv_words::is_binary(bytes) {
+    if spirv_words::is_binary(bytes) || Language::of_file(name).is_none() && spirv_array::is_in(bytes) {
         return Some(Language::Spirv);
     }
     // glslang's `-D` alone means HLSL; followed by a word it is DXC's way to define one.

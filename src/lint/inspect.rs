@@ -1,14 +1,19 @@
 //! The findings of one build of a shader file: over all of its entry points, and with places in the source.
 
+use std::hash::Hash;
 use std::path::Path;
 
 use anyhow::{Result, bail};
 use itertools::Itertools;
 
-use chromacheck_compilers::DebugBuilds;
-use chromacheck_core::model::VariableRef;
-use chromacheck_spirv::{self as spirv, EntryPoint, Finding, Module, Reflection, YcbcrImage};
+use chromacheck_compilers::toolchain::InstalledCompiler;
+use chromacheck_compilers::{CompilerKind, DebugBuilds, advice};
+use chromacheck_core::frame::Format;
+use chromacheck_core::model::{Language, VariableRef};
+use chromacheck_spirv::{self as spirv, Construct, EntryPoint, Finding, Module, Reflection, YcbcrImage};
 
+use super::diagnostic::{Concern, Diagnostic};
+use super::driver_hazards::DriverHazard;
 use super::place::SourceFiles;
 
 /// An entry point to inspect.
@@ -27,16 +32,77 @@ impl<'a> Subject<'a> {
         }
         Ok(Self { module, reflection, debug })
     }
+
+    /// Spares the debug builds that finding places in the source would take.
+    pub fn without_places(self) -> Self {
+        Self { debug: None, ..self }
+    }
+
+    fn find<R: Copy + Eq + Hash>(
+        &self,
+        find: impl Fn(&Module, &Reflection, &[YcbcrImage]) -> Vec<Finding<R>>,
+        images: &[YcbcrImage],
+        path: &Path,
+    ) -> Vec<Finding<R>> {
+        let mut findings = find(self.module, &self.reflection, images);
+        if let Some(debug) = self.debug.filter(|_| !findings.is_empty()) {
+            debug.locate(&mut findings, &self.reflection, images, &find);
+            let files = SourceFiles::of(path, debug.job);
+            findings.iter_mut().for_each(|finding| finding.location = files.place(finding));
+        }
+        findings
+    }
+}
+
+/// Where the modules under inspection come from.
+pub struct Origin<'a> {
+    /// The shader's file as the user gave it.
+    pub path: &'a Path,
+    pub language: Language,
+    /// `None` for precompiled SPIR-V.
+    pub compiler: Option<&'a InstalledCompiler>,
+    /// The frame's format, where it is known.
+    pub format: Option<Format>,
+}
+
+impl Origin<'_> {
+    /// The compiler's name and version.
+    pub fn title(&self) -> Option<String> {
+        self.compiler.map(|compiler| format!("{} {}", compiler.name, compiler.program.version))
+    }
+
+    fn error(&self, finding: Finding) -> Diagnostic {
+        let (kind, version) = self.compiler.map_or((CompilerKind::Spirv, ""), |it| (it.kind, &it.program.version));
+        let (advice, concern) = (advice(&finding, kind, version, self.language), Concern::Rule(finding.rule));
+        self.diagnostic(finding.with_rule(concern), advice)
+    }
+
+    fn warnings(&self, finding: Finding<Construct>) -> impl Iterator<Item = Diagnostic> {
+        let construct = finding.rule;
+        DriverHazard::all_for(self.format).filter(move |hazard| hazard.construct == construct).map(move |hazard| {
+            let explanation =
+                format!("{}; that breaks no YCbCr rule, but {}", finding.explanation, hazard.consequence());
+            let finding = Finding { explanation, ..finding.clone() };
+            self.diagnostic(finding.with_rule(Concern::Hazard(hazard)), hazard.workaround.clone())
+        })
+    }
+
+    fn diagnostic(&self, finding: Finding<Concern>, advice: String) -> Diagnostic {
+        Diagnostic { finding, shader: self.path.display().to_string(), compiler: self.title(), advice }
+    }
 }
 
 pub struct Inspection {
     pub entries: Vec<EntryPoint>,
     pub images: Vec<YcbcrImage>,
-    pub findings: Vec<Finding>,
+    /// The broken rules.
+    pub errors: Vec<Diagnostic>,
+    /// The known faults of drivers that the code runs into.
+    pub hazards: Vec<Diagnostic>,
 }
 
-/// `path` is the shader's file as the user gave it. With nothing `wanted`, the image is the only texture.
-pub fn inspect(path: &Path, subjects: &[Subject], wanted: &[VariableRef]) -> Result<Inspection> {
+/// With nothing `wanted`, the image is the only texture.
+pub fn inspect(origin: &Origin, subjects: &[Subject], wanted: &[VariableRef]) -> Result<Inspection> {
     let mut images = vec![Vec::new(); subjects.len()];
     let references = wanted.iter().map(Some).chain(wanted.is_empty().then_some(None));
     for reference in references {
@@ -44,23 +110,23 @@ pub fn inspect(path: &Path, subjects: &[Subject], wanted: &[VariableRef]) -> Res
             images[index].push(image);
         }
     }
-    let mut findings = Vec::new();
-    for (Subject { module, reflection, debug }, images) in subjects.iter().zip(&images) {
-        let mut own = spirv::check(module, reflection, images);
-        if let Some(debug) = debug {
-            debug.locate(&mut own, reflection, images);
-            let files = SourceFiles::of(path, debug.job);
-            own.iter_mut().for_each(|finding| finding.location = files.place(finding));
-        }
-        findings.extend(own);
+    let risky = DriverHazard::all_for(origin.format).map(|hazard| hazard.construct).unique().collect_vec();
+    let constructs = |module: &_, reflection: &_, images: &_| spirv::constructs(module, reflection, images, &risky);
+    let (mut errors, mut hazards) = (Vec::new(), Vec::new());
+    for (subject, images) in subjects.iter().zip(&images) {
+        errors.extend(subject.find(spirv::check, images, origin.path).into_iter().map(|it| origin.error(it)));
+        hazards.extend(subject.find(constructs, images, origin.path).into_iter().flat_map(|it| origin.warnings(it)));
     }
     // Entry points share declarations and functions, and an unrolled loop repeats its body.
-    let identity = |it: &Finding| (it.rule, it.explanation.clone(), it.location.clone().ok_or(it.index));
+    let identity = |Diagnostic { finding: it, .. }: &Diagnostic| {
+        (it.rule, it.explanation.clone(), it.location.clone().ok_or(it.index))
+    };
     let images = images.into_iter().flatten().sorted_by_key(|video| (video.image.slot, !video.image.used));
     Ok(Inspection {
         entries: subjects.iter().map(|subject| subject.reflection.entry.clone()).collect(),
         images: images.unique_by(|video| video.image.slot).collect(),
-        findings: findings.into_iter().unique_by(identity).collect(),
+        errors: errors.into_iter().unique_by(identity).collect(),
+        hazards: hazards.into_iter().unique_by(identity).collect(),
     })
 }
 

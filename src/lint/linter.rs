@@ -7,23 +7,22 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use itertools::Itertools;
 
-use chromacheck_compilers::toolchain::{CompilerOverride, InstalledCompiler, Origin, Toolchain};
-use chromacheck_compilers::{
-    Build, CompileJob, CompileOutcome, CompilerKind, Compilers, DebugBuilds, Source, advice, explain,
-};
+use chromacheck_compilers::toolchain::{self, CompilerOverride, InstalledCompiler, Toolchain};
+use chromacheck_compilers::{Build, CompileJob, CompileOutcome, CompilerKind, Compilers, DebugBuilds, Source, explain};
 use chromacheck_core::model::{Language, VariableRef};
-use chromacheck_spirv::{EntryPoint, Module, YcbcrImage};
+use chromacheck_spirv::Module;
 
-use super::diagnostic::Diagnostic;
+use super::build_line::BuildLine;
+use super::compile_failure::KnownCause;
 use super::input::ShaderOptions;
-use super::inspect::{Subject, inspect};
+use super::inspect::{Inspection, Origin, Subject, inspect};
 
 pub struct Linter<'a> {
     pub shader: &'a ShaderOptions,
     pub ycbcr: &'a [VariableRef],
-    /// The compilers by name. With none, every one that takes the language.
+    /// The compilers by name. With none, the one that `line` runs, or else every one that takes the language.
     pub with: &'a [String],
-    pub flags: &'a [String],
+    pub line: &'a BuildLine,
     pub overrides: &'a [CompilerOverride],
     pub timeout: Duration,
     /// The toolchain is discovered when first needed, since a SPIR-V binary needs none.
@@ -38,11 +37,7 @@ pub struct Report {
 }
 
 pub enum LintOutcome {
-    Checked {
-        entries: Vec<EntryPoint>,
-        images: Vec<YcbcrImage>,
-        diagnostics: Vec<Diagnostic>,
-    },
+    Checked(Inspection),
     /// A compiler that the user did not ask for does not take this source, and another does.
     Refused(String),
     Failed(anyhow::Error),
@@ -50,19 +45,26 @@ pub enum LintOutcome {
 
 impl Linter<'_> {
     pub fn lint(&self, path: &Path) -> Result<Vec<Report>> {
-        let sources = self.shader.sources(path, self.flags)?;
-        let source = &sources[0];
-        if CompilerKind::Spirv.takes(source.language) {
-            let outcome = self.check(path, source.language, None, &self.ready(source)?, &[None])?;
+        let sources = self.shader.sources(path, &self.line.flags)?;
+        let language = sources[0].language;
+        if CompilerKind::Spirv.takes(language) {
+            let outcome = self.check(
+                &Origin { path, language, compiler: None, format: None },
+                &self.ready(&sources[0])?,
+                &[None],
+            )?;
             return Ok(vec![Report { compiler: None, outcome }]);
         }
-        let report = |compiler| Report {
-            compiler: Some(title(compiler)),
-            outcome: self.compile_and_check(path, &sources, compiler).unwrap_or_else(LintOutcome::Failed),
+        let report = |compiler| {
+            let origin = Origin { path, language, compiler: Some(compiler), format: None };
+            let outcome = self.compile_and_check(&origin, &sources, compiler).unwrap_or_else(LintOutcome::Failed);
+            Report { compiler: origin.title(), outcome }
         };
-        let mut reports =
-            compilers_for(&self.tools()?.0, self.with, source.language)?.into_iter().map(report).collect_vec();
-        if !self.with.is_empty() || reports.iter().all(|report| matches!(report.outcome, LintOutcome::Refused(_))) {
+        let (toolchain, _) = self.tools()?;
+        let own = Vec::from_iter(self.line.compiler(toolchain, language));
+        let with = if self.with.is_empty() { &own } else { self.with };
+        let mut reports = compilers_for(toolchain, with, language)?.into_iter().map(report).collect_vec();
+        if !with.is_empty() || reports.iter().all(|report| matches!(report.outcome, LintOutcome::Refused(_))) {
             for report in &mut reports {
                 if let LintOutcome::Refused(log) = &report.outcome {
                     report.outcome = LintOutcome::Failed(anyhow!("it does not compile:\n{log}"));
@@ -82,7 +84,11 @@ impl Linter<'_> {
     }
 
     fn job(&self, source: &Source, kind: CompilerKind, compiler: &str) -> CompileJob {
-        let flags = self.flags.to_vec();
+        let flags = match self.line.program {
+            Some(_) if kind == CompilerKind::Spirv => Vec::new(),
+            Some(program) if program != kind => self.line.carried_to(kind, source.language),
+            _ => self.line.flags_for(kind),
+        };
         let build = Build::plain(kind, flags);
         CompileJob { source: source.clone(), build, compiler: compiler.to_owned() }
     }
@@ -101,13 +107,18 @@ impl Linter<'_> {
         }
     }
 
-    fn compile_and_check(&self, path: &Path, sources: &[Source], compiler: &InstalledCompiler) -> Result<LintOutcome> {
+    fn compile_and_check(
+        &self,
+        origin: &Origin,
+        sources: &[Source],
+        compiler: &InstalledCompiler,
+    ) -> Result<LintOutcome> {
         let (_, compilers) = self.tools()?;
         let jobs = sources.iter().map(|source| self.job(source, compiler.kind, &compiler.name)).collect_vec();
         let mut modules = Vec::new();
         for job in &jobs {
             let compiled = compilers.compile(job);
-            let log = || explain(&job.source, &compiled);
+            let log = || KnownCause::after_log(job, compilers);
             match &compiled.outcome {
                 CompileOutcome::Module(spirv) => modules.push(Module::parse(spirv)?),
                 CompileOutcome::Rejected | CompileOutcome::Unsupported(_) => return Ok(LintOutcome::Refused(log())),
@@ -115,35 +126,20 @@ impl Linter<'_> {
             }
         }
         let debug = jobs.iter().map(|job| Some(DebugBuilds::new(job, compilers))).collect_vec();
-        self.check(path, sources[0].language, Some(compiler), &modules, &debug)
+        self.check(origin, &modules, &debug)
     }
 
-    fn check(
-        &self,
-        path: &Path,
-        language: Language,
-        compiler: Option<&InstalledCompiler>,
-        modules: &[Module],
-        debug: &[Option<DebugBuilds>],
-    ) -> Result<LintOutcome> {
+    fn check(&self, origin: &Origin, modules: &[Module], debug: &[Option<DebugBuilds>]) -> Result<LintOutcome> {
         let (stage, name) = (self.shader.stage, self.shader.entry.as_deref());
         let mut subjects = Vec::new();
         for (module, debug) in modules.iter().zip(debug) {
             // A compiler's only entry point is the one that was asked for, though it may have been renamed.
-            let sole = module.entry_points(None, None).ok().filter(|all| compiler.is_some() && all.len() == 1);
+            let sole = module.entry_points(None, None).ok().filter(|all| origin.compiler.is_some() && all.len() == 1);
             for entry in sole.map_or_else(|| module.entry_points(stage, name), Ok)? {
                 subjects.push(Subject::new(module, &entry, debug.as_ref()).with_context(|| entry.to_string())?);
             }
         }
-        let found = inspect(path, &subjects, self.ycbcr)?;
-        let (kind, version) = compiler.map_or((CompilerKind::Spirv, ""), |it| (it.kind, &it.program.version));
-        let diagnostics = found.findings.into_iter().map(|finding| Diagnostic {
-            advice: advice(&finding, kind, version, language),
-            shader: path.display().to_string(),
-            compiler: compiler.map(title),
-            finding,
-        });
-        Ok(LintOutcome::Checked { entries: found.entries, images: found.images, diagnostics: diagnostics.collect() })
+        Ok(LintOutcome::Checked(inspect(origin, &subjects, self.ycbcr)?))
     }
 }
 
@@ -155,7 +151,8 @@ pub fn compilers_for<'a>(
 ) -> Result<Vec<&'a InstalledCompiler>> {
     if with.is_empty() {
         // Other versions are installed for comparing and bisecting, perhaps by the dozen.
-        let usual = |it: &&InstalledCompiler| !it.name.contains('@') || it.program.origin == Origin::Override;
+        let usual =
+            |it: &&InstalledCompiler| !it.name.contains('@') || it.program.origin == toolchain::Origin::Override;
         let all = toolchain.compilers().iter().filter(usual).filter(|it| it.kind.takes(language)).collect_vec();
         ensure!(!all.is_empty(), "no compiler for {language} was found: run `chromacheck setup`, or pass --compiler");
         return Ok(all);
@@ -165,8 +162,4 @@ pub fn compilers_for<'a>(
     let able = able.unique_by(|compiler| &compiler.name).collect_vec();
     ensure!(!able.is_empty(), "{} cannot compile {language}", with.join(" and "));
     Ok(able)
-}
-
-fn title(compiler: &InstalledCompiler) -> String {
-    format!("{} {}", compiler.name, compiler.program.version)
 }

@@ -1,14 +1,22 @@
-//! Checks a shader file against the YCbCr rules, and reports each finding with its line and a fix.
+//! Checks a shader file against the YCbCr rules and known driver faults, and reports each finding with its line and a fix.
 
+mod bindings;
+mod build_line;
+mod compile_failure;
 mod diagnostic;
+mod driver_hazards;
 mod input;
 mod inspect;
 mod linter;
 mod place;
 mod scan;
 
-pub use diagnostic::{Diagnostic, DiagnosticFormat};
+pub use bindings::{BindingFault, binding_faults};
+pub use build_line::BuildLine;
+pub use compile_failure::{KnownCause, code_of, uncombined};
+pub use diagnostic::{Concern, Diagnostic, DiagnosticFormat, Warning};
+pub use driver_hazards::DRIVER_HAZARDS;
 pub use input::ShaderOptions;
-pub use inspect::{Subject, inspect};
+pub use inspect::{Inspection, Origin, Subject, inspect};
 pub use linter::{LintOutcome, Linter, Report, compilers_for};
 pub use scan::without_comments;

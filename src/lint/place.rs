@@ -40,7 +40,7 @@ impl<'a> SourceFiles<'a> {
         Self { job, files: [shader].into_iter().chain(included).collect() }
     }
 
-    pub fn place(&self, finding: &Finding) -> Option<Location> {
+    pub fn place<R>(&self, finding: &Finding<R>) -> Option<Location> {
         let hint = finding.location.as_ref().and_then(|location| Some((self.file(&location.file)?, location)));
         if finding.op == Some(chromacheck_spirv::Op::Variable) {
             // Compilers often misplace declarations, so their location only chooses among those found in the text.

@@ -5,6 +5,8 @@ use std::sync::LazyLock;
 use itertools::Itertools;
 use regex::{Captures, Regex};
 
+use chromacheck_core::model::Slot;
+
 /// The same text with each byte of a comment turned into a space, so that offsets and lines stay as they were.
 pub fn without_comments(code: &str) -> String {
     static COMMENT: LazyLock<Regex> = LazyLock::new(|| Regex::new(r#""[^"\n]*"|(//[^\n]*|(?s:/\*.*?\*/))"#).unwrap());
@@ -35,6 +37,17 @@ pub fn declarations(code: &str, compiled_name: &str) -> Vec<(u32, u32)> {
         (before.matches('\n').count() as u32 + 1, before[line_start..].chars().count() as u32 + 1)
     };
     fits.min_set_by_key(|(name_match, _)| *name_match).into_iter().map(position).collect()
+}
+
+/// A resource's first `register(...)`, such as `t3`, and the binding that it stands for.
+pub fn register(code: &str, compiled_name: &str) -> Option<(String, Slot)> {
+    static REGISTER: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(\w+)\s*(?:\[\w*\]\s*)?:\s*register\s*\(\s*([btsu](\d+))\s*(?:,\s*space(\d+))?").unwrap()
+    });
+    let found =
+        REGISTER.captures_iter(code).find(|it| chromacheck_spirv::name_match(compiled_name, &it[1]).is_some())?;
+    let set = found.get(4).map_or(Some(0), |space| space.as_str().parse().ok())?;
+    Some((found[2].to_owned(), Slot { set, binding: found[3].parse().ok()? }))
 }
 
 /// The column of a variable on a line, or else of the line's first word.

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use chromacheck_core::model::words::Word;
 use chromacheck_spirv::Rule;
 
-use crate::lint::Diagnostic;
+use crate::lint::{Concern, DRIVER_HAZARDS, Diagnostic};
 
 /// `errors` are what kept shaders from being checked, so that an empty log is not taken for a clean one.
 pub fn sarif(diagnostics: &[Diagnostic], errors: &[String]) -> String {
@@ -20,7 +20,7 @@ pub fn sarif(diagnostics: &[Diagnostic], errors: &[String]) -> String {
             "tool": {"driver": {
                 "name": "chromacheck",
                 "version": env!("CARGO_PKG_VERSION"),
-                "rules": Rule::ALL.iter().copied().map(rule).collect_vec(),
+                "rules": concerns().map(rule).collect_vec(),
             }},
             "invocations": [{
                 "executionSuccessful": errors.is_empty(),
@@ -33,29 +33,50 @@ pub fn sarif(diagnostics: &[Diagnostic], errors: &[String]) -> String {
     format!("{log:#}\n")
 }
 
-fn rule(rule: Rule) -> Value {
-    json!({
-        "id": rule.vuid(),
-        "name": format!("{rule:?}"),
-        "shortDescription": {"text": rule.summary()},
-        "helpUri": format!("https://docs.vulkan.org/spec/latest/appendices/spirvenv.html#{rule}"),
-        "defaultConfiguration": {"level": "error"},
-    })
+fn concerns() -> impl Iterator<Item = Concern> {
+    Rule::ALL.iter().copied().map(Concern::Rule).chain(DRIVER_HAZARDS.iter().map(Concern::Hazard))
+}
+
+fn id(concern: Concern) -> String {
+    match concern {
+        Concern::Rule(_) => concern.to_string(),
+        Concern::Hazard(hazard) => format!("{concern}/{}", hazard.id),
+    }
+}
+
+fn rule(concern: Concern) -> Value {
+    let mut entry = match concern {
+        Concern::Rule(rule) => json!({
+            "name": format!("{rule:?}"),
+            "shortDescription": {"text": rule.summary()},
+            "helpUri": format!("https://docs.vulkan.org/spec/latest/appendices/spirvenv.html#{rule}"),
+        }),
+        Concern::Hazard(hazard) => json!({
+            "shortDescription": {"text": format!("{}: {}", hazard.construct, hazard.consequence())},
+            "help": {"text": hazard.workaround},
+            "properties": {"driver": hazard.driver, "versions": hazard.versions},
+        }),
+    };
+    entry["id"] = id(concern).into();
+    entry["defaultConfiguration"] = json!({"level": concern.severity()});
+    entry
 }
 
 fn result(diagnostic: &Diagnostic) -> Value {
     let Diagnostic { finding, compiler, advice, .. } = diagnostic;
-    let mut place = json!({"artifactLocation": {"uri": uri(diagnostic.file())}});
-    if let Some(location) = &finding.location {
-        place["region"] = json!({"startLine": location.line, "startColumn": location.column.unwrap_or(1)});
-    }
+    // GitHub's code scanning requires a region, so a finding with no line is put at the start of its file.
+    let (line, column) = finding.location.as_ref().map_or((1, 1), |it| (it.line, it.column.unwrap_or(1)));
+    let place = json!({
+        "artifactLocation": {"uri": uri(diagnostic.file())},
+        "region": {"startLine": line, "startColumn": column},
+    });
     let built = compiler.as_ref().map(|compiler| format!("With {compiler}, ")).unwrap_or_default();
     // In a message, square brackets make links.
     let text = format!("{built}{}. {advice}", finding.explanation).replace('[', r"\[").replace(']', r"\]");
     json!({
-        "ruleId": finding.rule.vuid(),
-        "ruleIndex": Rule::ALL.iter().position(|rule| *rule == finding.rule),
-        "level": "error",
+        "ruleId": id(finding.rule),
+        "ruleIndex": concerns().position(|concern| concern == finding.rule),
+        "level": finding.rule.severity(),
         "message": {"text": text},
         "locations": [{
             "physicalLocation": place,

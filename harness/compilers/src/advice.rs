@@ -5,7 +5,7 @@ use chromacheck_spirv::{Finding, Op, Rule};
 
 use crate::kind::CompilerKind;
 
-/// One or two sentences. `version` is the compiler's own, and may be unknown.
+/// A few sentences. `version` is the compiler's own, and may be unknown.
 pub fn advice(finding: &Finding, kind: CompilerKind, version: &str, language: Language) -> String {
     let image = &finding.image;
     let dialect = match language {
@@ -21,7 +21,10 @@ pub fn advice(finding: &Finding, kind: CompilerKind, version: &str, language: La
         (Rule::SeparateImage, _) if language == Language::Glsl => {
             format!("Declare `{image}` as a `sampler2D`, and pass it to `texture` as it is.")
         }
-        (Rule::SeparateSampler | Rule::SeparateImage, _) => kind.compiler().combining_advice(finding, version),
+        (Rule::SeparateSampler | Rule::SeparateImage, _) => {
+            let caveat = deprecation(kind, language).map(|note| format!(" But {note}.")).unwrap_or_default();
+            kind.compiler().combining_advice(finding, version) + &caveat
+        }
         (Rule::NonConstantIndex, _) => format!(
             "Select `{image}` with a literal or a specialization constant, in a `switch` with one sample in each case if \
              need be.{}",
@@ -41,6 +44,13 @@ pub fn advice(finding: &Finding, kind: CompilerKind, version: &str, language: La
             )
         }
     }
+}
+
+/// What to tell whoever is pointed to this compiler for this language.
+pub fn deprecation(kind: CompilerKind, language: Language) -> Option<&'static str> {
+    // The compilers that can be built without HLSL are those that have glslang's front end for it.
+    (language == Language::Hlsl && kind.compiler().may_lack_hlsl())
+        .then_some("glslang's HLSL front end, which shaderc uses too, is deprecated since 16.3.0 and will be removed")
 }
 
 struct Dialect {

@@ -146,8 +146,8 @@ pub trait Compiler: Sync {
         None
     }
 
-    /// Whether a byte-order mark in an included file is an error to it.
-    fn rejects_byte_order_marks(&self) -> bool {
+    /// Whether it refuses an included file for its encoding, and so is given a copy in plain UTF-8, as of the source.
+    fn rejects_encoding_of(&self, _included: &[u8]) -> bool {
         false
     }
 

@@ -3,12 +3,13 @@
 //! Debug flags can change the code, so a debug build supplies only positions and names, never findings.
 
 use std::cell::OnceCell;
+use std::hash::Hash;
 use std::sync::Arc;
 
 use itertools::Itertools;
 
 use chromacheck_core::model::VariableRef;
-use chromacheck_spirv::{self as spirv, Finding, Module, Reflection, YcbcrImage};
+use chromacheck_spirv::{Finding, Module, Reflection, YcbcrImage};
 
 use crate::{CompileJob, CompileOutcome, Compiled, Compilers};
 
@@ -62,20 +63,26 @@ impl<'a> DebugBuilds<'a> {
     }
 
     /// Fills in the locations that the findings lack, as far as the debug builds tell.
-    pub fn locate(&self, findings: &mut [Finding], reflection: &Reflection, images: &[YcbcrImage]) {
+    pub fn locate<R: Copy + Eq + Hash>(
+        &self,
+        findings: &mut [Finding<R>],
+        reflection: &Reflection,
+        images: &[YcbcrImage],
+        find: &impl Fn(&Module, &Reflection, &[YcbcrImage]) -> Vec<Finding<R>>,
+    ) {
         let mut debug_builds = self.debug_builds(reflection);
         while findings.iter().any(|finding| finding.location.is_none())
             && let Some((module, debug_build)) = debug_builds.next()
         {
             let same = |video: &YcbcrImage| debug_build.resolve(Some(&VariableRef::Slot(video.image.slot))).ok();
-            lend(&spirv::check(module, &debug_build, &images.iter().filter_map(same).collect_vec()), findings);
+            lend(&find(module, &debug_build, &images.iter().filter_map(same).collect_vec()), findings);
         }
     }
 }
 
 /// Copies locations between findings of one kind, in order. If the counts differ, only when all locations agree.
-fn lend(from: &[Finding], to: &mut [Finding]) {
-    let kind = |finding: &Finding| (finding.rule, finding.variable.clone(), finding.op);
+fn lend<R: Copy + Eq + Hash>(from: &[Finding<R>], to: &mut [Finding<R>]) {
+    let kind = |finding: &Finding<R>| (finding.rule, finding.variable.clone(), finding.op);
     let places = from.iter().map(|finding| (kind(finding), &finding.location)).into_group_map();
     for (kind, group) in to.iter_mut().into_group_map_by(|finding| kind(finding)) {
         let Some(places) = places.get(&kind).filter(|it| it.len() == group.len() || it.iter().all_equal()) else {

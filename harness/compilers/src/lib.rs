@@ -30,7 +30,7 @@ pub mod toolchain;
 mod version;
 mod workspace;
 
-pub use advice::advice;
+pub use advice::{advice, deprecation};
 pub use alternatives::{alternatives, may_change_meaning};
 pub use chromacheck_process::Reuse;
 pub use compiler::Compiler;

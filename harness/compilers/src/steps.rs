@@ -1,5 +1,6 @@
 //! The steps of one job: compile, validate, and perhaps optimise and validate again.
 
+use std::borrow::Cow;
 use std::path::PathBuf;
 use std::sync::LazyLock;
 
@@ -67,8 +68,7 @@ impl<'a> Steps<'a> {
         let CompileJob { source, build, .. } = self.job;
         self.workspace.write(&source.name, &source.contents)?;
         for (name, contents) in source.embedded.iter().filter(|(name, _)| *name != source.name) {
-            let plain = text::has_byte_order_mark(contents).then(|| text::decode(contents));
-            self.workspace.write(name, plain.as_ref().map_or(contents, String::as_bytes))?;
+            self.workspace.write(name, &in_utf_8(contents))?;
         }
         self.read = (build.kind == CompilerKind::Spirv).then(Vec::new);
         let (file, module) = match (build.kind, source.language) {
@@ -111,9 +111,7 @@ impl<'a> Steps<'a> {
         let dependencies = &Dependencies::of(source, &[flags, &build.defines].concat());
         let own_folder = source.folder.iter().filter(|_| dependencies.may_reach_disk);
         let mut flags: Vec<_> = own_folder.map(|it| format!("-I{}", it.display())).chain(flags.to_vec()).collect();
-        if build.kind.compiler().rejects_byte_order_marks() {
-            flags.splice(..0, self.mirror_includes(&flags, dependencies)?);
-        }
+        flags.splice(..0, self.mirror_includes(&flags, dependencies)?);
         let depfile_flags = build.kind.compiler().depfile_flags(program, &flags);
         flags.extend(depfile_flags.unwrap_or_default().iter().map(|&flag| flag.to_owned()));
         let library_worker = build.kind.compiler().library_worker(program, self.toolchain.root())?;
@@ -126,13 +124,13 @@ impl<'a> Steps<'a> {
         self.product(compiler, ran, &source.output_name())
     }
 
-    /// If an included file has a byte-order mark, makes plain copies and gives the flags that lead to them.
+    /// If the compiler rejects an included file's encoding, makes plain copies and gives the flags that lead to them.
     fn mirror_includes(&self, flags: &[String], dependencies: &Dependencies) -> Step<Vec<String>> {
-        if !dependencies.files.values().any(|contents| text::has_byte_order_mark(contents)) {
+        if !dependencies.files.values().any(|contents| self.job.build.kind.compiler().rejects_encoding_of(contents)) {
             return Ok(Vec::new());
         }
         for (path, contents) in &dependencies.files {
-            self.workspace.write(&Workspace::mirrored(path), text::decode(contents).as_bytes())?;
+            self.workspace.write(&Workspace::mirrored(path), &in_utf_8(contents))?;
         }
         let copy = |folder: &str| self.workspace.folder().join(Workspace::mirrored(folder.as_ref()));
         let folders = (0..flags.len()).filter_map(|index| include_folder(flags, index));
@@ -215,6 +213,12 @@ impl<'a> Steps<'a> {
             Death::Machine(trouble) => format!("{tool} {trouble}"),
         }
     }
+}
+
+/// An included file as plain UTF-8. One that is no text, such as a precompiled Slang module, stays as it is.
+fn in_utf_8(contents: &[u8]) -> Cow<'_, [u8]> {
+    let is_other_text = text::has_byte_order_mark(contents) || text::is_legacy_encoded(contents);
+    if is_other_text { text::decode(contents).into_bytes().into() } else { contents.into() }
 }
 
 /// Classifies a tool's failure from its log. The patterns match at a line's start, so quoted source cannot match.

@@ -5,6 +5,7 @@ use rspirv::spirv::Decoration;
 
 use super::module::Module;
 use super::names;
+use super::operands::Id;
 use super::types::Scalar;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -15,6 +16,7 @@ pub struct SpecConstant {
     pub scalar: Scalar,
     /// The bits of its default value.
     pub default: u64,
+    pub(super) result: Id,
 }
 
 impl SpecConstant {
@@ -32,6 +34,7 @@ pub(super) fn specializable(module: &Module) -> Vec<SpecConstant> {
             id: module.number(result, None, Decoration::SpecId)?,
             name: module.name(result, None).map(str::to_owned),
             scalar: Scalar::of(module, instruction.result_type?)?,
+            result,
         })
     };
     module.instructions.iter().filter_map(constant).collect()

@@ -15,24 +15,31 @@ pub(super) fn evaluate(instruction: &Instruction, known: &HashMap<Id, u64>) -> O
         (Op::Constant | Op::SpecConstant, Some(&Operand::LiteralBit32(bits))) => Some(bits.into()),
         (Op::Constant | Op::SpecConstant, Some(&Operand::LiteralBit64(bits))) => Some(bits),
         (Op::SpecConstantOp, Some(&Operand::LiteralSpecConstantOpInteger(op))) => {
-            let operand = |position| u32::try_from(*known.get(&instruction.id(position))?).ok();
-            match op {
-                Op::Select => operand(if operand(1)? != 0 { 2 } else { 3 }),
-                Op::SConvert | Op::UConvert => operand(1),
-                Op::SNegate => Some(operand(1)?.wrapping_neg()),
-                Op::Not => Some(!operand(1)?),
-                Op::LogicalNot => Some((operand(1)? == 0).into()),
-                _ => binary(op, operand(1)?, operand(2)?),
-            }
-            .map(u64::from)
+            operation(op, |position| u32::try_from(*known.get(&instruction.id(position + 1))?).ok()).map(u64::from)
         }
         _ => None,
     }
 }
 
-/// Evaluates the 32-bit operations that can appear in an array length.
+/// The result of a 32-bit or Boolean operation, if the operands that are known decide it.
+pub(super) fn operation(op: Op, mut operand: impl FnMut(usize) -> Option<u32>) -> Option<u32> {
+    match op {
+        Op::Select => operand(0).and_then(|condition| operand(if condition != 0 { 1 } else { 2 })),
+        Op::SConvert | Op::UConvert | Op::Bitcast | Op::CopyObject => operand(0),
+        Op::SNegate => Some(operand(0)?.wrapping_neg()),
+        Op::Not => Some(!operand(0)?),
+        Op::LogicalNot => Some((operand(0)? == 0).into()),
+        _ => match (op, operand(0), operand(1)) {
+            (Op::LogicalAnd | Op::BitwiseAnd, Some(0), _) | (Op::LogicalAnd | Op::BitwiseAnd, _, Some(0)) => Some(0),
+            (Op::LogicalOr, Some(1), _) | (Op::LogicalOr, _, Some(1)) => Some(1),
+            (_, a, b) => binary(op, a?, b?),
+        },
+    }
+}
+
 fn binary(op: Op, a: u32, b: u32) -> Option<u32> {
     let (signed_a, signed_b) = (a.cast_signed(), b.cast_signed());
+    let order = f32::from_bits(a).partial_cmp(&f32::from_bits(b));
     Some(match op {
         Op::IAdd => a.wrapping_add(b),
         Op::ISub => a.wrapping_sub(b),
@@ -58,6 +65,12 @@ fn binary(op: Op, a: u32, b: u32) -> Option<u32> {
         Op::SLessThanEqual => (signed_a <= signed_b).into(),
         Op::SGreaterThan => (signed_a > signed_b).into(),
         Op::SGreaterThanEqual => (signed_a >= signed_b).into(),
+        Op::FOrdEqual | Op::FUnordEqual => order?.is_eq().into(),
+        Op::FOrdNotEqual | Op::FUnordNotEqual => order?.is_ne().into(),
+        Op::FOrdLessThan | Op::FUnordLessThan => order?.is_lt().into(),
+        Op::FOrdLessThanEqual | Op::FUnordLessThanEqual => order?.is_le().into(),
+        Op::FOrdGreaterThan | Op::FUnordGreaterThan => order?.is_gt().into(),
+        Op::FOrdGreaterThanEqual | Op::FUnordGreaterThanEqual => order?.is_ge().into(),
         _ => return None,
     })
 }

@@ -7,6 +7,10 @@ use chromacheck_core::model::Slot;
 use chromacheck_core::model::words::{Word, words};
 
 use super::location::Location;
+use super::module::Module;
+use super::operands::Operands;
+use super::resolve::YcbcrImage;
+use super::resources::Variable;
 
 words! {
     /// A rule is printed and stored as its VUID. The VUID's number alone also parses.
@@ -43,9 +47,10 @@ impl Rule {
     }
 }
 
+/// An instruction that breaks a rule, or that has some other property `R`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Finding {
-    pub rule: Rule,
+pub struct Finding<R = Rule> {
+    pub rule: R,
     /// The variable at fault: the YCbCr image, or a sampler of it.
     pub variable: String,
     /// The YCbCr image, with its slot and whether it is an array.
@@ -62,4 +67,44 @@ pub struct Finding {
     /// The instruction's line in `Module::disassemble`, from 0.
     pub index: usize,
     pub location: Option<Location>,
+    /// Whether the case's specialization constants keep the instruction from ever running. It breaks the rule still.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_dead: bool,
+}
+
+impl Finding {
+    pub fn is_unsafe_to_execute(&self) -> bool {
+        self.rule.unsafe_to_execute() && !self.is_dead
+    }
+}
+
+impl<R> Finding<R> {
+    /// `what` is the rest of the explanation, which begins with the variable's name.
+    pub(super) fn new(
+        rule: R,
+        module: &Module,
+        index: usize,
+        video: &YcbcrImage,
+        variable: &Variable,
+        what: &str,
+    ) -> Self {
+        Self {
+            rule,
+            variable: variable.label(),
+            image: video.image.label(),
+            slot: video.image.slot,
+            array: !video.image.arrays.is_empty(),
+            explanation: format!("`{}` {what}", variable.label()),
+            instruction: module.disassemble_one(index),
+            op: Some(module.instructions[index].op()),
+            index,
+            location: module.location(index),
+            is_dead: false,
+        }
+    }
+
+    pub fn with_rule<T>(self, rule: T) -> Finding<T> {
+        let Self { variable, image, slot, array, explanation, instruction, op, index, location, is_dead, .. } = self;
+        Finding { rule, variable, image, slot, array, explanation, instruction, op, index, location, is_dead }
+    }
 }

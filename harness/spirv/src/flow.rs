@@ -9,8 +9,8 @@ use std::ops::Range;
 
 use anyhow::{Result, ensure};
 use itertools::Itertools;
-use rspirv::dr::Instruction;
-use rspirv::spirv::{Op, StorageClass};
+use rspirv::dr::{Instruction, Operand};
+use rspirv::spirv::{ImageOperands, Op, StorageClass};
 
 use super::entry::EntryPoint;
 use super::handles::{ANY, Handle, Value};
@@ -248,6 +248,10 @@ fn store(pointer: &Value, value: &Value, memory: &mut Memory) {
 
 pub(super) fn is_sample(instruction: &Instruction) -> bool {
     ["ImageSample", "ImageSparseSample"].iter().any(|family| instruction.class.opname.starts_with(family))
+}
+
+pub(super) fn has_operand(sample: &Instruction, any_of: ImageOperands) -> bool {
+    sample.operands.iter().any(|operand| matches!(operand, Operand::ImageOperands(mask) if mask.intersects(any_of)))
 }
 
 /// Whether `id` is a constant, or a copy of one, which compilers make in order to decorate it `NonUniform`.

@@ -3,6 +3,8 @@
 //! [`planner`] turns that into a request for a driver.
 
 mod constants;
+mod constructs;
+mod dead_code;
 mod decode;
 mod entry;
 mod evaluate;
@@ -17,11 +19,13 @@ mod names;
 mod operands;
 pub mod planner;
 mod precision;
+mod rebind;
 mod reflect;
 mod renaming;
 mod resolve;
 mod resources;
 mod rules;
+mod specialization;
 mod strip;
 #[cfg(test)]
 mod tests;
@@ -30,6 +34,7 @@ mod usage;
 mod uses;
 mod varyings;
 
+pub use constructs::{Construct, constructs};
 pub use entry::EntryPoint;
 pub use finding::{Finding, Rule};
 pub use location::Location;
@@ -37,11 +42,13 @@ pub use members::{Block, Member};
 pub use module::Module;
 pub use names::name_match;
 pub use precision::Precision;
+pub use rebind::with_own_samplers;
 pub use reflect::Reflection;
 pub use resolve::YcbcrImage;
 pub use resources::{ImageType, Variable};
 pub use rspirv::spirv::Op;
 pub use rules::check;
+pub use specialization::{Setting, Specialization};
 pub use strip::strip_reflection;
 pub use types::{Length, Scalar, ScalarKind};
 pub use varyings::Varying;

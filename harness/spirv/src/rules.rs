@@ -3,13 +3,12 @@
 use std::collections::HashSet;
 
 use itertools::Itertools;
-use rspirv::dr::{Instruction, Operand};
 use rspirv::spirv::{ImageOperands, Op};
 
 use chromacheck_core::model::DescriptorKind;
 
 use super::finding::{Finding, Rule};
-use super::flow::{Access, is_constant_index, is_sample};
+use super::flow::{Access, has_operand, is_constant_index, is_sample};
 use super::module::Module;
 use super::operands::{Id, Operands};
 use super::reflect::Reflection;
@@ -25,18 +24,7 @@ pub fn check(module: &Module, reflection: &Reflection, images: &[YcbcrImage]) ->
             let in_code =
                 accesses.flat_map(|access| [choice(module, variable, access), usage(module, variable, access)]);
             let breaches = in_code.chain([declaration(module, variable)]).flatten().unique_by(|it| (it.rule, it.index));
-            findings.extend(breaches.map(|Breach { rule, index, what }| Finding {
-                rule,
-                variable: variable.label(),
-                image: video.image.label(),
-                slot: video.image.slot,
-                array: !video.image.arrays.is_empty(),
-                explanation: format!("`{}` {what}", variable.label()),
-                instruction: module.disassemble_one(index),
-                op: Some(module.instructions[index].op()),
-                index,
-                location: module.location(index),
-            }));
+            findings.extend(breaches.map(|it| Finding::new(it.rule, module, it.index, video, variable, &it.what)));
         }
     }
     findings.sort_by_key(|finding| (finding.rule, finding.index));
@@ -114,10 +102,14 @@ fn usage(module: &Module, variable: &Variable, access: &Access) -> Option<Breach
             Rule::ImageUse,
             "is taken apart and joined to a sampler again, but a YCbCr image must stay with its own sampler".to_owned(),
         ),
-        _ if is_sample(instruction) && has_offset(instruction) => (
-            Rule::Offset,
-            "is sampled with a texel offset, which a YCbCr image does not allow, not even zero".to_owned(),
-        ),
+        _ if is_sample(instruction)
+            && has_operand(instruction, ImageOperands::OFFSET | ImageOperands::CONST_OFFSET) =>
+        {
+            (
+                Rule::Offset,
+                "is sampled with a texel offset, which a YCbCr image does not allow, not even zero".to_owned(),
+            )
+        }
         _ if is_sample(instruction) => return None,
         _ if module.type_of(instruction.id(0)).is_some_and(|operand| operand.op() == Op::TypeImage) => (
             Rule::ImageUse,
@@ -126,9 +118,4 @@ fn usage(module: &Module, variable: &Variable, access: &Access) -> Option<Breach
         _ => (Rule::SampledImageUse, format!("is used by Op{name}, but a YCbCr image may only be sampled")),
     };
     Some(Breach { rule, index: access.instruction, what })
-}
-
-fn has_offset(sample: &Instruction) -> bool {
-    let offsets = ImageOperands::OFFSET | ImageOperands::CONST_OFFSET;
-    sample.operands.iter().any(|operand| matches!(operand, Operand::ImageOperands(mask) if mask.intersects(offsets)))
 }

@@ -10,7 +10,7 @@ fn main() -> Result<()> {
     chromacheck::serve_shaderc(|arguments| {
         let [flags @ .., name, _, output] = arguments else { bail!("expected FLAGS... SOURCE -o OUTPUT") };
         let request = options::Request::from_flags(flags)?;
-        let source = options::read(name.as_ref())?;
+        let source = chromacheck_core::model::text::read(name.as_ref())?;
         // The shaderc crate panics on a NUL, and glslc would refuse it.
         if source.contains('\0') {
             return Ok(Err(format!("{name}: error: the source holds a NUL character")));

@@ -11,6 +11,8 @@ use shaderc::{
     SourceLanguage, SpirvVersion, TargetEnv,
 };
 
+use chromacheck_core::model::text;
+
 const MAX_INCLUDE_DEPTH: usize = 200;
 
 pub struct Request {
@@ -113,10 +115,6 @@ impl Request {
     }
 }
 
-pub fn read(path: &Path) -> std::io::Result<String> {
-    Ok(encoding_rs::UTF_8.decode(&std::fs::read(path)?).0.into_owned())
-}
-
 fn include(
     folders: &[PathBuf],
     name: &str,
@@ -131,7 +129,7 @@ fn include(
     let mut paths = beside.into_iter().chain(folders.iter().map(PathBuf::as_path)).map(|folder| folder.join(name));
     paths
         .find_map(|path| {
-            Some(ResolvedInclude { content: read(&path).ok()?, resolved_name: path.display().to_string() })
+            Some(ResolvedInclude { content: text::read(&path).ok()?, resolved_name: path.display().to_string() })
         })
         .ok_or_else(|| "Cannot find or open include file.".to_owned())
 }

@@ -2,19 +2,24 @@
 
 use itertools::Itertools;
 
-use chromacheck_compilers::{Build, CompilerKind, Preset, carried};
+use chromacheck_compilers::{Build, CompileOutcome, CompilerKind, Preset, Source, carried};
 use chromacheck_core::model::words::Word;
 use chromacheck_core::model::{Language, Slot};
 use chromacheck_engine::case::Variant;
-use chromacheck_spirv::Rule;
+use chromacheck_spirv::{Rule, Variable, with_own_samplers};
 
-use super::CureSearch;
 use super::combine::{Spelling, combine};
+use super::rebind::{free_slot, moves, rebind};
 use super::switch::switch;
 use super::text::Texts;
+use super::{CureSearch, FailingBuild};
 use crate::check::builds::variant;
 use crate::check::rule_check::RuleCheck;
+use crate::lint::BindingFault;
 use CompilerKind::{Dxc, Slangc, Spirv};
+
+/// A longer `switch` is no cure that anyone would take.
+const MOST_CASES: u32 = 256;
 
 /// One kind of cure, and the ways to apply it. The first attempt that works is the one offered.
 pub struct Candidate {
@@ -22,32 +27,55 @@ pub struct Candidate {
     pub attempts: Vec<Attempt>,
 }
 
+#[derive(Clone)]
 pub struct Attempt {
     pub texts: Texts,
+    /// A module to take the place of the user's.
+    pub module: Option<Source>,
     /// The attempt must work under each of these.
     pub variants: Vec<Variant>,
+    /// Whether it must fit the application's layout as that is.
+    pub keeps_layout: bool,
+    pub notes: Vec<String>,
 }
 
 impl CureSearch<'_> {
     pub(super) fn candidates(&self, original: &Texts) -> Vec<Candidate> {
         let maker = CandidateMaker { search: self, original };
-        let split = self.failing.iter().find(|failing| failing.breaks(Rule::SeparateImage));
-        let combining = split.map(|failing| maker.combining(failing.rule_check)).unwrap_or_default();
-        let others = self.failing.iter().filter(|failing| !failing.breaks(Rule::SeparateImage)).flat_map(|failing| {
-            let switched = maker.switched(original.clone(), failing.rule_check).filter(|texts| texts != original);
-            let switched = switched.map(|texts| Candidate {
-                title: "a switch over constant indices".to_owned(),
-                attempts: vec![Attempt { texts, variants: vec![failing.variant.clone()] }],
-            });
-            let is_the_drivers = failing.rule_check.diagnostics.is_empty();
+        // Where DXC could not combine a pair, only the bindings may be wrong.
+        let is_split =
+            |it: &&FailingBuild| it.breaks(Rule::SeparateImage) && (it.has_module || it.binding_faults.is_empty());
+        let combining = self.failing.iter().find(is_split).map(|failing| maker.combining(failing)).unwrap_or_default();
+        let others = self.failing.iter().filter(|failing| !is_split(failing)).flat_map(|failing| {
             let elsewhere =
-                CompilerKind::ALL.iter().filter(|kind| is_the_drivers && **kind != failing.variant.build.kind);
+                CompilerKind::ALL.iter().filter(|kind| failing.is_sound() && **kind != failing.variant.build.kind);
             let elsewhere = elsewhere.filter_map(|&kind| maker.other_compiler(kind)).collect_vec();
-            let optimised =
-                (is_the_drivers || failing.breaks(Rule::NonConstantIndex)).then(|| maker.optimised(failing.variant));
-            switched.into_iter().chain(optimised).chain(elsewhere)
+            let optimised = (failing.is_sound() || failing.breaks(Rule::NonConstantIndex))
+                .then(|| maker.optimised(failing.variant));
+            maker.mended(failing).into_iter().chain(optimised).chain(elsewhere)
         });
         combining.into_iter().chain(others).collect()
+    }
+
+    pub(super) fn obstacles(&self) -> Vec<String> {
+        let endless = |failing: &FailingBuild| {
+            let arrays = indexed(failing.rule_check).filter(|array| array.arrays.len() == 1);
+            let arrays = arrays.filter(|array| self.length(failing.rule_check, array).is_none());
+            arrays.map(Variable::label).collect_vec()
+        };
+        let obstacle = |array| {
+            format!(
+                "a switch needs a case for each element of `{array}`, and the application chooses how many there are: \
+                 give the most that it uses, with --set for a specialization constant or else with --layout"
+            )
+        };
+        self.failing.iter().flat_map(endless).unique().map(obstacle).collect()
+    }
+
+    /// The length of an array of videos. A specialization constant's default says nothing of it.
+    fn length(&self, rule_check: &RuleCheck, array: &Variable) -> Option<u32> {
+        let in_layout = self.case.binding_spec.layout.iter().flatten().find(|entry| entry.slot == array.slot);
+        rule_check.specialized(self.case).length(array).or(in_layout.map(|entry| entry.count))
     }
 
     /// The user's own build with that compiler, or else the nearest thing to it.
@@ -72,14 +100,17 @@ struct CandidateMaker<'a> {
 }
 
 impl CandidateMaker<'_> {
-    fn combining(&self, rule_check: &RuleCheck) -> Vec<Candidate> {
+    fn unchanged(&self, variants: Vec<Variant>) -> Attempt {
+        Attempt { texts: self.original.clone(), module: None, variants, keeps_layout: false, notes: Vec::new() }
+    }
+
+    fn combining(&self, failing: &FailingBuild) -> Vec<Candidate> {
         let with =
             |kinds: &[CompilerKind]| kinds.iter().map(|&kind| self.search.build_with(kind)).collect::<Option<_>>();
-        let edit =
-            |title, spelling, variants: Option<Vec<Variant>>| self.edited(title, rule_check, spelling, variants?);
+        let edit = |title, spelling, variants: Option<Vec<Variant>>| self.edited(title, failing, spelling, variants?);
         let flag = |kind: &CompilerKind| {
             let flag = kind.compiler().combining_flag()?;
-            self.flagged(rule_check, self.search.build_with(*kind)?, flag)
+            self.flagged(failing, self.search.build_with(*kind)?, flag)
         };
         let all = match self.search.case.source.language {
             Language::Glsl => {
@@ -95,7 +126,7 @@ impl CandidateMaker<'_> {
             .into_iter()
             .chain(CompilerKind::ALL.iter().map(flag))
             .collect(),
-            Language::Spirv | Language::SpirvAsm => vec![self.converted(rule_check)],
+            Language::Spirv | Language::SpirvAsm => vec![self.converted(failing.rule_check)],
         };
         all.into_iter().flatten().collect()
     }
@@ -104,52 +135,108 @@ impl CandidateMaker<'_> {
     fn edited(
         &self,
         title: &str,
-        rule_check: &RuleCheck,
+        failing: &FailingBuild,
         spelling: Spelling,
         variants: Vec<Variant>,
     ) -> Option<Candidate> {
-        let free = |at: usize, Slot { set, .. }: Slot| {
-            let taken =
-                rule_check.reflection.variables.iter().filter(|it| it.slot.set == set).map(|it| it.slot.binding);
-            Slot { set, binding: taken.max().unwrap_or(0).saturating_add(1 + at as u32) }
-        };
-        let attempt = |place: &dyn Fn(usize, Slot) -> Slot| {
-            let mut texts = self.original.clone();
-            for (at, video) in rule_check.images.iter().enumerate().filter(|(_, video)| !video.samplers.is_empty()) {
-                combine(&mut texts, video, place(at, video.image.slot), spelling)?;
-            }
-            Some(Attempt { texts: self.switched(texts, rule_check)?, variants: variants.clone() })
-        };
         // Under another compiler, the source may be sound as it is.
-        if self.search.is_sound_under(&variants) {
+        if variants.iter().all(|variant| self.search.sound(&self.search.case.source, variant).is_some()) {
             return variants.iter().exactly_one().ok().and_then(|only| self.other_compiler(only.build.kind));
         }
-        let attempts = [attempt(&|_, own| own), attempt(&free)].into_iter().flatten().collect();
+        let rule_check = failing.rule_check;
+        let attempt = |place: &dyn Fn(usize, Slot) -> Slot| {
+            let mut attempt = self.unchanged(variants.clone());
+            for (at, video) in rule_check.images.iter().enumerate().filter(|(_, video)| !video.samplers.is_empty()) {
+                combine(&mut attempt.texts, video, place(at, video.image.slot), spelling)?;
+            }
+            self.switched(attempt, rule_check)
+        };
+        let moved = moves(&failing.binding_faults, &rule_check.reflection).len();
+        let free = |at, own: Slot| free_slot(&rule_check.reflection, own.set, moved + at);
+        let placed = [attempt(&|_, own| own), attempt(&free)].into_iter().flatten();
+        let attempts = placed.flat_map(|attempt| self.with_and_without_moves(attempt, failing)).collect();
         Some(Candidate { title: titled(title, rule_check), attempts })
     }
 
-    fn flagged(&self, rule_check: &RuleCheck, mut variant: Variant, flag: &str) -> Option<Candidate> {
+    fn flagged(&self, failing: &FailingBuild, mut variant: Variant, flag: &str) -> Option<Candidate> {
+        if variant.build.flags.iter().any(|given| given == flag) {
+            return self.other_compiler(variant.build.kind);
+        }
         variant.build.flags.push(flag.to_owned());
-        let texts = self.switched(self.original.clone(), rule_check)?;
-        Some(Candidate { title: titled(flag, rule_check), attempts: vec![Attempt { texts, variants: vec![variant] }] })
+        let attempt = self.switched(self.unchanged(vec![variant]), failing.rule_check)?;
+        Some(Candidate {
+            title: titled(flag, failing.rule_check),
+            attempts: self.with_and_without_moves(attempt, failing),
+        })
     }
 
+    /// spirv-opt's combining, as a command where that is enough, and else as the module that it makes of a mended one.
     fn converted(&self, rule_check: &RuleCheck) -> Option<Candidate> {
+        let source = &self.search.case.source;
         let slots = rule_check.images.iter().map(|video| video.image.slot).join(" ");
-        let mut variant = self.search.build_with(Spirv)?;
         // The pass leaves the sampler behind, which `-O` removes.
-        variant.build.spirv_opt = Some(vec![format!("--convert-to-sampled-image={slots}"), "-O".to_owned()]);
-        Some(self.rebuilt("combining by spirv-opt", &variant, [variant.build.clone()]))
+        let spirv_opt = Some(vec![format!("--convert-to-sampled-image={slots}"), "-O".to_owned()]);
+        let mut own = self.search.build_with(Spirv)?;
+        own.build.spirv_opt = spirv_opt.clone();
+        let rebound = with_own_samplers(&rule_check.module, &rule_check.reflection, &rule_check.images);
+        if rebound.is_none() && Language::of_file(&source.name) == Some(source.language) {
+            return Some(self.rebuilt("combining by spirv-opt", &own, [own.build.clone()]));
+        }
+        let plain = variant(&own.compiler, Spirv, Vec::new());
+        let name = std::path::Path::new(&source.name).with_extension("spv").to_string_lossy().into_owned();
+        let contents = rebound.unwrap_or_else(|| source.contents.clone());
+        let mut job = plain.job(&Source { name, language: Language::Spirv, contents, ..source.clone() });
+        job.build.spirv_opt = spirv_opt;
+        let CompileOutcome::Module(contents) = self.search.checker.compilers.compile(&job).outcome.clone() else {
+            return None;
+        };
+        let attempt = Attempt { module: Some(Source { contents, ..job.source }), ..self.unchanged(vec![plain]) };
+        Some(Candidate {
+            title: "a module with the pair combined on the texture's binding".to_owned(),
+            attempts: vec![attempt],
+        })
+    }
+
+    /// The edits for a build whose videos are combined already: other bindings, and a `switch`.
+    fn mended(&self, failing: &FailingBuild) -> Option<Candidate> {
+        let attempt = self.switched(self.unchanged(vec![failing.variant.clone()]), failing.rule_check)?;
+        let mut attempt = self.moved(attempt, failing).filter(|it| it.texts != *self.original)?;
+        let is_ignored = |fault: &BindingFault| matches!(fault, BindingFault::IgnoredRegister { .. });
+        attempt.keeps_layout = failing.binding_faults.iter().any(is_ignored);
+        let title = match (failing.binding_faults.is_empty(), attempt.keeps_layout) {
+            (true, _) => "a switch over constant indices".to_owned(),
+            (false, true) => titled("[[vk::binding]] where the register says", failing.rule_check),
+            (false, false) => titled("a binding of its own for what collides", failing.rule_check),
+        };
+        Some(Candidate { title, attempts: vec![attempt] })
+    }
+
+    fn moved(&self, mut attempt: Attempt, failing: &FailingBuild) -> Option<Attempt> {
+        for (variable, slot) in moves(&failing.binding_faults, &failing.rule_check.reflection) {
+            rebind(&mut attempt.texts, variable, slot, self.search.case.source.language)?;
+        }
+        Some(attempt)
+    }
+
+    /// Combining a pair may end a collision by itself.
+    fn with_and_without_moves(&self, attempt: Attempt, failing: &FailingBuild) -> Vec<Attempt> {
+        let moved = self.moved(attempt.clone(), failing).filter(|moved| moved.texts != attempt.texts);
+        [attempt].into_iter().chain(moved).collect()
     }
 
     /// Adds a `switch` for each array that is indexed by a run-time value.
-    fn switched(&self, mut texts: Texts, rule_check: &RuleCheck) -> Option<Texts> {
-        for video in
-            rule_check.images.iter().filter(|video| rule_check.breaks(Rule::NonConstantIndex, video.image.slot))
-        {
-            switch(&mut texts, &video.image, self.search.case.source.language)?;
+    fn switched(&self, mut attempt: Attempt, rule_check: &RuleCheck) -> Option<Attempt> {
+        for array in indexed(rule_check) {
+            let count = self.search.length(rule_check, array).filter(|count| (1..=MOST_CASES).contains(count))?;
+            let size = switch(&mut attempt.texts, array, count, self.search.case.source.language)?;
+            if size.parse::<u32>().is_err() {
+                let (array, last) = (array.label(), count - 1);
+                attempt.notes.push(format!(
+                    "the switch covers `{array}[0]` to `{array}[{last}]`; a longer array needs more cases"
+                ));
+            }
         }
-        Some(texts)
+        Some(attempt)
     }
 
     /// Inlining and unrolling leave a driver less to get wrong.
@@ -177,15 +264,18 @@ impl CandidateMaker<'_> {
     }
 
     fn rebuilt(&self, title: &str, variant: &Variant, builds: impl IntoIterator<Item = Build>) -> Candidate {
-        let attempt = |build| Attempt {
-            texts: self.original.clone(),
-            variants: vec![Variant::new(variant.compiler.clone(), build)],
-        };
+        let attempt = |build| self.unchanged(vec![Variant::new(variant.compiler.clone(), build)]);
         Candidate { title: title.to_owned(), attempts: builds.into_iter().map(attempt).collect() }
     }
 }
 
+/// The videos that a run-time value picks.
+fn indexed(rule_check: &RuleCheck) -> impl Iterator<Item = &Variable> {
+    let images = rule_check.images.iter().map(|video| &video.image);
+    images.filter(|image| rule_check.breaks(Rule::NonConstantIndex, image.slot))
+}
+
 fn titled(title: &str, rule_check: &RuleCheck) -> String {
-    let is_switched = rule_check.images.iter().any(|video| rule_check.breaks(Rule::NonConstantIndex, video.image.slot));
+    let is_switched = indexed(rule_check).next().is_some();
     if is_switched { format!("{title}, and a switch over constant indices") } else { title.to_owned() }
 }

@@ -8,10 +8,12 @@ use regex::Regex;
 use chromacheck_core::model::Slot;
 use chromacheck_spirv::YcbcrImage;
 
+use super::rebind::binding;
 use super::text::{Declaration, INDEX, Texts, pattern, replace};
 use crate::lint::without_comments;
 
 const IF_SLANG: &str = "#ifdef __SLANG_COMPILER__";
+const ATTRIBUTE: &str = "[[vk::combinedImageSampler]] ";
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Spelling {
@@ -37,19 +39,25 @@ pub fn combine(texts: &mut Texts, video: &YcbcrImage, slot: Slot, spelling: Spel
     }
     // A sampler in another file may serve other shaders.
     let own = samplers.iter().filter(|found| found[0].0 == file && pair.has_alone(texts, found, spelling));
-    let own = own.map(|found| found[0].1.name.clone()).collect_vec();
-    own.iter().for_each(|name| texts.redeclare(name, &|_| Vec::new()));
+    let own = own.map(|found| found[0].1.clone()).collect_vec();
+    // The attribute can go on a sampler where it stands.
+    let stays = spelling == Spelling::Attribute && own.first().is_some_and(|it| !it.suffix.contains('['));
+    for (at, Declaration { name, .. }) in own.iter().enumerate() {
+        texts.redeclare(name, &|old| {
+            Vec::from_iter((stays && at == 0).then(|| bound(&old, slot, ATTRIBUTE).to_string()))
+        });
+    }
 
-    let sampler = own.first().cloned().unwrap_or(format!("{}_sampler", pair.texture));
+    let sampler = own.first().map_or(format!("{}_sampler", pair.texture), |it| it.name.clone());
     let macros = pair.rewrite_uses(texts, &sampler, spelling);
     texts.redeclare(&pair.texture, &|old| {
         let combined = Declaration { kind: old.kind.replace("Texture", "Sampler"), ..bound(&old, slot, "") };
-        let attribute = "[[vk::combinedImageSampler]] ";
-        let texture = bound(&old, slot, attribute);
-        let marked = [texture.to_string(), format!("{attribute}{}SamplerState {sampler};", binding(slot))];
+        let texture = bound(&old, slot, ATTRIBUTE);
+        let marked = [texture.to_string(), format!("{ATTRIBUTE}{}SamplerState {sampler};", binding(slot))];
         match spelling {
             Spelling::Glsl => vec![Declaration { kind: old.kind.replace("texture", "sampler"), ..old }.to_string()],
             Spelling::Slang => vec![combined.to_string()],
+            Spelling::Attribute if stays => vec![texture.to_string()],
             Spelling::Attribute => marked.into(),
             Spelling::Portable => {
                 let defines = |side: usize| macros.iter().map(move |both: &[String; 2]| both[side].clone());
@@ -59,10 +67,6 @@ pub fn combine(texts: &mut Texts, video: &YcbcrImage, slot: Slot, spelling: Spel
         }
     });
     Some(())
-}
-
-fn binding(Slot { set, binding }: Slot) -> String {
-    format!("[[vk::binding({binding}, {set})]] ")
 }
 
 /// The declaration with an explicit binding, so that no register shift can separate it from its sampler.

@@ -5,21 +5,30 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use itertools::Itertools;
-use similar::TextDiff;
 
 use chromacheck_compilers::{Dependencies, Source, anchor_paths};
 use chromacheck_core::file::write_file;
 use chromacheck_core::model::{Blob, Language, text};
 use chromacheck_engine::case::{Case, Includes, Variant};
 
+use super::patch::{self, Patch};
+use super::stored_text::StoredText;
 use super::text::Texts;
 
 pub struct ShaderCopy {
     source: Source,
     includes: Includes,
-    /// The shader, then each of the includes, by the path that the user knows.
-    shown: Vec<String>,
+    /// The shader, then each of the includes.
+    files: Vec<File>,
     pub original: Texts,
+}
+
+struct File {
+    /// Its path from the shader's folder in a copy.
+    place: String,
+    /// The user's own file, with links resolved.
+    path: PathBuf,
+    stored: StoredText,
 }
 
 impl ShaderCopy {
@@ -30,25 +39,27 @@ impl ShaderCopy {
         let working_folder = source.working_folder.as_deref();
         let flags = case.variants.iter().flat_map(|it| anchor_paths(&it.build.flags, working_folder)).collect_vec();
         let on_disk = Dependencies::of(&source, &flags).files;
-        let shown = includes.files.iter().map(|(place, contents)| {
+        let file = |place: &str, path: &Path, bytes| File {
+            place: place.to_owned(),
+            path: path.canonicalize().unwrap_or(path.to_owned()),
+            stored: StoredText::new(bytes),
+        };
+        let included = includes.files.iter().map(|(place, contents)| {
             let is_it =
                 |(path, found): &(&PathBuf, _)| *found == contents && path.file_name() == Path::new(place).file_name();
-            let path = on_disk.iter().find(is_it).map_or(Path::new(place), |(path, _)| path);
-            working_folder.and_then(|folder| path.strip_prefix(folder).ok()).unwrap_or(path).display().to_string()
+            file(place, on_disk.iter().find(is_it).map_or(Path::new(place), |(path, _)| path), contents.clone())
         });
-        let shown = [path.display().to_string()].into_iter().chain(shown).collect();
-        let code = if source.language == Language::Spirv { String::new() } else { text::decode(&source.contents) };
-        let original = Texts([code].into_iter().chain(includes.files.values().map(|it| text::decode(it))).collect());
-        Ok(Self { source, includes, shown, original })
+        // The source holds the file as compilers get it, not as it is stored.
+        let own =
+            if source.language == Language::Spirv { Vec::new() } else { text::read_bytes(path, text::MAX_TEXT_BYTES)? };
+        let files = [file(&source.name, path, Blob::new(own))].into_iter().chain(included).collect_vec();
+        let original = Texts(files.iter().map(|file| file.stored.text()).collect());
+        Ok(Self { source, includes, files, original })
     }
 
-    /// The name and contents of each file, the shader first. An unchanged file keeps its bytes.
-    fn files(&self, texts: &Texts) -> Vec<(String, Blob)> {
-        let all = [(&self.source.name, &self.source.contents)].into_iter().chain(&self.includes.files);
-        let edited = all.zip(texts.0.iter().zip(&self.original.0)).map(|((name, contents), (new, old))| {
-            (name.clone(), if new == old { contents.clone() } else { Blob::new(new.as_bytes()) })
-        });
-        edited.collect()
+    /// The place and contents of each file, the shader first.
+    pub fn files(&self, texts: &Texts) -> Vec<(String, Blob)> {
+        self.files.iter().zip(&texts.0).map(|(file, text)| (file.place.clone(), file.stored.with_text(text))).collect()
     }
 
     /// A source and variant that compile `texts`. If those are edited, none of the user's files is read.
@@ -56,32 +67,54 @@ impl ShaderCopy {
         let (mut source, mut variant) = (self.source.clone(), variant.clone());
         if *texts != self.original {
             let mut files = self.files(texts);
-            source = Source { contents: files.remove(0).1, folder: None, working_folder: None, ..source };
+            let contents = Blob::new(text::decode(&files.remove(0).1).into_bytes());
+            source = Source { contents, folder: None, working_folder: None, ..source };
             Includes { files: files.into_iter().collect(), ..self.includes.clone() }
                 .supply(&mut source, &mut variant.build);
         }
         (source, variant)
     }
 
-    /// A unified diff from the original to `texts`.
-    pub fn diff(&self, texts: &Texts) -> String {
-        let files = self.shown.iter().zip(self.original.0.iter().zip(&texts.0));
-        let diff = |(name, (old, new)): (&String, (&String, &String))| {
-            TextDiff::from_lines(old, new).unified_diff().context_radius(1).header(name, name).to_string()
+    /// What turns the user's files into `texts`.
+    pub fn patch(&self, texts: &Texts) -> Result<Patch> {
+        let edited = self.files.iter().zip(&texts.0).map(|(file, text)| (file, file.stored.with_text(text)));
+        let edited = edited.filter(|(file, new)| *new != file.stored.bytes).unique_by(|it| &it.0.path).collect_vec();
+        let current = Path::new(".").canonicalize()?;
+        let holds_all = |folder: &&Path| edited.iter().all(|(file, _)| file.path.starts_with(folder));
+        let folder = current.ancestors().find(holds_all).unwrap_or(&current);
+        let diff = |form: fn(&[u8]) -> Vec<u8>| {
+            let diff = |(file, new): &(&File, Blob)| {
+                patch::diff(file.path.strip_prefix(folder).unwrap_or(&file.path), &form(&file.stored.bytes), &form(new))
+            };
+            edited.iter().flat_map(diff).collect()
         };
-        files.map(diff).collect()
+        let is_readable = !edited.iter().any(|(file, _)| file.stored.is_utf_16());
+        Ok(Patch {
+            diff: diff(<[u8]>::to_vec),
+            readable: (!is_readable).then(|| diff(|bytes| text::decode(bytes).into_bytes())),
+            folder: (folder != current).then(|| folder.to_owned()),
+        })
     }
+}
 
-    /// Gives the shader's path. The folder is named by its contents, so no file that differs is ever replaced.
-    pub fn save(&self, texts: &Texts, cures: &Path, title: &str) -> Result<PathBuf> {
-        let files = self.files(texts);
-        let digest = Blob::new(format!("{files:?}").into_bytes()).short_digest();
-        let words = title.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).take(3).join("-");
-        let climbs = files.iter().map(|(place, _)| place.matches("../").count()).max().unwrap_or(0);
-        let folder = cures.join(format!("{}-{}", words.to_lowercase(), &digest[..6])).join("src/".repeat(climbs));
-        for (place, contents) in files.iter().filter(|(place, _)| !folder.join(place).exists()) {
-            write_file(&folder.join(place), |out| Ok(out.write_all(contents)?))?;
-        }
-        Ok(folder.join(&self.source.name))
+/// Where a cure's files are.
+pub struct Saved {
+    pub shader: PathBuf,
+    pub patch: Option<PathBuf>,
+}
+
+/// `files` begin with the shader. The folder is named by its contents, so no file that differs is ever replaced.
+pub fn save(files: &[(String, Blob)], patch: &Patch, cures: &Path, title: &str) -> Result<Saved> {
+    let write = |path: &Path, bytes: &[u8]| write_file(path, |out| Ok(out.write_all(bytes)?));
+    let digest = Blob::new(format!("{files:?}").into_bytes()).short_digest();
+    let words = title.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).take(3).join("-");
+    let name = format!("{}-{}", words.to_lowercase(), &digest[..6]);
+    let climbs = files.iter().map(|(place, _)| place.matches("../").count()).max().unwrap_or(0);
+    let folder = cures.join(&name).join("src/".repeat(climbs));
+    for (place, contents) in files.iter().filter(|(place, _)| !folder.join(place).exists()) {
+        write(&folder.join(place), contents)?;
     }
+    let patch_file = (!patch.diff.is_empty()).then(|| cures.join(name + ".diff"));
+    patch_file.iter().try_for_each(|path| write(path, &patch.diff))?;
+    Ok(Saved { shader: folder.join(&files[0].0), patch: patch_file })
 }

@@ -4,17 +4,20 @@ mod candidates;
 mod combine;
 mod copy;
 mod descriptors;
+mod patch;
+mod rebind;
+mod stored_text;
 mod switch;
 mod text;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::Result;
 use itertools::Itertools;
 
-use chromacheck_compilers::CompilerKind;
-use chromacheck_core::model::VariableRef;
+use chromacheck_compilers::{CompilerKind, Source, deprecation};
 use chromacheck_core::model::words::Word;
+use chromacheck_core::model::{Language, VariableRef};
 use chromacheck_core::request::Pixels;
 use chromacheck_engine::case::{Case, Test, Variant};
 use chromacheck_engine::executor::SerialExecutor;
@@ -24,8 +27,12 @@ use chromacheck_spirv::planner::{BindingSpec, ImageRef};
 
 use super::pictures::apart;
 use super::rule_check::{RuleCheck, RuleChecker};
+use crate::lint::{BindingFault, Concern};
 use candidates::Attempt;
 use copy::ShaderCopy;
+use patch::Patch;
+
+pub use copy::Saved;
 
 pub struct CureSearch<'a> {
     pub case: &'a Case,
@@ -34,16 +41,24 @@ pub struct CureSearch<'a> {
     pub checker: &'a RuleChecker<'a>,
 }
 
-/// A build that breaks a rule, or that the driver gets wrong.
+/// A build that breaks a rule or cannot be bound, or that the driver gets wrong.
 pub struct FailingBuild<'a> {
     pub variant: &'a Variant,
     pub rule_check: &'a RuleCheck,
     pub result: &'a TestResult,
+    pub binding_faults: Vec<BindingFault>,
+    /// False if `rule_check` is of a stand-in, since the build itself fails.
+    pub has_module: bool,
 }
 
 impl FailingBuild<'_> {
     fn breaks(&self, rule: Rule) -> bool {
-        self.rule_check.diagnostics.iter().any(|diagnostic| diagnostic.finding.rule == rule)
+        self.rule_check.diagnostics.iter().any(|diagnostic| diagnostic.finding.rule == Concern::Rule(rule))
+    }
+
+    /// If so, it is the driver that gets it wrong.
+    fn is_sound(&self) -> bool {
+        self.rule_check.diagnostics.is_empty() && self.binding_faults.is_empty()
     }
 }
 
@@ -60,19 +75,37 @@ pub struct Cure {
     /// Whether the cure uses only compilers other than the failing ones.
     pub changes_compiler: bool,
     pub proof: Proof,
-    /// Empty when the source stays as it is.
-    pub diff: String,
-    pub saved: Option<PathBuf>,
+    pub patch: Patch,
+    pub saved: Option<Saved>,
     /// The cure's compile commands, where they differ from the user's own.
     pub commands: Vec<String>,
     pub descriptors: Vec<String>,
+    /// What to know before taking it.
+    pub notes: Vec<String>,
+}
+
+pub struct Cures {
+    /// The least invasive first.
+    pub proved: Vec<Cure>,
+    /// What kept a cure from being tried, where the user can remove it.
+    pub obstacles: Vec<String>,
+}
+
+/// The YCbCr images that the case names.
+pub fn named_videos(case: &Case) -> Vec<VariableRef> {
+    let variables = case.binding_spec.images.iter().filter_map(|image| match image {
+        ImageRef::Variable { variable, .. } => Some(variable.clone()),
+        _ => None,
+    });
+    variables.collect()
 }
 
 impl CureSearch<'_> {
-    /// The cures that work, the least invasive first. Their sources are saved under `folder`.
-    pub fn cures(&self, serial: &mut SerialExecutor, folder: &Path) -> Result<Vec<Cure>> {
+    /// The cured sources are saved under `folder`.
+    pub fn cures(&self, serial: &mut SerialExecutor, folder: &Path) -> Result<Cures> {
         let every_build = CompilerKind::ALL.iter().filter_map(|&kind| self.build_with(kind));
-        let variants = self.case.variants.iter().cloned().chain(every_build).collect();
+        let vertex = self.shared_vertex().map(|(_, variant)| variant.clone());
+        let variants = self.case.variants.iter().cloned().chain(every_build).chain(vertex).collect();
         let copy = ShaderCopy::of(&Case { variants, vertex: None, ..self.case.clone() }, self.checker.path)?;
         let scenario = &self.case.scenarios[0];
         let twin_of =
@@ -83,38 +116,44 @@ impl CureSearch<'_> {
             for attempt in &candidate.attempts {
                 let Some(mut cure) = self.trial(attempt, &copy, &twins, serial)? else { continue };
                 cure.title = candidate.title.clone();
-                cure.saved =
-                    (!cure.diff.is_empty()).then(|| copy.save(&attempt.texts, folder, &cure.title)).transpose()?;
-                match cures.iter_mut().find(|it| (&it.diff, &it.commands) == (&cure.diff, &cure.commands)) {
-                    Some(same) if !same.diff.is_empty() => same.compilers.extend(cure.compilers),
-                    _ => cures.push(cure),
+                let is_edit = !cure.patch.diff.is_empty();
+                match cures.iter_mut().find(|it| (&it.patch, &it.commands) == (&cure.patch, &cure.commands)) {
+                    Some(same) if is_edit => {
+                        same.compilers.extend(cure.compilers);
+                        same.notes = same.notes.drain(..).chain(cure.notes).unique().collect();
+                    }
+                    _ => {
+                        let module = attempt.module.iter().map(|it| (it.name.clone(), it.contents.clone()));
+                        let files = if is_edit { copy.files(&attempt.texts) } else { module.collect() };
+                        let save = || copy::save(&files, &cure.patch, folder, &cure.title);
+                        let saved = (!files.is_empty()).then(save).transpose()?;
+                        cures.push(Cure { saved, ..cure });
+                    }
                 }
                 break;
             }
         }
-        cures.sort_by_key(|cure| (cure.changes_compiler, cure.descriptors.len(), cure.diff.lines().count()));
-        Ok(cures.into_iter().unique_by(|cure| (cure.title.clone(), cure.compilers.clone())).collect())
+        let lines = |cure: &Cure| cure.patch.diff.split(|&byte| byte == b'\n').count();
+        cures.sort_by_key(|cure| (cure.changes_compiler, cure.descriptors.len(), lines(cure)));
+        let proved = cures.into_iter().unique_by(|cure| (cure.title.clone(), cure.compilers.clone())).collect();
+        Ok(Cures { proved, obstacles: self.obstacles() })
     }
 
-    /// The YCbCr images, by name where they have one, since a cure may move a binding.
-    fn videos(&self) -> Vec<VariableRef> {
-        let named = |variable: &VariableRef| {
-            let found =
-                self.failing[0].rule_check.reflection.resolve(Some(variable)).ok().and_then(|video| video.image.name);
-            found.filter(|_| matches!(variable, VariableRef::Slot(_))).map_or(variable.clone(), VariableRef::Name)
-        };
-        let variables = self.case.binding_spec.images.iter().filter_map(|image| match image {
-            ImageRef::Variable { variable, .. } => Some(named(variable)),
-            _ => None,
-        });
-        variables.collect()
+    /// The vertex stage, if it is in the same file, and so is edited too.
+    fn shared_vertex(&self) -> Option<&(Source, Variant)> {
+        self.case.vertex.as_ref().filter(|(vertex, _)| vertex.contents == self.case.source.contents)
     }
 
-    fn is_sound_under(&self, variants: &[Variant]) -> bool {
-        let rule_check = |variant| self.checker.check(&self.case.source, variant, &self.videos());
-        variants
-            .iter()
-            .all(|variant| matches!(rule_check(variant), Ok(Some(rule_check)) if rule_check.diagnostics.is_empty()))
+    /// A YCbCr image by its name where it has one, since a cure may move its binding.
+    fn by_name(&self, variable: &VariableRef) -> VariableRef {
+        let found = self.failing[0].rule_check.reflection.resolve(Some(variable)).ok().and_then(|it| it.image.name);
+        found.filter(|_| matches!(variable, VariableRef::Slot(_))).map_or(variable.clone(), VariableRef::Name)
+    }
+
+    /// `None` unless it compiles and keeps the rules.
+    fn sound(&self, source: &Source, variant: &Variant) -> Option<RuleCheck> {
+        let videos = named_videos(self.case).iter().map(|it| self.by_name(it)).collect_vec();
+        self.checker.try_out(source, variant, &videos).filter(|rule_check| rule_check.diagnostics.is_empty())
     }
 
     /// Tries one attempt; `None` if it does not work. `twins` are the pictures that the failing builds should draw.
@@ -130,39 +169,59 @@ impl CureSearch<'_> {
             compilers: attempt.variants.iter().map(|variant| variant.compiler.clone()).collect(),
             changes_compiler: true,
             proof: Proof::Rendered,
-            diff: copy.diff(&attempt.texts),
+            patch: copy.patch(&attempt.texts)?,
             saved: None,
             commands: Vec::new(),
             descriptors: Vec::new(),
+            notes: attempt.notes.clone(),
         };
+        let edited_vertex = self.shared_vertex().map(|(vertex, variant)| {
+            let (source, variant) = copy.build(&attempt.texts, variant);
+            (Source { stage: vertex.stage, entry: vertex.entry.clone(), ..source }, variant)
+        });
+        let vertex = edited_vertex.or_else(|| self.case.vertex.clone());
         for variant in &attempt.variants {
             let own = self.failing.iter().position(|failing| failing.variant.compiler == variant.compiler);
             let (failing, twin) = (&self.failing[own.unwrap_or(0)], &twins[own.unwrap_or(0)]);
             let (source, cured) = copy.build(&attempt.texts, variant);
-            let rule_check = self.checker.check(&source, &cured, &self.videos()).ok().flatten();
-            let Some(rule_check) = rule_check.filter(|rule_check| rule_check.diagnostics.is_empty()) else {
-                return Ok(None);
-            };
-            let case = Case { source, variants: vec![cured], binding_spec: self.binding_spec(), ..self.case.clone() };
+            let source = attempt.module.clone().unwrap_or(source);
+            let Some(rule_check) = self.sound(&source, &cured) else { return Ok(None) };
+            let binding_spec = self.binding_spec(attempt.keeps_layout);
+            let case =
+                Case { source, vertex: vertex.clone(), variants: vec![cured], binding_spec, ..self.case.clone() };
             let Some(proof) = proof(&case, failing, twin.as_ref(), serial)? else { return Ok(None) };
             cure.proof = cure.proof.max(proof);
             cure.changes_compiler &= own.is_none();
-            cure.descriptors.extend(descriptors::changes(&failing.rule_check.reflection, &rule_check.reflection));
-            if failing.variant.build != variant.build {
+            if !attempt.keeps_layout {
+                cure.descriptors.extend(descriptors::changes(&failing.rule_check.reflection, &rule_check.reflection));
+            }
+            if failing.variant.build != variant.build && attempt.module.is_none() {
                 let compiled = self.checker.compilers.compile(&variant.job(&self.case.source));
                 cure.commands.extend(compiled.commands.iter().map(shell_words::join));
             }
+            cure.notes.extend(caveats(self.case.source.language, variant, failing.rule_check, &rule_check));
         }
-        Ok(Some(Cure { descriptors: cure.descriptors.iter().unique().cloned().collect(), ..cure }))
+        let once = |lines: &[String]| lines.iter().unique().cloned().collect();
+        Ok(Some(Cure { descriptors: once(&cure.descriptors), notes: once(&cure.notes), ..cure }))
     }
 
-    /// The case's binding spec without the application's layout, which has to change with the cure.
-    fn binding_spec(&self) -> BindingSpec {
-        let named =
-            self.videos().into_iter().map(|variable| ImageRef::Variable { variable, element: None }).collect_vec();
-        let images = if named.is_empty() { self.case.binding_spec.images.clone() } else { named };
-        BindingSpec { images, layout: None, ..self.case.binding_spec.clone() }
+    /// The case's binding spec for a cure. The application's layout has to change with most.
+    fn binding_spec(&self, keeps_layout: bool) -> BindingSpec {
+        let mut binding_spec = self.case.binding_spec.clone();
+        for image in &mut binding_spec.images {
+            if let ImageRef::Variable { variable, .. } = image {
+                *variable = self.by_name(variable);
+            }
+        }
+        BindingSpec { layout: binding_spec.layout.take().filter(|_| keeps_layout), ..binding_spec }
     }
+}
+
+/// What a cure brings with it: a compiler that is deprecated, or a driver hazard that the shader did not have.
+fn caveats(language: Language, variant: &Variant, before: &RuleCheck, after: &RuleCheck) -> Vec<String> {
+    let new = after.hazards.iter().filter(|it| before.hazards.iter().all(|old| old.finding.rule != it.finding.rule));
+    let hazards = new.map(|it| format!("{}. {}", it.finding.explanation, it.advice.trim_end_matches('.')));
+    deprecation(variant.build.kind, language).map(str::to_owned).into_iter().chain(hazards).collect()
 }
 
 /// `None` unless the cured case is right, and draws what the shader was meant to.
@@ -178,9 +237,10 @@ fn proof(
     }
     let result = serial.result(test)?;
     let is_unjudged = result.status == Status::Skip || result.is_inconclusive();
-    let may_go_unjudged = failing.result.max_error.is_none() && !failing.rule_check.diagnostics.is_empty();
+    let may_go_unjudged = failing.result.max_error.is_none() && !failing.is_sound();
     Ok(match result.status {
-        Status::Pass => Some(Proof::Rendered),
+        // A warning is of what the shader does with the colour, which is no cure's business.
+        Status::Pass | Status::Warn => Some(Proof::Rendered),
         _ => (is_unjudged && may_go_unjudged).then_some(Proof::RulesAlone),
     })
 }

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use itertools::Itertools;
 
 use chromacheck_core::model::Language;
-use chromacheck_spirv::Variable;
+use chromacheck_spirv::{Length, Variable};
 
 use super::text::{Declaration, INDEX, Texts, pattern};
 
@@ -21,9 +21,10 @@ const FORMS: [(&str, &str, &[Parameter]); 4] = [
     ("texture", "SampleBias", &[("float", "bias")]),
 ];
 
-/// Sends each sample at a computed index through a new function. `None` when there is none to be found.
-pub fn switch(texts: &mut Texts, array: &Variable, language: Language) -> Option<()> {
-    let (count, (_, declaration)) = (array.count()?, texts.declarations(array.name.as_deref()?).into_iter().next()?);
+/// Sends each sample at a computed index through a new function, which has a case for each of `count` elements.
+/// `None` when there is no such sample to be found. Otherwise, the array's size as the source writes it.
+pub fn switch(texts: &mut Texts, array: &Variable, count: u32, language: Language) -> Option<String> {
+    let (_, declaration) = texts.declarations(array.name.as_deref()?).into_iter().next()?;
     let name = &declaration.name;
     let element = format!(r"\b{name}\s*\[(?<index>{INDEX})\]");
     let call = match language {
@@ -39,14 +40,24 @@ pub fn switch(texts: &mut Texts, array: &Variable, language: Language) -> Option
         })
     });
     let used = Some(used.into_inner()).filter(|used| !used.is_empty())?;
-    texts.redeclare(name, &|old| {
-        let functions = used.iter().flat_map(|form| function(&old, form, count, language));
-        [old.to_string()].into_iter().chain(functions).collect()
+    let is_specialized = matches!(array.arrays[..], [Length::Specialized { .. }]);
+    texts.add_after(name, &|array| {
+        // A smaller size must leave no index out of bounds, even in a case that is never taken.
+        let element = |index| match size(&array) {
+            size if is_specialized && index > 0 => format!("{index} % ({size})"),
+            _ => format!("{index}"),
+        };
+        let elements = (0..count).map(element).collect_vec();
+        used.iter().flat_map(|form| function(&array, form, &elements, language)).collect()
     });
-    Some(())
+    Some(size(&declaration).to_owned())
 }
 
-fn function(array: &Declaration, form: &str, count: u32, language: Language) -> Vec<String> {
+fn size(array: &Declaration) -> &str {
+    array.suffix.split(['[', ']']).nth(1).unwrap_or_default().trim()
+}
+
+fn function(array: &Declaration, form: &str, elements: &[String], language: Language) -> Vec<String> {
     let name = &array.name;
     let more = FORMS.iter().find(|(glsl, hlsl, _)| [*glsl, *hlsl].contains(&form)).map_or(&[][..], |form| form.2);
     let sampler = array.kind.starts_with("Texture").then_some(("SamplerState", "state"));
@@ -58,8 +69,8 @@ fn function(array: &Declaration, form: &str, count: u32, language: Language) -> 
     };
     let declared = parameters.iter().map(|(kind, name)| format!("{} {name}", spelt(kind))).join(", ");
     let arguments = parameters.iter().map(|(_, name)| name).join(", ");
-    let case = |index: u32| {
-        let label = if index + 1 == count { "default".to_owned() } else { format!("case {index}") };
+    let case = |(at, index): (usize, &String)| {
+        let label = if at + 1 == elements.len() { "default".to_owned() } else { format!("case {at}") };
         match language {
             Language::Glsl => format!("    {label}: return {form}({name}[{index}], {arguments});"),
             _ => format!("    {label}: return {name}[{index}].{form}({arguments});"),
@@ -67,5 +78,9 @@ fn function(array: &Declaration, form: &str, count: u32, language: Language) -> 
     };
     let heading = format!("{} {name}_{form}(int index, {declared}) {{", spelt("float4"));
     let opening = [String::new(), heading, "    switch (index) {".to_owned()];
-    opening.into_iter().chain((0..count).map(case)).chain(["    }".to_owned(), "}".to_owned()]).collect()
+    opening
+        .into_iter()
+        .chain(elements.iter().enumerate().map(case))
+        .chain(["    }".to_owned(), "}".to_owned()])
+        .collect()
 }

@@ -1,9 +1,13 @@
 //! Options that several subcommands share, and the plain settings that they become.
 
+mod deny;
 mod image;
+mod logs;
 mod run;
 mod shader;
 
+pub use deny::DenyArgs;
 pub use image::ImageArgs;
+pub use logs::LogArgs;
 pub use run::{DriverArgs, FractionArgs, RunArgs, seconds};
 pub use shader::{MessageFormat, ShaderArgs};

@@ -9,7 +9,6 @@ use regex::Regex;
 
 use chromacheck_engine::executor::{DriverChoice, ImagePolicy};
 use chromacheck_engine::run::{Fraction, RunOptions};
-use chromacheck_oracle::reference::Fault;
 
 const CI_HEADING: &str = "In CI";
 
@@ -32,9 +31,6 @@ pub struct RunArgs {
     /// Whose images to write
     #[arg(long, value_enum, default_value_t)]
     pub images: Images,
-    /// Fail the run on this fault even where a case declares a hazard or a baseline has it
-    #[arg(long, value_name = "FAULT", value_delimiter = ',')]
-    pub deny: Vec<Fault>,
     /// Known results, as lines of `name,Status[,fault]`, in place of the embedded ones. DEVICE=FILE is for one device
     #[arg(long = "baseline", value_name = "FILE", help_heading = CI_HEADING)]
     pub baselines: Vec<PathBuf>,
@@ -72,7 +68,7 @@ impl From<RunArgs> for RunOptions {
             timeout: args.timeout,
             isolate: args.isolate,
             images: args.images.into(),
-            deny: args.deny,
+            deny: Vec::new(),
             baselines: args.baselines,
             skips: args.skips,
             flakes: args.flakes,

@@ -256,7 +256,7 @@ impl Reproducer {
     }
 
     pub(super) fn is_unsafe_to_run(&self) -> bool {
-        !self.subject.case.execute && self.parts.record.findings.iter().any(|it| it.rule.unsafe_to_execute())
+        !self.subject.case.execute && self.parts.record.findings.iter().any(|it| it.is_unsafe_to_execute())
     }
 }
 

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 
-use chromacheck_core::model::{Language, Stage};
+use chromacheck_core::model::{Language, Stage, text};
 use chromacheck_spirv::Finding;
 
 use crate::compiler::Compiler;
@@ -132,8 +132,8 @@ impl Compiler for Glslang {
         (numbers(&program.version) >= vec![12] && !has(flags, "--depfile")).then_some(&["--depfile", DEPFILE])
     }
 
-    fn rejects_byte_order_marks(&self) -> bool {
-        true
+    fn rejects_encoding_of(&self, included: &[u8]) -> bool {
+        text::has_byte_order_mark(included)
     }
 
     fn combining_advice(&self, _: &Finding, _: &str) -> String {

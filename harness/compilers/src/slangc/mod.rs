@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use chromacheck_core::model::words::Word;
-use chromacheck_core::model::{Language, Stage};
+use chromacheck_core::model::{Language, Stage, text};
 use chromacheck_process::{Channel, serve_library, worker_command};
 use chromacheck_spirv::Finding;
 
@@ -142,6 +142,10 @@ impl Compiler for Slangc {
 
     fn serve(&self, channel: Channel) -> Result<()> {
         serve_library(channel, library::Slang::load, library::Slang::compile)
+    }
+
+    fn rejects_encoding_of(&self, included: &[u8]) -> bool {
+        text::is_legacy_encoded(included)
     }
 
     fn combining_advice(&self, Finding { image, .. }: &Finding, _: &str) -> String {

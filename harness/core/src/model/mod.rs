@@ -4,6 +4,7 @@ mod blob;
 mod sampler;
 mod shader;
 mod size;
+pub mod spirv_array;
 pub mod spirv_words;
 pub mod text;
 pub mod words;

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use super::words::{stored_as_text, words};
+use super::words::{Word, stored_as_text, words};
 
 words! {
     pub enum Language as "language" {
@@ -15,7 +15,12 @@ words! {
         Spirv = "spirv" | "spv",
         SpirvAsm = "spirv-asm" | "spvasm",
     }
+    refusing [("wgsl", WGSL_ADVICE)]
 }
+
+const WGSL_ADVICE: &str = "WGSL has no combined image sampler, so it can never sample through a YCbCr conversion. \
+    Read the planes as ordinary textures and convert them in the shader. To check that, compile it to SPIR-V, as with \
+    `naga video.wgsl video.spv`, and name the planes' textures: `chromacheck check video.spv --planes luma,chroma`";
 
 words! {
     pub enum Stage as "stage" {
@@ -42,6 +47,12 @@ impl Language {
             "hlsli" | "fx" | "usf" => Some(Self::Hlsl),
             extension => extension.parse().ok().or_else(|| Stage::of_abbreviation(extension).map(|_| Self::Glsl)),
         }
+    }
+
+    /// Why a file is not taken, if its name is that of a language that cannot sample YCbCr.
+    pub fn refusal_of_file(name: &str) -> Option<&'static str> {
+        let extension = name.rsplit_once('.')?.1;
+        Self::REFUSED.iter().find(|(word, _)| word.eq_ignore_ascii_case(extension)).map(|(_, reason)| *reason)
     }
 }
 
@@ -87,6 +98,14 @@ words! {
         UniformTexelBuffer = "uniform-texel-buffer" | "VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER",
         StorageTexelBuffer = "storage-texel-buffer" | "VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER",
         AccelerationStructure = "acceleration-structure" | "VK_DESCRIPTOR_TYPE_ACCELERATION_STRUCTURE_KHR",
+    }
+}
+
+impl DescriptorKind {
+    /// Whether a descriptor of this type can be bound to a variable of that one.
+    pub fn serves(self, variable: Self) -> bool {
+        self == variable
+            || (self == Self::CombinedImageSampler && matches!(variable, Self::SampledImage | Self::Sampler))
     }
 }
 

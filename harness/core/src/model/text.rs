@@ -45,3 +45,8 @@ pub fn escape_controls(text: &str) -> std::borrow::Cow<'_, str> {
     let spelt = |c| if is_obeyed(c) { format!("\\u{:04x}", u32::from(c)) } else { c.into() };
     text.replace("\r\n", "\n").chars().map(spelt).collect()
 }
+
+/// Whether it is text in a legacy encoding such as Latin-1, which some compilers refuse even in a comment.
+pub fn is_legacy_encoded(bytes: &[u8]) -> bool {
+    str::from_utf8(bytes).is_err() && !bytes.contains(&0)
+}

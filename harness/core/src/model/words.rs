@@ -6,6 +6,8 @@ pub trait Word: Copy + PartialEq + 'static {
     /// The noun for this kind of keyword in error messages.
     const KIND: &'static str;
     const ALL: &'static [Self];
+    /// Words that are no misspelling and still not valid, each with the reason.
+    const REFUSED: &'static [(&'static str, &'static str)] = &[];
 
     /// The printed spelling first, then the aliases.
     fn spellings(self) -> &'static [&'static str];
@@ -15,6 +17,9 @@ pub trait Word: Copy + PartialEq + 'static {
     }
 
     fn parse(typed: &str) -> Result<Self, String> {
+        if let Some((_, reason)) = Self::REFUSED.iter().find(|(word, _)| fold(word).eq(fold(typed))) {
+            return Err((*reason).to_owned());
+        }
         let spelt = |same: &dyn Fn(&str) -> bool| {
             let mut all = Self::ALL.iter().copied();
             all.find(|word| word.spellings().iter().any(|spelling| same(spelling)))
@@ -55,7 +60,7 @@ pub fn unknown<'a>(kind: &str, typed: &str, valid: impl IntoIterator<Item = &'a 
 macro_rules! words {
     ($(#[$meta:meta])* $vis:vis enum $name:ident as $kind:literal {
         $($(#[$variant_meta:meta])* $variant:ident = $($spelling:literal)|+,)+
-    }) => {
+    } $(refusing $refused:expr)?) => {
         $(#[$meta])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         $vis enum $name {
@@ -65,6 +70,7 @@ macro_rules! words {
         impl $crate::model::words::Word for $name {
             const KIND: &'static str = $kind;
             const ALL: &'static [Self] = &[$(Self::$variant),+];
+            $(const REFUSED: &'static [(&'static str, &'static str)] = &$refused;)?
 
             fn spellings(self) -> &'static [&'static str] {
                 match self {

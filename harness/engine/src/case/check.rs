@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use chromacheck_compilers::{Source, stage_and_entry};
 use chromacheck_core::frame::Pattern;
-use chromacheck_core::model::{Blob, Language, Slot, Stage, VariableRef, text};
+use chromacheck_core::model::{Blob, Language, Slot, Stage, VariableRef, spirv_array, text};
 use chromacheck_core::request::Needs;
 use chromacheck_oracle::reference::Swizzle;
 use chromacheck_spirv::planner::{BindingSpec, ImageRef, LayoutEntry, check_target};
@@ -136,6 +136,7 @@ impl CaseFile<'_> {
                 .then(|| std::path::absolute(Path::new(".").join(folder)).ok())
                 .flatten()
         };
+        let bytes = if is_binary { spirv_array::unwrapped(bytes) } else { Ok(text::decode(&bytes).into_bytes()) };
         Ok(Source {
             stage: stage.or(shader.stage).or_else(|| Stage::of_file(name.as_deref()?)).unwrap_or(Stage::Fragment),
             name: name.unwrap_or_else(|| {
@@ -146,7 +147,7 @@ impl CaseFile<'_> {
             }),
             language,
             entry: shader.entry.clone(),
-            contents: Blob::new(if is_binary { bytes } else { text::decode(&bytes).into_bytes() }),
+            contents: Blob::new(bytes.map_err(|error| shader.place.mistake(error))?),
             folder: on_disk(folder),
             working_folder: on_disk(self.folder()),
             embedded: self.files.includes(folder),

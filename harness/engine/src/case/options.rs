@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::str::FromStr;
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use chromacheck_core::frame::raw::{Alignment, Crop};
 use chromacheck_core::frame::{Format, Pattern, Stride};
@@ -87,9 +87,10 @@ pub fn layout_option(typed: &str) -> Result<Vec<LayoutEntry>> {
         return typed.split(',').map(str::trim).map(entry).collect();
     }
     let text = text::read(Path::new(typed)).context("--layout takes SET:BINDING=TYPE, or a YAML file")?;
-    chromacheck_yaml::layout(&text)
-        .and_then(|entries| layout(&entries))
-        .map_err(|mistake| mistake.shown_in(typed, &text))
+    let entries = chromacheck_yaml::layout(&text).and_then(|entries| layout(&entries));
+    let entries = entries.map_err(|mistake| mistake.shown_in(typed, &text))?;
+    ensure!(!entries.is_empty(), "the layout file {typed} is empty: it needs at least the YCbCr image's binding");
+    Ok(entries)
 }
 
 fn layout_entry(typed: &str) -> Result<LayoutEntry> {

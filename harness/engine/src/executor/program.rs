@@ -7,7 +7,7 @@ use chromacheck_compilers::Source;
 use chromacheck_core::model::{Blob, DescriptorModel, Stage};
 use chromacheck_core::request::{DeviceInfo, HostMistake};
 use chromacheck_spirv::planner::{BindingSpec, ImageRef, Images, Plan, PlanError, Shader};
-use chromacheck_spirv::{self as spirv, Finding, Module, Precision, Reflection};
+use chromacheck_spirv::{self as spirv, Finding, Module, Precision, Reflection, Specialization};
 
 use crate::case::{Case, Output};
 use crate::verdict::Ending;
@@ -77,7 +77,7 @@ impl Program {
         binding_spec: &BindingSpec,
     ) -> Result<Self, Ending> {
         let mut program = Self::plain(&shader, vertex.as_ref(), binding_spec, case.output)?;
-        if !case.execute && program.findings.iter().any(|finding| finding.rule.unsafe_to_execute()) {
+        if !case.execute && program.findings.iter().any(Finding::is_unsafe_to_execute) {
             program.plan = Err(Ending::Withheld);
         }
         Ok(Self {
@@ -102,10 +102,12 @@ impl Program {
             ImageRef::Planes(planes) => Access::Planes(planes.len()),
             ImageRef::Converted(_) => Access::FirstPass,
         };
+        let mut findings = spirv::check(module, reflection, &images);
+        Specialization::new(module, reflection, binding_spec).mark_dead(&mut findings);
         Ok(Self {
             stage: reflection.entry.stage,
             plan: Plan::new(shader.shader(), vertex.map(Loaded::shader), binding_spec).map_err(ending),
-            findings: spirv::check(module, reflection, &images),
+            findings,
             precision: module.precision(reflection, &images),
             access: binding_spec.images.iter().map(access).collect(),
             shown: vec![true; binding_spec.images.len()],
@@ -117,8 +119,11 @@ impl Program {
 
     /// The VUID of each broken rule, and how it is broken.
     pub fn broken(&self) -> Vec<(&'static str, String)> {
-        let findings = self.findings.iter().unique_by(|finding| finding.rule);
-        let by_module = findings.map(|finding| (finding.rule.vuid(), finding.explanation.clone()));
+        let findings = self.findings.iter().sorted_by_key(|it| (it.rule, it.is_dead)).unique_by(|it| it.rule);
+        let by_module = findings.map(|finding| {
+            let dead = if finding.is_dead { ", even in code that these constants never run" } else { "" };
+            (finding.rule.vuid(), format!("{}{dead}", finding.explanation))
+        });
         by_module.chain(self.host_mistake.map(|mistake| (mistake.vuid(), mistake.explanation().to_owned()))).collect()
     }
 }

@@ -98,7 +98,7 @@ impl Ending {
             }
             Self::NotRendered(reason) => format!("not rendered, only compiled and checked by rule: {reason}"),
             Self::Withheld => {
-                "not rendered, since a fetch, gather or offset can take a driver down; `execute: true` renders it"
+                "not rendered, since a fetch, gather or offset can take a driver down; in a case, `execute: true` renders it"
                     .to_owned()
             }
             Self::Inconclusive(reason) => format!("inconclusive: {reason}"),

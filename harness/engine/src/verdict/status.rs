@@ -9,6 +9,7 @@ use crate::case::Expect;
 use crate::results::Status;
 
 const LUCK: &str = "the pixels are right on this device only by luck: other drivers may show luma alone, in red";
+const TOLERATED: &str = "the pixels are right on this device, but another driver may refuse the module or crash on it";
 
 #[derive(Clone, Debug)]
 pub struct Observation {
@@ -44,7 +45,9 @@ pub fn conclude(observation: &Observation, expect: &Expect) -> Conclusion {
     let Observation { ending, broken, unpredicted } = observation;
     let (status, surprise) = status(observation, expect);
     let rules = broken.iter().map(|(vuid, how)| format!("breaks {vuid}: {how}"));
-    let luck = (!broken.is_empty() && matches!(ending, Ending::Right(_))).then(|| LUCK.to_owned());
+    let can_be_red = broken.iter().any(|(vuid, _)| !vuid.parse().is_ok_and(Rule::unsafe_to_execute));
+    let luck = if can_be_red { LUCK } else { TOLERATED };
+    let luck = (!broken.is_empty() && matches!(ending, Ending::Right(_))).then(|| luck.to_owned());
     let validation =
         (!unpredicted.is_empty()).then(|| format!("the validation layers report {}", unpredicted.join(", ")));
     let message = |rules: Vec<String>| {

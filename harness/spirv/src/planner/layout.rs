@@ -47,16 +47,9 @@ pub fn describe<'a>(
     Ok(descriptors)
 }
 
-/// Whether a descriptor of one type can be bound to a variable of another.
-fn serves(descriptor: DescriptorKind, variable: DescriptorKind) -> bool {
-    descriptor == variable
-        || (descriptor == DescriptorKind::CombinedImageSampler
-            && matches!(variable, DescriptorKind::SampledImage | DescriptorKind::Sampler))
-}
-
 fn reflect<'a>(slot: Slot, variables: Vec<&'a Variable>, images: &Images) -> Result<Descriptor<'a>, PlanError> {
     let candidates = [variables[0].kind, DescriptorKind::CombinedImageSampler];
-    let Some(kind) = candidates.into_iter().find(|kind| variables.iter().all(|it| serves(*kind, it.kind))) else {
+    let Some(kind) = candidates.into_iter().find(|kind| variables.iter().all(|it| kind.serves(it.kind))) else {
         let all = variables.iter().map(|it| format!("`{}` ({})", it.label(), it.kind)).unique().join(", ");
         refuse!(
             Misfit,
@@ -95,14 +88,14 @@ fn misfit(variable: &Variable, entries: &[LayoutEntry]) -> Option<String> {
     let (kind, needed) = (variable.kind, variable.count().unwrap_or(1));
     let found = match at(variable.slot) {
         None => "nothing".to_owned(),
-        Some(entry) if !serves(entry.kind, kind) => format!("a {} descriptor", entry.kind),
+        Some(entry) if !entry.kind.serves(kind) => format!("a {} descriptor", entry.kind),
         Some(entry) if entry.count < needed => {
             return Some(format!("{variable} needs {needed} descriptors, and the layout has {}", entry.count));
         }
         Some(_) => return None,
     };
     let swapped = Slot { set: variable.slot.binding, binding: variable.slot.set };
-    let hint = at(swapped).filter(|entry| serves(entry.kind, kind)).map(|_| {
+    let hint = at(swapped).filter(|entry| entry.kind.serves(kind)).map(|_| {
         format!(
             " ({swapped} would fit, so set and binding look swapped: the order is [[vk::binding({}, {})]], binding first)",
             swapped.binding, swapped.set

@@ -2,9 +2,13 @@
 
 use std::path::Path;
 
-use chromacheck_compilers::CompilerKind;
+use anyhow::{Error, Result};
+
+use chromacheck_compilers::toolchain::Toolchain;
+use chromacheck_compilers::{CompilerKind, carried, stage_and_entry};
 use chromacheck_core::model::Language;
 use chromacheck_core::model::words::Word;
+use chromacheck_engine::case::split_arguments;
 
 /// Each takes a value, and says where or in what form the output goes.
 const OUTPUT_FLAGS: [&str; 10] = [
@@ -27,18 +31,29 @@ pub struct BuildLine {
     pub flags: Vec<String>,
     /// The words dropped from the line: the program, the input and the outputs.
     pub set_aside: Vec<String>,
-    program: Option<CompilerKind>,
+    /// The compiler that a whole command line begins with.
+    pub program: Option<CompilerKind>,
 }
 
 impl BuildLine {
-    pub fn new(words: &[String], shader: &Path) -> Self {
+    /// As [`Self::new`], but the line may also be quoted as one word.
+    pub fn parse(words: &[String], shaders: &[&Path]) -> Result<Self> {
+        Ok(match words {
+            [line] if line.contains(" -") => Self::new(&split_arguments(line).map_err(Error::msg)?, shaders),
+            words => Self::new(words, shaders),
+        })
+    }
+
+    pub fn new(words: &[String], shaders: &[&Path]) -> Self {
         let file_name = |word: &str| word.rsplit(['/', '\\']).next().unwrap_or(word).to_owned();
         let program = words.first().filter(|word| !word.starts_with('-'));
         let program = program.and_then(|word| file_name(word).trim_end_matches(".exe").parse().ok());
         let mut pasted = Self { program, ..Self::default() };
         let mut words = words.iter().cloned().peekable();
         pasted.set_aside.extend(words.next_if(|_| program.is_some()));
-        let is_input = |word: &String| !word.starts_with('-') && Some(file_name(word).as_ref()) == shader.file_name();
+        let is_input = |word: &String| {
+            !word.starts_with('-') && shaders.iter().any(|shader| Some(file_name(word).as_ref()) == shader.file_name())
+        };
         while let Some(word) = words.next() {
             let of_dxc = word.strip_prefix(['-', '/']).unwrap_or_default();
             // Without a language after it, glslang's `-x` asks for the module as text.
@@ -70,6 +85,23 @@ impl BuildLine {
         self.program.or({ all }.find(recognises)).unwrap_or(likely)
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.flags.is_empty() && self.set_aside.is_empty()
+    }
+
+    /// The compiler that the line runs, if it is installed and takes the language.
+    pub fn compiler(&self, toolchain: &Toolchain, language: Language) -> Option<String> {
+        let kind = self.program.filter(|kind| *kind != CompilerKind::Spirv && kind.compiler().accepts(language))?;
+        toolchain.compiler(kind.name()).ok().map(|compiler| compiler.name.clone())
+    }
+
+    /// What another compiler needs of the line to build the same program.
+    pub fn carried_to(&self, kind: CompilerKind, language: Language) -> Vec<String> {
+        let entry = self.program.and_then(|program| stage_and_entry(program, &self.flags).1);
+        let entry_flags = entry.iter().flat_map(|entry| kind.compiler().entry_flags(entry));
+        carried(&self.flags, kind, language).into_iter().chain(entry_flags).collect()
+    }
+
     pub fn flags_for(&self, kind: CompilerKind) -> Vec<String> {
         kind.compiler().respelt(self.flags.clone())
     }
@@ -79,7 +111,6 @@ impl BuildLine {
 mod tests {
     use super::*;
     use CompilerKind::{Dxc, Glslang, Shaderc, Slangc};
-    use chromacheck_engine::case::split_arguments;
 
     #[test]
     fn a_pasted_line_loses_its_program_input_and_outputs_and_tells_whose_it_is() {
@@ -90,7 +121,7 @@ mod tests {
             ("a.hlsl -profile ps_6_0 -o a.spv", "-profile ps_6_0", Slangc),
             ("-D X", "-D X", Dxc),
         ] {
-            let pasted = BuildLine::new(&split_arguments(line).unwrap(), Path::new("shaders/a.hlsl"));
+            let pasted = BuildLine::new(&split_arguments(line).unwrap(), &[Path::new("shaders/a.hlsl")]);
             assert_eq!((pasted.flags_for(owner).join(" ").as_str(), pasted.owner(Dxc)), (kept, owner), "{line}");
         }
     }
