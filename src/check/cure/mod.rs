@@ -25,6 +25,7 @@ use chromacheck_engine::results::{Status, TestResult};
 use chromacheck_spirv::Rule;
 use chromacheck_spirv::planner::{BindingSpec, ImageRef};
 
+use super::assume::neutral_values;
 use super::pictures::apart;
 use super::rule_check::{RuleCheck, RuleChecker};
 use crate::lint::{BindingFault, Concern};
@@ -187,8 +188,12 @@ impl CureSearch<'_> {
             let source = attempt.module.clone().unwrap_or(source);
             let Some(rule_check) = self.sound(&source, &cured) else { return Ok(None) };
             let binding_spec = self.binding_spec(attempt.keeps_layout);
-            let case =
+            let mut case =
                 Case { source, vertex: vertex.clone(), variants: vec![cured], binding_spec, ..self.case.clone() };
+            if !failing.has_module || !failing.binding_faults.is_empty() {
+                // The shader could not be run before, so no values that show the video have been looked for.
+                neutral_values(&mut case, serial);
+            }
             let Some(proof) = proof(&case, failing, twin.as_ref(), serial)? else { return Ok(None) };
             cure.proof = cure.proof.max(proof);
             cure.changes_compiler &= own.is_none();

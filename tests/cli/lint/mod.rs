@@ -1,6 +1,7 @@
 //! `lint`, on what the real compilers emit.
 
 mod command;
+mod hazards;
 mod rules;
 
 use std::path::Path;

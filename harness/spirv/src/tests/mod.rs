@@ -1,6 +1,7 @@
 //! Tests on real output of glslang and spirv-as. The `lint` command's tests cover the other compilers.
 
 mod damage;
+mod dead_code;
 mod flow;
 mod precision;
 mod reflection;
