@@ -69,7 +69,7 @@ pub fn draft(entry: &Entry, builds: &Builds, options: &CheckOptions, serial: &mu
 fn scenario(options: &CheckOptions, patterns: impl Iterator<Item = Pattern>) -> Result<Scenario> {
     let images: Vec<_> = patterns.map(|pattern| options.image.image(pattern)).try_collect()?;
     let target = Target { size: options.target.unwrap_or(images[0].frame.size), uv: [0.0, 1.0] };
-    Ok(Scenario::new(images, None, None, target))
+    Ok(Scenario { unstated: options.image.unstated(), ..Scenario::new(images, None, None, target) })
 }
 
 /// Loads the drafts as a suite, as if their case file were in the current folder.

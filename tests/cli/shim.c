@@ -14,11 +14,14 @@
 #include <unistd.h>
 
 enum { OUT_OF_HOST_MEMORY = -1, DEVICE_LOST = -4, DISCRETE_GPU = 2, BT601 = 3, BT2020 = 4, P010 = 1000156013 };
+enum { LINEAR_CHROMA = 1 << 18, SEPARATE_FILTERS = 1 << 19 };
 enum { VULKAN_1_1_FEATURES = 49, YCBCR_FEATURES = 1000156004 };
 
 // As much of Vulkan's structures as is needed, so that no headers are.
 struct Chained { uint32_t type; void *next; };
-struct Conversion { struct Chained head; uint32_t format, model, rest[9]; };
+struct Conversion { struct Chained head; uint32_t format, model, range, swizzle[4], siting[2], chroma_filter, forced; };
+struct Device { struct Chained head; uint32_t words[2]; void *queues; uint32_t layers; void *names; uint32_t count; char **extensions; };
+struct Extension { char name[256]; uint32_t version; };
 struct Module { struct Chained head; uint32_t flags; size_t bytes; const void *code; };
 struct Properties { uint32_t ids[4], type; char name[256], uuid[16]; uint64_t limits[8]; uint32_t sets, samplers; };
 
@@ -26,6 +29,8 @@ typedef void *Lookup(void *, const char *);
 
 static Lookup *device_lookup;
 static int (*create_instance)(void *, void *, void *);
+static int (*list_extensions)(void *, const char *, uint32_t *, struct Extension *);
+static int (*create_device)(void *, const struct Device *, void *, void *);
 static int (*create_conversion)(void *, const struct Conversion *, void *, void *);
 static int (*create_module)(void *, const struct Module *, void *, void *);
 static int (*submit)(void *, uint32_t, void *, uint64_t);
@@ -35,7 +40,7 @@ static void (*get_format)(void *, uint32_t, uint32_t *);
 static void (*get_format2)(void *, uint32_t, struct Chained *);
 static void (*get_features2)(void *, struct Chained *);
 
-static bool is_doomed;
+static bool is_doomed, has_converted;
 static off_t resets_at_start;
 
 static bool has(const char *fault) { return strstr(getenv("SHIM_FAULTS"), fault); }
@@ -70,8 +75,31 @@ static int on_vkCreateInstance(void *info, void *allocator, void *instance) {
     return create_instance(info, allocator, instance);
 }
 
+#define SUBSET "VK_KHR_portability_subset"
+
+static int on_vkEnumerateDeviceExtensionProperties(void *device, const char *layer, uint32_t *count, struct Extension *all) {
+    int result = list_extensions(device, layer, count, all);
+    // It takes the place of one that nothing here uses.
+    for (uint32_t i = 0; all && has("portability") && i < *count; i++)
+        if (!strcmp(all[i].name, "VK_EXT_memory_budget")) strcpy(all[i].name, SUBSET);
+    return result;
+}
+
+static int on_vkCreateDevice(void *physical, const struct Device *info, void *allocator, void *made) {
+    struct Device changed = *info;
+    char *others[512];
+    changed.count = 0;
+    changed.extensions = others;
+    for (uint32_t i = 0; i < info->count; i++)
+        if (strcmp(info->extensions[i], SUBSET)) others[changed.count++] = info->extensions[i];
+    if (has("portability") && changed.count == info->count) crash();
+    return create_device(physical, &changed, allocator, made);
+}
+
 static int on_vkCreateSamplerYcbcrConversion(void *device, const struct Conversion *info, void *allocator, void *made) {
     struct Conversion changed = *info;
+    has_converted = true;
+    if (has("no-linear-chroma") && info->chroma_filter) crash();
     if (info->model == BT2020 && !(has("once") && count() > 1)) {
         if (has("never-again") && count()) crash();
         if (has("crash")) crash();
@@ -93,7 +121,8 @@ static int on_vkCreateShaderModule(void *device, const struct Module *info, void
 
 static int on_vkQueueSubmit(void *queue, uint32_t submits, void *infos, uint64_t fence) {
     chatter();
-    if (has("reset")) {
+    if (has("idle")) return submit(queue, 0, NULL, fence);
+    if (has("reset") && has_converted) {
         // The first reset waits until an innocent worker has work on the device, and takes that too.
         char busy[4096];
         snprintf(busy, sizeof busy, "%s.busy", getenv("SHIM_TALLY"));
@@ -120,14 +149,22 @@ static void on_vkGetPhysicalDeviceProperties2(void *device, struct Chained *prop
     disguise((struct Properties *)(properties + 1));
 }
 
+// There is a word of features for each tiling, and one for buffers.
+static void withhold(uint32_t format, uint32_t *features) {
+    for (int i = 0; i < 3; i++) {
+        if (format == P010 && has("no-p010")) features[i] = 0;
+        if (has("no-linear-chroma")) features[i] &= ~(LINEAR_CHROMA | SEPARATE_FILTERS);
+    }
+}
+
 static void on_vkGetPhysicalDeviceFormatProperties(void *device, uint32_t format, uint32_t *features) {
     get_format(device, format, features);
-    if (format == P010 && has("no-p010")) memset(features, 0, 3 * sizeof *features);
+    withhold(format, features);
 }
 
 static void on_vkGetPhysicalDeviceFormatProperties2(void *device, uint32_t format, struct Chained *features) {
     get_format2(device, format, features);
-    if (format == P010 && has("no-p010")) memset(features + 1, 0, 3 * sizeof(uint32_t));
+    withhold(format, (uint32_t *)(features + 1));
 }
 
 static void on_vkGetPhysicalDeviceFeatures2(void *device, struct Chained *features) {
@@ -144,6 +181,8 @@ static void *intercept(const char *name, void *real) {
 #define INTERCEPT(command, slot) if (real && !strcmp(name, #command)) return slot = real, on_##command
     INTERCEPT(vkCreateInstance, create_instance);
     INTERCEPT(vkGetDeviceProcAddr, device_lookup);
+    INTERCEPT(vkEnumerateDeviceExtensionProperties, list_extensions);
+    INTERCEPT(vkCreateDevice, create_device);
     INTERCEPT(vkCreateSamplerYcbcrConversion, create_conversion);
     INTERCEPT(vkCreateShaderModule, create_module);
     INTERCEPT(vkQueueSubmit, submit);

@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use ash::ext::{debug_utils, layer_settings};
+use ash::khr::portability_enumeration;
 use ash::vk;
 use itertools::Itertools;
 
@@ -121,6 +122,12 @@ impl Drop for Instance {
 }
 
 fn load(options: &InstanceOptions) -> Result<ash::Entry> {
+    if let Some(path) = &options.cpp_runtime {
+        // SAFETY: loading runs the library's initialisers, and `setup` installed this library.
+        let library = unsafe { libloading::Library::new(path) };
+        // It must stay loaded for the drivers and layers to bind to it.
+        std::mem::forget(library.with_context(|| format!("cannot load {}", path.display()))?);
+    }
     let entry = match &options.loader {
         // SAFETY: loading runs the library's initialisers, and the user asked for this library.
         Some(path) => unsafe { ash::Entry::load_from(path) }
@@ -161,6 +168,11 @@ fn create(
     let mut info = vk::InstanceCreateInfo::default().application_info(&application).push_next(listener);
     // The loader itself provides debug_utils.
     let (mut layers, mut extensions) = (Vec::new(), vec![debug_utils::NAME.as_ptr()]);
+    // Without this the loader hides the drivers that are not fully conformant, such as MoltenVK.
+    if offers(entry, None, portability_enumeration::NAME) == Ok(true) {
+        extensions.push(portability_enumeration::NAME.as_ptr());
+        info = info.flags(vk::InstanceCreateFlags::ENUMERATE_PORTABILITY_KHR);
+    }
     if validation {
         require_validation_layer(entry)?;
         layers.push(VALIDATION_LAYER.as_ptr());
@@ -178,14 +190,17 @@ fn create(
     }
 }
 
-fn require_validation_layer(entry: &ash::Entry) -> Result<()> {
+/// Whether the layer, or else the loader, has this instance extension.
+fn offers(entry: &ash::Entry, layer: Option<&CStr>, name: &CStr) -> ash::prelude::VkResult<bool> {
     // SAFETY: the query has no preconditions.
-    let Ok(extensions) = (unsafe { entry.enumerate_instance_extension_properties(Some(VALIDATION_LAYER)) }) else {
+    let extensions = unsafe { entry.enumerate_instance_extension_properties(layer) }?;
+    Ok(extensions.iter().any(|extension| extension.extension_name_as_c_str() == Ok(name)))
+}
+
+fn require_validation_layer(entry: &ash::Entry) -> Result<()> {
+    let Ok(has_settings) = offers(entry, Some(VALIDATION_LAYER), layer_settings::NAME) else {
         bail!("the Khronos validation layers (VK_LAYER_KHRONOS_validation) are not installed");
     };
-    ensure!(
-        extensions.iter().any(|extension| extension.extension_name_as_c_str() == Ok(layer_settings::NAME)),
-        "the installed validation layers are too old: they lack VK_EXT_layer_settings"
-    );
+    ensure!(has_settings, "the installed validation layers are too old: they lack VK_EXT_layer_settings");
     Ok(())
 }

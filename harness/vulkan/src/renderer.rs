@@ -3,9 +3,11 @@
 use std::rc::Rc;
 use std::time::Duration;
 
+use anyhow::{Context, ensure};
+
 use chromacheck_core::model::{DescriptorModel, Size};
 use chromacheck_core::request::{
-    DeviceInfo, InstanceOptions, LayerMessage, Pixels, RenderOutcome, RenderRequest, Rendered, Step,
+    DeviceInfo, InstanceOptions, LayerMessage, Pixels, RenderOutcome, RenderRequest, Rendered, SENTINEL, Step,
 };
 
 use super::arena::Span;
@@ -47,7 +49,7 @@ pub struct Renderer {
 impl Renderer {
     pub fn new(options: &InstanceOptions, device_index: usize) -> anyhow::Result<Self> {
         let gpu = Gpu::new(Instance::new(options)?, device_index)?;
-        Ok(Self {
+        let mut renderer = Self {
             commands: Commands::new(&gpu)?,
             sets: DescriptorSets::new(&gpu),
             descriptor_buffer: None,
@@ -57,7 +59,21 @@ impl Renderer {
             gpu,
             validation: options.validation,
             lost: None,
-        })
+        };
+        let has_cleared = renderer.clears_a_pixel().context("it fails to clear one pixel")?;
+        ensure!(has_cleared, "it takes work and does not carry it out: a pixel that it should clear is not cleared");
+        Ok(renderer)
+    }
+
+    /// On a device that executes nothing, every test would look like a YCbCr fault. No shader is compiled for this.
+    fn clears_a_pixel(&mut self) -> Result<bool> {
+        self.commands.begin()?;
+        let readback = self.commands.arena.store(&[0; size_of_val(&SENTINEL)])?;
+        self.targets.get(Size::new(1, 1), Route::Attachment)?.render(&self.commands, readback, || {});
+        self.commands.execute()?;
+        let is_cleared = self.commands.arena.bytes(readback) == bytemuck::bytes_of(&SENTINEL);
+        self.tidy(Keep::Nothing)?;
+        Ok(is_cleared)
     }
 
     pub fn device(&self) -> &DeviceInfo {

@@ -147,7 +147,6 @@ impl Writer<'_> {
             return Ok(format!("has_version(VK_API_VERSION_1_{minor})"));
         }
         if features::extensions().contains(name) {
-            self.script.uses(Part::Extensions);
             return Ok(format!("enable_extension(\"{name}\")"));
         }
         if let Some(group) = group_of(name) {

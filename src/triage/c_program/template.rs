@@ -39,7 +39,6 @@ pub enum Part {
     DescriptorWrites,
     Disjoint,
     ExtensionCommands,
-    Extensions,
     Features,
     FilledBuffers,
     FormatFeatures,

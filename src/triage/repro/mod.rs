@@ -17,8 +17,10 @@ use std::time::Duration;
 use anyhow::{Result, bail};
 
 use chromacheck_compilers::toolchain::Toolchain;
-use chromacheck_engine::case::Output;
-use chromacheck_engine::executor::{Artifacts, Driver, DriverChoice, Executor, ImagePolicy, Isolation, SerialExecutor};
+use chromacheck_engine::case::{Output, Unstated};
+use chromacheck_engine::executor::{
+    Artifacts, Driver, DriverChoice, Executor, ImagePolicy, Isolation, SerialExecutor, fallback,
+};
 use chromacheck_engine::results::{Status, TestResult};
 use chromacheck_spirv::planner::ImageRef;
 
@@ -58,6 +60,12 @@ impl Reproducer {
         let recorded = Recorded::read(results, test, options.driver.device.as_deref())?;
         let (mut subject, mut result) = (recorded.subject()?, recorded.result.clone());
         let device = Device::find(&recorded, options)?;
+        let tested_on = device.described.as_ref().or(device.present.as_ref());
+        if let Some(scenario) = tested_on.and_then(|driver| fallback(subject.test(), &driver.device)) {
+            subject.scenario = scenario;
+        }
+        // The reproducer's case states the whole sampler, so that it is the same test on every device.
+        subject.scenario.unstated = Unstated::default();
         let replay = Replay::new(&recorded, options);
         let executor = |driver| {
             let mut executor = Executor::new(options.toolchain, &replay, driver, options.timeout);

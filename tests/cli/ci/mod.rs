@@ -2,6 +2,7 @@
 
 mod baselines;
 mod deqp_runner;
+mod devices;
 mod faults;
 mod guards;
 mod interruptions;

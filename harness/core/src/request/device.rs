@@ -13,6 +13,8 @@ pub struct InstanceOptions {
     /// The loader's library, in place of the system's.
     pub loader: Option<PathBuf>,
     pub validation: bool,
+    /// A libstdc++ to load before any driver. A process has only one, so this takes the place of the system's.
+    pub cpp_runtime: Option<PathBuf>,
 }
 
 /// A physical device's identity and capabilities.

@@ -127,6 +127,9 @@ pub static GROUPS: LazyLock<Vec<FeatureGroup>> = LazyLock::new(|| vec![
     group!(PhysicalDeviceRayTracingMaintenance1FeaturesKHR, ["VK_KHR_ray_tracing_maintenance1"],
         ray_tracing_maintenance1),
     group!(PhysicalDeviceDescriptorBufferFeaturesEXT, ["VK_EXT_descriptor_buffer"], descriptor_buffer),
+    group!(PhysicalDevicePortabilitySubsetFeaturesKHR, ["VK_KHR_portability_subset"],
+        image_view_format_reinterpretation, image_view_format_swizzle, mutable_comparison_samplers,
+        shader_sample_rate_interpolation_functions),
     // Newer than ash's headers, and laid out like every structure of one feature.
     FeatureGroup {
         structure: "PhysicalDeviceShaderRelaxedExtendedInstructionFeaturesKHR",

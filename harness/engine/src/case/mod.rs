@@ -37,7 +37,7 @@ pub use golden_pictures::golden_pictures;
 pub use image::{Content, Frame, Image};
 pub use includes::Includes;
 pub use options::{ImageOptions, NamedValue, layout_option};
-pub use scenario::Scenario;
+pub use scenario::{Scenario, Unstated};
 pub use suite::{BuiltIn, CaseSource, Suite};
 pub use tags::notes_on_tags;
 pub use variant::{Expect, Presence, Variant};

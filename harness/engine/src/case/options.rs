@@ -16,6 +16,7 @@ use super::check::layout;
 use super::files::Files;
 use super::image::Image;
 use super::matrix::{ImageMaker, Setting};
+use super::scenario::Unstated;
 use super::values::value;
 
 /// The keys of a case's `frame` and `sampler`, each with one value.
@@ -39,6 +40,10 @@ pub struct ImageOptions {
 }
 
 impl ImageOptions {
+    pub fn unstated(&self) -> Unstated {
+        Unstated { filters: self.filter.or(self.chroma_filter).is_none(), siting: self.siting.is_none() }
+    }
+
     /// `pattern` is the default, used when the options give neither a pattern nor a frame file.
     pub fn image(&self, pattern: Pattern) -> Result<Image> {
         let settings = [

@@ -13,7 +13,7 @@ use chromacheck_yaml::syntax::{At, Checked, Place};
 
 use super::golden::Golden;
 use super::image::Image;
-use super::matrix::{Axis, ImageMaker, axes};
+use super::matrix::{Axis, ImageMaker, Setting, axes};
 
 /// The most tests that one case may expand into.
 pub const MAX_TESTS: usize = 2_000_000;
@@ -29,6 +29,15 @@ pub struct Scenario {
     pub injected: Option<Vec<Image>>,
     pub target: Target,
     pub golden: Option<Arc<Golden>>,
+    pub unstated: Unstated,
+}
+
+/// The sampler keys that a case leaves to their defaults. A device that lacks a default gets another value.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Unstated {
+    /// Both `filter` and `chroma_filter`.
+    pub filters: bool,
+    pub siting: bool,
 }
 
 /// The section of the case that an axis comes from.
@@ -76,6 +85,11 @@ impl<'a> Matrix<'a> {
             format_args!("the matrix has {tests} tests; the limit for one case is {MAX_TESTS}"),
         )?;
 
+        let keys = || self.axes.iter().map(|(_, axis)| &axis[0].value);
+        let unstated = Unstated {
+            filters: !keys().any(|key| matches!(key, Setting::Filter(_) | Setting::ChromaFilter(_))),
+            siting: !keys().any(|key| matches!(key, Setting::Siting(_))),
+        };
         let mut scenarios: Vec<Scenario> = Vec::new();
         let mut named = HashMap::new();
         let choices = self.axes.iter().map(|(owner, axis)| axis.iter().map(move |setting| (*owner, setting)));
@@ -101,7 +115,7 @@ impl<'a> Matrix<'a> {
                             .mistake(format_args!("two different frames would both be named `{}`", scenario.name)));
                     }
                 }
-                scenarios.push(scenario);
+                scenarios.push(Scenario { unstated, ..scenario });
             }
         }
         Ok(scenarios)
@@ -131,7 +145,7 @@ impl Scenario {
         let plain = plain_target(&images[0]);
         name.extend((target != plain).then(|| format!("/to-{}", target.size)));
         name.extend((target.uv != plain.uv).then(|| format!("-uv{}..{}", target.uv[0], target.uv[1])));
-        Self { name, images, earlier, injected, target, golden: None }
+        Self { name, images, earlier, injected, target, golden: None, unstated: Unstated::default() }
     }
 
     /// Whether each pixel of the target lies on a texel's centre.

@@ -11,7 +11,7 @@ use chromacheck_core::request::{Needs, Tiling};
 use chromacheck_oracle::reference::Swizzle;
 use chromacheck_spirv::planner::{ImageRef, LayoutEntry, Value};
 
-use super::{Case, Content, Expect, Frame, Image, Output, Scenario, Variant};
+use super::{Case, Content, Expect, Frame, Image, Output, Scenario, Unstated, Variant};
 
 /// The files that the YAML names, relative to it. The caller puts them there.
 pub struct FileNames<'a> {
@@ -32,7 +32,7 @@ pub fn yaml(case: &Case, scenario: &Scenario, files: &FileNames) -> String {
     let vertex = case.vertex.as_ref().map(|(source, variant)| {
         shader(source, files.vertex).into_iter().chain([("compiler", Some(compiler(variant)))]).collect()
     });
-    let sole = scenario.images.iter().exactly_one().ok().map(|image| settings(image, files));
+    let sole = scenario.images.iter().exactly_one().ok().map(|image| settings(image, scenario.unstated, files));
     let changes = |changed: &Option<Vec<Image>>| Some(changes(&scenario.images, changed.as_ref()?, files));
     let optional = case.optional.iter().map(|(needs, define)| {
         Node::from_iter(requirements(needs).into_iter().chain([("define", Some(word(define)))]))
@@ -220,7 +220,7 @@ fn images(case: &Case, scenario: &Scenario, files: &FileNames) -> Option<Node> {
             ImageRef::Planes(planes) => (None, words(planes)),
             ImageRef::Converted(variable) => (variable.as_ref().map(word), None),
         };
-        let own = if scenario.images.len() > 1 { settings(image, files) } else { Vec::new() };
+        let own = if scenario.images.len() > 1 { settings(image, scenario.unstated, files) } else { Vec::new() };
         let entry = Node::from_iter([
             ("image", name),
             ("planes", planes),
@@ -251,7 +251,7 @@ impl Setting {
     }
 }
 
-fn settings(Image { frame, sampler }: &Image, files: &FileNames) -> Vec<Setting> {
+fn settings(Image { frame, sampler }: &Image, unstated: Unstated, files: &FileNames) -> Vec<Setting> {
     let content = match &frame.content {
         Content::Pattern { pattern, seed } => {
             [("pattern", word(pattern), false), ("seed", Node::Count(*seed), *seed == 0)]
@@ -273,9 +273,9 @@ fn settings(Image { frame, sampler }: &Image, files: &FileNames) -> Vec<Setting>
     let state = [
         ("model", word(sampler.model), false),
         ("range", word(sampler.range), false),
-        ("siting", siting, false),
-        ("filter", word(sampler.filter), false),
-        ("chroma_filter", word(sampler.chroma_filter), false),
+        ("siting", siting, unstated.siting),
+        ("filter", word(sampler.filter), unstated.filters),
+        ("chroma_filter", word(sampler.chroma_filter), unstated.filters),
         ("explicit", Node::Flag(sampler.force_explicit), !sampler.force_explicit),
         ("swap_chroma", Node::Flag(sampler.swap_chroma), !sampler.swap_chroma),
     ];
@@ -291,7 +291,8 @@ fn section(settings: &[Setting], name: &str, is_wanted: impl Fn(&Setting) -> boo
 /// The keys for `after` or `inject`. They apply to every image, so they are the settings that all images have
 /// afterwards and some lacked before.
 fn changes(before: &[Image], after: &[Image], files: &FileNames) -> Node {
-    let [before, after] = [before, after].map(|images| images.iter().map(|it| settings(it, files)).collect_vec());
+    let [before, after] =
+        [before, after].map(|images| images.iter().map(|it| settings(it, Unstated::default(), files)).collect_vec());
     let is_in_all = |images: &[Vec<Setting>], setting: &Setting| images.iter().all(|image| image.contains(setting));
     let is_change = |setting: &Setting| is_in_all(&after, setting) && (before == after || !is_in_all(&before, setting));
     ["frame", "sampler"].into_iter().map(|name| (name, section(&after[0], name, is_change))).collect()

@@ -163,7 +163,7 @@ impl<'a> Finder<'a> {
             let all = std::env::split_paths(&own).filter(|path| *path != Path::new("")).chain([folder.clone()]);
             ("VK_ADD_LAYER_PATH", std::env::join_paths(all).map_or(folder, PathBuf::from))
         });
-        let options = InstanceOptions { loader: toolchain.vulkan_loader(), validation };
+        let options = InstanceOptions { loader: toolchain.vulkan_loader(), validation, cpp_runtime: None };
         // A short test time-out must not reject a driver that is slow to load.
         let timeout = timeout.clamp(Duration::from_secs(5), LONGEST_START);
         Self {
@@ -185,12 +185,28 @@ impl<'a> Finder<'a> {
         ensure!(manifest.is_file(), "there is no driver manifest at {}", driver.display());
         let mut loader = self.system.clone();
         loader.environment.extend(DRIVER_VARIABLES.map(|variable| (variable, manifest.clone())));
-        loader.drivers()?.map_err(|error| anyhow!("cannot use the driver {}: {error}", driver.display()))
+        self.drivers_of(loader)?.map_err(|error| anyhow!("cannot use the driver {}: {error}", driver.display()))
     }
 
     /// The devices that the loader finds by itself, or why it finds none.
     pub fn of_system(&self) -> Result<Result<Vec<Driver>, String>> {
-        self.system.clone().drivers()
+        self.drivers_of(self.system.clone())
+    }
+
+    /// Drivers that fail only under validation are an outer error, so that no other driver is tested in their place.
+    fn drivers_of(&self, loader: DriverLoader) -> Result<Result<Vec<Driver>, String>> {
+        let with = |options| DriverLoader { options, ..loader.clone() }.drivers();
+        let options = || loader.options.clone();
+        let listed = with(options())?;
+        if listed.is_ok() || !options().validation || with(InstanceOptions { validation: false, ..options() })?.is_err()
+        {
+            return Ok(listed);
+        }
+        // A driver brings in the system's libstdc++, which may be too old for the pinned layers. Theirs is tried only
+        // now, since it may in turn be too old for a driver.
+        let cpp_runtime = self.toolchain.pinned("lib/libstdc++.so.6");
+        let listed = if cpp_runtime.is_some() { with(InstanceOptions { cpp_runtime, ..options() })? } else { listed };
+        listed.map(Ok).map_err(|error| anyhow!("the Vulkan driver starts, but not with --validation: {error}"))
     }
 
     /// A driver for another machine's device: enough to build its requests, but not to render them.

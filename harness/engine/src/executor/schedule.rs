@@ -31,7 +31,9 @@ impl Executor<'_> {
                 scope.spawn(move || {
                     let mut renderer = RenderWorker::new(self.driver, self.timeout);
                     while let Some(batch) = batches.get(next.fetch_add(1, Ordering::Relaxed)) {
-                        if stop.load(Ordering::Relaxed) || sender.send(self.execute(batch, &mut renderer)).is_err() {
+                        if stop.load(Ordering::Relaxed)
+                            || sender.send(self.execute_with_fallbacks(batch, &mut renderer)).is_err()
+                        {
                             break;
                         }
                     }

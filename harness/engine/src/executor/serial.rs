@@ -7,6 +7,7 @@ use chromacheck_spirv::planner::Unset;
 
 use super::Executor;
 use super::bound_program::{BoundProgram, Staged};
+use super::fallback::fallback;
 use super::feeds::Frames;
 use super::program::Program;
 use super::render_worker::{Isolation, RenderWorker};
@@ -28,7 +29,7 @@ impl<'a> SerialExecutor<'a> {
     }
 
     pub fn result(&mut self, test: Test) -> Result<TestResult> {
-        Ok(self.executor.execute(&[test], &mut self.renderer)?.results.remove(0))
+        Ok(self.executor.execute_with_fallbacks(&[test], &mut self.renderer)?.results.remove(0))
     }
 
     /// Describes the host set-up that the test's plan uses. `None` when the test is not rendered.
@@ -80,6 +81,8 @@ impl<'a> SerialExecutor<'a> {
         work: impl FnOnce(BoundProgram, Staged, &mut RenderWorker) -> Option<T>,
     ) -> Option<T> {
         let Test { case, variant, scenario } = test;
+        let fallback = fallback(test, &self.executor.driver.device);
+        let scenario = fallback.as_ref().unwrap_or(scenario);
         let program =
             self.executor.lacks_for(case, variant).is_none().then(|| self.executor.build(case, variant).program);
         let program = program?.ok()?;

@@ -21,7 +21,14 @@ static void choose_device(const char *name)
 {
     VkApplicationInfo application = {.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO, .apiVersion = VK_API_VERSION_1_3};
     VkInstanceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO, .pApplicationInfo = &application};
-    VkResult created = vkCreateInstance(&info, NULL, &instance);
+    /* The loader hides a driver such as MoltenVK unless it is asked in this way, which an old loader does not know. */
+    VkInstanceCreateInfo portable = info;
+    portable.flags = 1; /* VK_INSTANCE_CREATE_ENUMERATE_PORTABILITY_BIT_KHR */
+    portable.enabledExtensionCount = 1;
+    portable.ppEnabledExtensionNames = (const char *[]){"VK_KHR_portability_enumeration"};
+    VkResult created = vkCreateInstance(&portable, NULL, &instance);
+    if (created == VK_ERROR_EXTENSION_NOT_PRESENT)
+        created = vkCreateInstance(&info, NULL, &instance);
     if (created != VK_SUCCESS)
         stop(BROKEN, "vkCreateInstance returned VkResult %d; is a Vulkan driver installed?", (int)created);
 
@@ -51,7 +58,6 @@ static bool has_version(uint32_t version)
     return properties.apiVersion >= version;
 }
 
-#ifdef USES_EXTENSIONS
 /* Enables the extension, if the device has it. */
 static bool enable_extension(const char *name)
 {
@@ -71,7 +77,6 @@ static bool enable_extension(const char *name)
     return found;
 }
 
-#endif
 #ifdef USES_FEATURES
 /* Enables one member of a feature structure, if the device has it. */
 #define ENABLE_FEATURE(structure, member) enable_feature(&(structure), sizeof(structure), &(structure).member)
@@ -130,6 +135,7 @@ static uint32_t create_device(void)
     while (family < count && (families[family].queueFlags & wanted) != wanted)
         family++;
     require(family < count, "a queue for graphics and compute");
+    enable_extension("VK_KHR_portability_subset"); /* a device that has it demands it */
 
     VkDeviceQueueCreateInfo queue_info = {
         .sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
