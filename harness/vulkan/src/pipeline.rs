@@ -7,7 +7,7 @@ use ash::vk;
 use itertools::Itertools;
 
 use chromacheck_core::model::{Blob, DescriptorModel, Stage};
-use chromacheck_core::request::{Launch, RenderRequest, ShaderStage};
+use chromacheck_core::request::{Launch, RenderRequest, ShaderStage, VertexAttribute};
 
 use super::cache::{Cache, Keep, Weigh};
 use super::failure::{Failure, Result};
@@ -19,14 +19,14 @@ use super::recipe::{Recipe, only};
 use super::sampler::Samplers;
 use super::target::{Route, Target};
 
-/// The bytes of one vertex attribute: four floats.
+/// The bytes of one vertex attribute: four 32-bit numbers.
 pub const ATTRIBUTE_BYTES: u32 = 16;
 
 /// All that defines a pipeline. The frame, the target's size and the vertices are not part of it.
 #[derive(PartialEq, Eq, Hash)]
 struct PipelineKey {
     stages: Vec<ShaderStage>,
-    attributes: Vec<u32>,
+    attributes: Vec<VertexAttribute>,
     topology: vk::PrimitiveTopology,
     route: Route,
     layout: LayoutKey,
@@ -148,10 +148,10 @@ fn compute(gpu: &Rc<Gpu>, recipe: &Recipe) -> Result<Owned<vk::Pipeline>> {
 }
 
 fn graphics(gpu: &Rc<Gpu>, recipe: &Recipe, key: &PipelineKey, pass: vk::RenderPass) -> Result<Owned<vk::Pipeline>> {
-    let attribute = |(index, &location)| vk::VertexInputAttributeDescription {
+    let attribute = |(index, &VertexAttribute { location, format })| vk::VertexInputAttributeDescription {
         location,
         binding: 0,
-        format: vk::Format::R32G32B32A32_SFLOAT,
+        format: format.into(),
         offset: index * ATTRIBUTE_BYTES,
     };
     let attributes = (0..).zip(&key.attributes).map(attribute).collect_vec();

@@ -70,7 +70,11 @@ fn pipeline(script: &mut Script, request: &RenderRequest, layout: &str, pass: Op
         recipe.push(("topology", constant("PRIMITIVE_TOPOLOGY", program.topology())));
         if !attributes.is_empty() {
             recipe.push(("attribute_count", attributes.len().to_string()));
-            recipe.push(("attribute_locations", format!("(uint32_t[]){{{}}}", attributes.iter().join(", "))));
+            let described = attributes.iter().zip((0..).step_by(16)).map(|(attribute, offset)| {
+                let (location, format) = (attribute.location, syntax::format(attribute.format.into()));
+                format!("{{.location = {location}, .format = {format}, .offset = {offset}}}")
+            });
+            recipe.push(("attributes", format!("(VkVertexInputAttributeDescription[]){}", syntax::list(described))));
         }
     }
     let (part, kind, function) = match program.launch {

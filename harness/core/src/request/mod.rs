@@ -22,7 +22,7 @@ use serde::{Deserialize, Serialize};
 use crate::model::{DescriptorModel, Size};
 
 pub use device::{DeviceInfo, FormatSupport, ImageLimits, InstanceOptions, Limits, TilingSupport};
-pub use program::{Launch, Needs, Program, ShaderStage};
+pub use program::{AttributeFormat, Launch, Needs, Program, ShaderStage, VertexAttribute};
 pub use resources::{Binding, HostMistake, Resource, TexelFormat, Texture, TextureShape, Tiling, Video, VideoSetup};
 
 /// What the target holds before the shader runs. No conversion can give this value.

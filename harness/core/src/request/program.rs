@@ -31,8 +31,8 @@ pub struct ShaderStage {
 pub enum Launch {
     /// Triangles, or patches of three, onto the target as colour attachment 0.
     Draw {
-        /// The location of each attribute. Every attribute is four floats, interleaved in this order.
-        attributes: Vec<u32>,
+        /// Interleaved in this order.
+        attributes: Vec<VertexAttribute>,
         vertices: Blob,
         vertex_count: u32,
     },
@@ -44,6 +44,20 @@ pub enum Launch {
     },
     /// One ray generation invocation for each pixel of the target.
     TraceRays,
+}
+
+/// Four 32-bit numbers for each vertex.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct VertexAttribute {
+    pub location: u32,
+    pub format: AttributeFormat,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum AttributeFormat {
+    Float,
+    Signed,
+    Unsigned,
 }
 
 /// What the device must have, beyond what the stages and resources imply.

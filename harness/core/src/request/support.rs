@@ -265,7 +265,9 @@ impl DeviceInfo {
         match &request.program.launch {
             Launch::Draw { attributes, .. } => {
                 uses.extend(
-                    attributes.iter().map(|&at| ("vertex attributes", at as usize + 1, limits.vertex_attributes)),
+                    attributes
+                        .iter()
+                        .map(|it| ("vertex attributes", it.location as usize + 1, limits.vertex_attributes)),
                 );
             }
             Launch::Dispatch { groups } => {

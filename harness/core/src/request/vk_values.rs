@@ -2,7 +2,10 @@
 
 use ash::vk;
 
-use super::{Launch, Program, RenderRequest, ShaderStage, TexelFormat, Texture, TextureShape, Tiling, VideoSetup};
+use super::{
+    AttributeFormat, Launch, Program, RenderRequest, ShaderStage, TexelFormat, Texture, TextureShape, Tiling,
+    VideoSetup,
+};
 use crate::model::{ColourModel, DescriptorKind, DescriptorModel, Filter, Range, Siting, Stage};
 
 /// Converts each variant to the constant named beside it.
@@ -212,6 +215,16 @@ impl Program {
             Launch::Draw { .. } | Launch::MeshTasks { .. } => vk::PipelineBindPoint::GRAPHICS,
             Launch::Dispatch { .. } => vk::PipelineBindPoint::COMPUTE,
             Launch::TraceRays => vk::PipelineBindPoint::RAY_TRACING_KHR,
+        }
+    }
+}
+
+impl From<AttributeFormat> for vk::Format {
+    fn from(format: AttributeFormat) -> Self {
+        match format {
+            AttributeFormat::Float => Self::R32G32B32A32_SFLOAT,
+            AttributeFormat::Signed => Self::R32G32B32A32_SINT,
+            AttributeFormat::Unsigned => Self::R32G32B32A32_UINT,
         }
     }
 }

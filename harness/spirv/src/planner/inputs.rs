@@ -2,13 +2,15 @@
 
 use itertools::Itertools;
 
+use chromacheck_core::request::{AttributeFormat, VertexAttribute};
+
 use super::binding_spec::Value;
 use super::error::{PlanError, refuse};
 use super::unset::Unset;
 use super::values::{self, Values};
 use super::vertices::Attribute;
 use crate::uses::Role;
-use crate::{Reflection, Scalar, ScalarKind, Varying};
+use crate::{Reflection, ScalarKind, Varying};
 
 /// Vulkan's least `maxVertexOutputComponents` is 16 locations; no device has more than this.
 const MAX_LOCATIONS: u32 = 64;
@@ -52,7 +54,7 @@ pub fn feed<'a>(shader: &'a Reflection, roles: Roles, values: &mut Values) -> Re
         });
         given.push(value.transpose()?);
     }
-    let open = varyings.iter().zip(&given).filter(|(it, value)| value.is_none() && holds_point(it)).map(|(it, _)| it);
+    let open = varyings.iter().zip(&given).filter(|(_, value)| value.is_none()).map(|(it, _)| it);
     let (uv, position) = cast(open.sorted_by_key(|varying| !varying.used).collect(), roles);
 
     let mut inputs = Vec::new();
@@ -79,13 +81,17 @@ pub fn feed<'a>(shader: &'a Reflection, roles: Roles, values: &mut Values) -> Re
 
 /// The inputs for `uv` and for the position.
 fn cast(mut open: Vec<&Varying>, roles: Roles) -> (Option<&Varying>, Option<&Varying>) {
+    // The corners of the one large triangle are whole numbers, some of them negative.
+    let whole_position = first(&open, &[&|it| is_vector_of(ScalarKind::Signed, it) && mentions(it, &["pos"])]);
+    open.retain(|varying| is_vector_of(ScalarKind::Float, varying));
     let at = |location| open.iter().copied().find(|varying| varying.location == location);
     let position = match roles {
         Roles::UvFirst => return (at(0), None),
         Roles::UvThenPosition => return (at(0), at(1)),
         Roles::GuessUv => None,
         Roles::GuessUvAndPosition => {
-            first(&open, &[&|it| mentions(it, &["pos"]), &|it| !looks_like_uv(it) && !looks_like_colour(it)])
+            let named = first(&open, &[&|it| mentions(it, &["pos"])]).or(whole_position);
+            named.or_else(|| first(&open, &[&|it| !looks_like_uv(it) && !looks_like_colour(it)]))
         }
     };
     open.retain(|varying| Some(*varying) != position);
@@ -97,9 +103,9 @@ fn first<'a>(open: &[&'a Varying], clues: &[&dyn Fn(&Varying) -> bool]) -> Optio
     clues.iter().find_map(|clue| open.iter().copied().find(|varying| clue(varying)))
 }
 
-fn holds_point(varying: &Varying) -> bool {
+fn is_vector_of(kind: ScalarKind, varying: &Varying) -> bool {
     let numeric = varying.numeric;
-    numeric.scalar.kind == ScalarKind::Float && numeric.rows >= 2 && numeric.columns == 1
+    numeric.scalar.kind == kind && numeric.rows >= 2 && numeric.columns == 1
 }
 
 fn mentions(varying: &Varying, words: &[&str]) -> bool {
@@ -129,7 +135,14 @@ fn unset(varying: &Varying, multiplies: bool) -> Option<Unset> {
     let place = (varying.component == 0).then(|| format!("location:{}", varying.location));
     let own = Some(label(varying)).filter(|label| !label.starts_with("location:"));
     let names = [own, tail, place].into_iter().flatten().collect_vec();
+    let is_packed_colour = varying.numeric.scalar.kind == ScalarKind::Unsigned && looks_like_colour(varying);
     (!names.is_empty()).then(|| match varying.numeric.columns {
+        1 if is_packed_colour => {
+            let white =
+                if components(varying) == 1 { u32::MAX >> (32 - varying.numeric.scalar.bits.min(32)) } else { 255 };
+            let neutral = vec![Value::Numbers(vec![white.into(); components(varying)])];
+            Unset { neutral, ..Unset::numbers(names, 0.0, components(varying), true) }
+        }
         1 => Unset::numbers(names, default(varying), components(varying), multiplies),
         _ => Unset::matrix(names, Value::Numbers(vec![default(varying); components(varying)])),
     })
@@ -152,22 +165,28 @@ pub fn label(varying: &Varying) -> String {
 }
 
 /// The attributes of a vertex shader with these inputs.
-pub fn attributes(inputs: &[Input]) -> Result<Vec<(u32, Attribute)>, PlanError> {
+pub fn attributes(inputs: &[Input]) -> Result<Vec<(VertexAttribute, Attribute)>, PlanError> {
     let mut attributes = Vec::new();
     for Input { varying, source } in inputs {
-        if varying.numeric.scalar != (Scalar { kind: ScalarKind::Float, bits: 32 }) || varying.component != 0 {
-            refuse!(NotRunnable, "the vertex attribute `{}` is not 32-bit floats at component 0", label(varying));
-        }
-        let columns = (varying.location..).take(varying.locations() as usize).enumerate();
-        attributes.extend(columns.map(|(column, location)| match source {
-            Source::Uv => (location, Attribute::Uv),
-            Source::Position => (location, Attribute::Position),
-            Source::Constant(value) => {
-                let mut four = [0.0; 4];
-                let given = value.iter().skip(column * varying.numeric.rows as usize);
-                four.iter_mut().zip(given).for_each(|(to, from)| *to = *from as f32);
-                (location, Attribute::Constant(four))
+        let format = match varying.numeric.scalar.kind {
+            _ if varying.numeric.scalar.bits > 32 || varying.component != 0 => {
+                refuse!(NotRunnable, "the vertex attribute `{}` has 64 bits, or is not at component 0", label(varying))
             }
+            ScalarKind::Float => AttributeFormat::Float,
+            ScalarKind::Signed => AttributeFormat::Signed,
+            _ => AttributeFormat::Unsigned,
+        };
+        let columns = (varying.location..).take(varying.locations() as usize).enumerate();
+        attributes.extend(columns.map(|(column, location)| {
+            let attribute = match source {
+                Source::Uv => Attribute::Uv,
+                Source::Position => Attribute::Position,
+                Source::Constant(value) => {
+                    let given = &value[column * varying.numeric.rows as usize..];
+                    Attribute::Constant(std::array::from_fn(|row| given.get(row).copied().unwrap_or(0.0)))
+                }
+            };
+            (VertexAttribute { location, format }, attribute)
         }));
     }
     Ok(attributes)

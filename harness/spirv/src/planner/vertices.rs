@@ -5,7 +5,7 @@ use std::sync::{Mutex, PoisonError};
 use itertools::iproduct;
 
 use chromacheck_core::model::Blob;
-use chromacheck_core::request::Launch;
+use chromacheck_core::request::{AttributeFormat, Launch, VertexAttribute};
 
 use super::Target;
 
@@ -16,7 +16,7 @@ pub enum Attribute {
     Uv,
     /// In clip space: (x, y, 0, 1).
     Position,
-    Constant([f32; 4]),
+    Constant([f64; 4]),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -37,14 +37,13 @@ impl Cover {
 #[derive(Debug)]
 pub struct Vertices {
     cover: Cover,
-    /// By location.
-    attributes: Vec<(u32, Attribute)>,
+    attributes: Vec<(VertexAttribute, Attribute)>,
     /// The tests of a case nearly always share one target, and a triangle for each pixel is slow to make.
     last: Mutex<Option<(Target, Launch)>>,
 }
 
 impl Vertices {
-    pub fn new(cover: Cover, attributes: Vec<(u32, Attribute)>) -> Self {
+    pub fn new(cover: Cover, attributes: Vec<(VertexAttribute, Attribute)>) -> Self {
         Self { cover, attributes, last: Mutex::default() }
     }
 
@@ -57,16 +56,22 @@ impl Vertices {
     fn make(&self, target: &Target) -> Launch {
         let corners = corners(self.cover, target);
         let [first, last] = target.uv.map(f64::from);
-        let four = |xy: [f64; 2]| [xy[0] as f32, xy[1] as f32, 0.0, 1.0];
-        let values: Vec<[f32; 4]> = iproduct!(&corners, &self.attributes)
-            .map(|(corner, (_, attribute))| match attribute {
-                Attribute::Uv => four(corner.sampled.map(|along| first + along * (last - first))),
-                Attribute::Position => four(corner.position.map(|along| 2.0 * along - 1.0)),
-                Attribute::Constant(value) => *value,
+        let four = |[x, y]: [f64; 2]| [x, y, 0.0, 1.0];
+        let values: Vec<[u32; 4]> = iproduct!(&corners, &self.attributes)
+            .map(|(corner, (described, attribute))| {
+                let numbers = match attribute {
+                    Attribute::Uv => four(corner.sampled.map(|along| first + along * (last - first))),
+                    Attribute::Position => four(corner.position.map(|along| 2.0 * along - 1.0)),
+                    Attribute::Constant(value) => *value,
+                };
+                numbers.map(|number| match described.format {
+                    AttributeFormat::Float => (number as f32).to_bits(),
+                    AttributeFormat::Signed | AttributeFormat::Unsigned => number as i64 as u32,
+                })
             })
             .collect();
         Launch::Draw {
-            attributes: self.attributes.iter().map(|(location, _)| *location).collect(),
+            attributes: self.attributes.iter().map(|(described, _)| *described).collect(),
             vertices: Blob::of(&values),
             vertex_count: corners.len() as u32,
         }

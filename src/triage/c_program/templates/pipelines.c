@@ -8,8 +8,8 @@ struct Recipe {
 #ifdef USES_RENDER_PASS
     VkRenderPass pass;
     VkPrimitiveTopology topology;
-    uint32_t attribute_count; /* each is four floats, interleaved in this order */
-    const uint32_t *attribute_locations;
+    uint32_t attribute_count; /* each is 16 bytes */
+    const VkVertexInputAttributeDescription *attributes;
 #endif
 };
 
@@ -52,10 +52,6 @@ static VkPipeline create_compute_pipeline(struct Recipe recipe)
 static VkPipeline create_graphics_pipeline(struct Recipe recipe)
 {
     require(recipe.attribute_count <= properties.limits.maxVertexInputAttributes, "room for the vertex attributes");
-    VkVertexInputAttributeDescription *attributes = allocate(recipe.attribute_count, sizeof *attributes);
-    for (uint32_t i = 0; i < recipe.attribute_count; i++)
-        attributes[i] =
-            (VkVertexInputAttributeDescription){recipe.attribute_locations[i], 0, VK_FORMAT_R32G32B32A32_SFLOAT, 16 * i};
     VkGraphicsPipelineCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
         .flags = recipe.flags,
@@ -66,7 +62,7 @@ static VkPipeline create_graphics_pipeline(struct Recipe recipe)
             .vertexBindingDescriptionCount = recipe.attribute_count > 0,
             .pVertexBindingDescriptions = &(VkVertexInputBindingDescription){.stride = 16 * recipe.attribute_count},
             .vertexAttributeDescriptionCount = recipe.attribute_count,
-            .pVertexAttributeDescriptions = attributes,
+            .pVertexAttributeDescriptions = recipe.attributes,
         },
         .pInputAssemblyState = &(VkPipelineInputAssemblyStateCreateInfo){
             .sType = VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO,
@@ -110,7 +106,6 @@ static VkPipeline create_graphics_pipeline(struct Recipe recipe)
     VkPipeline pipeline;
     CHECK(vkCreateGraphicsPipelines(device, VK_NULL_HANDLE, 1, &info, NULL, &pipeline));
     KEEP(PIPELINE, pipeline);
-    free(attributes);
     return pipeline;
 }
 #endif

@@ -3,7 +3,7 @@
 use rspirv::spirv::{BuiltIn, Decoration, ExecutionMode, Op, StorageClass, Word};
 
 use chromacheck_core::model::Stage;
-use chromacheck_core::request::ShaderStage;
+use chromacheck_core::request::{AttributeFormat, ShaderStage, VertexAttribute};
 
 use super::varyings;
 use super::writer::Writer;
@@ -11,7 +11,10 @@ use crate::planner::inputs::Input;
 use crate::planner::vertices::Attribute;
 
 /// What the supplied vertex stages read.
-pub const ATTRIBUTES: [(u32, Attribute); 2] = [(0, Attribute::Uv), (1, Attribute::Position)];
+pub const ATTRIBUTES: [(VertexAttribute, Attribute); 2] = [
+    (VertexAttribute { location: 0, format: AttributeFormat::Float }, Attribute::Uv),
+    (VertexAttribute { location: 1, format: AttributeFormat::Float }, Attribute::Position),
+];
 
 /// Feeds the next stage's inputs.
 pub fn vertex(next: &[Input]) -> ShaderStage {
@@ -35,7 +38,7 @@ pub fn plain_vertex() -> ShaderStage {
 fn begin_vertex() -> (Writer, Word) {
     let mut w = Writer::new(Stage::Vertex);
     let vec4 = w.floats(4);
-    let [uv, position] = ATTRIBUTES.map(|(location, _)| w.located(StorageClass::Input, vec4, location));
+    let [uv, position] = ATTRIBUTES.map(|(it, _)| w.located(StorageClass::Input, vec4, it.location));
     let to = w.built_in(StorageClass::Output, vec4, BuiltIn::Position);
     w.copy(position, to);
     let uv = w.load(uv);
