@@ -148,3 +148,92 @@ fn names_survive_a_flag_that_strips_them() {
     }
     assert_eq!(assumed(&project.check("-- -g0").exits(0)), "e=1 a=1 d=1 b=1");
 }
+
+impl Project {
+    /// The reproducer of the test that was last run builds, and agrees that it passes.
+    fn reproduces(&self) {
+        self.run("repro chromacheck-results glslang --out repro --verify").exits(0).says("Verified");
+    }
+}
+
+#[test]
+fn integer_attributes_reach_the_vertex_stage_and_its_reproducer() {
+    if lacks(&["glslang", "lavapipe", "cc", "make"]) {
+        return;
+    }
+    let vertex = "#version 450
+        layout(location = 0) in ivec2 position; layout(location = 1) in vec2 texCoord; layout(location = 2) in uint colour;
+        layout(location = 3) in ivec2 key; layout(location = 0) out vec2 uv; layout(location = 1) out vec4 tint;
+        void main() {
+            uv = texCoord; gl_Position = vec4(position, 0, 1);
+            tint = key == ivec2(-3, 70000) ? unpackUnorm4x8(colour) : vec4(0);
+        }";
+    let project = Project::fragment("layout(location = 1) in vec4 tint;", "o = c * tint;").and("s.vert", vertex);
+    let ran = project.check("--vertex s.vert --set key=-3,70000 --validation").exits(0);
+    assert_eq!(assumed(&ran.says("the specification's arithmetic")), "colour=4294967295");
+    project.reproduces();
+}
+
+/// `s.comp` and its case. `store` has the sample `c` of pixel `i` of `n`.
+fn storing(members: &str, store: &str, keys: &str) -> Project {
+    let code = format!(
+        "#version 450
+        layout(local_size_x = 8, local_size_y = 8) in;
+        layout(binding = 0) uniform sampler2D video; layout(binding = 1) buffer Out {{ {members} }};
+        void main() {{
+            ivec2 size = textureSize(video, 0), at = ivec2(gl_GlobalInvocationID.xy);
+            if (any(greaterThanEqual(at, size))) return;
+            vec4 c = texture(video, (vec2(at) + 0.5) / vec2(size));
+            int i = at.y * size.x + at.x, n = size.x * size.y;
+            {store}
+        }}"
+    );
+    let case = format!("shader: {{file: s.comp}}\ncompilers: [glslang]\nframe: {{size: 20x12}}\n{keys}\n");
+    Project::with("s.comp", &code).and("s.yaml", &case)
+}
+
+#[test]
+fn a_picture_in_a_storage_buffer_is_judged() {
+    if lacks(&["glslang", "lavapipe", "cc", "make"]) {
+        return;
+    }
+    let planar = "for (int k = 0; k < 3; k++) t[k * n + i] = c[k] * gain;";
+    let rows = [
+        ("vec4 t[];", "t[i] = c;", "sampler: {model: [bt601, bt709]}", 0, "2 pass"),
+        ("vec3 t[240];", "t[i] = c.rgb;", "descriptors: buffer", 0, "1 pass"),
+        ("float t[];", "for (int k = 0; k < 3; k++) t[3 * i + k] = c[k];", "values: {t: rgb}", 0, "1 pass"),
+        ("float t[];", "for (int k = 0; k < 4; k++) t[4 * i + k] = c[k];", "values: {Out: rgba}", 0, "1 pass"),
+        ("vec4 t[];", "t[i] = c;", "inject: {sampler: {model: bt601}}", 1, "BT.601"),
+        ("vec4 t[];", "if (i < 0) t[i] = c;", "", 1, "not-written"),
+        ("vec4 t[100];", "t[i] = c;", "", 2, "holds 100 pixels, and the target is 20x12"),
+        ("float gain, t[];", planar, "", 2, "--set t=planar, rgb or rgba"),
+    ];
+    for (members, store, keys, code, words) in rows {
+        storing(members, store, keys).run("run s.yaml --validation").exits(code).says(words);
+    }
+    let project = storing("float gain, t[];", planar, "");
+    let ran = project.run("check s.comp --with glslang --set t=planar").exits(0);
+    assert_eq!(assumed(&ran.says("the specification's arithmetic")), "gain=1");
+    project.reproduces();
+}
+
+#[test]
+fn a_shader_that_numbers_its_pixels_gets_an_invocation_for_each() {
+    if lacks(&["dxc", "slangc", "lavapipe"]) {
+        return;
+    }
+    let code = "#ifdef __SLANG_COMPILER__
+        [[vk::binding(0)]] Sampler2D video;
+        #define SAMPLE(uv) video.SampleLevel(uv, 0)
+        #else
+        [[vk::combinedImageSampler]] [[vk::binding(0)]] Texture2D video;
+        [[vk::combinedImageSampler]] [[vk::binding(0)]] SamplerState state;
+        #define SAMPLE(uv) video.SampleLevel(state, uv, 0)
+        #endif
+        [[vk::binding(1)]] RWStructuredBuffer<float4> pixels;
+        [numthreads(64, 1, 1)] void main(uint3 id : SV_DispatchThreadID) {
+            pixels[id.x] = SAMPLE((float2(id.x % 64, id.x / 64) + 0.5) / 64);
+        }";
+    let ran = Project::with("s.hlsl", code).run("check s.hlsl --stage compute --with dxc,slangc").exits(0);
+    ran.says("the specification's arithmetic").says("same as");
+}

@@ -5,8 +5,8 @@
 use std::collections::{HashMap, HashSet};
 
 use itertools::Itertools;
-use rspirv::dr::Instruction;
-use rspirv::spirv::{GlslStd450Op, Op, StorageClass};
+use rspirv::dr::{Instruction, Operand};
+use rspirv::spirv::{BuiltIn, Decoration, GlslStd450Op, Op, StorageClass};
 
 use super::entry::EntryPoint;
 use super::members::Block;
@@ -18,6 +18,8 @@ use super::uses::{Path, Role, Use};
 #[derive(Clone, Debug, Default)]
 pub struct Usage {
     by_variable: HashMap<Id, Vec<Use>>,
+    /// Whether it may read more than the x of its invocation's or its workgroup's id.
+    pub counts_rows: bool,
 }
 
 impl Usage {
@@ -55,7 +57,13 @@ impl Usage {
             };
             Some((*variable, Use { path: path.clone(), role }))
         });
-        Self { by_variable: uses.unique().into_group_map() }
+        let by_variable = uses.unique().into_group_map();
+        let is_id = |variable: Id| {
+            let built_in = module.decoration(variable, None, Decoration::BuiltIn);
+            matches!(built_in, Some([Operand::BuiltIn(BuiltIn::GlobalInvocationId | BuiltIn::WorkgroupId)]))
+        };
+        let mut of_ids = by_variable.iter().filter(|(variable, _)| is_id(**variable)).flat_map(|(_, uses)| uses);
+        Self { counts_rows: of_ids.any(|it| it.path != [Some(0)]), by_variable }
     }
 
     /// Tells a block of its variable. The first `arrays` indices only choose among that variable's descriptors.

@@ -167,6 +167,7 @@ impl Physical<'_> {
             push_descriptors: push.max_push_descriptors,
             push_constant_bytes: core.max_push_constants_size,
             uniform_buffer_bytes: core.max_uniform_buffer_range,
+            storage_buffer_bytes: core.max_storage_buffer_range,
             vertex_attributes: core.max_vertex_input_attributes,
             dispatch_groups: core.max_compute_work_group_count,
             mesh_groups: match info.has("taskShader") {

@@ -26,6 +26,7 @@ mod renderer;
 mod resources;
 mod sampler;
 mod target;
+mod target_buffer;
 mod texture;
 mod video;
 

@@ -22,6 +22,7 @@ use super::launch;
 use super::pipeline::Pipelines;
 use super::resources::Resources;
 use super::target::{Route, Targets};
+use super::target_buffer::{self, Room};
 
 /// How the requests of a submission are spread over command buffers.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -40,6 +41,7 @@ pub struct Renderer {
     pipelines: Pipelines,
     resources: Resources,
     targets: Targets,
+    room: Room,
     gpu: Rc<Gpu>,
     validation: bool,
     /// Why the device can no longer be used, once that is so.
@@ -56,6 +58,7 @@ impl Renderer {
             pipelines: Pipelines::new(&gpu),
             resources: Resources::new(&gpu),
             targets: Targets::new(&gpu)?,
+            room: Room::default(),
             gpu,
             validation: options.validation,
             lost: None,
@@ -139,7 +142,7 @@ impl Renderer {
         }
         let executed = batch_failure.map_or_else(|| self.commands.execute(), Err);
         let answer = |((readback, messages), request): ((Result<Span>, _), &RenderRequest)| {
-            let pixels = readback.and_then(|span| executed.clone().map(|()| self.pixels(span, request.target)));
+            let pixels = readback.and_then(|span| executed.clone().map(|()| self.pixels(span, request)));
             Rendered { outcome: pixels.map_or_else(RenderOutcome::from, RenderOutcome::Pixels), messages }
         };
         let mut rendered: Vec<_> = recorded.into_iter().zip(requests).map(answer).collect();
@@ -153,8 +156,12 @@ impl Renderer {
         rendered
     }
 
-    fn pixels(&mut self, readback: Span, size: Size) -> Pixels {
-        Pixels { size, values: bytemuck::cast_slice(self.commands.arena.bytes(readback)).to_vec() }
+    fn pixels(&mut self, readback: Span, request: &RenderRequest) -> Pixels {
+        let (bytes, size) = (self.commands.arena.bytes(readback), request.target);
+        match request.target_buffer() {
+            Some(buffer) => buffer.pixels(bytemuck::cast_slice(bytes), size),
+            None => Pixels { size, values: bytemuck::cast_slice(bytes).to_vec() },
+        }
     }
 
     /// Records a request, and returns its readback span. All that can fail comes before the target is touched.
@@ -166,9 +173,14 @@ impl Renderer {
         progress(Step::CreatingResources);
         let commands = &mut self.commands;
         let target = self.targets.get(request.target, Route::of(&request.program.launch))?;
-        let bound = self.resources.bind(commands, request, &target)?;
+        let cleared = request.target_buffer().map(|buffer| buffer.cleared(request.target));
+        let buffer = cleared.as_deref().map(|floats| self.room.buffer(commands, size_of_val(floats))).transpose()?;
+        let bound = self.resources.bind(commands, request, &target, buffer)?;
         let vertices = launch::store_vertices(commands, &request.program.launch)?;
-        let readback = target.reserve_readback(commands)?;
+        let readback = match cleared {
+            Some(floats) => commands.arena.store(bytemuck::cast_slice(&floats))?,
+            None => target.reserve_readback(commands)?,
+        };
         let samplers = &mut self.resources.samplers;
         let pipeline = self.pipelines.get(request, &target, samplers, || progress(Step::BuildingPipeline))?;
         progress(Step::Executing);
@@ -179,12 +191,17 @@ impl Renderer {
             DescriptorModel::Buffer => (self.descriptor_buffer.get_or_insert_with(|| DescriptorBuffer::new(&self.gpu)))
                 .bind(commands, request, &pipeline.layout, &bound)?,
         }
-        target.render(commands, readback, || launch::record(commands, request, &pipeline, vertices));
+        let work = || launch::record(commands, request, &pipeline, vertices);
+        match buffer {
+            Some(buffer) => target_buffer::render(commands, buffer, readback, work),
+            None => target.render(commands, readback, work),
+        }
         Ok(readback)
     }
 
     fn tidy(&mut self, keep: Keep) -> Result<()> {
         self.commands.reset()?;
+        self.room = Room::default();
         self.sets.reset()?;
         if let Some(buffer) = &mut self.descriptor_buffer {
             buffer.arena.reset();

@@ -7,6 +7,7 @@ use ash::vk;
 use chromacheck_core::model::DescriptorKind::{self, *};
 use chromacheck_core::request::{Binding, HostMistake, RenderRequest, Resource, Texture, Video};
 
+use super::arena::Span;
 use super::bound::{Bound, Descriptor};
 use super::cache::{Cache, Keep};
 use super::commands::Commands;
@@ -34,6 +35,7 @@ struct Job<'a> {
     commands: &'a mut Commands,
     request: &'a RenderRequest,
     target: &'a Target,
+    target_buffer: Option<Span>,
 }
 
 impl Resources {
@@ -54,8 +56,9 @@ impl Resources {
         commands: &mut Commands,
         request: &'a RenderRequest,
         target: &Target,
+        target_buffer: Option<Span>,
     ) -> Result<Vec<Bound<'a>>> {
-        let mut job = Job { commands, request, target };
+        let mut job = Job { commands, request, target, target_buffer };
         let bind = |binding: &'a Binding| {
             let descriptors = binding.elements.iter().map(|element| self.descriptor(&mut job, binding, element));
             Ok(Bound { binding, descriptors: descriptors.collect::<Result<_>>()? })
@@ -76,6 +79,9 @@ impl Resources {
             (CombinedImageSampler | SampledImage | StorageImage | Sampler, _) => self.image(job, binding, resource),
             (UniformBuffer | StorageBuffer, Resource::Buffer(bytes)) => {
                 job.commands.arena.store(bytes).map(Descriptor::Buffer)
+            }
+            (StorageBuffer, Resource::TargetBuffer(_)) => {
+                job.target_buffer.map(Descriptor::Buffer).ok_or_else(|| mismatch(binding))
             }
             (UniformTexelBuffer | StorageTexelBuffer, _) => {
                 let (format, bytes) = resource.texels().ok_or_else(|| mismatch(binding))?;

@@ -10,7 +10,7 @@ use chromacheck_core::frame::raw::{Alignment, Crop};
 use chromacheck_core::frame::{Format, Pattern, Stride};
 use chromacheck_core::model::words::{Word, words};
 use chromacheck_core::model::{
-    ColourModel, DescriptorKind, DescriptorModel, Filter, Language, Range, Siting, Size, Stage,
+    ColourModel, DescriptorKind, DescriptorModel, Filter, FloatLayout, Language, Range, Siting, Size, Stage,
 };
 use chromacheck_core::request::{HostMistake, Tiling};
 use chromacheck_oracle::reference::Fault;
@@ -278,11 +278,12 @@ impl From<Ending> for ExpectDocument {
     }
 }
 
-/// A number, true or false; or identity.
+/// A number, true or false; identity; or the layout of an output array.
 #[derive(Clone, Copy)]
 pub enum ValueWord {
     Number(f64),
     Identity,
+    Layout(FloatLayout),
 }
 
 impl std::str::FromStr for ValueWord {
@@ -293,7 +294,8 @@ impl std::str::FromStr for ValueWord {
             return Ok(Self::Identity);
         }
         let truth = typed.parse::<bool>().map(f64::from);
-        truth.or(typed.parse()).map(Self::Number).map_err(|_| "it is not a number, true, false or identity")
+        let word = truth.or(typed.parse()).map(Self::Number).or_else(|_| typed.parse().map(Self::Layout));
+        word.map_err(|_| "it is not a number, true, false, identity, planar, rgb or rgba")
     }
 }
 
@@ -303,7 +305,7 @@ impl JsonSchema for ValueWord {
     }
 
     fn json_schema(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
-        schemars::json_schema!({"anyOf": [{"type": ["number", "boolean"]}, {"const": "identity"}]})
+        schemars::json_schema!({"anyOf": [{"type": ["number", "boolean"]}, {"enum": ["identity", "planar", "rgb", "rgba"]}]})
     }
 }
 

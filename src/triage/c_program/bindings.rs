@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use chromacheck_core::model::DescriptorKind::*;
 use chromacheck_core::model::DescriptorModel;
-use chromacheck_core::request::{Binding, RenderRequest, Resource};
+use chromacheck_core::request::{Binding, RenderRequest, Resource, TargetBuffer};
 
 use super::resources;
 use super::script::Script;
@@ -96,6 +96,16 @@ fn element(
         }
         (StorageBuffer, Resource::Buffer(bytes)) => {
             Some(vec![("buffer", buffer(script, bytes, Usage::STORAGE_BUFFER))])
+        }
+        (StorageBuffer, Resource::TargetBuffer(layout)) => {
+            let buffer = buffer(script, bytemuck::cast_slice(&layout.cleared(request.target)), Usage::STORAGE_BUFFER);
+            let TargetBuffer { pixel_stride, channels, .. } = layout;
+            let (start, channel_stride) = (layout.start(), layout.channel_stride(request.target));
+            script.uses(Part::TargetBuffer);
+            script
+                .after_submission
+                .push(format!("gather(&{target}, {buffer}, {start}, {pixel_stride}, {channel_stride}, {channels});"));
+            Some(vec![("buffer", buffer)])
         }
         (UniformTexelBuffer, _) => texels(script, resource, Usage::UNIFORM_TEXEL_BUFFER),
         (StorageTexelBuffer, _) => texels(script, resource, Usage::STORAGE_TEXEL_BUFFER),

@@ -84,6 +84,7 @@ pub fn files(
 fn judge(script: &mut Script, targets: &[String], permitted: &[Vec<PermittedPixel>]) {
     script.paragraph("Run it all, and compare.");
     script.statement("submit_and_wait();");
+    std::mem::take(&mut script.after_submission).iter().for_each(|statement| script.statement(statement));
     script.statement("bool passed = true;");
     for (number, (target, pixels)) in (1..).zip(targets.iter().zip(permitted)) {
         let expected = script.file_name("expected", "bin", pixels.iter().flat_map(encode).collect());

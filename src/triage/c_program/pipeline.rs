@@ -111,7 +111,8 @@ fn constants(script: &mut Script, shader: &ShaderStage) -> String {
 fn record(script: &mut Script, request: &RenderRequest, objects: &Objects) {
     let Objects { target, layout, pipeline, pass } = objects;
     let launch = &request.program.launch;
-    if !matches!(launch, Launch::Draw { .. }) {
+    let writes_image = request.target_buffer().is_none();
+    if writes_image && !matches!(launch, Launch::Draw { .. }) {
         script.uses(Part::StorageTarget);
         script.statement(&format!("clear_for_storage(&{target});"));
     }
@@ -133,7 +134,10 @@ fn record(script: &mut Script, request: &RenderRequest, objects: &Objects) {
     if pass.is_some() {
         script.statement("vkCmdEndRenderPass(commands);");
     }
-    script.statement(&format!("read_back(&{target});"));
+    if writes_image {
+        script.uses(Part::TargetImage);
+        script.statement(&format!("read_back(&{target});"));
+    }
 }
 
 /// The C command that draws, dispatches or traces rays.

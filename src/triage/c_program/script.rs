@@ -11,6 +11,8 @@ pub struct Script {
     pub body: String,
     pub uses: BTreeSet<Part>,
     pub files: Vec<(String, Vec<u8>)>,
+    /// Statements that must wait until the device has done its work.
+    pub after_submission: Vec<String>,
     /// The variable that holds each expression that may be shared.
     shared: HashMap<String, String>,
     said: HashSet<String>,

@@ -54,6 +54,8 @@ pub enum Part {
     RenderPass,
     Samplers,
     StorageTarget,
+    TargetBuffer,
+    TargetImage,
     Tessellation,
     TexelBuffers,
     Textures,

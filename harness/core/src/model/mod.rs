@@ -11,5 +11,5 @@ pub mod words;
 
 pub use blob::Blob;
 pub use sampler::{ColourModel, Filter, Range, SamplerState, Siting};
-pub use shader::{DescriptorKind, DescriptorModel, Language, Slot, Stage, VariableRef};
+pub use shader::{DescriptorKind, DescriptorModel, FloatLayout, Language, Slot, Stage, VariableRef};
 pub use size::Size;

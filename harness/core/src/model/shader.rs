@@ -175,3 +175,13 @@ impl FromStr for VariableRef {
 }
 
 stored_as_text!(VariableRef);
+
+words! {
+    /// How a shader stores a picture in an array of floats.
+    pub enum FloatLayout as "layout" {
+        /// All of red, then green, then blue.
+        Planar = "planar" | "chw",
+        Rgb = "rgb" | "hwc",
+        Rgba = "rgba",
+    }
+}

@@ -54,6 +54,8 @@ pub struct Limits {
     pub push_descriptors: u32,
     pub push_constant_bytes: u32,
     pub uniform_buffer_bytes: u32,
+    #[serde(default)]
+    pub storage_buffer_bytes: u32,
     pub vertex_attributes: u32,
     pub dispatch_groups: [u32; 3],
     /// The lower of the limits on task and on mesh workgroups in one draw.

@@ -11,6 +11,7 @@ mod misuse;
 mod program;
 mod resources;
 mod support;
+mod target_buffer;
 #[cfg(test)]
 mod tests;
 mod vk_values;
@@ -24,6 +25,7 @@ use crate::model::{DescriptorModel, Size};
 pub use device::{DeviceInfo, FormatSupport, ImageLimits, InstanceOptions, Limits, TilingSupport};
 pub use program::{AttributeFormat, Launch, Needs, Program, ShaderStage, VertexAttribute};
 pub use resources::{Binding, HostMistake, Resource, TexelFormat, Texture, TextureShape, Tiling, Video, VideoSetup};
+pub use target_buffer::TargetBuffer;
 
 /// What the target holds before the shader runs. No conversion can give this value.
 pub const SENTINEL: [f32; 4] = [-8.0, 8.0, -8.0, -8.0];
@@ -41,6 +43,14 @@ pub struct RenderRequest {
 impl RenderRequest {
     pub fn resources(&self) -> impl Iterator<Item = &Resource> {
         self.bindings.iter().flat_map(|binding| &binding.elements)
+    }
+
+    /// The buffer that the picture is read from, if it is not read from the target image.
+    pub fn target_buffer(&self) -> Option<&TargetBuffer> {
+        self.resources().find_map(|resource| match resource {
+            Resource::TargetBuffer(buffer) => Some(buffer),
+            _ => None,
+        })
     }
 
     /// Whether some binding views one plane of this video.

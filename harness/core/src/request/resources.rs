@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::TargetBuffer;
 use crate::frame::Format;
 use crate::model::words::words;
 use crate::model::{Blob, DescriptorKind, Filter, SamplerState, Size, Slot};
@@ -49,6 +50,7 @@ pub enum Resource {
     Buffer(Blob),
     /// The target, as a storage image.
     Target,
+    TargetBuffer(TargetBuffer),
     /// The geometry that the harness's rays hit.
     Scene,
 }
@@ -67,7 +69,7 @@ impl Resource {
             Self::Video(video) => video.setup.sampler.filter,
             Self::Plane(video, plane) => video.setup.plane_filter(*plane),
             Self::Texture(texture) => texture.filter,
-            Self::Buffer(_) | Self::Target | Self::Scene => Filter::Nearest,
+            Self::Buffer(_) | Self::Target | Self::TargetBuffer(_) | Self::Scene => Filter::Nearest,
         }
     }
 

@@ -99,7 +99,7 @@ impl Resource {
             Self::Video(_) | Self::Plane(..) => &["samplerYcbcrConversion"],
             Self::Scene => &["accelerationStructure", "bufferDeviceAddress"],
             Self::Texture(texture) if texture.shape == TextureShape::CubeArray => &["imageCubeArray"],
-            Self::Texture(_) | Self::Buffer(_) | Self::Target => &[],
+            Self::Texture(_) | Self::Buffer(_) | Self::Target | Self::TargetBuffer(_) => &[],
         }
     }
 }
@@ -262,6 +262,8 @@ impl DeviceInfo {
             ("bytes of push constants", request.push_constants.len(), limits.push_constant_bytes),
             ("bytes in a uniform buffer", uniform_bytes.max().unwrap_or(0), limits.uniform_buffer_bytes),
         ];
+        let target_bytes = request.target_buffer().map(|buffer| buffer.bytes(request.target));
+        uses.extend(target_bytes.map(|bytes| ("bytes in a storage buffer", bytes, limits.storage_buffer_bytes)));
         match &request.program.launch {
             Launch::Draw { attributes, .. } => {
                 uses.extend(

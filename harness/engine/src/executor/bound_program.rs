@@ -80,6 +80,7 @@ impl<'a> BoundProgram<'a> {
         let obstacle = draws()
             .flat_map(|(_, given, _)| given.iter().enumerate())
             .find_map(|(index, image)| self.obstacle(index, image));
+        let obstacle = obstacle.or_else(|| self.plan.cannot_fill(&scenario.target).map(Ending::NotRendered));
         if let Some(ending) =
             obstacle.or_else(|| check_target(self.program.stage, &scenario.target).err().map(Ending::Error))
         {

@@ -59,6 +59,9 @@ impl VisibilityProbe<'_, '_> {
         let Some(bound) = program.as_ref().and_then(|program| BoundProgram::new(program, device).ok()) else {
             return Some(Visibility::default());
         };
+        if bound.plan.cannot_fill(&scenario.target).is_some() {
+            return None;
+        }
         if self.feeds.is_empty() {
             let feeds = scenario.images.iter().zip(bound.plan.arrayed()).map(|(image, arrayed)| {
                 let feed =

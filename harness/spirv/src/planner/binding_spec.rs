@@ -6,7 +6,7 @@ use std::fmt;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use chromacheck_core::model::{DescriptorKind, DescriptorModel, Size, Slot, VariableRef};
+use chromacheck_core::model::{DescriptorKind, DescriptorModel, FloatLayout, Size, Slot, VariableRef};
 use chromacheck_core::request::{Needs, Texture, Video};
 
 /// Everything that stays the same across the tests of one build of a case.
@@ -49,6 +49,7 @@ pub enum Value {
     Numbers(Vec<f64>),
     /// An identity matrix, or a look-up table that gives its coordinates back.
     Identity,
+    Layout(FloatLayout),
 }
 
 /// As `--set` takes it.
@@ -57,6 +58,7 @@ impl fmt::Display for Value {
         match self {
             Self::Numbers(numbers) => write!(f, "{}", numbers.iter().format(",")),
             Self::Identity => f.write_str("identity"),
+            Self::Layout(layout) => layout.fmt(f),
         }
     }
 }

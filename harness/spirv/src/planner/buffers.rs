@@ -42,6 +42,7 @@ pub fn fill(block: &Block, names: &Names, values: &mut Values) -> Result<Content
                 let each = parts.iter().map(|(member, _)| values::identity(name, member.numeric));
                 ("the identity".to_owned(), each.flatten_ok().try_collect()?)
             }
+            Value::Layout(layout) => return Err(values::no_layout(name, *layout)),
         };
         said.push(format!("{name} = {words}"));
         write(&mut bytes, name, parts, &numbers)

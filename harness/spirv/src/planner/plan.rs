@@ -8,7 +8,7 @@ use chromacheck_core::request::{Needs, Program, RenderRequest, Resource, ShaderS
 
 use super::binding_spec::{BindingSpec, Feed, Target, Value};
 use super::buffers::{self, Names};
-use super::contract::{self, Output, Spare, Start};
+use super::contract::{self, BufferOutput, Output, Spare, Start};
 use super::error::{PlanError, refuse};
 use super::images::Images;
 use super::layout;
@@ -32,6 +32,7 @@ pub struct Plan {
     needs: Needs,
     arrayed: Vec<bool>,
     channels: u32,
+    buffer_output: Option<BufferOutput>,
     host_setup: Vec<String>,
     unset: Vec<Unset>,
     assumed: Vec<(String, Value)>,
@@ -50,7 +51,7 @@ impl Plan {
         let fed = images.0.iter().flat_map(|it| std::iter::once(&it.variables.image).chain(&it.variables.samplers));
         let (used, unused): (Vec<_>, Vec<_>) = own().flat_map(|it| &it.reflection.variables).partition(|it| it.used);
         let descriptors = layout::describe(fed.chain(used), &images, binding_spec.layout.as_deref())?;
-        let supplier = Supplier { shader: &tested.reflection, images: &images, target };
+        let supplier = Supplier { shader: &tested.reflection, images: &images, target: target.as_ref() };
         let mut bindings: Vec<Template> =
             descriptors.iter().map(|it| supplier.supply(it, &mut values)).try_collect()?;
         let spare = spare(bindings.iter().map(|it| it.slot).chain(unused.iter().map(|it| it.slot)).collect());
@@ -59,7 +60,15 @@ impl Plan {
         unused.iter().for_each(|variable| resources::excuse_unused(variable, &mut values));
 
         let push_constants = push_constants(own().map(Prepared::shader), &mut values)?;
-        let around = contract::surround(tested.shader(), vertex.as_ref().map(Prepared::shader), spare, &mut values)?;
+        let mut around =
+            contract::surround(tested.shader(), vertex.as_ref().map(Prepared::shader), spare, &mut values)?;
+        let buffer_output = if let Some(Output::Buffer(output)) = target { Some(output) } else { None };
+        if let Some(output) = &buffer_output {
+            around.channels = output.buffer.channels as u32;
+            if let (Start::Dispatch([x, 1, 1]), false) = (&around.start, tested.reflection.usage.counts_rows) {
+                around.start = Start::DispatchInLine(*x);
+            }
+        }
         let stages = around.stages.into_iter().chain(own().map(|it| it.stage.clone()));
         let arrayed = images.0.iter().unique_by(|image| image.feed);
         let assumed = binding_spec.values.iter().filter(|(name, _)| binding_spec.assumed.contains(*name));
@@ -74,6 +83,7 @@ impl Plan {
             needs: binding_spec.needs.clone(),
             arrayed: arrayed.map(|image| image.variables.image.image.is_some_and(|it| it.arrayed)).collect(),
             channels: around.channels,
+            buffer_output,
             host_setup,
             unset,
             assumed: assumed.map(|(name, value)| (name.clone(), value.clone())).collect(),
@@ -96,6 +106,11 @@ impl Plan {
             push_constants: self.push_constants.clone(),
             target: target.size,
         }
+    }
+
+    /// Why the shader cannot draw a picture of the target's size.
+    pub fn cannot_fill(&self, target: &Target) -> Option<String> {
+        self.buffer_output.as_ref()?.misfit(target.size)
     }
 
     /// For each of the binding spec's images, whether the shader sees it as a 2D array. Its feed must agree.
@@ -157,16 +172,16 @@ impl Prepared {
         Shader { spirv: &self.stage.spirv, reflection: &self.reflection }
     }
 
-    /// Finds the storage image that is the target, and makes its declaration agree.
-    fn declare_target(&mut self, values: &mut Values) -> Result<Slot, PlanError> {
-        let Output { variable, redeclared } = contract::output(self.shader())?;
-        if let Some(spirv) = redeclared {
-            self.stage.spirv = spirv;
+    /// Finds what the shader writes its picture to, and makes an image's declaration agree with the target.
+    fn declare_target(&mut self, values: &mut Values) -> Result<Output, PlanError> {
+        let output = contract::output(self.shader(), values)?;
+        if let Output::Image { variable, redeclared: Some(spirv) } = &output {
+            self.stage.spirv = spirv.clone();
             values.assume(format!("{variable} is redeclared as rgba32f, so that nothing is rounded or clamped"));
             let alike = self.reflection.variables.iter_mut().filter_map(|it| it.image.as_mut());
             alike.filter(|image| Some(**image) == variable.image).for_each(|image| image.format = ImageFormat::Rgba32f);
         }
-        Ok(variable.slot)
+        Ok(output)
     }
 }
 

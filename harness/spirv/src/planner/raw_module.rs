@@ -57,6 +57,10 @@ impl RawModule {
         members.map_or_else(|| floats(ty), |members| Data::Struct(members.iter().copied().map(floats).collect()))
     }
 
+    pub fn writes_images(&self) -> bool {
+        self.all(Op::ImageWrite).next().is_some()
+    }
+
     /// The variables that image writes go straight to, in the order of the code.
     pub fn written_images(&self) -> Vec<u32> {
         let loads = self.all(Op::Load).filter_map(|operands| Some((*operands.get(1)?, *operands.get(2)?)));

@@ -8,6 +8,7 @@ use chromacheck_core::request::{Binding, Resource};
 
 use super::binding_spec::{Feed, Value};
 use super::buffers::{self, Names};
+use super::contract::Output;
 use super::error::{PlanError, refuse};
 use super::images::{Image, Images, View};
 use super::layout::Descriptor;
@@ -51,8 +52,7 @@ pub struct Supplier<'a> {
     /// The shader under test, in which the images were found.
     pub shader: &'a Reflection,
     pub images: &'a Images,
-    /// The storage image that the shader writes its result to.
-    pub target: Option<Slot>,
+    pub target: Option<&'a Output>,
 }
 
 impl Supplier<'_> {
@@ -106,8 +106,16 @@ impl Supplier<'_> {
     }
 
     fn placeholder(&self, descriptor: &Descriptor, values: &mut Values) -> Result<(Resource, String), PlanError> {
+        match self.target {
+            Some(Output::Image { variable, .. }) if variable.slot == descriptor.slot => {
+                return Ok((Resource::Target, "the RGBA32F target".to_owned()));
+            }
+            Some(Output::Buffer(output)) if output.slot == descriptor.slot => {
+                return Ok((Resource::TargetBuffer(output.buffer.clone()), output.description.clone()));
+            }
+            _ => {}
+        }
         match descriptor.kind {
-            _ if self.target == Some(descriptor.slot) => Ok((Resource::Target, "the RGBA32F target".to_owned())),
             DescriptorKind::AccelerationStructure => Ok((Resource::Scene, "a scene that fills z = 0".to_owned())),
             DescriptorKind::UniformBuffer | DescriptorKind::StorageBuffer => buffer(descriptor, values),
             _ => self.texture(descriptor, values),

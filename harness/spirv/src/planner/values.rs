@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use half::f16;
 use itertools::{Itertools, iproduct};
 
-use chromacheck_core::model::words;
+use chromacheck_core::model::{FloatLayout, words};
 
 use super::binding_spec::Value;
 use super::error::{PlanError, refuse};
@@ -78,7 +78,14 @@ pub fn numbers<'v>(name: &str, components: usize, value: &'v Value) -> Result<&'
         Value::Numbers(numbers) if numbers.len() == components => Ok(numbers),
         Value::Numbers(numbers) => Err(wrong_length(name, components, numbers)),
         Value::Identity => Err(no_identity(name)),
+        Value::Layout(layout) => Err(no_layout(name, *layout)),
     }
+}
+
+pub fn no_layout(name: &str, layout: FloatLayout) -> PlanError {
+    PlanError::Mistake(format!(
+        "`{name}` takes numbers: only an array of floats that gets the picture can be `{layout}`"
+    ))
 }
 
 /// The components of an identity matrix, column by column. One that is not square has its ones on the diagonal too.

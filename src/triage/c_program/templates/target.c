@@ -95,6 +95,7 @@ static void begin_render_pass(VkRenderPass pass, uint32_t attachment_count, stru
     vkCmdSetScissor(commands, 0, 1, &begin.renderArea);
 }
 #endif
+#ifdef USES_TARGET_IMAGE
 
 static void read_back(struct Target *target)
 {
@@ -105,3 +106,17 @@ static void read_back(struct Target *target)
     transition(&target->image, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL);
     vkCmdCopyImageToBuffer(commands, target->image.handle, target->image.layout, target->readback.handle, 1, &copy);
 }
+#endif
+#ifdef USES_TARGET_BUFFER
+
+/* Takes the picture from the storage buffer that the shader wrote it to. Distances are in floats. */
+static void gather(struct Target *target, struct Buffer buffer, size_t start, size_t pixel_stride,
+                   size_t channel_stride, size_t channels)
+{
+    const float *from = (const float *)buffer.bytes + start;
+    float *to = (float *)target->readback.bytes;
+    for (size_t pixel = 0; pixel < (size_t)target->size.width * target->size.height; pixel++)
+        for (size_t c = 0; c < channels; c++)
+            to[4 * pixel + c] = from[pixel * pixel_stride + c * channel_stride];
+}
+#endif

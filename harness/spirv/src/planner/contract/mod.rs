@@ -1,5 +1,6 @@
 //! Stage contracts: what a shader of each stage receives and must produce, and the pipeline built around it.
 
+mod buffer_output;
 mod drawing;
 mod storing;
 mod tracing;
@@ -13,6 +14,7 @@ use super::shader::Shader;
 use super::values::Values;
 use super::vertices::Vertices;
 
+pub use buffer_output::BufferOutput;
 pub use storing::{Output, output};
 
 /// How far the scene reaches along x and y.
@@ -31,6 +33,8 @@ pub enum Start {
     Draw(Vertices),
     /// A compute dispatch, with the shader's local size.
     Dispatch([u32; 3]),
+    /// The same along x alone, for a shader that numbers the pixels of a buffer.
+    DispatchInLine(u32),
     MeshTasks,
     TraceRays,
 }
@@ -48,6 +52,7 @@ impl Start {
         match self {
             Self::Draw(vertices) => vertices.draw(target),
             Self::Dispatch([x, y, _]) => Launch::Dispatch { groups: [width.div_ceil(*x), height.div_ceil(*y), 1] },
+            Self::DispatchInLine(x) => Launch::Dispatch { groups: [(width * height).div_ceil(*x), 1, 1] },
             Self::MeshTasks => Launch::MeshTasks { groups: [width, height, 1] },
             Self::TraceRays => Launch::TraceRays,
         }

@@ -5,11 +5,13 @@ use rspirv::spirv::{Dim, ImageFormat};
 
 use chromacheck_core::model::{Blob, DescriptorKind, Stage};
 
+use super::buffer_output::{BufferOutput, written_array};
 use super::{Start, SupportStages};
 use crate::planner::error::{PlanError, refuse};
 use crate::planner::raw_module::RawModule;
 use crate::planner::shader::Shader;
 use crate::planner::support::raster;
+use crate::planner::values::Values;
 use crate::{Reflection, ScalarKind, Variable};
 
 pub fn workgroups(shader: &Reflection) -> Result<SupportStages, PlanError> {
@@ -22,21 +24,33 @@ pub fn workgroups(shader: &Reflection) -> Result<SupportStages, PlanError> {
     Ok(SupportStages { stages, start, channels: 4 })
 }
 
-/// The storage image that is bound to the render target.
-pub struct Output {
-    pub variable: Variable,
-    /// The module, if it had to be changed to declare the target's format.
-    pub redeclared: Option<Blob>,
+/// What the shader writes its picture to.
+#[derive(Debug)]
+pub enum Output {
+    Image {
+        variable: Variable,
+        /// The module, if it had to be changed to declare the target's format.
+        redeclared: Option<Blob>,
+    },
+    Buffer(BufferOutput),
 }
 
-pub fn output(shader: Shader) -> Result<Output, PlanError> {
+pub fn output(shader: Shader, values: &mut Values) -> Result<Output, PlanError> {
     let raw = RawModule::new(shader.spirv);
     let variables = shader.reflection.variables.iter();
     let images = variables.filter(|it| it.used && it.kind == DescriptorKind::StorageImage).collect_vec();
     let named = images.iter().find(|image| image.is_called("target"));
     let written = || raw.written_images().into_iter().find_map(|id| images.iter().find(|image| image.id == id));
-    let Some(&variable) = named.or_else(written).or(images.first()) else {
-        refuse!(NotRunnable, "a {} shader must write its result to a storage image", shader.stage());
+    let image = named.or_else(written);
+    // A buffer cannot be copied in and out inside the render pass that the other stages need.
+    let takes_buffer = matches!(shader.stage(), Stage::Compute | Stage::RayGeneration);
+    let writes_image = image.is_some() || (!images.is_empty() && raw.writes_images());
+    if let Some(array) = written_array(shader.reflection).filter(|_| takes_buffer && !writes_image) {
+        return BufferOutput::new(array, values).map(Output::Buffer);
+    }
+    let Some(&variable) = image.or(images.first()) else {
+        let or_buffer = if takes_buffer { ", or to a buffer's array of 32-bit vec4, vec3 or float" } else { "" };
+        refuse!(NotRunnable, "a {} shader must write its result to a storage image{or_buffer}", shader.stage());
     };
     let image = variable.image.filter(|it| it.dim == Dim::Dim2D && !it.arrayed && !it.multisampled);
     let Some(image) = image.filter(|it| it.sampled_type.kind == ScalarKind::Float && variable.arrays.is_empty()) else {
@@ -51,5 +65,5 @@ pub fn output(shader: Shader) -> Result<Output, PlanError> {
             changed => changed,
         },
     };
-    Ok(Output { variable: variable.clone(), redeclared })
+    Ok(Output::Image { variable: variable.clone(), redeclared })
 }

@@ -91,7 +91,7 @@ fn summary(request: &RenderRequest) -> Vec<String> {
         Resource::Plane(_, plane) => format!("plane{plane}"),
         Resource::Texture(texture) => format!("{:?}-{}", texture.shape, texture.filter),
         Resource::Buffer(_) => "buffer".to_owned(),
-        Resource::Target => "target".to_owned(),
+        Resource::Target | Resource::TargetBuffer(_) => "target".to_owned(),
         Resource::Scene => "scene".to_owned(),
     };
     let line = |binding: &chromacheck_core::request::Binding| {
