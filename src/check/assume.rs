@@ -22,7 +22,8 @@ pub fn neutral_values(case: &mut Case, serial: &mut SerialExecutor) -> Option<St
     let probe = serial.visibility_probe(test)?;
     let choice = Search { probe, case, unset: &unset, tried: BTreeMap::new(), is_over: false }.run()?;
 
-    let runnable = (0..case.variants.len()).filter(|&variant| is_runnable(case, variant, serial)).collect_vec();
+    // The first that runs is the one that was searched.
+    let others = (0..case.variants.len()).filter(|&variant| is_runnable(case, variant, serial)).skip(1).collect_vec();
     let mut assumed = Vec::new();
     for (&index, &value) in &choice {
         let (names, value) = (&unset[index].names, &unset[index].neutral[value]);
@@ -33,7 +34,7 @@ pub fn neutral_values(case: &mut Case, serial: &mut SerialExecutor) -> Option<St
             case
         };
         // Compilers name one thing differently, and the case is run through them all.
-        let suits_all = |name: &&String| runnable.iter().all(|&variant| is_runnable(&with(name), variant, serial));
+        let suits_all = |name: &&String| others.iter().all(|&variant| is_runnable(&with(name), variant, serial));
         let name = names.iter().find(suits_all).unwrap_or(&names[0]);
         assumed.push(format!("--set {}={value}", shell_words::quote(name)));
         *case = with(name);
@@ -52,10 +53,23 @@ fn is_runnable(case: &Case, variant: usize, serial: &SerialExecutor) -> bool {
     serial.unset(Test { case, variant: &case.variants[variant], scenario: &case.scenarios[0] }).is_some()
 }
 
+/// A large shader takes seconds to specialize, so a constant is tried last unless it seems to switch the video on.
+fn turn(unset: &Unset) -> u8 {
+    match unset.is_constant {
+        true if mentions(unset, &["ycbcr", "yuv", "video", "external"]) => 0,
+        false => 1,
+        true => 2,
+    }
+}
+
+fn mentions(unset: &Unset, words: &[&str]) -> bool {
+    let name = unset.name().to_lowercase();
+    words.iter().any(|word| name.contains(word))
+}
+
 /// For a size, one is no more neutral than zero. So what is named like a size first tries the target's.
 fn with_sizes(mut unset: Unset, size: Size) -> Unset {
-    let name = unset.name().to_lowercase();
-    let mentions = |words: &[&str]| words.iter().any(|word| name.contains(word));
+    let mentions = |words: &[&str]| mentions(&unset, words);
     let Value::Numbers(default) = &unset.default else { return unset };
     let [width, height] = [size.width, size.height].map(f64::from);
     let sizes = match default[..] {
@@ -83,7 +97,8 @@ struct Search<'s, 'a> {
 impl Search<'_, '_> {
     /// `None` when the video shows as it is, or no better with any choice.
     fn run(&mut self) -> Option<Choice> {
-        let open = (0..self.unset.len()).filter(|&index| !self.unset[index].neutral.is_empty()).collect_vec();
+        let open = (0..self.unset.len()).filter(|&index| !self.unset[index].neutral.is_empty());
+        let open = open.sorted_by_key(|&index| turn(&self.unset[index])).collect_vec();
         let given = (!open.is_empty()).then(|| self.measure(&Choice::new()))?;
         if self.is_enough(given) {
             return None;

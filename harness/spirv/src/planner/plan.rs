@@ -196,7 +196,8 @@ fn constants(shader: &Reflection, values: &mut Values) -> Result<Vec<(u32, Vec<u
             constants.push((constant.id, values::encode(label, constant.scalar, value[0])?));
         } else {
             let default = values::decode(constant.scalar, constant.default);
-            values.note_unset([Unset::numbers(vec![label.clone(), place.clone()], default, 1, false)]);
+            let unset = Unset::numbers(vec![label.clone(), place.clone()], default, 1, false);
+            values.note_unset([Unset { is_constant: true, ..unset }]);
         }
         let words = given.map_or("the shader's default".to_owned(), values::show);
         let name = constant.name.as_ref().map(|name| format!(" for `{name}`")).unwrap_or_default();

@@ -86,15 +86,14 @@ impl RawModule {
 
     /// The module with these defaults for its specialization constants.
     pub fn specialized(&self, constants: &[(u32, Vec<u8>)]) -> Blob {
-        let value_of = |result: u32| {
-            let is_set = |id: u32| self.all(Op::Decorate).any(|it| it == [result, Decoration::SpecId as u32, id]);
-            constants
-                .iter()
-                .find(|(id, _)| is_set(*id))
-                .map(|(_, bytes)| bytemuck::pod_collect_to_vec::<u8, u32>(bytes))
+        let setting = |decoration: &[u32]| {
+            let &[result, kind, id] = decoration else { return None };
+            let (_, bytes) = constants.iter().find(|it| kind == Decoration::SpecId as u32 && it.0 == id)?;
+            Some((result, bytemuck::pod_collect_to_vec::<u8, u32>(bytes)))
         };
+        let by_result: HashMap<u32, Vec<u32>> = self.all(Op::Decorate).filter_map(setting).collect();
         self.0.edited(|raw| {
-            let value = raw.operands().get(1).and_then(|&result| value_of(result));
+            let value = raw.operands().get(1).and_then(|result| by_result.get(result).cloned());
             match (raw.op(), value) {
                 (Some(Op::SpecConstantTrue | Op::SpecConstantFalse), Some(value)) => {
                     instruction(if value == [0] { Op::SpecConstantFalse } else { Op::SpecConstantTrue }, raw.operands())

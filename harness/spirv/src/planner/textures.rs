@@ -66,6 +66,7 @@ pub fn unset(variable: &Variable, image: &ImageType) -> Unset {
         default: Value::Numbers(default_colour(image).into()),
         neutral: colours.chain(can_be_table(image).then_some(Value::Identity)).collect(),
         multiplies: !is_picture,
+        is_constant: false,
     }
 }
 

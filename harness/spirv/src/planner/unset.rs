@@ -19,6 +19,8 @@ pub struct Unset {
     pub neutral: Vec<Value>,
     /// Whether it is a factor or a look-up table, so that its default is likely to wipe the picture out.
     pub multiplies: bool,
+    /// Whether it is a specialization constant, so that another value takes a new pipeline.
+    pub is_constant: bool,
 }
 
 impl Unset {
@@ -38,12 +40,12 @@ impl Unset {
             neutral.extend([vec![1.0, 1.0, 0.0, 0.0], vec![0.0, 0.0, 1.0, 1.0]]);
         }
         let neutral = neutral.into_iter().map(Value::Numbers).collect();
-        Self { names, default: Value::Numbers(vec![default; components]), neutral, multiplies }
+        Self { names, default: Value::Numbers(vec![default; components]), neutral, multiplies, is_constant: false }
     }
 
     pub(super) fn matrix(names: Vec<String>, default: Value) -> Self {
         let neutral = Vec::from_iter((default != Value::Identity).then_some(Value::Identity));
-        Self { names, default, neutral, multiplies: true }
+        Self { names, default, neutral, multiplies: true, is_constant: false }
     }
 }
 
