@@ -66,7 +66,10 @@ impl Builds {
 
         let aside = all().flat_map(|pasted| &pasted.set_aside).join(" ");
         let others = variants.iter().filter(|it| it.build.kind != owner).map(|it| &it.compiler).join(", ");
+        let missing =
+            pasted.program.filter(|kind| with.is_empty() && kind.takes(language) && *kind != CompilerKind::Spirv);
         let notes = [
+            missing.map(|kind| format!("the command line runs {kind}, which is not installed, so the others stand in")),
             chosen.map(|chosen| format!("the command line chooses {chosen}; --with names other compilers to compare")),
             (!aside.is_empty()).then(|| format!("set aside, since chromacheck handles input and output: {aside}")),
             (!others.is_empty() && !pasted.flags.is_empty()).then(|| {

@@ -26,7 +26,6 @@ const OUTPUT_FLAGS: [&str; 10] = [
 /// DXC's output flags, which follow `-` or `/`, with the value joined or not.
 const DXC_OUTPUT_FLAGS: [&str; 9] = ["Fo", "Fh", "Fc", "Fd", "Fe", "Fre", "Frs", "Fsh", "Vn"];
 
-#[derive(Default)]
 pub struct BuildLine {
     pub flags: Vec<String>,
     /// The words dropped from the line: the program, the input and the outputs.
@@ -46,11 +45,17 @@ impl BuildLine {
 
     pub fn new(words: &[String], shaders: &[&Path]) -> Self {
         let file_name = |word: &str| word.rsplit(['/', '\\']).next().unwrap_or(word).to_owned();
-        let program = words.first().filter(|word| !word.starts_with('-'));
-        let program = program.and_then(|word| file_name(word).trim_end_matches(".exe").parse().ok());
-        let mut pasted = Self { program, ..Self::default() };
+        // A launcher such as `wine` may come first, and a script may name the compiler by a variable, as `$(DXC)`.
+        let compiler = |word: &String| {
+            let name = file_name(word).to_lowercase();
+            name.trim_end_matches(".exe").trim_matches(['$', '%', '(', ')', '{', '}']).parse().ok()
+        };
+        let is_flag = |word: &String| word.starts_with('-') || word.rfind('/') == Some(0);
+        let leading = words.iter().take_while(|word| !is_flag(word)).take(2);
+        let found = leading.enumerate().find_map(|(at, word)| Some((at + 1, compiler(word)?)));
+        let (command, words) = words.split_at(found.map_or(0, |(length, _)| length));
+        let mut pasted = Self { flags: Vec::new(), set_aside: command.to_vec(), program: found.map(|(_, kind)| kind) };
         let mut words = words.iter().cloned().peekable();
-        pasted.set_aside.extend(words.next_if(|_| program.is_some()));
         let is_input = |word: &String| {
             !word.starts_with('-') && shaders.iter().any(|shader| Some(file_name(word).as_ref()) == shader.file_name())
         };
@@ -120,6 +125,9 @@ mod tests {
             ("-x hlsl -fshader-stage=frag -MD -MF a.d -mfmt=c", "-x hlsl -fshader-stage=frag", Shaderc),
             ("a.hlsl -profile ps_6_0 -o a.spv", "-profile ps_6_0", Slangc),
             ("-D X", "-D X", Dxc),
+            ("/D SPIRV", "/D SPIRV", Dxc),
+            ("wine glslc.exe -O a.hlsl", "-O", Shaderc),
+            ("${SLANGC} a.hlsl -O2", "-O2", Slangc),
         ] {
             let pasted = BuildLine::new(&split_arguments(line).unwrap(), &[Path::new("shaders/a.hlsl")]);
             assert_eq!((pasted.flags_for(owner).join(" ").as_str(), pasted.owner(Dxc)), (kept, owner), "{line}");

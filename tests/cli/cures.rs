@@ -177,6 +177,7 @@ fn a_build_line_chooses_its_compiler_and_no_cure_repeats_its_flag() {
     let ran = ran.says("the same source through glslang");
     assert!(ran.stdout.lines().all(|line| line.matches("--auto-sampled-textures").count() < 2), "{}", ran.stdout);
     assert!(!folder.path().join("a.spv").exists());
+    check(folder.path(), "a.hlsl -- glslang --no-such-flag a.hlsl").exits(2).says("it does not compile");
 }
 
 #[test]

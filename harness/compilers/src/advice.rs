@@ -50,7 +50,7 @@ pub fn advice(finding: &Finding, kind: CompilerKind, version: &str, language: La
 pub fn deprecation(kind: CompilerKind, language: Language) -> Option<&'static str> {
     // The compilers that can be built without HLSL are those that have glslang's front end for it.
     (language == Language::Hlsl && kind.compiler().may_lack_hlsl())
-        .then_some("glslang's HLSL front end, which shaderc uses too, is deprecated since 16.3.0 and will be removed")
+        .then_some("glslang's HLSL front end, which shaderc uses too, is deprecated and will be removed")
 }
 
 struct Dialect {

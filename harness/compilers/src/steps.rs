@@ -232,7 +232,8 @@ fn refusal(tool: &str, log: &str) -> CompileOutcome {
         let internal = r"internal (?:compiler )?error|Slang compilation aborted|error[ \[]E?9999\d";
         Regex::new(&format!("{start}(?:{machine}|{lacking}|{invalid}|{internal}).*")).expect("the pattern is constant")
     });
-    let Some(cause) = CAUSE.captures(log) else {
+    // glslang words its refusal of a flag like the errors of the glslang inside slangc.
+    let Some(cause) = CAUSE.captures(log).filter(|cause| !cause[0].trim_end().ends_with("(use -h for usage)")) else {
         let silent = log.trim().is_empty();
         return if silent {
             CompileOutcome::Crashed(format!("{tool}: failed in silence"))

@@ -16,8 +16,8 @@ use anyhow::Result;
 use itertools::Itertools;
 
 use chromacheck_compilers::{CompilerKind, Source, deprecation};
+use chromacheck_core::model::VariableRef;
 use chromacheck_core::model::words::Word;
-use chromacheck_core::model::{Language, VariableRef};
 use chromacheck_core::request::Pixels;
 use chromacheck_engine::case::{Case, Test, Variant};
 use chromacheck_engine::executor::SerialExecutor;
@@ -75,6 +75,8 @@ pub struct Cure {
     pub compilers: Vec<String>,
     /// Whether the cure uses only compilers other than the failing ones.
     pub changes_compiler: bool,
+    /// Whether it rests on a compiler that is deprecated for the language.
+    pub is_deprecated: bool,
     pub proof: Proof,
     pub patch: Patch,
     pub saved: Option<Saved>,
@@ -135,7 +137,7 @@ impl CureSearch<'_> {
             }
         }
         let lines = |cure: &Cure| cure.patch.diff.split(|&byte| byte == b'\n').count();
-        cures.sort_by_key(|cure| (cure.changes_compiler, cure.descriptors.len(), lines(cure)));
+        cures.sort_by_key(|cure| (cure.changes_compiler, cure.is_deprecated, cure.descriptors.len(), lines(cure)));
         let proved = cures.into_iter().unique_by(|cure| (cure.title.clone(), cure.compilers.clone())).collect();
         Ok(Cures { proved, obstacles: self.obstacles() })
     }
@@ -169,6 +171,7 @@ impl CureSearch<'_> {
             title: String::new(),
             compilers: attempt.variants.iter().map(|variant| variant.compiler.clone()).collect(),
             changes_compiler: true,
+            is_deprecated: false,
             proof: Proof::Rendered,
             patch: copy.patch(&attempt.texts)?,
             saved: None,
@@ -204,7 +207,10 @@ impl CureSearch<'_> {
                 let compiled = self.checker.compilers.compile(&variant.job(&self.case.source));
                 cure.commands.extend(compiled.commands.iter().map(shell_words::join));
             }
-            cure.notes.extend(caveats(self.case.source.language, variant, failing.rule_check, &rule_check));
+            let deprecation = deprecation(variant.build.kind, self.case.source.language);
+            cure.is_deprecated |= deprecation.is_some();
+            cure.notes
+                .extend(deprecation.map(str::to_owned).into_iter().chain(new_hazards(failing.rule_check, &rule_check)));
         }
         let once = |lines: &[String]| lines.iter().unique().cloned().collect();
         Ok(Some(Cure { descriptors: once(&cure.descriptors), notes: once(&cure.notes), ..cure }))
@@ -222,11 +228,10 @@ impl CureSearch<'_> {
     }
 }
 
-/// What a cure brings with it: a compiler that is deprecated, or a driver hazard that the shader did not have.
-fn caveats(language: Language, variant: &Variant, before: &RuleCheck, after: &RuleCheck) -> Vec<String> {
+/// The driver hazards that a cure brings with it.
+fn new_hazards(before: &RuleCheck, after: &RuleCheck) -> Vec<String> {
     let new = after.hazards.iter().filter(|it| before.hazards.iter().all(|old| old.finding.rule != it.finding.rule));
-    let hazards = new.map(|it| format!("{}. {}", it.finding.explanation, it.advice.trim_end_matches('.')));
-    deprecation(variant.build.kind, language).map(str::to_owned).into_iter().chain(hazards).collect()
+    new.map(|it| format!("{}. {}", it.finding.explanation, it.advice)).collect()
 }
 
 /// `None` unless the cured case is right, and draws what the shader was meant to.
