@@ -28,10 +28,6 @@ impl Unset {
         &self.names[0]
     }
 
-    pub fn is_zero(&self) -> bool {
-        matches!(&self.default, Value::Numbers(numbers) if numbers.iter().all(|number| *number == 0.0))
-    }
-
     /// A scalar, a vector or an array of them that holds `default` in each of its components.
     pub(super) fn numbers(names: Vec<String>, default: f64, components: usize, multiplies: bool) -> Self {
         let mut neutral = Vec::from_iter((default == 0.0).then(|| vec![1.0; components]));

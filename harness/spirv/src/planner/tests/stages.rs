@@ -173,8 +173,8 @@ fn a_shader_outside_its_contract_is_not_run() {
         ),
         (
             Stage::Compute,
-            "layout(binding = 1) buffer B { vec4 c[]; };".to_owned(),
-            format!("c[0] = {SAMPLE}"),
+            "layout(binding = 1) buffer B { uint c[]; };".to_owned(),
+            format!("c[0] = packUnorm4x8({SAMPLE})"),
             "storage image",
         ),
         (Stage::Vertex, String::new(), format!("gl_Position = {SAMPLE}"), "location 0"),
@@ -190,6 +190,21 @@ fn a_shader_outside_its_contract_is_not_run() {
         let Some(built) = Built::glsl(stage, &format!("{head}\n{VIDEO} void main() {{ {body}; }}")) else { return };
         assert_has(&built.refusal(&binding_spec(&[])), &["NotRunnable", reason]);
     }
+}
+
+#[test]
+fn the_written_array_is_the_target_and_the_members_before_it_take_values() {
+    let code = format!(
+        "layout(local_size_x = 16) in; {VIDEO} layout(binding = 1) buffer A {{ vec4 read[]; }};
+        layout(binding = 2) buffer B {{ float gain; vec3 written[]; }};
+        void main() {{ written[gl_GlobalInvocationID.x] = gain * ({SAMPLE} + read[0]).rgb; }}"
+    );
+    let Some(built) = Built::glsl(Stage::Compute, &code) else { return };
+    let request = built.request(&binding_spec(&[("gain", &[2.0])]));
+    assert_eq!(request.program.launch, Launch::Dispatch { groups: [13, 1, 1] });
+    let Resource::TargetBuffer(buffer) = &request.bindings[2].elements[0] else { panic!() };
+    let floats = buffer.cleared(TARGET.size);
+    assert_eq!((floats.len(), &floats[..8]), (4 + 4 * 200, &[2.0, 0.0, 0.0, 0.0, -8.0, 8.0, -8.0, 0.0][..]));
 }
 
 #[test]
