@@ -153,6 +153,7 @@ static void on_vkGetPhysicalDeviceProperties2(void *device, struct Chained *prop
 static void withhold(uint32_t format, uint32_t *features) {
     for (int i = 0; i < 3; i++) {
         if (format == P010 && has("no-p010")) features[i] = 0;
+        if (format == P010 && has("nearest-p010")) features[i] &= ~LINEAR_CHROMA;
         if (has("no-linear-chroma")) features[i] &= ~(LINEAR_CHROMA | SEPARATE_FILTERS);
     }
 }

@@ -71,3 +71,10 @@ fn the_layers_load_beside_a_driver_that_brings_an_old_cpp_library() {
     let without_layers = run(validated().env("XDG_DATA_DIRS", farm.path("share")).env("VK_LAYER_PATH", farm.path("")));
     without_layers.exits(2).says("the Vulkan driver starts, but not with --validation");
 }
+
+#[test]
+fn a_format_that_alone_lacks_the_default_state_is_skipped() {
+    let Some(farm) = Farm::with(&[("a", &[SOUND, "frame: {format: [nv12, p010]}\n"])]) else { return };
+    run(&mut farm.faulty("nearest-p010", "")).exits(0).says("lacks a linear chroma filter for p010");
+    assert_eq!(farm.column("status"), ["pass", "skip"]);
+}

@@ -5,8 +5,9 @@
 use anyhow::Result;
 use itertools::{Itertools, iproduct};
 
-use chromacheck_core::model::{Filter, SamplerState, Siting};
-use chromacheck_core::request::DeviceInfo;
+use chromacheck_core::frame::Format;
+use chromacheck_core::model::{Filter, SamplerState, Siting, Size};
+use chromacheck_core::request::{DeviceInfo, Tiling, VideoSetup};
 use chromacheck_spirv::planner::ImageRef;
 
 use super::Executor;
@@ -28,7 +29,7 @@ pub fn fallback(Test { case, scenario, .. }: Test, device: &DeviceInfo) -> Optio
     let is_tied = case.binding_spec.images.iter().any(|image| matches!(image, ImageRef::Planes(_)))
         || injected.is_some()
         || (golden.is_some() && case.output == Output::Custom);
-    if is_tied || !(unstated.filters || unstated.siting) || can_run(images, earlier) {
+    if is_tied || !(unstated.filters || unstated.siting) || has_the_defaults(device) || can_run(images, earlier) {
         return None;
     }
     let filters = [None].into_iter().chain(FILTERS.map(Some).into_iter().filter(|_| unstated.filters));
@@ -42,6 +43,14 @@ pub fn fallback(Test { case, scenario, .. }: Test, device: &DeviceInfo) -> Optio
         images.iter_mut().chain(earlier.iter_mut().flatten()).for_each(change);
         can_run(&images, &earlier).then(|| Scenario::new(images, earlier, None, *target))
     })
+}
+
+/// Such a device runs every construct as it is, so a test of a format that lacks the state is just skipped.
+fn has_the_defaults(device: &DeviceInfo) -> bool {
+    let (format, size, sampler) = (Format::NV12, Size::new(2, 2), SamplerState::default());
+    let setup =
+        VideoSetup { format, size, tiling: Tiling::Optimal, disjoint: false, arrayed: false, sampler, mistake: None };
+    device.lacks(&setup).is_none()
 }
 
 impl Executor<'_> {
@@ -82,7 +91,6 @@ mod tests {
 
     use ash::vk::FormatFeatureFlags as Feature;
 
-    use chromacheck_core::frame::Format;
     use chromacheck_core::model::Blob;
     use chromacheck_core::request::examples::device;
 
