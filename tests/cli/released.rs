@@ -45,7 +45,7 @@ fn a_pack_gives_the_results_that_it_gave_and_its_baseline_still_holds() {
     }
     let files = files_of("0.1.0");
     command(files.path(), "run old.pack --driver lavapipe --out new").exits(1);
-    command(files.path(), "compare results new").exits(0).says("4 tests");
+    command(files.path(), "compare results new").exits(0).says("Unchanged: 4.");
     let ran = command(
         files.path(),
         "run old.pack --driver lavapipe --out new --baseline baseline.txt -t sound|split|flipped",

@@ -35,7 +35,7 @@ fn a_baseline_excuses_exactly_the_fault_that_it_pins() {
 fn a_lucky_hazard_that_turns_red_is_news() {
     let Some(farm) = Farm::with(&[("hazard", &[SPLIT, HAZARD])]) else { return };
     farm.write("b.txt", format!("{},Warn,luma-only", name("hazard")));
-    farm.run("--baseline b.txt").exits(0).says("warn luma-only").says(".diff.png");
+    farm.run("--baseline b.txt --verbose").exits(0).says("warn luma-only").says(".diff.png");
     farm.write("b.txt", format!("{},Warn,none", name("hazard")));
     farm.run("--baseline b.txt").exits(1).says("UNEXPECTED warn luma-only");
     assert_eq!(farm.column("status"), ["warn"]);

@@ -22,7 +22,7 @@ fn the_smoke_suite_is_green_and_flags_the_pair_under_every_compiler() {
         return;
     }
     let folder = folder();
-    let (ran, results) = run_in(folder.path(), &["--suite", "smoke"]);
+    let (ran, results) = run_in(folder.path(), &["--suite", "smoke", "--verbose"]);
     ran.exits(0).says("luma-only").says(".actual.png");
     let verdicts = |start: &str| {
         results.iter().filter(|result| text(result, "name").starts_with(start)).map(verdict).collect::<Vec<_>>()
