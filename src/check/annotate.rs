@@ -6,8 +6,10 @@ use chromacheck_engine::case::{Case, Variant};
 use chromacheck_engine::executor::Driver;
 use chromacheck_engine::results::{Blame, Results, Status, TestResult};
 use chromacheck_engine::verdict::Ending;
+use chromacheck_oracle::colour::Effect;
 
 use super::examine::rule_check_of;
+use super::options::CheckOptions;
 use super::rule_check::{Entry, RuleChecker};
 use crate::lint::{BindingFault, KnownCause};
 
@@ -58,4 +60,11 @@ pub fn with_hazards<'a>(results: &Results, subjects: impl Iterator<Item = (&'a E
         }
     }
     results
+}
+
+/// The run measures the colour of any shader but one that `check` has already found to return the sample.
+pub fn add_unchanged_colour(result: &mut TestResult, case: &Case, options: &CheckOptions) {
+    if options.output.is_none() && case.output.swizzle().is_some() && result.max_error.is_some() {
+        result.colour.get_or_insert_with(|| Effect::Unchanged.to_string().into());
+    }
 }

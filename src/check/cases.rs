@@ -20,19 +20,22 @@ use chromacheck_oracle::reference::Swizzle;
 use chromacheck_spirv::planner::{BindingSpec, ImageRef, Target};
 
 use super::builds::Builds;
+use super::judging;
 use super::options::CheckOptions;
 use super::rule_check::Entry;
 use crate::embedded::EMBEDDED;
 
-/// Patterns for a shader that changes the sample. Each video gets a different one, so that a mix-up shows.
-const FLAT_PATTERNS: [Pattern; 3] = [Pattern::Blocks, Pattern::Bars, Pattern::Ramps];
+/// For the further videos of a shader that changes the sample. Each gets a different one, so that a mix-up shows.
+const OTHER_FLAT_PATTERNS: [Pattern; 2] = [Pattern::Bars, Pattern::Ramps];
 
-/// The case for one entry point: judged by the reference if the shader just returns the sample, else by its twin.
+/// The case for one entry point.
 pub fn draft(entry: &Entry, builds: &Builds, options: &CheckOptions, serial: &mut SerialExecutor) -> Result<Case> {
     let named = options.ycbcr.iter().map(|variable| ImageRef::Variable { variable: variable.clone(), element: None });
+    let planes = (!options.planes.is_empty()).then(|| ImageRef::Planes(options.planes.clone()));
+    let images = planes.into_iter().chain(named).collect_vec();
     let layout: Vec<_> = options.layout.iter().map(|typed| case::layout_option(typed)).try_collect()?;
     let binding_spec = BindingSpec {
-        images: if options.ycbcr.is_empty() { vec![ImageRef::Only] } else { named.collect() },
+        images: if images.is_empty() { vec![ImageRef::Only] } else { images },
         layout: (!layout.is_empty()).then(|| layout.concat()),
         values: options.values.iter().map(|value| (value.0.clone(), value.1.clone())).collect(),
         ..BindingSpec::default()
@@ -49,6 +52,8 @@ pub fn draft(entry: &Entry, builds: &Builds, options: &CheckOptions, serial: &mu
         binding_spec,
         shown: vec![true; videos],
         output: Output::Swizzle(Swizzle::RGBA),
+        stream: None,
+        visible: None,
         earlier_descriptors: None,
         host_mistake: None,
         optional: Vec::new(),
@@ -58,12 +63,32 @@ pub fn draft(entry: &Entry, builds: &Builds, options: &CheckOptions, serial: &mu
     if let Some(note) = super::assume::neutral_values(&mut plain, serial) {
         println!("note: {note}");
     }
-    // One matching build is enough: a build that miscompiles the shader would pass if compared with its own twin.
-    if videos == 1 && plain.tests().any(|test| serial.returns_the_sample(test) == Some(true)) {
-        return Ok(plain);
+    let rule_check = entry.builds.first().and_then(|(_, rule_check)| rule_check.as_ref());
+    if let Some(rule_check) = rule_check.filter(|_| options.planes.is_empty() && options.output.is_none()) {
+        judging::refuse_planes(&plain, rule_check, serial)?;
     }
-    let scenario = scenario(options, FLAT_PATTERNS.into_iter().cycle().take(videos))?;
-    Ok(Case { output: Output::Custom, scenarios: [scenario].into(), ..plain })
+    let output = judging::output(&plain, options, serial);
+    let first = output.pattern(&plain.binding_spec.images);
+    let others = if first == Pattern::Chart { &[][..] } else { &OTHER_FLAT_PATTERNS };
+    let scenario = scenario(options, [first].iter().chain(others).copied().cycle().take(videos))?;
+    let padded =
+        judging::visible(&scenario.images[0]).filter(|_| options.visible.is_none() && output != Output::Custom);
+    if let Some(visible) = padded {
+        println!(
+            "note: the frame ends in zeros, which are taken for padding around {visible}; --visible says otherwise"
+        );
+    }
+    let visible = options.visible.or(padded);
+    let case = Case { output, stream: options.stream, visible, scenarios: [scenario].into(), ..plain };
+    let is_siting_open = !options.planes.is_empty() && options.image.siting.is_none();
+    let Some(sited) = is_siting_open.then(|| judging::with_own_siting(&case, serial)).flatten() else {
+        return Ok(case);
+    };
+    let [x, y] = sited.scenarios[0].images[0].sampler.siting;
+    println!(
+        "note: the shader takes chroma to be sited {x},{y}, and so is the frame; --siting gives your stream's own"
+    );
+    Ok(sited)
 }
 
 fn scenario(options: &CheckOptions, patterns: impl Iterator<Item = Pattern>) -> Result<Scenario> {

@@ -6,6 +6,7 @@ mod builds;
 mod cases;
 mod cure;
 mod examine;
+mod judging;
 mod options;
 mod pictures;
 mod print;
@@ -43,7 +44,9 @@ pub fn check(
     builds.notes.iter().for_each(|note| println!("note: {note}"));
     let compilers = &Compilers::with_reuse(toolchain, run.timeout, run.reuse());
     let checker = RuleChecker { path: &options.path, compilers, format: options.image.format };
-    let entries = checker.entries(&builds, &options.ycbcr).with_context(shader)?;
+    let mut entries = checker.entries(&builds, &options.textures()).with_context(shader)?;
+    let rule_checks = entries.iter_mut().flat_map(|entry| &mut entry.builds).flat_map(|(_, rule_check)| rule_check);
+    rule_checks.for_each(|rule_check| rule_check.exempt(&options.planes));
 
     let drivers = Finder::new(toolchain, run.driver.validation, run.timeout).choose(&run.driver)?;
     let executors = drivers.iter().map(|driver| Executor::new(toolchain, compilers, driver, run.timeout)).collect_vec();
@@ -70,7 +73,10 @@ pub fn check(
             .filter(|result| result.baseline_outcome.is_some())
             .for_each(|result| annotate::apply_rules_to_skipped(result, entry, &drivers));
         let own = results.results.iter_mut().filter(|it| it.case() == case.name);
-        own.for_each(|result| annotate::add_causes(result, entry, case, &checker));
+        for result in own {
+            annotate::add_causes(result, entry, case, &checker);
+            annotate::add_unchanged_colour(result, case, options);
+        }
     }
     report::write_folder(&annotate::with_hazards(&results, subjects()), &run.out)?;
 

@@ -9,6 +9,7 @@ use itertools::Itertools;
 use chromacheck_core::model::text;
 use chromacheck_engine::case::Output;
 use chromacheck_engine::results::{Status, TestResult};
+use chromacheck_spirv::planner::ImageRef;
 
 use super::cure::{Cure, Cures, Proof, Saved};
 use super::examine::{Examined, rule_check_of};
@@ -22,12 +23,14 @@ pub struct Printer<'a> {
     pub shader: &'a Path,
     pub folder: &'a Path,
     pub format: DiagnosticFormat,
+    pub is_output_declared: bool,
 }
 
 impl Printer<'_> {
     pub fn write(&self, out: &mut output::Output<Stdout>, examined: &Examined) -> io::Result<()> {
         self.heading(out, examined)?;
         table(out, examined)?;
+        colour(out, &examined.results)?;
         for (compiler, why) in &examined.entry.left_out {
             writeln!(out, "\n{compiler} was left out: {}", why.lines().take(MOST_LOG_LINES).join("\n    "))?;
         }
@@ -59,9 +62,14 @@ impl Printer<'_> {
         };
         let name = entry.source.entry.as_ref().unwrap_or(&rule_check.reflection.entry.name);
         let images = rule_check.images.iter().join("; ");
-        writeln!(out, "{}: in `{name}` ({}), YCbCr is {images}", self.shader.display(), entry.source.stage)?;
+        let has_planes = case.binding_spec.images.iter().any(|it| matches!(it, ImageRef::Planes(_)));
+        let role = if has_planes { "the planes are" } else { "YCbCr is" };
+        writeln!(out, "{}: in `{name}` ({}), {role} {images}", self.shader.display(), entry.source.stage)?;
         let judge = match case.output {
+            Output::Auto if has_planes => "known colours, once plain GLSL has read the planes right",
+            Output::Auto => "its twin, the same module on an RGBA texture, and by known colours",
             Output::Custom => "its twin, the same module on an RGBA texture",
+            Output::Swizzle(_) if self.is_output_declared => "the specification's arithmetic",
             Output::Swizzle(_) => "the specification's arithmetic, since it returns the sample",
         };
         writeln!(out, "{}, judged by {judge}\n", case.scenarios[0].name)
@@ -74,7 +82,11 @@ impl Printer<'_> {
         {
             let alike = said.iter().filter(|(other, _)| other == message);
             let compilers = alike.map(|(_, result)| &result.compiler).unique().join(", ");
-            let severity = if first.status.is_bad() { "error" } else { "note" };
+            let severity = match first.status {
+                Status::Warn => "warning",
+                status if status.is_bad() => "error",
+                _ => "note",
+            };
             writeln!(out, "\n{}: {severity}: {compilers}: {message}", self.shader.display())?;
             if let Some(images) = first.images.as_ref().filter(|_| first.fault.is_some()) {
                 writeln!(out, "    picture: {}", self.folder.join(&images.actual).display())?;
@@ -117,6 +129,27 @@ fn table(out: &mut impl Write, Examined { entry, case, results, pictures, .. }: 
         out,
         &[heading].into_iter().chain(results.iter().zip(pictures).map(of_result)).chain(left_out).collect_vec(),
     )
+}
+
+/// What the shader does to colour, and what that hides. The compilers are named only where they differ.
+fn colour(out: &mut impl Write, results: &[&TestResult]) -> io::Result<()> {
+    let line = |result: &TestResult| {
+        let effect = result.colour.as_ref().map(|effect| format!("The shader {effect}."));
+        let unseen = (!result.unseen.is_empty())
+            .then(|| format!("This test could not have seen {}.", result.unseen.iter().join(" or ")));
+        effect.into_iter().chain(unseen).join(" ")
+    };
+    let lines = results
+        .iter()
+        .map(|result| (line(result), &result.compiler))
+        .filter(|(line, _)| !line.is_empty())
+        .collect_vec();
+    let distinct = lines.iter().map(|(line, _)| line).unique().collect_vec();
+    distinct.iter().try_for_each(|&line| {
+        let compilers =
+            lines.iter().filter(|(other, _)| other == line).map(|(_, compiler)| compiler).unique().join(", ");
+        if distinct.len() == 1 { writeln!(out, "\n{line}") } else { writeln!(out, "\n{compilers}: {line}") }
+    })
 }
 
 fn verdict(result: &TestResult, is_all_dead: bool) -> String {

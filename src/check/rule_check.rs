@@ -26,6 +26,14 @@ pub struct RuleCheck {
 }
 
 impl RuleCheck {
+    /// A view of one plane is an ordinary texture, to which the YCbCr rules do not apply.
+    pub fn exempt(&mut self, planes: &[VariableRef]) {
+        let slots =
+            planes.iter().flat_map(|plane| self.reflection.candidates(Some(plane))).map(|it| it.slot).collect_vec();
+        self.diagnostics.retain(|it| !slots.contains(&it.finding.slot));
+        self.hazards.retain(|it| !slots.contains(&it.finding.slot));
+    }
+
     pub fn breaks(&self, rule: Rule, slot: Slot) -> bool {
         self.diagnostics.iter().any(|it| (it.finding.rule, it.finding.slot) == (Concern::Rule(rule), slot))
     }

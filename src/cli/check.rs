@@ -1,11 +1,12 @@
 //! `chromacheck check`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 
-use chromacheck_core::model::{Size, VariableRef};
-use chromacheck_engine::case::NamedValue;
+use chromacheck_core::frame::raw::Crop;
+use chromacheck_core::model::{Size, Stream, VariableRef};
+use chromacheck_engine::case::{NamedValue, Output};
 use chromacheck_engine::results::{Status, TestResult};
 use chromacheck_engine::run::RunOptions;
 
@@ -19,7 +20,9 @@ use crate::lint::{Concern, Warning};
 #[command(after_help = "Examples:
   chromacheck check player.frag
   chromacheck check player.hlsl --ycbcr video --with dxc -- -T ps_6_0 -E PSMain -I include
+  chromacheck check nv12.frag --planes luma,chroma --stream bt601,full
   chromacheck check player.spv --ycbcr 0:1 --format p010 --save-case player.yaml")]
+#[command(mut_arg("out", |out| out.alias(None)))]
 pub struct Args {
     /// How findings are printed
     #[arg(long, value_enum, default_value_t, value_name = "FORM")]
@@ -44,6 +47,19 @@ struct CheckArgs {
     /// A YCbCr image; repeat for several [default: the shader's only texture]
     #[arg(long, value_name = "NAME|SET:BINDING", value_delimiter = ',')]
     ycbcr: Vec<VariableRef>,
+    /// The textures that are views of a frame's planes, in order, for a shader that converts by hand
+    #[arg(long, value_name = "LUMA,CHROMA|Y,CB,CR", value_delimiter = ',')]
+    planes: Vec<VariableRef>,
+    /// What the frame really is, for a shader that converts by hand, as bt601,full [default: --model and --range]
+    #[arg(long, value_name = "MODEL,RANGE")]
+    stream: Option<Stream>,
+    /// What the shader is meant to make of the sample: a swizzle such as rgba or rrr1, or custom for anything
+    /// [default: it is measured]. Any other value is taken as --out
+    #[arg(long, value_name = "SWIZZLE|custom")]
+    output: Vec<PathBuf>,
+    /// The part of the frame that is picture. The shader must not read the padding around it
+    #[arg(long, value_name = "WxH+X+Y")]
+    visible: Option<Crop>,
     /// A compiler; repeat for several [default: every one that takes the language]
     #[arg(long, value_name = "COMPILER", value_delimiter = ',')]
     with: Vec<String>,
@@ -81,11 +97,21 @@ struct CheckArgs {
     image: ImageArgs,
 }
 
+/// `None` for a folder: `--output` is also a spelling of `--out`, and a folder may be called `auto` or `1001`.
+fn declared(typed: &Path) -> Option<Output> {
+    let typed = typed.to_str().filter(|typed| typed.contains(char::is_alphabetic))?;
+    typed.parse().ok().filter(|output| *output != Output::Auto)
+}
+
 impl From<CheckArgs> for CheckOptions {
     fn from(args: CheckArgs) -> Self {
         Self {
             path: args.path,
             ycbcr: args.ycbcr,
+            planes: args.planes,
+            stream: args.stream,
+            output: args.output.iter().filter_map(|typed| declared(typed)).next_back(),
+            visible: args.visible,
             with: args.with,
             own_flags: args.own_flags,
             shader: args.shader.into(),
@@ -102,13 +128,25 @@ impl From<CheckArgs> for CheckOptions {
     }
 }
 
-pub fn run(Args { message_format, deny, logs, check, compilers, run }: Args) -> Result<Exit> {
-    let (check, run) = (CheckOptions::from(check), RunOptions { deny: deny.faults(), ..run.into() });
+pub fn run(Args { message_format, deny, logs, check, compilers, mut run }: Args) -> Result<Exit> {
+    if let Some(folder) = check.output.iter().rfind(|typed| declared(typed).is_none()) {
+        println!(
+            "note: --output {} is neither a swizzle of four channels nor custom, so it is taken as --out",
+            folder.display()
+        );
+        run.out = folder.clone();
+    }
+    let (check, run) = (CheckOptions::from(check).completed()?, RunOptions { deny: deny.faults(), ..run.into() });
     logs.spare(std::slice::from_ref(&check.path))?;
     if let Some((name, _)) = compilers.versions().into_iter().find(|(name, _)| !check.with.contains(name)) {
         bail!("--compiler gives {name}, but --with does not name it");
     }
-    let printer = Printer { shader: &check.path, folder: &run.out, format: message_format.into() };
+    let printer = Printer {
+        shader: &check.path,
+        folder: &run.out,
+        format: message_format.into(),
+        is_output_declared: check.output.is_some(),
+    };
     let checked = check::check(&check, &run, &compilers.toolchain()?, &printer);
     let (results, diagnostics) = checked.inspect_err(|error| drop(logs.write(&[], &[format!("{error:#}")])))?;
     logs.write(&diagnostics, &[])?;
@@ -117,7 +155,7 @@ pub fn run(Args { message_format, deny, logs, check, compilers, run }: Args) -> 
     let is_undone = |result: &TestResult| result.status == Status::Error && !result.is_inconclusive();
     let has_hazard = diagnostics.iter().any(|it| matches!(it.finding.rule, Concern::Hazard(_)));
     let is_denied = (has_hazard && deny.refuses(Warning::DriverHazard))
-        || (deny.is_bare() && all().any(|result| result.status == Status::Warn));
+        || ((deny.is_bare() || check.output.is_some()) && all().any(|result| result.status == Status::Warn));
     if is_denied || all().any(|result| !is_undone(result) && result.baseline_outcome().fails_the_run()) {
         return Ok(Exit::Unexpected);
     }

@@ -113,7 +113,7 @@ fn run_in_order(args: &Args, names: &[String], suite: &Suite, toolchain: &Toolch
         let (status, reason) = match outcome {
             Ok(result) => {
                 deqp::log(&result);
-                let is_denied = result.fault.is_some_and(|fault| args.deny.contains(&fault));
+                let is_denied = args.deny.iter().any(|&fault| result.has_fault(fault));
                 // A flake is reported as a crash: when the rerun does not repeat it, deqp-runner calls it a flake.
                 let least = if result.flake.is_some() {
                     Status::Crash

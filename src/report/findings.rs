@@ -56,7 +56,7 @@ pub fn write(
             // One explanation in the baseline is one fault, however many cases show it.
             let topic = result.remark.as_deref().filter(|_| section == Section::Known).unwrap_or(result.case());
             let rank = Reverse((result.baseline_outcome(), result.status, result.fault.is_some()));
-            (rank, topic, result.fault, result.blame, &result.rules)
+            (rank, topic, result.faults(), result.blame, &result.rules)
         });
         for (index, (_, alike)) in groups.iter().sorted_by_key(|(key, _)| *key).take(section.most()).enumerate() {
             let mut finding = Finding { out, first: alike[0] };

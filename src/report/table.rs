@@ -113,7 +113,7 @@ fn cell(results: &[&TestResult]) -> String {
     else {
         return "-".to_owned();
     };
-    let kind = |result: &TestResult| (result.baseline_outcome(), result.status, result.fault);
+    let kind = |result: &TestResult| (result.baseline_outcome(), result.status, result.faults());
     let ran = results.iter().filter(|result| result.status != Status::Skip).count();
     let alike = results.iter().filter(|result| kind(result) == kind(worst)).count();
     let share = if alike < ran { format!(" {alike}/{ran}") } else { String::new() };
@@ -146,7 +146,7 @@ pub fn headline(result: &TestResult) -> String {
 
 /// What follows the status in a headline.
 fn qualifier(result: &TestResult) -> Option<String> {
-    match (result.fault, result.rules.last()) {
+    match (result.faults(), result.rules.last()) {
         (Some(fault), _) => Some(fault.to_string()),
         _ if result.is_lucky() && result.status == Status::Warn => Some("lucky".to_owned()),
         (None, vuid) => vuid.map(|vuid| format!("rule {}", vuid.rsplit('-').next().unwrap_or(vuid))),

@@ -80,6 +80,47 @@ fn a_fault_is_named_through_what_the_shader_does_to_it() {
 }
 
 #[test]
+fn a_wrong_range_or_matrix_that_fits_the_twins_bounds_is_seen() {
+    if lacks(&["glslang", "lavapipe", "swiftshader"]) {
+        return;
+    }
+    let sharpen = "vec2 d = vec2(1.0, 0.0) / 64.0; o = 3.0 * c - texture(video, uv + d) - texture(video, uv - d);";
+    let shaders = [
+        ("dim", "o = c * 0.85;"),
+        ("zoom", "o = texture(video, uv * 0.4 + 0.2) * 0.8;"),
+        ("sharp", sharpen),
+        ("tint", TINT),
+    ];
+    let faults = [("wrong-range", "range: full"), ("wrong-matrix", "model: bt2020")];
+    let cases = shaders.iter().flat_map(|(name, body)| {
+        faults
+            .map(|(fault, state)| case(&format!("{fault}.{name}"), body, &format!("inject: {{sampler: {{{state}}}}}")))
+    });
+    let cases: Vec<_> = cases.collect();
+    for driver in DRIVERS {
+        let results = results(driver, &cases).1;
+        assert_eq!(results.len(), cases.len());
+        for result in results {
+            let fault = result["name"].as_str().unwrap().split(['/', '.']).nth(1);
+            assert_eq!((result["status"].as_str(), result["fault"].as_str()), (Some("fail"), fault), "{result:#}");
+        }
+    }
+}
+
+#[test]
+fn a_pass_names_the_faults_that_it_could_not_have_seen() {
+    if lacks(&["glslang", "lavapipe"]) {
+        return;
+    }
+    let cases = [case("a", "o = c * 0.9;", ""), case("b", "o = c * 0.9;", "frame: {pattern: grey}")];
+    let (_folder, results) = results("lavapipe", &cases);
+    assert_eq!([&results[0]["status"], &results[1]["status"]], ["pass", "pass"], "{results:#?}");
+    assert_eq!(results[0]["unseen"], Value::Null);
+    let unseen = results[1]["unseen"].as_array().unwrap();
+    assert!(unseen.contains(&"wrong-matrix".into()) && !unseen.contains(&"wrong-range".into()), "{unseen:?}");
+}
+
+#[test]
 fn an_output_that_proves_nothing_does_not_pass() {
     if lacks(&["glslang", "lavapipe"]) {
         return;

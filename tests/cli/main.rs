@@ -5,6 +5,7 @@ mod bisect;
 mod check;
 #[cfg(target_os = "linux")]
 mod ci;
+mod colour;
 mod compare;
 mod compile;
 mod confinement;

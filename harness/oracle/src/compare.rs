@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use chromacheck_core::model::Size;
 use chromacheck_core::png::Png;
 use chromacheck_core::request::Pixels;
 
@@ -27,6 +28,23 @@ pub trait Permitted: Sync {
     /// The filtered Y, Cb and Cr behind a pixel.
     fn codes(&self, _x: usize, _y: usize) -> Option<[f64; 3]> {
         None
+    }
+}
+
+/// A picture to show as expected, which holds no pixel to anything.
+pub struct Unjudged<'a>(pub &'a dyn Permitted);
+
+impl Permitted for Unjudged<'_> {
+    fn answers(&self, _x: usize, _y: usize) -> Vec<Answer> {
+        Vec::new()
+    }
+
+    fn centre(&self, x: usize, y: usize) -> Rgba {
+        self.0.centre(x, y)
+    }
+
+    fn codes(&self, x: usize, y: usize) -> Option<[f64; 3]> {
+        self.0.codes(x, y)
     }
 }
 
@@ -81,25 +99,51 @@ pub struct Comparison {
     pub total_error: f64,
     /// The wrong pixel that is furthest out: its distance, column and row.
     pub worst: Option<(f64, usize, usize)>,
+    /// Whether these figures are of a grid of the pixels alone. Never so for a right picture.
+    pub is_of_a_grid: bool,
+}
+
+/// A picture with more pixels than this is first compared on a grid.
+const LARGE: usize = 512 * 256;
+const GRID_PIXELS: usize = 128 * 128;
+
+/// The distance between the rows, and between the columns, of a grid of at most `pixels`. It is odd, and so meets each
+/// position within a block of subsampled chroma.
+pub fn grid_step(size: Size, pixels: usize) -> usize {
+    let (width, height) = (size.width as usize, size.height as usize);
+    (1..).step_by(2).find(|&step| width.div_ceil(step) * height.div_ceil(step) <= pixels).unwrap_or(1)
 }
 
 impl Comparison {
+    /// A wrong pixel takes many times longer to judge than a right one, so a large picture that is wrong on a grid is
+    /// not compared any further.
     pub fn of(permitted: &dyn Permitted, pixels: &Pixels) -> Self {
-        let row = |y| {
-            let pixel = |x| Self::of_pixel(permitted.fit(x, y, pixels.at(x, y)), x, y);
-            (0..pixels.size.width as usize).map(pixel).fold(Self::default(), Self::and)
+        let grid =
+            (pixels.size.area() > LARGE).then(|| Self::of_grid(permitted, pixels, grid_step(pixels.size, GRID_PIXELS)));
+        grid.filter(|grid| grid.wrong > 0).unwrap_or_else(|| Self::of_grid(permitted, pixels, 1))
+    }
+
+    fn of_grid(permitted: &dyn Permitted, pixels: &Pixels, step: usize) -> Self {
+        let row = |y: usize| {
+            let columns = (0..pixels.size.width as usize).step_by(step).take_while(|_| y.is_multiple_of(step));
+            columns.map(|x| Self::of_pixel(permitted.fit(x, y, pixels.at(x, y)), x, y)).fold(Self::default(), Self::and)
         };
-        pixels.size.map_rows(row).into_iter().fold(Self::default(), Self::and)
+        Self { is_of_a_grid: step > 1, ..pixels.size.map_rows(row).into_iter().fold(Self::default(), Self::and) }
     }
 
     #[inline]
     fn of_pixel(fit: Fit, x: usize, y: usize) -> Self {
         match fit {
             Fit::Unjudged => Self::default(),
-            Fit::Inside(error) => Self { judged: 1, wrong: 0, max_error: error, total_error: error, worst: None },
-            Fit::Outside(error) => {
-                Self { judged: 1, wrong: 1, max_error: error, total_error: error, worst: Some((error, x, y)) }
-            }
+            Fit::Inside(error) => Self { judged: 1, wrong: 0, max_error: error, total_error: error, ..Self::default() },
+            Fit::Outside(error) => Self {
+                judged: 1,
+                wrong: 1,
+                max_error: error,
+                total_error: error,
+                worst: Some((error, x, y)),
+                is_of_a_grid: false,
+            },
         }
     }
 
@@ -112,6 +156,7 @@ impl Comparison {
             max_error: self.max_error.max(other.max_error),
             total_error: self.total_error + other.total_error,
             worst: if error(other.worst) > error(self.worst) { other.worst } else { self.worst },
+            is_of_a_grid: self.is_of_a_grid,
         }
     }
 
@@ -121,7 +166,8 @@ impl Comparison {
 
     /// How many pixels are wrong, and the worst with its codes, its value and its interval.
     pub fn describe(&self, permitted: &dyn Permitted, pixels: &Pixels) -> String {
-        let count = format!("{} of {} pixels are wrong", self.wrong, self.judged);
+        let grid = if self.is_of_a_grid { " on a grid over the picture" } else { "" };
+        let count = format!("{} of {} pixels{grid} are wrong", self.wrong, self.judged);
         let Some((_, x, y)) = self.worst else { return count };
         let value = pixels.at(x, y);
         let nearest =

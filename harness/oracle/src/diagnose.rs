@@ -1,11 +1,14 @@
 //! Naming the mistake that accounts for a whole wrong picture.
 
+use std::fmt;
+use std::str::FromStr;
+
 use itertools::Itertools;
 
 use chromacheck_core::request::{Pixels, SENTINEL};
 
 use super::compare::{Comparator, Comparison};
-use crate::reference::{Expectation, Fault, FaultModel, Fit, Sampling, View, likely_models, pitch_models};
+use crate::reference::{Expectation, Fault, FaultModel, Fit, Sampling, View, likely_models, pair_models, pitch_models};
 
 /// Two mean errors count as equal within this tolerance: a relative part, and an absolute part for each pixel.
 const EQUAL_FIT: (f64, f64) = (0.05, 0.02 / 255.0);
@@ -13,25 +16,80 @@ const EQUAL_FIT: (f64, f64) = (0.05, 0.02 / 255.0);
 #[derive(Clone, Debug, PartialEq)]
 pub struct Diagnosis {
     pub fault: Fault,
+    /// Another fault, when it takes two to account for the picture.
+    pub second: Option<Fault>,
     pub particulars: Option<String>,
     /// Other faults that fit, which this frame cannot distinguish from `fault`.
     pub also: Vec<Fault>,
 }
 
 impl Diagnosis {
-    pub const UNEXPLAINED: Self = Self { fault: Fault::Unexplained, particulars: None, also: Vec::new() };
+    pub const UNEXPLAINED: Self = Self { fault: Fault::Unexplained, second: None, particulars: None, also: Vec::new() };
 
-    fn of(fault: Fault, particulars: &str) -> Self {
-        Self { fault, particulars: Some(particulars.to_owned()), also: Vec::new() }
+    pub fn of(fault: Fault, particulars: &str) -> Self {
+        Self { fault, particulars: Some(particulars.to_owned()), ..Self::UNEXPLAINED }
+    }
+
+    pub fn of_model(model: &FaultModel) -> Self {
+        Self { second: model.second, ..Self::of(model.fault, &model.particulars) }
+    }
+
+    /// Both faults at once.
+    pub fn and(self, other: Self) -> Self {
+        let particulars = Some(self.particulars.iter().chain(&other.particulars).join("; "));
+        Self { second: Some(other.fault), particulars, ..self }
+    }
+
+    pub fn faults(&self) -> Faults {
+        Faults(self.fault, self.second)
     }
 
     /// Picks the best of the models that fit, which are given with their mean errors in order of preference.
-    pub fn best_of(fits: Vec<(Fault, String, f64)>) -> Option<Self> {
-        let least = fits.iter().map(|(.., error)| *error).reduce(f64::min)?;
-        let (fault, particulars, _) =
-            fits.iter().find(|(.., error)| *error <= least * (1.0 + EQUAL_FIT.0) + EQUAL_FIT.1)?;
-        let also = fits.iter().map(|(other, ..)| *other).filter(|other| other != fault).unique().collect();
-        Some(Self { also, ..Self::of(*fault, particulars) })
+    pub fn best_of(fits: Vec<(Self, f64)>) -> Option<Self> {
+        let least = fits.iter().map(|(_, error)| *error).reduce(f64::min)?;
+        let (best, _) = fits.iter().find(|(_, error)| *error <= least * (1.0 + EQUAL_FIT.0) + EQUAL_FIT.1)?;
+        let singles = fits.iter().filter(|(other, _)| other.second.is_none()).map(|(other, _)| other.fault);
+        Some(Self { also: singles.filter(|&other| other != best.fault).unique().collect(), ..best.clone() })
+    }
+}
+
+impl fmt::Display for Diagnosis {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.faults().fmt(f)?;
+        self.particulars.iter().try_for_each(|particulars| write!(f, " ({particulars})"))?;
+        if self.also.is_empty() { Ok(()) } else { write!(f, ", or else {}", self.also.iter().format(" or ")) }
+    }
+}
+
+/// One fault, or two at once. Written as `wrong-matrix+wrong-range`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Faults(pub Fault, pub Option<Fault>);
+
+impl Faults {
+    /// Whether release 0.1.0 would have said `unexplained`.
+    pub fn is_newly_named(self) -> bool {
+        self.1.is_some() || !self.0.is_of_first_release()
+    }
+
+    /// Whether `fault` is among them. What is newly named counts as `unexplained` too.
+    pub fn include(self, fault: Fault) -> bool {
+        self.0 == fault || self.1 == Some(fault) || (fault == Fault::Unexplained && self.is_newly_named())
+    }
+}
+
+impl fmt::Display for Faults {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", [self.0].into_iter().chain(self.1).format("+"))
+    }
+}
+
+impl FromStr for Faults {
+    type Err = String;
+
+    fn from_str(typed: &str) -> Result<Self, String> {
+        let Some((one, other)) = typed.split_once('+') else { return Ok(Self(typed.parse()?, None)) };
+        let (one, other): (Fault, Fault) = (one.trim().parse()?, other.trim().parse()?);
+        Ok(Self(one.min(other), Some(one.max(other))))
     }
 }
 
@@ -50,17 +108,15 @@ pub fn diagnose(images: &[Sampling], view: View, pixels: &Pixels) -> Diagnosis {
     let worst = Comparison::of(&right, pixels).worst.map(|(_, x, y)| (x, y));
     let best = |models: fn(Sampling) -> Vec<FaultModel>| {
         let fit = |(model, faulty): (FaultModel, Vec<Sampling>)| {
-            Some((
-                model.fault,
-                model.particulars,
-                mean_error(Expectation::of_ycbcr(&faulty, view), &right.expectation, worst, pixels)?,
-            ))
+            let error = mean_error(Expectation::of_ycbcr(&faulty, view), &right.expectation, worst, pixels)?;
+            Some((Diagnosis::of_model(&model), error))
         };
         Diagnosis::best_of(candidates(images, models).into_iter().filter_map(fit).collect())
     };
     diagnose_blank(pixels)
         .or_else(|| best(likely_models))
         .or_else(|| best(pitch_models))
+        .or_else(|| best(pair_models))
         .unwrap_or(Diagnosis::UNEXPLAINED)
 }
 
@@ -160,6 +216,22 @@ mod tests {
         let full = Sampling::new(&picture, SamplerState { range: Range::Full, ..SamplerState::default() }, false);
         let diagnosis = diagnose(&[right], view, &Expectation::of_ycbcr(&[full], view).picture());
         assert_eq!((diagnosis.fault, diagnosis.also), (Fault::LumaOnly, vec![Fault::WrongRange]));
+    }
+
+    #[test]
+    fn two_faults_at_once_are_both_named() {
+        let picture = Pattern::Chart.draw(Format::NV12, SIZE, 0);
+        let (right, view) = (Sampling::new(&picture, SamplerState::default(), false), View::of_centres(SIZE));
+        let bt601 = SamplerState { model: ColourModel::Bt601, ..SamplerState::default() };
+        let rows = [
+            (SamplerState { range: Range::Full, ..bt601 }, "wrong-matrix+wrong-range"),
+            (SamplerState { siting: [Siting::Midpoint; 2], ..bt601 }, "wrong-matrix+wrong-siting"),
+            (SamplerState { swap_chroma: true, ..bt601 }, "chroma-swapped+wrong-matrix"),
+        ];
+        for (state, expected) in rows {
+            let pixels = Expectation::of_ycbcr(&[Sampling::new(&picture, state, false)], view).picture();
+            assert_eq!(Ok(diagnose(&[right], view, &pixels).faults()), expected.parse());
+        }
     }
 
     #[test]

@@ -1,5 +1,7 @@
 //! The permitted answers for a shader that does more than return the sample, from its renders on twin textures.
 
+use itertools::izip;
+
 use chromacheck_core::png::Png;
 use chromacheck_core::request::{Pixels, SENTINEL};
 
@@ -12,6 +14,9 @@ const MOST_SPREAD: f64 = 0.3;
 const MARGIN: f64 = 0.25;
 /// The relative tolerance for the shader's own arithmetic, which a driver may reorder in another pipeline.
 const ARITHMETIC: f64 = 1.0 / 512.0;
+
+/// Two pictures that are nowhere further apart than this cannot be told apart through a driver's rounding.
+const LEAST_GAP: f64 = 3.0 / 255.0;
 
 /// The pixel with NaN in place of each infinity, and in every channel if the pixel was not written.
 fn numbers(pixel: Rgba) -> Rgba {
@@ -105,6 +110,18 @@ impl Sensitivity {
     }
 }
 
+/// Which a picture is more like: the twin's picture of the right frame, or that of a faulty one.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Likeness {
+    /// The two are the same wherever the twin is stable.
+    Indistinguishable,
+    /// `is_refuted` is whether the fault's picture is outside the bounds as well.
+    OfTheTruth { is_refuted: bool },
+    /// With the mean distance from the fault's picture. `is_clear` is whether next to no pixel says otherwise, as some
+    /// would if the likeness came of a legal clamp or rounding.
+    OfTheFault { error: f64, is_clear: bool },
+}
+
 pub struct Envelope {
     centre: Pixels,
     channels: Vec<[Channel; 4]>,
@@ -149,6 +166,39 @@ impl Envelope {
             sensitivity.detectable += usize::from(!is_unjudged(*channels) && channels.iter().zip(spans).any(tells));
         }
         sensitivity
+    }
+
+    /// Holds `pixels` against the centre and against `faulty`, in the stable channels where those two differ most.
+    pub fn likeness(&self, faulty: &Pixels, pixels: &Pixels) -> Likeness {
+        let all = izip!(
+            self.channels.as_flattened(),
+            self.centre.values.as_flattened(),
+            faulty.values.as_flattened(),
+            pixels.values.as_flattened()
+        );
+        let stable = all.filter(|(channel, _, faulty, _)| matches!(channel, Channel::Within(_)) && faulty.is_finite());
+        // Nothing is as far apart as a written pixel and one that is not, so that distance is capped.
+        let gap = |one: f32, other: f32| f64::from((one - other).abs().min(1.0));
+        let widest = stable.clone().map(|(_, &right, &faulty, _)| gap(right, faulty)).fold(0.0, f64::max);
+        let (mut votes, mut for_the_fault, mut is_refuted) = (0, 0, false);
+        for (channel, &right, &faulty, &actual) in stable.clone() {
+            is_refuted |= !channel.permits(faulty.into());
+            if gap(right, faulty) >= widest / 3.0 {
+                votes += 1;
+                for_the_fault += usize::from(2.0 * gap(actual, faulty) < gap(actual, right));
+            }
+        }
+        if widest < LEAST_GAP {
+            Likeness::Indistinguishable
+        } else if 2 * for_the_fault > votes {
+            let errors = stable.clone().map(|(_, _, &faulty, &actual)| gap(actual, faulty));
+            Likeness::OfTheFault {
+                error: errors.sum::<f64>() / stable.count() as f64,
+                is_clear: 20 * for_the_fault > 19 * votes,
+            }
+        } else {
+            Likeness::OfTheTruth { is_refuted }
+        }
     }
 
     fn at(&self, x: usize, y: usize) -> [Channel; 4] {

@@ -30,6 +30,7 @@ mod strip;
 #[cfg(test)]
 mod tests;
 mod types;
+mod undefined;
 mod usage;
 mod uses;
 mod varyings;
@@ -51,4 +52,5 @@ pub use rules::check;
 pub use specialization::{Setting, Specialization};
 pub use strip::strip_reflection;
 pub use types::{Length, Scalar, ScalarKind};
+pub use undefined::with_nan_where_undefined;
 pub use varyings::Varying;

@@ -13,7 +13,7 @@ use super::reflect::Reflection;
 use super::resolve::YcbcrImage;
 
 /// The header's word that is greater than every id.
-const BOUND: usize = 3;
+pub(super) const BOUND: usize = 3;
 
 /// The module with a new sampler for each image whose sampler is elsewhere. The old one may serve other textures, and
 /// stays. `None` if there is no such image.

@@ -40,7 +40,18 @@ impl Reflection {
             }),
             _ => {
                 let cause = wanted.map_or("the shader has".to_owned(), |wanted| format!("`{wanted}` leads to"));
-                bail!("{cause} several textures, so name the YCbCr one: {}", textures.iter().join(", "))
+                let names = textures
+                    .iter()
+                    .sorted_by_key(|it| it.slot)
+                    .map(|it| it.name.clone().unwrap_or(it.slot.to_string()));
+                let planes = (wanted.is_none() && textures.len() <= 3).then(|| {
+                    format!("; if they are the planes of one frame, `check` takes --planes {}", { names }.join(","))
+                });
+                bail!(
+                    "{cause} several textures, so name the YCbCr one: {}{}",
+                    textures.iter().join(", "),
+                    planes.unwrap_or_default()
+                )
             }
         }
     }

@@ -44,8 +44,12 @@ pub struct CaseDocument {
     /// The YCbCr images, by name or as SET:BINDING. Default: the shader's only texture.
     pub ycbcr: Option<Many<OrShort<String, ImageDocument>>>,
     pub target: Option<Many<TargetDocument>>,
-    /// What the shader makes of the sample: a swizzle such as gbra or rrr1, or custom.
+    /// What the shader makes of the sample: a swizzle such as gbra or rrr1; custom; or auto, to have it measured.
     pub output: Option<At<String>>,
+    /// The frames' true model and range, for a shader that converts by hand.
+    pub stream: Option<At<StreamDocument>>,
+    /// The part of the frame that is picture, as WIDTHxHEIGHT+X+Y. The shader must not read the padding around it.
+    pub visible: Option<At<String>>,
     /// The expected picture: a PNG beside the case, or a built-in one.
     pub golden: Option<At<String>>,
     /// The application's own descriptor layout. Default: from reflection.
@@ -166,6 +170,13 @@ pub struct SamplerDocument {
     pub explicit: Option<Many<Parsed<bool>>>,
     /// Exchange Cb and Cr with the conversion's swizzle.
     pub swap_chroma: Option<Many<Parsed<bool>>>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct StreamDocument {
+    pub model: ColourModel,
+    pub range: Range,
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -19,7 +19,7 @@ use chromacheck_compilers::{CompilerKind, Source, deprecation};
 use chromacheck_core::model::VariableRef;
 use chromacheck_core::model::words::Word;
 use chromacheck_core::request::Pixels;
-use chromacheck_engine::case::{Case, Test, Variant};
+use chromacheck_engine::case::{Case, Output, Test, Variant};
 use chromacheck_engine::executor::SerialExecutor;
 use chromacheck_engine::results::{Status, TestResult};
 use chromacheck_spirv::Rule;
@@ -191,8 +191,17 @@ impl CureSearch<'_> {
             let source = attempt.module.clone().unwrap_or(source);
             let Some(rule_check) = self.sound(&source, &cured) else { return Ok(None) };
             let binding_spec = self.binding_spec(attempt.keeps_layout);
-            let mut case =
-                Case { source, vertex: vertex.clone(), variants: vec![cured], binding_spec, ..self.case.clone() };
+            // A cure mends the sampling. What the shader then does to the colour is the same, and is reported apart.
+            let output = self.case.output.swizzle().map_or(Output::Custom, Output::Swizzle);
+            let mut case = Case {
+                source,
+                vertex: vertex.clone(),
+                variants: vec![cured],
+                binding_spec,
+                output,
+                visible: None,
+                ..self.case.clone()
+            };
             if !failing.has_module || !failing.binding_faults.is_empty() {
                 // The shader could not be run before, so no values that show the video have been looked for.
                 neutral_values(&mut case, serial);

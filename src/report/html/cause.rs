@@ -1,5 +1,6 @@
 //! What tests must share to count as one finding.
 
+use itertools::Itertools;
 use serde::Serialize;
 
 use chromacheck_core::model::words::Word;
@@ -28,7 +29,7 @@ impl<'a> Cause<'a> {
         let TestResult { status, fault, blame, .. } = *result;
         let rule = result.rules.last().and_then(|vuid| Rule::parse(vuid).ok());
         let about = match (fault, rule) {
-            (Some(fault), _) => meaning(fault).to_owned(),
+            (Some(fault), _) => [fault].into_iter().chain(result.second_fault).map(meaning).join(". "),
             _ if status == Status::Pass => String::new(),
             (None, Some(rule)) => rule.summary().to_owned(),
             (None, None) => result.gist().chars().take(MOST_CHARACTERS).collect(),
@@ -62,6 +63,14 @@ fn meaning(fault: Fault) -> &'static str {
         Fault::ChannelOrder => "The channels are in another order",
         Fault::PlanePitch => "A plane was read with the wrong row pitch",
         Fault::Flipped => "The picture is flipped",
-        Fault::Unexplained => "The pixels are wrong, and no single known mistake accounts for them",
+        Fault::Unexplained => "The pixels are wrong, and no known mistake accounts for them",
+        Fault::OneChannel => "The shader shows one channel alone",
+        Fault::LostChannel => "The shader drops a channel",
+        Fault::Grey => "The shader turns the picture grey",
+        Fault::NearlyFlat => "The shader's picture is nearly one flat colour",
+        Fault::Undrawn => "The shader leaves much of the target without the video",
+        Fault::PaddingRead => "The shader reads the padding outside the frame's visible part",
+        Fault::ConvertedTwice => "The shader converts a sample that the sampler has converted already",
+        Fault::NotANumber => "The shader writes NaN or infinity",
     }
 }

@@ -109,7 +109,7 @@ impl TestSetup<'_> {
     pub fn verdict(&self, result: &TestResult) -> Option<Verdict> {
         match (result.status, self.fault) {
             (Status::Skip | Status::Error, _) => None,
-            (_, Some(fault)) if result.fault == Some(fault) => Some(Verdict::Bad),
+            (_, Some(fault)) if result.has_fault(fault) => Some(Verdict::Bad),
             (Status::Warn, Some(_)) if result.pinned_picture() != PinnedPicture::NoFault => None,
             (Status::Pass | Status::Warn, _) => Some(Verdict::Good),
             (_, None) => Some(Verdict::Bad),

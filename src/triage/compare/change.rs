@@ -51,7 +51,7 @@ impl Kind {
 }
 
 fn symptoms(result: &TestResult) -> impl PartialEq {
-    (result.status, result.fault, &result.particulars, &result.rules, result.blame)
+    (result.status, result.faults(), &result.particulars, &result.rules, result.blame)
 }
 
 fn has_lost_precision(old: &TestResult, new: &TestResult) -> bool {

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use chromacheck_compilers::{Build, Route};
-use chromacheck_core::frame::{Format, Pattern, Picture};
+use chromacheck_core::frame::{Format, Picture};
 use chromacheck_core::model::{ColourModel, Filter, Range, Siting, Size};
 use chromacheck_core::request::Tiling;
-use chromacheck_engine::case::{Content, Image, Output};
+use chromacheck_engine::case::{Content, Image};
 use chromacheck_spirv::planner::Target;
 
 use super::owned_test::OwnedTest;
@@ -40,7 +40,7 @@ pub fn of_scenario(subject: &OwnedTest) -> Vec<Axis> {
     let OwnedTest { case, scenario, .. } = subject;
     let Image { frame, sampler } = &scenario.images[0];
     let sole = |name, value: String, plain: &str, changed| Axis { name, value, choices: vec![(plain.into(), changed)] };
-    let pattern = if case.output == Output::Custom { Pattern::Blocks } else { Pattern::Chart };
+    let pattern = case.output.pattern(&case.binding_spec.images);
     let is_drawn = |image: &&Image| matches!(image.frame.content, Content::Pattern { .. });
     let formats = FORMATS.map(|name| name.parse::<Format>().expect("the table names real formats"));
     let fits = |format: &Format| {

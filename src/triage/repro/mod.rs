@@ -17,7 +17,7 @@ use std::time::Duration;
 use anyhow::{Result, bail};
 
 use chromacheck_compilers::toolchain::Toolchain;
-use chromacheck_engine::case::{Output, Unstated};
+use chromacheck_engine::case::Unstated;
 use chromacheck_engine::executor::{
     Artifacts, Driver, DriverChoice, Executor, ImagePolicy, Isolation, SerialExecutor, fallback,
 };
@@ -139,7 +139,7 @@ fn shrink_if_wanted(
 fn device_for_requests<'a>(device: &'a Device, subject: &OwnedTest) -> Result<&'a Driver> {
     let OwnedTest { case, .. } = subject;
     let has_first_pass = case.binding_spec.images.iter().any(|image| matches!(image, ImageRef::Converted(_)));
-    let must_render = has_first_pass || case.output == Output::Custom;
+    let must_render = has_first_pass || case.output.swizzle().is_none();
     match (device.described.as_ref().filter(|_| !must_render), &device.present) {
         (Some(driver), _) | (None, Some(driver)) => Ok(driver),
         (None, None) if must_render => bail!(

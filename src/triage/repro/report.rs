@@ -60,7 +60,7 @@ impl Report<'_> {
 
     fn title(self) -> String {
         let Reproducer { result, subject, recorded, .. } = self.0;
-        let what = match (result.fault, result.rules.first()) {
+        let what = match (result.faults(), result.rules.first()) {
             _ if self.0.fails_to_compile() => {
                 return format!("{} makes no valid SPIR-V of this shader", span(&subject.variant.compiler));
             }
@@ -153,9 +153,11 @@ impl Report<'_> {
                                    around `expected.png`, which is computed from the specification and not by a driver."
                     .to_owned()
             }
-            Output::Custom => "Each pixel is near `expected.png`, which the same SPIR-V draws from an RGBA texture of \
+            Output::Custom | Output::Auto => {
+                "Each pixel is near `expected.png`, which the same SPIR-V draws from an RGBA texture of \
                                the frame, converted as Vulkan's \"Sampler Y'CbCr Conversion\" specifies."
-                .to_owned(),
+                    .to_owned()
+            }
         });
         let formulas = subject.scenario.images.iter().map(formula).unique().filter(|_| result.fault.is_some());
         findings.chain(mistake).chain(pictured).chain(formulas.map(|formula| block("", &formula))).collect()

@@ -30,6 +30,14 @@ impl Picture {
         Self { format, size, channels }
     }
 
+    /// Calls `codes(x, y)` with coordinates in luma texels. A chroma sample takes those of the first that it covers.
+    pub fn from_luma_grid(format: Format, size: Size, codes: impl Fn(u32, u32) -> [u16; 3]) -> Self {
+        Self::from_fn(format, size, |channel, x, y| {
+            let [right, down] = format.halved().map(|halved| u32::from(halved && channel != Y));
+            codes(x << right, y << down)[channel]
+        })
+    }
+
     /// Why `format` cannot hold a frame of this size.
     pub fn misfit(format: Format, size: Size) -> Option<String> {
         let [x, y] = format.halved();
@@ -57,6 +65,19 @@ impl Picture {
 
     pub fn code(&self, channel: usize, x: u32, y: u32) -> u16 {
         self.channels[channel][y as usize * self.channel_size(channel).width as usize + x as usize]
+    }
+
+    /// The size without the last rows and columns whose codes are all 0, as a decoder leaves its padding. No colour
+    /// has those codes. `None` when there are none, or they take up half of a side.
+    pub fn size_without_padding(&self) -> Option<Size> {
+        let [right, down] = self.format.halved().map(u32::from);
+        let is_zero =
+            |x, y| self.code(Y, x, y) == 0 && [CB, CR].iter().all(|&it| self.code(it, x >> right, y >> down) == 0);
+        let Size { width, height } = self.size;
+        let rows = (0..height).rev().take_while(|&y| (0..width).all(|x| is_zero(x, y))).count() as u32;
+        let columns = (0..width).rev().take_while(|&x| (0..height).all(|y| is_zero(x, y))).count() as u32;
+        (rows + columns > 0 && 2 * rows < height && 2 * columns < width)
+            .then(|| Size::new(width - columns, height - rows))
     }
 
     /// Whether all chroma is so near neutral that losing it changes nothing that a test could see.

@@ -26,10 +26,31 @@ impl Alignment {
 }
 
 /// The part of a coded frame that is shown.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize)]
 pub struct Crop {
     pub size: Size,
     pub origin: [u32; 2],
+}
+
+impl Crop {
+    /// Whether a texel of the first plane is in it.
+    pub fn contains(self, x: u32, y: u32) -> bool {
+        let [left, top] = self.origin;
+        (left..left + self.size.width).contains(&x) && (top..top + self.size.height).contains(&y)
+    }
+
+    pub fn fits(self, size: Size) -> bool {
+        self.origin[0] + self.size.width <= size.width && self.origin[1] + self.size.height <= size.height
+    }
+}
+
+impl std::fmt::Display for Crop {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self.origin {
+            [0, 0] => self.size.fmt(f),
+            [x, y] => write!(f, "{}+{x}+{y}", self.size),
+        }
+    }
 }
 
 impl FromStr for Crop {

@@ -14,6 +14,26 @@ words! {
     }
 }
 
+impl ColourModel {
+    /// The models that convert to RGB. The two identity models leave that to the shader.
+    pub const WITH_MATRIX: [Self; 3] = [Self::Bt601, Self::Bt709, Self::Bt2020];
+
+    pub fn has_matrix(self) -> bool {
+        Self::WITH_MATRIX.contains(&self)
+    }
+
+    /// Its name in a sentence.
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Bt601 => "BT.601",
+            Self::Bt709 => "BT.709",
+            Self::Bt2020 => "BT.2020",
+            Self::YcbcrIdentity => "YCbCr identity",
+            Self::RgbIdentity => "RGB identity",
+        }
+    }
+}
+
 words! {
     pub enum Range as "range" {
         Narrow = "narrow" | "limited" | "tv" | "mpeg" | "studio" | "itu-narrow" | "VK_SAMPLER_YCBCR_RANGE_ITU_NARROW",
@@ -32,6 +52,34 @@ words! {
     pub enum Filter as "filter" {
         Nearest = "nearest" | "point" | "VK_FILTER_NEAREST",
         Linear = "linear" | "bilinear" | "VK_FILTER_LINEAR",
+    }
+}
+
+/// The true model and range of a frame whose sampler does not convert it.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Stream {
+    pub model: ColourModel,
+    pub range: Range,
+}
+
+impl Stream {
+    pub fn new(model: ColourModel, range: Range) -> Result<Self, String> {
+        let stream = model.has_matrix().then_some(Self { model, range });
+        stream.ok_or(format!("a stream's model is bt601, bt709 or bt2020, and not {model}"))
+    }
+
+    /// The state of the sampler that would convert this stream.
+    pub fn converted_by(self, sampler: SamplerState) -> SamplerState {
+        SamplerState { model: self.model, range: self.range, ..sampler }
+    }
+}
+
+impl std::str::FromStr for Stream {
+    type Err = String;
+
+    fn from_str(typed: &str) -> Result<Self, String> {
+        let (model, range) = typed.split_once(',').ok_or("write MODEL,RANGE, as in bt601,full")?;
+        Self::new(model.trim().parse()?, range.trim().parse()?)
     }
 }
 

@@ -5,10 +5,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 use chromacheck_compilers::{Source, stage_and_entry};
-use chromacheck_core::frame::Pattern;
 use chromacheck_core::model::{Blob, Language, Slot, Stage, VariableRef, spirv_array, text};
 use chromacheck_core::request::Needs;
-use chromacheck_oracle::reference::Swizzle;
 use chromacheck_spirv::planner::{BindingSpec, ImageRef, LayoutEntry, check_target};
 use chromacheck_yaml::document::{CaseDocument, ImageDocument, LayoutDocument, ShaderDocument};
 use chromacheck_yaml::syntax::{At, Checked, Place};
@@ -18,7 +16,7 @@ use super::golden::Golden;
 use super::matrix::ImageMaker;
 use super::scenario::{Matrix, Scenario};
 use super::variant::{self, Variant};
-use super::{Case, Output, name_part};
+use super::{Case, name_part, output};
 use crate::embedded::Embedded;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -74,12 +72,14 @@ impl CaseFile<'_> {
         }
         let variants = variant::variants(document, &source)?;
         let (images, shown) = images(document)?;
-        let output = output(document, &shown)?;
-        let pattern = if output == Output::Custom { Pattern::Blocks } else { Pattern::Chart };
+        let output = output::output(document, &shown)?;
+        let pattern = output.pattern(&images);
         let mut scenarios =
             Matrix::new(document)?.expand(variants.len(), &mut ImageMaker::new(self.files, self.folder(), pattern))?;
         check_targets(document, source.stage, &images, &scenarios)?;
         check_changes(document, &scenarios[0])?;
+        let stream = output::stream(document, &images, &scenarios)?;
+        let visible = output::visible(document, &scenarios)?;
         if let Some(template) = &document.golden {
             self.attach_goldens(template, &mut scenarios)?;
         }
@@ -108,6 +108,8 @@ impl CaseFile<'_> {
             variants,
             shown,
             output,
+            stream,
+            visible,
         })
     }
 
@@ -224,16 +226,6 @@ fn image(entry: &ImageDocument) -> Result<ImageRef, String> {
                 element.trim().parse().map_err(|_| format!("`{element}` is not the index of an array element"))?;
             Ok(ImageRef::Variable { variable: variable.parse::<VariableRef>()?, element: Some(element) })
         }
-    }
-}
-
-fn output(document: &CaseDocument, shown: &[bool]) -> Checked<Output> {
-    match &document.output {
-        Some(typed) if typed.eq_ignore_ascii_case("custom") => Ok(Output::Custom),
-        Some(typed) => typed.parse().map(Output::Swizzle).map_err(|error| typed.place.mistake(error)),
-        // The case does not say how the shader combines the shown images.
-        None if shown.iter().filter(|&&shown| shown).count() > 1 => Ok(Output::Custom),
-        None => Ok(Output::Swizzle(Swizzle::RGBA)),
     }
 }
 

@@ -9,6 +9,7 @@ mod image;
 mod includes;
 mod matrix;
 mod options;
+mod output;
 mod pairwise;
 mod scenario;
 mod suite;
@@ -23,9 +24,9 @@ mod tests;
 use std::sync::Arc;
 
 use chromacheck_compilers::Source;
-use chromacheck_core::model::DescriptorModel;
+use chromacheck_core::frame::raw::Crop;
+use chromacheck_core::model::{DescriptorModel, Stream};
 use chromacheck_core::request::{HostMistake, Needs};
-use chromacheck_oracle::reference::Swizzle;
 use chromacheck_spirv::planner::BindingSpec;
 
 pub use check::Goldens;
@@ -37,6 +38,7 @@ pub use golden_pictures::golden_pictures;
 pub use image::{Content, Frame, Image};
 pub use includes::Includes;
 pub use options::{ImageOptions, NamedValue, layout_option};
+pub use output::Output;
 pub use scenario::{Scenario, Unstated};
 pub use suite::{BuiltIn, CaseSource, Suite};
 pub use tags::notes_on_tags;
@@ -59,6 +61,10 @@ pub struct Case {
     /// For each of the binding spec's images, whether the output shows it.
     pub shown: Vec<bool>,
     pub output: Output,
+    /// The frames' true model and range, for a shader that converts by hand.
+    pub stream: Option<Stream>,
+    /// The part of each frame that is picture. The rest is padding, which must not reach the output.
+    pub visible: Option<Crop>,
     /// The descriptor model of the earlier (`after`) draw, overriding the one in `binding_spec`.
     pub earlier_descriptors: Option<DescriptorModel>,
     pub host_mistake: Option<HostMistake>,
@@ -66,14 +72,6 @@ pub struct Case {
     pub optional: Vec<(Needs, String)>,
     /// Whether to render a module even if it fetches, gathers or offsets, which can crash a driver.
     pub execute: bool,
-}
-
-/// How the shader's output relates to the sampled colour.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Output {
-    Swizzle(Swizzle),
-    /// Anything else, which only the twin can judge.
-    Custom,
 }
 
 /// One shader, one compiler with its flags, and one scenario.

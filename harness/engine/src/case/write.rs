@@ -37,10 +37,9 @@ pub fn yaml(case: &Case, scenario: &Scenario, files: &FileNames) -> String {
     let optional = case.optional.iter().map(|(needs, define)| {
         Node::from_iter(requirements(needs).into_iter().chain([("define", Some(word(define)))]))
     });
-    let output = match case.output {
-        Output::Custom => Some(word("custom")),
-        Output::Swizzle(swizzle) => (swizzle != Swizzle::RGBA || sole.is_none()).then(|| word(swizzle)),
-    };
+    let is_default = case.output == Output::Swizzle(Swizzle::RGBA) && sole.is_some() && case.stream.is_none();
+    let stream =
+        case.stream.map(|it| Node::from_iter([("model", Some(word(it.model))), ("range", Some(word(it.range)))]));
     let values = |is_assumed: bool| {
         let own = binding_spec.values.iter().filter(|(name, _)| binding_spec.assumed.contains(*name) == is_assumed);
         let node = |value: &Value| match value {
@@ -63,7 +62,9 @@ pub fn yaml(case: &Case, scenario: &Scenario, files: &FileNames) -> String {
         ("frame", sole.as_ref().and_then(|keys| section(keys, "frame", Setting::is_needed))),
         ("sampler", sole.as_ref().and_then(|keys| section(keys, "sampler", Setting::is_needed))),
         ("target", Node::from_iter(target).filled()),
-        ("output", output),
+        ("output", (!is_default).then(|| word(case.output))),
+        ("stream", stream),
+        ("visible", case.visible.map(word)),
         ("golden", files.golden.map(word)),
         ("layout", binding_spec.layout.as_ref().map(|layout| Node::List(layout.iter().map(layout_entry).collect()))),
         ("values", values(false)),

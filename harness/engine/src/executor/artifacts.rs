@@ -4,17 +4,19 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 
-use chromacheck_core::model::Blob;
+use chromacheck_core::model::{Blob, Size};
 use chromacheck_core::png;
 use chromacheck_core::request::Pixels;
-use chromacheck_oracle::Permitted;
 use chromacheck_oracle::reference::Fit;
+use chromacheck_oracle::{Comparison, Permitted, grid_step};
 
 use super::values::Values;
 use crate::results::{Images, data_script};
 
 /// How much of a test's name goes into the names of its files.
 const READABLE_CHARACTERS: usize = 48;
+/// Of the difference image of a large picture that is widely wrong.
+const MOST_BLOCKS: usize = 256 * 128;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum ImagePolicy {
@@ -55,14 +57,24 @@ impl Artifacts {
         let readable: String = test.chars().map(plain).take(READABLE_CHARACTERS).collect();
         let stem = format!("images/{readable}-{}", &blake3::hash(test.as_bytes()).to_hex()[..12]);
         let save = |kind: &str, pixels: &Pixels| self.write(format!("{stem}.{kind}.png"), &png::encode_rgb(pixels));
-        let values = Blob::new(data_script(&Values::of(permitted, actual))?.into_bytes());
+        let comparison = Comparison::of(permitted, actual);
+        let step = if comparison.is_of_a_grid { grid_step(actual.size, MOST_BLOCKS) } else { 1 };
+        let values = Blob::new(data_script(&Values::of(permitted, actual, &comparison))?.into_bytes());
         Ok(Images {
             values: Some(self.write_once("images", "js", &values)?),
             expected: save("expected", &Pixels::from_fn(actual.size, |x, y| permitted.centre(x, y)))?,
             actual: save("actual", actual)?,
-            diff: save("diff", &Pixels::from_fn(actual.size, |x, y| difference(permitted.fit(x, y, actual.at(x, y)))))?,
+            diff: save("diff", &differences(permitted, actual, step))?,
         })
     }
+}
+
+/// The difference image, in blocks of `step` pixels a side that each show their first pixel.
+fn differences(permitted: &dyn Permitted, actual: &Pixels, step: usize) -> Pixels {
+    let [columns, rows] = [actual.size.width, actual.size.height].map(|side| side.div_ceil(step as u32));
+    let block = |x, y| difference(permitted.fit(x * step, y * step, actual.at(x * step, y * step)));
+    let blocks = Pixels::from_fn(Size::new(columns, rows), block);
+    if step == 1 { blocks } else { Pixels::from_fn(actual.size, |x, y| blocks.at(x / step, y / step)) }
 }
 
 /// Black to dark grey where a pixel is permitted, red to yellow where it is not, and dark blue where it is not judged.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use chromacheck_core::frame::Picture;
-use chromacheck_core::model::Filter;
+use chromacheck_core::model::{Filter, SamplerState};
 use chromacheck_core::request::{DeviceInfo, Pixels, RenderOutcome, RenderRequest, Rendered, Video, VideoSetup};
 use chromacheck_core::timing;
 use chromacheck_oracle::reference::{Accuracy, Expectation, Sampling, Swizzle, View};
@@ -17,7 +17,7 @@ use super::feeds::{self, Frames};
 use super::program::{Access, Program};
 use super::render_worker::{Isolation, RenderWorker};
 use super::serve::Job;
-use crate::case::{Image, Output, Scenario};
+use crate::case::{Image, Scenario};
 use crate::verdict::Ending;
 
 #[derive(Clone, Copy)]
@@ -41,12 +41,36 @@ pub struct Staged<'a> {
     pub job: Job,
 }
 
+/// Why one of the further draws that judge a test gave no picture.
+pub enum Stop {
+    Ended(Ending),
+    /// The driver cannot be started.
+    Failed(anyhow::Error),
+}
+
+impl From<anyhow::Error> for Stop {
+    fn from(error: anyhow::Error) -> Self {
+        Self::Failed(error)
+    }
+}
+
+impl Stop {
+    /// How the test ends, for want of the picture that `lack` names.
+    pub fn ending(self, lack: &str) -> Result<Ending> {
+        match self {
+            Self::Failed(error) => Err(error),
+            Self::Ended(error @ Ending::Error(_)) => Ok(error),
+            Self::Ended(ending) => Ok(Ending::Inconclusive(format!("{lack}: {}", ending.message()))),
+        }
+    }
+}
+
 impl<'a> BoundProgram<'a> {
     pub fn new(program: &'a Program, device: &'a DeviceInfo) -> Result<Self, Ending> {
         Ok(Self { program, plan: program.plan.as_ref().map_err(Ending::clone)?, device })
     }
 
-    fn setup(&self, index: usize, image: &Image) -> VideoSetup {
+    pub fn setup(&self, index: usize, image: &Image) -> VideoSetup {
         VideoSetup { arrayed: self.plan.arrayed()[index], mistake: self.program.host_mistake, ..image.setup() }
     }
 
@@ -156,7 +180,7 @@ impl<'a> BoundProgram<'a> {
 
     pub fn view(&self, target: Target) -> View {
         let Program { output, precision, .. } = self.program;
-        let swizzle = if let Output::Swizzle(swizzle) = output { *swizzle } else { Swizzle::RGBA };
+        let swizzle = output.swizzle().unwrap_or(Swizzle::RGBA);
         let accuracy = Accuracy {
             sub_texel_bits: self.device.sub_texel_bits,
             half_result: precision.result,
@@ -165,16 +189,33 @@ impl<'a> BoundProgram<'a> {
         View { size: target.size, uv: target.uv, output: swizzle.first(self.plan.channels()), accuracy }
     }
 
+    pub fn sampling<'p>(&self, index: usize, image: &Image, picture: &'p Picture, state: SamplerState) -> Sampling<'p> {
+        let explicit = match self.program.access[index] {
+            Access::Planes(_) => image.sampler.force_explicit,
+            _ => self.device.reconstructs_explicitly(&self.setup(index, image)),
+        };
+        Sampling::new(picture, state, explicit)
+    }
+
     /// The reference's model of how each image is sampled.
     pub fn samplings<'p>(&self, pass: &'p Pass) -> Vec<Sampling<'p>> {
-        let sampling = |(index, image): (usize, &Image)| {
-            let explicit = match self.program.access[index] {
-                Access::Planes(_) => image.sampler.force_explicit,
-                _ => self.device.reconstructs_explicitly(&self.setup(index, image)),
-            };
-            Sampling::new(&pass.pictures[index], image.sampler, explicit)
-        };
+        let sampling = |(index, image)| self.sampling(index, image, &pass.pictures[index], image.sampler);
         pass.images.iter().enumerate().map(sampling).collect()
+    }
+
+    /// The reference's model of each image that the output shows, with any conversion that the shader does by hand.
+    pub fn shown_samplings<'p>(&self, pass: &'p Pass) -> Vec<Sampling<'p>> {
+        let sampling = |(index, image): (usize, &Image)| {
+            let state = self.program.by_hand(index, image.sampler).unwrap_or(image.sampler);
+            self.sampling(index, image, &pass.pictures[index], state)
+        };
+        self.shown(pass.images.iter().enumerate().map(sampling).collect())
+    }
+
+    /// Draws in the shared worker, so a module that breaks a rule must get no YCbCr conversion.
+    pub fn draw(&self, feeds: &[Feed], target: &Target, renderer: &mut RenderWorker) -> Result<Pixels, Stop> {
+        let rendered = renderer.draw_one(&vec![self.plan.request(feeds, target)], Isolation::Shared)?;
+        rendered.and_then(|mut all| self.pixels(all.remove(0))).map_err(Stop::Ended)
     }
 
     fn shown<T>(&self, all: Vec<T>) -> Vec<T> {
@@ -184,7 +225,7 @@ impl<'a> BoundProgram<'a> {
     pub fn comparator<'p>(&self, pass: &'p Pass) -> Comparator<'p> {
         let golden = pass.scenario.usable_golden().filter(|_| !pass.is_earlier).and_then(|golden| golden.png.as_ref());
         Comparator {
-            expectation: Expectation::shared(&self.shown(self.samplings(pass)), self.view(pass.scenario.target)),
+            expectation: Expectation::shared(&self.shown_samplings(pass), self.view(pass.scenario.target)),
             golden,
         }
     }
@@ -202,13 +243,23 @@ impl<'a> BoundProgram<'a> {
         {
             return Ending::NotTheGolden { max_error, description };
         }
-        let diagnosis = diagnose(&self.shown(self.samplings(pass)), self.view(pass.scenario.target), pixels);
+        let diagnosis = diagnose(&self.shown_samplings(pass), self.view(pass.scenario.target), pixels);
         Ending::Wrong { max_error, diagnosis, description }
+    }
+
+    /// Renders a scenario, and judges its last draw by the reference. Fails only when the driver cannot be started.
+    pub fn ending(&self, scenario: &Scenario, renderer: &mut RenderWorker, isolation: Isolation) -> Result<Ending> {
+        let Staged { passes, job } = match self.stage(scenario, &mut Frames::default(), renderer)? {
+            Ok(staged) => staged,
+            Err(ending) => return Ok(ending),
+        };
+        let pixels = renderer.draw_one(&job, isolation)?.and_then(|mut all| self.pixels(all.remove(all.len() - 1)));
+        Ok(pixels.map_or_else(|ending| ending, |pixels| self.judge(&passes[passes.len() - 1], &pixels)))
     }
 
     /// The same shader on RGBA textures of the converted frames. `None` for a shader that reads planes.
     pub fn twin(&self, pass: &Pass) -> Option<Twin> {
-        if self.program.access.iter().any(|access| matches!(access, Access::Planes(_))) {
+        if self.program.reads_planes() {
             return None;
         }
         let converted = |(sampling, image): (Sampling, &Image)| {

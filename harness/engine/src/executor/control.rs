@@ -1,20 +1,67 @@
-//! The control: the simplest shader that samples a YCbCr image.
+//! The controls: the simplest shaders that read a YCbCr image, through a conversion or through views of its planes.
 
 use std::sync::LazyLock;
 
-use chromacheck_core::model::{Blob, Stage};
-use chromacheck_oracle::reference::Swizzle;
-use chromacheck_spirv::planner::{BindingSpec, ImageRef, Target};
+use anyhow::Result;
 
-use super::program::{Loaded, Program};
+use chromacheck_core::model::{Blob, ColourModel, SamplerState, Siting, Stage};
+use chromacheck_oracle::reference::Swizzle;
+use chromacheck_spirv::planner::{BindingSpec, ImageRef, Target, Value};
+
+use super::bound_program::BoundProgram;
+use super::program::{Access, Loaded, Program};
+use super::render_worker::{Isolation, RenderWorker};
 use crate::case::{Frame, Image, Output, Scenario};
+use crate::verdict::Ending;
 
 pub static PROGRAM: LazyLock<Program> = LazyLock::new(|| {
-    let shader = Loaded::of_entry(&Blob::new(*include_bytes!("control.spv")), Stage::Fragment, None)
-        .expect("the control parses");
-    let binding_spec = BindingSpec { images: vec![ImageRef::Only], ..BindingSpec::default() };
-    Program::plain(&shader, None, &binding_spec, Output::Swizzle(Swizzle::RGBA)).expect("the control has one texture")
+    program(include_bytes!("control.spv"), BindingSpec { images: vec![ImageRef::Only], ..BindingSpec::default() })
 });
+
+fn program(spirv: &[u8], binding_spec: BindingSpec) -> Program {
+    let shader = Loaded::of_entry(&Blob::new(spirv), Stage::Fragment, None).expect("the control parses");
+    Program::plain(&shader, None, &binding_spec, Output::Swizzle(Swizzle::RGBA)).expect("the control has its textures")
+}
+
+fn planes_program(planes: usize) -> Program {
+    let textures = (0..planes).map(|binding| format!("0:{binding}").parse().expect("it is a slot"));
+    let binding_spec = BindingSpec {
+        images: vec![ImageRef::Planes(textures.collect())],
+        values: [("planes".to_owned(), Value::Numbers(vec![planes as f64]))].into(),
+        ..BindingSpec::default()
+    };
+    program(include_bytes!("planes_control.spv"), binding_spec)
+}
+
+/// The state in which the reference gives what the control for plane views must draw.
+fn unconverted(image: &Image) -> Image {
+    let sampler = SamplerState {
+        model: ColourModel::RgbIdentity,
+        siting: [Siting::Midpoint; 2],
+        chroma_filter: image.sampler.filter,
+        force_explicit: false,
+        swap_chroma: image.frame.format.cr_first(),
+        ..image.sampler
+    };
+    Image { sampler, frame: image.frame.clone() }
+}
+
+/// How the control for `access` ends in `scenario`, which [`scenario`] made. Fails only when the driver cannot be started.
+pub fn run(
+    access: Access,
+    mut scenario: Scenario,
+    renderer: &mut RenderWorker,
+    isolation: Isolation,
+) -> Result<Ending> {
+    let planes = if let Access::Planes(planes) = access { Some(planes_program(planes)) } else { None };
+    if planes.is_some() {
+        let images = scenario.earlier.iter_mut().chain([&mut scenario.images]).flatten();
+        images.for_each(|image| *image = unconverted(image));
+    }
+    let bound = BoundProgram::new(planes.as_ref().unwrap_or(&PROGRAM), &renderer.driver.device)
+        .expect("the control can be planned");
+    bound.ending(&scenario, renderer, isolation)
+}
 
 /// The control's scenario: a single image, optionally drawn after `earlier`.
 pub fn scenario(image: &Image, earlier: Option<&Image>, target: Target) -> Scenario {
@@ -29,14 +76,20 @@ mod tests {
     use chromacheck_compilers::toolchain::Toolchain;
 
     #[test]
-    fn the_module_is_what_glslang_makes_of_its_source() {
+    fn each_module_is_what_glslang_makes_of_its_source() {
         let toolchain = Toolchain::discover(&[]).unwrap();
         let Some(glslang) = chromacheck_core::testing::or_skip(toolchain.compiler("glslang")) else { return };
         let folder = tempfile::tempdir().unwrap();
-        std::fs::write(folder.path().join("control.frag"), include_str!("control.frag")).unwrap();
-        let ran =
-            Command::new(&glslang.program.path).current_dir(&folder).args(["-V", "control.frag"]).output().unwrap();
-        assert!(ran.status.success(), "{ran:?}");
-        assert_eq!(std::fs::read(folder.path().join("frag.spv")).unwrap(), include_bytes!("control.spv"));
+        let controls: [(&str, &[u8]); 2] = [
+            (include_str!("control.frag"), include_bytes!("control.spv")),
+            (include_str!("planes_control.frag"), include_bytes!("planes_control.spv")),
+        ];
+        for (source, module) in controls {
+            std::fs::write(folder.path().join("control.frag"), source).unwrap();
+            let ran =
+                Command::new(&glslang.program.path).current_dir(&folder).args(["-V", "control.frag"]).output().unwrap();
+            assert!(ran.status.success(), "{ran:?}");
+            assert_eq!(std::fs::read(folder.path().join("frag.spv")).unwrap(), module);
+        }
     }
 }

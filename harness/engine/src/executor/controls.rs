@@ -1,5 +1,6 @@
 //! Runs the controls that blame asks for. Each test runs its own, so its verdict does not depend on other tests.
 
+use anyhow::Result;
 use itertools::Itertools;
 
 use chromacheck_compilers::{included, may_change_meaning};
@@ -8,12 +9,11 @@ use chromacheck_oracle::Diagnosis;
 
 use super::bound_program::{BoundProgram, Pass};
 use super::driver::{Driver, Finder};
-use super::feeds::Frames;
 use super::modules::other_variants;
 use super::program::Program;
 use super::render_worker::{Isolation, RenderWorker};
 use super::{Executor, control};
-use crate::case::{Image, Output, Test, Variant};
+use crate::case::{Scenario, Test, Variant};
 use crate::verdict::{ControlResult, Controls, Ending, OtherBuild};
 
 /// Macros by which a source can be a different program for each compiler.
@@ -30,24 +30,6 @@ pub struct ControlRunner<'a, 'g> {
 }
 
 impl ControlRunner<'_, '_> {
-    fn control_of(&mut self, image: &Image, earlier: Option<&Image>) -> Option<ControlResult> {
-        let (bound, scenario) = (
-            BoundProgram::of_control(&self.renderer.driver.device),
-            control::scenario(image, earlier, self.test.scenario.target),
-        );
-        let staged = bound.stage(&scenario, &mut Frames::default(), self.renderer).ok()?.ok()?;
-        let pixels = self
-            .renderer
-            .draw_one(&staged.job, self.executor.isolation)
-            .ok()?
-            .and_then(|mut all| bound.pixels(all.remove(all.len() - 1)));
-        Some(match pixels.map(|pixels| bound.judge(&staged.passes[staged.passes.len() - 1], &pixels)) {
-            Ok(Ending::Right(error)) => ControlResult::Right(error),
-            Ok(ending) => ControlResult::Wrong(ending.diagnosis()?.clone()),
-            Err(ending) => without_picture(&ending),
-        })
-    }
-
     fn twin_of(
         program: &Program,
         pass: &Pass,
@@ -55,12 +37,16 @@ impl ControlRunner<'_, '_> {
         isolation: Isolation,
     ) -> Option<ControlResult> {
         let bound = BoundProgram::new(program, &renderer.driver.device).ok()?;
+        if program.converts_by_hand() && program.output.swizzle().is_some() {
+            let scenario = Scenario::new(pass.images.to_vec(), None, None, pass.scenario.target);
+            return program.findings.is_empty().then(|| seen(bound.ending(&scenario, renderer, isolation)));
+        }
         let twin = bound.twin(pass)?;
         let rendered = renderer.draw_one(&vec![twin.request.clone()], isolation).ok()?;
         Some(
             match rendered.and_then(|mut rendered| bound.pixels(rendered.remove(0))).map(|pixels| twin.compare(&pixels))
             {
-                Ok(_) if program.output == Output::Custom => ControlResult::Drawn,
+                Ok(_) if program.output.swizzle().is_none() => ControlResult::Drawn,
                 Ok(comparison) if comparison.is_right() => ControlResult::Right(comparison.max_error),
                 Ok(_) => ControlResult::Wrong(Diagnosis::UNEXPLAINED),
                 Err(ending) => without_picture(&ending),
@@ -85,6 +71,15 @@ fn other_builds<'a>(
         .filter_map(move |other| executor.build(case, &other).program.ok().map(|program| (other, program)))
 }
 
+fn seen(ending: Result<Ending>) -> ControlResult {
+    match ending {
+        Ok(Ending::Right(error)) => ControlResult::Right(error),
+        Ok(Ending::Wrong { diagnosis, .. }) => ControlResult::Wrong(diagnosis),
+        Ok(ending) => without_picture(&ending),
+        Err(_) => ControlResult::Nothing,
+    }
+}
+
 fn without_picture(ending: &Ending) -> ControlResult {
     if matches!(ending, Ending::Skipped(_) | Ending::Error(_)) { ControlResult::Nothing } else { ControlResult::Died }
 }
@@ -98,19 +93,19 @@ impl Controls for ControlRunner<'_, '_> {
             .collect()
     }
 
+    fn converts_by_hand(&self) -> bool {
+        self.program.is_some_and(Program::converts_by_hand)
+    }
+
     fn control(&mut self) -> ControlResult {
         let (Some(program), Some(pass)) = (self.program, self.pass) else { return ControlResult::Nothing };
         let earlier = pass.scenario.earlier.as_ref().filter(|_| !pass.is_earlier);
-        let mut seen = ControlResult::Nothing;
-        for index in program.shown.iter().positions(|&shown| shown) {
-            seen = self
-                .control_of(&pass.images[index], earlier.map(|images| &images[index]))
-                .unwrap_or(ControlResult::Nothing);
-            if !matches!(seen, ControlResult::Right(_)) {
-                break;
-            }
-        }
-        seen
+        let results = program.shown.iter().positions(|&shown| shown).map(|index| {
+            let scenario =
+                control::scenario(&pass.images[index], earlier.map(|images| &images[index]), self.test.scenario.target);
+            seen(control::run(program.access[index], scenario, self.renderer, self.executor.isolation))
+        });
+        results.find_or_last(|result| !matches!(result, ControlResult::Right(_))).unwrap_or(ControlResult::Nothing)
     }
 
     fn twin(&mut self) -> ControlResult {

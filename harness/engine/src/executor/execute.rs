@@ -6,10 +6,12 @@ use anyhow::Result;
 use itertools::Itertools;
 
 use chromacheck_core::request::{LayerMessage, Pixels, RenderRequest, Rendered};
-use chromacheck_oracle::{Envelope, Permitted};
+use chromacheck_oracle::reference::Fault;
+use chromacheck_oracle::{Envelope, Permitted, Unjudged};
 
 use super::artifacts::ImagePolicy;
 use super::bound_program::{BoundProgram, Pass, Staged};
+use super::colour::{self, Colour, ColourJudge};
 use super::controls::ControlRunner;
 use super::feeds::Frames;
 use super::program::Program;
@@ -39,6 +41,7 @@ struct Rendering<'a> {
     /// The bounds, from twin renders, that a custom output was judged against.
     twin: Option<Envelope>,
     warning: Option<String>,
+    unseen: Vec<Fault>,
 }
 
 impl From<Ending> for Rendering<'_> {
@@ -51,6 +54,7 @@ impl From<Ending> for Rendering<'_> {
             unexplained_death: None,
             twin: None,
             warning: None,
+            unseen: Vec::new(),
         }
     }
 }
@@ -126,7 +130,14 @@ impl Executor<'_> {
         let is_skipped = matches!(rendering.ending, Ending::Skipped(_));
         let broken = program.filter(|_| !is_skipped).map(Program::broken).unwrap_or_default();
         let unpredicted = unpredicted(&rendering, &broken);
-        let observation = Observation { ending: rendering.ending, broken, unpredicted };
+        let bound = program.and_then(|program| BoundProgram::new(program, &self.driver.device).ok());
+        let (ending, colour) = match (bound, &rendering.pass) {
+            (Some(bound), Some((pass, Some(pixels)))) => {
+                ColourJudge { executor: self, test, bound, pass, pixels, renderer }.judge(rendering.ending)?
+            }
+            _ => (rendering.ending, Colour::default()),
+        };
+        let observation = Observation { ending, broken, unpredicted };
         let Conclusion { status, message, message_without_rules } = conclude(&observation, &variant.expect);
         let pass = rendering.pass.as_ref().map(|(pass, _)| pass);
         // Nobody is to blame for a fault that the harness injects.
@@ -136,12 +147,16 @@ impl Executor<'_> {
             .flatten();
         let (blame, evidence) = blamed.unzip();
         let diagnosis = observation.ending.diagnosis();
+        let unseen = rendering.unseen.into_iter().chain(colour.unseen).filter(|_| !status.is_bad());
         let mut result = TestResult {
             build: format!("{}/{}", case.name, variant.label),
             compiler: variant.compiler.clone(),
             stage: Some(case.source.stage),
             device: self.driver.device.name.clone(),
             fault: diagnosis.map(|diagnosis| diagnosis.fault),
+            second_fault: diagnosis.and_then(|diagnosis| diagnosis.second),
+            unseen: unseen.sorted().dedup().collect(),
+            colour: colour.effect.map(Into::into),
             particulars: diagnosis.and_then(|diagnosis| diagnosis.particulars.clone()),
             also: diagnosis.map(|diagnosis| diagnosis.also.clone()).unwrap_or_default(),
             blame,
@@ -151,7 +166,11 @@ impl Executor<'_> {
             message_without_rules: message_without_rules.map(Into::into),
             ending: observation.ending.special(pass.is_some_and(|pass| pass.is_earlier)),
             death: observation.ending.death().cloned().map(Box::new),
-            warnings: warnings(pass).into_iter().chain(rendering.warning).collect(),
+            warnings: warnings(pass)
+                .into_iter()
+                .chain(rendering.warning.filter(|_| diagnosis.is_none()))
+                .chain(colour.warnings)
+                .collect(),
             flake: rendering.unexplained_death.or(renderer.take_stray_death()),
             validation: rendering.messages,
             // JSON has no infinity, which is how far a NaN is from anything.
@@ -159,12 +178,17 @@ impl Executor<'_> {
             ..TestResult::new(test.name(), status)
         };
         let files = self.artifacts.filter(|files| files.policy == ImagePolicy::All || status != Status::Pass);
-        let bound = program.and_then(|program| BoundProgram::new(program, &self.driver.device).ok());
         if let (Some(files), Some(bound), Some((pass, Some(pixels)))) = (files, bound, &rendering.pass) {
             let save = |permitted: &dyn Permitted| files.save_images(&result.name, permitted, pixels).map(Box::new);
             result.images = match case.output {
-                Output::Custom => rendering.twin.as_ref().map(|twin| save(twin)).transpose()?,
                 Output::Swizzle(_) => Some(save(&bound.comparator(pass))?),
+                // Flat colours judged it, so the reference's picture is only there to look at.
+                Output::Auto
+                    if bound.program.reads_planes() || matches!(observation.ending, Ending::Miscoloured(_)) =>
+                {
+                    Some(save(&Unjudged(&bound.comparator(pass)))?)
+                }
+                Output::Custom | Output::Auto => rendering.twin.as_ref().map(|twin| save(twin)).transpose()?,
             };
         }
         Ok(result)
@@ -197,9 +221,13 @@ fn judged<'t>(
 ) -> Result<Rendering<'t>> {
     let pixels = bound.pixels(rendered);
     let rendering = match &pixels {
-        Ok(pixels) if bound.program.output == Output::Custom => {
-            let custom::Judgement { ending, permitted, warning } = custom::judge(bound, &pass, pixels, renderer)?;
-            Rendering { twin: permitted, warning, ..ending.into() }
+        Ok(_) if bound.program.output == Output::Auto && bound.program.reads_planes() => {
+            colour::planes_reading(bound, &pass, renderer)?.into()
+        }
+        Ok(pixels) if bound.program.output.swizzle().is_none() => {
+            let custom::Judgement { ending, permitted, warning, unseen } =
+                custom::judge(bound, &pass, pixels, renderer)?;
+            Rendering { twin: permitted, warning, unseen, ..ending.into() }
         }
         Ok(pixels) => bound.judge(&pass, pixels).into(),
         Err(ending) => ending.clone().into(),

@@ -3,6 +3,7 @@
 mod artifacts;
 mod bound_program;
 mod build;
+mod colour;
 mod control;
 mod controls;
 mod custom;
@@ -36,7 +37,7 @@ pub use parts::{Answers, TestParts};
 pub use render_worker::Isolation;
 pub use serial::SerialExecutor;
 pub use serve::serve;
-pub use unset::{NotGiven, unset_names};
+pub use unset::unset_names;
 pub use visibility::{Visibility, VisibilityProbe};
 
 /// What the tests of one run on one device share.

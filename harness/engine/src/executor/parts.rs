@@ -72,8 +72,9 @@ impl Executor<'_> {
             };
             let kept = match program.output {
                 Output::Swizzle(_) => kept(&bound.comparator(pass)),
+                Output::Auto if program.converts_by_hand() => kept(&bound.comparator(pass)),
                 // The twin's bounds do not depend on the picture being judged, so a blank one will do.
-                Output::Custom => {
+                Output::Custom | Output::Auto => {
                     match custom::judge(bound, pass, &Pixels::from_fn(request.target, |_, _| [0.0; 4]), renderer)? {
                         custom::Judgement { permitted: Some(twin), .. } => kept(&twin),
                         custom::Judgement { ending, .. } => return Ok(Err(ending)),

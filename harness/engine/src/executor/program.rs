@@ -4,7 +4,8 @@ use anyhow::Result;
 use itertools::Itertools;
 
 use chromacheck_compilers::Source;
-use chromacheck_core::model::{Blob, DescriptorModel, Stage};
+use chromacheck_core::frame::raw::Crop;
+use chromacheck_core::model::{Blob, DescriptorModel, SamplerState, Stage, Stream};
 use chromacheck_core::request::{DeviceInfo, HostMistake};
 use chromacheck_spirv::planner::{BindingSpec, ImageRef, Images, Plan, PlanError, Shader};
 use chromacheck_spirv::{self as spirv, Finding, Module, Precision, Reflection, Specialization};
@@ -42,6 +43,11 @@ impl Loaded {
         Ok(Self { spirv: spirv.clone(), reflection: module.reflect(&entry)?, module })
     }
 
+    /// See [`spirv::with_nan_where_undefined`]. Its interface is the same, so it takes the same plan.
+    pub fn with_nan_where_undefined(self) -> Option<Self> {
+        Some(Self { spirv: spirv::with_nan_where_undefined(&self.module)?, ..self })
+    }
+
     fn shader(&self) -> Shader<'_> {
         Shader { spirv: &self.spirv, reflection: &self.reflection }
     }
@@ -65,6 +71,8 @@ pub struct Program {
     pub access: Vec<Access>,
     pub shown: Vec<bool>,
     pub output: Output,
+    pub stream: Option<Stream>,
+    pub visible: Option<Crop>,
     pub earlier_descriptors: Option<DescriptorModel>,
     pub host_mistake: Option<HostMistake>,
 }
@@ -82,6 +90,8 @@ impl Program {
         }
         Ok(Self {
             shown: case.shown.clone(),
+            stream: case.stream,
+            visible: case.visible,
             earlier_descriptors: case.earlier_descriptors,
             host_mistake: case.host_mistake,
             ..program
@@ -112,9 +122,28 @@ impl Program {
             access: binding_spec.images.iter().map(access).collect(),
             shown: vec![true; binding_spec.images.len()],
             output,
+            stream: None,
+            visible: None,
             earlier_descriptors: None,
             host_mistake: None,
         })
+    }
+
+    pub fn reads_planes(&self) -> bool {
+        self.access.iter().any(|access| matches!(access, Access::Planes(_)))
+    }
+
+    /// The sampler state that would do to an image what the shader must do by hand. `None` if it need do nothing.
+    pub fn by_hand(&self, index: usize, sampler: SamplerState) -> Option<SamplerState> {
+        let declared = self.stream.map(|stream| stream.converted_by(sampler));
+        match self.access[index] {
+            Access::Planes(_) => declared.or(Some(sampler)).filter(|state| state.model.has_matrix()),
+            Access::Conversion | Access::FirstPass => declared.filter(|_| !sampler.model.has_matrix()),
+        }
+    }
+
+    pub fn converts_by_hand(&self) -> bool {
+        self.reads_planes() || self.stream.is_some()
     }
 
     /// The VUID of each broken rule, and how it is broken.

@@ -5,18 +5,15 @@ use anyhow::Result;
 use chromacheck_core::request::{Pixels, RenderRequest};
 use chromacheck_spirv::planner::Unset;
 
-use super::Executor;
 use super::bound_program::{BoundProgram, Staged};
 use super::fallback::fallback;
 use super::feeds::Frames;
 use super::program::Program;
 use super::render_worker::{Isolation, RenderWorker};
 use super::visibility::VisibilityProbe;
+use super::{Executor, colour};
 use crate::case::Test;
 use crate::results::TestResult;
-
-/// Float rounding alone stays below this, and any deliberate change to the sample does not.
-const UNCHANGED: f64 = 1e-4;
 
 pub struct SerialExecutor<'a> {
     executor: &'a Executor<'a>,
@@ -65,14 +62,23 @@ impl<'a> SerialExecutor<'a> {
         })
     }
 
-    /// Whether the twin's output is what the case's swizzle says. `None` when there is no twin.
+    /// Whether the shader returns the sample, whatever the driver's conversion. `None` when there is no twin.
     pub fn returns_the_sample(&mut self, test: Test) -> Option<bool> {
-        let is_exact = test.scenario.is_one_to_one() && self.executor.driver.device.filters_rgba32f;
         self.with_bound(test, |bound, staged, renderer| {
-            let twin = bound.twin(staged.passes.last()?)?;
-            let comparison = twin.compare(&draw(bound, twin.request.clone(), renderer, Isolation::Shared)?);
-            Some(comparison.is_right() && (!is_exact || comparison.max_error < UNCHANGED))
+            let pass = staged.passes.last()?;
+            let twin = bound.twin(pass)?;
+            // The picture shows where it reads. Its bounds allow for a filter, so flat colours must show the rest.
+            let is_in_place = twin.compare(&draw(bound, twin.request.clone(), renderer, Isolation::Shared)?).is_right();
+            Some(is_in_place && colour::leaves_flat_colours(bound, pass, renderer).ok()?)
         })
+    }
+
+    /// Whether the shader treats what it reads as raw codes of YCbCr, rightly or not.
+    pub fn takes_raw_codes(&mut self, test: Test) -> bool {
+        let work = |bound: BoundProgram, staged: Staged, renderer: &mut RenderWorker| {
+            colour::takes_raw_codes(bound, staged.passes.last()?, renderer).ok()
+        };
+        self.with_bound(test, work) == Some(true)
     }
 
     fn with_bound<T>(

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use chromacheck_core::model::Size;
 use chromacheck_core::request::Pixels;
-use chromacheck_oracle::{Comparison, Permitted};
+use chromacheck_oracle::{Comparison, Permitted, grid_step};
 
 /// A larger frame keeps only a grid of this many pixels, and those within `REACH` of its worst pixel.
 const MOST_PIXELS: usize = 128 * 128;
@@ -42,8 +42,8 @@ struct Pixel {
 }
 
 impl Values {
-    pub fn of(permitted: &dyn Permitted, actual: &Pixels) -> Self {
-        let worst = Comparison::of(permitted, actual).worst.map_or((0, 0), |(_, x, y)| (y, x));
+    pub fn of(permitted: &dyn Permitted, actual: &Pixels, comparison: &Comparison) -> Self {
+        let worst = comparison.worst.map_or((0, 0), |(_, x, y)| (y, x));
         let places = kept(actual.size, worst);
         let pixels = places.iter().map(|&(y, x)| Pixel::at(permitted, actual, x, y)).collect_vec();
         let planes = [
@@ -97,8 +97,7 @@ fn planes<const CHANNELS: usize>(pixels: &[Pixel], field: fn(&Pixel) -> [i64; CH
 /// The row and column of each pixel to keep, sorted.
 fn kept(size: Size, (row, column): (usize, usize)) -> Vec<(usize, usize)> {
     let (width, height) = (size.width as usize, size.height as usize);
-    // An odd step meets each position within a block of subsampled chroma.
-    let step = (1..).step_by(2).find(|&step| width.div_ceil(step) * height.div_ceil(step) <= MOST_PIXELS).unwrap_or(1);
+    let step = grid_step(size, MOST_PIXELS);
     let around = |centre: usize, limit: usize| centre.saturating_sub(REACH)..limit.min(centre + REACH + 1);
     let grid = iproduct!((0..height).step_by(step), (0..width).step_by(step));
     grid.merge(iproduct!(around(row, height), around(column, width))).dedup().collect()

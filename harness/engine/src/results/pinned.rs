@@ -1,13 +1,13 @@
 //! A result in the form that a baseline line records it.
 
-use chromacheck_oracle::reference::Fault;
+use chromacheck_oracle::Faults;
 
 use super::{Status, TestResult};
 
 /// What a test's picture shows, as a baseline pins it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum PinnedPicture {
-    Fault(Fault),
+    Fault(Faults),
     NoFault,
     NoPicture,
 }
@@ -50,7 +50,7 @@ impl Status {
 
 impl TestResult {
     pub fn pinned_picture(&self) -> PinnedPicture {
-        self.fault.map_or(
+        self.faults().map_or(
             if self.max_error.is_some() { PinnedPicture::NoFault } else { PinnedPicture::NoPicture },
             PinnedPicture::Fault,
         )

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use chromacheck_core::model::words::words;
 use chromacheck_core::model::{Language, Stage};
 use chromacheck_core::request::LayerMessage;
+use chromacheck_oracle::Faults;
 use chromacheck_oracle::reference::Fault;
 use chromacheck_spirv::Finding;
 
@@ -36,6 +37,8 @@ words! {
         Driver = "driver",
         Compiler = "compiler",
         Shader = "shader",
+        /// The host's use of the API.
+        Application = "application",
         Unknown = "unknown",
     }
 }
@@ -69,12 +72,21 @@ pub struct TestResult {
     pub flake: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub fault: Option<Fault>,
+    /// Another fault, when it takes two at once to account for the picture.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub second_fault: Option<Fault>,
     /// The details of `fault`: which matrix, which order, which axis.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub particulars: Option<String>,
     /// Other faults that fit the picture.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub also: Vec<Fault>,
+    /// Faults that could be there although the test did not fail, since its picture cannot show them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub unseen: Vec<Fault>,
+    /// What the shader was measured to do to colour, as in "applies a curve".
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub colour: Option<Box<str>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub blame: Option<Blame>,
     /// The evidence for `blame`, in words.
@@ -122,6 +134,9 @@ impl TestResult {
             fault: None,
             particulars: None,
             also: Vec::new(),
+            second_fault: None,
+            unseen: Vec::new(),
+            colour: None,
             blame: None,
             evidence: None,
             rules: Vec::new(),
@@ -140,6 +155,15 @@ impl TestResult {
         } else {
             BaselineOutcome::Expected
         })
+    }
+
+    pub fn faults(&self) -> Option<Faults> {
+        self.fault.map(|fault| Faults(fault, self.second_fault))
+    }
+
+    /// Whether `fault` names what the picture shows, in the sense of [`Faults::include`].
+    pub fn has_fault(&self, fault: Fault) -> bool {
+        self.faults().is_some_and(|faults| faults.include(fault))
     }
 
     /// Whether a picture was judged, and some of it is not what it should be.

@@ -163,7 +163,14 @@ mod tests {
             picture,
             explanation: explanation.map(Arc::from),
         };
-        assert_eq!(lines["a"], line(BaselineStatus::Fail, Some(PinnedPicture::Fault(Fault::LumaOnly)), Some("why so")));
+        assert_eq!(
+            lines["a"],
+            line(
+                BaselineStatus::Fail,
+                Some(PinnedPicture::Fault(chromacheck_oracle::Faults(Fault::LumaOnly, None))),
+                Some("why so")
+            )
+        );
         assert_eq!(lines["b"], line(BaselineStatus::Warn, Some(PinnedPicture::NoFault), Some("why so")));
         assert_eq!(lines["c"], line(BaselineStatus::Pass, None, None));
         assert_eq!(lines["d"], line(BaselineStatus::Crash, None, None));

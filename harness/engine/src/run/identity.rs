@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use chromacheck_compilers::{Source, included};
 
-use crate::case::{Case, Content, Expect, Output, Scenario, Test, Variant};
+use crate::case::{Case, Content, Expect, Scenario, Test, Variant};
 use crate::results::{Environment, Results};
 
 /// A digest of everything that the tests' results depend on, regardless of where the files are.
@@ -25,14 +25,16 @@ pub fn digest(tests: &[Test]) -> String {
             binding_spec,
             shown,
             output,
+            stream,
+            visible,
             earlier_descriptors,
             host_mistake,
             optional,
             execute,
         } = case;
         let shaders = (shader(source, variant), vertex.as_ref().map(|(source, variant)| shader(source, variant)));
-        let swizzle = if let Output::Swizzle(swizzle) = output { Some(swizzle.to_string()) } else { None };
-        let build = (name, shaders, binding_spec, shown, swizzle, earlier_descriptors, host_mistake, optional, execute);
+        let output = (output.to_string(), stream, visible);
+        let build = (name, shaders, binding_spec, shown, output, earlier_descriptors, host_mistake, optional, execute);
         let mut hasher = blake3::Hasher::new();
         serde_json::to_writer(&mut hasher, &build).expect("it is plain data");
         let goldens = tests.iter().filter_map(|test| test.scenario.golden.as_deref());

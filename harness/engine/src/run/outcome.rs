@@ -1,5 +1,6 @@
 //! Compares a test's result with its baseline line and the user's lists. Pure functions.
 
+use chromacheck_oracle::Faults;
 use chromacheck_oracle::reference::Fault;
 
 use super::baseline::{Applicability, Line};
@@ -21,7 +22,7 @@ pub fn baseline_outcome(result: &TestResult, context: BaselineContext) -> (Basel
     if result.status == Status::Error {
         return (BaselineOutcome::Unexpected, None);
     }
-    if let Some(fault) = result.fault.filter(|fault| context.denied.contains(fault)) {
+    if let Some(fault) = context.denied.iter().find(|&&fault| result.has_fault(fault)) {
         return (BaselineOutcome::Unexpected, Some(format!("--deny {fault}")));
     }
     let (baseline_outcome, remark) = against_baseline(result, context);
@@ -40,9 +41,12 @@ fn against_baseline(result: &TestResult, context: BaselineContext) -> (BaselineO
     let BaselineContext { line, applicability, skips_are_pinned, .. } = context;
     let is_excused = applicability != Applicability::OtherCompiler || result.blame == Some(Blame::Driver);
     match line.filter(|line| line.status != BaselineStatus::Flake) {
-        Some(line) if matches_line(line, result) && !result.status.is_bad() => (BaselineOutcome::Expected, None),
+        Some(line) if matches_line(line, result) && !result.status.is_bad() => {
+            (BaselineOutcome::Expected, newer_name(line, result))
+        }
         Some(line) if matches_line(line, result) && is_excused => {
-            (BaselineOutcome::Known, line.explanation.as_deref().map(str::to_owned))
+            let remarks = line.explanation.as_deref().map(str::to_owned).into_iter().chain(newer_name(line, result));
+            (BaselineOutcome::Known, remarks.reduce(|one, other| format!("{one}; {other}")))
         }
         Some(line) if applicability == Applicability::Same => match change(line.status, result, skips_are_pinned) {
             BaselineOutcome::Expected => (BaselineOutcome::Expected, None),
@@ -58,9 +62,17 @@ fn against_baseline(result: &TestResult, context: BaselineContext) -> (BaselineO
     }
 }
 
+/// A note for a line that pins `unexplained`, when the picture has a name by now.
+fn newer_name(line: &Line, result: &TestResult) -> Option<String> {
+    let is_unexplained = line.picture == Some(PinnedPicture::Fault(Faults(Fault::Unexplained, None)));
+    let faults = result.faults().filter(|faults| is_unexplained && faults.is_newly_named())?;
+    Some(format!("the baseline says unexplained, which this version names {faults}"))
+}
+
 fn matches_line(line: &Line, result: &TestResult) -> bool {
     let same_picture = line.picture.is_none_or(|picture| match picture {
-        PinnedPicture::Fault(fault) if result.also.contains(&fault) => true,
+        PinnedPicture::Fault(Faults(fault, None)) if result.also.contains(&fault) => true,
+        PinnedPicture::Fault(Faults(Fault::Unexplained, None)) => result.has_fault(Fault::Unexplained),
         PinnedPicture::NoFault if result.status > Status::Fail => result.fault.is_none(),
         picture => picture == result.pinned_picture(),
     });
@@ -104,8 +116,16 @@ mod tests {
 
     fn result(text: &str) -> TestResult {
         let (status, seen) = split(text);
-        let fault = if let Some(PinnedPicture::Fault(fault)) = seen { Some(fault) } else { None };
-        TestResult { fault, max_error: seen.map(|_| 0.0), ..TestResult::new(String::new(), status.parse().unwrap()) }
+        let (fault, second_fault) = match seen {
+            Some(PinnedPicture::Fault(Faults(fault, second))) => (Some(fault), second),
+            _ => (None, None),
+        };
+        TestResult {
+            fault,
+            second_fault,
+            max_error: seen.map(|_| 0.0),
+            ..TestResult::new(String::new(), status.parse().unwrap())
+        }
     }
 
     fn judge(result: &TestResult, line: &str, context: BaselineContext) -> BaselineOutcome {
@@ -124,6 +144,11 @@ mod tests {
             ("fail,black", "Fail", Known),
             ("fail,black", "Fail,black", Known),
             ("fail,black", "Fail,luma-only", Unexpected),
+            ("fail,wrong-matrix+wrong-range", "Fail,wrong-range+wrong-matrix", Known),
+            ("fail,wrong-matrix+wrong-range", "Fail,wrong-matrix", Unexpected),
+            ("fail,wrong-matrix+wrong-range", "Fail,unexplained", Known),
+            ("fail,one-channel", "Fail,unexplained", Known),
+            ("fail,wrong-matrix", "Fail,unexplained", Unexpected),
             ("fail,none", "Fail,none", Known),
             ("fail", "Fail,none", Unexpected),
             ("crash", "Fail", Unexpected),

@@ -41,7 +41,7 @@ pub fn rerun(executor: &Executor, tests: &[Test], results: &[TestResult], thread
             for again in finished.results {
                 let (_, index) = chosen[again.name.as_str()];
                 reruns.not_rerun -= 1;
-                let differs = (again.status, again.fault) != (results[index].status, results[index].fault);
+                let differs = (again.status, again.faults()) != (results[index].status, results[index].faults());
                 // An error is no verdict, so it contradicts none.
                 if differs && again.status != Status::Error {
                     reruns.flakes.push((index, format!("a rerun in a fresh worker gave {}", again.as_baseline())));

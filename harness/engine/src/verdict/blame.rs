@@ -35,9 +35,11 @@ pub struct OtherBuild {
 pub trait Controls {
     /// The compilers and flags that make a module of this source which breaks no rule.
     fn sound_builds(&mut self) -> Vec<String>;
-    /// Plain GLSL with the same frame and sampler state.
+    /// Whether the shader gets raw codes, from plane views or an identity sampler, and must convert them itself.
+    fn converts_by_hand(&self) -> bool;
+    /// Plain GLSL with the same frame and sampler state, or the same plane views.
     fn control(&mut self) -> ControlResult;
-    /// The same SPIR-V reading an RGBA texture of the converted frame.
+    /// The same SPIR-V reading an RGBA texture of the converted frame. A shader that converts by hand is its own twin.
     fn twin(&mut self) -> ControlResult;
     fn other_build_that_is_right(&mut self) -> Option<OtherBuild>;
     /// Whether the language has other compilers, but none of them could be tried on this source.
@@ -57,9 +59,10 @@ pub fn blame(observation: &Observation, controls: &mut dyn Controls) -> Option<(
             because(Blame::Compiler, "the compiler took the source, but made no valid SPIR-V of it")
         }
         Ending::Rejected(_) => because(Blame::Shader, "the compiler rejected the source"),
-        _ if !observation.broken.is_empty() => Some((Blame::Shader, broken_rule(observation, controls))),
+        _ if !observation.broken.is_empty() => Some(broken_rule(observation, controls)),
         Ending::Misfit(_) => because(Blame::Shader, "the shader's bindings cannot be given their descriptors"),
         Ending::Right(_) | Ending::NotRendered(_) | Ending::Withheld | Ending::Inconclusive(_) => None,
+        Ending::Suspicious(_) => None,
         _ if !observation.unpredicted.is_empty() => {
             because(Blame::Unknown, "the validation layers object to this use of Vulkan")
         }
@@ -68,22 +71,31 @@ pub fn blame(observation: &Observation, controls: &mut dyn Controls) -> Option<(
         }
         Ending::Refused(_) => Some((Blame::Driver, never_ran("refused it", controls))),
         Ending::DriverDied(death) => Some(died(death, controls)),
+        Ending::Miscoloured(_) if controls.converts_by_hand() => because(
+            Blame::Shader,
+            "plain GLSL reads this frame right on this device, and the rest is the shader's arithmetic",
+        ),
+        Ending::Miscoloured(_) => because(
+            Blame::Shader,
+            "the module does the same to known colours in an RGBA texture, with no YCbCr sampler",
+        ),
         Ending::Wrong { max_error, diagnosis, .. } => Some(wrong_picture(*max_error, diagnosis, controls)),
     }
 }
 
-fn broken_rule(observation: &Observation, controls: &mut dyn Controls) -> String {
+fn broken_rule(observation: &Observation, controls: &mut dyn Controls) -> (Blame, String) {
     const UNDEFINED: &str = "so the result is undefined and no fault of the driver";
     if observation.broken.iter().all(|(vuid, _)| HostMistake::ALL.iter().any(|mistake| mistake.vuid() == *vuid)) {
-        return format!("the application's use of the API is invalid, {UNDEFINED}");
+        return (Blame::Application, format!("the application's use of the API is invalid, {UNDEFINED}"));
     }
-    match controls.sound_builds().as_slice() {
+    let evidence = match controls.sound_builds().as_slice() {
         [] => format!("the module breaks a rule, {UNDEFINED}; no compiler here makes a sound module of this source"),
         sound => format!(
             "the module breaks a rule, {UNDEFINED}; these make a sound module of the same source: {}",
             sound.join(", ")
         ),
-    }
+    };
+    (Blame::Shader, evidence)
 }
 
 fn died(death: &DriverDeath, controls: &mut dyn Controls) -> (Blame, String) {
@@ -132,18 +144,22 @@ fn died_running(how: &str, controls: &mut dyn Controls) -> (Blame, String) {
 }
 
 fn wrong_picture(max_error: f64, diagnosis: &Diagnosis, controls: &mut dyn Controls) -> (Blame, String) {
-    let fault = diagnosis.fault;
+    let fault = diagnosis.faults();
     let control = match controls.control() {
-        ControlResult::Wrong(control) if control.fault == fault => {
+        ControlResult::Right(_) if controls.converts_by_hand() => return wrong_by_hand(diagnosis, controls),
+        ControlResult::Wrong(control) if control.faults() == fault => {
             return (
                 Blame::Driver,
                 format!("valid SPIR-V; plain GLSL with the same sampler state is {fault} too on this device"),
             );
         }
-        ControlResult::Wrong(control) => format!("plain GLSL is {} on this device", control.fault),
+        ControlResult::Wrong(control) => format!("plain GLSL is {} on this device", control.faults()),
         ControlResult::Right(_) => "plain GLSL passes on this device".to_owned(),
         ControlResult::Drawn | ControlResult::Died | ControlResult::Nothing => "plain GLSL gave no picture".to_owned(),
     };
+    if controls.converts_by_hand() {
+        return (Blame::Unknown, format!("valid SPIR-V that converts by hand; {control}"));
+    }
     let (blame, twin) = match controls.twin() {
         // A twin's bounds are wider than a high-bit-depth format's, so it clears the shader only of larger errors.
         ControlResult::Right(error) if error < max_error / 2.0 => {
@@ -156,36 +172,47 @@ fn wrong_picture(max_error: f64, diagnosis: &Diagnosis, controls: &mut dyn Contr
             (Blame::Unknown, "there is no picture with an RGBA texture to hold it against".to_owned())
         }
         // A twin may legally differ, so the driver is blamed only if a known fault reproduces the picture.
-        ControlResult::Drawn if ![Fault::Unexplained, Fault::NotWritten].contains(&fault) => {
+        ControlResult::Drawn if ![Fault::Unexplained, Fault::NotWritten].contains(&fault.0) => {
             (Blame::Driver, format!("the same module draws this very picture from an RGBA texture that is {fault}"))
         }
         ControlResult::Drawn => {
             (Blame::Unknown, "it differs from its twin, but in no way that a known fault explains".to_owned())
         }
-        ControlResult::Wrong(_) => wrong_twin(controls),
+        ControlResult::Wrong(_) => wrong_without_conversion("wrong with an RGBA texture too", controls),
     };
     (blame, format!("valid SPIR-V; {twin}; {control}"))
 }
 
-fn wrong_twin(controls: &mut dyn Controls) -> (Blame, String) {
-    const WRONG: &str = "wrong with an RGBA texture too";
+/// Blames a conversion by hand, on a device that reads the frame right.
+fn wrong_by_hand(diagnosis: &Diagnosis, controls: &mut dyn Controls) -> (Blame, String) {
+    const READ: &str = "valid SPIR-V; plain GLSL reads this frame right on this device";
+    // A driver that slips in ordinary arithmetic does not arrive at another standard's matrix, or the like.
+    if diagnosis.fault == Fault::Unexplained && controls.twin_on_another_driver().is_none() {
+        return (Blame::Unknown, format!("{READ}, and there is no second driver to try the shader on"));
+    }
+    let (blame, evidence) = wrong_without_conversion("the shader's own conversion is wrong", controls);
+    (blame, format!("{READ}; {evidence}"))
+}
+
+/// Blames a picture that is `wrong` although no YCbCr conversion of the driver's took part.
+fn wrong_without_conversion(wrong: &str, controls: &mut dyn Controls) -> (Blame, String) {
     match (controls.other_build_that_is_right(), controls.twin_on_another_driver()) {
-        (_, Some((driver, ControlResult::Right(_)))) => (Blame::Unknown, format!("{WRONG}, but right on {driver}")),
+        (_, Some((driver, ControlResult::Right(_)))) => (Blame::Unknown, format!("{wrong}, but right on {driver}")),
         (None, _) if controls.has_no_other_compiler() => {
-            (Blame::Unknown, format!("{WRONG}, and no other compiler here takes the source"))
+            (Blame::Unknown, format!("{wrong}, and no other compiler here takes the source"))
         }
         (None, _) => (
             Blame::Shader,
-            format!("{WRONG}, with every compiler; a shader that changes the sample on purpose needs `output`"),
+            format!("{wrong}, with every compiler; a shader that changes the sample on purpose needs `output`"),
         ),
         (Some(OtherBuild { label, doubt: Some(doubt) }), _) => {
-            (Blame::Unknown, format!("{WRONG}, and right from {label}, but {doubt}"))
+            (Blame::Unknown, format!("{wrong}, and right from {label}, but {doubt}"))
         }
         (Some(OtherBuild { label, .. }), Some((driver, ControlResult::Wrong(_)))) => {
-            (Blame::Compiler, format!("{WRONG}, here and on {driver}, but right from {label}"))
+            (Blame::Compiler, format!("{wrong}, here and on {driver}, but right from {label}"))
         }
         (Some(OtherBuild { label, .. }), _) => {
-            (Blame::Unknown, format!("{WRONG}, but right from {label}; there is no second driver to confirm it"))
+            (Blame::Unknown, format!("{wrong}, but right from {label}; there is no second driver to confirm it"))
         }
     }
 }
@@ -200,6 +227,10 @@ mod tests {
     impl Controls for Canned {
         fn sound_builds(&mut self) -> Vec<String> {
             vec!["dxc".to_owned()]
+        }
+
+        fn converts_by_hand(&self) -> bool {
+            false
         }
 
         fn control(&mut self) -> ControlResult {

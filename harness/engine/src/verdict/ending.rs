@@ -1,7 +1,5 @@
 //! How one test ended.
 
-use itertools::Itertools;
-
 use chromacheck_oracle::Diagnosis;
 
 use crate::results::{DriverDeath, SpecialEnding, Status};
@@ -33,6 +31,10 @@ pub enum Ending {
         diagnosis: Diagnosis,
         description: String,
     },
+    /// The sampling is right, and the shader's own arithmetic does something that is seldom meant.
+    Suspicious(OwnFault),
+    /// The sampling is right, and the shader's own arithmetic is wrong.
+    Miscoloured(OwnFault),
     /// The pixels fit the specification but not the case's golden.
     NotTheGolden {
         max_error: f64,
@@ -40,9 +42,23 @@ pub enum Ending {
     },
 }
 
+/// A fault in what a shader makes of right samples.
+#[derive(Clone, Debug, PartialEq)]
+pub struct OwnFault {
+    pub diagnosis: Diagnosis,
+    /// What the user can do about it.
+    pub advice: String,
+    /// As measured when the sampling was judged.
+    pub max_error: f64,
+}
+
 impl Ending {
     pub fn diagnosis(&self) -> Option<&Diagnosis> {
-        if let Self::Wrong { diagnosis, .. } = self { Some(diagnosis) } else { None }
+        match self {
+            Self::Wrong { diagnosis, .. } => Some(diagnosis),
+            Self::Suspicious(own) | Self::Miscoloured(own) => Some(&own.diagnosis),
+            _ => None,
+        }
     }
 
     pub fn death(&self) -> Option<&DriverDeath> {
@@ -65,6 +81,7 @@ impl Ending {
             Self::Right(max_error) | Self::Wrong { max_error, .. } | Self::NotTheGolden { max_error, .. } => {
                 Some(*max_error)
             }
+            Self::Suspicious(own) | Self::Miscoloured(own) => Some(own.max_error),
             _ => None,
         }
     }
@@ -79,20 +96,17 @@ impl Ending {
             Self::CompilerCrashed(_) | Self::DriverDied(_) => Status::Crash,
             Self::CompilerTimedOut(_) => Status::Timeout,
             Self::Rejected(_) | Self::InvalidSpirv(_) | Self::Misfit(_) | Self::Refused(_) => Status::Fail,
-            Self::Wrong { .. } | Self::NotTheGolden { .. } => Status::Fail,
+            Self::Wrong { .. } | Self::NotTheGolden { .. } | Self::Miscoloured(_) => Status::Fail,
+            Self::Suspicious(_) => Status::Warn,
         }
     }
 
     pub fn message(&self) -> String {
         match self {
             Self::Right(_) => String::new(),
-            Self::Wrong { diagnosis: Diagnosis { fault, particulars, also }, description, .. } => {
-                let particulars =
-                    particulars.as_ref().map(|particulars| format!(" ({particulars})")).unwrap_or_default();
-                let also =
-                    if also.is_empty() { String::new() } else { format!(", or else {}", also.iter().join(" or ")) };
-                format!("{fault}{particulars}{also}: {description}")
-            }
+            Self::Wrong { diagnosis, description, .. } => format!("{diagnosis}: {description}"),
+            Self::Miscoloured(own) if own.advice.is_empty() => own.diagnosis.to_string(),
+            Self::Suspicious(own) | Self::Miscoloured(own) => format!("{}: {}", own.diagnosis, own.advice),
             Self::NotTheGolden { description, .. } => {
                 format!("the picture fits the specification, but not the golden: {description}")
             }

@@ -5,5 +5,5 @@ mod ending;
 mod status;
 
 pub use blame::{ControlResult, Controls, OtherBuild, blame};
-pub use ending::Ending;
+pub use ending::{Ending, OwnFault};
 pub use status::{Conclusion, Observation, conclude, same_mistake};

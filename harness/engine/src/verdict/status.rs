@@ -81,18 +81,14 @@ fn status(Observation { ending, broken, unpredicted }: &Observation, expect: &Ex
     }
     let failed =
         if matches!(ending.status(), Status::Crash | Status::Timeout) { ending.status() } else { Status::Fail };
-    let shown = ending
-        .diagnosis()
-        .into_iter()
-        .flat_map(|diagnosis| diagnosis.also.iter().chain([&diagnosis.fault]))
-        .collect_vec();
+    let is_shown = |fault| ending.diagnosis().is_some_and(|it| it.faults().include(fault) || it.also.contains(&fault));
     let kept_rule = expect.rules.iter().find(|declared| !broken.iter().any(|(vuid, _)| same_mistake(declared, vuid)));
     let surprise =
         (expect.compile_error.then(|| "the case expects a compile error, but the shader compiled".to_owned()))
             .or(kept_rule.map(|vuid| format!("the case expects {vuid} to be broken, but it is not")))
             .or(expect
                 .fault
-                .filter(|fault| !shown.contains(&fault))
+                .filter(|&fault| !is_shown(fault))
                 .map(|fault| format!("the case expects {fault}, which did not happen")));
     let all_declared = broken.iter().all(|(vuid, _)| expect.rules.iter().any(|declared| same_mistake(declared, vuid)));
     let status = match () {

@@ -93,6 +93,20 @@ impl Conversion {
         clamped(self.matrix.map(|row| row[Y] * y + row[CB] * cb + row[CR] * cr), clamps.outputs, OUTPUT_LIMITS)
     }
 
+    /// The codes nearest to a colour: the inverse of [`Self::exact`].
+    pub fn codes(&self, [r, g, b]: [f64; 3]) -> [u16; 3] {
+        let expanded = luma_weights(self.model).map_or([g, b, r], |(red, blue)| {
+            let y = red * r + (1.0 - red - blue) * g + blue * b;
+            [y, (b - y) / self.matrix[2][CB], (r - y) / self.matrix[0][CR]]
+        });
+        [Y, CB, CR].map(|at| (expanded[at] * self.span[at] + self.offset[at]).round().clamp(0.0, self.top) as u16)
+    }
+
+    /// Rows R, G, B; columns Y, Cb, Cr.
+    pub fn matrix(&self) -> [[f64; 3]; 3] {
+        self.matrix
+    }
+
     /// How far each output moves when every input is wrong by `codes`.
     pub fn gain(&self, codes: f64) -> [f64; 3] {
         self.matrix.map(|row| [Y, CB, CR].map(|channel| row[channel].abs() * codes / self.span[channel]).iter().sum())

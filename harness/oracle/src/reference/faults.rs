@@ -27,18 +27,48 @@ words! {
         PlanePitch = "plane-pitch",
         Flipped = "flipped",
         Unexplained = "unexplained",
+        // The rest are found in a shader's own arithmetic, and have no model.
+        OneChannel = "one-channel",
+        LostChannel = "lost-channel",
+        Grey = "grey" | "gray",
+        NearlyFlat = "nearly-flat",
+        Undrawn = "undrawn",
+        PaddingRead = "padding-read",
+        ConvertedTwice = "converted-twice",
+        NotANumber = "not-a-number",
+    }
+}
+
+impl Fault {
+    /// Whether release 0.1.0 had this name. It called any other fault, and any pair, `unexplained`.
+    pub fn is_of_first_release(self) -> bool {
+        self <= Self::Unexplained
+    }
+
+    /// Whether the fault is in where the frame is read, and so leaves a flat colour right.
+    pub fn is_of_place(self) -> bool {
+        matches!(self, Self::WrongSiting | Self::WrongChromaFilter | Self::PlanePitch | Self::Flipped)
     }
 }
 
 #[derive(Clone)]
 pub struct FaultModel<'a> {
     pub fault: Fault,
+    /// Another fault that is applied with the first.
+    pub second: Option<Fault>,
     /// The details of the fault: which matrix, which order, which axis.
     pub particulars: String,
     pub sampling: Sampling<'a>,
 }
 
+impl FaultModel<'_> {
+    pub fn shows_in_flat_colours(&self) -> bool {
+        !self.second.into_iter().chain([self.fault]).any(Fault::is_of_place)
+    }
+}
+
 type Variants<'a> = Vec<(String, Sampling<'a>)>;
+type Mistake<'a> = fn(Sampling<'a>) -> Variants<'a>;
 
 /// Every model but those of `plane-pitch`, which are many.
 pub fn likely_models(right: Sampling<'_>) -> Vec<FaultModel<'_>> {
@@ -58,8 +88,53 @@ pub fn likely_models(right: Sampling<'_>) -> Vec<FaultModel<'_>> {
     faults.into_iter().flat_map(|(fault, variants)| models(fault, variants)).collect()
 }
 
+/// One model of each fault that a driver commonly has, and every wrong matrix. A picture that can show these can show
+/// the grosser ones.
+pub fn telltale_models(right: Sampling<'_>) -> Vec<FaultModel<'_>> {
+    let mut all = Vec::new();
+    if right.state.model.has_matrix() {
+        let matrices = wrong_matrix(right).into_iter().filter(|(_, sampling)| sampling.state.model.has_matrix());
+        all.extend(models(Fault::WrongMatrix, matrices.collect()));
+    }
+    if right.state.model != ColourModel::RgbIdentity {
+        all.extend(models(Fault::WrongRange, wrong_range(right)));
+    }
+    all.extend(models(Fault::ChromaSwapped, chroma_swapped(right)));
+    if right.picture.format().halved()[0] {
+        all.extend(models(Fault::WrongSiting, wrong_siting(right)).take(1));
+        all.extend(models(Fault::WrongChromaFilter, wrong_chroma_filter(right)).take(1));
+    }
+    all
+}
+
+/// Two mistakes at once, of those that each change a different step.
+pub fn pair_models<'a>(right: Sampling<'a>) -> Vec<FaultModel<'a>> {
+    let faults: [(Fault, Mistake<'a>); 8] = [
+        (Fault::ChromaSwapped, chroma_swapped),
+        (Fault::WrongMatrix, wrong_matrix),
+        (Fault::WrongRange, wrong_range),
+        (Fault::WrongSiting, wrong_siting),
+        (Fault::WrongChromaFilter, wrong_chroma_filter),
+        (Fault::BitShift, bit_shift),
+        (Fault::ChannelOrder, channel_order),
+        (Fault::Flipped, flipped),
+    ];
+    let mut pairs = Vec::new();
+    for [(fault, first_variants), (second, second_variants)] in faults.into_iter().array_combinations() {
+        for (first, sampling) in first_variants(right) {
+            pairs.extend(second_variants(sampling).into_iter().map(|(other, sampling)| FaultModel {
+                fault,
+                second: Some(second),
+                particulars: format!("{first}; {other}"),
+                sampling,
+            }));
+        }
+    }
+    pairs
+}
+
 fn models(fault: Fault, variants: Variants<'_>) -> impl Iterator<Item = FaultModel<'_>> {
-    variants.into_iter().map(move |(particulars, sampling)| FaultModel { fault, particulars, sampling })
+    variants.into_iter().map(move |(particulars, sampling)| FaultModel { fault, second: None, particulars, sampling })
 }
 
 fn with_state(right: Sampling<'_>, state: SamplerState) -> Sampling<'_> {
@@ -121,18 +196,11 @@ fn chroma_zero(right: Sampling<'_>) -> Variants<'_> {
 }
 
 fn wrong_matrix(right: Sampling<'_>) -> Variants<'_> {
-    let title = |model| match model {
-        ColourModel::Bt601 => "BT.601",
-        ColourModel::Bt709 => "BT.709",
-        ColourModel::Bt2020 => "BT.2020",
-        ColourModel::YcbcrIdentity => "YCbCr identity",
-        ColourModel::RgbIdentity => "RGB identity",
-    };
     let asked = right.state.model;
     let others = ColourModel::ALL.iter().filter(|&&model| model != asked && model != ColourModel::RgbIdentity);
-    let variant = |&model| {
+    let variant = |&model: &ColourModel| {
         (
-            format!("{} was used where {} was asked", title(model), title(asked)),
+            format!("{} was used where {} was asked", model.title(), asked.title()),
             with_state(right, SamplerState { model, ..right.state }),
         )
     };

@@ -34,7 +34,7 @@ impl FromStr for Swizzle {
         let sources: Option<Vec<u8>> = typed.trim_start_matches('.').chars().map(source).collect();
         sources.and_then(|sources| sources.try_into().ok()).map(Self).ok_or_else(|| {
             format!(
-                "`{typed}` is not an output: write four of r, g, b, a, 0 and 1, as in `gbra` or `rrr1`, or `custom`"
+                "`{typed}` is not an output: write four of r, g, b, a, 0 and 1, as in `gbra` or `rrr1`, `custom` or `auto`"
             )
         })
     }

@@ -1,51 +1,42 @@
 //! Judges `output: custom`. The same module, run on RGBA twins of its YCbCr images, shows what it may draw.
 
+mod faults;
+
 use std::sync::Arc;
 
 use anyhow::Result;
-use itertools::{Itertools, iproduct};
+use itertools::Itertools;
 
 use chromacheck_core::frame::{Picture, Y};
 use chromacheck_core::model::{ColourModel, Filter, Range, Siting};
 use chromacheck_core::request::Pixels;
-use chromacheck_oracle::reference::{Fault, Fit, Sampling, likely_models};
-use chromacheck_oracle::{
-    Comparison, Diagnosis, Envelope, FilterAgreement, Permitted, Perturbation, Spread, TwinTexture, candidates,
-    converted, diagnose_blank, differences,
-};
+use chromacheck_oracle::reference::{Fault, Sampling};
+use chromacheck_oracle::{Comparison, Envelope, FilterAgreement, Perturbation, Spread, TwinTexture};
 
-use super::bound_program::{BoundProgram, Pass};
+use super::bound_program::{BoundProgram, Pass, Stop};
 use super::program::Access;
-use super::render_worker::{Isolation, RenderWorker};
+use super::render_worker::RenderWorker;
 use super::unset::values_to_set;
 use crate::verdict::Ending;
-
-/// Computing a fault's bounds takes many renders, so only this many of the closest faults get them.
-const MOST_SUSPECTS: usize = 4;
 
 pub struct Judgement {
     pub ending: Ending,
     /// The bounds that the picture was judged against. `None` when the twin gave no picture.
     pub permitted: Option<Envelope>,
     pub warning: Option<String>,
-}
-
-/// Why the twin gave no picture.
-enum Stop {
-    Ended(String),
-    Failed(anyhow::Error),
+    /// The faults that a right picture does not rule out.
+    pub unseen: Vec<Fault>,
 }
 
 /// Fails only when the driver cannot be started.
 pub fn judge(bound: BoundProgram, pass: &Pass, pixels: &Pixels, renderer: &mut RenderWorker) -> Result<Judgement> {
-    match (Twins { bound, pass, renderer }).judge(pixels) {
-        Ok(judgement) => Ok(judgement),
-        Err(Stop::Failed(error)) => Err(error),
-        Err(Stop::Ended(reason)) => {
-            let ending = Ending::Inconclusive(format!("there is no twin to judge it by: {reason}"));
-            Ok(Judgement { ending, permitted: None, warning: None })
-        }
+    const LACK: &str = "there is no twin to judge it by";
+    let without_twin = |ending| Judgement { ending, permitted: None, warning: None, unseen: Vec::new() };
+    if bound.program.reads_planes() {
+        let advice = "no RGBA texture can stand in for `planes`, which need a swizzle or `auto` as their `output`";
+        return Ok(without_twin(Ending::Inconclusive(format!("{LACK}: {advice}"))));
     }
+    (Twins { bound, pass, renderer }).judge(pixels).or_else(|stop| stop.ending(LACK).map(without_twin))
 }
 
 struct Twins<'a, 'g> {
@@ -56,10 +47,7 @@ struct Twins<'a, 'g> {
 
 impl Twins<'_, '_> {
     fn judge(&mut self, pixels: &Pixels) -> Result<Judgement, Stop> {
-        let Self { bound, pass, .. } = *self;
-        if bound.program.access.iter().any(|access| matches!(access, Access::Planes(_))) {
-            return Err(Stop::Ended("no RGBA texture can stand in for `planes`".to_owned()));
-        }
+        let pass = self.pass;
         let videos = self.twin_textures();
         let centre = self.perturbed(&videos, Perturbation::CENTRE)?;
         let contrasts: Vec<_> = (0..videos.len()).map(|video| self.contrasts(&videos, video, &centre)).try_collect()?;
@@ -74,15 +62,19 @@ impl Twins<'_, '_> {
         let comparison = Comparison::of(permitted, pixels);
         let (max_error, draw) = (comparison.max_error, if pass.is_earlier { "in the earlier draw, " } else { "" });
         let description = format!("{draw}{}", comparison.describe(permitted, pixels));
-        let ending = if comparison.wrong == 0 {
-            self.doubt(&twin, &contrasts).map_or(Ending::Right(max_error), Ending::Inconclusive)
+        let (ending, unseen) = if comparison.wrong == 0 {
+            match self.doubt(&twin, &contrasts) {
+                Some(doubt) => (Ending::Inconclusive(doubt), Vec::new()),
+                None => self.look_closer(&twin, pixels, max_error)?,
+            }
         } else if Comparison::of(&twin, pixels).wrong == 0 {
-            Ending::NotTheGolden { max_error, description }
+            (Ending::NotTheGolden { max_error, description }, Vec::new())
         } else {
-            Ending::Wrong { max_error, diagnosis: self.diagnose(&videos, &twin, &contrasts, pixels)?, description }
+            let diagnosis = self.diagnose(&videos, &twin, &contrasts, pixels)?;
+            (Ending::Wrong { max_error, diagnosis, description }, Vec::new())
         };
         let warning = warning.filter(|_| matches!(ending, Ending::Right(_)));
-        Ok(Judgement { ending, permitted: Some(moved.unwrap_or(twin)), warning })
+        Ok(Judgement { ending, permitted: Some(moved.unwrap_or(twin)), warning, unseen })
     }
 
     fn twin_textures(&self) -> Vec<TwinTexture> {
@@ -112,9 +104,7 @@ impl Twins<'_, '_> {
     fn draw(&mut self, textures: impl Iterator<Item = Pixels>) -> Result<Pixels, Stop> {
         let Self { bound, pass, .. } = *self;
         let feed = |(video, texture)| bound.texture_feed(video, &pass.images[video], &texture, Filter::Linear);
-        let request = bound.plan.request(&textures.enumerate().map(feed).collect_vec(), &pass.scenario.target);
-        let rendered = self.renderer.draw_one(&vec![request], Isolation::Shared).map_err(Stop::Failed)?;
-        rendered.and_then(|mut all| bound.pixels(all.remove(0))).map_err(|ending| Stop::Ended(ending.message()))
+        bound.draw(&textures.enumerate().map(feed).collect_vec(), &pass.scenario.target, self.renderer)
     }
 
     fn perturbed(&mut self, videos: &[TwinTexture], perturbation: Perturbation) -> Result<Pixels, Stop> {
@@ -162,73 +152,6 @@ impl Twins<'_, '_> {
             })
         })
     }
-
-    /// The fault whose picture, fed to the twin, gives these pixels.
-    fn diagnose(
-        &mut self,
-        videos: &[TwinTexture],
-        right: &Envelope,
-        contrasts: &[Spread],
-        pixels: &Pixels,
-    ) -> Result<Diagnosis, Stop> {
-        let places = iproduct!(0..pixels.size.width as usize, 0..pixels.size.height as usize);
-        let wrong = places.filter(|&(x, y)| matches!(right.fit(x, y, pixels.at(x, y)), Fit::Outside(_))).collect_vec();
-        let mut fits = Vec::new();
-        for Suspect { fault, particulars, videos, error } in self.suspects(videos, pixels)? {
-            let centre = self.perturbed(&videos, Perturbation::CENTRE)?;
-            let model = self.envelope(&videos, centre, contrasts)?;
-            let explained = wrong.iter().filter(|&&(x, y)| model.fit(x, y, pixels.at(x, y)) != Fit::Unjudged).count();
-            if Comparison::of(&model, pixels).is_right() && explained * 4 >= wrong.len() {
-                fits.push((fault, particulars, error));
-            }
-        }
-        fits.sort_by_key(|(fault, ..)| *fault);
-        let unwritten = || diagnose_blank(pixels).filter(|blank| blank.fault == Fault::NotWritten);
-        Ok(Diagnosis::best_of(fits).or_else(unwritten).unwrap_or(Diagnosis::UNEXPLAINED))
-    }
-
-    /// The few fault models that come closest to the picture, and much closer than correct sampling does.
-    fn suspects(&mut self, videos: &[TwinTexture], pixels: &Pixels) -> Result<Vec<Suspect>, Stop> {
-        let Self { bound, pass, .. } = *self;
-        let sizes = pass.images.iter().map(|image| image.frame.size).collect_vec();
-        let limit = self.distance(videos.iter().map(|video| video.centre.clone()).collect(), pixels)? / 2.0;
-        let mut near = Vec::new();
-        for (model, faulty) in candidates(&bound.samplings(pass), likely_models) {
-            let textures = sizes.iter().zip(&faulty).map(|(&size, &sampling)| converted(size, sampling));
-            near.push((self.distance(textures.collect(), pixels)?, model, faulty));
-        }
-        near.sort_by(|one, other| one.0.total_cmp(&other.0));
-        let mut suspects = Vec::new();
-        for (error, model, faulty) in near.into_iter().take(MOST_SUSPECTS).filter(|(error, ..)| *error < limit) {
-            let videos = faulty.into_iter().enumerate().map(|(video, it)| self.twin_texture(video, it, &[])).collect();
-            suspects.push(Suspect { fault: model.fault, particulars: model.particulars, videos, error });
-        }
-        for alpha in [1.0, 0.0] {
-            let videos = sizes.iter().map(|&size| TwinTexture::flat(size, [0.0, 0.0, 0.0, alpha])).collect_vec();
-            let error = self.distance(videos.iter().map(|video| video.centre.clone()).collect(), pixels)?;
-            let black = Suspect { fault: Fault::Black, particulars: "every sample is black".to_owned(), videos, error };
-            suspects.extend((error < limit).then_some(black));
-        }
-        Ok(suspects)
-    }
-
-    /// The mean distance from `pixels` of the twin's picture, with the textures clamped or not, whichever is less.
-    fn distance(&mut self, mut textures: Vec<Pixels>, pixels: &Pixels) -> Result<f64, Stop> {
-        let mean = |twin: Pixels| {
-            differences(&twin, pixels).map(|apart| apart.min(1.0)).sum::<f64>() / pixels.values.len() as f64
-        };
-        let unclamped = mean(self.draw(textures.iter().cloned())?);
-        let values = textures.iter_mut().flat_map(|texture| texture.values.as_flattened_mut());
-        values.for_each(|value| *value = value.clamp(0.0, 1.0));
-        Ok(unclamped.min(mean(self.draw(textures.into_iter())?)))
-    }
-}
-
-struct Suspect {
-    fault: Fault,
-    particulars: String,
-    videos: Vec<TwinTexture>,
-    error: f64,
 }
 
 /// The picture as seen by a driver that clamps luma, chroma or both after narrow-range expansion.

@@ -1,0 +1,30 @@
+//! What the probes of one video found.
+
+use chromacheck_oracle::Diagnosis;
+use chromacheck_oracle::reference::{Fault, Swizzle};
+
+#[derive(Clone, Debug, Default)]
+pub struct Finding {
+    /// What follows "the shader", as in "applies a curve".
+    pub effect: String,
+    pub fault: Option<Diagnosis>,
+    /// The faults that the shader's own arithmetic would hide.
+    pub unseen: Vec<Fault>,
+    /// What the user must add to have more of it judged.
+    pub caveat: Option<&'static str>,
+    /// The swizzle that does the same to flat colours.
+    pub swizzle: Option<Swizzle>,
+    /// Whether flat colours of the video change the output's colour.
+    pub is_shown: bool,
+}
+
+impl Finding {
+    pub fn faulty(fault: Fault, effect: String) -> Self {
+        let fault = Some(Diagnosis::of(fault, &format!("the shader {effect}")));
+        Self { effect, fault, is_shown: true, ..Self::default() }
+    }
+
+    pub fn is(&self, fault: Fault) -> bool {
+        self.fault.as_ref().is_some_and(|diagnosis| diagnosis.fault == fault)
+    }
+}

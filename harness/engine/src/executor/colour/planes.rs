@@ -1,0 +1,57 @@
+//! Judges the sampling of a shader that reads plane views, for which there is no twin.
+
+use anyhow::Result;
+use itertools::Itertools;
+
+use chromacheck_core::request::Pixels;
+use chromacheck_oracle::Diagnosis;
+use chromacheck_oracle::reference::{Expectation, Fault, likely_models};
+
+use super::finding::Finding;
+use crate::executor::bound_program::{BoundProgram, Pass};
+use crate::executor::control;
+use crate::executor::render_worker::{Isolation, RenderWorker};
+use crate::verdict::Ending;
+
+/// What rounded constants and a filter's rounding come to. The least error of siting is many times more on the chart.
+const MOST_ERROR: f64 = 0.03;
+
+/// `Right` once the control has read each frame right. Fails only when the driver cannot be started.
+pub fn reading(bound: BoundProgram, pass: &Pass, renderer: &mut RenderWorker) -> Result<Ending> {
+    let mut largest = 0.0;
+    for (image, &access) in pass.images.iter().zip(&bound.program.access) {
+        let scenario = control::scenario(image, None, pass.scenario.target);
+        match control::run(access, scenario, renderer, Isolation::Shared)? {
+            Ending::Right(error) => largest = error.max(largest),
+            Ending::Wrong { max_error, diagnosis, description } => {
+                let description = format!("plain GLSL does not read the frame right: {description}");
+                return Ok(Ending::Wrong { max_error, diagnosis, description });
+            }
+            error @ Ending::Error(_) => return Ok(error),
+            other => return Ok(Ending::Inconclusive(format!("plain GLSL gave no picture: {}", other.message()))),
+        }
+    }
+    Ok(Ending::Right(largest))
+}
+
+/// Adds what the test's own picture says of siting. It says something only if the shader does no more than convert.
+pub fn with_siting(mut finding: Finding, bound: BoundProgram, pass: &Pass, pixels: &Pixels) -> Finding {
+    let Ok(right) = bound.shown_samplings(pass).into_iter().exactly_one() else { return finding };
+    let draws = |sampling| {
+        let expectation = Expectation::of_ycbcr(&[sampling], bound.view(pass.scenario.target));
+        let is_near = |x: usize, y: usize| {
+            let [exact, drawn] =
+                [expectation.exact(x, y), pixels.at(x, y)].map(|it| it.map(|value| value.clamp(0.0, 1.0)));
+            (0..3).all(|channel| (exact[channel] - drawn[channel]).abs() <= MOST_ERROR)
+        };
+        (0..pixels.size.height as usize).all(|y| (0..pixels.size.width as usize).all(|x| is_near(x, y)))
+    };
+    if finding.fault.is_none() && !draws(right) {
+        match likely_models(right).into_iter().find(|model| model.fault == Fault::WrongSiting && draws(model.sampling))
+        {
+            Some(model) => finding.fault = Some(Diagnosis::of_model(&model)),
+            None => finding.unseen.extend([Fault::WrongSiting, Fault::WrongChromaFilter]),
+        }
+    }
+    finding
+}

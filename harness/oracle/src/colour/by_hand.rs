@@ -1,0 +1,278 @@
+//! Holds a shader that converts YCbCr by hand to the stream's true model, range and depth.
+
+use itertools::{Itertools, iproduct};
+
+use chromacheck_core::frame::{Format, Picture};
+use chromacheck_core::model::{ColourModel, Range, SamplerState, Size};
+
+use super::effect::{Effect, TOLERANCE, is_near, number, weights};
+use super::fit::{Affine, Gain};
+use super::response::{Response, Rgb, swatches};
+use crate::Diagnosis;
+use crate::reference::{
+    Clamps, Conversion, Expectation, Fault, FaultModel, Rgba, Sampling, View, likely_models, pair_models,
+};
+
+/// What constants rounded to three digits, and half floats, leave over once gain and offsets are fitted.
+const MOST_MISS: f64 = 0.005;
+/// Shaders commonly write 0.5 for 128/255, or use the 8-bit constants at every depth. Neither can be seen.
+const MOST_OFFSET: f64 = 0.012;
+/// The width of each swatch in the frame that holds them all, enough that no filter reaches a neighbour.
+const SWATCH_WIDTH: u32 = 8;
+
+/// What commonly follows a conversion. Under these a wrong range can still be told from a grade.
+#[derive(Clone, Copy)]
+enum Then {
+    Nothing,
+    Clamp,
+    /// A clamp and a transfer function: its name, its power, and the knee, slope and lift of its straight foot.
+    Curve(&'static str, f64, [f64; 3]),
+}
+
+const NO_FOOT: [f64; 3] = [0.0, 1.0, 0.0];
+const THENS: [Then; 6] = [
+    Then::Nothing,
+    Then::Clamp,
+    Then::Curve("decodes sRGB", 2.4, [0.003_130_8, 12.92, 0.055]),
+    Then::Curve("inverts BT.709's curve", 1.0 / 0.45, [0.018, 4.5, 0.099]),
+    Then::Curve("raises it to the power 2.2", 2.2, NO_FOOT),
+    Then::Curve("raises it to the power 2.4", 2.4, NO_FOOT),
+];
+
+impl Then {
+    /// A colour and an output on one scale, where the shader's rounding is an offset. The curve is undone, since
+    /// applying it would magnify that rounding.
+    fn aligned(self, colour: Rgb, output: Rgb) -> (Rgb, Rgb) {
+        let clamped = colour.map(|value| value.clamp(0.0, 1.0));
+        match self {
+            Self::Nothing => (colour, output),
+            Self::Clamp => (clamped, output),
+            Self::Curve(_, power, [knee, slope, lift]) => {
+                let undone = |it: f64| if it <= knee { it * slope } else { it.powf(1.0 / power) * (1.0 + lift) - lift };
+                (clamped, output.map(undone))
+            }
+        }
+    }
+
+    /// `gain` is on the scale of [`Self::aligned`].
+    fn words(self, gain: Option<f64>) -> Option<String> {
+        let (name, power) = if let Self::Curve(name, power, _) = self { (Some(name), power) } else { (None, 1.0) };
+        let gain = gain.map(|gain| format!("scales it by {}", number((gain.powf(power) * 100.0).round() / 100.0)));
+        name.map(str::to_owned).into_iter().chain(gain).reduce(|one, other| format!("{one} and {other}"))
+    }
+}
+
+/// The frame whose codes are nearest to `colour(x, y)` under the model and range of `state`.
+pub fn encoded(format: Format, size: Size, state: SamplerState, colour: impl Fn(u32, u32) -> Rgb) -> Picture {
+    let conversion = Conversion::new(state.model, state.range, format.bits());
+    Picture::from_luma_grid(format, size, |x, y| conversion.codes(colour(x, y)))
+}
+
+/// Two greys, and then two colours of one luma.
+pub fn luma_and_chroma_contrasts(model: ColourModel) -> [[Rgb; 2]; 2] {
+    let [red, green, blue] = weights(model);
+    let pushed = |by: f64| [0.5 + by, 0.5 - by * (red - blue) / green, 0.5 - by];
+    [[[0.25; 3], [0.75; 3]], [pushed(-0.3), pushed(0.3)]]
+}
+
+/// How a stream holds colour, and what each known mistake makes of the swatches in it.
+pub struct Encoding {
+    state: SamplerState,
+    conversion: Conversion,
+    /// The largest code.
+    top: f64,
+    right: Vec<Rgb>,
+    mistakes: Vec<(Diagnosis, Vec<Rgb>)>,
+}
+
+/// What one pixel's response says of a conversion by hand.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Reading {
+    /// With what it then does to the colour, and the faults that this would hide.
+    Right {
+        then: Option<String>,
+        unseen: Vec<Fault>,
+    },
+    Wrong(Diagnosis),
+    /// It is no known conversion and no plain grade of one.
+    Obscure,
+}
+
+impl Encoding {
+    /// `state` has the stream's model and range.
+    pub fn new(format: Format, state: SamplerState) -> Self {
+        let conversion = Conversion::new(state.model, state.range, format.bits());
+        let codes = swatches().into_iter().map(|colour| conversion.codes(colour)).collect_vec();
+        let size = Size::new(SWATCH_WIDTH * codes.len() as u32, 2);
+        let picture = Picture::from_luma_grid(format, size, |x, _| codes[(x / SWATCH_WIDTH) as usize]);
+        let colours = |sampling: Sampling| {
+            let expectation = Expectation::of_ycbcr(&[sampling], View::of_centres(size));
+            let centres = (SWATCH_WIDTH / 2..size.width).step_by(SWATCH_WIDTH as usize);
+            centres.map(|x| expectation.exact(x as usize, 0)).map(|[r, g, b, _]| [r, g, b]).collect_vec()
+        };
+        let right = Sampling::new(&picture, state, false);
+        let of_model = |model: FaultModel| (Diagnosis::of_model(&model), colours(model.sampling));
+        let modelled =
+            |models: Vec<_>| models.into_iter().filter(FaultModel::shows_in_flat_colours).map(of_model).collect_vec();
+        let mistakes = [modelled(likely_models(right)), slips(format, state, &codes), modelled(pair_models(right))];
+        let top = f64::from((1u32 << format.bits()) - 1);
+        Self { state, conversion, top, right: colours(right), mistakes: mistakes.concat() }
+    }
+
+    /// The matrix, column by column, that takes normalised (Y, Cb, Cr, 1) to the stream's (R, G, B, 1).
+    pub fn matrix(&self) -> [f64; 16] {
+        let at = |normalised: Rgb| self.conversion.exact(normalised.map(|it| it * self.top), Clamps::default());
+        let offset = at([0.0; 3]);
+        let columns = [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]].map(at);
+        std::array::from_fn(|index| match (index / 4, index % 4) {
+            (column, 3) => f64::from(column == 3),
+            (3, row) => offset[row],
+            (column, row) => columns[column][row] - offset[row],
+        })
+    }
+
+    /// The response of a pixel that gave `outputs`, as one to the stream's true colours.
+    pub fn response(&self, outputs: Vec<Rgba>) -> Response {
+        Response { inputs: self.right.clone(), outputs }
+    }
+
+    pub fn read(&self, response: &Response) -> Reading {
+        if let Some(reading) = self.exactly(response) {
+            return reading;
+        }
+        let right =
+            |effect: Effect, unseen: &[Fault]| Reading::Right { then: Some(effect.to_string()), unseen: unseen.into() };
+        match Effect::within(response, MOST_OFFSET) {
+            Effect::Unchanged => Reading::Right { then: None, unseen: Vec::new() },
+            // No grade moves black so far.
+            Effect::Scaled { offset, .. } if offset.iter().any(|it| !(-0.75..=1.25).contains(it)) => Reading::Obscure,
+            effect @ (Effect::Scaled { .. } | Effect::Curve | Effect::Saturation(_)) => {
+                right(effect, &[Fault::WrongRange])
+            }
+            effect => match self.under_any_curve(response).or_else(|| self.own_coefficients(response)) {
+                Some(diagnosis) => Reading::Wrong(diagnosis),
+                None => match (effect.fault(), &effect) {
+                    (Some(fault), _) => Reading::Wrong(Diagnosis::of(fault, &format!("it {effect}"))),
+                    (None, Effect::Matrix | Effect::Graded | Effect::Tinted) => {
+                        right(effect, &[Fault::WrongMatrix, Fault::WrongRange])
+                    }
+                    (None, _) => Reading::Obscure,
+                },
+            },
+        }
+    }
+
+    /// The right conversion or a known mistake, followed at most by a common curve and a gain.
+    fn exactly(&self, response: &Response) -> Option<Reading> {
+        let fitted = |colours: &[Rgb], then: Then| {
+            let pairs = colours.iter().zip(&response.outputs).filter(|(_, output)| !output[0].is_nan());
+            let pairs = pairs.map(|(&colour, &[r, g, b, _])| then.aligned(colour, [r, g, b]));
+            // Rounded constants lose more of values far out of range, as shifted codes give.
+            let size = pairs.clone().flat_map(|(colour, _)| colour).fold(1.0, |size: f64, it| size.max(it.abs() / 2.0));
+            let fit = Gain::of(pairs);
+            Gain { miss: fit.miss / size, largest_offset: fit.largest_offset / size, ..fit }
+        };
+        let is_unit = |fit: &Gain| (fit.gain - 1.0).abs() <= 2.0 * TOLERANCE;
+        let fits = |fit: &Gain| {
+            let scale = fit.gain.min(1.0);
+            fit.miss <= MOST_MISS * scale && fit.largest_offset <= MOST_OFFSET * scale
+        };
+        let right = THENS.map(|then| (then, fitted(&self.right, then)));
+        let closest =
+            right.iter().filter(|(_, fit)| fits(fit)).min_by(|one, other| one.1.miss.total_cmp(&other.1.miss));
+        if let Some((then, fit)) = closest.filter(|_| Effect::within(response, MOST_OFFSET).fault().is_none()) {
+            let then = then.words((!is_unit(fit)).then_some(fit.gain));
+            return Some(Reading::Right { then, unseen: Vec::new() });
+        }
+        // A blend with grey is much like a wrong range, so a mistake that needs a gain must fit clearly better.
+        let blend_miss = right.iter().map(|(_, fit)| fit.miss).fold(f64::INFINITY, f64::min);
+        let all = iproduct!(&self.mistakes, THENS).map(|((named, colours), then)| (named, fitted(colours, then)));
+        let fitting = all.filter(|(_, fit)| fits(fit) && (is_unit(fit) || 2.0 * fit.miss < blend_miss));
+        let rank = |(named, fit): &(&Diagnosis, Gain)| {
+            (named.second.is_some(), !is_unit(fit), (fit.miss + fit.largest_offset + (fit.gain - 1.0).abs()).to_bits())
+        };
+        fitting.min_by_key(rank).map(|(named, _)| Reading::Wrong(named.clone()))
+    }
+
+    /// A mistake that mixes the channels, followed by a curve of any shape.
+    fn under_any_curve(&self, response: &Response) -> Option<Diagnosis> {
+        let mixes = |named: &Diagnosis| {
+            named.second.is_none() && [Fault::ChromaSwapped, Fault::WrongMatrix].contains(&named.fault)
+        };
+        let explains = |colours: &Vec<Rgb>| {
+            let mistaken = Response { inputs: colours.clone(), ..response.clone() };
+            let is_judged =
+                mistaken.inputs.iter().filter(|it| it.iter().all(|value| (0.0..=1.0).contains(value))).count();
+            2 * is_judged > colours.len() && !mistaken.is_nearly_flat() && mistaken.is_channel_by_channel(MOST_OFFSET)
+        };
+        self.mistakes.iter().find(|(named, colours)| mixes(named) && explains(colours)).map(|(named, _)| named.clone())
+    }
+
+    /// A conversion whose coefficients are no standard's. A grade would let Cb into red or Cr into blue.
+    fn own_coefficients(&self, response: &Response) -> Option<Diagnosis> {
+        let Affine { matrix, .. } = Affine::of(response, MOST_OFFSET)?;
+        let true_matrix = self.conversion.matrix();
+        let own =
+            matrix.map(|row| [0, 1, 2].map(|input| (0..3).map(|at| row[at] * true_matrix[at][input]).sum::<f64>()));
+        let luma = own[1][0];
+        let has_the_shape =
+            is_near([own[0][0], own[2][0], luma + own[0][1].abs() + own[2][2].abs()], [luma; 3], MOST_OFFSET);
+        let coefficients =
+            |it: [Rgb; 3], by: f64| [it[0][2], it[1][1], it[1][2], it[2][1]].map(|it| number(it / by)).join(", ");
+        let particulars = format!(
+            "Cr to red, Cb and Cr to green and Cb to blue are weighted {}, where {} has {}",
+            coefficients(own, luma),
+            self.state.model.title(),
+            coefficients(true_matrix, 1.0)
+        );
+        (has_the_shape && luma > 0.1).then(|| Diagnosis::of(Fault::WrongMatrix, &particulars))
+    }
+}
+
+/// The mistakes that only arithmetic by hand can make, and so have no model of a sampler.
+fn slips(format: Format, state: SamplerState, codes: &[[u16; 3]]) -> Vec<(Diagnosis, Vec<Rgb>)> {
+    let other_range = if state.range == Range::Full { Range::Narrow } else { Range::Full };
+    let (neutral, unit) = (f64::from(1u32 << (format.bits() - 1)), f64::from(1u32 << (format.bits() - 8)));
+    let each = |slip: &dyn Fn([f64; 3]) -> Rgb| codes.iter().map(|codes| slip(codes.map(f64::from))).collect_vec();
+    let convert = |model, range, codes| Conversion::new(model, range, format.bits()).exact(codes, Clamps::default());
+    let mut slips = Vec::new();
+    for model in ColourModel::WITH_MATRIX {
+        let mixed = |luma, chroma| {
+            each(&|codes| {
+                let [luma, replaced] =
+                    [luma, chroma].map(|range| convert(model, range, [codes[0], neutral, neutral])[1]);
+                convert(model, chroma, codes).map(|value| value - replaced + luma)
+            })
+        };
+        let was_used =
+            |channels| format!("{other_range} range was used for {channels} where {} was asked", state.range);
+        let mut ranges = vec![
+            (was_used("luma"), mixed(other_range, state.range)),
+            (was_used("chroma"), mixed(state.range, other_range)),
+        ];
+        if state.range == Range::Narrow {
+            let lifted = each(&|[y, cb, cr]| convert(model, state.range, [y + 16.0 * unit, cb, cr]));
+            let dimmed = each(&|[y, cb, cr]| {
+                convert(model, state.range, [16.0 * unit + (y - 16.0 * unit) * 219.0 / 255.0, cb, cr])
+            });
+            ranges.push(("black's code was not subtracted from luma".to_owned(), lifted));
+            ranges.push(("luma was not stretched to full range".to_owned(), dimmed));
+        }
+        slips.extend(ranges.into_iter().map(|(particulars, colours)| {
+            let range = Diagnosis::of(Fault::WrongRange, &particulars);
+            let matrix = format!("{} was used where {} was asked", model.title(), state.model.title());
+            (if model == state.model { range } else { Diagnosis::of(Fault::WrongMatrix, &matrix).and(range) }, colours)
+        }));
+    }
+    let uncentred = each(&|[y, cb, cr]| convert(state.model, state.range, [y, cb + neutral, cr + neutral]));
+    slips.push((Diagnosis::of(Fault::WrongRange, "the neutral code was not subtracted from chroma"), uncentred));
+    // Floats neither wrap nor truncate as codes do.
+    for (bits, (sign, direction)) in iproduct!([2, 4, 6, 8], [(1, "up"), (-1, "down")]) {
+        let scaled = each(&|codes| convert(state.model, state.range, codes.map(|code| code * 2f64.powi(sign * bits))));
+        slips.push((
+            Diagnosis::of(Fault::BitShift, &format!("the codes were shifted {direction} by {bits} bits")),
+            scaled,
+        ));
+    }
+    slips
+}

@@ -1,0 +1,230 @@
+//! Names what one pixel's response does to colour.
+
+use std::fmt;
+
+use itertools::{Itertools, iproduct};
+
+use chromacheck_core::model::ColourModel;
+
+use super::fit::Affine;
+use super::response::{Response, Rgb};
+use crate::reference::{Fault, luma_weights};
+
+/// What half floats, dither and rounded constants may add to an output.
+pub(super) const TOLERANCE: f64 = 0.006;
+/// A share of the greatest influence. Blue's part in luma, the least that is ever meant, is about three times this.
+const LEAST_INFLUENCE: f64 = 0.03;
+
+const CHANNELS: [&str; 3] = ["red", "green", "blue"];
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Effect {
+    Unchanged,
+    Scaled {
+        gain: Rgb,
+        offset: Rgb,
+    },
+    /// Each channel goes through a curve of its own.
+    Curve,
+    Saturation(f64),
+    /// Each output still follows its own input most, as under a gamut matrix.
+    Matrix,
+    /// The same, but not linear, as under tone mapping.
+    Graded,
+    /// One brightness in one hue, such as sepia.
+    Tinted,
+    /// None of the others.
+    Recoloured,
+    /// Nearly the same output for every colour, with the gain that does it, if one does.
+    Flat(Option<f64>),
+    Grey,
+    /// Which inputs reach the output, and which outputs they reach.
+    Partial {
+        read: [bool; 3],
+        shown: [bool; 3],
+    },
+    /// The input that each output follows.
+    Permuted([usize; 3]),
+    /// A conversion from YCbCr to RGB, with the input that it takes for luma.
+    Conversion {
+        luma: usize,
+    },
+}
+
+impl Effect {
+    pub fn of(response: &Response) -> Self {
+        Self::within(response, TOLERANCE)
+    }
+
+    /// `tolerance` is the error that an output may have.
+    pub(super) fn within(response: &Response, tolerance: f64) -> Self {
+        let affine = Affine::of(response, tolerance);
+        let matrices = affine.map(|it| it.matrix).into_iter().chain([response.slopes()]);
+        if let Some(luma) = matrices.into_iter().find_map(luma_of_conversion) {
+            return Self::Conversion { luma };
+        }
+        let scaled = affine.filter(|it| is_diagonal(it.matrix, tolerance)).map(|it| (diagonal(it.matrix), it.offset));
+        if response.is_nearly_flat() {
+            return Self::Flat(scaled.map(|(gain, _)| gain[1]).filter(|gain| gain.abs() > 1e-6));
+        }
+        Self::of_channels(response, tolerance).unwrap_or_else(|| match (scaled, affine) {
+            (Some((gain, offset)), _) if is_near(gain, [1.0; 3], tolerance) && is_near(offset, [0.0; 3], tolerance) => {
+                Self::Unchanged
+            }
+            (Some((gain, offset)), _) => Self::Scaled { gain, offset },
+            _ if response.is_channel_by_channel(tolerance) => Self::Curve,
+            (_, affine) => Self::of_mixing(response, affine, tolerance),
+        })
+    }
+
+    /// Channels that are lost, made equal or exchanged.
+    fn of_channels(response: &Response, tolerance: f64) -> Option<Self> {
+        let influence = response.influence();
+        let least = LEAST_INFLUENCE * influence.as_flattened().iter().copied().fold(0.0, f64::max);
+        let read = [0, 1, 2].map(|input| influence.iter().any(|row| row[input] > least));
+        let shown = influence.map(|row| row.iter().any(|&influence| influence > least));
+        if read.contains(&false) || shown.contains(&false) {
+            return Some(Self::Partial { read, shown });
+        }
+        if response.drawn().all(|(_, output)| is_near(output, [output[1]; 3], tolerance)) {
+            return Some(Self::Grey);
+        }
+        followed(influence, 2.0).filter(|order| *order != [0, 1, 2]).map(Self::Permuted)
+    }
+
+    fn of_mixing(response: &Response, affine: Option<Affine>, tolerance: f64) -> Self {
+        if let Some(saturation) = affine.and_then(|it| saturation(it.matrix, tolerance)) {
+            return Self::Saturation(saturation);
+        }
+        let influence = response.influence();
+        let shares = influence.map(|row| row.map(|influence| influence / row.iter().sum::<f64>()));
+        match (followed(influence, 1.0), affine) {
+            (Some([0, 1, 2]), Some(_)) => Self::Matrix,
+            (Some([0, 1, 2]), None) => Self::Graded,
+            _ if shares.iter().all(|row| is_near(*row, shares[1], 0.05)) => Self::Tinted,
+            _ => Self::Recoloured,
+        }
+    }
+
+    /// The name of what is wrong with it, or may be.
+    pub fn fault(&self) -> Option<Fault> {
+        match self {
+            Self::Flat(_) => Some(Fault::NearlyFlat),
+            Self::Grey => Some(Fault::Grey),
+            Self::Partial { read, shown } if count(*read).min(count(*shown)) <= 1 => Some(Fault::OneChannel),
+            Self::Partial { .. } => Some(Fault::LostChannel),
+            Self::Permuted(_) => Some(Fault::ChannelOrder),
+            Self::Conversion { .. } => Some(Fault::ConvertedTwice),
+            _ => None,
+        }
+    }
+}
+
+fn count(channels: [bool; 3]) -> usize {
+    channels.into_iter().filter(|&it| it).count()
+}
+
+pub(super) fn is_near(one: Rgb, other: Rgb, tolerance: f64) -> bool {
+    (0..3).all(|channel| (one[channel] - other[channel]).abs() <= tolerance)
+}
+
+fn diagonal(matrix: [Rgb; 3]) -> Rgb {
+    [0, 1, 2].map(|at| matrix[at][at])
+}
+
+fn is_diagonal(matrix: [Rgb; 3], tolerance: f64) -> bool {
+    iproduct!(0..3, 0..3).all(|(row, column)| row == column || matrix[row][column].abs() <= tolerance)
+}
+
+/// The input that moves each output `lead` times more than any other does, if each output has a different one.
+fn followed(influence: [Rgb; 3], lead: f64) -> Option<[usize; 3]> {
+    let leader = |row: Rgb| (0..3).find(|&at| (0..3).all(|other| other == at || row[at] > lead * row[other]));
+    let [r, g, b] = influence.map(leader);
+    Some([r?, g?, b?]).filter(|order| order.iter().all_unique())
+}
+
+/// The factor, if the matrix only moves each colour towards its luma or away, and perhaps scales it.
+fn saturation(matrix: [Rgb; 3], tolerance: f64) -> Option<f64> {
+    let (gain, kept) = (matrix[1].iter().sum::<f64>(), matrix[0][0] - matrix[1][0]);
+    let luma = |row: usize| [0, 1, 2].map(|at| matrix[row][at] - if at == row { kept } else { 0.0 });
+    (0..3).all(|row| is_near(luma(row), luma(0), tolerance)).then_some(kept / gain)
+}
+
+/// The input that the matrix takes for luma, if it has the shape of a conversion from YCbCr in any order of channels.
+/// No grade has that shape: one input moves every output alike, and the others push red and blue against green.
+fn luma_of_conversion(matrix: [Rgb; 3]) -> Option<usize> {
+    // From analogue YUV at the low ends to BT.2020 at the high.
+    const FROM_CB: [(f64, f64); 3] = [(-0.1, 0.1), (-0.48, -0.1), (1.4, 2.4)];
+    const FROM_CR: [(f64, f64); 3] = [(0.9, 2.0), (-0.9, -0.3), (-0.1, 0.1)];
+    let orders = || (0..3).permutations(3);
+    let converts = |(inputs, outputs): &(Vec<usize>, Vec<usize>)| {
+        outputs.iter().enumerate().all(|(channel, &row)| {
+            let [luma, cb, cr] = [0, 1, 2].map(|at| matrix[row][inputs[at]]);
+            let is_within = |(low, high): (f64, f64), slope: f64| (low..=high).contains(&(slope / luma));
+            luma > 1e-5 && is_within(FROM_CB[channel], cb) && is_within(FROM_CR[channel], cr)
+        })
+    };
+    iproduct!(orders(), orders()).find(converts).map(|(inputs, _)| inputs[0])
+}
+
+/// Luma's weights for red, green and blue. An identity model has luma in green.
+pub(super) fn weights(model: ColourModel) -> Rgb {
+    luma_weights(model).map_or([0.0, 1.0, 0.0], |(red, blue)| [red, 1.0 - red - blue, blue])
+}
+
+/// Three significant digits at most, since the measurement has no more.
+pub fn number(value: f64) -> String {
+    let scale = 10f64.powi(2 - value.abs().max(1e-9).log10().floor() as i32);
+    ((value * scale).round() / scale + 0.0).to_string()
+}
+
+fn numbers(values: Rgb) -> String {
+    let values = values.map(|value| if value.abs() < 1e-3 { 0.0 } else { value });
+    if is_near(values, [values[1]; 3], TOLERANCE) {
+        number(values[1])
+    } else {
+        format!("({})", values.map(number).join(", "))
+    }
+}
+
+fn names(channels: [bool; 3], wanted: bool) -> String {
+    (0..3).filter(|&channel| channels[channel] == wanted).map(|channel| CHANNELS[channel]).join(" and ")
+}
+
+/// What follows "the shader".
+impl fmt::Display for Effect {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Unchanged => write!(f, "passes the colour through"),
+            Self::Scaled { gain, offset } => {
+                let scales = (!is_near(gain, [1.0; 3], TOLERANCE)).then(|| format!("scales it by {}", numbers(gain)));
+                let adds = (!is_near(offset, [0.0; 3], TOLERANCE)).then(|| format!("adds {}", numbers(offset)));
+                write!(f, "{}", scales.into_iter().chain(adds).format(" and "))
+            }
+            Self::Curve => write!(f, "applies a curve"),
+            Self::Saturation(factor) => write!(f, "scales its saturation by {}", number(factor)),
+            Self::Matrix => write!(f, "mixes the channels with a matrix"),
+            Self::Graded => write!(f, "grades it, with curves and some mixing of channels"),
+            Self::Tinted => write!(f, "shows its brightness in one tint"),
+            Self::Recoloured => write!(f, "changes its hues"),
+            Self::Flat(Some(gain)) => write!(f, "scales it by {}, so that every colour looks alike", number(gain)),
+            Self::Flat(None) => write!(f, "gives nearly the same output for every flat colour"),
+            Self::Grey => write!(f, "turns it grey"),
+            Self::Partial { read, shown } => match (count(read), count(shown)) {
+                (1, 1) if read == shown => write!(f, "shows the {} channel alone", names(read, true)),
+                (1, 1) => write!(f, "shows the {} channel alone, in {}", names(read, true), names(shown, true)),
+                (1, _) => write!(f, "reads the {} channel alone", names(read, true)),
+                (_, 1) => write!(f, "shows the picture in {} alone", names(shown, true)),
+                (2, _) => write!(f, "drops the {} channel", names(read, false)),
+                _ => write!(f, "shows nothing of the picture in {}", names(shown, false)),
+            },
+            Self::Permuted(order) => match [0, 1, 2].map(|at| order[at] == at) {
+                [false, false, false] => {
+                    write!(f, "reorders the channels as .{}", order.map(|at| &CHANNELS[at][..1]).concat())
+                }
+                kept => write!(f, "exchanges {}", names(kept, false)),
+            },
+            Self::Conversion { luma } => write!(f, "converts it from YCbCr to RGB, taking {} for luma", CHANNELS[luma]),
+        }
+    }
+}

@@ -1,0 +1,74 @@
+//! Least-squares fits to outputs that the shader may have clamped.
+
+use super::response::{Response, Rgb};
+
+/// Pulls a coefficient that the data leave open towards its default.
+const RIDGE: f64 = 1e-9;
+
+/// The coefficients that best give each row's value from its terms, and the largest miss.
+/// A value of exactly 0 or 1 may have been clamped, so it has no say, and anything beyond it fits.
+pub(super) fn fit<const N: usize>(default: [f64; N], rows: &[([f64; N], f64)]) -> ([f64; N], f64) {
+    let mut system: [([f64; N], f64); N] =
+        std::array::from_fn(|i| (std::array::from_fn(|j| if i == j { RIDGE } else { 0.0 }), RIDGE * default[i]));
+    for (terms, value) in rows.iter().filter(|(_, value)| *value != 0.0 && *value != 1.0) {
+        for (term, (products, sum)) in terms.iter().zip(&mut system) {
+            products.iter_mut().zip(terms).for_each(|(product, other)| *product += term * other);
+            *sum += term * value;
+        }
+    }
+    // The normal equations are positive definite, so elimination needs no pivoting.
+    for pivot in 0..N {
+        let (products, sum) = system[pivot];
+        for (_, (other, other_sum)) in system.iter_mut().enumerate().filter(|(row, _)| *row != pivot) {
+            let factor = other[pivot] / products[pivot];
+            other.iter_mut().zip(products).for_each(|(other, product)| *other -= factor * product);
+            *other_sum -= factor * sum;
+        }
+    }
+    let solution: [f64; N] = std::array::from_fn(|i| system[i].1 / system[i].0[i]);
+    let miss = |(terms, value): &([f64; N], f64)| {
+        let fitted: f64 = terms.iter().zip(solution).map(|(term, coefficient)| term * coefficient).sum();
+        (fitted - value).abs().min((fitted.clamp(0.0, 1.0) - value).abs())
+    };
+    (solution, rows.iter().map(miss).fold(0.0, f64::max))
+}
+
+/// `matrix` times the input, plus `offset`.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Affine {
+    pub matrix: [Rgb; 3],
+    pub offset: Rgb,
+}
+
+impl Affine {
+    /// `None` unless it gives every output within `tolerance`.
+    pub fn of(response: &Response, tolerance: f64) -> Option<Self> {
+        let fits = [0, 1, 2].map(|channel| {
+            let rows: Vec<_> = response.drawn().map(|([r, g, b], output)| ([r, g, b, 1.0], output[channel])).collect();
+            fit([0.0; 4], &rows)
+        });
+        let matrix = fits.map(|([r, g, b, _], _)| [r, g, b]);
+        fits.iter().all(|(_, miss)| *miss <= tolerance).then_some(Self { matrix, offset: fits.map(|(row, _)| row[3]) })
+    }
+}
+
+/// One gain for all channels, and an offset for each.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Gain {
+    pub gain: f64,
+    pub largest_offset: f64,
+    pub miss: f64,
+}
+
+impl Gain {
+    /// Fits the second of each pair to the first.
+    pub fn of(pairs: impl Iterator<Item = (Rgb, Rgb)>) -> Self {
+        let row = |input: Rgb, output: Rgb, channel: usize| {
+            let [r, g, b] = [0, 1, 2].map(|at| f64::from(at == channel));
+            ([input[channel], r, g, b], output[channel])
+        };
+        let rows: Vec<_> = pairs.flat_map(|(input, output)| [0, 1, 2].map(|at| row(input, output, at))).collect();
+        let ([gain, offsets @ ..], miss) = fit([1.0, 0.0, 0.0, 0.0], &rows);
+        Self { gain, largest_offset: offsets.into_iter().map(f64::abs).fold(0.0, f64::max), miss }
+    }
+}

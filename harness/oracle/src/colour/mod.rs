@@ -1,0 +1,15 @@
+//! What a shader does to colour, worked out from what it draws of known flat colours.
+
+mod by_hand;
+mod effect;
+mod fit;
+mod response;
+mod summary;
+
+#[cfg(test)]
+mod tests;
+
+pub use by_hand::{Encoding, Reading, encoded, luma_and_chroma_contrasts};
+pub use effect::{Effect, number};
+pub use response::{Response, Rgb, swatches};
+pub use summary::Summary;

@@ -1,0 +1,104 @@
+//! The known colours that a shader is fed, and what one pixel makes of them.
+
+use std::ops::Range;
+
+use itertools::{Itertools, iproduct};
+
+use crate::reference::{Rgba, Swizzle};
+
+pub type Rgb = [f64; 3];
+
+/// Each channel takes these values in the cube of colours. They are among the greys, so a curve is known at each.
+const LEVELS: [f64; 3] = [0.125, 0.5, 0.875];
+/// The distance from one grey to the next.
+const STEP: f64 = 1.0 / 16.0;
+
+/// Outputs that span less than this, of the display's range, show next to nothing.
+const LEAST_CONTRAST: f64 = 0.1;
+
+const MID_GREY: usize = 13;
+const GREYS: Range<usize> = 27..44;
+/// Mid-grey with one channel a step up.
+const STEPS: Range<usize> = 44..47;
+
+/// A cube of colours, the greys from black to white, and a small step from mid-grey along each channel.
+/// Half floats hold them exactly.
+pub fn swatches() -> Vec<Rgb> {
+    let cube = iproduct!(LEVELS, LEVELS, LEVELS).map(Rgb::from);
+    let greys = (0..GREYS.len()).map(|step| [step as f64 * STEP; 3]);
+    let steps = (0..3).map(|raised| [0, 1, 2].map(|channel| if channel == raised { 0.5 + STEP } else { 0.5 }));
+    cube.chain(greys).chain(steps).collect()
+}
+
+/// One pixel's output for each of the [`swatches`].
+#[derive(Clone, Debug)]
+pub struct Response {
+    /// The swatches, or the colours that they become once stored as codes.
+    pub inputs: Vec<Rgb>,
+    /// NaN where the pixel was not written.
+    pub outputs: Vec<Rgba>,
+}
+
+impl Response {
+    /// Each input with its output, for the swatches that were drawn.
+    pub(super) fn drawn(&self) -> impl Iterator<Item = (Rgb, Rgb)> + Clone {
+        let pairs = self.inputs.iter().zip(&self.outputs).map(|(&input, &[r, g, b, _])| (input, [r, g, b]));
+        pairs.filter(|(_, output)| !output[0].is_nan())
+    }
+
+    /// Whether the outputs all look alike once a display has clamped them.
+    pub fn is_nearly_flat(&self) -> bool {
+        let span = |channel: usize| {
+            let shown = self.drawn().map(|(_, output)| output[channel].clamp(0.0, 1.0));
+            shown.minmax().into_option().map_or(0.0, |(low, high)| high - low)
+        };
+        (0..3).all(|channel| span(channel) < LEAST_CONTRAST)
+    }
+
+    /// How much each input (the column) moves each output (the row), on average over the cube.
+    pub(super) fn influence(&self) -> [Rgb; 3] {
+        let along = |output: usize, stride: usize| {
+            let starts = (0..GREYS.start).filter(|at| at / stride % 3 < 2);
+            let moves = starts.map(|at| (self.outputs[at + stride][output] - self.outputs[at][output]).abs());
+            moves.filter(|moved| !moved.is_nan()).sum::<f64>() / 9.0
+        };
+        [0, 1, 2].map(|output| [9, 3, 1].map(|stride| along(output, stride)))
+    }
+
+    /// The slope of each output (the row) along each input (the column), at mid-grey.
+    pub(super) fn slopes(&self) -> [Rgb; 3] {
+        let slope = |output: usize, step: usize| (self.outputs[step][output] - self.outputs[MID_GREY][output]) / STEP;
+        [0, 1, 2].map(|output| [0, 1, 2].map(|input| slope(output, STEPS.start + input)))
+    }
+
+    /// Whether each output is a function of its own input alone, which the greys then show.
+    pub(super) fn is_channel_by_channel(&self, tolerance: f64) -> bool {
+        let greys = || self.inputs[GREYS].iter().zip(&self.outputs[GREYS]);
+        let follows = |input: Rgb, output: Rgb, channel: usize| {
+            let curve = |at: f64| {
+                let points = greys().map(|(grey, output)| (grey[channel], output[channel]));
+                let ((x0, y0), (x1, y1)) =
+                    points.tuple_windows().find(|((x0, _), (x1, _))| (*x0..=*x1).contains(&at))?;
+                Some(y0 + (y1 - y0) * (at - x0) / (x1 - x0))
+            };
+            // Near black a curve may be too steep to interpolate, and beyond the greys it is unknown.
+            let near = [-tolerance, 0.0, tolerance].map(|shift| curve(input[channel] + shift));
+            let [Some(a), Some(b), Some(c)] = near else { return true };
+            let (low, high) = (a.min(b).min(c), a.max(b).max(c));
+            input[channel] < 1.5 * STEP || (low - tolerance..=high + tolerance).contains(&output[channel])
+        };
+        self.drawn().all(|(input, output)| (0..3).all(|channel| follows(input, output, channel)))
+    }
+
+    /// The swizzle that gives exactly these outputs, if one does.
+    pub fn swizzle(&self) -> Option<Swizzle> {
+        let letter = |output: usize| {
+            let gives = |source: usize| {
+                let mut all = self.inputs.iter().zip(&self.outputs);
+                all.all(|(&[r, g, b], outputs)| ([r, g, b, 0.0, 1.0][source] - outputs[output]).abs() < 1e-3)
+            };
+            (0..5).find(|&source| gives(source)).map(|source| ['r', 'g', 'b', '0', '1'][source])
+        };
+        (0..4).map(letter).collect::<Option<String>>()?.parse().ok()
+    }
+}

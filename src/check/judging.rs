@@ -1,0 +1,89 @@
+//! Chooses how the user's shader is judged, where the options leave that open.
+
+use anyhow::{Result, bail};
+use itertools::{Itertools, iproduct};
+
+use chromacheck_core::frame::raw::Crop;
+use chromacheck_core::frame::{Format, Pattern};
+use chromacheck_core::model::words::Word;
+use chromacheck_core::model::{ColourModel, SamplerState, Siting, VariableRef};
+use chromacheck_engine::case::{Case, Content, Frame, Image, Output, Scenario};
+use chromacheck_engine::executor::SerialExecutor;
+use chromacheck_oracle::reference::{Fault, Swizzle};
+use chromacheck_spirv::Variable;
+use chromacheck_spirv::planner::{BindingSpec, ImageRef};
+
+use super::options::CheckOptions;
+use super::rule_check::RuleCheck;
+
+/// The arithmetic if the shader just returns the sample, and else whatever it is measured to do. `plain` has the chart.
+pub fn output(plain: &Case, options: &CheckOptions, serial: &mut SerialExecutor) -> Output {
+    let may_return_it = plain.shown.len() == 1 && options.planes.is_empty() && options.stream.is_none();
+    // One matching build is enough: a build that miscompiles the shader would pass if compared with its own twin.
+    let mut returns_it = || plain.tests().any(|test| serial.returns_the_sample(test) == Some(true));
+    options
+        .output
+        .unwrap_or_else(|| if may_return_it && returns_it() { Output::Swizzle(Swizzle::RGBA) } else { Output::Auto })
+}
+
+/// The visible part of a frame from a file that ends in padding.
+pub fn visible(image: &Image) -> Option<Crop> {
+    let Content::File { picture, .. } = &image.frame.content else { return None };
+    picture.size_without_padding().map(|size| Crop { size, origin: [0, 0] })
+}
+
+fn with_images(case: &Case, images: Vec<Image>) -> Case {
+    Case { scenarios: [Scenario::new(images, None, None, case.scenarios[0].target)].into(), ..case.clone() }
+}
+
+/// The case with the siting that its shader assumes of plane views, if that is not the default.
+pub fn with_own_siting(case: &Case, serial: &mut SerialExecutor) -> Option<Case> {
+    let mut is_misplaced = |case: &Case| {
+        let test = case.tests().next();
+        test.and_then(|test| serial.result(test).ok()).is_some_and(|result| result.has_fault(Fault::WrongSiting))
+    };
+    let sited = |(x, y): (Siting, Siting)| {
+        let image =
+            |image: &Image| Image { sampler: SamplerState { siting: [x, y], ..image.sampler }, ..image.clone() };
+        with_images(case, case.scenarios[0].images.iter().map(image).collect())
+    };
+    let both = [Siting::Midpoint, Siting::Cosited];
+    is_misplaced(case).then(|| iproduct!(both, both).map(sited).find(|case| !is_misplaced(case)))?
+}
+
+/// Refuses a video that the shader treats as one plane among two or three. Given a conversion, it would be converted
+/// twice, and a cure would make that worse.
+pub fn refuse_planes(plain: &Case, rule_check: &RuleCheck, serial: &mut SerialExecutor) -> Result<()> {
+    let textures = rule_check.reflection.textures().filter(|it| it.used && it.arrays.is_empty());
+    let textures = textures.sorted_by_key(|it| it.slot).collect_vec();
+    let is_video = |texture: &&Variable| rule_check.images.iter().any(|video| video.image.slot == texture.slot);
+    let Frame { format, size, .. } = plain.scenarios[0].images[0].frame;
+    for planes in [2, 3].into_iter().flat_map(|count| textures.windows(count)).filter(|it| it.iter().any(is_video)) {
+        let format =
+            [format].iter().chain(Format::ALL).copied().find(|it| it.plane_count() == planes.len()).unwrap_or(format);
+        let content = Content::Pattern { pattern: Pattern::Chart, seed: 0 };
+        let frame = Frame { format, size, content, ..plain.scenarios[0].images[0].frame.clone() };
+        let images = vec![ImageRef::Planes(planes.iter().map(|it| VariableRef::Slot(it.slot)).collect())];
+        let trial = Case {
+            binding_spec: BindingSpec { images, ..plain.binding_spec.clone() },
+            shown: vec![true],
+            ..with_images(
+                plain,
+                vec![Image {
+                    frame,
+                    sampler: SamplerState { model: ColourModel::RgbIdentity, ..SamplerState::default() },
+                }],
+            )
+        };
+        if size.width % 2 + size.height % 2 == 0 && trial.tests().take(1).any(|test| serial.takes_raw_codes(test)) {
+            let names = planes.iter().map(|it| it.name.clone().unwrap_or(it.slot.to_string())).collect_vec();
+            bail!(
+                "{} look like the planes of one frame, which the shader converts by hand. A sampler with a YCbCr \
+                 conversion would convert them twice, so give --planes {} in place of --ycbcr",
+                names.join(", "),
+                names.join(",")
+            );
+        }
+    }
+    Ok(())
+}
