@@ -274,6 +274,19 @@ impl<'a> BoundProgram<'a> {
     }
 }
 
+/// How the control for `access` ends in a [`control::scenario`]. Fails only when the driver cannot be started.
+pub fn run_control(
+    access: Access,
+    scenario: &Scenario,
+    renderer: &mut RenderWorker,
+    isolation: Isolation,
+) -> Result<Ending> {
+    let planes = control::of_planes(access, scenario);
+    let (program, scenario) = planes.as_ref().map_or((&*control::PROGRAM, scenario), |(program, it)| (program, it));
+    let bound = BoundProgram::new(program, &renderer.driver.device).expect("the control can be planned");
+    bound.ending(scenario, renderer, isolation)
+}
+
 pub struct Twin {
     pub request: RenderRequest,
     shown: Vec<Pixels>,

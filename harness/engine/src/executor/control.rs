@@ -2,17 +2,12 @@
 
 use std::sync::LazyLock;
 
-use anyhow::Result;
-
 use chromacheck_core::model::{Blob, ColourModel, SamplerState, Siting, Stage};
 use chromacheck_oracle::reference::Swizzle;
 use chromacheck_spirv::planner::{BindingSpec, ImageRef, Target, Value};
 
-use super::bound_program::BoundProgram;
 use super::program::{Access, Loaded, Program};
-use super::render_worker::{Isolation, RenderWorker};
 use crate::case::{Frame, Image, Output, Scenario};
-use crate::verdict::Ending;
 
 pub static PROGRAM: LazyLock<Program> = LazyLock::new(|| {
     program(include_bytes!("control.spv"), BindingSpec { images: vec![ImageRef::Only], ..BindingSpec::default() })
@@ -46,21 +41,13 @@ fn unconverted(image: &Image) -> Image {
     Image { sampler, frame: image.frame.clone() }
 }
 
-/// How the control for `access` ends in `scenario`, which [`scenario`] made. Fails only when the driver cannot be started.
-pub fn run(
-    access: Access,
-    mut scenario: Scenario,
-    renderer: &mut RenderWorker,
-    isolation: Isolation,
-) -> Result<Ending> {
-    let planes = if let Access::Planes(planes) = access { Some(planes_program(planes)) } else { None };
-    if planes.is_some() {
-        let images = scenario.earlier.iter_mut().chain([&mut scenario.images]).flatten();
-        images.for_each(|image| *image = unconverted(image));
-    }
-    let bound = BoundProgram::new(planes.as_ref().unwrap_or(&PROGRAM), &renderer.driver.device)
-        .expect("the control can be planned");
-    bound.ending(&scenario, renderer, isolation)
+/// The control for plane views, if `access` is through those, and `scenario` in the state that it must draw.
+pub fn of_planes(access: Access, scenario: &Scenario) -> Option<(Program, Scenario)> {
+    let Access::Planes(planes) = access else { return None };
+    let mut scenario = scenario.clone();
+    let images = scenario.earlier.iter_mut().chain([&mut scenario.images]).flatten();
+    images.for_each(|image| *image = unconverted(image));
+    Some((planes_program(planes), scenario))
 }
 
 /// The control's scenario: a single image, optionally drawn after `earlier`.

@@ -7,7 +7,7 @@ use chromacheck_compilers::{included, may_change_meaning};
 use chromacheck_core::model::Language;
 use chromacheck_oracle::Diagnosis;
 
-use super::bound_program::{BoundProgram, Pass};
+use super::bound_program::{BoundProgram, Pass, run_control};
 use super::driver::{Driver, Finder};
 use super::modules::other_variants;
 use super::program::Program;
@@ -103,7 +103,7 @@ impl Controls for ControlRunner<'_, '_> {
         let results = program.shown.iter().positions(|&shown| shown).map(|index| {
             let scenario =
                 control::scenario(&pass.images[index], earlier.map(|images| &images[index]), self.test.scenario.target);
-            seen(control::run(program.access[index], scenario, self.renderer, self.executor.isolation))
+            seen(run_control(program.access[index], &scenario, self.renderer, self.executor.isolation))
         });
         results.find_or_last(|result| !matches!(result, ControlResult::Right(_))).unwrap_or(ControlResult::Nothing)
     }

@@ -8,7 +8,7 @@ use chromacheck_oracle::Diagnosis;
 use chromacheck_oracle::reference::{Expectation, Fault, likely_models};
 
 use super::finding::Finding;
-use crate::executor::bound_program::{BoundProgram, Pass};
+use crate::executor::bound_program::{BoundProgram, Pass, run_control};
 use crate::executor::control;
 use crate::executor::render_worker::{Isolation, RenderWorker};
 use crate::verdict::Ending;
@@ -21,7 +21,7 @@ pub fn reading(bound: BoundProgram, pass: &Pass, renderer: &mut RenderWorker) ->
     let mut largest = 0.0;
     for (image, &access) in pass.images.iter().zip(&bound.program.access) {
         let scenario = control::scenario(image, None, pass.scenario.target);
-        match control::run(access, scenario, renderer, Isolation::Shared)? {
+        match run_control(access, &scenario, renderer, Isolation::Shared)? {
             Ending::Right(error) => largest = error.max(largest),
             Ending::Wrong { max_error, diagnosis, description } => {
                 let description = format!("plain GLSL does not read the frame right: {description}");

@@ -12,7 +12,7 @@ use chromacheck_oracle::{
 
 use super::Twins;
 use crate::case::{Content, Frame, Image};
-use crate::executor::bound_program::Stop;
+use crate::executor::bound_program::{Stop, run_control};
 use crate::executor::control;
 use crate::executor::program::Access;
 use crate::executor::render_worker::Isolation;
@@ -85,7 +85,7 @@ impl Twins<'_, '_> {
         for (declared, given) in self.pass.images.iter().zip(given) {
             let mut control = on_the_chart(declared);
             control.injected = Some(on_the_chart(given).images);
-            let ending = control::run(Access::Conversion, control, self.renderer, Isolation::Shared)?;
+            let ending = run_control(Access::Conversion, &control, self.renderer, Isolation::Shared)?;
             let is_suspected = |shown: &&Diagnosis| {
                 suspected.also.iter().chain([&suspected.fault]).any(|&it| shown.faults().include(it))
             };
