@@ -9,6 +9,7 @@ use chromacheck_core::model::{Language, Stage};
 use chromacheck_process::Channel;
 use chromacheck_spirv::Finding;
 
+use crate::dependencies::Dependencies;
 use crate::flags::{Arguments, Shift};
 use crate::job::{Build, Source};
 use crate::preset::Preset;
@@ -144,6 +145,11 @@ pub trait Compiler: Sync {
     /// The flags that make it also write a depfile. `None` if it cannot, or if `flags` ask for one already.
     fn depfile_flags(&self, _program: &Program, _flags: &[String]) -> Option<&'static [&'static str]> {
         None
+    }
+
+    /// Those of the `guessed` files that its depfile may leave out. `None` if it may leave out others too.
+    fn beyond_depfile(&self, _guessed: &Dependencies) -> Option<Vec<PathBuf>> {
+        Some(Vec::new())
     }
 
     /// Whether it refuses an included file for its encoding, and so is given a copy in plain UTF-8, as of the source.

@@ -17,7 +17,7 @@ use crate::store;
 use crate::toolchain::{self, Tool, Toolchain};
 
 /// Raise it when the same job would get other arguments or another outcome.
-const CACHE_FORMAT: u32 = 4;
+const CACHE_FORMAT: u32 = 5;
 
 pub struct Compilers {
     toolchain: Toolchain,

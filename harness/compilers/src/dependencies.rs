@@ -1,7 +1,7 @@
 //! The files that a source may include, guessed from its text, for packs, reproducers and messages.
 //!
 //! The search takes every file that any compiler could mean by a name, in every branch of the preprocessor. It misses
-//! a name that comes from a macro, so the cache does not rest on it.
+//! a name that comes from a macro, so the cache never rests on it alone.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
@@ -22,6 +22,8 @@ pub struct Dependencies {
     pub files: BTreeMap<PathBuf, Blob>,
     /// False only when no compiler could read a file on disk for this source.
     pub may_reach_disk: bool,
+    /// False when a macro hides a name, or there are too many files.
+    pub is_complete: bool,
 }
 
 impl Dependencies {
@@ -37,7 +39,8 @@ impl Dependencies {
             || !named_files.is_empty()
             || flags.iter().any(|flag| flag.starts_with('@'));
         mentions.names.extend(named_files.iter().map(|file| file.display().to_string()));
-        Self { files: search(mentions.names, &search_path), may_reach_disk }
+        let (files, is_complete) = search(mentions.names, &search_path);
+        Self { files, may_reach_disk, is_complete: is_complete && !mentions.has_hidden_name }
     }
 }
 
@@ -50,13 +53,14 @@ pub fn included(source: &Source, typed: &[String]) -> Vec<Blob> {
     embedded.chain(on_disk).collect()
 }
 
-/// Looks for each name on the search path, and beside each file in a chain of includes that leads to it.
-fn search(names: BTreeSet<String>, search_path: &[PathBuf]) -> BTreeMap<PathBuf, Blob> {
+/// Looks for each name on the search path, and beside each file in a chain of includes that leads to it. Also tells
+/// whether every name in the files that it found was followed.
+fn search(names: BTreeSet<String>, search_path: &[PathBuf]) -> (BTreeMap<PathBuf, Blob>, bool) {
     struct Includer {
         names: BTreeSet<String>,
         beside: BTreeSet<PathBuf>,
     }
-    let mut files = BTreeMap::new();
+    let (mut files, mut has_hidden_name) = (BTreeMap::new(), false);
     // The source itself has no path.
     let mut includers = HashMap::from([(PathBuf::new(), Includer { names, beside: BTreeSet::new() })]);
     let mut pending = BTreeSet::from([PathBuf::new()]);
@@ -71,6 +75,7 @@ fn search(names: BTreeSet<String>, search_path: &[PathBuf]) -> BTreeMap<PathBuf,
                 let Ok(contents) = text::read_bytes(&path, text::MAX_TEXT_BYTES) else { continue };
                 let mut mentions = Mentions::default();
                 mentions.add(&contents);
+                has_hidden_name |= mentions.has_hidden_name;
                 let beside = path.parent().and_then(|folder| folder.canonicalize().ok()).into_iter().collect();
                 includers.insert(path.clone(), Includer { names: mentions.names, beside });
                 files.insert(path.clone(), Blob::new(contents));
@@ -83,7 +88,8 @@ fn search(names: BTreeSet<String>, search_path: &[PathBuf]) -> BTreeMap<PathBuf,
             }
         }
     }
-    files
+    let is_complete = !has_hidden_name && files.len() < MAX_FILES;
+    (files, is_complete)
 }
 
 #[derive(Default)]

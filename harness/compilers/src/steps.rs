@@ -119,7 +119,9 @@ impl<'a> Steps<'a> {
         // After a failure there may be no list, and no list would name a file that was not found.
         let has_succeeded = ran.as_ref().is_ok_and(|reply| reply.succeeded);
         let listed = depfile_flags.filter(|_| has_succeeded).and_then(|_| depfile::read(self.workspace.folder()));
-        let originals = listed.map(|files| files.iter().filter_map(|file| self.workspace.original(file)).collect());
+        let originals = listed.zip(build.kind.compiler().beyond_depfile(dependencies)).map(|(listed, unlisted)| {
+            listed.iter().filter_map(|file| self.workspace.original(file)).chain(unlisted).collect()
+        });
         self.read = originals.or_else(|| (!dependencies.may_reach_disk).then(Vec::new));
         self.product(compiler, ran, &source.output_name())
     }

@@ -75,6 +75,44 @@ fn imports_and_names_from_macros_are_never_stale() {
 }
 
 #[test]
+#[cfg(unix)]
+fn a_link_that_is_turned_to_another_file_is_followed() {
+    if lacks(&COMPILERS) {
+        return;
+    }
+    let folder = support::folder();
+    let (root, main) = (folder.path(), "float4 main() : SV_Target { return colour(); }");
+    let mut jobs = COMPILERS.map(|it| Job::new(it, "hlsl", &format!("#include \"a/link/b.slang\"\n{main}"))).to_vec();
+    jobs.push(Job::new("slangc", "slang", &format!("import a.link.b;\n{main}")));
+    let jobs = Vec::from_iter(jobs.into_iter().map(|job| job.source("folder", root)));
+    let (link, names) = (write(root, "a/link", ""), ["original", "modified"]);
+    names.iter().for_each(|name| _ = write(root, &format!("{name}/b.slang"), entry_using(name)));
+    for name in names {
+        std::fs::remove_file(&link).unwrap();
+        std::os::unix::fs::symlink(root.join(name), &link).unwrap();
+        settle();
+        finish(&mut command(root, &jobs)).0.iter().for_each(|outcome| assert!(outcome.is("Module", "").holds(name)));
+    }
+}
+
+#[test]
+fn a_precompiled_slang_module_is_never_stale() {
+    if lacks(&["slangc"]) {
+        return;
+    }
+    let folder = support::folder();
+    let job = Job::new("slangc", "slang", "import a;\nfloat4 main() : SV_Target { return colour(); }");
+    let jobs = [job.source("folder", folder.path())];
+    for name in ["original", "modified"] {
+        write(folder.path(), "sources/a.slang", entry_using(name));
+        let mut slangc = Command::new(support::find("slangc").unwrap());
+        run(slangc.current_dir(&folder).args(["sources/a.slang", "-o", "a.slang-module"])).exits(0);
+        settle();
+        assert!(finish(&mut command(folder.path(), &jobs)).0[0].is("Module", "").holds(name));
+    }
+}
+
+#[test]
 fn a_file_that_was_missing_is_noticed_when_it_comes() {
     if lacks(&COMPILERS) {
         return;

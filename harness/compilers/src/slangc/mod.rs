@@ -12,6 +12,7 @@ use chromacheck_process::{Channel, serve_library, worker_command};
 use chromacheck_spirv::Finding;
 
 use crate::compiler::{Compiler, LibraryWorker};
+use crate::dependencies::Dependencies;
 use crate::depfile::DEPFILE;
 use crate::dxc::{self, Dxc};
 use crate::flags::{Arguments, Shift, after, has};
@@ -138,6 +139,13 @@ impl Compiler for Slangc {
 
     fn depfile_flags(&self, _: &Program, flags: &[String]) -> Option<&'static [&'static str]> {
         (!has(flags, "-depfile")).then_some(&["-depfile", DEPFILE])
+    }
+
+    /// It lists a link's target and not the link. It lists no precompiled module, nor what one imports.
+    fn beyond_depfile(&self, guessed: &Dependencies) -> Option<Vec<PathBuf>> {
+        let is_precompiled = |path: &PathBuf| path.extension().is_some_and(|ending| ending == "slang-module");
+        (guessed.is_complete && !guessed.files.keys().any(is_precompiled))
+            .then(|| guessed.files.keys().cloned().collect())
     }
 
     fn serve(&self, channel: Channel) -> Result<()> {
