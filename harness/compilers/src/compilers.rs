@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Duration, SystemTime};
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 
 use chromacheck_core::model::{Blob, Language, Stage};
 use chromacheck_process::{Launcher, Reuse};
@@ -88,8 +88,10 @@ impl Compilers {
             };
             let kind = job.build.kind;
             let build = Build::plain(kind, Vec::new());
-            let compiled = self.compile_or_load(&CompileJob { source, build, compiler: job.compiler.clone() });
-            compiled.map(|compiled| matches!(compiled.outcome, CompileOutcome::Module(_)))
+            match self.compile_or_load(&CompileJob { source, build, compiler: job.compiler.clone() })?.outcome {
+                CompileOutcome::Error(reason) => bail!(reason),
+                outcome => Ok(matches!(outcome, CompileOutcome::Module(_))),
+            }
         };
         Ok(!takes(Language::Hlsl, "float4 main() : SV_Target { return 0; }\n")?
             && takes(Language::Glsl, "#version 450\nvoid main() {}\n")?)

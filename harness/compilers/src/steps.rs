@@ -8,7 +8,7 @@ use regex::Regex;
 
 use chromacheck_core::model::words::Word;
 use chromacheck_core::model::{Blob, Language, text};
-use chromacheck_process::{Call, Death, Launcher, Ran};
+use chromacheck_process::{Call, Death, Launcher, Ran, Trouble};
 
 use super::dependencies::{Dependencies, include_folder};
 use super::flags::{Arguments, joined};
@@ -56,12 +56,26 @@ impl<'a> Steps<'a> {
     pub fn run(mut self, flags: &[String]) -> (Compiled, Option<Vec<PathBuf>>) {
         let outcome = match self.module(flags) {
             Ok(module) => CompileOutcome::Module(module),
-            Err(outcome) => match self.workspace.trouble() {
+            Err(outcome) => match self.trouble(&outcome) {
                 Some(trouble) => CompileOutcome::Error(format!("{} {trouble}", self.job.compiler)),
                 None => outcome,
             },
         };
         (Compiled { outcome, commands: self.commands, log: self.log }, self.read)
+    }
+
+    /// The machine's trouble, if that can explain a failure.
+    fn trouble(&self, failure: &CompileOutcome) -> Option<Trouble> {
+        // The last words of C++ and of LLVM. They start a line, so quoted source cannot match.
+        static NO_MEMORY: LazyLock<Regex> = LazyLock::new(|| {
+            let pattern = r"(?mi)^(?:terminate called .*'std::bad_alloc'|(?:\w+ )?(?:error: )?out of memory\.?)\r?$";
+            Regex::new(pattern).expect("the pattern is constant")
+        });
+        let last_words = if let CompileOutcome::Crashed(how) = failure { how } else { &self.log };
+        let is_explained = matches!(failure, CompileOutcome::Rejected | CompileOutcome::Error(_));
+        (self.workspace.trouble())
+            .or_else(|| NO_MEMORY.is_match(last_words).then_some(Trouble::OutOfMemory))
+            .or_else(|| Trouble::of_limits().filter(|_| !is_explained))
     }
 
     fn module(&mut self, flags: &[String]) -> Step<Blob> {

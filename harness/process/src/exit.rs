@@ -19,7 +19,7 @@ pub enum Exit {
 
 impl Exit {
     /// Whether it died of SIGKILL, which comes from outside and never from a program's own fault.
-    pub fn is_kill(self) -> bool {
+    pub(crate) fn is_kill(self) -> bool {
         self == Self::Signal(SIGKILL)
     }
 

@@ -3,6 +3,9 @@
 use std::fs;
 use std::path::Path;
 
+const ADDRESS_SPACE: &str = "Max address space";
+const DATA: &str = "Max data size";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum MemoryLimit {
     /// `ulimit -v`, for each process alone.
@@ -20,14 +23,20 @@ pub fn memory_left() -> Vec<(MemoryLimit, u64)> {
     memory_left_below(Path::new("/"))
 }
 
+/// The lower of `ulimit -v` and `ulimit -d`, in bytes.
+pub(crate) fn limit_for_each_process() -> Option<u64> {
+    let limits = fs::read_to_string("/proc/self/limits").ok()?;
+    [ADDRESS_SPACE, DATA].into_iter().filter_map(|limit| number(&limits, limit)).min()
+}
+
 fn memory_left_below(root: &Path) -> Vec<(MemoryLimit, u64)> {
     let read = |file: &str| fs::read_to_string(root.join(file)).unwrap_or_default();
     let (limits, status, machine) = (read("proc/self/limits"), read("proc/self/status"), read("proc/meminfo"));
     let own = |limit, used| Some(number(&limits, limit)?.saturating_sub(number(&status, used)? << 10));
     let available = number(&machine, "MemAvailable:").map(|it| (it + number(&machine, "SwapFree:").unwrap_or(0)) << 10);
     let all = [
-        (MemoryLimit::AddressSpace, own("Max address space", "VmSize:")),
-        (MemoryLimit::Data, own("Max data size", "VmData:")),
+        (MemoryLimit::AddressSpace, own(ADDRESS_SPACE, "VmSize:")),
+        (MemoryLimit::Data, own(DATA, "VmData:")),
         (MemoryLimit::ControlGroup, read("proc/self/cgroup").lines().filter_map(|it| left_in_group(root, it)).min()),
         (MemoryLimit::Machine, available),
     ];

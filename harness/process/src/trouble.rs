@@ -4,13 +4,18 @@ use std::fmt;
 use std::io::ErrorKind;
 
 use super::exit::Exit;
+use super::memory::limit_for_each_process;
 
 /// The exit code of a worker that was refused memory. It is `EX_OSERR`, which no driver or compiler is known to use.
 pub(crate) const OUT_OF_MEMORY_CODE: i32 = 71;
+/// About twice what the hungriest compiler needs for a small shader.
+const LEAST_MEMORY: u64 = 512 << 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Trouble {
     OutOfMemory,
+    /// Each process may use only so many bytes.
+    ScarceMemory(u64),
     TemporaryFolderFull(ErrorKind),
     FileSizeLimit,
     CpuTimeLimit,
@@ -19,6 +24,11 @@ pub enum Trouble {
 }
 
 impl Trouble {
+    /// A limit on memory under which sound programs fail, in any way and without saying why.
+    pub fn of_limits() -> Option<Self> {
+        limit_for_each_process().filter(|&bytes| bytes < LEAST_MEMORY).map(Self::ScarceMemory)
+    }
+
     pub(crate) fn of_worker(exit: Exit) -> Option<Self> {
         match exit {
             Exit::Code(OUT_OF_MEMORY_CODE) => Some(Self::OutOfMemory),
@@ -54,6 +64,9 @@ impl fmt::Display for Trouble {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
             Self::OutOfMemory => f.write_str("ran out of memory: an allocation failed"),
+            Self::ScarceMemory(bytes) => {
+                write!(f, "failed with only {} MiB of memory (`ulimit -v` or `-d`)", bytes >> 20)
+            }
             Self::TemporaryFolderFull(kind) => {
                 let why =
                     if kind == ErrorKind::QuotaExceeded { "Disk quota exceeded" } else { "No space left on device" };

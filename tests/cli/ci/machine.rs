@@ -49,9 +49,12 @@ fn our_own_failed_allocation_is_said_and_does_not_abort() {
 
 #[test]
 fn a_limit_on_the_size_of_files_is_named() {
-    let Some(farm) = Farm::with(&[("a", &[SOUND, "frame: {size: 512x512}"])]) else { return };
-    // lavapipe keeps its memory in a file.
-    run(limit(&mut farm.command("run cases --driver lavapipe --out out"), libc::RLIMIT_FSIZE, 2 << 20)).exits(2);
+    let Some(farm) = Farm::with(&[("a", &[SOUND, "target: {size: 1280x1024}"])]) else { return };
+    // lavapipe keeps its memory in a file. The first limit stops it as it opens, and the second in the test.
+    for bytes in [2 << 20, 20 << 20] {
+        let mut command = farm.command("run cases --driver lavapipe --out out");
+        run(limit(&mut command, libc::RLIMIT_FSIZE, bytes)).exits(2).says("`ulimit -f`");
+    }
     blames_no_one(&farm, "`ulimit -f`");
     farm.run("--resume").exits(0).says("1 pass");
 }
@@ -63,11 +66,29 @@ fn a_killed_compiler_is_an_error_behind_a_launcher_too() {
     let script = format!("[ \"$1\" = --version ] || eval \"$FAULT\"; exec '{}' \"$@\"", real.display());
     write_script(farm.0.path(), "glslang", &script);
     let command = || farm.command("run cases --driver lavapipe --out out --compiler glslang=./glslang --resume");
-    for (fault, cause) in [("kill -TERM $$", "SIGTERM"), ("exit 137", "SIGKILL"), ("ulimit -f 0", "`ulimit -f`")] {
+    let bad_alloc = r#"echo "terminate called after throwing an instance of 'std::bad_alloc'"; kill -ABRT $$"#;
+    for (fault, cause) in [
+        ("kill -TERM $$", "SIGTERM"),
+        ("exit 137", "SIGKILL"),
+        ("ulimit -f 0", "`ulimit -f`"),
+        (bad_alloc, "out of memory"),
+    ] {
         run(command().env("FAULT", fault)).exits(2);
         blames_no_one(&farm, cause);
     }
     run(&mut command()).exits(0).says("1 pass");
+}
+
+#[test]
+fn a_compiler_that_crashes_under_a_tight_limit_on_memory_is_not_packed_as_a_crash() {
+    let Some(farm) = Farm::with(&[("a", &[SOUND])]) else { return };
+    write_script(farm.0.path(), "glslang", "[ \"$1\" = --version ] || kill -SEGV $$");
+    let pack = || farm.command("pack cases --out a.pack --compiler glslang=./glslang");
+    // Threads and their heaps would take up the limit on a machine with many cores.
+    run(limit(pack().env("RAYON_NUM_THREADS", "1"), libc::RLIMIT_DATA, 400 << 20))
+        .exits(2)
+        .says("failed with only 400 MiB");
+    run(&mut pack()).exits(0);
 }
 
 /// Mounting a small disk needs privileges, so the folder's files are made to lead to the device that is always full.

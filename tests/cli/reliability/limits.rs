@@ -34,7 +34,7 @@ fn a_frame_that_cannot_fit_is_refused_before_anything_is_run() {
         let script = format!("ulimit -v 4000000; exec \"$0\" {words} --driver lavapipe --out out");
         let mut shell = std::process::Command::new("sh");
         shell.current_dir(&folder).args(["-c", &script, crate::support::EXECUTABLE]).env("CHROMACHECK_CACHE", "cache");
-        run(&mut shell).exits(2).says("would need at least").says("`ulimit -v` leaves");
+        run(&mut shell).exits(2).says("would need about").says("`ulimit -v` leaves");
         assert!(!folder.path().join("out").exists());
     }
 }

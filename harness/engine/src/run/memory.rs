@@ -15,7 +15,7 @@ struct Cost {
     pixel: u64,
 }
 
-const IN_SUPERVISOR: Cost = Cost { texel: 4, pixel: 48 };
+const IN_SUPERVISOR: Cost = Cost { texel: 4, pixel: 32 };
 const IN_WORKER: Cost = Cost { texel: 4, pixel: 64 };
 /// What the twin adds, in the supervisor, for a custom output.
 const OF_TWIN: Cost = Cost { texel: 64, pixel: 64 };
@@ -45,7 +45,7 @@ pub fn threads_that_fit<'a>(tests: impl Iterator<Item = Test<'a>>, threads: usiz
         };
         ensure!(
             need <= left,
-            "{} would need at least {} MiB of memory{scope}, and {giver} only {} MiB: \
+            "{} would need about {} MiB of memory{scope}, and {giver} only {} MiB: \
              allow more, or use a smaller frame or target",
             test.name(),
             need >> 20,

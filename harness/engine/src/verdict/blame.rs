@@ -100,9 +100,6 @@ fn broken_rule(observation: &Observation, controls: &mut dyn Controls) -> (Blame
 
 fn died(death: &DriverDeath, controls: &mut dyn Controls) -> (Blame, String) {
     match &death.cause {
-        DeathCause::Crashed(crash) if crash.exit.is_kill() => {
-            (Blame::Unknown, "the worker was killed from outside, as when the machine runs out of memory".to_owned())
-        }
         DeathCause::TimedOut(_) => died_running("hung", controls),
         _ if death.step == Step::Executing => died_running("crashed", controls),
         _ => (Blame::Driver, never_ran("crashed before running it", controls)),
