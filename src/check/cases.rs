@@ -79,7 +79,12 @@ pub fn draft(entry: &Entry, builds: &Builds, options: &CheckOptions, serial: &mu
         );
     }
     let visible = options.visible.or(padded);
-    let case = Case { output, stream: options.stream, visible, scenarios: [scenario].into(), ..plain };
+    let mut case = Case { output, stream: options.stream, visible, scenarios: [scenario].into(), ..plain };
+    let is_by_hand = !options.planes.is_empty() || options.stream.is_some();
+    if let Some((assumed, note)) = is_by_hand.then(|| judging::with_stream_matrix(&case, serial)).flatten() {
+        println!("note: {note}");
+        case = assumed;
+    }
     let is_siting_open = !options.planes.is_empty() && options.image.siting.is_none();
     let Some(sited) = is_siting_open.then(|| judging::with_own_siting(&case, serial)).flatten() else {
         return Ok(case);

@@ -6,12 +6,14 @@ use itertools::{Itertools, iproduct};
 use chromacheck_core::frame::raw::Crop;
 use chromacheck_core::frame::{Format, Pattern};
 use chromacheck_core::model::words::Word;
-use chromacheck_core::model::{ColourModel, SamplerState, Siting, VariableRef};
+use chromacheck_core::model::{ColourModel, SamplerState, Siting, Stream, VariableRef};
 use chromacheck_engine::case::{Case, Content, Frame, Image, Output, Scenario};
 use chromacheck_engine::executor::SerialExecutor;
-use chromacheck_oracle::reference::{Fault, Swizzle};
+use chromacheck_engine::results::{Status, TestResult};
+use chromacheck_oracle::colour::conversion_matrix;
+use chromacheck_oracle::reference::Swizzle;
 use chromacheck_spirv::Variable;
-use chromacheck_spirv::planner::{BindingSpec, ImageRef};
+use chromacheck_spirv::planner::{BindingSpec, ImageRef, Value};
 
 use super::options::CheckOptions;
 use super::rule_check::RuleCheck;
@@ -36,12 +38,45 @@ fn with_images(case: &Case, images: Vec<Image>) -> Case {
     Case { scenarios: [Scenario::new(images, None, None, case.scenarios[0].target)].into(), ..case.clone() }
 }
 
+fn first_result(case: &Case, serial: &mut SerialExecutor) -> Option<TestResult> {
+    serial.result(case.tests().next()?).ok()
+}
+
+/// For a shader that converts with a matrix that is not set: the case with the stream's own assumed, and a note.
+pub fn with_stream_matrix(case: &Case, serial: &mut SerialExecutor) -> Option<(Case, String)> {
+    let Image { frame, sampler } = &case.scenarios[0].images[0];
+    let stream = case.stream.or(Stream::new(sampler.model, sampler.range).ok())?;
+    let unset =
+        serial.unset(case.tests().next()?)?.into_iter().filter(|it| it.default == Value::Identity).collect_vec();
+    if unset.is_empty() || !first_result(case, serial)?.is_inconclusive() {
+        return None;
+    }
+    let columns = conversion_matrix(frame.format, stream).map(|it| (it * 1e6).round() / 1e6 + 0.0);
+    let rows = std::array::from_fn(|at| columns[at % 4 * 4 + at / 4]);
+    iproduct!(unset, [columns, rows]).find_map(|(unset, numbers)| {
+        let (name, value) = (unset.name().to_owned(), Value::Numbers(numbers.into()));
+        let note = format!(
+            "assumed, as the right matrix for {} in {} range: --set {}={value}\n      \
+             to have your application's own matrix judged, give that",
+            stream.model.title(),
+            stream.range,
+            shell_words::quote(&name)
+        );
+        let mut case = case.clone();
+        case.binding_spec.assumed.insert(name.clone());
+        case.binding_spec.values.insert(name, value);
+        // Siting is settled afterwards.
+        let converts = |case: &Case, serial: &mut SerialExecutor| {
+            first_result(case, serial).is_some_and(|it| it.status == Status::Pass)
+        };
+        (converts(&case, serial) || with_own_siting(&case, serial).is_some_and(|it| converts(&it, serial)))
+            .then_some((case, note))
+    })
+}
+
 /// The case with the siting that its shader assumes of plane views, if that is not the default.
 pub fn with_own_siting(case: &Case, serial: &mut SerialExecutor) -> Option<Case> {
-    let mut is_misplaced = |case: &Case| {
-        let test = case.tests().next();
-        test.and_then(|test| serial.result(test).ok()).is_some_and(|result| result.has_fault(Fault::WrongSiting))
-    };
+    let mut is_misplaced = |case: &Case| case.tests().take(1).any(|test| serial.misplaces_chroma(test));
     let sited = |(x, y): (Siting, Siting)| {
         let image =
             |image: &Image| Image { sampler: SamplerState { siting: [x, y], ..image.sampler }, ..image.clone() };
@@ -78,7 +113,7 @@ pub fn refuse_planes(plain: &Case, rule_check: &RuleCheck, serial: &mut SerialEx
         if size.width % 2 + size.height % 2 == 0 && trial.tests().take(1).any(|test| serial.takes_raw_codes(test)) {
             let names = planes.iter().map(|it| it.name.clone().unwrap_or(it.slot.to_string())).collect_vec();
             bail!(
-                "{} look like the planes of one frame, which the shader converts by hand. A sampler with a YCbCr \
+                "the textures {} look like the planes of one frame, which the shader converts by hand. A sampler with a YCbCr \
                  conversion would convert them twice, so give --planes {} in place of --ycbcr",
                 names.join(", "),
                 names.join(",")

@@ -136,7 +136,7 @@ fn colour(out: &mut impl Write, results: &[&TestResult]) -> io::Result<()> {
     let line = |result: &TestResult| {
         let effect = result.colour.as_ref().map(|effect| format!("The shader {effect}."));
         let unseen = (!result.unseen.is_empty())
-            .then(|| format!("This test could not have seen {}.", result.unseen.iter().join(" or ")));
+            .then(|| format!("This test could not have seen: {}.", result.unseen.iter().join(", ")));
         effect.into_iter().chain(unseen).join(" ")
     };
     let lines = results

@@ -28,7 +28,7 @@ const FOUNDING_CASES: [&str; 6] = [
 ];
 
 const WARN_LEGEND: &str =
-    "warn: the case is wrong on purpose, so the run stays green. lucky: invalid, but the picture is right here.";
+    "warn: wrong on purpose, or perhaps meant; the run stays green. lucky: invalid, but the picture is right here.";
 const KNOWN_LEGEND: &str = "known: a real fault that the baseline has, so the run stays green.";
 
 pub fn write(out: &mut impl Write, results: &[&TestResult], detail: Detail) -> io::Result<()> {

@@ -55,7 +55,7 @@ pub fn encode_rgba(pixels: &Pixels) -> Vec<u8> {
 fn encode(pixels: &Pixels, colour: ColorType) -> Vec<u8> {
     let mut levels = Vec::with_capacity(pixels.values.len() * colour.samples() * 2);
     for value in pixels.values.iter().flat_map(|pixel| &pixel[..colour.samples()]) {
-        levels.extend(((value * 65535.0).round() as u16).to_be_bytes());
+        levels.extend(((f64::from(value * 65535.0) + 0.5) as u16).to_be_bytes());
     }
     let mut bytes = Vec::new();
     let mut encoder = Encoder::new(&mut bytes, pixels.size.width, pixels.size.height);

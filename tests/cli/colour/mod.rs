@@ -115,12 +115,12 @@ fn planes_that_are_named_as_videos_get_advice_and_no_cure() {
 }
 
 #[test]
-fn a_matrix_that_is_not_set_is_given_and_then_passes() {
+fn a_matrix_that_is_not_set_is_assumed_to_be_the_streams() {
     if lacks(&["glslang", "lavapipe"]) {
         return;
     }
     let shader = Shader::new("o = matrix * vec4(PLANES, 1);");
-    let ran = shader.check("--planes video,other --stream bt601,full").exits(1).says("INCONCLUSIVE");
+    let ran = shader.check("--planes video,other --stream bt601,full").exits(0).says("assumed, as the right matrix");
     let matrix = ran.stdout.split_whitespace().find(|word| word.starts_with("matrix=")).unwrap();
     shader.check(&format!("--planes video,other --stream bt601,full --set {matrix}")).exits(0);
     shader.check(&format!("--planes video,other --set {matrix}")).exits(1).says("wrong-matrix+wrong-range");

@@ -73,3 +73,36 @@ fn a_small_slip_in_the_shader_is_not_laid_on_the_driver() {
         assert_ne!(results[0]["blame"], "driver", "{:#}", results[0]);
     }
 }
+
+#[test]
+fn a_large_failure_is_blamed_at_a_small_size_only_if_it_shows_there() {
+    if lacks(&["glslang", "lavapipe"]) {
+        return;
+    }
+    for (from, is_reduced) in [(10, true), (500, false)] {
+        let body = format!("colour = texture(video, uv); if (gl_FragCoord.x > {from}) colour.b += 0.2;");
+        let (_, results) = run_case(&(glsl(&body) + "frame: {size: 640x360}"), &[]);
+        assert_eq!(verdict(&results[0]), "fail unexplained shader");
+        assert!(text(&results[0], "message").contains("on a grid"), "{results:?}");
+        assert_eq!(text(&results[0], "evidence").contains("tried at 256x144"), is_reduced, "{results:?}");
+    }
+}
+
+#[test]
+fn one_wrong_pixel_of_a_large_picture_is_found() {
+    if lacks(&["glslang", "lavapipe"]) {
+        return;
+    }
+    let body = "colour = texture(video, uv); if (ivec2(gl_FragCoord) == ivec2(601, 1)) colour.b += 0.2;";
+    let (_, results) = run_case(&(glsl(body) + "frame: {size: 640x360}"), &[]);
+    assert!(text(&results[0], "message").contains("1 of 230400 pixels are wrong"), "{results:?}");
+}
+
+#[test]
+fn a_mistake_of_the_host_is_the_applications() {
+    if lacks(&["glslang", "lavapipe"]) {
+        return;
+    }
+    let (_, results) = run_case(&(glsl(SAMPLE) + "host: mutable-sampler"), &[]);
+    assert_eq!(text(&results[0], "blame"), "application");
+}

@@ -43,7 +43,20 @@ impl Size {
     /// Calls `row` for each row, on all cores if there are enough pixels to pay for it.
     pub fn map_rows<T: Send>(self, row: impl Fn(usize) -> T + Sync + Send) -> Vec<T> {
         let rows = 0..self.height as usize;
-        if self.area() > 1 << 16 { rows.into_par_iter().map(row).collect() } else { rows.map(row).collect() }
+        if self.pays_for_threads() { rows.into_par_iter().map(row).collect() } else { rows.map(row).collect() }
+    }
+
+    /// The same, for rows that are written in place.
+    pub fn fill_rows<T: Send>(self, values: &mut [T], fill: impl Fn(usize, &mut [T]) + Sync + Send) {
+        let (width, fill) = (self.width.max(1) as usize, |(y, row): (usize, &mut [T])| fill(y, row));
+        match self.pays_for_threads() {
+            true => values.par_chunks_mut(width).enumerate().for_each(fill),
+            false => values.chunks_mut(width).enumerate().for_each(fill),
+        }
+    }
+
+    fn pays_for_threads(self) -> bool {
+        self.area() > 1 << 16
     }
 }
 

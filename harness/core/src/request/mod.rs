@@ -116,8 +116,11 @@ pub struct Pixels {
 
 impl Pixels {
     pub fn from_fn(size: Size, pixel: impl Fn(usize, usize) -> [f64; 4] + Sync + Send) -> Self {
-        let row = |y| (0..size.width as usize).map(|x| pixel(x, y).map(|channel| channel as f32)).collect::<Vec<_>>();
-        Self { size, values: size.map_rows(row).concat() }
+        let mut values = vec![[0.0; 4]; size.area()];
+        size.fill_rows(&mut values, |y, row| {
+            row.iter_mut().enumerate().for_each(|(x, value)| *value = pixel(x, y).map(|channel| channel as f32));
+        });
+        Self { size, values }
     }
 
     #[inline]

@@ -16,9 +16,9 @@ use super::controls::ControlRunner;
 use super::feeds::Frames;
 use super::program::Program;
 use super::render_worker::{Drawn, Isolation, RenderWorker};
-use super::{Executor, custom};
+use super::{Executor, custom, reduced};
 use crate::case::{Output, Test};
-use crate::results::{BuildRecord, Status, TestResult};
+use crate::results::{Blame, BuildRecord, Status, TestResult};
 use crate::verdict::{Conclusion, Ending, Observation, blame, conclude};
 
 /// The VUID suffixes that older validation layers use for the rules on shader access.
@@ -142,9 +142,7 @@ impl Executor<'_> {
         let pass = rendering.pass.as_ref().map(|(pass, _)| pass);
         // Nobody is to blame for a fault that the harness injects.
         let is_blamed = status != Status::Pass && scenario.injected.is_none();
-        let blamed = is_blamed
-            .then(|| blame(&observation, &mut ControlRunner { executor: self, renderer, test, program, pass }))
-            .flatten();
+        let blamed = if is_blamed { self.blame(test, program, pass, &observation, renderer)? } else { None };
         let (blame, evidence) = blamed.unzip();
         let diagnosis = observation.ending.diagnosis();
         let unseen = rendering.unseen.into_iter().chain(colour.unseen).filter(|_| !status.is_bad());
@@ -192,6 +190,34 @@ impl Executor<'_> {
             };
         }
         Ok(result)
+    }
+
+    fn blame(
+        &self,
+        test: Test,
+        program: Option<&Program>,
+        pass: Option<&Pass>,
+        observation: &Observation,
+        renderer: &mut RenderWorker,
+    ) -> Result<Option<(Blame, String)>> {
+        let bound = program.and_then(|program| BoundProgram::new(program, &self.driver.device).ok());
+        let reduced = bound.map(|bound| reduced::reproduced(bound, test.scenario, &observation.ending, renderer));
+        let Some((scenario, ending)) = &reduced.transpose()?.flatten() else {
+            return Ok(blame(observation, &mut ControlRunner { executor: self, renderer, test, program, pass }));
+        };
+        let pictures = scenario.images.iter().map(|image| image.frame.picture()).collect();
+        let pass = Pass { scenario, images: &scenario.images, pictures, is_earlier: false };
+        let controls = &mut ControlRunner {
+            executor: self,
+            renderer,
+            test: Test { scenario, ..test },
+            program,
+            pass: Some(&pass),
+        };
+        let blamed = blame(&Observation { ending: ending.clone(), ..observation.clone() }, controls);
+        Ok(blamed.map(|(blame, evidence)| {
+            (blame, format!("{evidence}; tried at {}, where it fails alike", scenario.target.size))
+        }))
     }
 }
 

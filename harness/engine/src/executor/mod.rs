@@ -14,6 +14,7 @@ mod feeds;
 mod modules;
 mod parts;
 mod program;
+mod reduced;
 mod render_worker;
 mod resets;
 mod schedule;

@@ -6,6 +6,7 @@ use chromacheck_core::request::{Pixels, RenderRequest};
 use chromacheck_spirv::planner::Unset;
 
 use super::bound_program::{BoundProgram, Staged};
+use super::colour::SitingSeen;
 use super::fallback::fallback;
 use super::feeds::Frames;
 use super::program::Program;
@@ -71,6 +72,16 @@ impl<'a> SerialExecutor<'a> {
             let is_in_place = twin.compare(&draw(bound, twin.request.clone(), renderer, Isolation::Shared)?).is_right();
             Some(is_in_place && colour::leaves_flat_colours(bound, pass, renderer).ok()?)
         })
+    }
+
+    /// Whether the picture is the frame's conversion but for the siting of chroma.
+    pub fn misplaces_chroma(&mut self, test: Test) -> bool {
+        let work = |bound: BoundProgram, mut staged: Staged, renderer: &mut RenderWorker| {
+            let isolation = if bound.program.broken().is_empty() { Isolation::Shared } else { Isolation::Alone };
+            let pixels = draw(bound, staged.job.pop()?, renderer, isolation)?;
+            Some(matches!(colour::siting(bound, staged.passes.last()?, &pixels), SitingSeen::Wrong(_)))
+        };
+        self.with_bound(test, work) == Some(true)
     }
 
     /// Whether the shader treats what it reads as raw codes of YCbCr, rightly or not.

@@ -13,6 +13,8 @@ words! {
         Inconclusive = "inconclusive",
         /// The shader cannot be run here, so only the rules have judged it.
         NotRendered = "not-rendered",
+        /// The sampling is right, and nothing says what the shader's own conversion should give.
+        ConversionUnjudged = "conversion-unjudged",
         /// The pixels fit the specification, but not the case's golden.
         NotTheGolden = "not-the-golden",
         /// The picture that is wrong is the one that `after` draws first.

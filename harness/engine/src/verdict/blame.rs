@@ -62,7 +62,7 @@ pub fn blame(observation: &Observation, controls: &mut dyn Controls) -> Option<(
         _ if !observation.broken.is_empty() => Some(broken_rule(observation, controls)),
         Ending::Misfit(_) => because(Blame::Shader, "the shader's bindings cannot be given their descriptors"),
         Ending::Right(_) | Ending::NotRendered(_) | Ending::Withheld | Ending::Inconclusive(_) => None,
-        Ending::Suspicious(_) => None,
+        Ending::Suspicious(_) | Ending::ConversionUnjudged(_) => None,
         _ if !observation.unpredicted.is_empty() => {
             because(Blame::Unknown, "the validation layers object to this use of Vulkan")
         }

@@ -31,6 +31,9 @@ pub enum Ending {
         diagnosis: Diagnosis,
         description: String,
     },
+    /// The sampling is right, and the shader converts by hand, but nothing says what the stream is. Holds the largest
+    /// error of the sampling.
+    ConversionUnjudged(f64),
     /// The sampling is right, and the shader's own arithmetic does something that is seldom meant.
     Suspicious(OwnFault),
     /// The sampling is right, and the shader's own arithmetic is wrong.
@@ -69,6 +72,7 @@ impl Ending {
     pub fn special(&self, is_earlier: bool) -> Option<SpecialEnding> {
         match self {
             Self::Inconclusive(_) => Some(SpecialEnding::Inconclusive),
+            Self::ConversionUnjudged(_) => Some(SpecialEnding::ConversionUnjudged),
             Self::NotRendered(_) => Some(SpecialEnding::NotRendered),
             Self::NotTheGolden { .. } => Some(SpecialEnding::NotTheGolden),
             Self::Wrong { .. } if is_earlier => Some(SpecialEnding::WrongInEarlierDraw),
@@ -78,9 +82,10 @@ impl Ending {
 
     pub fn max_error(&self) -> Option<f64> {
         match self {
-            Self::Right(max_error) | Self::Wrong { max_error, .. } | Self::NotTheGolden { max_error, .. } => {
-                Some(*max_error)
-            }
+            Self::Right(max_error)
+            | Self::ConversionUnjudged(max_error)
+            | Self::Wrong { max_error, .. }
+            | Self::NotTheGolden { max_error, .. } => Some(*max_error),
             Self::Suspicious(own) | Self::Miscoloured(own) => Some(own.max_error),
             _ => None,
         }
@@ -97,13 +102,15 @@ impl Ending {
             Self::CompilerTimedOut(_) => Status::Timeout,
             Self::Rejected(_) | Self::InvalidSpirv(_) | Self::Misfit(_) | Self::Refused(_) => Status::Fail,
             Self::Wrong { .. } | Self::NotTheGolden { .. } | Self::Miscoloured(_) => Status::Fail,
-            Self::Suspicious(_) => Status::Warn,
+            Self::Suspicious(_) | Self::ConversionUnjudged(_) => Status::Warn,
         }
     }
 
     pub fn message(&self) -> String {
         match self {
             Self::Right(_) => String::new(),
+            Self::ConversionUnjudged(_) => "the shader's own conversion is not judged: say what the frame really is, \
+                 with --stream MODEL,RANGE or a case's `stream`".to_owned(),
             Self::Wrong { diagnosis, description, .. } => format!("{diagnosis}: {description}"),
             Self::Miscoloured(own) if own.advice.is_empty() => own.diagnosis.to_string(),
             Self::Suspicious(own) | Self::Miscoloured(own) => format!("{}: {}", own.diagnosis, own.advice),

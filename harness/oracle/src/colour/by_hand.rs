@@ -3,7 +3,7 @@
 use itertools::{Itertools, iproduct};
 
 use chromacheck_core::frame::{Format, Picture};
-use chromacheck_core::model::{ColourModel, Range, SamplerState, Size};
+use chromacheck_core::model::{ColourModel, Range, SamplerState, Size, Stream};
 
 use super::effect::{Effect, TOLERANCE, is_near, number, weights};
 use super::fit::{Affine, Gain};
@@ -68,6 +68,20 @@ pub fn encoded(format: Format, size: Size, state: SamplerState, colour: impl Fn(
     Picture::from_luma_grid(format, size, |x, y| conversion.codes(colour(x, y)))
 }
 
+/// The matrix, column by column, that takes normalised (Y, Cb, Cr, 1) to (R, G, B, 1).
+pub fn conversion_matrix(format: Format, stream: Stream) -> [f64; 16] {
+    let conversion = Conversion::new(stream.model, stream.range, format.bits());
+    let top = f64::from((1u32 << format.bits()) - 1);
+    let at = |normalised: Rgb| conversion.exact(normalised.map(|it| it * top), Clamps::default());
+    let offset = at([0.0; 3]);
+    let columns = [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]].map(at);
+    std::array::from_fn(|index| match (index / 4, index % 4) {
+        (column, 3) => f64::from(column == 3),
+        (3, row) => offset[row],
+        (column, row) => columns[column][row] - offset[row],
+    })
+}
+
 /// Two greys, and then two colours of one luma.
 pub fn luma_and_chroma_contrasts(model: ColourModel) -> [[Rgb; 2]; 2] {
     let [red, green, blue] = weights(model);
@@ -79,8 +93,6 @@ pub fn luma_and_chroma_contrasts(model: ColourModel) -> [[Rgb; 2]; 2] {
 pub struct Encoding {
     state: SamplerState,
     conversion: Conversion,
-    /// The largest code.
-    top: f64,
     right: Vec<Rgb>,
     mistakes: Vec<(Diagnosis, Vec<Rgb>)>,
 }
@@ -115,20 +127,7 @@ impl Encoding {
         let modelled =
             |models: Vec<_>| models.into_iter().filter(FaultModel::shows_in_flat_colours).map(of_model).collect_vec();
         let mistakes = [modelled(likely_models(right)), slips(format, state, &codes), modelled(pair_models(right))];
-        let top = f64::from((1u32 << format.bits()) - 1);
-        Self { state, conversion, top, right: colours(right), mistakes: mistakes.concat() }
-    }
-
-    /// The matrix, column by column, that takes normalised (Y, Cb, Cr, 1) to the stream's (R, G, B, 1).
-    pub fn matrix(&self) -> [f64; 16] {
-        let at = |normalised: Rgb| self.conversion.exact(normalised.map(|it| it * self.top), Clamps::default());
-        let offset = at([0.0; 3]);
-        let columns = [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]].map(at);
-        std::array::from_fn(|index| match (index / 4, index % 4) {
-            (column, 3) => f64::from(column == 3),
-            (3, row) => offset[row],
-            (column, row) => columns[column][row] - offset[row],
-        })
+        Self { state, conversion, right: colours(right), mistakes: mistakes.concat() }
     }
 
     /// The response of a pixel that gave `outputs`, as one to the stream's true colours.

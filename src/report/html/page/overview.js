@@ -33,7 +33,7 @@ function totals() {
     summary.problems.map(problem => h("p", {}, badge("error", "run"), " ", problem)),
     h("div.row", {}, summary.statuses.filter(status => byStatus.has(status)).reverse().map(chip)),
     byStatus.has("warn") &&
-      h("div.quiet", {}, "warn: the case is wrong on purpose. lucky: invalid, but the picture is right on this device."),
+      h("div.quiet", {}, "warn: wrong on purpose, or perhaps meant. lucky: invalid, but the picture is right on this device."),
     summary.notes.map(note => h("div.quiet", {}, note)),
   ];
 }

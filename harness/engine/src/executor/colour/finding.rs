@@ -10,8 +10,8 @@ pub struct Finding {
     pub fault: Option<Diagnosis>,
     /// The faults that the shader's own arithmetic would hide.
     pub unseen: Vec<Fault>,
-    /// What the user must add to have more of it judged.
-    pub caveat: Option<&'static str>,
+    /// Whether it converts raw codes, of a stream that is not declared.
+    pub needs_stream: bool,
     /// The swizzle that does the same to flat colours.
     pub swizzle: Option<Swizzle>,
     /// Whether flat colours of the video change the output's colour.

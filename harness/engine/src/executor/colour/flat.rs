@@ -148,7 +148,7 @@ fn of_effect(responses: impl Iterator<Item = Response>, is_converted: bool) -> O
         (Effect::Conversion { luma: 1 }, _) if !is_converted => Finding {
             effect: "converts it from YCbCr by hand".to_owned(),
             unseen: vec![Fault::ChromaSwapped, Fault::WrongMatrix, Fault::WrongRange],
-            caveat: Some("that conversion is not judged: say what the stream is, with --stream MODEL,RANGE"),
+            needs_stream: true,
             ..Finding::default()
         },
         (Effect::Conversion { .. }, _) if !is_converted => {

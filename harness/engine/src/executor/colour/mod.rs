@@ -11,10 +11,9 @@ use anyhow::Result;
 use itertools::Itertools;
 
 use chromacheck_core::request::Pixels;
-use chromacheck_oracle::colour::Encoding;
 use chromacheck_oracle::reference::{Expectation, Fault, Swizzle, View};
 use chromacheck_oracle::{Comparator, Comparison, Diagnosis};
-use chromacheck_spirv::planner::{BindingSpec, Value};
+use chromacheck_spirv::planner::BindingSpec;
 
 use super::Executor;
 use super::bound_program::{BoundProgram, Pass, Stop};
@@ -28,7 +27,7 @@ use probe::Probe;
 use values::{Open, Trial};
 
 pub use flat::{leaves_flat_colours, takes_raw_codes};
-pub use planes::reading as planes_reading;
+pub use planes::{SitingSeen, reading as planes_reading, siting};
 
 /// Naming what a declared pass-through does instead takes some 60 draws, which a larger target is spared.
 const MOST_AREA_TO_NAME: usize = 256 * 256;
@@ -92,21 +91,19 @@ impl ColourJudge<'_, '_> {
         let mut colour = Colour {
             effect: Some(effects.collect_vec().join("; ")),
             unseen: findings.iter().flat_map(|(_, finding)| finding.unseen.clone()).collect(),
-            warnings: findings.iter().filter_map(|(_, finding)| finding.caveat).unique().map(str::to_owned).collect(),
+            warnings: Vec::new(),
         };
         let faulty = findings.iter().filter_map(|(video, finding)| Some((*video, finding, finding.fault.clone()?)));
         let Some((video, finding, diagnosis)) = faulty.max_by_key(|(video, _, it)| self.cannot_be_meant(*video, it))
         else {
-            return Ok((sampling, colour));
+            let needs_stream = findings.iter().any(|(_, finding)| finding.needs_stream);
+            let error = sampling.max_error().filter(|_| is_right && needs_stream);
+            return Ok((error.map_or(sampling, Ending::ConversionUnjudged), colour));
         };
         let ending = match sampling {
-            Ending::Right(_) if !finding.is_shown && self.bound.program.reads_planes() => {
-                colour.effect = None;
-                Ending::Inconclusive(format!(
-                    "the output does not depend on the planes{}",
-                    values_to_set(self.bound.plan)
-                ))
-            }
+            Ending::Right(_) if !finding.is_shown && self.bound.program.reads_planes() => Ending::Inconclusive(
+                format!("the output does not depend on the planes{}", values_to_set(self.bound.plan)),
+            ),
             Ending::Right(max_error) => self.ending(video, finding, diagnosis, max_error)?,
             // NaN hides the video from the twin.
             Ending::Inconclusive(_) if finding.is(Fault::NotANumber) => self.ending(video, finding, diagnosis, 0.0)?,
@@ -116,6 +113,8 @@ impl ColourJudge<'_, '_> {
                 sampling
             }
         };
+        // What rests on a guess is not stated as a fact.
+        colour.effect.take_if(|_| matches!(ending, Ending::Inconclusive(_)));
         Ok((ending, colour))
     }
 
@@ -146,7 +145,12 @@ impl ColourJudge<'_, '_> {
         {
             finding.fault = Some(undefined);
         }
-        Ok(if planes.is_some() { planes::with_siting(finding, bound, pass, pixels) } else { finding })
+        match (planes.is_some() && finding.fault.is_none()).then(|| siting(bound, pass, pixels)) {
+            Some(SitingSeen::Wrong(diagnosis)) => finding.fault = Some(diagnosis),
+            Some(SitingSeen::Unknown) => finding.unseen.extend([Fault::WrongSiting, Fault::WrongChromaFilter]),
+            Some(SitingSeen::Right) | None => {}
+        }
+        Ok(finding)
     }
 
     /// The test's program with other modules or values. `None` when those do not fit.
@@ -196,9 +200,8 @@ impl ColourJudge<'_, '_> {
         }
         Ok(Ending::Inconclusive(format!(
             "the picture is {diagnosis}, but that may rest on values that were not given. Set what the application \
-             would, with `values` in a case or --set NAME=VALUE: {}{}",
+             would, with `values` in a case or --set NAME=VALUE: {}",
             decisive.iter().map(|it| &it.name).join(", "),
-            self.matrix_to_set(video, &decisive).unwrap_or_default()
         )))
     }
 
@@ -244,20 +247,6 @@ impl ColourJudge<'_, '_> {
             let is_hidden = !found.is_shown && diagnosis.fault != Fault::NotANumber;
             Ok(if is_same || is_hidden { Trial::Same } else { Trial::Different })
         })
-    }
-
-    /// For a conversion by hand that rests on a matrix: the one that is right for the stream.
-    fn matrix_to_set(&self, video: usize, decisive: &[&Open]) -> Option<String> {
-        let image = &self.pass.images[video];
-        let stream = self.bound.program.by_hand(video, image.sampler)?;
-        let Open { name, .. } = decisive.iter().find(|it| it.value == Value::Identity)?;
-        let numbers = Encoding::new(image.frame.format, stream).matrix().map(|it| (it * 1e6).round() / 1e6 + 0.0);
-        Some(format!(
-            ". If {name} takes (Y, Cb, Cr, 1) to RGB, it should be, for {} in {} range: --set {name}={}",
-            stream.model.title(),
-            stream.range,
-            numbers.iter().join(",")
-        ))
     }
 
     /// A declared swizzle says nothing of the padding.

@@ -7,7 +7,6 @@ use chromacheck_core::request::Pixels;
 use chromacheck_oracle::Diagnosis;
 use chromacheck_oracle::reference::{Expectation, Fault, likely_models};
 
-use super::finding::Finding;
 use crate::executor::bound_program::{BoundProgram, Pass, run_control};
 use crate::executor::control;
 use crate::executor::render_worker::{Isolation, RenderWorker};
@@ -34,9 +33,16 @@ pub fn reading(bound: BoundProgram, pass: &Pass, renderer: &mut RenderWorker) ->
     Ok(Ending::Right(largest))
 }
 
-/// Adds what the test's own picture says of siting. It says something only if the shader does no more than convert.
-pub fn with_siting(mut finding: Finding, bound: BoundProgram, pass: &Pass, pixels: &Pixels) -> Finding {
-    let Ok(right) = bound.shown_samplings(pass).into_iter().exactly_one() else { return finding };
+pub enum SitingSeen {
+    Right,
+    Wrong(Diagnosis),
+    /// The shader does more than convert, so its picture does not tell.
+    Unknown,
+}
+
+/// What the test's own picture says of where the shader takes chroma to lie.
+pub fn siting(bound: BoundProgram, pass: &Pass, pixels: &Pixels) -> SitingSeen {
+    let Ok(right) = bound.shown_samplings(pass).into_iter().exactly_one() else { return SitingSeen::Unknown };
     let draws = |sampling| {
         let expectation = Expectation::of_ycbcr(&[sampling], bound.view(pass.scenario.target));
         let is_near = |x: usize, y: usize| {
@@ -46,12 +52,10 @@ pub fn with_siting(mut finding: Finding, bound: BoundProgram, pass: &Pass, pixel
         };
         (0..pixels.size.height as usize).all(|y| (0..pixels.size.width as usize).all(|x| is_near(x, y)))
     };
-    if finding.fault.is_none() && !draws(right) {
-        match likely_models(right).into_iter().find(|model| model.fault == Fault::WrongSiting && draws(model.sampling))
-        {
-            Some(model) => finding.fault = Some(Diagnosis::of_model(&model)),
-            None => finding.unseen.extend([Fault::WrongSiting, Fault::WrongChromaFilter]),
-        }
+    if draws(right) {
+        return SitingSeen::Right;
     }
-    finding
+    let model =
+        likely_models(right).into_iter().find(|model| model.fault == Fault::WrongSiting && draws(model.sampling));
+    model.map_or(SitingSeen::Unknown, |model| SitingSeen::Wrong(Diagnosis::of_model(&model)))
 }
