@@ -62,6 +62,8 @@ fn encode(pixels: &Pixels, colour: ColorType) -> Vec<u8> {
     encoder.set_color(colour);
     encoder.set_depth(BitDepth::Sixteen);
     encoder.set_compression(Compression::Fast);
+    // Trying each filter on each row takes longer than all the rest.
+    encoder.set_filter(png::Filter::Up);
     encoder
         .write_header()
         .and_then(|mut writer| writer.write_image_data(&levels))

@@ -105,7 +105,7 @@ pub struct Comparison {
 
 /// A picture with more pixels than this is first compared on a grid.
 const LARGE: usize = 512 * 256;
-const GRID_PIXELS: usize = 128 * 128;
+const GRID_PIXELS: usize = 64 * 64;
 
 /// The distance between the rows, and between the columns, of a grid of at most `pixels`. It is odd, and so meets each
 /// position within a block of subsampled chroma.

@@ -84,7 +84,7 @@ fn a_large_failure_is_blamed_at_a_small_size_only_if_it_shows_there() {
         let (_, results) = run_case(&(glsl(&body) + "frame: {size: 640x360}"), &[]);
         assert_eq!(verdict(&results[0]), "fail unexplained shader");
         assert!(text(&results[0], "message").contains("on a grid"), "{results:?}");
-        assert_eq!(text(&results[0], "evidence").contains("tried at 256x144"), is_reduced, "{results:?}");
+        assert_eq!(text(&results[0], "evidence").contains("tried at 160x90"), is_reduced, "{results:?}");
     }
 }
 

@@ -11,9 +11,9 @@ use super::render_worker::{Isolation, RenderWorker};
 use crate::case::{Content, Frame, Image, Scenario};
 use crate::verdict::Ending;
 
-const REDUCED_AREA: f64 = 256.0 * 144.0;
+const REDUCED_AREA: f64 = 160.0 * 90.0;
 /// Below this the controls are cheap as they are.
-const LEAST_FACTOR: f64 = 2.0;
+const LEAST_FACTOR: f64 = 3.0;
 
 /// The scenario at a small size, with how it ends, if that is as `ending` says. Fails only when the driver cannot be
 /// started.
