@@ -30,7 +30,8 @@ fn a_frame_that_cannot_fit_is_refused_before_anything_is_run() {
     let folder = folder();
     write(folder.path(), "a.frag", SHADER);
     write(folder.path(), "a.yaml", format!("{PLAIN_CASE}compilers: glslang\nframe: {{size: 8192x8192}}"));
-    for words in ["run a.yaml", "check a.frag --with glslang --size 8192x8192"] {
+    write(folder.path(), "b.yaml", format!("{PLAIN_CASE}compilers: glslang\nframe: {{size: 4096x4096}}\noutput: auto"));
+    for words in ["run a.yaml", "run b.yaml", "check a.frag --with glslang --size 8192x8192"] {
         let script = format!("ulimit -v 4000000; exec \"$0\" {words} --driver lavapipe --out out");
         let mut shell = std::process::Command::new("sh");
         shell.current_dir(&folder).args(["-c", &script, crate::support::EXECUTABLE]).env("CHROMACHECK_CACHE", "cache");

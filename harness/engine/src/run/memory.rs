@@ -9,7 +9,8 @@ use crate::case::{Output, Test};
 /// Less than this is taken to fit.
 const NEGLIGIBLE: u64 = 32 << 20;
 
-/// Bytes for each texel of a frame, and for each pixel of the target, of a test that passes.
+/// Bytes for each texel of a frame, and for each pixel of the target, of a test that passes: a little under
+/// the peaks on lavapipe, so that what would fit is not refused.
 struct Cost {
     texel: u64,
     pixel: u64,
@@ -17,8 +18,8 @@ struct Cost {
 
 const IN_SUPERVISOR: Cost = Cost { texel: 4, pixel: 32 };
 const IN_WORKER: Cost = Cost { texel: 4, pixel: 64 };
-/// What the twin adds, in the supervisor, for a custom output.
-const OF_TWIN: Cost = Cost { texel: 64, pixel: 64 };
+/// What the twin adds, in the supervisor, for an output that is no plain swizzle.
+const OF_TWIN: Cost = Cost { texel: 128, pixel: 128 };
 
 impl Cost {
     fn of(&self, Test { scenario, .. }: &Test) -> u64 {
@@ -30,7 +31,10 @@ impl Cost {
 /// How many of `threads` can each hold the largest of `tests`. The error says what one alone would need.
 pub fn threads_that_fit<'a>(tests: impl Iterator<Item = Test<'a>>, threads: usize) -> Result<usize> {
     let needs = tests.map(|test| {
-        let twin = if test.case.output == Output::Custom { OF_TWIN.of(&test) } else { 0 };
+        let twin = match test.case.output {
+            Output::Swizzle(_) => 0,
+            Output::Custom | Output::Auto => OF_TWIN.of(&test),
+        };
         (IN_SUPERVISOR.of(&test) + twin, IN_WORKER.of(&test), test)
     });
     let largest =
