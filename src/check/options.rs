@@ -72,10 +72,10 @@ impl CheckOptions {
                 "--planes names {planes} textures, but {format} has {} planes: give --format",
                 format.plane_count()
             );
-            ensure!(
-                self.output != Some(Output::Custom),
-                "--output custom has only a twin to judge by, and plane views have none: leave it out"
-            );
+            let sampler = image.image(Pattern::Chart)?.sampler;
+            self.stream = self
+                .stream
+                .or(Stream::new(sampler.model, sampler.range).ok().filter(|_| self.output == Some(Output::Custom)));
         }
         if let Some(visible) = self.visible {
             let size = image.image(Pattern::Chart)?.frame.size;

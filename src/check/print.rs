@@ -66,6 +66,7 @@ impl Printer<'_> {
         let role = if has_planes { "the planes are" } else { "YCbCr is" };
         writeln!(out, "{}: in `{name}` ({}), {role} {images}", self.shader.display(), entry.source.stage)?;
         let judge = match case.output {
+            Output::Custom if has_planes => "nothing but whether plain GLSL reads the planes right",
             Output::Auto if has_planes => "known colours, once plain GLSL has read the planes right",
             Output::Auto => "its twin, the same module on an RGBA texture, and by known colours",
             Output::Custom => "its twin, the same module on an RGBA texture",

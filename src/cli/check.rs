@@ -100,7 +100,9 @@ struct CheckArgs {
 /// `None` for a folder: `--output` is also a spelling of `--out`, and a folder may be called `auto` or `1001`.
 fn declared(typed: &Path) -> Option<Output> {
     let typed = typed.to_str().filter(|typed| typed.contains(char::is_alphabetic))?;
-    typed.parse().ok().filter(|output| *output != Output::Auto)
+    // A swizzle keeps to one set of letters, so that `gray` is none.
+    let is_mixed = typed.contains(['x', 'y', 'z', 'w']) && typed.contains(['r', 'g', 'b', 'a']);
+    typed.parse().ok().filter(|output| *output != Output::Auto && !is_mixed)
 }
 
 impl From<CheckArgs> for CheckOptions {
@@ -155,7 +157,8 @@ pub fn run(Args { message_format, deny, logs, check, compilers, mut run }: Args)
     let is_undone = |result: &TestResult| result.status == Status::Error && !result.is_inconclusive();
     let has_hazard = diagnostics.iter().any(|it| matches!(it.finding.rule, Concern::Hazard(_)));
     let is_denied = (has_hazard && deny.refuses(Warning::DriverHazard))
-        || ((deny.is_bare() || check.output.is_some()) && all().any(|result| result.status == Status::Warn));
+        || ((deny.is_bare() || check.output.is_some_and(|it| it != Output::Custom))
+            && all().any(|result| result.status == Status::Warn));
     if is_denied || all().any(|result| !is_undone(result) && result.baseline_outcome().fails_the_run()) {
         return Ok(Exit::Unexpected);
     }

@@ -21,7 +21,7 @@ use chromacheck_engine::case::Unstated;
 use chromacheck_engine::executor::{
     Artifacts, Driver, DriverChoice, Executor, ImagePolicy, Isolation, SerialExecutor, fallback,
 };
-use chromacheck_engine::results::{Status, TestResult};
+use chromacheck_engine::results::{SpecialEnding, Status, TestResult};
 use chromacheck_spirv::planner::ImageRef;
 
 use contents::{Contents, Expected};
@@ -58,6 +58,11 @@ impl Reproducer {
     /// `test` is a test's name, or a part of it that no other has.
     pub fn make(results: &Path, test: &str, options: &Options) -> Result<Self> {
         let recorded = Recorded::read(results, test, options.driver.device.as_deref())?;
+        if recorded.result.ending == Some(SpecialEnding::OwnArithmetic) {
+            bail!(
+                "the fault is in the shader's own arithmetic, and the driver samples right: there is no bug to report"
+            );
+        }
         let (mut subject, mut result) = (recorded.subject()?, recorded.result.clone());
         let device = Device::find(&recorded, options)?;
         let tested_on = device.described.as_ref().or(device.present.as_ref());

@@ -81,6 +81,7 @@ fn a_warning_gives_the_output_that_declares_it_and_fails_when_denied() {
         .says("The shader shows the red channel alone.")
         .says("--output r001");
     assert!(!ran.stdout.contains("It passes"), "{ran:?}");
+    shader.chromacheck("repro chromacheck-results s/ --driver lavapipe --out bug").exits(2).says("own arithmetic");
     shader.check("--deny").exits(1);
     shader.check("--deny one-channel").exits(1);
     shader.check("--deny grey").exits(0);
@@ -94,7 +95,7 @@ fn output_still_names_the_results_folder() {
         return;
     }
     let shader = Shader::new(RED);
-    for folder in ["results", "1001", "auto"] {
+    for folder in ["results", "1001", "auto", "gray"] {
         shader.check(&format!("--output {folder}")).exits(0).says("taken as --out");
         assert_eq!(stored_results(&shader.0.path().join(folder))["results"][0]["status"], "warn");
     }

@@ -2,7 +2,7 @@
 layout(binding = 0) uniform sampler2D video;
 layout(binding = 1) uniform sampler2D other;
 layout(binding = 2) uniform sampler2D third;
-layout(binding = 3) uniform Settings { mat4 matrix; float opacity; int mode; };
+layout(binding = 3) uniform Settings { mat4 matrix; float opacity; int mode; vec4 rows[3]; };
 layout(location = 0) in vec2 uv;
 layout(location = 0) out vec4 o;
 

@@ -60,9 +60,14 @@ pub fn pack(picture: &Picture) -> Vec<u8> {
     for channel in [Y, CB, CR] {
         let rows = picture.channel(channel).chunks(picture.channel_size(channel).width as usize);
         for (y, row) in (0..).zip(rows) {
-            for (x, code) in (0..).zip(row) {
-                let at = memory.offset(channel, x, y);
-                bytes[at..at + width].copy_from_slice(&(code << memory.shift).to_le_bytes()[..width]);
+            let (start, step) =
+                (memory.offset(channel, 0, y), memory.offset(channel, 1, y) - memory.offset(channel, 0, y));
+            for (slot, code) in bytes[start..].chunks_mut(step).zip(row) {
+                let [low, high] = (code << memory.shift).to_le_bytes();
+                slot[0] = low;
+                if width == 2 {
+                    slot[1] = high;
+                }
             }
         }
     }

@@ -16,7 +16,7 @@ use crate::results::{Images, data_script};
 /// How much of a test's name goes into the names of its files.
 const READABLE_CHARACTERS: usize = 48;
 /// Of the difference image of a large picture that is widely wrong.
-const MOST_BLOCKS: usize = 192 * 108;
+const MOST_BLOCKS: usize = 128 * 72;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum ImagePolicy {

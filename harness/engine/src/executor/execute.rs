@@ -250,6 +250,16 @@ fn judged<'t>(
         Ok(_) if bound.program.output == Output::Auto && bound.program.reads_planes() => {
             colour::planes_reading(bound, &pass, renderer)?.into()
         }
+        Ok(_)
+            if bound.program.output == Output::Custom
+                && bound.program.reads_planes()
+                && bound.program.stream.is_some() =>
+        {
+            match colour::planes_reading(bound, &pass, renderer)? {
+                Ending::Right(error) => Ending::ConversionUnjudged(error).into(),
+                ending => ending.into(),
+            }
+        }
         Ok(pixels) if bound.program.output.swizzle().is_none() => {
             let custom::Judgement { ending, permitted, warning, unseen } =
                 custom::judge(bound, &pass, pixels, renderer)?;

@@ -44,7 +44,7 @@ struct Pixel {
 impl Values {
     pub fn of(permitted: &dyn Permitted, actual: &Pixels, comparison: &Comparison) -> Self {
         let worst = comparison.worst.map_or((0, 0), |(_, x, y)| (y, x));
-        let places = kept(actual.size, worst);
+        let places = kept(actual.size, worst, if comparison.is_of_a_grid { MOST_PIXELS / 4 } else { MOST_PIXELS });
         let pixels = places.iter().map(|&(y, x)| Pixel::at(permitted, actual, x, y)).collect_vec();
         let planes = [
             ("pixel", planes(&pixels, |pixel| pixel.index)),
@@ -95,9 +95,9 @@ fn planes<const CHANNELS: usize>(pixels: &[Pixel], field: fn(&Pixel) -> [i64; CH
 }
 
 /// The row and column of each pixel to keep, sorted.
-fn kept(size: Size, (row, column): (usize, usize)) -> Vec<(usize, usize)> {
+fn kept(size: Size, (row, column): (usize, usize), most: usize) -> Vec<(usize, usize)> {
     let (width, height) = (size.width as usize, size.height as usize);
-    let step = grid_step(size, MOST_PIXELS);
+    let step = grid_step(size, most);
     let around = |centre: usize, limit: usize| centre.saturating_sub(REACH)..limit.min(centre + REACH + 1);
     let grid = iproduct!((0..height).step_by(step), (0..width).step_by(step));
     grid.merge(iproduct!(around(row, height), around(column, width))).dedup().collect()
@@ -109,12 +109,12 @@ mod tests {
 
     #[test]
     fn a_small_frame_keeps_every_pixel_once() {
-        assert_eq!(kept(Size::new(96, 70), (69, 3)), iproduct!(0..70, 0..96).collect_vec());
+        assert_eq!(kept(Size::new(96, 70), (69, 3), MOST_PIXELS), iproduct!(0..70, 0..96).collect_vec());
     }
 
     #[test]
     fn a_large_frame_keeps_a_bounded_number_and_the_worst_among_them() {
-        let places = kept(Size::new(7680, 4320), (4319, 1234));
+        let places = kept(Size::new(7680, 4320), (4319, 1234), MOST_PIXELS);
         assert!(places.len() <= MOST_PIXELS + (2 * REACH + 1).pow(2) && places.is_sorted());
         assert!(places.contains(&(4319, 1234)) && places.contains(&(4318, 1235)));
     }

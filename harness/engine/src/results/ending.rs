@@ -15,6 +15,8 @@ words! {
         NotRendered = "not-rendered",
         /// The sampling is right, and nothing says what the shader's own conversion should give.
         ConversionUnjudged = "conversion-unjudged",
+        /// The sampling is right, and the fault is in what the shader makes of it.
+        OwnArithmetic = "own-arithmetic",
         /// The pixels fit the specification, but not the case's golden.
         NotTheGolden = "not-the-golden",
         /// The picture that is wrong is the one that `after` draws first.

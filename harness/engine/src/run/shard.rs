@@ -27,11 +27,11 @@ impl Fraction {
     pub fn of<'a>(self, tests: &[Test<'a>]) -> Result<Vec<Test<'a>>> {
         let Some(ShardRecord { number, of }) = self.shard()? else { return Ok(tests.to_vec()) };
         // Shuffle the builds so that no shard gets just one compiler. Spread each build evenly, since it may be slow.
-        let place = |Test { case, variant, scenario }: Test<'a>| {
-            let build = blake3::hash(format!("{}/{}", case.name, variant.label).as_bytes());
-            (*build.as_bytes(), &scenario.name)
-        };
-        let deck = (0..tests.len()).sorted_by_cached_key(|&index| place(tests[index]));
+        let builds = tests.chunk_by(|one, other| std::ptr::eq(one.variant, other.variant)).flat_map(|tests| {
+            let build = blake3::hash(format!("{}/{}", tests[0].case.name, tests[0].variant.label).as_bytes());
+            tests.iter().map(move |test| (*build.as_bytes(), &test.scenario.name))
+        });
+        let deck = builds.zip(0..tests.len()).sorted_unstable().map(|(_, index)| index);
         Ok(deck.skip(number as usize - 1).step_by(of as usize).sorted().map(|index| tests[index]).collect())
     }
 }

@@ -31,7 +31,7 @@ pub enum Ending {
         diagnosis: Diagnosis,
         description: String,
     },
-    /// The sampling is right, and the shader converts by hand, but nothing says what the stream is. Holds the largest
+    /// The sampling is right, and the shader converts by hand, but nothing says what it should give. Holds the largest
     /// error of the sampling.
     ConversionUnjudged(f64),
     /// The sampling is right, and the shader's own arithmetic does something that is seldom meant.
@@ -73,6 +73,7 @@ impl Ending {
         match self {
             Self::Inconclusive(_) => Some(SpecialEnding::Inconclusive),
             Self::ConversionUnjudged(_) => Some(SpecialEnding::ConversionUnjudged),
+            Self::Suspicious(_) | Self::Miscoloured(_) => Some(SpecialEnding::OwnArithmetic),
             Self::NotRendered(_) => Some(SpecialEnding::NotRendered),
             Self::NotTheGolden { .. } => Some(SpecialEnding::NotTheGolden),
             Self::Wrong { .. } if is_earlier => Some(SpecialEnding::WrongInEarlierDraw),
@@ -109,8 +110,8 @@ impl Ending {
     pub fn message(&self) -> String {
         match self {
             Self::Right(_) => String::new(),
-            Self::ConversionUnjudged(_) => "the shader's own conversion is not judged: say what the frame really is, \
-                 with --stream MODEL,RANGE or a case's `stream`".to_owned(),
+            Self::ConversionUnjudged(_) => "the frame is read right, but the shader's own conversion is not judged. That \
+                 needs --stream MODEL,RANGE (`stream` in a case), and an output other than custom".to_owned(),
             Self::Wrong { diagnosis, description, .. } => format!("{diagnosis}: {description}"),
             Self::Miscoloured(own) if own.advice.is_empty() => own.diagnosis.to_string(),
             Self::Suspicious(own) | Self::Miscoloured(own) => format!("{}: {}", own.diagnosis, own.advice),

@@ -30,13 +30,15 @@ enum Then {
 }
 
 const NO_FOOT: [f64; 3] = [0.0, 1.0, 0.0];
-const THENS: [Then; 6] = [
+const THENS: [Then; 8] = [
     Then::Nothing,
     Then::Clamp,
     Then::Curve("decodes sRGB", 2.4, [0.003_130_8, 12.92, 0.055]),
     Then::Curve("inverts BT.709's curve", 1.0 / 0.45, [0.018, 4.5, 0.099]),
     Then::Curve("raises it to the power 2.2", 2.2, NO_FOOT),
     Then::Curve("raises it to the power 2.4", 2.4, NO_FOOT),
+    Then::Curve("raises it to the power 1/2.2", 1.0 / 2.2, NO_FOOT),
+    Then::Curve("raises it to the power 1/2.4", 1.0 / 2.4, NO_FOOT),
 ];
 
 impl Then {
@@ -82,11 +84,11 @@ pub fn conversion_matrix(format: Format, stream: Stream) -> [f64; 16] {
     })
 }
 
-/// Two greys, and then two colours of one luma.
-pub fn luma_and_chroma_contrasts(model: ColourModel) -> [[Rgb; 2]; 2] {
+/// Pairs of colours that differ in luma alone, in Cb alone and in Cr alone.
+pub fn plane_contrasts(model: ColourModel) -> [[Rgb; 2]; 3] {
     let [red, green, blue] = weights(model);
-    let pushed = |by: f64| [0.5 + by, 0.5 - by * (red - blue) / green, 0.5 - by];
-    [[[0.25; 3], [0.75; 3]], [pushed(-0.3), pushed(0.3)]]
+    let pushed = |cb: f64, cr: f64| [0.5 + cr, 0.5 - (cb * blue + cr * red) / green, 0.5 + cb];
+    [[[0.25; 3], [0.75; 3]], [pushed(-0.3, 0.0), pushed(0.3, 0.0)], [pushed(0.0, -0.3), pushed(0.0, 0.3)]]
 }
 
 /// How a stream holds colour, and what each known mistake makes of the swatches in it.
@@ -143,8 +145,8 @@ impl Encoding {
             |effect: Effect, unseen: &[Fault]| Reading::Right { then: Some(effect.to_string()), unseen: unseen.into() };
         match Effect::within(response, MOST_OFFSET) {
             Effect::Unchanged => Reading::Right { then: None, unseen: Vec::new() },
-            // No grade moves black so far.
-            Effect::Scaled { offset, .. } if offset.iter().any(|it| !(-0.75..=1.25).contains(it)) => Reading::Obscure,
+            Effect::Scaled { gain, offset } if !is_a_grade(gain, offset) => Reading::Obscure,
+            Effect::Saturation(..0.0) => Reading::Obscure,
             effect @ (Effect::Scaled { .. } | Effect::Curve | Effect::Saturation(_)) => {
                 right(effect, &[Fault::WrongRange])
             }
@@ -153,6 +155,9 @@ impl Encoding {
                 None => match (effect.fault(), &effect) {
                     (Some(fault), _) => Reading::Wrong(Diagnosis::of(fault, &format!("it {effect}"))),
                     (None, Effect::Matrix | Effect::Graded | Effect::Tinted) => {
+                        right(effect, &[Fault::WrongMatrix, Fault::WrongRange])
+                    }
+                    (None, _) if response.only_turns_hues(MOST_OFFSET) => {
                         right(effect, &[Fault::WrongMatrix, Fault::WrongRange])
                     }
                     (None, _) => Reading::Obscure,
@@ -228,6 +233,13 @@ impl Encoding {
     }
 }
 
+/// Whether the offsets can be a change of brightness, or a blend with a colour. No grade moves or tints black further.
+fn is_a_grade(gain: Rgb, offset: Rgb) -> bool {
+    let tint = offset.into_iter().minmax().into_option().map_or(0.0, |(low, high)| high - low);
+    let blended = 1.0 - gain.into_iter().fold(1.0, f64::min);
+    offset.iter().all(|it| (-0.75..=1.25).contains(it)) && tint <= blended + 0.2
+}
+
 /// The mistakes that only arithmetic by hand can make, and so have no model of a sampler.
 fn slips(format: Format, state: SamplerState, codes: &[[u16; 3]]) -> Vec<(Diagnosis, Vec<Rgb>)> {
     let other_range = if state.range == Range::Full { Range::Narrow } else { Range::Full };
@@ -254,6 +266,8 @@ fn slips(format: Format, state: SamplerState, codes: &[[u16; 3]]) -> Vec<(Diagno
             let dimmed = each(&|[y, cb, cr]| {
                 convert(model, state.range, [16.0 * unit + (y - 16.0 * unit) * 219.0 / 255.0, cb, cr])
             });
+            let twice = each(&|codes| convert(model, state.range, codes).map(|value| (255.0 * value - 16.0) / 219.0));
+            ranges.push(("narrow range was expanded twice".to_owned(), twice));
             ranges.push(("black's code was not subtracted from luma".to_owned(), lifted));
             ranges.push(("luma was not stretched to full range".to_owned(), dimmed));
         }

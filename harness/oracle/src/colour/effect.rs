@@ -15,6 +15,11 @@ pub(super) const TOLERANCE: f64 = 0.006;
 /// A share of the greatest influence. Blue's part in luma, the least that is ever meant, is about three times this.
 const LEAST_INFLUENCE: f64 = 0.03;
 
+/// A larger gain leaves nothing but black and white.
+const MOST_GAIN: f64 = 16.0;
+/// A channel that spans less than this share of the widest does not show beside it.
+const LEAST_SPAN: f64 = 0.1;
+
 const CHANNELS: [&str; 3] = ["red", "green", "blue"];
 
 #[derive(Clone, Debug, PartialEq)]
@@ -60,11 +65,13 @@ impl Effect {
     pub(super) fn within(response: &Response, tolerance: f64) -> Self {
         let affine = Affine::of(response, tolerance);
         let matrices = affine.map(|it| it.matrix).into_iter().chain([response.slopes()]);
-        if let Some(luma) = matrices.into_iter().find_map(luma_of_conversion) {
+        if let Some(luma) =
+            matrices.into_iter().find_map(luma_of_conversion).or_else(|| response.luma_under_any_grade())
+        {
             return Self::Conversion { luma };
         }
         let scaled = affine.filter(|it| is_diagonal(it.matrix, tolerance)).map(|it| (diagonal(it.matrix), it.offset));
-        if response.is_nearly_flat() {
+        if response.is_nearly_flat() || scaled.is_some_and(|(gain, _)| gain.iter().all(|&it| it > MOST_GAIN)) {
             return Self::Flat(scaled.map(|(gain, _)| gain[1]).filter(|gain| gain.abs() > 1e-6));
         }
         Self::of_channels(response, tolerance).unwrap_or_else(|| match (scaled, affine) {
@@ -82,7 +89,9 @@ impl Effect {
         let influence = response.influence();
         let least = LEAST_INFLUENCE * influence.as_flattened().iter().copied().fold(0.0, f64::max);
         let read = [0, 1, 2].map(|input| influence.iter().any(|row| row[input] > least));
-        let shown = influence.map(|row| row.iter().any(|&influence| influence > least));
+        let spans = response.spans();
+        let is_seen = |output: usize| spans[output] >= LEAST_SPAN * spans.into_iter().fold(0.0, f64::max);
+        let shown = [0, 1, 2].map(|output| is_seen(output) && influence[output].iter().any(|&it| it > least));
         if read.contains(&false) || shown.contains(&false) {
             return Some(Self::Partial { read, shown });
         }
@@ -94,7 +103,7 @@ impl Effect {
 
     fn of_mixing(response: &Response, affine: Option<Affine>, tolerance: f64) -> Self {
         if let Some(saturation) = affine.and_then(|it| saturation(it.matrix, tolerance)) {
-            return Self::Saturation(saturation);
+            return if saturation.abs() < 0.05 { Self::Grey } else { Self::Saturation(saturation) };
         }
         let influence = response.influence();
         let shares = influence.map(|row| row.map(|influence| influence / row.iter().sum::<f64>()));

@@ -9,7 +9,7 @@ mod summary;
 #[cfg(test)]
 mod tests;
 
-pub use by_hand::{Encoding, Reading, conversion_matrix, encoded, luma_and_chroma_contrasts};
+pub use by_hand::{Encoding, Reading, conversion_matrix, encoded, plane_contrasts};
 pub use effect::{Effect, number};
 pub use response::{Response, Rgb, swatches};
 pub use summary::Summary;

@@ -46,13 +46,38 @@ impl Response {
         pairs.filter(|(_, output)| !output[0].is_nan())
     }
 
-    /// Whether the outputs all look alike once a display has clamped them.
-    pub fn is_nearly_flat(&self) -> bool {
-        let span = |channel: usize| {
+    /// How far apart each channel's outputs are once a display has clamped them.
+    pub(super) fn spans(&self) -> Rgb {
+        [0, 1, 2].map(|channel| {
             let shown = self.drawn().map(|(_, output)| output[channel].clamp(0.0, 1.0));
             shown.minmax().into_option().map_or(0.0, |(low, high)| high - low)
-        };
-        (0..3).all(|channel| span(channel) < LEAST_CONTRAST)
+        })
+    }
+
+    /// Whether the outputs all look alike on a display.
+    pub fn is_nearly_flat(&self) -> bool {
+        self.spans().iter().all(|&span| span < LEAST_CONTRAST)
+    }
+
+    /// The input that it takes for luma, if it converts from YCbCr and then grades in any way that keeps grey grey.
+    /// No grade turns a saturated colour grey while it turns dark greys green and light ones magenta.
+    pub(super) fn luma_under_any_grade(&self) -> Option<usize> {
+        let rgb = |at: usize| [0, 1, 2].map(|channel| self.outputs[at][channel].max(0.0));
+        let is_grey = |[r, g, b]: Rgb| g > 0.0 && (r - g).abs().max((b - g).abs()) < 0.12 * g;
+        let ([dark_r, dark_g, dark_b], [light_r, light_g, light_b]) = (rgb(GREYS.start + 4), rgb(GREYS.start + 12));
+        let splits_the_greys = dark_g > 1.3 * dark_r.max(dark_b) && light_r.min(light_b) > 1.05 * light_g;
+        // Each is mid-grey with one channel at its highest level.
+        let raised = [9, 3, 1].map(|stride| rgb(MID_GREY + stride));
+        raised.into_iter().position(is_grey).filter(|_| splits_the_greys && is_grey(rgb(MID_GREY)))
+    }
+
+    /// Whether it leaves greys grey and does not mirror the hues, as a player's hue control does.
+    pub(super) fn only_turns_hues(&self, tolerance: f64) -> bool {
+        let is_grey = |&[r, g, b, _]: &Rgba| (r - g).abs().max((b - g).abs()) <= tolerance;
+        let [a, b, c] = self.slopes();
+        let determinant: f64 =
+            (0..3).map(|i| a[i] * (b[(i + 1) % 3] * c[(i + 2) % 3] - b[(i + 2) % 3] * c[(i + 1) % 3])).sum();
+        self.outputs[GREYS].iter().all(is_grey) && determinant > 0.0
     }
 
     /// How much each input (the column) moves each output (the row), on average over the cube.

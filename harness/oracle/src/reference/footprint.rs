@@ -29,11 +29,12 @@ impl Tap {
 /// The exact bilinear blend. A texel with no weight is not read.
 #[inline]
 pub fn blend(x: Tap, y: Tap, texel: impl Fn(u32, u32) -> f64) -> f64 {
-    let mix = |tap: Tap, value: &dyn Fn(u32) -> f64| {
+    #[inline(always)]
+    fn mix(tap: Tap, value: impl Fn(u32) -> f64) -> f64 {
         let first = value(tap.texels[0]);
         if tap.weight == 0.0 { first } else { first + (value(tap.texels[1]) - first) * tap.weight }
-    };
-    mix(y, &|row| mix(x, &|column| texel(column, row)))
+    }
+    mix(y, |row| mix(x, |column| texel(column, row)))
 }
 
 /// One legal way to filter along one axis.

@@ -32,10 +32,19 @@ impl<'a> Texels<'a> {
     }
 
     /// NaN where a wrong pitch leads to memory that the frame does not define.
-    #[inline]
+    #[inline(always)]
     pub fn code(&self, channel: usize, x: u32, y: u32) -> f64 {
         match self.misread {
             Misread::None => self.channels[channel][y as usize * self.widths[channel] + x as usize].into(),
+            _ => self.misread_code(channel, x, y),
+        }
+    }
+
+    /// Apart from [`Self::code`], so that the common path stays small enough to inline.
+    #[inline(never)]
+    fn misread_code(&self, channel: usize, x: u32, y: u32) -> f64 {
+        match self.misread {
+            Misread::None => self.code(channel, x, y),
             Misread::Shift(bits) => {
                 let code = u32::from(self.picture.code(channel, x, y));
                 let shifted = if bits < 0 { code >> -bits } else { code << bits };

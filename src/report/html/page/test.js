@@ -44,7 +44,7 @@ function facts(test, result, build) {
     Warnings: result.warnings?.join("\n"),
     Validation: result.validation?.map(({id, text}) => `${id}: ${text}`).join("\n"),
     "Worst error": result.max_error !== undefined && `${result.max_error} / 255`,
-    Reproduce: result.blame && h("kbd.mono", {}, `chromacheck repro . ${shellWord(result.name)}${device} --out repro`),
+    Reproduce: result.blame && result.ending !== "own-arithmetic" && h("kbd.mono", {}, `chromacheck repro . ${shellWord(result.name)}${device} --out repro`),
   });
   const shown = rows.filter(([, value]) => value).map(([term, value]) => [h("dt", {}, term), h("dd", {}, value)]);
   return shown.length > 0 && h("dl.card.padded", {id: "facts"}, shown);

@@ -172,7 +172,11 @@ fn of_conversion(encoding: &Encoding, stream: SamplerState, outputs: Vec<Vec<Rgb
     let finding = match readings[Summary::of(&readings.iter().map(kind).collect_vec())?.pixel].clone() {
         Reading::Right { then, unseen } => {
             let then = then.map(|then| format!(", and then {then}")).unwrap_or_default();
-            Finding { effect: format!("converts {truth} by hand{then}"), unseen, ..Finding::default() }
+            Finding {
+                effect: format!("converts {} by hand{then}", if unseen.is_empty() { &truth } else { "it" }),
+                unseen,
+                ..Finding::default()
+            }
         }
         Reading::Wrong(diagnosis) => {
             Finding { effect: format!("does not convert {truth} right"), fault: Some(diagnosis), ..Finding::default() }

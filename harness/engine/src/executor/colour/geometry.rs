@@ -6,7 +6,7 @@ use chromacheck_core::frame::raw::Crop;
 use chromacheck_core::frame::{Picture, Y};
 use chromacheck_core::model::SamplerState;
 use chromacheck_core::request::Pixels;
-use chromacheck_oracle::colour::{Rgb, encoded, luma_and_chroma_contrasts};
+use chromacheck_oracle::colour::{Rgb, encoded, plane_contrasts};
 use chromacheck_oracle::differences;
 use chromacheck_oracle::reference::Fault;
 
@@ -94,14 +94,20 @@ pub fn chroma_elsewhere(probe: &mut Probe, showing: &[usize], stream: SamplerSta
     }
     let cells =
         [|[u, v]: [f64; 2]| f64::from(CELLS >> ((u * 4.0) as u32 + 4 * (v * 4.0) as u32) & 1)] as [fn(_) -> _; 1];
-    let [luma, chroma] = luma_and_chroma_contrasts(stream.model);
-    let ([luma], [chroma]) = (mixes(probe, showing, luma, cells)?, mixes(probe, showing, chroma, cells)?);
-    let apart =
-        luma.iter().zip(chroma).map(|(luma, chroma)| (luma - chroma).abs()).filter(|it| !it.is_nan()).collect_vec();
-    let elsewhere = apart.iter().filter(|&&apart| apart > 0.75).count();
-    let effect =
-        || format!("reads chroma from another place than luma, in {elsewhere} of {} pixels or more", apart.len());
-    Ok((8 * elsewhere > apart.len()).then(|| Finding::faulty(Fault::WrongSiting, effect())))
+    let [luma, cb, cr] = plane_contrasts(stream.model);
+    let [luma] = mixes(probe, showing, luma, cells)?;
+    for (name, contrast) in [("Cb", cb), ("Cr", cr)] {
+        let [chroma] = mixes(probe, showing, contrast, cells)?;
+        let apart =
+            luma.iter().zip(chroma).map(|(luma, chroma)| (luma - chroma).abs()).filter(|it| !it.is_nan()).collect_vec();
+        // A plane that is read at one spot, on the edge of a cell, is half-way out everywhere.
+        if 3 * apart.iter().filter(|&&it| it > 0.45).count() > apart.len()
+            || 8 * apart.iter().filter(|&&it| it > 0.75).count() > apart.len()
+        {
+            return Ok(Some(Finding::faulty(Fault::WrongSiting, format!("reads {name} from another place than luma"))));
+        }
+    }
+    Ok(None)
 }
 
 /// Draws two frames that differ only outside `visible`.

@@ -13,7 +13,7 @@ use itertools::Itertools;
 use chromacheck_core::request::Pixels;
 use chromacheck_oracle::reference::{Expectation, Fault, Swizzle, View};
 use chromacheck_oracle::{Comparator, Comparison, Diagnosis};
-use chromacheck_spirv::planner::BindingSpec;
+use chromacheck_spirv::planner::{BindingSpec, Value};
 
 use super::Executor;
 use super::bound_program::{BoundProgram, Pass, Stop};
@@ -193,9 +193,19 @@ impl ColourJudge<'_, '_> {
             return Ok(Ending::Suspicious(OwnFault { diagnosis, advice, max_error }));
         }
         let open = values::open_values(NotGiven::of(self.bound.plan));
-        let decisive = self.decisive(video, &open, &diagnosis)?;
+        // Rows of a matrix that are all 0 or all 1 give such pictures, whichever one row is changed to.
+        let is_degenerate = [Fault::NearlyFlat, Fault::Grey, Fault::OneChannel, Fault::LostChannel, Fault::Unexplained]
+            .contains(&diagnosis.fault);
+        let vectors =
+            open.iter().filter(|it| matches!(&it.value, Value::Numbers(numbers) if numbers.len() > 2)).collect_vec();
+        let decisive =
+            if is_degenerate && !vectors.is_empty() { vectors } else { self.decisive(video, &open, &diagnosis)? };
         if decisive.is_empty() {
-            let advice = advice(diagnosis.fault).to_owned();
+            let advice = match (self.is_by_hand(video), diagnosis.fault) {
+                (true, Fault::NotANumber | Fault::PaddingRead) | (false, _) => advice(diagnosis.fault),
+                (true, _) => "if that is a grade that you mean, --output custom leaves the shader's colours unjudged",
+            };
+            let advice = advice.to_owned();
             return Ok(Ending::Miscoloured(OwnFault { diagnosis, advice, max_error }));
         }
         Ok(Ending::Inconclusive(format!(

@@ -54,7 +54,7 @@ pub fn decisive<E>(
                     Trial::Different => true,
                     // What takes no fraction may choose among several paths.
                     Trial::Unfit => any_differs([0.0, 1.0, 2.0, 3.0, 4.0].map(filled), with)?,
-                    Trial::Same => any_differs([0.0, 1.0].map(filled), with)?,
+                    Trial::Same => any_differs([filled(0.0), filled(1.0), skewed(numbers.len())], with)?,
                 }
             }
             // A matrix's size is not known here, and a look-up table takes one colour.
@@ -75,7 +75,7 @@ fn any_differs<E>(
     values.into_iter().map(|value| with(&value)).process_results(|mut trials| trials.contains(&Trial::Different))
 }
 
-/// Numbers that make a matrix with no symmetry.
+/// Numbers that make a vector or a matrix with no symmetry.
 fn skewed(count: usize) -> Value {
     Value::Numbers((0..count).map(|at| 0.1 + (at * at % 7) as f64 / 10.0).collect())
 }
