@@ -2,6 +2,7 @@ name: glsl
 description: A frame shrunk by an uneven factor, on a high binding, and in GLSL from an array of samplers
 shader: {file: video.glsl}
 defines: BINDING=15 ELEMENT=1
+pixels_only: true
 frame: {format: all, size: 26x18, pattern: chart, tiling: [optimal, linear], disjoint: [false, true]}
 sampler:
   model: [bt601, bt709, bt2020, ycbcr-identity, rgb-identity]
@@ -15,6 +16,7 @@ description: A frame shrunk by an uneven factor, on a high binding, and in GLSL 
 shader: {file: video.hlsl}
 compilers: [dxc, slangc, {name: slangc, route: glsl}, {name: glslang, flags: --auto-sampled-textures, label: auto}]
 defines: BINDING=15
+pixels_only: true
 frame: {format: all, size: 26x18, pattern: chart, tiling: [optimal, linear], disjoint: [false, true]}
 sampler:
   model: [bt601, bt709, bt2020, ycbcr-identity, rgb-identity]

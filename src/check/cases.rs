@@ -58,6 +58,7 @@ pub fn draft(entry: &Entry, builds: &Builds, options: &CheckOptions, serial: &mu
         host_mistake: None,
         optional: Vec::new(),
         execute: false,
+        pixels_only: false,
     };
     chromacheck_engine::run::threads_that_fit(plain.tests(), 1)?;
     if let Some(note) = super::assume::neutral_values(&mut plain, serial) {

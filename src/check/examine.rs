@@ -57,7 +57,7 @@ impl Examiner<'_> {
         let pictures = pictures::compared(&results.iter().map(picture).collect_vec());
         let host_setup = results
             .iter()
-            .find(|result| result.status == Status::Pass)
+            .find(|result| result.status == Status::Pass && result.drawn)
             .and_then(|result| Some((result.compiler.clone(), serials[device(result)].host_setup(test(result)?)?)));
         let bad = results.iter().filter(|it| it.status.is_bad() || !it.rules.is_empty()).unique_by(|it| &it.compiler);
         let bad = bad.filter_map(|&result| Some((result, test(result)?.variant))).collect_vec();

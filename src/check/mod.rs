@@ -7,6 +7,7 @@ mod cases;
 mod cure;
 mod examine;
 mod judging;
+mod mesa;
 mod options;
 mod pictures;
 mod print;
@@ -51,7 +52,9 @@ pub fn check(
     let drivers = Finder::new(toolchain, run.driver.validation, run.timeout).choose(&run.driver)?;
     let executors = drivers.iter().map(|driver| Executor::new(toolchain, compilers, driver, run.timeout)).collect_vec();
     let mut serials = executors.iter().map(SerialExecutor::new).collect_vec();
-    let drafts: Vec<_> = entries.iter().map(|it| cases::draft(it, &builds, options, &mut serials[0])).try_collect()?;
+    // What a shader does is found out from its pictures, where there are any.
+    let prober = &mut serials[drivers.iter().position(|driver| !driver.device.builds_only).unwrap_or(0)];
+    let drafts: Vec<_> = entries.iter().map(|it| cases::draft(it, &builds, options, prober)).try_collect()?;
     notes_on_tags(drafts.iter().flat_map(|draft| &*draft.scenarios)).iter().for_each(|note| println!("note: {note}"));
     let suite = &cases::suite(&drafts, options)?;
     if let Some(path) = &options.save_case {
@@ -81,10 +84,16 @@ pub fn check(
     report::write_folder(&annotate::with_hazards(&results, subjects()), &run.out)?;
 
     let mut examiner = Examiner { checker, devices: results.environment.devices.clone(), serials, run };
+    let mut examined = Vec::new();
     for (entry, case) in subjects() {
         let own = results.results.iter().filter(|result| result.case() == case.name);
         let order = |result: &&TestResult| case.variants.iter().position(|it| it.compiler == result.compiler);
-        printer.write(&mut output::stdout(), &examiner.examine(entry, case, own.sorted_by_key(order).collect())?)?;
+        let findings = examiner.examine(entry, case, own.sorted_by_key(order).collect())?;
+        printer.write(&mut output::stdout(), &findings)?;
+        examined.push(findings);
+    }
+    if options.asks_mesa {
+        mesa::write(&mut output::stdout(), compilers, &examined)?;
     }
     Ok((results, subjects().flat_map(|(entry, case)| entry.diagnostics(case)).collect()))
 }

@@ -32,6 +32,7 @@ pub struct CheckOptions {
     pub vertex_flags: Option<String>,
     pub target: Option<Size>,
     pub save_case: Option<PathBuf>,
+    pub asks_mesa: bool,
     pub flags: Vec<String>,
     pub image: ImageOptions,
 }

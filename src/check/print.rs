@@ -56,7 +56,7 @@ impl Printer<'_> {
         writeln!(out)
     }
 
-    fn heading(&self, out: &mut impl Write, Examined { entry, case, .. }: &Examined) -> io::Result<()> {
+    fn heading(&self, out: &mut impl Write, Examined { entry, case, results, .. }: &Examined) -> io::Result<()> {
         let Some(rule_check) = entry.builds.iter().find_map(|(_, rule_check)| rule_check.as_ref()) else {
             return Ok(());
         };
@@ -66,6 +66,7 @@ impl Printer<'_> {
         let role = if has_planes { "the planes are" } else { "YCbCr is" };
         writeln!(out, "{}: in `{name}` ({}), {role} {images}", self.shader.display(), entry.source.stage)?;
         let judge = match case.output {
+            _ if results.iter().all(|result| !result.drawn) => "its pipelines, which are built and not drawn",
             Output::Custom if has_planes => "nothing but whether plain GLSL reads the planes right",
             Output::Auto if has_planes => "known colours, once plain GLSL has read the planes right",
             Output::Auto => "its twin, the same module on an RGBA texture, and by known colours",
@@ -159,6 +160,7 @@ fn verdict(result: &TestResult, is_all_dead: bool) -> String {
         Status::Skip if result.is_checked_by_rule() => "not rendered".to_owned(),
         Status::Fail if result.is_lucky() && is_all_dead => "FAIL only in dead code".to_owned(),
         Status::Fail if result.is_lucky() => "FAIL right by luck".to_owned(),
+        Status::Fail if result.is_built() && !result.cannot_tell() => "FAIL built by luck".to_owned(),
         Status::Fail if result.fault.is_none() => "FAIL".to_owned(),
         _ => headline(result),
     }
@@ -169,6 +171,7 @@ fn cure(out: &mut output::Output<Stdout>, cure: &Cure, number: usize, count: usi
     writeln!(out, "\n{}", style(title).bold())?;
     let proof = match cure.proof {
         Proof::Rendered => "it compiles, keeps the rules and renders right",
+        Proof::Built => "it compiles, keeps the rules and builds with the conversion; nothing was drawn",
         Proof::RulesAlone => "it compiles and keeps the rules; there was no picture to judge",
     };
     writeln!(out, "    tried: {proof}")?;

@@ -89,6 +89,9 @@ struct CheckArgs {
     /// Write the equivalent case, for `run`
     #[arg(long, value_name = "FILE.yaml")]
     save_case: Option<PathBuf>,
+    /// Leave out the table of what Mesa's hardware drivers do, which there is after `setup mesa`
+    #[arg(long, env = "CHROMACHECK_NO_MESA", value_parser = clap::builder::FalseyValueParser::new())]
+    no_mesa: bool,
     /// The compiler's own flags, or its whole command line, which also chooses the compiler. Other compilers get its
     /// defines, includes, register shifts, stage and entry point
     #[arg(last = true)]
@@ -124,6 +127,7 @@ impl From<CheckArgs> for CheckOptions {
             vertex_flags: args.vertex_flags,
             target: args.target,
             save_case: args.save_case,
+            asks_mesa: !args.no_mesa,
             flags: args.flags,
             image: args.image.into(),
         }
@@ -153,6 +157,7 @@ pub fn run(Args { message_format, deny, logs, check, compilers, mut run }: Args)
     let (results, diagnostics) = checked.inspect_err(|error| drop(logs.write(&[], &[format!("{error:#}")])))?;
     logs.write(&diagnostics, &[])?;
     println!("Results are in {}", run.out.display());
+    results.note_on_pixels().iter().for_each(|note| println!("{note}"));
     let all = || results.results.iter();
     let is_undone = |result: &TestResult| result.status == Status::Error && !result.is_inconclusive();
     let has_hazard = diagnostics.iter().any(|it| matches!(it.finding.rule, Concern::Hazard(_)));

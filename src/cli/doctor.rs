@@ -4,9 +4,12 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
+use itertools::Itertools;
 
 use chromacheck_compilers::CompilerKind;
-use chromacheck_compilers::toolchain::{self, CompilerOverride, DXC_NOTICE, Origin, Program, Tool, Toolchain};
+use chromacheck_compilers::toolchain::{
+    self, CompilerOverride, DXC_NOTICE, MESA_DRIVERS, Origin, Program, Tool, Toolchain,
+};
 use chromacheck_core::model::words::Word;
 use chromacheck_engine::executor::{Driver, Finder};
 use chromacheck_engine::results::DeviceRecord;
@@ -26,6 +29,7 @@ pub fn run(args: Args) -> Result<Exit> {
         vec![path_row("toolchain", Ok(toolchain::install_folder())), path_row("cache", Ok(toolchain::cache_folder()))];
     let sections = [
         ("Devices", devices(&toolchain)),
+        ("Mesa's hardware drivers, which build pipelines with no GPU and draw nothing", mesa(&toolchain)),
         ("Compilers", compilers(&toolchain)),
         ("SPIR-V tools", Tool::ALL.iter().map(|&tool| program_row(tool.name(), toolchain.tool(tool))).collect()),
         ("Vulkan", vulkan(&toolchain)),
@@ -53,6 +57,22 @@ fn devices(toolchain: &Toolchain) -> Vec<String> {
     };
     let all = system.unwrap_or_default().into_iter().chain(finder.installed());
     lack.into_iter().chain(all.enumerate().map(described)).collect()
+}
+
+/// One row for each driver, as `--driver` takes it: its default GPU as the driver describes it, and the other GPUs.
+fn mesa(toolchain: &Toolchain) -> Vec<String> {
+    let mesa = match toolchain.mesa() {
+        Ok(mesa) => mesa,
+        Err(cure) => return vec![row("mesa", Err(cure))],
+    };
+    let finder = Finder::new(toolchain, false, Duration::MAX);
+    let rows = MESA_DRIVERS.iter().map(|driver| {
+        let gpus = driver.gpus().collect_vec();
+        let names = gpus.iter().map(|gpu| gpu.name).join(" ");
+        let described = |Driver { device, .. }| format!("{}; any of {names}", device.name);
+        row(&format!("mesa:{}", driver.name), finder.of_mesa(gpus[0]).map(described))
+    });
+    [row("mesa", Ok(format!("{:<11} {}", mesa.version, mesa.folder.display())))].into_iter().chain(rows).collect()
 }
 
 fn compilers(toolchain: &Toolchain) -> Vec<String> {

@@ -46,18 +46,22 @@ pub fn run(Args { selection, verbose, deny, options }: Args) -> Result<Exit> {
     Ok(exit)
 }
 
-/// Prints the report of the results that lie in `folder`. If over nine tenths were skipped, the last line says so.
+/// Prints the report of the results that lie in `folder`. The last lines say if over nine tenths were skipped, and
+/// if no pixel was judged.
 pub fn conclude(results: &Results, folder: &Path, detail: Detail) -> Result<Exit> {
     terminal::write_results(&mut crate::output::stdout(), results, folder, detail)?;
-    let exit = exit_of(results)?;
-    for own in results.by_device() {
+    let exit = exit_of(results);
+    for own in results.by_device().into_iter().filter(|_| exit.is_ok()) {
         let ran = own.iter().filter(|result| result.status != Status::Skip).count();
         if ran * 10 < own.len() {
             let note = format!("Only {ran} of {} tests ran on {}: the rest were skipped.", own.len(), own[0].device);
             println!("{}", console::style(note).yellow().bold());
         }
     }
-    Ok(exit)
+    if let Some(note) = results.note_on_pixels() {
+        println!("{}", console::style(note).yellow().bold());
+    }
+    exit
 }
 
 /// An error when the run broke down, or nothing was carried out on one of its devices.

@@ -3,8 +3,9 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use itertools::Itertools;
 
-use chromacheck_compilers::toolchain::{DXC_NOTICE, Package, Toolchain, install, install_folder};
+use chromacheck_compilers::toolchain::{DXC_NOTICE, MESA_DRIVERS, Package, Toolchain, install, install_folder};
 use chromacheck_core::model::text;
 
 use super::Exit;
@@ -12,11 +13,11 @@ use super::Exit;
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   chromacheck setup
-  chromacheck setup swiftshader
+  chromacheck setup swiftshader mesa
   chromacheck setup slangc@2025.6 glslang@15.1.0 lavapipe@26.1.6")]
 pub struct Args {
     /// Install these instead of the pinned toolchain: glslang@VERSION, slangc@VERSION, lavapipe@VERSION, or
-    /// swiftshader, which needs apt with Debian's sources
+    /// swiftshader or mesa (its hardware drivers, to run with no GPU), which need apt with Debian's sources
     packages: Vec<Package>,
 
     /// Print each package's folder, one a line. The pinned toolchain's first is the prefix of the Vulkan tools
@@ -54,6 +55,12 @@ pub fn run(args: Args) -> Result<Exit> {
     if !missing.is_empty() {
         // Hashes the new programs now, so that the first run starts at once.
         Toolchain::discover(&[])?;
+    }
+    let mesa = Package::mesa().folder_in(&root);
+    if packages.iter().any(|it| it.folder_in(&root) == mesa) && (missing.contains(&mesa) || !args.quiet) {
+        let mesa = Toolchain::discover(&[])?.mesa()?;
+        let drivers = MESA_DRIVERS.iter().map(|driver| driver.name).join(", ");
+        eprintln!("Mesa {}, {} MB, for `--driver mesa`: {drivers}", mesa.version, mesa.bytes() / 1_000_000);
     }
     if !missing.is_empty() || !args.quiet {
         eprintln!("The toolchain is ready in {}", root.display());

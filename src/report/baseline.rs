@@ -13,6 +13,9 @@ pub fn write(out: &mut dyn Write, results: &Results, device: usize, own: &[&Test
     if let Some(device) = results.environment.devices.get(device) {
         let model = device.name.split(" #").next().unwrap_or_default();
         writeln!(out, "# driver: {} {}\n# device: {model}", device.driver_name, device.driver_version)?;
+        if !device.drawn {
+            writeln!(out, "# drawn: false")?;
+        }
     }
     let compilers = results.environment.compilers.iter().map(|it| format!("{} {}", it.name, it.version));
     writeln!(out, "# compilers: {}", { compilers }.join(", "))?;

@@ -16,6 +16,10 @@ fn rows<'a>(sections: &'a [Section]) -> impl Iterator<Item = (String, &'a TestRe
 }
 
 pub fn write_results(out: &mut dyn Write, sections: &[Section]) -> Result<()> {
+    // deqp-runner has no word for a pipeline that is built, but it skips comments.
+    if sections.iter().flat_map(|(_, results)| results).any(|result| !result.drawn) {
+        writeln!(out, "# Under a shim Pass means built: nothing was drawn and no pixel was judged.")?;
+    }
     for (name, result) in rows(sections) {
         writeln!(out, "{name},{},{}", word(result), result.seconds)?;
     }

@@ -98,7 +98,7 @@ fn write_sum(xml: &mut Xml, outcome: Option<&'static str>, reason: &str, count: 
 }
 
 fn is_notable(result: &TestResult) -> bool {
-    result.status > Status::Pass || result.baseline_outcome() != BaselineOutcome::Expected
+    result.status > Status::Pass || result.is_built() || result.baseline_outcome() != BaselineOutcome::Expected
 }
 
 fn outcome(result: &TestResult) -> Option<&'static str> {
@@ -131,6 +131,7 @@ fn write_properties(xml: &mut Xml, Results { environment, .. }: &Results, device
     for device in environment.devices.iter().filter(|record| record.name == device) {
         properties.push(("driver", format!("{} {}", device.driver_name, device.driver_version)));
         properties.push(("layers", device.layers.join(" ")));
+        properties.extend((!device.drawn).then(|| ("drawn", false.to_string())));
     }
     properties.extend(environment.compilers.iter().map(|compiler| (&*compiler.name, compiler.version.clone())));
     let each = |xml: &mut Xml| {

@@ -6,7 +6,8 @@ use std::io::{self, Write};
 use console::{Style, measure_text_width, pad_str};
 use itertools::Itertools;
 
-use chromacheck_engine::results::{BaselineOutcome, Status, TestResult};
+use chromacheck_core::model::words::Word;
+use chromacheck_engine::results::{BUILT, BaselineOutcome, Status, TestResult};
 
 use super::detail::Detail;
 
@@ -29,6 +30,7 @@ const FOUNDING_CASES: [&str; 6] = [
 
 const WARN_LEGEND: &str =
     "warn: wrong on purpose, or perhaps meant; the run stays green. lucky: invalid, but the picture is right here.";
+const BUILT_LEGEND: &str = "built: the pipeline builds, and some sample in it is converted. Nothing was drawn.";
 const KNOWN_LEGEND: &str = "known: a real fault that the baseline has, so the run stays green.";
 
 pub fn write(out: &mut impl Write, results: &[&TestResult], detail: Detail) -> io::Result<()> {
@@ -70,12 +72,14 @@ pub fn write(out: &mut impl Write, results: &[&TestResult], detail: Detail) -> i
     } else if cases.len() < all {
         writeln!(
             out,
-            "In {} cases not shown, every test that ran passed or gave the warning that it declares.",
-            all - cases.len()
+            "In {} cases not shown, every test that ran {} or gave the warning that it declares.",
+            all - cases.len(),
+            if results.iter().all(|result| result.drawn) { "passed" } else { "was built" }
         )?;
     }
     let legend = [
         (cases.values().flatten().any(|result| result.status == Status::Warn), WARN_LEGEND),
+        (cases.values().flatten().any(|result| result.is_built()), BUILT_LEGEND),
         (
             detail == Detail::Full && results.iter().any(|result| result.baseline_outcome() == BaselineOutcome::Known),
             KNOWN_LEGEND,
@@ -108,12 +112,13 @@ pub fn write_columns(out: &mut impl Write, rows: &[Vec<String>]) -> io::Result<(
 
 /// The worst of a case's tests under one compiler, and how many are like it.
 fn cell(results: &[&TestResult]) -> String {
-    let Some(worst) =
-        results.iter().max_by_key(|result| (result.baseline_outcome(), result.status, result.fault.is_some()))
+    let Some(worst) = results
+        .iter()
+        .max_by_key(|result| (result.baseline_outcome(), result.status, result.fault.is_some(), result.cannot_tell()))
     else {
         return "-".to_owned();
     };
-    let kind = |result: &TestResult| (result.baseline_outcome(), result.status, result.faults());
+    let kind = |result: &TestResult| (result.baseline_outcome(), result.status, result.faults(), result.cannot_tell());
     let ran = results.iter().filter(|result| result.status != Status::Skip).count();
     let alike = results.iter().filter(|result| kind(result) == kind(worst)).count();
     let share = if alike < ran { format!(" {alike}/{ran}") } else { String::new() };
@@ -140,7 +145,7 @@ pub fn label(result: &TestResult) -> String {
 /// As in `FAIL luma-only`.
 pub fn headline(result: &TestResult) -> String {
     let status =
-        if result.status.is_bad() { result.status.to_string().to_uppercase() } else { result.status.to_string() };
+        if result.status.is_bad() { result.status.to_string().to_uppercase() } else { result.status_word().to_owned() };
     [status].into_iter().chain(qualifier(result)).join(" ")
 }
 
@@ -148,9 +153,17 @@ pub fn headline(result: &TestResult) -> String {
 fn qualifier(result: &TestResult) -> Option<String> {
     match (result.faults(), result.rules.last()) {
         (Some(fault), _) => Some(fault.to_string()),
+        _ if result.cannot_tell() && !result.status.is_bad() => Some("(cannot tell)".to_owned()),
+        _ if result.is_built() && result.status == Status::Warn => Some(BUILT.to_owned()),
         _ if result.is_lucky() && result.status == Status::Warn => Some("lucky".to_owned()),
         (None, vuid) => vuid.map(|vuid| format!("rule {}", vuid.rsplit('-').next().unwrap_or(vuid))),
     }
+}
+
+/// Every word that a status can read as, from the least serious.
+pub fn status_words() -> Vec<&'static str> {
+    let words = |status: &Status| (*status == Status::Pass).then_some(BUILT).into_iter().chain([status.name()]);
+    Status::ALL.iter().flat_map(words).collect()
 }
 
 pub fn style(status: Status) -> Style {

@@ -6,7 +6,6 @@ use std::path::Path;
 
 use itertools::Itertools;
 
-use chromacheck_core::model::words::Word;
 use chromacheck_engine::results::{BaselineOutcome, NEXT_BASELINE, Results, RunRecord, Status};
 
 use super::detail::Detail;
@@ -48,13 +47,14 @@ pub fn write_results(out: &mut impl Write, results: &Results, folder: &Path, det
 }
 
 fn write_totals(out: &mut impl Write, results: &Results, folder: &Path) -> io::Result<()> {
-    let counts = Status::ALL[1..].iter().chain(&Status::ALL[..1]).filter(|&&status| results.count(status) > 0);
-    let counts = counts.map(|&status| {
-        let own = results.results.iter().filter(|result| result.status == status);
-        let known = own.filter(|result| result.baseline_outcome() == BaselineOutcome::Known).count();
-        let style = table::style(if known == results.count(status) { Status::Warn } else { status });
-        let known = if known > 0 { format!(" ({known} known)") } else { String::new() };
-        style.apply_to(format!("{} {status}{known}", results.count(status)))
+    let (words, by_word) = (table::status_words(), results.results.iter().into_group_map_by(|it| it.status_word()));
+    let counts = words[1..].iter().chain(&words[..1]).filter_map(|word| by_word.get_key_value(word));
+    let counts = counts.map(|(word, own)| {
+        let known = own.iter().filter(|result| result.baseline_outcome() == BaselineOutcome::Known).count();
+        let untold = own.iter().filter(|result| result.status == Status::Pass && result.cannot_tell()).count();
+        let style = table::style(if known == own.len() { Status::Warn } else { own[0].status });
+        let aside = |count, what| if count > 0 { format!(" ({count} {what})") } else { String::new() };
+        style.apply_to(format!("{} {word}{}{}", own.len(), aside(known, "known"), aside(untold, "cannot tell")))
     });
     writeln!(out, "\n{} tests: {}. Results are in {}", results.results.len(), { counts }.join(", "), folder.display())?;
     let surprises = results

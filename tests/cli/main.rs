@@ -13,6 +13,8 @@ mod cures;
 mod custom;
 mod lint;
 mod manual;
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+mod mesa;
 mod pack;
 mod released;
 mod reliability;

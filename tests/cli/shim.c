@@ -102,6 +102,7 @@ static int on_vkCreateSamplerYcbcrConversion(void *device, const struct Conversi
     if (has("no-linear-chroma") && info->chroma_filter) crash();
     if (info->model == BT2020 && !(has("once") && count() > 1)) {
         if (has("never-again") && count()) crash();
+        if (has("tallied")) count();
         if (has("crash")) crash();
         if (has("null-block")) *(volatile char *)malloc((size_t)1 << 62) = 0;
         if (has("killed")) raise(SIGKILL);

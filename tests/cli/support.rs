@@ -22,6 +22,8 @@ pub fn stored_results(folder: &Path) -> serde_json::Value {
 pub fn chromacheck() -> Command {
     let mut command = Command::new(EXECUTABLE);
     command.env("CHROMACHECK_CACHE", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache")).env("NO_COLOR", "1");
+    // The tests of Mesa's table ask for it. Elsewhere it would only cost time.
+    command.env("CHROMACHECK_NO_MESA", "1");
     command
 }
 

@@ -21,7 +21,9 @@ use super::instance::{API_VERSION, Instance};
 pub fn devices(options: &InstanceOptions) -> Result<Vec<DeviceInfo>> {
     let instance = Instance::new(options)?;
     let physicals = instance.physical_devices()?.into_iter().enumerate();
-    physicals.map(|(index, raw)| Physical { instance: &instance.raw, raw }.describe(index)).collect()
+    physicals
+        .map(|(index, raw)| Physical { instance: &instance.raw, raw }.describe(index, options.builds_only))
+        .collect()
 }
 
 /// A physical device, with the live instance that listed it.
@@ -32,7 +34,7 @@ pub struct Physical<'a> {
 }
 
 impl Physical<'_> {
-    pub fn describe(self, index: usize) -> Result<DeviceInfo> {
+    pub fn describe(self, index: usize, builds_only: bool) -> Result<DeviceInfo> {
         // SAFETY: the device belongs to the instance.
         let (core, offered) = unsafe {
             let offered = self.instance.enumerate_device_extension_properties(self.raw);
@@ -43,6 +45,7 @@ impl Physical<'_> {
         let versions = 0..=vk::api_version_minor(core.api_version.min(API_VERSION));
         let mut info = DeviceInfo {
             index,
+            builds_only,
             name: text(core.device_name_as_c_str()),
             software: core.device_type == vk::PhysicalDeviceType::CPU,
             driver_version: driver_version(core.driver_version, vk::DriverId::default()),

@@ -34,6 +34,8 @@ pub struct Gpu {
     pub mesh: ext::mesh_shader::Device,
     pub push_descriptor: khr::push_descriptor::Device,
     pub descriptor_buffer: ext::descriptor_buffer::Device,
+    /// Enabled only where nothing is drawn, since capturing them may change how a driver builds.
+    pub statistics: Option<khr::pipeline_executable_properties::Device>,
     addresses: khr::buffer_device_address::Device,
     driver_time: Cell<Duration>,
     physical: vk::PhysicalDevice,
@@ -46,12 +48,13 @@ impl Gpu {
         let raw =
             *all.get(index).with_context(|| format!("there is no device {index}: the loader lists {}", all.len()))?;
         let physical = Physical { instance: &instance.raw, raw };
-        let info = physical.describe(index)?;
+        let info = physical.describe(index, instance.builds_only)?;
         ensure!(info.has("VK_VERSION_1_1"), "{} has Vulkan {}, and chromacheck needs 1.1", info.name, info.api_version);
         let queue_family =
             queue_family(physical).with_context(|| format!("{} cannot both draw and compute", info.name))?;
-        let device =
-            create_device(physical, &info, queue_family).with_context(|| format!("cannot open {}", info.name))?;
+        let has_statistics = info.builds_only && offers_statistics(physical);
+        let device = create_device(physical, &info, queue_family, has_statistics)
+            .with_context(|| format!("cannot open {}", info.name))?;
         let allocator = Allocator::new(&AllocatorCreateDesc {
             instance: instance.raw.clone(),
             device: device.clone(),
@@ -71,6 +74,8 @@ impl Gpu {
             mesh: ext::mesh_shader::Device::new(&instance.raw, &device),
             push_descriptor: khr::push_descriptor::Device::new(&instance.raw, &device),
             descriptor_buffer: ext::descriptor_buffer::Device::new(&instance.raw, &device),
+            statistics: has_statistics
+                .then(|| khr::pipeline_executable_properties::Device::new(&instance.raw, &device)),
             addresses: khr::buffer_device_address::Device::new(&instance.raw, &device),
             device,
             driver_time: Cell::default(),
@@ -81,6 +86,11 @@ impl Gpu {
 
     pub fn physical(&self) -> Physical<'_> {
         Physical { instance: &self.instance.raw, raw: self.physical }
+    }
+
+    /// The flags that every pipeline is made with.
+    pub fn pipeline_flags(&self) -> vk::PipelineCreateFlags {
+        self.statistics.as_ref().map(|_| vk::PipelineCreateFlags::CAPTURE_STATISTICS_KHR).unwrap_or_default()
     }
 
     pub fn driver_time(&self) -> Duration {
@@ -123,6 +133,16 @@ impl Drop for Gpu {
     }
 }
 
+/// A device that has the extension must have its one feature.
+fn offers_statistics(physical: Physical) -> bool {
+    // SAFETY: the device belongs to the instance.
+    let offered = unsafe { physical.instance.enumerate_device_extension_properties(physical.raw) };
+    offered
+        .unwrap_or_default()
+        .iter()
+        .any(|extension| extension.extension_name_as_c_str() == Ok(khr::pipeline_executable_properties::NAME))
+}
+
 fn queue_family(physical: Physical) -> Option<u32> {
     // SAFETY: the device belongs to the instance.
     let families = unsafe { physical.instance.get_physical_device_queue_family_properties(physical.raw) };
@@ -130,10 +150,18 @@ fn queue_family(physical: Physical) -> Option<u32> {
     families.iter().position(|family| family.queue_flags.contains(wanted)).map(|index| index as u32)
 }
 
-fn create_device(physical: Physical, info: &DeviceInfo, queue_family: u32) -> anyhow::Result<ash::Device> {
+fn create_device(
+    physical: Physical,
+    info: &DeviceInfo,
+    queue_family: u32,
+    has_statistics: bool,
+) -> anyhow::Result<ash::Device> {
     let names = info.extensions.iter().map(|name| CString::new(name.as_str()));
     let names = names.collect::<std::result::Result<Vec<_>, _>>()?;
-    let extensions: Vec<_> = names.iter().map(|name| name.as_ptr()).collect();
+    let mut extensions: Vec<_> = names.iter().map(|name| name.as_ptr()).collect();
+    extensions.extend(has_statistics.then_some(khr::pipeline_executable_properties::NAME.as_ptr()));
+    let mut capture =
+        vk::PhysicalDevicePipelineExecutablePropertiesFeaturesKHR::default().pipeline_executable_info(true);
     let mut features = FeatureChain::new(|name| info.has(name));
     features.switch_on(&info.features);
     let queues = [vk::DeviceQueueCreateInfo::default().queue_family_index(queue_family).queue_priorities(&[1.0])];
@@ -141,6 +169,7 @@ fn create_device(physical: Physical, info: &DeviceInfo, queue_family: u32) -> an
         .queue_create_infos(&queues)
         .enabled_extension_names(&extensions)
         .push_next(features.head());
+    let create = if has_statistics { create.push_next(&mut capture) } else { create };
     // SAFETY: the device reported each of these extensions and features.
     let device = unsafe { physical.instance.create_device(physical.raw, &create, None) };
     Ok(device.map_err(|result| Failure::of_call("vkCreateDevice", result))?)

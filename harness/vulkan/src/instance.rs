@@ -78,6 +78,7 @@ pub struct Instance {
     pub raw: ash::Instance,
     messenger: Option<(debug_utils::Instance, vk::DebugUtilsMessengerEXT)>,
     pub inbox: Arc<DebugMessages>,
+    pub builds_only: bool,
     /// Keeps the loader's library open.
     _entry: ash::Entry,
 }
@@ -89,7 +90,8 @@ impl Instance {
         let mut listener = listener(&inbox);
         let raw =
             create(&entry, options.validation, &mut listener).map_err(|error| inbox.explain(&error.to_string()))?;
-        let mut instance = Self { raw, messenger: None, inbox, _entry: entry.clone() };
+        let mut instance =
+            Self { raw, messenger: None, inbox, builds_only: options.builds_only, _entry: entry.clone() };
         if options.validation {
             let utils = debug_utils::Instance::new(&entry, &instance.raw);
             // SAFETY: the extension is enabled, and the inbox outlives the messenger.

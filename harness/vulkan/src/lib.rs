@@ -25,6 +25,7 @@ mod recipe;
 mod renderer;
 mod resources;
 mod sampler;
+mod statistics;
 mod target;
 mod target_buffer;
 mod texture;

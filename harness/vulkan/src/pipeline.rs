@@ -86,7 +86,7 @@ impl Pipelines {
                 DescriptorModel::Buffer => vk::PipelineCreateFlags::DESCRIPTOR_BUFFER_EXT,
                 DescriptorModel::Sets | DescriptorModel::Push => vk::PipelineCreateFlags::empty(),
             };
-            let recipe = Recipe { stages: &stages, layout: layout.handle.raw(), flags };
+            let recipe = Recipe { stages: &stages, layout: layout.handle.raw(), flags: flags | gpu.pipeline_flags() };
             let (handle, table) = match program.launch {
                 Launch::Draw { .. } | Launch::MeshTasks { .. } => (graphics(gpu, &recipe, key, target.pass)?, None),
                 Launch::Dispatch { .. } => (compute(gpu, &recipe)?, None),

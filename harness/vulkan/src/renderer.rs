@@ -7,7 +7,8 @@ use anyhow::{Context, ensure};
 
 use chromacheck_core::model::{DescriptorModel, Size};
 use chromacheck_core::request::{
-    DeviceInfo, InstanceOptions, LayerMessage, Pixels, RenderOutcome, RenderRequest, Rendered, SENTINEL, Step,
+    DeviceInfo, InstanceOptions, LayerMessage, Pixels, RenderOutcome, RenderRequest, Rendered, SENTINEL, Statistics,
+    Step,
 };
 
 use super::arena::Span;
@@ -21,6 +22,7 @@ use super::instance::Instance;
 use super::launch;
 use super::pipeline::Pipelines;
 use super::resources::Resources;
+use super::statistics;
 use super::target::{Route, Targets};
 use super::target_buffer::{self, Room};
 
@@ -63,8 +65,12 @@ impl Renderer {
             validation: options.validation,
             lost: None,
         };
-        let has_cleared = renderer.clears_a_pixel().context("it fails to clear one pixel")?;
-        ensure!(has_cleared, "it takes work and does not carry it out: a pixel that it should clear is not cleared");
+        let has_cleared = options.builds_only || renderer.clears_a_pixel().context("it fails to clear one pixel")?;
+        ensure!(
+            has_cleared,
+            "it takes work and does not carry it out: a pixel that it should clear is not cleared. \
+            If it runs under a drm-shim, name that with --shim"
+        );
         Ok(renderer)
     }
 
@@ -121,6 +127,10 @@ impl Renderer {
         buffers: Buffers,
         progress: &mut dyn FnMut(usize, Step),
     ) -> Vec<Rendered> {
+        if self.gpu.info.builds_only {
+            let build = |(index, request)| self.build(request, &mut |step| progress(index, step));
+            return requests.iter().enumerate().map(build).collect();
+        }
         let inbox = self.gpu.instance.inbox.clone();
         // Set when nothing that was recorded can run.
         let mut batch_failure = self.lost.clone();
@@ -156,6 +166,32 @@ impl Renderer {
         rendered
     }
 
+    /// Builds the request's pipeline and no more, so that as little as possible rests on a shim.
+    fn build(&mut self, request: &RenderRequest, progress: &mut dyn FnMut(Step)) -> Rendered {
+        let outcome = self.statistics(request, progress).map_or_else(RenderOutcome::from, RenderOutcome::Built);
+        let keep = if self.validation { Keep::Nothing } else { Keep::Recent };
+        self.pipelines.trim(keep);
+        self.resources.trim(keep);
+        Rendered { outcome, messages: self.gpu.instance.inbox.take() }
+    }
+
+    fn statistics(&mut self, request: &RenderRequest, progress: &mut dyn FnMut(Step)) -> Result<Statistics> {
+        self.check(request)?;
+        progress(Step::CreatingResources);
+        let target = self.targets.get(Size::new(1, 1), Route::of(&request.program.launch))?;
+        let samplers = &mut self.resources.samplers;
+        let pipeline = self.pipelines.get(request, &target, samplers, || progress(Step::BuildingPipeline))?;
+        // That the driver cannot describe a pipeline is no refusal of it.
+        Ok(statistics::of(&self.gpu, pipeline.handle.raw()).unwrap_or_default())
+    }
+
+    fn check(&self, request: &RenderRequest) -> Result<()> {
+        match self.gpu.info.lacks_for(request) {
+            Some(lack) => Err(Failure::Unsupported(lack)),
+            None => launch::check(&request.program),
+        }
+    }
+
     fn pixels(&mut self, readback: Span, request: &RenderRequest) -> Pixels {
         let (bytes, size) = (self.commands.arena.bytes(readback), request.target);
         match request.target_buffer() {
@@ -166,10 +202,7 @@ impl Renderer {
 
     /// Records a request, and returns its readback span. All that can fail comes before the target is touched.
     fn record(&mut self, request: &RenderRequest, progress: &mut dyn FnMut(Step)) -> Result<Span> {
-        if let Some(lack) = self.gpu.info.lacks_for(request) {
-            return Err(Failure::Unsupported(lack));
-        }
-        launch::check(&request.program)?;
+        self.check(request)?;
         progress(Step::CreatingResources);
         let commands = &mut self.commands;
         let target = self.targets.get(request.target, Route::of(&request.program.launch))?;

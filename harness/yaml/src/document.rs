@@ -71,6 +71,8 @@ pub struct CaseDocument {
     pub host: Option<HostMistake>,
     /// Render a module that fetches, gathers or offsets, which can take a driver down.
     pub execute: Option<bool>,
+    /// Skip it on a device that builds pipelines and draws nothing.
+    pub pixels_only: Option<bool>,
     pub expect: Option<At<ExpectEntry>>,
 }
 

@@ -66,6 +66,8 @@ impl FailingBuild<'_> {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Proof {
     Rendered,
+    /// Its pipeline has the conversion, on a device that draws nothing.
+    Built,
     /// Only the rules were checked: no picture of this shader can be judged, before or after the cure.
     RulesAlone,
 }
@@ -85,6 +87,8 @@ pub struct Cure {
     pub descriptors: Vec<String>,
     /// What to know before taking it.
     pub notes: Vec<String>,
+    /// The cured shader under each of its compilers.
+    pub cases: Vec<Case>,
 }
 
 pub struct Cures {
@@ -123,6 +127,7 @@ impl CureSearch<'_> {
                 match cures.iter_mut().find(|it| (&it.patch, &it.commands) == (&cure.patch, &cure.commands)) {
                     Some(same) if is_edit => {
                         same.compilers.extend(cure.compilers);
+                        same.cases.extend(cure.cases);
                         same.notes = same.notes.drain(..).chain(cure.notes).unique().collect();
                     }
                     _ => {
@@ -178,6 +183,7 @@ impl CureSearch<'_> {
             commands: Vec::new(),
             descriptors: Vec::new(),
             notes: attempt.notes.clone(),
+            cases: Vec::new(),
         };
         let edited_vertex = self.shared_vertex().map(|(vertex, variant)| {
             let (source, variant) = copy.build(&attempt.texts, variant);
@@ -208,6 +214,7 @@ impl CureSearch<'_> {
             }
             let Some(proof) = proof(&case, failing, twin.as_ref(), serial)? else { return Ok(None) };
             cure.proof = cure.proof.max(proof);
+            cure.cases.push(case);
             cure.changes_compiler &= own.is_none();
             if !attempt.keeps_layout {
                 cure.descriptors.extend(descriptors::changes(&failing.rule_check.reflection, &rule_check.reflection));
@@ -255,11 +262,12 @@ fn proof(
         return Ok(None);
     }
     let result = serial.result(test)?;
-    let is_unjudged = result.status == Status::Skip || result.is_inconclusive();
+    let is_unjudged = result.status == Status::Skip || result.is_inconclusive() || result.cannot_tell();
     let may_go_unjudged = failing.result.max_error.is_none() && !failing.is_sound();
     Ok(match result.status {
+        Status::Pass if result.is_built() && !result.cannot_tell() => Some(Proof::Built),
         // A warning is of what the shader does with the colour, which is no cure's business.
-        Status::Pass | Status::Warn => Some(Proof::Rendered),
+        Status::Pass | Status::Warn if result.drawn => Some(Proof::Rendered),
         _ => (is_unjudged && may_go_unjudged).then_some(Proof::RulesAlone),
     })
 }

@@ -87,9 +87,13 @@ pub struct DriverArgs {
     /// Part of a device's name, its index, its UUID, or `all` [default: the GPU, or else lavapipe]
     #[arg(long, value_name = "TEXT")]
     pub device: Option<String>,
-    /// A driver's manifest, or `lavapipe`, `lavapipe@VERSION` or `swiftshader` as `setup` installed it
+    /// A driver's manifest, or as `setup` installed it: `lavapipe`, `lavapipe@VERSION`, `swiftshader`, or `mesa`,
+    /// `mesa:DRIVER` or `mesa:DRIVER:GPU`, which build pipelines with no GPU and draw nothing
     #[arg(long = "driver", value_name = "ICD.json")]
     pub drivers: Vec<PathBuf>,
+    /// Preload this drm-shim under the driver. Pipelines are then built, and nothing is drawn
+    #[arg(long, value_name = "LIBRARY")]
+    pub shim: Option<PathBuf>,
     /// Run under the Khronos validation layers; a message that a case does not predict fails its test
     #[arg(long)]
     pub validation: bool,
@@ -106,6 +110,7 @@ impl From<DriverArgs> for DriverChoice {
         Self {
             device: args.device,
             drivers: args.drivers,
+            shim: args.shim,
             validation: args.validation,
             renderer_check: args.renderer_check,
             version_check: args.version_check,

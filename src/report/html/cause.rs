@@ -16,7 +16,10 @@ const COMPARED_CHARACTERS: usize = 100;
 
 #[derive(Clone, PartialEq, Eq, Hash, Serialize)]
 pub struct Cause<'a> {
+    #[serde(skip)]
     status: Status,
+    #[serde(rename = "status")]
+    status_word: &'static str,
     headline: String,
     fault: Option<Fault>,
     blame: Option<Blame>,
@@ -30,11 +33,19 @@ impl<'a> Cause<'a> {
         let rule = result.rules.last().and_then(|vuid| Rule::parse(vuid).ok());
         let about = match (fault, rule) {
             (Some(fault), _) => [fault].into_iter().chain(result.second_fault).map(meaning).join(". "),
-            _ if status == Status::Pass => String::new(),
+            _ if status == Status::Pass && !result.is_built() => String::new(),
             (None, Some(rule)) => rule.summary().to_owned(),
             (None, None) => result.gist().chars().take(MOST_CHARACTERS).collect(),
         };
-        Self { status, headline: headline(result), fault, blame, rules: &result.rules, about }
+        Self {
+            status,
+            status_word: result.status_word(),
+            headline: headline(result),
+            fault,
+            blame,
+            rules: &result.rules,
+            about,
+        }
     }
 
     /// The key for grouping: failures whose messages differ only in numbers and quoted names have one cause.
@@ -71,6 +82,7 @@ fn meaning(fault: Fault) -> &'static str {
         Fault::Undrawn => "The shader leaves much of the target without the video",
         Fault::PaddingRead => "The shader reads the padding outside the frame's visible part",
         Fault::ConvertedTwice => "The shader converts a sample that the sampler has converted already",
+        Fault::NotConverted => "The pipeline was built without the conversion. Nothing was drawn",
         Fault::NotANumber => "The shader writes NaN or infinity",
     }
 }

@@ -5,11 +5,11 @@ use std::hash::Hash;
 
 use serde::{Serialize, Serializer};
 
-use chromacheck_core::model::words::Word;
 use chromacheck_engine::results::{BaselineOutcome, Environment, Results, Status, TestResult};
 
 use super::cause::Cause;
 use super::details::{PER_FILE, PerFile};
+use crate::report::table::status_words;
 
 #[derive(Serialize)]
 pub struct Summary<'a> {
@@ -17,7 +17,10 @@ pub struct Summary<'a> {
     /// Failures of the run other than those of its tests.
     problems: Vec<String>,
     notes: Vec<String>,
-    statuses: &'static [Status],
+    /// From the least serious.
+    statuses: Vec<&'static str>,
+    /// That no pixel was judged, where that is so.
+    undrawn: Option<String>,
     per_file: PerFile,
     builds: Table<Build<'a>>,
     /// What follows a build's prefix in a test's name.
@@ -58,7 +61,8 @@ impl<'a> Summary<'a> {
             environment: &results.environment,
             problems: problems(results),
             notes: notes(results),
-            statuses: Status::ALL,
+            statuses: status_words(),
+            undrawn: results.note_on_pixels(),
             per_file: PER_FILE,
             builds: Table::new(),
             tails: Table::new(),

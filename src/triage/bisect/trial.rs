@@ -110,6 +110,9 @@ impl TestSetup<'_> {
         match (result.status, self.fault) {
             (Status::Skip | Status::Error, _) => None,
             (_, Some(fault)) if result.has_fault(fault) => Some(Verdict::Bad),
+            // Only `not-converted` can be ruled out without a picture, and only where the statistics tell.
+            (_, Some(Fault::NotConverted)) if result.is_built() && !result.cannot_tell() => Some(Verdict::Good),
+            (_, Some(fault)) if !result.drawn || fault == Fault::NotConverted => None,
             (Status::Warn, Some(_)) if result.pinned_picture() != PinnedPicture::NoFault => None,
             (Status::Pass | Status::Warn, _) => Some(Verdict::Good),
             (_, None) => Some(Verdict::Bad),

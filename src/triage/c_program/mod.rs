@@ -17,9 +17,13 @@ use itertools::Itertools;
 
 use chromacheck_core::model::Stage;
 use chromacheck_core::request::{RenderRequest, SENTINEL};
+use chromacheck_engine::executor::Comparisons;
 
 use script::Script;
 use template::Part;
+
+/// The script that runs a reproducer under a drm-shim.
+pub const UNDER_SHIM: &str = "under-shim.sh";
 
 /// What the specification permits for one pixel.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -65,7 +69,41 @@ pub fn files(
             .statement(&format!("passed &= is_replaced({loaded}, {kept}, {});", syntax::string(&rules.join(" and "))));
     }
     script.statement("return passed;");
+    Ok(assemble(script, requests, &features))
+}
 
+/// The files of a reproducer that draws nothing. `gpu` is the variable, with its value, that the shim takes the GPU from.
+pub fn undrawn_files(
+    Comparisons { own, controls }: &Comparisons,
+    gpu: Option<(&str, &str)>,
+) -> Result<Vec<(String, Vec<u8>)>> {
+    let mut script = Script::default();
+    script.uses(Part::Statistics);
+    let requests = own.iter().chain(controls.iter().flatten().flatten()).cloned().collect_vec();
+    let features = requirements::statements(&mut script, &requests)?;
+    let mut compare = |title: &str, pair: &[RenderRequest; 2], verdict: &str| {
+        let mut pipelines = Vec::new();
+        for (request, model) in pair.iter().zip(["as the test has it", "with RGB_IDENTITY"]) {
+            script.paragraph(&format!("==== {title}, {model} ===="));
+            pipelines.push(pipeline::build(&mut script, request)?);
+        }
+        script.paragraph("Compare.");
+        script.statement(&format!("if (matrix_changes(\"{title}\", {}))", pipelines.join(", ")));
+        script.statement(&format!("    return verdict({verdict});"));
+        anyhow::Ok(())
+    };
+    compare("The shader", own, r#"true, "Built: some sample is converted""#)?;
+    if let Some([repeated, control]) = controls {
+        compare("The shader with each sample repeated", repeated, r#"true, "Built: the statistics are coarse""#)?;
+        compare("The control, which takes those samples from a plain sampler2D", control, r#"false, "Not converted""#)?;
+    }
+    script.statement(r#"return verdict(true, "Built: cannot tell whether it converts");"#);
+    let choice = gpu.map(|(variable, value)| format!("export {variable}=\"${{{variable}:-{value}}}\"\n"));
+    let launcher = template::UNDER_SHIM.replace("# $GPU\n", &choice.unwrap_or_default());
+    Ok(assemble(script, &requests, &features).into_iter().chain([(UNDER_SHIM.to_owned(), launcher.into())]).collect())
+}
+
+fn assemble(script: Script, requests: &[RenderRequest], features: &str) -> Vec<(String, Vec<u8>)> {
     let most = |count: fn(&RenderRequest) -> usize| requests.iter().map(count).fold(1, usize::max).to_string();
     let source = template::source(
         &script.uses,
@@ -73,15 +111,16 @@ pub fn files(
             ("$SENTINEL", SENTINEL.iter().join(", ")),
             ("$MAX_SETS", most(|request| request.set_count() as usize)),
             ("$MAX_WRITES", most(|request| request.resources().count())),
-            ("$FEATURES", syntax::indent(&features)),
+            ("$FEATURES", syntax::indent(features)),
             ("$RUN", syntax::indent(script.body.trim())),
         ],
     );
     let texts = [("repro.c", &*source), ("Makefile", template::MAKEFILE), ("CMakeLists.txt", template::CMAKE_LISTS)];
-    Ok(texts.into_iter().map(|(name, text)| (name.to_owned(), text.into())).chain(script.files).collect())
+    texts.into_iter().map(|(name, text)| (name.to_owned(), text.into())).chain(script.files).collect()
 }
 
 fn judge(script: &mut Script, targets: &[String], permitted: &[Vec<PermittedPixel>]) {
+    script.uses(Part::Pixels);
     script.paragraph("Run it all, and compare.");
     script.statement("submit_and_wait();");
     std::mem::take(&mut script.after_submission).iter().for_each(|statement| script.statement(statement));

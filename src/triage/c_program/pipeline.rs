@@ -24,6 +24,21 @@ struct Objects {
 /// Records the whole request, and gives its target's variable.
 pub fn render(script: &mut Script, request: &RenderRequest) -> Result<String> {
     let target = target(script, request);
+    let objects = objects(script, request, target)?;
+    script.paragraph("Render.");
+    record(script, request, &objects);
+    Ok(objects.target)
+}
+
+/// Builds the request's pipeline and no more, and gives the expression for its handle.
+pub fn build(script: &mut Script, request: &RenderRequest) -> Result<String> {
+    let target = target(script, request);
+    let Objects { target, pipeline, .. } = objects(script, request, target)?;
+    script.statement(&format!("(void){target};"));
+    Ok(if request.program.launch == Launch::TraceRays { format!("{pipeline}.handle") } else { pipeline })
+}
+
+fn objects(script: &mut Script, request: &RenderRequest, target: String) -> Result<Objects> {
     let layout = bindings::layout(script, request, &target)?;
     script.paragraph("The pipeline.");
     let attachments = match request.program.launch {
@@ -34,10 +49,7 @@ pub fn render(script: &mut Script, request: &RenderRequest) -> Result<String> {
     let pass =
         attachments.map(|count| (script.share("VkRenderPass", "pass", format!("create_render_pass({count})")), count));
     let pipeline = pipeline(script, request, &layout, pass.as_ref().map(|(pass, _)| pass.as_str()));
-    let objects = Objects { target, layout, pipeline, pass };
-    script.paragraph("Render.");
-    record(script, request, &objects);
-    Ok(objects.target)
+    Ok(Objects { target, layout, pipeline, pass })
 }
 
 fn target(script: &mut Script, request: &RenderRequest) -> String {
@@ -59,8 +71,11 @@ fn pipeline(script: &mut Script, request: &RenderRequest, layout: &str, pass: Op
     let stages = script.share("const VkPipelineShaderStageCreateInfo[]", "stages", syntax::list(stages));
     let mut recipe =
         vec![("layout", format!("{layout}.handle")), ("stage_count", format!("COUNT({stages})")), ("stages", stages)];
-    if request.descriptors == DescriptorModel::Buffer {
-        recipe.insert(0, ("flags", flags("PIPELINE_CREATE", vk::PipelineCreateFlags::DESCRIPTOR_BUFFER_EXT)));
+    let of_model = (request.descriptors == DescriptorModel::Buffer)
+        .then(|| flags("PIPELINE_CREATE", vk::PipelineCreateFlags::DESCRIPTOR_BUFFER_EXT));
+    let capture = script.uses.contains(&Part::Statistics).then(|| "capture".to_owned());
+    if let Some(flags) = of_model.into_iter().chain(capture).reduce(|one, other| format!("{one} | {other}")) {
+        recipe.insert(0, ("flags", flags));
     }
     recipe.extend(pass.map(|pass| ("pass", pass.to_owned())));
     if let Launch::Draw { attributes, .. } = &program.launch {

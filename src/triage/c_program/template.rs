@@ -5,9 +5,10 @@ use std::collections::BTreeSet;
 use itertools::Itertools;
 
 pub const MAKEFILE: &str = include_str!("templates/Makefile");
+pub const UNDER_SHIM: &str = include_str!("templates/under-shim.sh");
 pub const CMAKE_LISTS: &str = include_str!("templates/CMakeLists.txt");
 
-const FRAGMENTS: [&str; 14] = [
+const FRAGMENTS: [&str; 15] = [
     include_str!("templates/prelude.c"),
     include_str!("templates/device.c"),
     include_str!("templates/objects.c"),
@@ -21,6 +22,7 @@ const FRAGMENTS: [&str; 14] = [
     include_str!("templates/pipelines.c"),
     include_str!("templates/rays.c"),
     include_str!("templates/judge.c"),
+    include_str!("templates/statistics.c"),
     include_str!("templates/main.c"),
 ];
 
@@ -48,11 +50,13 @@ pub enum Part {
     LinearVideo,
     LoadedBuffers,
     OptimalVideo,
+    Pixels,
     Properties,
     PushDescriptors,
     Rays,
     RenderPass,
     Samplers,
+    Statistics,
     StorageTarget,
     TargetBuffer,
     TargetImage,
@@ -79,6 +83,7 @@ impl Part {
             Self::OptimalVideo => &[Self::Video, Self::FilledBuffers],
             Self::Textures => &[Self::LoadedBuffers],
             Self::LoadedBuffers => &[Self::FilledBuffers],
+            Self::Statistics => &[Self::ExtensionCommands, Self::Features],
             Self::FreeSiting => &[Self::FormatFeatures],
             _ => &[],
         }

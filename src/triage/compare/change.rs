@@ -32,6 +32,8 @@ impl Kind {
             // A failure that is no longer run has been hidden, not mended.
             (_, Status::Skip) => Some(Self::Regression),
             (Status::Skip, now) => Some(if now.is_bad() { Self::Regression } else { Self::New }),
+            // Weaker evidence mends nothing, and a pipeline's faults are not a picture's.
+            (was, now) if was >= now && is_weaker(old, new) => Some(Self::ChangedFault),
             (Status::Pass, Status::Pass) => has_lost_precision(old, new).then_some(Self::LostPrecision),
             (was, now) if was < now && was <= Status::Fail => Some(Self::Regression),
             (was, now) if was > now && !now.is_bad() => Some(Self::Fix),
@@ -48,6 +50,12 @@ impl Kind {
             Self::New => "New tests",
         }
     }
+}
+
+/// Whether the new result could not have shown what the old one did.
+fn is_weaker(old: &TestResult, new: &TestResult) -> bool {
+    let is_hidden = old.has_wrong_pixels() && new.is_built();
+    is_hidden || (new.cannot_tell() && !old.drawn && !old.cannot_tell() && old.status <= Status::Fail)
 }
 
 fn symptoms(result: &TestResult) -> impl PartialEq {

@@ -23,6 +23,8 @@ pub struct Comparison<'a> {
     /// The changed tests in groups, the most important first.
     groups: Vec<(Change, Vec<Entry<'a>>)>,
     unchanged: usize,
+    /// For each run in which some device draws nothing, that no pixel was judged.
+    caveats: Vec<String>,
 }
 
 /// What the tests of one group share.
@@ -54,7 +56,9 @@ impl<'a> Comparison<'a> {
         groups.sort_by(|(a, these), (b, those)| {
             (a.kind, Reverse(these.len()), a).cmp(&(b.kind, Reverse(those.len()), b))
         });
-        Self { environment: environment_changes(runs, &pairs), groups, unchanged }
+        let caveat = |(run, name): (&&Results, &str)| Some(format!("The {name} run: {}", run.note_on_pixels()?));
+        let caveats = runs.iter().zip(["old", "new"]).filter_map(caveat).collect();
+        Self { environment: environment_changes(runs, &pairs), groups, unchanged, caveats }
     }
 
     pub fn has_regressions(&self) -> bool {

@@ -57,7 +57,7 @@ impl Comparison<'_> {
         if self.environment.is_empty() {
             writeln!(out, "{}", form.item(0, "no change"))?;
         }
-        for change in &self.environment {
+        for change in self.environment.iter().chain(&self.caveats) {
             writeln!(out, "{}", form.item(0, &form.quote(change)))?;
         }
         for (title, groups) in kinds {

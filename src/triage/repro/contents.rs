@@ -7,6 +7,7 @@ use std::path::{Component, Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use itertools::{Itertools, iproduct};
 
+use chromacheck_compilers::toolchain::MesaGpu;
 use chromacheck_compilers::{CompileJob, CompileOutcome, Compiled};
 use chromacheck_core::model::Blob;
 use chromacheck_core::request::Pixels;
@@ -98,7 +99,10 @@ impl Contents {
         if reproducer.fails_to_compile() {
             contents.add("Makefile", script::MAKEFILE)?;
         }
-        if let Ok(draws) = &reproducer.parts.draws {
+        if let Some(comparisons) = &reproducer.parts.undrawn {
+            let files = c_program::undrawn_files(comparisons, reproducer.mesa_gpu().and_then(MesaGpu::variable))?;
+            files.into_iter().try_for_each(|(name, file)| contents.add(name, file))?;
+        } else if let Ok(draws) = &reproducer.parts.draws {
             let (requests, permitted): (Vec<_>, Vec<_>) =
                 draws.iter().map(|(it, may)| (it.clone(), may.0.clone())).unzip();
             let (stage, rules) = (reproducer.subject.case.source.stage, &reproducer.result.rules);
@@ -172,7 +176,9 @@ impl Contents {
     /// The files that are copied as they are, and that name a path on the user's machine.
     pub fn naming_paths(&self) -> impl Iterator<Item = String> {
         let names_one = |(path, file): &(&PathBuf, &Vec<u8>)| {
-            let is_ours = [script::NAME, "Makefile", "repro.c"].iter().any(|name| *path == Path::new(name));
+            let is_ours = [script::NAME, c_program::UNDER_SHIM, "Makefile", "repro.c"]
+                .iter()
+                .any(|name| *path == Path::new(name));
             !is_ours && str::from_utf8(file).is_ok_and(privacy::has_absolute_path)
         };
         self.0.iter().filter(names_one).map(|(path, _)| path_text(path))

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 
+use chromacheck_compilers::toolchain::MesaGpu;
 use chromacheck_engine::executor::{Driver, Finder};
 use chromacheck_engine::results::DeviceRecord;
 
@@ -25,7 +26,15 @@ impl Device {
         let present = if choice.device.is_some() || !choice.drivers.is_empty() {
             let mut chosen = finder.choose(choice)?;
             ensure!(chosen.len() == 1, "a reproducer is made on one device: name it with --device");
+            let kind = if recorded.device.drawn { "draws" } else { "runs under a shim" };
+            ensure!(
+                chosen[0].device.builds_only != recorded.device.drawn,
+                "the test ran on a device that {kind}, and so must its reproducer: to change that, run the test again"
+            );
             chosen.pop()
+        } else if !recorded.device.drawn {
+            let gpu = recorded.device.alias.as_ref().and_then(|alias| MesaGpu::named(alias)?.ok()?.pop());
+            gpu.and_then(|gpu| finder.of_mesa(gpu).ok())
         } else {
             the_same(&finder, toolchain.software_drivers(), &recorded.device)
         };

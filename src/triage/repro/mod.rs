@@ -16,7 +16,7 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 
-use chromacheck_compilers::toolchain::Toolchain;
+use chromacheck_compilers::toolchain::{MesaGpu, Toolchain};
 use chromacheck_engine::case::Unstated;
 use chromacheck_engine::executor::{
     Artifacts, Driver, DriverChoice, Executor, ImagePolicy, Isolation, SerialExecutor, fallback,
@@ -114,6 +114,11 @@ impl Reproducer {
         Ok(Self { recorded, device, subject, result, shrunk, parts, pictures })
     }
 
+    /// The GPU of `setup mesa` that the test ran on, if it did.
+    fn mesa_gpu(&self) -> Option<MesaGpu> {
+        MesaGpu::named(self.recorded.device.alias.as_ref()?)?.ok()?.pop()
+    }
+
     /// Writes the reproducer into `folder`, and returns notes for the user.
     pub fn write(&self, folder: &Path) -> Result<Vec<String>> {
         let contents = Contents::of(self)?;
@@ -135,6 +140,7 @@ fn shrink_if_wanted(
 ) -> Result<Result<Shrunk, String>> {
     Ok(match result.status {
         _ if !options.shrinks => Err("--no-shrink was given".to_owned()),
+        Status::Pass if result.is_built() => Err("nothing is wrong with its pipeline".to_owned()),
         Status::Pass => Err("the test passes".to_owned()),
         _ => Ok(shrink::shrink(executor, subject, result)?),
     })
@@ -144,7 +150,8 @@ fn shrink_if_wanted(
 fn device_for_requests<'a>(device: &'a Device, subject: &OwnedTest) -> Result<&'a Driver> {
     let OwnedTest { case, .. } = subject;
     let has_first_pass = case.binding_spec.images.iter().any(|image| matches!(image, ImageRef::Converted(_)));
-    let must_render = has_first_pass || case.output.swizzle().is_none();
+    let draws = device.described.as_ref().is_none_or(|driver| !driver.device.builds_only);
+    let must_render = draws && (has_first_pass || case.output.swizzle().is_none());
     match (device.described.as_ref().filter(|_| !must_render), &device.present) {
         (Some(driver), _) | (None, Some(driver)) => Ok(driver),
         (None, None) if must_render => bail!(

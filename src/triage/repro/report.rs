@@ -11,6 +11,7 @@ use super::owned_test::OwnedTest;
 use super::shrink::{Effect, Shrunk, Trial};
 use super::{Reproducer, privacy};
 use crate::report::markdown::{block, span};
+use crate::triage::c_program::UNDER_SHIM;
 
 /// Issue trackers limit a report's length, and the full text is in the folder.
 const MOST_LINES_QUOTED: usize = 150;
@@ -64,6 +65,8 @@ impl Report<'_> {
             _ if self.0.fails_to_compile() => {
                 return format!("{} makes no valid SPIR-V of this shader", span(&subject.variant.compiler));
             }
+            (Some(_), _) if !result.drawn => "is compiled without its conversion".to_owned(),
+            (None, None) if result.is_built() => "builds".to_owned(),
             (Some(fault), _) => format!("is wrong ({fault})"),
             (None, Some(rule)) => format!("breaks {}", span(rule)),
             (None, None) if result.status == Status::Pass => "is right".to_owned(),
@@ -104,6 +107,7 @@ impl Report<'_> {
                 vec![run(""), "It runs the compiler, and fails when that does.".to_owned()]
             }
             Err(ending) => vec![format!("There is no program to run: {}", self.span(&ending.message()))],
+            Ok(_) if !result.drawn => self.steps_under_a_shim(),
             Ok(_) if self.0.fails_by_rule_alone() => {
                 vec![
                     run(""),
@@ -132,6 +136,17 @@ impl Report<'_> {
         steps
     }
 
+    fn steps_under_a_shim(self) -> Vec<String> {
+        let names = self.0.mesa_gpu().map(|gpu| (gpu.manifest_name(), gpu.shim_name()));
+        let (manifest, shim) = names.unwrap_or(("ICD.json".to_owned(), "libNAME_noop_drm_shim.so".to_owned()));
+        vec![
+            "This was found under a drm-shim, with no GPU: pipelines were built, and no pixel was judged.".to_owned(),
+            format!("In the attached folder:\n\n    sh {UNDER_SHIM} PATH/{manifest} PATH/{shim}"),
+            "It needs a C compiler and the Vulkan headers and loader. `make run` does the same on a real GPU."
+                .to_owned(),
+        ]
+    }
+
     fn expected(self) -> Vec<String> {
         let Reproducer { result, parts, subject, .. } = self.0;
         if self.0.fails_to_compile() {
@@ -148,6 +163,9 @@ impl Report<'_> {
         let mistake =
             subject.case.host_mistake.map(|it| format!("`{}` is kept. Here, {}.", it.vuid(), it.explanation()));
         let pictured = parts.draws.is_ok().then(|| match subject.case.output {
+            _ if !result.drawn => "The pipeline builds, and its statistics differ from those with `RGB_IDENTITY`, \
+                                   since only one of the two applies a matrix."
+                .to_owned(),
             Output::Swizzle(_) => {
                 "Each pixel is within the precision that Vulkan's \"Sampler Y'CbCr Conversion\" allows \
                                    around `expected.png`, which is computed from the specification and not by a driver."
@@ -159,7 +177,8 @@ impl Report<'_> {
                     .to_owned()
             }
         });
-        let formulas = subject.scenario.images.iter().map(formula).unique().filter(|_| result.fault.is_some());
+        let formulas =
+            subject.scenario.images.iter().map(formula).unique().filter(|_| result.drawn && result.fault.is_some());
         findings.chain(mistake).chain(pictured).chain(formulas.map(|formula| block("", &formula))).collect()
     }
 

@@ -7,7 +7,7 @@ use anyhow::Result;
 use itertools::Itertools;
 
 use chromacheck_engine::executor::{Executor, SerialExecutor};
-use chromacheck_engine::results::{Blame, DriverDeath, Status, TestResult};
+use chromacheck_engine::results::{BUILT, Blame, DriverDeath, Status, TestResult};
 use chromacheck_oracle::reference::Fault;
 
 use super::axes::{self, Axis};
@@ -20,6 +20,7 @@ pub struct Symptom {
     fault: Option<Fault>,
     rules: Vec<String>,
     has_picture: bool,
+    is_built: bool,
     death: Option<Box<DriverDeath>>,
     /// The message of a compiler, or of a driver that refused. Nothing else tells two such failures apart.
     complaint: Option<String>,
@@ -33,7 +34,9 @@ impl Symptom {
         let has_picture = result.max_error.is_some();
         let is_unexplained = !has_picture && result.rules.is_empty();
         Self {
-            status: result.status,
+            // It neither shows the fault nor clears a change of it.
+            status: if result.cannot_tell() && result.rules.is_empty() { Status::Skip } else { result.status },
+            is_built: result.is_built(),
             fault: result.fault,
             rules: result.rules.clone(),
             has_picture,
@@ -73,6 +76,7 @@ impl fmt::Display for Symptom {
         match self.fault {
             Some(fault) => fault.fmt(f),
             None if self.has_picture && self.status != Status::Pass => write!(f, "{} with right pixels", self.status),
+            None if self.is_built => f.write_str(BUILT),
             None => self.status.fmt(f),
         }
     }

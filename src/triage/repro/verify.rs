@@ -11,6 +11,7 @@ use chromacheck_compilers::toolchain::{Form, Tool};
 use chromacheck_compilers::{CompileOutcome, CompilerKind, Compilers, Reuse, explain};
 use chromacheck_core::model::words::Word;
 use chromacheck_engine::results::Status;
+use chromacheck_oracle::reference::Fault;
 use chromacheck_process::{Finished, run_to_end};
 
 use super::contents::Contents;
@@ -20,6 +21,7 @@ use super::{Options, Reproducer, script};
 const DETAILED_EXIT: &str = "REPRO_DETAILED_EXIT";
 const WRONG_PIXELS: i32 = 3;
 const INVALID_MODULE: i32 = 4;
+const NOT_CONVERTED: i32 = 5;
 const CANNOT_RUN: [i32; 2] = [2, 77];
 
 const LONGEST_BUILD: Duration = Duration::from_secs(300);
@@ -39,6 +41,10 @@ pub enum Behaviour {
     Passes,
     #[strum(to_string = "draws wrong pixels")]
     IsWrong,
+    #[strum(to_string = "builds its pipeline")]
+    Builds,
+    #[strum(to_string = "builds a pipeline that lacks the conversion")]
+    IsNotConverted,
     #[strum(to_string = "breaks a rule")]
     BreaksARule,
     #[strum(to_string = "crashes or is refused")]
@@ -77,13 +83,15 @@ impl Reproducer {
         let (built, log) = finish(make, folder, LONGEST_BUILD)?;
         ensure!(built.is_some_and(|status| status.success()), "it needs a C compiler and Vulkan's headers:\n{log}");
 
-        let mut program = Command::new(folder.join("repro"));
-        program.env(DETAILED_EXIT, "1").arg(&driver.device.name).envs(driver.variables().iter().cloned());
+        let mut program = driver.command(&folder.join("repro"));
+        program.env(DETAILED_EXIT, "1").args(self.result.drawn.then_some(&driver.device.name));
         program.envs(self.device.validates.then_some(("VK_INSTANCE_LAYERS", "VK_LAYER_KHRONOS_validation")));
         let (status, output) = finish(program, folder, *timeout)?;
         let found = match status.map(|status| status.code()) {
             None => Behaviour::Hangs,
+            Some(Some(0)) if !self.result.drawn => Behaviour::Builds,
             Some(Some(0)) => Behaviour::Passes,
+            Some(Some(NOT_CONVERTED)) => Behaviour::IsNotConverted,
             Some(Some(INVALID_MODULE)) => Behaviour::BreaksARule,
             Some(Some(WRONG_PIXELS)) => Behaviour::IsWrong,
             Some(Some(code)) if CANNOT_RUN.contains(&code) => bail!("it cannot run on this device:\n{output}"),
@@ -101,6 +109,8 @@ impl Reproducer {
             Some(_) if result.has_wrong_pixels() => Behaviour::IsWrong,
             Some(_) if self.fails_by_rule_alone() => Behaviour::BreaksARule,
             Some(_) => Behaviour::Passes,
+            None if result.is_built() => Behaviour::Builds,
+            None if result.has_fault(Fault::NotConverted) => Behaviour::IsNotConverted,
             None if result.status == Status::Timeout => Behaviour::Hangs,
             None => Behaviour::Dies,
         }

@@ -1,6 +1,6 @@
 """Downloads packages and unpacks them into an empty folder. `chromacheck setup` does the locking and the renaming.
 
-It needs pip and nothing else. No code from a package is run, apart from the conda client's.
+It needs pip, and apt for what comes from Debian. No code from a package is run, apart from the conda client's.
 """
 
 import asyncio
@@ -18,6 +18,7 @@ from typing import Any
 
 CONDA_CLIENT = ("py-rattler==0.30.0", "01f325df4a174af9f7ebdc286f2c8dcda71f9719d2c3a96c8d6768aa76714a6d")
 CHANNEL = os.environ.get("CHROMACHECK_CONDA_CHANNEL", "conda-forge")
+DEBIAN_KEYRING = Path("/usr/share/keyrings/debian-archive-keyring.gpg")
 PLATFORMS = ["manylinux2014_x86_64", "manylinux_2_27_x86_64", "manylinux_2_28_x86_64", "manylinux_2_34_x86_64"]
 
 
@@ -124,20 +125,24 @@ def conda(work: Path, into: str, *specs: str) -> None:
     conda_locked(work, into, solve(work, *specs))
 
 
+def private_apt(work: Path) -> list[str]:
+    """Apt with package lists of its own, so that it needs no root. It checks Debian's signatures and hashes."""
+    for folder in ("lists/partial", "cache/archives/partial"):
+        (work / folder).mkdir(parents=True)
+    hooks = work / "apt.conf"
+    hooks.write_text("#clear APT::Update::Post-Invoke;\n#clear APT::Update::Post-Invoke-Success;\n")
+    apt = ["apt-get", "-qq", "-c", str(hooks), "-o", "APT::Sandbox::User=root", "-o", "Acquire::Languages=none"]
+    return [*apt, "-o", f"Dir::State::Lists={work}/lists", "-o", f"Dir::Cache={work}/cache"]
+
+
 def debian(work: Path, into: str, package: str, *files: str) -> None:
-    """Uses package lists of its own, so that it needs no root. Apt checks Debian's signatures."""
     elsewhere = (
         f"{package} comes from Debian, so this needs apt with Debian's own sources; Ubuntu's do not have it. "
         "Elsewhere, pass the vk_swiftshader_icd.json of any Chrome or Chromium to --driver"
     )
     if not (shutil.which("apt-get") and shutil.which("dpkg-deb")):
         raise RuntimeError(elsewhere)
-    for folder in ("lists/partial", "cache/archives/partial"):
-        (work / folder).mkdir(parents=True)
-    hooks = work / "apt.conf"
-    hooks.write_text("#clear APT::Update::Post-Invoke;\n#clear APT::Update::Post-Invoke-Success;\n")
-    apt = ["apt-get", "-qq", "-c", str(hooks), "-o", "APT::Sandbox::User=root", "-o", "Acquire::Languages=none"]
-    apt += ["-o", f"Dir::State::Lists={work}/lists", "-o", f"Dir::Cache={work}/cache"]
+    apt = private_apt(work)
     say(f"downloading {package} from Debian")
     subprocess.run([*apt, "update"], stdout=sys.stderr, check=True)
     if subprocess.run([*apt, "download", package], cwd=work, stdout=sys.stderr, check=False).returncode:
@@ -149,6 +154,58 @@ def debian(work: Path, into: str, package: str, *files: str) -> None:
         shutil.copy(work / "root" / file, into)
 
 
+def debian_mirror() -> str:
+    """The one that the user names, or else the one that this machine's apt takes Debian from."""
+    ask = ["apt-get", "indextargets", "--no-release-info", "--format", "$(REPO_URI)"]
+    sources = subprocess.run(ask, capture_output=True, text=True, check=False).stdout.split()
+    own = (uri for uri in sources if uri.rstrip("/").endswith(("/debian", "/debian.list")))
+    mirror = os.environ.get("CHROMACHECK_DEBIAN_MIRROR") or next(own, None)
+    if not mirror:
+        raise RuntimeError("apt has no source of Debian here: set CHROMACHECK_DEBIAN_MIRROR to a mirror's address")
+    return mirror
+
+
+def download_from_sid(work: Path, *packages: str) -> list[Path]:
+    """With all that they depend on, down to the C library, since nothing of sid is taken to be on this machine."""
+    if not DEBIAN_KEYRING.exists():
+        raise RuntimeError("Debian's signatures cannot be checked: install debian-archive-keyring")
+    (work / "sid.list").write_text(f"deb [arch=amd64 signed-by={DEBIAN_KEYRING}] {debian_mirror()} sid main\n")
+    (work / "status").touch()
+    (work / "no-sources").mkdir()
+    apt = [*private_apt(work), "-o", f"Dir::State::status={work}/status", "-o", "Debug::NoLocking=true"]
+    apt += ["-o", f"Dir::Etc::SourceList={work}/sid.list", "-o", f"Dir::Etc::SourceParts={work}/no-sources"]
+    say(f"downloading {' and '.join(packages)} from Debian sid")
+    for step in (["update"], ["install", "--yes", "--download-only", "--no-install-recommends", *packages]):
+        if subprocess.run([*apt, *step], stdout=sys.stderr, check=False).returncode:
+            raise RuntimeError("apt could not download them")
+    return sorted(work.glob("cache/archives/*.deb"))
+
+
+def mesa(work: Path, into: str, intel_shim: str, *drivers: str) -> None:
+    """Leaves every library in `lib`, a manifest for each of `drivers`, and Mesa's version in `VERSION`."""
+    if missing := [program for program in ("apt-get", "dpkg-deb", "cc") if not shutil.which(program)]:
+        raise RuntimeError(f"this needs {' and '.join(missing)}")
+    archives = download_from_sid(work, "mesa-vulkan-drivers", "mesa-drm-shim")
+    say(f"unpacking {len(archives)} packages, {sum(file.stat().st_size for file in archives) / 1e6:.0f} MB")
+    for archive in archives:
+        subprocess.run(["dpkg-deb", "-x", archive, work / "root"], check=True)
+    lib = (work / "root/usr/lib/x86_64-linux-gnu").rename(Path(into, "lib"))
+    shutil.rmtree(lib / "gconv", ignore_errors=True)
+    for library in lib.glob("libvulkan_*.so"):
+        if library.stem.removeprefix("libvulkan_") not in drivers:
+            library.unlink()
+    for driver in drivers:
+        manifest = json.loads((work / f"root/usr/share/vulkan/icd.d/{driver}_icd.json").read_bytes())
+        manifest["ICD"]["library_path"] = f"./lib/libvulkan_{driver}.so"
+        Path(into, f"{driver}_icd.json").write_text(json.dumps(manifest, indent=2))
+    # The drivers' defaults, which they would look for under /usr.
+    (work / "root/usr/share/drirc.d").rename(Path(into, "drirc.d"))
+    build = ["cc", "-shared", "-fPIC", "-O1", "-x", "c", "-", "-o", str(lib / "libintel_noop_drm_shim.so")]
+    subprocess.run(build, input=intel_shim, text=True, check=True)
+    (package,) = (archive for archive in archives if archive.name.startswith("mesa-vulkan-drivers_"))
+    Path(into, "VERSION").write_bytes(subprocess.check_output(["dpkg-deb", "--field", package, "Version"]))
+
+
 def main(action: str, *arguments: str) -> None:
     with tempfile.TemporaryDirectory() as folder:
         work = Path(folder)
@@ -156,7 +213,7 @@ def main(action: str, *arguments: str) -> None:
             print(solve(work, *arguments), end="")
         else:
             actions: dict[str, Any] = {"wheel": wheel, "conda": conda, "conda-locked": conda_locked, "debian": debian}
-            actions[action](work, *arguments)
+            (actions | {"mesa": mesa})[action](work, *arguments)
 
 
 if __name__ == "__main__":

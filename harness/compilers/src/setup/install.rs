@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 
 use super::package::Package;
 
@@ -16,6 +16,13 @@ const ELSEWHERE: &str = "`setup` has packages for x86-64 Linux only. On this pla
 
 /// Installs the package unless it is there already, and returns its folder. `say` announces each slow step.
 pub fn install(package: &Package, root: &Path, say: &dyn Fn(&str)) -> Result<PathBuf> {
+    install_once(package, root, say).map_err(|error| match package.otherwise {
+        Some(otherwise) => anyhow!("{error:#}\n{otherwise}"),
+        None => error,
+    })
+}
+
+fn install_once(package: &Package, root: &Path, say: &dyn Fn(&str)) -> Result<PathBuf> {
     let folder = package.folder_in(root);
     if !folder.is_dir() {
         ensure!(cfg!(all(target_os = "linux", target_arch = "x86_64")), ELSEWHERE);

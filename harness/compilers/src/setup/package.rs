@@ -7,6 +7,8 @@ use itertools::Itertools;
 
 use chromacheck_core::model::words::unknown;
 
+use super::mesa::MESA_DRIVERS;
+
 /// The loader, the layers, lavapipe, glslang, shaderc and SPIRV-Tools. `scripts/lock` writes it.
 const VULKAN_LOCK: &str = include_str!("vulkan.lock");
 /// Each Slang release that the Slang project put in a wheel: its version, the wheel's, and the wheel's sha256.
@@ -17,6 +19,9 @@ pub const DXC_NOTICE: &str = "DXC is a third party's build: one file from the Py
     neither Debian nor conda-forge has DXC. To use Microsoft's release instead, put its dxc on PATH, set VULKAN_SDK, \
     or pass --compiler dxc=PATH.";
 
+const OWN_MESA: &str = "To use your own build of Mesa, configure it with -Dtools=drm-shim, and pass \
+    --driver ICD.json --shim libNAME_noop_drm_shim.so";
+
 /// One folder of the toolchain, which is installed completely or not at all.
 #[derive(Clone, Debug)]
 pub struct Package {
@@ -26,6 +31,8 @@ pub struct Package {
     pub fetches: Vec<Vec<String>>,
     /// Files to rename afterwards, unless the new name is taken.
     pub renames: Vec<(String, String)>,
+    /// What to do where it cannot be installed.
+    pub otherwise: Option<&'static str>,
 }
 
 impl Package {
@@ -60,13 +67,20 @@ impl Package {
         Self { title, ..Self::new("swiftshader", &[&["debian", "chromium-common", files[0], files[1]]]) }
     }
 
+    pub fn mesa() -> Self {
+        let drivers = MESA_DRIVERS.iter().map(|driver| driver.library);
+        let fetch = ["mesa", include_str!("i915_shim.c")].into_iter().chain(drivers).collect_vec();
+        let title = "Mesa's hardware drivers (not pinned: Debian sid keeps no old versions)".to_owned();
+        Self { title, otherwise: Some(OWN_MESA), ..Self::new("mesa", &[&fetch]) }
+    }
+
     pub fn folder_in(&self, root: &Path) -> PathBuf {
         root.join(&self.folder)
     }
 
     fn new(name: &str, fetches: &[&[&str]]) -> Self {
         let fetches = fetches.iter().map(|fetch| fetch.iter().map(|&word| word.to_owned()).collect()).collect();
-        Self { title: name.to_owned(), folder: name.to_owned(), fetches, renames: Vec::new() }
+        Self { title: name.to_owned(), folder: name.to_owned(), fetches, renames: Vec::new(), otherwise: None }
     }
 
     /// A change of pins gets a new folder, so that two versions of chromacheck can share a cache.
@@ -107,13 +121,15 @@ impl FromStr for Package {
         match name {
             "swiftshader" if version.is_empty() => Ok(Self::swiftshader()),
             "swiftshader" => Err("Debian keeps no old versions of SwiftShader; leave the version out".to_owned()),
+            "mesa" if version.is_empty() => Ok(Self::mesa()),
+            "mesa" => Err(format!("Debian sid keeps no old versions of Mesa; leave the version out. {OWN_MESA}")),
             "glslang" | "slangc" | "lavapipe" if !is_number => {
                 Err(format!("give a version, as in {name}@VERSION. `setup` alone installs the pinned one"))
             }
             "glslang" => Ok(Self::new(&typed, &[&["conda", &format!("glslang={version}")]])),
             "lavapipe" => Ok(Self::new(&typed, &[&["conda", &format!("mesa-lavapipe={version}")]])),
             "slangc" => Self::slang_release(&typed, version),
-            _ => Err(unknown("package", name, ["glslang", "slangc", "lavapipe", "swiftshader"])),
+            _ => Err(unknown("package", name, ["glslang", "slangc", "lavapipe", "swiftshader", "mesa"])),
         }
     }
 }

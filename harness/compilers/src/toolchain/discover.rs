@@ -14,7 +14,7 @@ use super::identity::Identifier;
 use crate::folders::{cache_folder, install_folder};
 use crate::kind::CompilerKind;
 use crate::program::{InstalledCompiler, Origin, Program, Tool, executable, found_at};
-use crate::setup::Package;
+use crate::setup::{Mesa, Package};
 use crate::version::numbers;
 
 #[derive(Clone, Debug)]
@@ -136,6 +136,11 @@ impl Toolchain {
             }
             None => bail!(unknown("driver", &name, ["lavapipe", "lavapipe@VERSION", "swiftshader"])),
         }
+    }
+
+    /// Mesa's hardware drivers. The error says how to install them.
+    pub fn mesa(&self) -> Result<Mesa> {
+        Mesa::in_folder(Package::mesa().folder_in(&self.root))
     }
 
     fn compiler_candidates(&self) -> Vec<(String, CompilerKind, Vec<Candidate>)> {

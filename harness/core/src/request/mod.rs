@@ -58,6 +58,17 @@ impl RenderRequest {
         self.resources().any(|resource| matches!(resource, Resource::Plane(other, _) if other == video))
     }
 
+    /// The same request with a change to each image that is viewed with a conversion.
+    pub fn with_videos(&self, change: impl Fn(&mut Video)) -> Self {
+        let mut changed = self.clone();
+        for resource in changed.bindings.iter_mut().flat_map(|binding| &mut binding.elements) {
+            if let Resource::Video(video) = resource {
+                change(video);
+            }
+        }
+        changed
+    }
+
     pub fn used_sets(&self) -> BTreeSet<u32> {
         self.bindings.iter().map(|binding| binding.slot.set).collect()
     }
@@ -89,6 +100,8 @@ pub struct Rendered {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum RenderOutcome {
     Pixels(Pixels),
+    /// The pipeline was built, on a device that draws nothing.
+    Built(Statistics),
     /// The device lacks something that the request needs. The text names it.
     Unsupported(String),
     /// The driver refused the shader or the state: the call and its `VkResult`.
@@ -98,6 +111,10 @@ pub enum RenderOutcome {
     /// A failure unrelated to YCbCr, such as a lack of memory.
     Error(String),
 }
+
+/// The figures that a driver gives about a pipeline's code, such as its size, as bits. Empty if it gives none.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Statistics(pub Vec<u64>);
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct LayerMessage {

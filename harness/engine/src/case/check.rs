@@ -104,6 +104,7 @@ impl CaseFile<'_> {
             host_mistake: document.host,
             optional: optional.collect(),
             execute: document.execute.unwrap_or(false),
+            pixels_only: document.pixels_only.unwrap_or(false),
             source,
             variants,
             shown,

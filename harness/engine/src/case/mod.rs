@@ -72,6 +72,8 @@ pub struct Case {
     pub optional: Vec<(Needs, String)>,
     /// Whether to render a module even if it fetches, gathers or offsets, which can crash a driver.
     pub execute: bool,
+    /// Whether it has nothing to ask of a device that draws nothing.
+    pub pixels_only: bool,
 }
 
 /// One shader, one compiler with its flags, and one scenario.

@@ -81,6 +81,7 @@ pub fn yaml(case: &Case, scenario: &Scenario, files: &FileNames) -> String {
         ("inject", changes(&scenario.injected)),
         ("host", case.host_mistake.map(word)),
         ("execute", case.execute.then_some(Node::Flag(true))),
+        ("pixels_only", case.pixels_only.then_some(Node::Flag(true))),
     ]);
     serde_saphyr::to_string(&document).expect("words, lists and mappings can be written")
 }

@@ -164,8 +164,9 @@ impl<'a> BoundProgram<'a> {
     pub fn pixels(&self, rendered: Rendered) -> Result<Pixels, Ending> {
         let mut pixels = match rendered.outcome {
             RenderOutcome::Pixels(pixels) => pixels,
+            RenderOutcome::Built(_) => return Err(Ending::CannotTell("there is no picture")),
             RenderOutcome::Unsupported(reason) => return Err(Ending::Skipped(reason)),
-            RenderOutcome::Refused(reason) => return Err(Ending::Refused(format!("the driver refused it: {reason}"))),
+            RenderOutcome::Refused(reason) => return Err(Ending::refused(&reason)),
             RenderOutcome::DeviceLost(reason) | RenderOutcome::Error(reason) => return Err(Ending::Error(reason)),
         };
         let written = self.plan.channels();

@@ -81,10 +81,18 @@ fn seen(ending: Result<Ending>) -> ControlResult {
 }
 
 fn without_picture(ending: &Ending) -> ControlResult {
-    if matches!(ending, Ending::Skipped(_) | Ending::Error(_)) { ControlResult::Nothing } else { ControlResult::Died }
+    match ending {
+        Ending::Skipped(_) | Ending::Error(_) => ControlResult::Nothing,
+        Ending::CannotTell(_) => ControlResult::Built,
+        _ => ControlResult::Died,
+    }
 }
 
 impl Controls for ControlRunner<'_, '_> {
+    fn builds_only(&self) -> bool {
+        self.executor.driver.device.builds_only
+    }
+
     fn sound_builds(&mut self) -> Vec<String> {
         other_builds(self.executor, self.test)
             .filter(|(_, program)| program.findings.is_empty())
@@ -105,7 +113,9 @@ impl Controls for ControlRunner<'_, '_> {
                 control::scenario(&pass.images[index], earlier.map(|images| &images[index]), self.test.scenario.target);
             seen(run_control(program.access[index], &scenario, self.renderer, self.executor.isolation))
         });
-        results.find_or_last(|result| !matches!(result, ControlResult::Right(_))).unwrap_or(ControlResult::Nothing)
+        results
+            .find_or_last(|result| !matches!(result, ControlResult::Right(_) | ControlResult::Built))
+            .unwrap_or(ControlResult::Nothing)
     }
 
     fn twin(&mut self) -> ControlResult {

@@ -1,6 +1,7 @@
 //! Finding the devices, and choosing those to test.
 
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
@@ -8,13 +9,14 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use itertools::Itertools;
 use regex::Regex;
 
-use chromacheck_compilers::toolchain::Toolchain;
+use chromacheck_compilers::toolchain::{MesaGpu, Toolchain};
 use chromacheck_core::request::{DeviceInfo, InstanceOptions, LayerMessage};
 use chromacheck_core::timing;
 use chromacheck_process::{Death, Worker, worker_command};
 
 use super::resets::Resets;
 use super::serve::{Batch, Open, Opened};
+use super::shim::Shim;
 
 /// The loader's variables that override the system's drivers: the current name, then the deprecated one.
 const DRIVER_VARIABLES: [&str; 2] = ["VK_DRIVER_FILES", "VK_ICD_FILENAMES"];
@@ -28,6 +30,8 @@ pub struct DriverChoice {
     pub device: Option<String>,
     /// Manifests, or the names of installed drivers.
     pub drivers: Vec<PathBuf>,
+    /// The drm-shim that the drivers given by their manifests run under.
+    pub shim: Option<PathBuf>,
     pub validation: bool,
     pub renderer_check: Option<Regex>,
     pub version_check: Option<Regex>,
@@ -61,17 +65,29 @@ struct DriverLoader {
     environment: Vec<(&'static str, PathBuf)>,
     timeout: Duration,
     resets: Arc<Resets>,
+    shim: Option<Shim>,
+    /// When to stop waiting for the driver, however long a time-out is.
+    deadline: Option<Instant>,
 }
 
 impl DriverLoader {
+    fn command(&self, plain: Command) -> Command {
+        let mut command = self.shim.as_ref().map(|shim| shim.around(&plain)).unwrap_or(plain);
+        command.envs(self.environment.iter().cloned());
+        command
+    }
+
+    fn patience(&self, timeout: Duration) -> Duration {
+        self.deadline.map_or(timeout, |deadline| timeout.min(deadline.saturating_duration_since(Instant::now())))
+    }
+
     /// The outer error is a driver that crashed or hung; the inner one is an error from the loader or the driver.
     fn start(&self, device: Option<usize>) -> Result<(Worker, Opened)> {
-        let mut command = worker_command("render")?;
-        command.envs(self.environment.iter().cloned());
-        let mut worker = Worker::spawn(command)?;
+        ensure!(!self.patience(self.timeout).is_zero(), "the time for this driver is up");
+        let mut worker = Worker::spawn(self.command(worker_command("render")?))?;
         worker.send(&Open { options: self.options.clone(), device });
         let started = Instant::now();
-        let opened = worker.receive(self.timeout);
+        let opened = worker.receive(self.patience(self.timeout));
         timing::IN_DRIVERS.add(started.elapsed());
         match opened {
             Ok(opened) => Ok((worker, opened)),
@@ -127,13 +143,22 @@ impl Driver {
         let (worker, opened) = self.loader.start(Some(self.device.index))?;
         let opened = opened.map_err(|error| anyhow!("cannot open {}: {error}", self.device.name))?;
         let same = opened.iter().all(|opened| (&opened.uuid, &opened.name) == (&self.device.uuid, &self.device.name));
-        ensure!(same, "{} is no longer where it was among the devices", self.device.name);
+        ensure!(
+            same || self.device.alias.is_some(),
+            "{} is no longer where it was among the devices",
+            self.device.name
+        );
         Ok(worker)
     }
 
-    /// The environment variables that make another program's Vulkan loader find this driver and the layers.
-    pub fn variables(&self) -> &[(&'static str, PathBuf)] {
-        &self.loader.environment
+    /// How long to wait for an answer that may take `timeout`.
+    pub(super) fn patience(&self, timeout: Duration) -> Duration {
+        self.loader.patience(timeout)
+    }
+
+    /// The command that runs another program with this driver, its shim and the layers.
+    pub fn command(&self, program: &Path) -> Command {
+        self.loader.command(Command::new(program))
     }
 
     /// Sets a variable for this driver's workers alone.
@@ -163,7 +188,7 @@ impl<'a> Finder<'a> {
             let all = std::env::split_paths(&own).filter(|path| *path != Path::new("")).chain([folder.clone()]);
             ("VK_ADD_LAYER_PATH", std::env::join_paths(all).map_or(folder, PathBuf::from))
         });
-        let options = InstanceOptions { loader: toolchain.vulkan_loader(), validation, cpp_runtime: None };
+        let options = InstanceOptions { loader: toolchain.vulkan_loader(), validation, ..InstanceOptions::default() };
         // A short test time-out must not reject a driver that is slow to load.
         let timeout = timeout.clamp(Duration::from_secs(5), LONGEST_START);
         Self {
@@ -173,19 +198,60 @@ impl<'a> Finder<'a> {
                 environment: layers.into_iter().collect(),
                 timeout,
                 resets: Arc::default(),
+                shim: None,
+                deadline: None,
             },
         }
     }
 
+    /// Its drivers are not waited for after `deadline`, and then seem to hang.
+    pub fn until(mut self, deadline: Instant) -> Self {
+        self.system.deadline = Some(deadline);
+        self
+    }
+
     /// The devices of one driver, given by its manifest or by the name that `setup` knows it by.
     pub fn of_driver(&self, driver: &Path) -> Result<Vec<Driver>> {
+        self.of_driver_under(driver, None)
+    }
+
+    fn of_driver_under(&self, driver: &Path, shim: Option<&Path>) -> Result<Vec<Driver>> {
+        if let Some(gpus) = mesa_gpus(driver) {
+            ensure!(shim.is_none(), "{} has its own shim: --shim is for a driver's manifest", driver.display());
+            return gpus?.into_iter().map(|gpu| self.of_mesa(gpu)).collect();
+        }
         let name = driver.to_string_lossy();
         let is_name = !driver.exists() && SOFTWARE_DRIVERS.iter().any(|known| name.split('@').next() == Some(known));
         let manifest = if is_name { self.toolchain.software_driver(&name)? } else { std::path::absolute(driver)? };
         ensure!(manifest.is_file(), "there is no driver manifest at {}", driver.display());
-        let mut loader = self.system.clone();
-        loader.environment.extend(DRIVER_VARIABLES.map(|variable| (variable, manifest.clone())));
+        let loader = self.loader_of(&manifest, shim)?;
         self.drivers_of(loader)?.map_err(|error| anyhow!("cannot use the driver {}: {error}", driver.display()))
+    }
+
+    /// One of the GPUs that `setup mesa` provides.
+    pub fn of_mesa(&self, gpu: MesaGpu) -> Result<Driver> {
+        let mesa = self.toolchain.mesa()?;
+        let mut loader = self.loader_of(&mesa.manifest(gpu), Some(&mesa.shim(gpu)))?;
+        loader.environment.extend(gpu.variable().map(|(variable, value)| (variable, value.into())));
+        loader.environment.push(("DRIRC_CONFIGDIR", mesa.folder.join("drirc.d")));
+        let found = self.drivers_of(loader).and_then(|found| found.map_err(anyhow::Error::msg));
+        let mut driver = found.with_context(|| format!("cannot use the driver {gpu}"))?.remove(0);
+        // Under its shim, NVK gives every GPU the same name.
+        driver.device.name = format!("{gpu} ({})", driver.device.name.trim());
+        driver.device.alias = Some(gpu.to_string());
+        Ok(driver)
+    }
+
+    fn loader_of(&self, manifest: &Path, shim: Option<&Path>) -> Result<DriverLoader> {
+        let mut loader = DriverLoader { shim: shim.map(Shim::new).transpose()?, ..self.system.clone() };
+        loader.environment.extend(DRIVER_VARIABLES.map(|variable| (variable, manifest.to_owned())));
+        if let Some(shim) = &loader.shim {
+            loader.options.builds_only = true;
+            loader.options.loader = shim.vulkan_loader().or(loader.options.loader);
+            // With no GPU to share, one driver's hang cannot reset another.
+            loader.resets = Arc::default();
+        }
+        Ok(loader)
     }
 
     /// The devices that the loader finds by itself, or why it finds none.
@@ -223,8 +289,12 @@ impl<'a> Finder<'a> {
     pub fn choose(&self, choice: &DriverChoice) -> Result<Vec<Driver>> {
         let wanted = choice.device.as_deref().map(str::trim);
         ensure!(wanted != Some(""), "--device is empty: name a device, or leave the option out");
+        ensure!(choice.shim.is_none() || !choice.drivers.is_empty(), "--shim needs the driver's manifest, as --driver");
         let chosen = if !choice.drivers.is_empty() {
-            among(choice.drivers.iter().map(|driver| self.of_driver(driver)).flatten_ok().try_collect()?, wanted)?
+            let found = choice.drivers.iter().map(|driver| self.of_driver_under(driver, choice.shim.as_deref()));
+            // Whoever names one of Mesa's GPUs has chosen already.
+            let names_gpus = choice.drivers.iter().any(|driver| mesa_gpus(driver).is_some());
+            among(found.flatten_ok().try_collect()?, wanted.or(names_gpus.then_some("all")))?
         } else if DRIVER_VARIABLES
             .iter()
             .any(|variable| std::env::var_os(variable).is_some_and(|files| !files.is_empty()))
@@ -268,6 +338,11 @@ impl<'a> Finder<'a> {
             },
         }
     }
+}
+
+/// `None` unless `driver` is a name that starts with `mesa`. A manifest of that name comes first, but a folder does not.
+fn mesa_gpus(driver: &Path) -> Option<Result<Vec<MesaGpu>>> {
+    MesaGpu::named(driver.to_str().filter(|_| !driver.is_file())?)
 }
 
 fn among(mut drivers: Vec<Driver>, wanted: Option<&str>) -> Result<Vec<Driver>> {

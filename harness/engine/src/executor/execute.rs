@@ -16,7 +16,7 @@ use super::controls::ControlRunner;
 use super::feeds::Frames;
 use super::program::Program;
 use super::render_worker::{Drawn, Isolation, RenderWorker};
-use super::{Executor, custom, reduced};
+use super::{Executor, custom, reduced, undrawn};
 use crate::case::{Output, Test};
 use crate::results::{Blame, BuildRecord, Status, TestResult};
 use crate::verdict::{Conclusion, Ending, Observation, blame, conclude};
@@ -65,7 +65,9 @@ impl Executor<'_> {
         let started = Instant::now();
         let Test { case, variant, .. } = tests[0];
         let for_all = self.lacks_for(case, variant);
-        let lacking = tests.iter().map(|test| for_all.clone().or_else(|| self.lacks_for_images(test))).collect_vec();
+        let needs_pixels = |test| self.driver.device.builds_only.then(|| undrawn::only_about_pixels(test)).flatten();
+        let lacks = |test| needs_pixels(test).or_else(|| for_all.clone()).or_else(|| self.lacks_for_images(test));
+        let lacking = tests.iter().map(lacks).collect_vec();
         let possible =
             tests.iter().zip(&lacking).filter(|(_, lack)| lack.is_none()).map(|(test, _)| *test).collect_vec();
         let (mut build, mut program, mut renderings) = (None, None, Vec::new());
@@ -108,6 +110,13 @@ impl Executor<'_> {
         let mut frames = Frames::default();
         let staged: Vec<_> =
             tests.iter().map(|test| bound.stage(test.scenario, &mut frames, renderer)).try_collect()?;
+        if self.driver.device.builds_only {
+            let built = |staged: Result<Staged<'t>, Ending>| match staged {
+                Ok(staged) => self.built(bound, staged, renderer),
+                Err(ending) => Ok(ending.into()),
+            };
+            return staged.into_iter().map(built).collect();
+        }
         // After undefined behaviour, a worker's later results cannot be trusted.
         let isolation = if bound.program.broken().is_empty() { self.isolation } else { Isolation::Alone };
         let mut drawn =
@@ -117,6 +126,23 @@ impl Executor<'_> {
             Err(ending) => Ok(ending.into()),
         };
         staged.into_iter().map(rendering).collect()
+    }
+
+    /// A test that is not only about pixels has one draw.
+    fn built<'t>(
+        &self,
+        bound: BoundProgram,
+        mut staged: Staged<'t>,
+        renderer: &mut RenderWorker,
+    ) -> Result<Rendering<'t>> {
+        let (ending, messages) = self.judge_undrawn(bound, &staged.job[0], renderer)?;
+        Ok(Rendering {
+            pass: staged.passes.pop().map(|pass| (pass, None)),
+            messages,
+            predicted: staged.job[0].predicted_messages().into_iter().collect(),
+            unexplained_death: renderer.take_stray_death(),
+            ..ending.into()
+        })
     }
 
     fn result(
@@ -138,7 +164,9 @@ impl Executor<'_> {
             _ => (rendering.ending, Colour::default()),
         };
         let observation = Observation { ending, broken, unpredicted };
-        let Conclusion { status, message, message_without_rules } = conclude(&observation, &variant.expect);
+        let drawn = !self.driver.device.builds_only;
+        let expect = if drawn { &variant.expect } else { &undrawn::without_pixels(&variant.expect) };
+        let Conclusion { status, message, message_without_rules } = conclude(&observation, expect);
         let pass = rendering.pass.as_ref().map(|(pass, _)| pass);
         // Nobody is to blame for a fault that the harness injects.
         let is_blamed = status != Status::Pass && scenario.injected.is_none();
@@ -151,6 +179,7 @@ impl Executor<'_> {
             compiler: variant.compiler.clone(),
             stage: Some(case.source.stage),
             device: self.driver.device.name.clone(),
+            drawn,
             fault: diagnosis.map(|diagnosis| diagnosis.fault),
             second_fault: diagnosis.and_then(|diagnosis| diagnosis.second),
             unseen: unseen.sorted().dedup().collect(),
@@ -164,7 +193,7 @@ impl Executor<'_> {
             message_without_rules: message_without_rules.map(Into::into),
             ending: observation.ending.special(pass.is_some_and(|pass| pass.is_earlier)),
             death: observation.ending.death().cloned().map(Box::new),
-            warnings: warnings(pass)
+            warnings: warnings(pass.filter(|_| drawn))
                 .into_iter()
                 .chain(rendering.warning.filter(|_| diagnosis.is_none()))
                 .chain(colour.warnings)

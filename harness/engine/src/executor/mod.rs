@@ -20,6 +20,8 @@ mod resets;
 mod schedule;
 mod serial;
 mod serve;
+mod shim;
+mod undrawn;
 mod unset;
 mod values;
 mod visibility;
@@ -38,6 +40,7 @@ pub use parts::{Answers, TestParts};
 pub use render_worker::Isolation;
 pub use serial::SerialExecutor;
 pub use serve::serve;
+pub use undrawn::Comparisons;
 pub use unset::unset_names;
 pub use visibility::{Visibility, VisibilityProbe};
 
@@ -52,6 +55,7 @@ pub struct Executor<'a> {
     pub isolation: Isolation,
     /// A different driver to cross-check with, found when blame first asks for it.
     second_driver: OnceLock<Option<Driver>>,
+    builds: undrawn::Builds,
 }
 
 impl<'a> Executor<'a> {
@@ -64,6 +68,7 @@ impl<'a> Executor<'a> {
             timeout,
             isolation: Isolation::Shared,
             second_driver: OnceLock::new(),
+            builds: undrawn::Builds::default(),
         }
     }
 }

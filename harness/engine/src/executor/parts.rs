@@ -12,6 +12,7 @@ use super::bound_program::{BoundProgram, Staged};
 use super::feeds::Frames;
 use super::program::Program;
 use super::render_worker::RenderWorker;
+use super::undrawn::Comparisons;
 use super::{Executor, custom};
 use crate::case::{Case, Output, Scenario, Test};
 use crate::results::BuildRecord;
@@ -23,6 +24,8 @@ pub struct TestParts<T> {
     pub builds: Vec<(CompileJob, Arc<Compiled>)>,
     /// Each request with what `keep` made of its permitted answers, or why there are no requests.
     pub draws: Result<Vec<(RenderRequest, T)>, Ending>,
+    /// On a device that draws nothing, the pipelines that take the place of the draws.
+    pub undrawn: Option<Comparisons>,
 }
 
 /// The permitted answers to one request.
@@ -40,14 +43,30 @@ impl Executor<'_> {
         let built = self.build(&Case { execute: true, ..case.clone() }, variant);
         let vertex = case.vertex.iter().map(|(source, variant)| variant.job(source));
         let jobs = [self.job_for(case, variant).0].into_iter().chain(vertex);
+        let (draws, undrawn) = match built.program {
+            Ok(program) if self.driver.device.builds_only => match self.comparisons(&program, scenario)? {
+                Ok(comparisons) => (Ok(Vec::new()), Some(comparisons)),
+                Err(ending) => (Err(ending), None),
+            },
+            Ok(program) => (self.draws(&program, scenario, keep)?, None),
+            Err(ending) => (Err(ending), None),
+        };
         Ok(TestParts {
             record: built.record,
             builds: jobs.map(|job| (job.clone(), self.compilers.compile(&case.name, &job))).collect(),
-            draws: match built.program {
-                Ok(program) => self.draws(&program, scenario, keep)?,
-                Err(ending) => Err(ending),
-            },
+            draws,
+            undrawn,
         })
+    }
+
+    fn comparisons(&self, program: &Program, scenario: &Scenario) -> Result<Result<Comparisons, Ending>> {
+        let bound = match BoundProgram::new(program, &self.driver.device) {
+            Ok(bound) => bound,
+            Err(ending) => return Ok(Err(ending)),
+        };
+        let staged =
+            bound.stage(scenario, &mut Frames::default(), &mut RenderWorker::new(self.driver, self.timeout))?;
+        Ok(staged.map(|staged| Comparisons::of(bound, &staged.job[0])))
     }
 
     fn draws<T>(

@@ -132,7 +132,7 @@ impl<'a> RenderWorker<'a> {
         let died = |cause, step| Ok(Err(Ending::DriverDied(DriverDeath { cause, step })));
         let mut step = Step::CreatingResources;
         let (rendered, pipelines_built) = loop {
-            match worker.receive(self.timeout) {
+            match worker.receive(self.driver.patience(self.timeout)) {
                 Ok(Reply::Reached(next)) => step = next,
                 Ok(Reply::Done { rendered, pipelines_built, in_driver, around_driver }) => {
                     timing::IN_DRIVERS.add(in_driver);

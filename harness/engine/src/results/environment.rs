@@ -5,6 +5,8 @@ use serde::{Deserialize, Serialize};
 use chromacheck_compilers::toolchain::InstalledCompiler;
 use chromacheck_core::request::DeviceInfo;
 
+use super::record::{is_true, yes};
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Environment {
@@ -15,12 +17,18 @@ pub struct Environment {
     pub compilers: Vec<CompilerRecord>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct DeviceRecord {
     pub name: String,
     pub uuid: String,
     pub software: bool,
+    /// False under a shim, where pipelines are built and nothing is drawn.
+    #[serde(default = "yes", skip_serializing_if = "is_true")]
+    pub drawn: bool,
+    /// What `--driver` takes to choose it, if it is a GPU of `setup mesa`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub alias: Option<String>,
     pub driver_name: String,
     pub driver_version: String,
     pub driver_info: String,
@@ -53,11 +61,18 @@ pub fn subfolder(device: usize, devices: usize) -> String {
     if devices > 1 { format!("device-{device}/") } else { String::new() }
 }
 
+impl Default for DeviceRecord {
+    fn default() -> Self {
+        Self::from(&DeviceInfo::default())
+    }
+}
+
 impl From<&DeviceInfo> for DeviceRecord {
     fn from(device: &DeviceInfo) -> Self {
         let DeviceInfo { name, uuid, software, driver_name, driver_version, driver_info, api_version, layers, .. } =
             device.clone();
-        Self { name, uuid, software, driver_name, driver_version, driver_info, api_version, layers }
+        let (drawn, alias) = (!device.builds_only, device.alias.clone());
+        Self { name, uuid, software, drawn, alias, driver_name, driver_version, driver_info, api_version, layers }
     }
 }
 
@@ -69,6 +84,7 @@ impl From<&InstalledCompiler> for CompilerRecord {
 
 impl std::fmt::Display for DeviceRecord {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{}, driver {} {}", self.name, self.driver_name, self.driver_version)
+        write!(f, "{}, driver {} {}", self.name, self.driver_name, self.driver_version)?;
+        if self.drawn { Ok(()) } else { write!(f, ", under a shim") }
     }
 }

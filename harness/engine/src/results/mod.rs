@@ -26,7 +26,7 @@ pub use files::{
     FAILURES_CSV, FILE_NAME, HTML, JUNIT, NEXT_BASELINE, PACK_NAME, RESULTS_CSV, data_script, report_files, stored_file,
 };
 pub use pinned::PinnedPicture;
-pub use record::{Blame, BuildRecord, Images, Status, TestResult};
+pub use record::{BUILT, Blame, BuildRecord, Images, Status, TestResult};
 pub use run_record::{BaselineRecord, RunRecord, ShardRecord};
 
 /// The format version, raised only for a change that an older reader would misread.
@@ -113,6 +113,16 @@ impl Results {
                 .map(|device| self.results.iter().filter(|it| it.device == device.name).collect())
                 .collect(),
         }
+    }
+
+    /// What every report must say of a run in which some device draws nothing.
+    pub fn note_on_pixels(&self) -> Option<String> {
+        let devices = &self.environment.devices;
+        let undrawn = devices.iter().filter(|device| !device.drawn).map(|device| &device.name).collect_vec();
+        let place =
+            if undrawn.len() < devices.len() { format!(" on {}", undrawn.iter().join(", ")) } else { String::new() };
+        (!undrawn.is_empty())
+            .then(|| format!("No pixel was judged{place}: pipelines were built, and nothing was drawn."))
     }
 
     pub fn count(&self, status: Status) -> usize {

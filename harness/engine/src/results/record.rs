@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use chromacheck_core::model::words::words;
+use chromacheck_core::model::words::{Word, words};
 use chromacheck_core::model::{Language, Stage};
 use chromacheck_core::request::LayerMessage;
 use chromacheck_oracle::Faults;
@@ -11,6 +11,9 @@ use chromacheck_spirv::Finding;
 
 use super::baseline_outcome::BaselineOutcome;
 use super::ending::{DriverDeath, SpecialEnding};
+
+/// What stands for `pass` where nothing is drawn.
+pub const BUILT: &str = "built";
 
 words! {
     /// What happened, before any baseline is applied, from least to most serious.
@@ -56,6 +59,9 @@ pub struct TestResult {
     #[serde(default)]
     pub device: String,
     pub status: Status,
+    /// False on a device that builds pipelines and draws nothing, where no status rests on a pixel.
+    #[serde(default = "yes", skip_serializing_if = "is_true")]
+    pub drawn: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub ending: Option<SpecialEnding>,
     /// How the driver died, if it did. Not stored: in `results.json` only the message describes it.
@@ -115,6 +121,14 @@ pub struct TestResult {
     pub images: Option<Box<Images>>,
 }
 
+pub(super) fn yes() -> bool {
+    true
+}
+
+pub(super) fn is_true(value: &bool) -> bool {
+    *value
+}
+
 impl TestResult {
     /// A result with every other field empty.
     pub fn new(name: String, status: Status) -> Self {
@@ -125,6 +139,7 @@ impl TestResult {
             stage: None,
             device: String::new(),
             status,
+            drawn: true,
             ending: None,
             death: None,
             message_without_rules: None,
@@ -157,6 +172,20 @@ impl TestResult {
         })
     }
 
+    /// The status as people read it. A pipeline that is not drawn does not pass: it is built.
+    pub fn status_word(&self) -> &'static str {
+        if self.status == Status::Pass && self.is_built() { BUILT } else { self.status.name() }
+    }
+
+    /// Whether its pipeline was built and not drawn, and nothing was found wrong with the pipeline.
+    pub fn is_built(&self) -> bool {
+        matches!(self.ending, Some(SpecialEnding::Built | SpecialEnding::CannotTell))
+    }
+
+    pub fn cannot_tell(&self) -> bool {
+        self.ending == Some(SpecialEnding::CannotTell)
+    }
+
     pub fn faults(&self) -> Option<Faults> {
         self.fault.map(|fault| Faults(fault, self.second_fault))
     }
@@ -168,7 +197,7 @@ impl TestResult {
 
     /// Whether a picture was judged, and some of it is not what it should be.
     pub fn has_wrong_pixels(&self) -> bool {
-        self.fault.is_some() || self.ending == Some(SpecialEnding::NotTheGolden)
+        (self.drawn && self.fault.is_some()) || self.ending == Some(SpecialEnding::NotTheGolden)
     }
 
     /// Whether a rule is broken and the picture is right all the same.

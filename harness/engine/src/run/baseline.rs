@@ -1,6 +1,8 @@
 //! Baselines: deqp-runner's lines of `name,Status`, with a third field that pins the picture.
 
+use std::cmp::Reverse;
 use std::collections::HashMap;
+use std::iter::zip;
 use std::path::Path;
 use std::str::FromStr;
 use std::sync::Arc;
@@ -68,7 +70,16 @@ impl Baseline {
         let driver = format!("{} {}", device.driver_name, device.driver_version);
         let is_other_device = |text| header(text, "device").is_some_and(|name| !device.name.contains(name));
         let of_driver = files.filter(|(_, text)| header(text, "driver") == Some(&driver));
-        let Some((path, text)) = of_driver.min_by_key(|(_, text)| is_other_device(text)) else { return Ok(None) };
+        // A driver on its hardware and the same one under a shim give different results.
+        let of_driver = of_driver.filter(|(_, text)| (header(text, "drawn") != Some("false")) == device.drawn);
+        // anv and hasvk call themselves the same, but the names of their GPUs under a shim begin differently.
+        let shared = |text| {
+            header(text, "device").map(|it| zip(it.chars(), device.name.chars()).take_while(|(a, b)| a == b).count())
+        };
+        let Some((path, text)) = of_driver.min_by_key(|(_, text)| (is_other_device(text), Reverse(shared(text))))
+        else {
+            return Ok(None);
+        };
         let made_with = header(text, "compilers").unwrap_or_default().split(", ").collect_vec();
         let others = compilers.iter().filter(|it| !made_with.contains(&format!("{} {}", it.name, it.version).as_str()));
         Ok(Some(Self {

@@ -31,12 +31,16 @@ pub fn digest(tests: &[Test]) -> String {
             host_mistake,
             optional,
             execute,
+            pixels_only,
         } = case;
         let shaders = (shader(source, variant), vertex.as_ref().map(|(source, variant)| shader(source, variant)));
         let output = (output.to_string(), stream, visible);
         let build = (name, shaders, binding_spec, shown, output, earlier_descriptors, host_mistake, optional, execute);
         let mut hasher = blake3::Hasher::new();
         serde_json::to_writer(&mut hasher, &build).expect("it is plain data");
+        if *pixels_only {
+            hasher.update(b"pixels_only");
+        }
         let goldens = tests.iter().filter_map(|test| test.scenario.golden.as_deref());
         for png in goldens.unique_by(|golden| &golden.name).flat_map(|golden| &golden.png) {
             hasher.update(bytemuck::cast_slice(&png.pixels.values));

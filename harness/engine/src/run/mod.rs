@@ -118,7 +118,7 @@ fn run_side_by_side(device_runs: &[DeviceRun], plan: &Plan, results: &mut Result
             results.absorb(thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
         }
     });
-    results.results.extend(device_runs.iter().flat_map(|device_run| plan.excused_on(&device_run.name)));
+    results.results.extend(device_runs.iter().flat_map(|it| plan.excused_on(&it.name, !it.driver.device.builds_only)));
     results.tidy();
 }
 

@@ -56,12 +56,13 @@ impl<'a> Plan<'a> {
         Ok(Self { tests, excused, compilers, digest })
     }
 
-    pub fn excused_on(&self, device: &str) -> impl Iterator<Item = TestResult> {
+    pub fn excused_on(&self, device: &str, drawn: bool) -> impl Iterator<Item = TestResult> {
         self.excused.iter().map(move |(test @ Test { case, variant, .. }, reason)| TestResult {
             build: format!("{}/{}", case.name, variant.label),
             compiler: variant.compiler.clone(),
             stage: Some(case.source.stage),
             device: device.to_owned(),
+            drawn,
             message: reason.clone(),
             ..TestResult::new(test.name(), Status::Skip)
         })

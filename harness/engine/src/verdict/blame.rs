@@ -17,6 +17,8 @@ pub enum ControlResult {
     Wrong(Diagnosis),
     /// The twin of a custom output drew a picture. Nothing can judge it, since it is itself the reference.
     Drawn,
+    /// Its pipeline was built, on a device that draws nothing.
+    Built,
     /// The driver crashed, hung or refused it.
     Died,
     /// It could not be tried.
@@ -33,6 +35,8 @@ pub struct OtherBuild {
 
 /// Further renders and compiles, each made only if it is asked for.
 pub trait Controls {
+    /// Whether the device builds pipelines and draws nothing.
+    fn builds_only(&self) -> bool;
     /// The compilers and flags that make a module of this source which breaks no rule.
     fn sound_builds(&mut self) -> Vec<String>;
     /// Whether the shader gets raw codes, from plane views or an identity sampler, and must convert them itself.
@@ -62,13 +66,18 @@ pub fn blame(observation: &Observation, controls: &mut dyn Controls) -> Option<(
         _ if !observation.broken.is_empty() => Some(broken_rule(observation, controls)),
         Ending::Misfit(_) => because(Blame::Shader, "the shader's bindings cannot be given their descriptors"),
         Ending::Right(_) | Ending::NotRendered(_) | Ending::Withheld | Ending::Inconclusive(_) => None,
-        Ending::Suspicious(_) | Ending::ConversionUnjudged(_) => None,
+        Ending::Suspicious(_) | Ending::ConversionUnjudged(_) | Ending::Built | Ending::CannotTell(_) => None,
         _ if !observation.unpredicted.is_empty() => {
             because(Blame::Unknown, "the validation layers object to this use of Vulkan")
         }
         Ending::NotTheGolden { .. } => {
             because(Blame::Unknown, "the golden is not what the specification gives for this frame, state and output")
         }
+        Ending::NotConverted => because(
+            Blame::Driver,
+            "valid SPIR-V that breaks no YCbCr rule; the driver converts once its samples are of a plain sampler2D",
+        ),
+        Ending::Refused(_) if controls.builds_only() => Some(not_built("refused it", controls)),
         Ending::Refused(_) => Some((Blame::Driver, never_ran("refused it", controls))),
         Ending::DriverDied(death) => Some(died(death, controls)),
         Ending::Miscoloured(_) if controls.converts_by_hand() => because(
@@ -100,16 +109,30 @@ fn broken_rule(observation: &Observation, controls: &mut dyn Controls) -> (Blame
 
 fn died(death: &DriverDeath, controls: &mut dyn Controls) -> (Blame, String) {
     match &death.cause {
+        DeathCause::TimedOut(_) if controls.builds_only() => not_built("hung", controls),
+        _ if controls.builds_only() => not_built("crashed", controls),
         DeathCause::TimedOut(_) => died_running("hung", controls),
         _ if death.step == Step::Executing => died_running("crashed", controls),
         _ => (Blame::Driver, never_ran("crashed before running it", controls)),
     }
 }
 
+/// Under a shim the driver is blamed only if it builds something like this, since the shim may be what fails.
+fn not_built(how: &str, controls: &mut dyn Controls) -> (Blame, String) {
+    let (blame, control) = if controls.twin() == ControlResult::Built {
+        (Blame::Driver, "but builds it with an RGBA texture")
+    } else if controls.control() == ControlResult::Built {
+        (Blame::Driver, "but builds plain GLSL with the same sampler state")
+    } else {
+        (Blame::Unknown, "and builds no control either, so the shim may be at fault")
+    };
+    (blame, format!("valid SPIR-V that breaks no YCbCr rule, and the driver {how}, {control}"))
+}
+
 fn never_ran(how: &str, controls: &mut dyn Controls) -> String {
     let twin = match controls.twin() {
         ControlResult::Died => ", with an RGBA texture too",
-        ControlResult::Nothing => "",
+        ControlResult::Nothing | ControlResult::Built => "",
         ControlResult::Right(_) | ControlResult::Wrong(_) | ControlResult::Drawn => {
             ", but runs it with an RGBA texture"
         }
@@ -152,7 +175,9 @@ fn wrong_picture(max_error: f64, diagnosis: &Diagnosis, controls: &mut dyn Contr
         }
         ControlResult::Wrong(control) => format!("plain GLSL is {} on this device", control.faults()),
         ControlResult::Right(_) => "plain GLSL passes on this device".to_owned(),
-        ControlResult::Drawn | ControlResult::Died | ControlResult::Nothing => "plain GLSL gave no picture".to_owned(),
+        ControlResult::Drawn | ControlResult::Built | ControlResult::Died | ControlResult::Nothing => {
+            "plain GLSL gave no picture".to_owned()
+        }
     };
     if controls.converts_by_hand() {
         return (Blame::Unknown, format!("valid SPIR-V that converts by hand; {control}"));
@@ -165,7 +190,7 @@ fn wrong_picture(max_error: f64, diagnosis: &Diagnosis, controls: &mut dyn Contr
         ControlResult::Right(_) => {
             (Blame::Unknown, "as far out with an RGBA texture, whose bounds are wider".to_owned())
         }
-        ControlResult::Died | ControlResult::Nothing => {
+        ControlResult::Built | ControlResult::Died | ControlResult::Nothing => {
             (Blame::Unknown, "there is no picture with an RGBA texture to hold it against".to_owned())
         }
         // A twin may legally differ, so the driver is blamed only if a known fault reproduces the picture.
@@ -222,6 +247,10 @@ mod tests {
     struct Canned(ControlResult, ControlResult, Option<OtherBuild>, Option<ControlResult>);
 
     impl Controls for Canned {
+        fn builds_only(&self) -> bool {
+            false
+        }
+
         fn sound_builds(&mut self) -> Vec<String> {
             vec!["dxc".to_owned()]
         }

@@ -1,8 +1,12 @@
 //! How one test ended.
 
 use chromacheck_oracle::Diagnosis;
+use chromacheck_oracle::reference::Fault;
 
 use crate::results::{DriverDeath, SpecialEnding, Status};
+
+static NOT_CONVERTED: Diagnosis =
+    Diagnosis { fault: Fault::NotConverted, second: None, particulars: None, also: Vec::new() };
 
 /// How far a test got. Each text is a message for the user.
 #[derive(Clone, Debug, PartialEq)]
@@ -22,6 +26,12 @@ pub enum Ending {
     Withheld,
     /// It was rendered, but the picture can prove nothing.
     Inconclusive(String),
+    /// The pipeline was built and not drawn, and some sample in it is converted.
+    Built,
+    /// The pipeline was built and not drawn. Holds why nothing shows whether it converts.
+    CannotTell(&'static str),
+    /// The pipeline was built and not drawn. It has no conversion, although its control has one.
+    NotConverted,
     Refused(String),
     DriverDied(DriverDeath),
     /// The picture is right. Holds the largest error, on a scale of 0 to 1.
@@ -56,9 +66,15 @@ pub struct OwnFault {
 }
 
 impl Ending {
+    /// `call` is the Vulkan command, with what it returned.
+    pub fn refused(call: &str) -> Self {
+        Self::Refused(format!("the driver refused it: {call}"))
+    }
+
     pub fn diagnosis(&self) -> Option<&Diagnosis> {
         match self {
             Self::Wrong { diagnosis, .. } => Some(diagnosis),
+            Self::NotConverted => Some(&NOT_CONVERTED),
             Self::Suspicious(own) | Self::Miscoloured(own) => Some(&own.diagnosis),
             _ => None,
         }
@@ -74,6 +90,8 @@ impl Ending {
             Self::Inconclusive(_) => Some(SpecialEnding::Inconclusive),
             Self::ConversionUnjudged(_) => Some(SpecialEnding::ConversionUnjudged),
             Self::Suspicious(_) | Self::Miscoloured(_) => Some(SpecialEnding::OwnArithmetic),
+            Self::Built => Some(SpecialEnding::Built),
+            Self::CannotTell(_) => Some(SpecialEnding::CannotTell),
             Self::NotRendered(_) => Some(SpecialEnding::NotRendered),
             Self::NotTheGolden { .. } => Some(SpecialEnding::NotTheGolden),
             Self::Wrong { .. } if is_earlier => Some(SpecialEnding::WrongInEarlierDraw),
@@ -95,7 +113,8 @@ impl Ending {
     /// The status if no rule is broken and the case has no `expect`.
     pub(super) fn status(&self) -> Status {
         match self {
-            Self::Right(_) => Status::Pass,
+            Self::Right(_) | Self::Built | Self::CannotTell(_) => Status::Pass,
+            Self::NotConverted => Status::Fail,
             Self::Skipped(_) | Self::NotRendered(_) | Self::Withheld => Status::Skip,
             Self::Error(_) | Self::Inconclusive(_) => Status::Error,
             Self::DriverDied(death) if death.is_hang() => Status::Timeout,
@@ -112,6 +131,13 @@ impl Ending {
             Self::Right(_) => String::new(),
             Self::ConversionUnjudged(_) => "the frame is read right, but the shader's own conversion is not judged. That \
                  needs --stream MODEL,RANGE (`stream` in a case), and an output other than custom".to_owned(),
+            Self::Built => "built, not drawn: some sample is converted".to_owned(),
+            Self::CannotTell(reason) => format!("built, not drawn: cannot tell whether it converts, since {reason}"),
+            Self::NotConverted => {
+                "not-converted: built, not drawn: the colour model's matrix leaves the pipeline's statistics as they \
+                 are, but changes those of a control that uses a plain sample in the same way"
+                    .to_owned()
+            }
             Self::Wrong { diagnosis, description, .. } => format!("{diagnosis}: {description}"),
             Self::Miscoloured(own) if own.advice.is_empty() => own.diagnosis.to_string(),
             Self::Suspicious(own) | Self::Miscoloured(own) => format!("{}: {}", own.diagnosis, own.advice),

@@ -36,6 +36,8 @@ words! {
         PaddingRead = "padding-read",
         ConvertedTwice = "converted-twice",
         NotANumber = "not-a-number",
+        // Found in a pipeline's statistics, where nothing is drawn.
+        NotConverted = "not-converted",
     }
 }
 

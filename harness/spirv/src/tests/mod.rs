@@ -3,6 +3,7 @@
 mod damage;
 mod dead_code;
 mod flow;
+mod plain_samples;
 mod precision;
 mod reflection;
 

@@ -33,7 +33,7 @@ const linkTo = filter => `#${new URLSearchParams(Object.entries(filter).filter((
 /** @type {(test: number) => string} */
 const linkToTest = test => linkTo({test: nameOf(test), device: summary.devices.length > 1 && deviceOf(test)});
 
-const SIGNS = {pass: "✓", warn: "!", skip: "–", fail: "✗", timeout: "✗", crash: "✗", error: "✗"};
+const SIGNS = {pass: "✓", built: "○", warn: "!", skip: "–", fail: "✗", timeout: "✗", crash: "✗", error: "✗"};
 
 /** @type {(status: string, text: string) => HTMLElement} */
 const badge = (status, text) =>

@@ -30,10 +30,13 @@ function totals() {
     h("a", {href: linkTo({status})}, badge(status, `${digits.format(byStatus.get(status).length)} ${status}`));
   return [
     h("h1", {tabindex: -1}, verdict),
+    summary.undrawn && h("p", {id: "undrawn"}, h("strong", {}, summary.undrawn)),
     summary.problems.map(problem => h("p", {}, badge("error", "run"), " ", problem)),
     h("div.row", {}, summary.statuses.filter(status => byStatus.has(status)).reverse().map(chip)),
     byStatus.has("warn") &&
       h("div.quiet", {}, "warn: wrong on purpose, or perhaps meant. lucky: invalid, but the picture is right on this device."),
+    byStatus.has("built") &&
+      h("div.quiet", {}, "built: the pipeline builds, and some sample in it is converted, unless it says that it cannot tell."),
     summary.notes.map(note => h("div.quiet", {}, note)),
   ];
 }
@@ -50,7 +53,7 @@ function filters(filter, oninput, tally) {
   const placeholder = "Search names, faults, rules and blame  ( / )";
   return h("div.row", {role: "search"},
     h("input", {type: "search", name: "q", value: filter.q ?? "", "aria-label": "Search", placeholder, oninput}),
-    choice("status", ["unexpected", ...[...summary.statuses].reverse()]),
+    choice("status", ["unexpected", ...summary.statuses.filter(it => it !== "built" || summary.undrawn).reverse()]),
     choice("compiler", [...new Set(summary.builds.map(build => build.compiler))].sort()),
     summary.devices.length > 1 && choice("device", summary.devices),
     filter.case && narrowing("case", filter.case),
@@ -69,7 +72,7 @@ function spread(tests, noun, keyOf) {
 
 /** One row for each cause. @type {(tests: number[], filter: Filter) => Child} */
 function findings(tests, filter) {
-  const isFinding = test => causeOf(test).status !== "pass" || outcomeOf(test).baseline_outcome;
+  const isFinding = test => !["pass", "built"].includes(causeOf(test).headline) || outcomeOf(test).baseline_outcome;
   const groups = [...groupBy(tests.filter(isFinding), test => columns.outcome[test]).values()];
   groups.sort((a, b) => weightOf(b[0]) - weightOf(a[0]) || b.length - a.length);
   const row = alike => {

@@ -35,6 +35,7 @@ function facts(test, result, build) {
     "Another attempt": result.flake,
     Diagnosis: result.fault && [h("strong", {}, [result.fault, result.second_fault].filter(Boolean).join("+")), `: ${result.particulars ?? causeOf(test).about}`],
     "Also fits": result.also?.join(", "),
+    Drawn: result.drawn === false && "No: this device builds pipelines and draws nothing.",
     What: prose(result.message),
     Colour: result.colour && `The shader ${result.colour}.`,
     Unseen: result.unseen && `This picture cannot show ${result.unseen.join(", ")}.`,

@@ -1,3 +1,4 @@
+#ifdef USES_PIXELS
 /* ---- Expected against actual ---- */
 
 /*
@@ -129,4 +130,5 @@ static bool is_replaced(const char *module, const char *invalid, const char *rul
         printf("%s is a new module, and this program cannot tell whether it still breaks %s\n", module, rules);
     return !is_same;
 }
+#endif
 #endif

@@ -3,6 +3,9 @@
 static void choose_features(void)
 {
 $FEATURES
+#ifdef USES_STATISTICS
+    enable_statistics();
+#endif
 }
 
 static bool run(void)
@@ -21,6 +24,10 @@ int main(int argc, char **argv)
     destroy_all();
     puts(passed ? "PASS" : "FAIL");
     if (!passed && getenv("REPRO_DETAILED_EXIT"))
+#ifdef USES_PIXELS
         return wrong_pixels ? WRONG_PIXELS : INVALID_MODULE;
+#else
+        return NOT_CONVERTED;
+#endif
     return passed ? PASSED : FAILED;
 }

@@ -3,8 +3,15 @@
  *
  * Usage: repro [DEVICE]    from the folder that holds this file. DEVICE is part of a device's name.
  *
+#ifdef USES_PIXELS
  * Exit status:  0  every pixel is one that the specification permits
  *               1  a pixel is not, or the driver failed a call
+#else
+ * It builds pipelines and submits nothing, so it runs under a drm-shim with no GPU: see under-shim.sh.
+ *
+ * Exit status:  0  the pipeline builds, and nothing shows that it lacks the conversion
+ *               1  it lacks the conversion, or the driver failed a call
+#endif
  *               2  the program could not run
  *              77  the device lacks something that this needs
  */
@@ -22,6 +29,12 @@
 #include <vulkan/vulkan.h>
 
 enum { PASSED = 0, FAILED = 1, BROKEN = 2, WRONG_PIXELS = 3, INVALID_MODULE = 4, SKIPPED = 77 };
+#ifdef USES_STATISTICS
+enum { NOT_CONVERTED = 5 };
+
+/* The helpers that would draw are kept, for whoever takes this to a real GPU. */
+#pragma GCC diagnostic ignored "-Wunused-function"
+#endif
 
 #define COUNT(array) ((uint32_t)(sizeof(array) / sizeof((array)[0])))
 #define CHECK(call) check((call), #call)
