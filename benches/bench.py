@@ -112,7 +112,7 @@ class Bench:
             [self.binary, "run", *tests, *self.device, "-j", str(jobs), "--out", str(out)], self.environment
         )
         with (out / "results.csv").open() as file:
-            rows = [line.split(",")[1:] for line in file if ",Skip," not in line]
+            rows = [line.split(",")[1:] for line in file if ",Skip," not in line and not line.startswith("#")]
         passing = [float(seconds) for status, seconds in rows if status == "Pass"]
         spent = json.loads(timings.read_text())
         inside = spent["drivers"] + spent["compilers"]
@@ -180,6 +180,20 @@ class Bench:
             worker = f"{sizes[len(sizes) // 10]:.0f}, {sizes[-1]:.0f}"
             print(f"| {count} | {usage.wall:.1f} | {usage.own_megabytes:.0f} | {worker} |")
 
+    def mesa(self) -> None:
+        self.device = ["--driver", "mesa"]
+        self.forget()
+        print(f"\n`core` on Mesa's six hardware drivers, {self.jobs} jobs\n")
+        print("| Run | Tests executed | Seconds | CPU seconds |\n|---|---|---|---|")
+        for name in ("cold", "warm"):
+            run = self.run(["--suite", "core"], self.jobs)
+            cpu = run.usage.own_cpu + run.usage.children_cpu
+            print(f"| {name} | {run.executed} | {run.usage.wall:.1f} | {cpu:.1f} |")
+        shader = Path(__file__).resolve().parent.parent / "tests/shaders/blit.hlsl"
+        check = [self.binary, "check", str(shader), "--out", str(self.scratch / "check")]
+        _, with_table, without = (measure([*check, *more], self.environment).wall for more in ([], [], ["--no-mesa"]))
+        print(f"\nTheir table adds {with_table - without:.2f} s to a `check` of {without:.2f} s.")
+
     def singles(self) -> None:
         listing = measure([self.binary, "list", *self.source], self.environment).wall
         print(f"\nListing {self.listed(self.source).count(chr(10))} tests takes {listing:.2f} s.")
@@ -197,11 +211,15 @@ def main() -> None:
     parser.add_argument("--fraction", type=int, default=40, help="the sample is one in so many tests of the full suite")
     parser.add_argument("--sample-only", action="store_true", help="leave out the whole suite, which takes minutes")
     parser.add_argument("--pack", help="measure this pack, cold and warm only: there may be no compilers for the rest")
+    parser.add_argument("--mesa", action="store_true", help="measure only the drivers of `setup mesa`")
     parser.add_argument("--scale", type=int, nargs="*", default=[10_000, 100_000], help="sizes of a synthetic suite")
     parser.add_argument("device", nargs="*")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         bench = Bench(options, Path(scratch))
+        if options.mesa:
+            bench.mesa()
+            return
         if options.pack:
             bench.rates(bench.source, lambda: None)
             return
