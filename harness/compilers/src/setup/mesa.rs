@@ -34,7 +34,7 @@ pub static MESA_DRIVERS: [MesaDriver; 6] = [
         gpus: &[("bdw", "0x1616"), ("hsw", "0x0412"), ("ivb", "0x0162")] },
     MesaDriver { name: "turnip", vendor: "Adreno", library: "freedreno", shim: "freedreno", variable: Some("FD_GPU_ID"),
         gpus: &[("a750", "750"), ("a830", "830"), ("a740", "740"), ("a730", "730"), ("a660", "660"), ("a630", "630"),
-            ("a618", "618"), ("a610", "610")] },
+            ("a618", "618")] },
     MesaDriver { name: "nvk", vendor: "NVIDIA", library: "nouveau", shim: "nouveau", variable: Some("NOUVEAU_CHIPSET"),
         gpus: &[("ad102", "192"), ("gb202", "1b2"), ("ga102", "172"), ("tu102", "162"), ("gp104", "134"),
             ("gm204", "124"), ("gk104", "e4")] },
