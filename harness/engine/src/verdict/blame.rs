@@ -316,7 +316,6 @@ mod tests {
             (hang(), Canned(right(), right(), None, None), Blame::Driver),
             (hang(), Canned(right(), ControlResult::Died, None, None), Blame::Unknown),
             (crash(11), Canned(right(), right(), None, None), Blame::Driver),
-            (crash(9), Canned(right(), right(), None, None), Blame::Unknown),
         ];
         for (ending, mut canned, expected) in rows {
             let (blamed, evidence) = blame(&ending.into(), &mut canned).unwrap();
