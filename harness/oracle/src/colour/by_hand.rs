@@ -229,7 +229,8 @@ impl Encoding {
             self.state.model.title(),
             coefficients(true_matrix, 1.0)
         );
-        (has_the_shape && luma > 0.1).then(|| Diagnosis::of(Fault::WrongMatrix, &particulars))
+        let is_the_streams = (0..3).all(|row| is_near(own[row].map(|it| it / luma), true_matrix[row], MOST_OFFSET));
+        (has_the_shape && luma > 0.1 && !is_the_streams).then(|| Diagnosis::of(Fault::WrongMatrix, &particulars))
     }
 }
 

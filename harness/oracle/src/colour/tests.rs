@@ -94,7 +94,7 @@ fn a_conversion_by_hand_is_held_to_the_stream() {
         (|[y, cb, cr]| convert([y, cr, cb]), "chroma-swapped"),
         (|[y, ..]| [y; 3], "luma-only"),
         (|c| convert(c.map(|v| v * 64.0)), "bit-shift"),
-        (|c| convert(c.map(|v| v * 3.0)), "obscure"),
+        (|c| convert(c.map(|v| v * 3.0)), "one-channel"),
         (|c| c, "no-conversion"),
         (|c| [convert(c)[0], convert(c)[1] + 0.426 * (c[1] - 0.5), convert(c)[2]], "wrong-matrix"),
         (|c| [convert(c)[0], convert(c)[1], 1.164 * (c[0] - 0.0625) + 2.112 * (c[2] - 0.5)], "lost-channel"),

@@ -113,7 +113,7 @@ fn textures_find_their_samplers_and_samplers_their_textures() {
     assert_eq!(resolved(&it, Some("second")), "logo second");
     assert_eq!(resolved(&it, Some("0:2")), "video first");
     assert_eq!(resolved(&it, Some("spare")), "spare spare_sampler");
-    assert!(resolved(&it, None).ends_with("name the YCbCr one: `video` (0:0), `logo` (0:1)"));
+    assert!(resolved(&it, None).contains("name the YCbCr one: `video` (0:0), `logo` (0:1); if they are the planes"));
     assert!(resolved(&it, Some("vidoe")).contains("did you mean `video`?"));
     assert!(resolved(&it, Some("0:6")).contains("uniform-buffer, not a texture"));
     assert!(resolved(&it, Some("1:0")).contains("no texture at 1:0. Its textures: `video` (0:0)"));
