@@ -1,5 +1,7 @@
 //! The tests of one build, from rendering to their results.
 
+use std::panic::resume_unwind;
+use std::thread;
 use std::time::Instant;
 
 use anyhow::Result;
@@ -170,11 +172,33 @@ impl Executor<'_> {
         let pass = rendering.pass.as_ref().map(|(pass, _)| pass);
         // Nobody is to blame for a fault that the harness injects.
         let is_blamed = status != Status::Pass && scenario.injected.is_none();
-        let blamed = if is_blamed { self.blame(test, program, pass, &observation, renderer)? } else { None };
+        let files = self.artifacts.filter(|files| files.policy == ImagePolicy::All || status != Status::Pass);
+        let picture = rendering.pass.as_ref().and_then(|(pass, pixels)| Some((files?, bound?, pass, pixels.as_ref()?)));
+        let save_images = picture.map(|(files, bound, pass, pixels)| {
+            let (name, twin, ending) = (test.name(), rendering.twin.as_ref(), &observation.ending);
+            move || {
+                let save = |permitted: &dyn Permitted| files.save_images(&name, permitted, pixels).map(Box::new);
+                match bound.program.output {
+                    Output::Swizzle(_) => Some(save(&bound.comparator(pass))),
+                    // Flat colours judged it, so the reference's picture is only there to look at.
+                    Output::Auto if bound.program.reads_planes() || matches!(ending, Ending::Miscoloured(_)) => {
+                        Some(save(&Unjudged(&bound.comparator(pass))))
+                    }
+                    Output::Custom | Output::Auto => twin.map(|twin| save(twin)),
+                }
+            }
+        });
+        // Blame mostly waits for compilers and drivers, so the images are made meanwhile.
+        let (blamed, images) = thread::scope(|scope| {
+            let saving = save_images.map(|save| thread::Builder::new().spawn_scoped(scope, save)).transpose()?;
+            let blamed = if is_blamed { self.blame(test, program, pass, &observation, renderer)? } else { None };
+            let images = saving.and_then(|saving| saving.join().unwrap_or_else(|panic| resume_unwind(panic)));
+            anyhow::Ok((blamed, images.transpose()?))
+        })?;
         let (blame, evidence) = blamed.unzip();
         let diagnosis = observation.ending.diagnosis();
         let unseen = rendering.unseen.into_iter().chain(colour.unseen).filter(|_| !status.is_bad());
-        let mut result = TestResult {
+        Ok(TestResult {
             build: format!("{}/{}", case.name, variant.label),
             compiler: variant.compiler.clone(),
             stage: Some(case.source.stage),
@@ -202,23 +226,9 @@ impl Executor<'_> {
             validation: rendering.messages,
             // JSON has no infinity, which is how far a NaN is from anything.
             max_error: observation.ending.max_error().map(|error| (error.min(1e6) * 255e3).round() / 1e3),
+            images,
             ..TestResult::new(test.name(), status)
-        };
-        let files = self.artifacts.filter(|files| files.policy == ImagePolicy::All || status != Status::Pass);
-        if let (Some(files), Some(bound), Some((pass, Some(pixels)))) = (files, bound, &rendering.pass) {
-            let save = |permitted: &dyn Permitted| files.save_images(&result.name, permitted, pixels).map(Box::new);
-            result.images = match case.output {
-                Output::Swizzle(_) => Some(save(&bound.comparator(pass))?),
-                // Flat colours judged it, so the reference's picture is only there to look at.
-                Output::Auto
-                    if bound.program.reads_planes() || matches!(observation.ending, Ending::Miscoloured(_)) =>
-                {
-                    Some(save(&Unjudged(&bound.comparator(pass)))?)
-                }
-                Output::Custom | Output::Auto => rendering.twin.as_ref().map(|twin| save(twin)).transpose()?,
-            };
-        }
-        Ok(result)
+        })
     }
 
     fn blame(
