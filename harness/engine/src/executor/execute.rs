@@ -171,7 +171,7 @@ impl Executor<'_> {
         let Conclusion { status, message, message_without_rules } = conclude(&observation, expect);
         let pass = rendering.pass.as_ref().map(|(pass, _)| pass);
         // Nobody is to blame for a fault that the harness injects.
-        let is_blamed = status != Status::Pass && scenario.injected.is_none();
+        let is_blamed = self.assigns_blame && status != Status::Pass && scenario.injected.is_none();
         let files = self.artifacts.filter(|files| files.policy == ImagePolicy::All || status != Status::Pass);
         let picture = rendering.pass.as_ref().and_then(|(pass, pixels)| Some((files?, bound?, pass, pixels.as_ref()?)));
         let save_images = picture.map(|(files, bound, pass, pixels)| {

@@ -53,6 +53,8 @@ pub struct Executor<'a> {
     pub artifacts: Option<&'a Artifacts>,
     pub timeout: Duration,
     pub isolation: Isolation,
+    /// False when only statuses and faults are wanted, which spares the controls.
+    pub assigns_blame: bool,
     /// A different driver to cross-check with, found when blame first asks for it.
     second_driver: OnceLock<Option<Driver>>,
     builds: undrawn::Builds,
@@ -67,6 +69,7 @@ impl<'a> Executor<'a> {
             artifacts: None,
             timeout,
             isolation: Isolation::Shared,
+            assigns_blame: true,
             second_driver: OnceLock::new(),
             builds: undrawn::Builds::default(),
         }

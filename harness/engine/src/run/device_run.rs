@@ -99,7 +99,7 @@ impl DeviceRun<'_> {
 
     fn detect_flakes(&self, tests: &[Test], results: &mut Results) -> Result<()> {
         let mut executor = self.executor();
-        executor.isolation = Isolation::Alone;
+        (executor.isolation, executor.assigns_blame) = (Isolation::Alone, false);
         let reruns = rerun(&executor, tests, &results.results, self.threads)?;
         for (index, flake) in reruns.flakes {
             let result = &mut results.results[index];
