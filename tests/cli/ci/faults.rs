@@ -34,6 +34,33 @@ fn a_death_that_no_test_repeats_is_a_flake() {
 }
 
 #[test]
+fn an_expected_crash_costs_one_worker_and_an_identical_one_costs_none() {
+    let doomed: &[&str] = &[SOUND, "sampler: {model: bt2020}"];
+    let Some(farm) = Farm::with(&[("a", doomed), ("b", doomed), ("c", doomed)]) else { return };
+    let line = |case| format!("{},Crash\n", name(case).replace("bt709", "bt2020"));
+    farm.write("b.txt", ["a", "b", "c"].map(line).concat());
+    run(&mut farm.faulty("gpu tallied crash", "--baseline b.txt -j2")).exits(0);
+    assert_eq!((farm.read("tally").len(), farm.column("status")), (1, vec!["crash".to_owned(); 3]));
+    // Once the driver is mended, the expectation changes no verdict.
+    run(&mut farm.faulty("gpu", "--baseline b.txt -j2")).exits(1);
+    assert_eq!(farm.column("status"), ["pass"; 3]);
+}
+
+#[test]
+fn on_a_gpu_each_broken_rule_gets_a_new_device_and_the_same_verdict_as_alone() {
+    let Some(farm) = Farm::with(&[("a", &[SPLIT, HAZARD, MODELS]), ("b", &[SOUND])]) else { return };
+    let verdicts = |options| {
+        run(&mut farm.faulty("gpu counts-starts", options)).exits(0);
+        ["status", "fault", "message"].map(|key| farm.column(key))
+    };
+    let together = verdicts("-j1");
+    // One lists the devices, and the three that break the rule and the sound one have a device each.
+    assert_eq!(farm.read("tally").len(), 5);
+    assert_eq!(together[1], ["luma-only", "luma-only", "luma-only", ""]);
+    assert_eq!(together, verdicts("--isolate"));
+}
+
+#[test]
 fn a_reset_that_takes_a_sibling_down_is_pinned_on_its_cause() {
     let Some(farm) = Farm::with(&[("culprit", &[SOUND, "sampler: {model: bt2020}"]), ("victim", &[SOUND])]) else {
         return;

@@ -15,7 +15,7 @@ use chromacheck_core::timing;
 use chromacheck_process::{Death, Worker, worker_command};
 
 use super::resets::Resets;
-use super::serve::{Batch, Open, Opened};
+use super::serve::{Open, Opened, Order};
 use super::shim::Shim;
 
 /// The loader's variables that override the system's drivers: the current name, then the deprecated one.
@@ -117,7 +117,7 @@ impl Driver {
     /// Ends a healthy worker. Under validation it first closes the device, which is when leaks are reported.
     pub(super) fn retire(&self, mut worker: Worker) {
         if self.loader.options.validation {
-            worker.send(&Batch { jobs: [(); 0].as_slice() });
+            worker.send(&Order::<()>::Close);
             let heard = worker.receive::<Vec<LayerMessage>>(self.loader.timeout).unwrap_or_default();
             self.teardown.lock().unwrap().extend(heard);
         }
@@ -140,6 +140,11 @@ impl Driver {
 
     /// A worker with the device open.
     pub(super) fn start(&self) -> Result<Worker> {
+        // Try twice, in case the GPU is being reset just now. More tries could go on for ever.
+        self.start_once().or_else(|_| self.start_once())
+    }
+
+    fn start_once(&self) -> Result<Worker> {
         let (worker, opened) = self.loader.start(Some(self.device.index))?;
         let opened = opened.map_err(|error| anyhow!("cannot open {}: {error}", self.device.name))?;
         let same = opened.iter().all(|opened| (&opened.uuid, &opened.name) == (&self.device.uuid, &self.device.name));
@@ -149,6 +154,25 @@ impl Driver {
             self.device.name
         );
         Ok(worker)
+    }
+
+    /// The worker with a new device in place of its old one. `None` if it fails to open one.
+    pub(super) fn reopen(&self, mut worker: Worker) -> Option<Worker> {
+        worker.send(&Order::<()>::Reopen);
+        let started = Instant::now();
+        let opened = worker.receive::<Opened>(self.patience(self.loader.timeout));
+        timing::IN_DRIVERS.add(started.elapsed());
+        matches!(opened, Ok(Ok(_))).then_some(worker)
+    }
+
+    pub(super) fn is_on_a_gpu(&self) -> bool {
+        !self.device.software && !self.device.builds_only
+    }
+
+    /// Whether closing the device is enough to undo what a shader did. A software driver runs shaders in the worker's
+    /// own memory, and the validation layers report on a device only as its worker ends.
+    pub(super) fn confines_shaders_to_the_device(&self) -> bool {
+        self.is_on_a_gpu() && !self.loader.options.validation
     }
 
     /// How long to wait for an answer that may take `timeout`.

@@ -17,7 +17,8 @@ use super::colour::{self, Colour, ColourJudge};
 use super::controls::ControlRunner;
 use super::feeds::Frames;
 use super::program::Program;
-use super::render_worker::{Drawn, Isolation, RenderWorker};
+use super::render_worker::{Drawn, RenderWorker, Workers};
+use super::serve::Job;
 use super::{Executor, custom, reduced, undrawn};
 use crate::case::{Output, Test};
 use crate::results::{Blame, BuildRecord, Status, TestResult};
@@ -119,15 +120,29 @@ impl Executor<'_> {
             };
             return staged.into_iter().map(built).collect();
         }
-        // After undefined behaviour, a worker's later results cannot be trusted.
-        let isolation = if bound.program.broken().is_empty() { self.isolation } else { Isolation::Alone };
-        let mut drawn =
-            renderer.draw(&staged.iter().flatten().map(|staged| &staged.job).collect_vec(), isolation)?.into_iter();
+        let jobs = staged.iter().flatten().map(|staged| &staged.job).collect_vec();
+        let mut drawn = self.draw(bound.program, tests[0], &jobs, renderer)?.into_iter();
         let rendering = |staged: Result<Staged<'t>, Ending>| match staged {
             Ok(staged) => rendering(bound, staged, drawn.next().expect("each job is answered"), renderer),
             Err(ending) => Ok(ending.into()),
         };
         staged.into_iter().map(rendering).collect()
+    }
+
+    /// Draws the jobs of one build, whose first test is `first`.
+    fn draw(&self, program: &Program, first: Test, jobs: &[&Job], renderer: &mut RenderWorker) -> Result<Vec<Drawn>> {
+        if !program.broken().is_empty() {
+            return renderer.draw_undefined(jobs);
+        }
+        let Some(Workers { crashes, .. }) = renderer.shared else { return renderer.draw(jobs, self.isolation) };
+        let drawn = match crashes.are_likely_in(first) || self.expected_crashes.contains(first.name().as_str()) {
+            true => renderer.draw_likely_crashes(jobs)?,
+            false => renderer.draw(jobs, self.isolation)?,
+        };
+        if let Some(Drawn { rendered, .. }) = drawn.first() {
+            crashes.note(first, matches!(rendered, Err(Ending::DriverDied(death)) if !death.can_be_a_reset()));
+        }
+        Ok(drawn)
     }
 
     /// A test that is not only about pixels has one draw.

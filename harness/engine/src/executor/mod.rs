@@ -6,6 +6,7 @@ mod build;
 mod colour;
 mod control;
 mod controls;
+mod crashes;
 mod custom;
 mod driver;
 mod execute;
@@ -25,7 +26,9 @@ mod undrawn;
 mod unset;
 mod values;
 mod visibility;
+mod worker_pool;
 
+use std::collections::HashSet;
 use std::sync::OnceLock;
 use std::time::Duration;
 
@@ -55,6 +58,8 @@ pub struct Executor<'a> {
     pub isolation: Isolation,
     /// False when only statuses and faults are wanted, which spares the controls.
     pub assigns_blame: bool,
+    /// The names of the tests that a baseline expects to crash. It changes how they are run, and never a verdict.
+    pub expected_crashes: HashSet<&'a str>,
     /// A different driver to cross-check with, found when blame first asks for it.
     second_driver: OnceLock<Option<Driver>>,
     builds: undrawn::Builds,
@@ -70,6 +75,7 @@ impl<'a> Executor<'a> {
             timeout,
             isolation: Isolation::Shared,
             assigns_blame: true,
+            expected_crashes: HashSet::new(),
             second_driver: OnceLock::new(),
             builds: undrawn::Builds::default(),
         }

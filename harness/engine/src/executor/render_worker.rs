@@ -8,8 +8,10 @@ use chromacheck_core::request::{RenderOutcome, Rendered, Step};
 use chromacheck_core::timing;
 use chromacheck_process::{Death, Worker};
 
+use super::crashes::Crashes;
 use super::driver::Driver;
-use super::serve::{Batch, Job, Reply};
+use super::serve::{Job, Order, Reply};
+use super::worker_pool::{Taken, WorkerPool};
 use crate::results::{DeathCause, DriverDeath};
 use crate::verdict::Ending;
 
@@ -32,9 +34,31 @@ pub struct Drawn {
     pub unexplained_death: Option<String>,
 }
 
+impl Drawn {
+    fn of(rendered: Result<Vec<Rendered>, Ending>) -> Self {
+        Self { rendered, unexplained_death: None }
+    }
+}
+
+/// What the threads of a run share.
+pub struct Workers<'a> {
+    sound: WorkerPool<'a>,
+    /// Those that have run a job with undefined behaviour, and may run only more of those.
+    tainted: WorkerPool<'a>,
+    pub crashes: Crashes,
+}
+
+impl<'a> Workers<'a> {
+    pub fn new(driver: &'a Driver) -> Self {
+        Self { sound: WorkerPool::new(driver), tainted: WorkerPool::new(driver), crashes: Crashes::default() }
+    }
+}
+
 pub struct RenderWorker<'a> {
     pub driver: &'a Driver,
     timeout: Duration,
+    /// `None` outside a run.
+    pub shared: Option<&'a Workers<'a>>,
     worker: Option<Worker>,
     /// An unexplained death during an auxiliary job, such as a control.
     stray_death: Option<String>,
@@ -42,13 +66,17 @@ pub struct RenderWorker<'a> {
 
 impl Drop for RenderWorker<'_> {
     fn drop(&mut self) {
-        self.worker.take().into_iter().for_each(|worker| self.driver.retire(worker));
+        match (self.worker.take(), self.shared) {
+            (Some(worker), Some(shared)) => shared.sound.give_back(worker),
+            (Some(worker), None) => self.driver.retire(worker),
+            (None, _) => {}
+        }
     }
 }
 
 impl<'a> RenderWorker<'a> {
     pub fn new(driver: &'a Driver, timeout: Duration) -> Self {
-        Self { driver, timeout, worker: None, stray_death: None }
+        Self { driver, timeout, shared: None, worker: None, stray_death: None }
     }
 
     /// Fails only when the driver cannot be started.
@@ -63,6 +91,51 @@ impl<'a> RenderWorker<'a> {
         }
     }
 
+    /// Draws jobs with undefined behaviour, each on a device of its own, and away from all sound jobs.
+    pub fn draw_undefined(&mut self, jobs: &[&Job]) -> Result<Vec<Drawn>> {
+        let Some(Workers { tainted, .. }) = self.shared.filter(|_| self.driver.confines_shaders_to_the_device()) else {
+            return self.draw(jobs, Isolation::Alone);
+        };
+        let draw = |job: &&Job| {
+            let mut alone = Self::new(self.driver, self.timeout);
+            alone.worker = match tainted.take()? {
+                Taken::New(worker) => Some(worker),
+                Taken::Used(worker) => self.driver.reopen(worker),
+            };
+            let drawn = alone.draw_together(&[job])?.remove(0);
+            alone.worker.take().into_iter().for_each(|worker| tainted.give_back(worker));
+            Ok(drawn)
+        };
+        jobs.iter().map(draw).collect()
+    }
+
+    /// Draws jobs that will probably crash. Each gets a new worker, where a crash needs no second try to count, until
+    /// one survives. An identical job crashes only once in a run.
+    pub fn draw_likely_crashes(&mut self, jobs: &[&Job]) -> Result<Vec<Drawn>> {
+        let mut drawn = Vec::new();
+        for job in jobs {
+            let record = self.shared.map(|shared| shared.crashes.record_of(job)).unwrap_or_default();
+            let mut crash = record.lock().unwrap();
+            if crash.is_none() {
+                let mut new = Self::new(self.driver, self.timeout);
+                let access = self.driver.resets().share(&self.driver.device);
+                let outcome = new.submit(&[job])?;
+                drop(access);
+                match outcome {
+                    Err(Ending::DriverDied(death)) if !death.can_be_a_reset() => *crash = Some(death),
+                    outcome => {
+                        drawn.extend(outcome.ok().map(|rendered| Drawn::of(Ok(rendered))));
+                        self.worker = self.worker.take().or(new.worker.take());
+                        break;
+                    }
+                }
+            }
+            drawn.extend(crash.clone().map(|death| Drawn::of(Err(Ending::DriverDied(death)))));
+        }
+        drawn.extend(self.draw(&jobs[drawn.len()..], Isolation::Shared)?);
+        Ok(drawn)
+    }
+
     pub fn draw_one(&mut self, job: &Job, isolation: Isolation) -> Result<Result<Vec<Rendered>, Ending>> {
         let Drawn { rendered, unexplained_death } = self.draw(&[job], isolation)?.remove(0);
         self.stray_death = self.stray_death.take().or(unexplained_death);
@@ -75,15 +148,18 @@ impl<'a> RenderWorker<'a> {
     }
 
     fn draw_together(&mut self, jobs: &[&Job]) -> Result<Vec<Drawn>> {
-        let drawn = |rendered| Drawn { rendered, unexplained_death: None };
         let access = self.driver.resets().share(&self.driver.device);
+        if let (None, Some(shared)) = (&self.worker, self.shared) {
+            let (Taken::New(worker) | Taken::Used(worker)) = shared.sound.take()?;
+            self.worker = Some(worker);
+        }
         let mut death = match self.submit(jobs)? {
             Ok(rendered) => {
                 let mut rendered = rendered.into_iter();
-                return Ok(jobs.iter().map(|job| drawn(Ok(rendered.by_ref().take(job.len()).collect()))).collect());
+                return Ok(jobs.iter().map(|job| Drawn::of(Ok(rendered.by_ref().take(job.len()).collect()))).collect());
             }
             Err(hang) if is_hang(&hang) && jobs.len() == 1 && self.driver.device.software => {
-                return Ok(vec![drawn(Err(hang))]);
+                return Ok(vec![Drawn::of(Err(hang))]);
             }
             Err(death) => death,
         };
@@ -105,6 +181,8 @@ impl<'a> RenderWorker<'a> {
         // The time-out is meant for one test. A healthy batch can exceed it, especially with a cold driver cache.
         let was_only_slow = is_hang(&death) && jobs.len() > 1 && started.elapsed() > self.timeout / 10;
         if endings(&singly).any(can_be_a_reset) {
+            // The reset has taken the idle workers' devices too.
+            self.shared.iter().for_each(|shared| shared.sound.clear());
             exclusive.record_culprit();
         } else if endings(&singly).count() == 0 && !was_only_slow && !exclusive.found_another_culprit() {
             singly[0].unexplained_death = unexplained(&death);
@@ -113,7 +191,7 @@ impl<'a> RenderWorker<'a> {
     }
 
     fn retry_each(&mut self, jobs: &[&Job]) -> Result<Vec<Drawn>> {
-        jobs.iter().map(|job| Ok(Drawn { rendered: self.retry(job)?, unexplained_death: None })).collect()
+        jobs.iter().map(|job| self.retry(job).map(Drawn::of)).collect()
     }
 
     /// Reruns one job. A crash counts against it only in a fresh worker that has run nothing else.
@@ -126,9 +204,8 @@ impl<'a> RenderWorker<'a> {
     }
 
     fn submit(&mut self, jobs: &[&Job]) -> Result<Result<Vec<Rendered>, Ending>> {
-        // Try twice, in case the GPU is being reset just now. More tries could go on for ever.
-        let mut worker = self.worker.take().map_or_else(|| self.driver.start().or_else(|_| self.driver.start()), Ok)?;
-        worker.send(&Batch { jobs });
+        let mut worker = self.worker.take().map_or_else(|| self.driver.start(), Ok)?;
+        worker.send(&Order::Render(jobs));
         let died = |cause, step| Ok(Err(Ending::DriverDied(DriverDeath { cause, step })));
         let mut step = Step::CreatingResources;
         let (rendered, pipelines_built) = loop {

@@ -1,4 +1,4 @@
-//! Spreading tests over threads, each with a worker of its own.
+//! Spreading tests over threads, which share a pool of workers.
 
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
@@ -8,7 +8,7 @@ use anyhow::Result;
 
 use super::Executor;
 use super::execute::Finished;
-use super::render_worker::{Isolation, RenderWorker};
+use super::render_worker::{Isolation, RenderWorker, Workers};
 use crate::case::Test;
 
 const MOST_TESTS_IN_A_BATCH: usize = 256;
@@ -24,16 +24,19 @@ impl Executor<'_> {
     ) -> Result<()> {
         let batches = if self.isolation == Isolation::Alone { tests.chunks(1).collect() } else { batches(tests) };
         let (next, stop) = (AtomicUsize::new(0), AtomicBool::new(false));
+        let workers = &Workers::new(self.driver);
         std::thread::scope(|scope| {
             let (sender, receiver) = mpsc::sync_channel(4 * jobs);
             for sender in vec![sender; jobs.min(batches.len())] {
                 let (batches, next, stop) = (&batches, &next, &stop);
                 scope.spawn(move || {
-                    let mut renderer = RenderWorker::new(self.driver, self.timeout);
+                    let execute = |batch| {
+                        let mut renderer = RenderWorker::new(self.driver, self.timeout);
+                        renderer.shared = (self.isolation == Isolation::Shared).then_some(workers);
+                        self.execute_with_fallbacks(batch, &mut renderer)
+                    };
                     while let Some(batch) = batches.get(next.fetch_add(1, Ordering::Relaxed)) {
-                        if stop.load(Ordering::Relaxed)
-                            || sender.send(self.execute_with_fallbacks(batch, &mut renderer)).is_err()
-                        {
+                        if stop.load(Ordering::Relaxed) || sender.send(execute(batch)).is_err() {
                             break;
                         }
                     }

@@ -23,9 +23,13 @@ pub struct Open {
 pub type Opened = Result<Vec<DeviceInfo>, String>;
 
 #[derive(Serialize, Deserialize)]
-pub struct Batch<Jobs> {
-    /// An empty list closes the device; the reply is then the validation layers' teardown messages.
-    pub jobs: Jobs,
+pub enum Order<Jobs> {
+    /// Answered with [`Reply`]s.
+    Render(Jobs),
+    /// Replaces the device with a new one. Answered with [`Opened`].
+    Reopen,
+    /// Answered with the validation layers' teardown messages.
+    Close,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -45,16 +49,26 @@ pub fn serve(mut channel: Channel) -> Result<()> {
     let Some(Open { options, device }) = channel.receive()? else { return Ok(()) };
     let told = |error: anyhow::Error| format!("{error:#}");
     let Some(device) = device else { return channel.send(&vulkan::devices(&options).map_err(told)) };
-    let mut renderer = match Renderer::new(&options, device) {
-        Ok(renderer) => renderer,
-        Err(error) => return channel.send(&Opened::Err(told(error))),
+    let open = |channel: &mut Channel| {
+        let renderer = Renderer::new(&options, device).map_err(told);
+        let opened: Opened = renderer.as_ref().map(|it| vec![it.device().clone()]).map_err(String::clone);
+        channel.send(&opened).map(|()| renderer.ok())
     };
-    channel.send(&Opened::Ok(vec![renderer.device().clone()]))?;
+    let Some(mut renderer) = open(&mut channel)? else { return Ok(()) };
     let mut pipelines_built = 0;
-    while let Some(Batch::<Vec<Job>> { jobs }) = channel.receive()? {
-        if jobs.is_empty() {
-            return channel.send(&renderer.finish());
-        }
+    while let Some(order) = channel.receive::<Order<Vec<Job>>>()? {
+        let jobs = match order {
+            Order::Render(jobs) => jobs,
+            Order::Close => return channel.send(&renderer.finish()),
+            // The old device goes only once the new one is open, which keeps the driver loaded.
+            Order::Reopen => match open(&mut channel)? {
+                Some(new) => {
+                    renderer = new;
+                    continue;
+                }
+                None => break,
+            },
+        };
         let (started, driver_time) = (Instant::now(), renderer.driver_time());
         let mut progress = |_, step| {
             pipelines_built += usize::from(step == Step::BuildingPipeline);

@@ -64,6 +64,7 @@ impl DeviceRun<'_> {
         let artifacts = Artifacts { folder: self.options.out.join(&self.subfolder), policy: self.options.images };
         let mut executor = self.executor();
         executor.artifacts = Some(&artifacts);
+        executor.expected_crashes = self.expectations.crashes().collect();
         if self.options.isolate {
             executor.isolation = Isolation::Alone;
         }

@@ -6,6 +6,7 @@ use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
 
 use super::baseline::Baseline;
+use super::baseline_status::BaselineStatus;
 use super::lists::Patterns;
 use super::outcome::{BaselineContext, baseline_outcome};
 use super::stale::stale_names;
@@ -53,6 +54,11 @@ impl<'a> Expectations<'a> {
             all.push(Self { baseline: baseline.unwrap_or_default(), flakes, options });
         }
         Ok(all)
+    }
+
+    /// The names of the tests that are expected to crash.
+    pub fn crashes(&self) -> impl Iterator<Item = &str> {
+        self.baseline.lines.iter().filter(|(_, line)| line.status == BaselineStatus::Crash).map(|(name, _)| &**name)
     }
 
     pub fn judge(&self, result: &mut TestResult) {
