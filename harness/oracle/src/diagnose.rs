@@ -8,7 +8,10 @@ use itertools::Itertools;
 use chromacheck_core::request::{Pixels, SENTINEL};
 
 use super::compare::{Comparator, Comparison};
-use crate::reference::{Expectation, Fault, FaultModel, Fit, Sampling, View, likely_models, pair_models, pitch_models};
+use crate::reference::{
+    Expectation, Fault, FaultModel, Fit, Sampling, View, likely_models, pair_models, pitch_models, slight_models,
+    slight_pair_models,
+};
 
 /// Two mean errors count as equal within this tolerance: a relative part, and an absolute part for each pixel.
 const EQUAL_FIT: (f64, f64) = (0.05, 0.02 / 255.0);
@@ -116,7 +119,9 @@ pub fn diagnose(images: &[Sampling], view: View, pixels: &Pixels) -> Diagnosis {
     diagnose_blank(pixels)
         .or_else(|| best(likely_models))
         .or_else(|| best(pitch_models))
+        .or_else(|| best(slight_models))
         .or_else(|| best(pair_models))
+        .or_else(|| best(slight_pair_models))
         .unwrap_or(Diagnosis::UNEXPLAINED)
 }
 
@@ -232,6 +237,23 @@ mod tests {
             let pixels = Expectation::of_ycbcr(&[Sampling::new(&picture, state, false)], view).picture();
             assert_eq!(Ok(diagnose(&[right], view, &pixels).faults()), expected.parse());
         }
+    }
+
+    #[test]
+    fn slight_errors_are_named_from_pictures_that_their_models_did_not_make() {
+        let named = |pattern: Pattern, size, state, wrong: &dyn Fn(f32) -> f32| {
+            let picture = pattern.draw(Format::NV12, size, 0);
+            let (right, view) = (Sampling::new(&picture, state, false), View::of_centres(size));
+            let mut pixels = Expectation::of_ycbcr(&[right], view).picture();
+            pixels.values.iter_mut().flat_map(|pixel| &mut pixel[..3]).for_each(|value| *value = wrong(*value));
+            diagnose(&[right], view, &pixels).fault
+        };
+        let identity = SamplerState { model: ColourModel::RgbIdentity, ..SamplerState::default() };
+        let extremes = |state, wrong: &dyn Fn(f32) -> f32| named(Pattern::Extremes, Size::new(12, 12), state, wrong);
+        assert_eq!(extremes(SamplerState::default(), &|value| value.clamp(-1.0, 1.0)), Fault::Saturated);
+        assert_eq!(extremes(SamplerState::default(), &|value| value.clamp(-0.5, 1.0)), Fault::Unexplained);
+        assert_eq!(extremes(identity, &|value| (value * 255.0 - 0.01).max(0.0).floor() / 256.0), Fault::WrongScale);
+        assert_eq!(extremes(identity, &|value| value * 0.97), Fault::Unexplained);
     }
 
     #[test]

@@ -83,6 +83,10 @@ fn meaning(fault: Fault) -> &'static str {
         Fault::PaddingRead => "The shader reads the padding outside the frame's visible part",
         Fault::ConvertedTwice => "The shader converts a sample that the sampler has converted already",
         Fault::NotConverted => "The pipeline was built without the conversion. Nothing was drawn",
+        Fault::PartialSiting => "Chroma got only a part of its cosited offset",
+        Fault::Saturated => "Results stop at -1 and 1",
+        Fault::WrongScale => "Codes were divided by a power of two, so white is not reached",
+        Fault::CoarseFilter => "The filter's weights are coarser than the device promises",
         Fault::NotANumber => "The shader writes NaN or infinity",
     }
 }

@@ -16,6 +16,8 @@ words! {
         /// Large flat patches, on which an RGBA twin and a YCbCr sample agree.
         Blocks = "blocks",
         Grey = "grey" | "gray",
+        /// Black and white columns of one texel, on which any error in a filter's weights shows in full.
+        Stripes = "stripes",
     }
 }
 
@@ -81,6 +83,7 @@ impl Pattern {
                 126.0 + (bar(1 + (column + 2 * row) % 6) - 126.0) * saturation
             }
             Self::Grey => [16.0 + 219.0 * spot.across, 128.0, 128.0][spot.channel],
+            Self::Stripes => [[16.0, 235.0][spot.x as usize % 2], 112.0, 144.0][spot.channel],
         }
     }
 }

@@ -27,7 +27,7 @@ words! {
         PlanePitch = "plane-pitch",
         Flipped = "flipped",
         Unexplained = "unexplained",
-        // The rest are found in a shader's own arithmetic, and have no model.
+        // Found in a shader's own arithmetic, with no model.
         OneChannel = "one-channel",
         LostChannel = "lost-channel",
         Grey = "grey" | "gray",
@@ -38,6 +38,11 @@ words! {
         NotANumber = "not-a-number",
         // Found in a pipeline's statistics, where nothing is drawn.
         NotConverted = "not-converted",
+        // Small errors, which are tried last.
+        PartialSiting = "partial-siting",
+        Saturated = "saturated",
+        WrongScale = "wrong-scale",
+        CoarseFilter = "coarse-filter",
     }
 }
 
@@ -47,9 +52,18 @@ impl Fault {
         self <= Self::Unexplained
     }
 
+    /// Whether slightly wrong arithmetic of any kind, anyone's, could give this picture.
+    pub fn may_be_any_slip(self) -> bool {
+        matches!(
+            self,
+            Self::Unexplained | Self::PartialSiting | Self::Saturated | Self::WrongScale | Self::CoarseFilter
+        )
+    }
+
     /// Whether the fault is in where the frame is read, and so leaves a flat colour right.
     pub fn is_of_place(self) -> bool {
-        matches!(self, Self::WrongSiting | Self::WrongChromaFilter | Self::PlanePitch | Self::Flipped)
+        use Fault::*;
+        matches!(self, WrongSiting | WrongChromaFilter | PlanePitch | Flipped | PartialSiting | CoarseFilter)
     }
 }
 
@@ -69,10 +83,10 @@ impl FaultModel<'_> {
     }
 }
 
-type Variants<'a> = Vec<(String, Sampling<'a>)>;
-type Mistake<'a> = fn(Sampling<'a>) -> Variants<'a>;
+pub(super) type Variants<'a> = Vec<(String, Sampling<'a>)>;
+pub(super) type Mistake<'a> = fn(Sampling<'a>) -> Variants<'a>;
 
-/// Every model but those of `plane-pitch`, which are many.
+/// Every model but those of `plane-pitch`, which are many, and the slight ones.
 pub fn likely_models(right: Sampling<'_>) -> Vec<FaultModel<'_>> {
     let faults = [
         (Fault::LumaOnly, luma_only(right)),
@@ -121,21 +135,24 @@ pub fn pair_models<'a>(right: Sampling<'a>) -> Vec<FaultModel<'a>> {
         (Fault::ChannelOrder, channel_order),
         (Fault::Flipped, flipped),
     ];
+    faults.into_iter().array_combinations().flat_map(|pair| both(pair, right)).collect()
+}
+
+pub(super) fn both<'a>(pair: [(Fault, Mistake<'a>); 2], right: Sampling<'a>) -> Vec<FaultModel<'a>> {
+    let [(fault, first_variants), (second, second_variants)] = pair;
     let mut pairs = Vec::new();
-    for [(fault, first_variants), (second, second_variants)] in faults.into_iter().array_combinations() {
-        for (first, sampling) in first_variants(right) {
-            pairs.extend(second_variants(sampling).into_iter().map(|(other, sampling)| FaultModel {
-                fault,
-                second: Some(second),
-                particulars: format!("{first}; {other}"),
-                sampling,
-            }));
-        }
+    for (first, sampling) in first_variants(right) {
+        pairs.extend(second_variants(sampling).into_iter().map(|(other, sampling)| FaultModel {
+            fault,
+            second: Some(second),
+            particulars: format!("{first}; {other}"),
+            sampling,
+        }));
     }
     pairs
 }
 
-fn models(fault: Fault, variants: Variants<'_>) -> impl Iterator<Item = FaultModel<'_>> {
+pub(super) fn models(fault: Fault, variants: Variants<'_>) -> impl Iterator<Item = FaultModel<'_>> {
     variants.into_iter().map(move |(particulars, sampling)| FaultModel { fault, second: None, particulars, sampling })
 }
 
@@ -218,7 +235,7 @@ fn wrong_range(right: Sampling<'_>) -> Variants<'_> {
     )]
 }
 
-fn wrong_siting(right: Sampling<'_>) -> Variants<'_> {
+pub(super) fn wrong_siting(right: Sampling<'_>) -> Variants<'_> {
     let asked = right.state.siting;
     let halved = right.picture.format().halved();
     let offsets =

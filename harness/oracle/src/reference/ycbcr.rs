@@ -12,6 +12,7 @@ use super::conversion::{Clamps, Conversion};
 use super::footprint::{Coordinate, Footprint, Tap, blend, spread};
 use super::interval::{Grid, Interval};
 use super::lookup::{Lookup, Rgb, RgbAnswer};
+use super::shortcut::Shortcut;
 use super::texels::{Misread, Texels};
 
 /// What feeds one of the conversion's inputs.
@@ -35,6 +36,7 @@ pub struct Sampling<'a> {
     /// Which of R, G and B comes out in each place.
     pub(super) outputs: [usize; 3],
     pub(super) mirrored: [bool; 2],
+    pub(super) shortcut: Option<Shortcut>,
 }
 
 pub(super) fn chroma_offset(siting: Siting) -> f64 {
@@ -54,13 +56,16 @@ impl<'a> Sampling<'a> {
             inputs: if state.swap_chroma { [Y, CR, CB] } else { [Y, CB, CR] }.map(Input::Channel),
             outputs: [0, 1, 2],
             mirrored: [false; 2],
+            shortcut: None,
         }
     }
 
     fn axis(&self, axis: usize, normalised: f64, accuracy: Accuracy) -> Axis {
         let size = self.picture.size();
         let normalised = if self.mirrored[axis] { 1.0 - normalised } else { normalised };
-        let luma = Coordinate::new(normalised, [size.width, size.height][axis], accuracy);
+        let texels = [size.width, size.height][axis];
+        let accuracy = self.shortcut.map_or(accuracy, |shortcut| shortcut.accuracy(accuracy, texels));
+        let luma = Coordinate::new(normalised, texels, accuracy);
         let chroma = |offset| {
             let coordinate = if self.halved[axis] { luma.halved(offset) } else { luma };
             coordinate.footprints(self.state.chroma_filter, accuracy.sub_texel_bits)
@@ -255,15 +260,18 @@ impl YcbcrLookup<'_> {
         spread(x, y, exact) + Interval::hull_of(rounding)
     }
 
-    fn ordered<T: Copy>(&self, colour: [T; 3]) -> [T; 3] {
-        self.sampling.outputs.map(|output| colour[output])
+    /// The converted colour as the shader gets it.
+    #[inline]
+    fn result(&self, colour: Rgb) -> Rgb {
+        let ordered = self.sampling.outputs.map(|output| colour[output]);
+        self.sampling.shortcut.map_or(ordered, |shortcut| ordered.map(|value| shortcut.result(value)))
     }
 }
 
 impl Lookup for YcbcrLookup<'_> {
     #[inline]
     fn exact(&self, x: usize, y: usize) -> Rgb {
-        self.ordered(self.conversion.exact(self.codes(self.first_choice(x, y)), Clamps::default()))
+        self.result(self.conversion.exact(self.codes(self.first_choice(x, y)), Clamps::default()))
     }
 
     fn radius(&self) -> Rgb {
@@ -273,7 +281,7 @@ impl Lookup for YcbcrLookup<'_> {
     fn exact_answers(&self, x: usize, y: usize, visit: &mut dyn FnMut(Rgb) -> bool) {
         let mut each_clamp = |choice| {
             let codes = self.codes(choice);
-            self.clamps(choice, codes).all(|clamps| visit(self.ordered(self.colour(choice, codes, clamps))))
+            self.clamps(choice, codes).all(|clamps| visit(self.result(self.colour(choice, codes, clamps))))
         };
         let _finished = each_clamp(self.first_choice(x, y)) && self.choices(x, y).into_iter().skip(1).all(each_clamp);
     }
@@ -292,7 +300,9 @@ impl Lookup for YcbcrLookup<'_> {
                 };
                 let bounds = self.conversion.bounds(values, bounded, self.grid);
                 let bounds = [0, 1, 2].map(|output| bounds[output] - (centre[output] - exact[output]));
-                answers.push(RgbAnswer { exact: self.ordered(exact), bounds: self.ordered(bounds) });
+                let (low, high) = (self.result(bounds.map(|it| it.low)), self.result(bounds.map(|it| it.high)));
+                let bounds = [0, 1, 2].map(|output| Interval { low: low[output], high: high[output] });
+                answers.push(RgbAnswer { exact: self.result(exact), bounds });
             }
         }
         answers

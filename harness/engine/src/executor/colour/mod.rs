@@ -58,7 +58,7 @@ impl ColourJudge<'_, '_> {
     pub fn judge(&mut self, sampling: Ending) -> Result<(Ending, Colour)> {
         let Program { output, visible, .. } = self.bound.program;
         let is_right = matches!(sampling, Ending::Right(_));
-        let is_unexplained = sampling.diagnosis().is_some_and(|it| it.fault == Fault::Unexplained);
+        let is_unexplained = sampling.diagnosis().is_some_and(|it| it.fault.may_be_any_slip());
         let judged = match output {
             Output::Auto => self.measured(sampling.clone()),
             Output::Swizzle(_) if is_right && visible.is_some() => self.padding(sampling.clone()),

@@ -1,0 +1,13 @@
+description: Stripes of one texel across a real video's width, where coarse filter weights blur them
+shader:
+  language: glsl
+  source: |
+    #version 450
+    layout(binding = 0) uniform sampler2D video;
+    layout(location = 0) in vec2 uv;
+    layout(location = 0) out vec4 colour;
+    void main() { colour = texture(video, uv); }
+compilers: glslang
+frame:
+  size: 1920x2
+  pattern: stripes
