@@ -8,6 +8,9 @@ use itertools::Itertools;
 use chromacheck_engine::results::{BaselineOutcome, Results, Status, TestResult};
 use chromacheck_engine::run::name_as_cell;
 
+/// Which built-in tests the baseline can know of. The first release wrote no such line.
+const SUITE_EDITION: u32 = 2;
+
 /// `own` are the results of the environment's `device`.
 pub fn write(out: &mut dyn Write, results: &Results, device: usize, own: &[&TestResult]) -> Result<()> {
     if let Some(device) = results.environment.devices.get(device) {
@@ -19,6 +22,7 @@ pub fn write(out: &mut dyn Write, results: &Results, device: usize, own: &[&Test
     }
     let compilers = results.environment.compilers.iter().map(|it| format!("{} {}", it.name, it.version));
     writeln!(out, "# compilers: {}", { compilers }.join(", "))?;
+    writeln!(out, "# suite: {SUITE_EDITION}")?;
     let pinned = own.iter().filter(|result| match (result.baseline_outcome(), result.status) {
         (BaselineOutcome::Flake | BaselineOutcome::KnownFlake, _) | (_, Status::Pass | Status::Error) => false,
         (_, status) => status != Status::Skip || results.run.skips_are_pinned,

@@ -52,3 +52,19 @@ fn a_pack_gives_the_results_that_it_gave_and_its_baseline_still_holds() {
     );
     ran.exits(0).says("1 pass, 2 fail (2 known)");
 }
+
+#[test]
+fn a_baseline_of_the_first_release_stays_green_under_new_names_and_new_tests() {
+    if lacks(&["glslang", "swiftshader"]) {
+        return;
+    }
+    let files = files_of("0.1.0");
+    let run_with = |rest: &str| {
+        std::fs::write(files.path().join("old.txt"), format!("# compilers: glslang 16.6.0\n{rest}")).unwrap();
+        command(files.path(), "run --driver swiftshader --out new --baseline old.txt -t ^formats/stripes")
+    };
+    let line = "formats/stripes/glslang/nv12-1920x2-stripes/bt709-narrow-cosited-linear,Fail,unexplained";
+    run_with("").exits(0).says("1 known");
+    run_with("# suite: 2").exits(1);
+    run_with(&format!("# suite: 2\n\n{line}")).exits(0).says("names coarse-filter");
+}

@@ -43,6 +43,12 @@ pub struct ImageType {
     pub format: ImageFormat,
 }
 
+impl ImageType {
+    pub fn has_format(self) -> bool {
+        self.format != ImageFormat::Unknown
+    }
+}
+
 impl Variable {
     /// The number of descriptors with nothing specialized. A runtime array has none.
     pub fn count(&self) -> Option<u32> {

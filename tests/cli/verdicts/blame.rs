@@ -21,8 +21,29 @@ fn a_real_driver_fault_is_blamed_on_the_driver() {
     }
     // The pinned lavapipe adds the chroma offset before the projective division.
     let (_, results) = run_case(&glsl("colour = textureProj(video, vec3(uv * 4, 4));"), &[]);
-    assert_eq!(verdict(&results[0]), "fail unexplained driver");
+    assert_eq!(verdict(&results[0]), "fail partial-siting driver");
     assert!(text(&results[0], "evidence").contains("plain GLSL"));
+    assert!(text(&results[0], "particulars").contains("1/4"));
+}
+
+#[test]
+fn an_image_format_is_the_fault_of_whoever_named_it() {
+    if lacks(&["slangc", "lavapipe"]) {
+        return;
+    }
+    let rows = [
+        ("Sampler2D<half4>", "[]", "fail compiler"),
+        ("Sampler2D<half4>", "[-default-image-format-unknown]", "pass"),
+        ("[format(\"rgba16f\")] Sampler2D<half4>", "[]", "fail shader"),
+    ];
+    for (declaration, flags, expected) in rows {
+        let case = format!(
+            "compilers: {{name: slangc, flags: {flags}}}\nshader:\n  language: slang\n  source: |
+    [[vk::binding(0)]] {declaration} video;
+    float4 main(float2 uv : TEXCOORD0) : SV_Target {{ return float4(video.Sample(uv)); }}"
+        );
+        assert_eq!(verdict(&run_case(&case, &[]).1[0]), expected, "{declaration} {flags}");
+    }
 }
 
 #[cfg(unix)]

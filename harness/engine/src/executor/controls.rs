@@ -1,4 +1,4 @@
-//! Runs the controls that blame asks for. Each test runs its own, so its verdict does not depend on other tests.
+//! Runs the controls that blame asks for. Each test asks for its own, so its verdict does not depend on other tests.
 
 use anyhow::Result;
 use itertools::Itertools;
@@ -14,7 +14,7 @@ use super::program::Program;
 use super::render_worker::{Isolation, RenderWorker};
 use super::{Executor, control};
 use crate::case::{Scenario, Test, Variant};
-use crate::verdict::{ControlResult, Controls, Ending, OtherBuild};
+use crate::verdict::{Addition, ControlResult, Controls, Ending, OtherBuild};
 
 /// Macros by which a source can be a different program for each compiler.
 const COMPILER_MACROS: [&str; 6] =
@@ -54,6 +54,12 @@ impl ControlRunner<'_, '_> {
         )
     }
 
+    fn source_with_includes(&self) -> String {
+        let Test { case, variant, .. } = self.test;
+        let files = included(&case.source, &variant.build.flags);
+        files.iter().chain([&case.source.contents]).map(|file| String::from_utf8_lossy(file)).join("\n")
+    }
+
     fn second_driver(&self) -> Option<&Driver> {
         let Executor { toolchain, driver, timeout, second_driver, .. } = self.executor;
         let is_other = |other: &Driver| other.device.driver_name != driver.device.driver_name;
@@ -84,13 +90,23 @@ fn without_picture(ending: &Ending) -> ControlResult {
     match ending {
         Ending::Skipped(_) | Ending::Error(_) => ControlResult::Nothing,
         Ending::CannotTell(_) => ControlResult::Built,
-        _ => ControlResult::Died,
+        _ => ControlResult::Died(ending.death().map(|death| death.step)),
     }
 }
 
 impl Controls for ControlRunner<'_, '_> {
     fn builds_only(&self) -> bool {
         self.executor.driver.device.builds_only
+    }
+
+    fn compiler_added(&self, addition: Addition) -> bool {
+        let may_be_asked_for = match (self.test.case.source.language, addition) {
+            (Language::Spirv | Language::SpirvAsm, _) | (Language::Glsl, Addition::ImageFormat) => true,
+            // As in `[format("rgba16f")]` and `[[vk::image_format("rgba16f")]]`.
+            (_, Addition::ImageFormat) => self.source_with_includes().contains("format("),
+            (_, Addition::PatchOnTessCoord) => false,
+        };
+        !may_be_asked_for && self.program.is_some_and(|program| program.additions.contains(&addition))
     }
 
     fn sound_builds(&mut self) -> Vec<String> {
@@ -133,9 +149,7 @@ impl Controls for ControlRunner<'_, '_> {
             matches!(Self::twin_of(program, pass, self.renderer, isolation), Some(ControlResult::Right(_)))
         };
         let (other_build, _) = other_builds(self.executor, self.test).find(is_right)?;
-        let Test { case, variant, .. } = self.test;
-        let files = included(&case.source, &variant.build.flags);
-        let source = files.iter().chain([&case.source.contents]).map(|file| String::from_utf8_lossy(file)).join("\n");
+        let (variant, source) = (self.test.variant, self.source_with_includes());
         let doubt = (COMPILER_MACROS
             .iter()
             .find(|name| source.contains(**name))

@@ -8,10 +8,10 @@ use chromacheck_core::frame::raw::Crop;
 use chromacheck_core::model::{Blob, DescriptorModel, SamplerState, Stage, Stream};
 use chromacheck_core::request::{DeviceInfo, HostMistake};
 use chromacheck_spirv::planner::{BindingSpec, ImageRef, Images, Plan, PlanError, Shader};
-use chromacheck_spirv::{self as spirv, Finding, Module, Precision, Reflection, Specialization};
+use chromacheck_spirv::{self as spirv, Construct, Finding, ImageType, Module, Precision, Reflection, Specialization};
 
 use crate::case::{Case, Output};
-use crate::verdict::Ending;
+use crate::verdict::{Addition, Ending};
 
 /// The device extensions that `-fspv-reflect` makes a module need.
 const REFLECTION_EXTENSIONS: [&str; 2] = ["VK_GOOGLE_hlsl_functionality1", "VK_GOOGLE_user_type"];
@@ -67,6 +67,7 @@ pub struct Program {
     pub plan: Result<Plan, Ending>,
     pub findings: Vec<Finding>,
     pub precision: Precision,
+    pub additions: Vec<Addition>,
     /// How the shader reads each image.
     pub access: Vec<Access>,
     pub shown: Vec<bool>,
@@ -114,11 +115,17 @@ impl Program {
         };
         let mut findings = spirv::check(module, reflection, &images);
         Specialization::new(module, reflection, binding_spec).mark_dead(&mut findings);
+        let has_patch = !spirv::constructs(module, reflection, &images, &[Construct::PatchTessCoord]).is_empty();
+        let has_format = images.iter().any(|it| it.image.image.is_some_and(ImageType::has_format));
         Ok(Self {
             stage: reflection.entry.stage,
             plan: Plan::new(shader.shader(), vertex.map(Loaded::shader), binding_spec).map_err(ending),
             findings,
             precision: module.precision(reflection, &images),
+            additions: [has_patch.then_some(Addition::PatchOnTessCoord), has_format.then_some(Addition::ImageFormat)]
+                .into_iter()
+                .flatten()
+                .collect(),
             access: binding_spec.images.iter().map(access).collect(),
             shown: vec![true; binding_spec.images.len()],
             output,

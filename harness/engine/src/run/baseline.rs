@@ -42,6 +42,8 @@ pub enum Applicability {
 pub struct Baseline {
     pub source: String,
     pub lines: HashMap<String, Line>,
+    /// Whether release 0.1.0 wrote it. Later ones add a `# suite:` line to the header.
+    pub is_of_first_release: bool,
     is_for_other_device: bool,
     /// This run's compilers whose versions differ from those that the baseline was made with.
     other_compilers: Vec<String>,
@@ -108,7 +110,8 @@ impl Baseline {
                 }
             }
         }
-        Ok(Self { source, lines, ..Self::default() })
+        let is_of_first_release = header(text, "compilers").is_some() && header(text, "suite").is_none();
+        Ok(Self { source, lines, is_of_first_release, ..Self::default() })
     }
 
     pub fn applicability(&self, compiler: &str) -> Applicability {

@@ -14,8 +14,14 @@ use super::{RunOptions, Work};
 use crate::executor::{Driver, position_of};
 use crate::results::{BaselineRecord, Results, TestResult};
 
+/// How the names begin of the built-in tests that release 0.1.0 did not have.
+const ADDED_TESTS: [&str; 1] = ["formats/stripes/"];
+
 pub struct Expectations<'a> {
     baseline: Baseline,
+    /// The embedded baseline's lines for tests that are newer than the user's baseline. They excuse a failure, so that
+    /// an upgrade alone turns no run red, and demand none.
+    newer: Baseline,
     flakes: &'a Patterns,
     options: &'a RunOptions,
 }
@@ -51,7 +57,13 @@ impl<'a> Expectations<'a> {
                 record.baselines.push(BaselineRecord { device, source, stale });
                 record.notes.extend(baseline.caveats());
             }
-            all.push(Self { baseline: baseline.unwrap_or_default(), flakes, options });
+            let baseline = baseline.unwrap_or_default();
+            let mut newer = match path.is_some() && work.is_built_in && baseline.is_of_first_release {
+                true => Baseline::embedded(work.embedded, device, &environment.compilers)?.unwrap_or_default(),
+                false => Baseline::default(),
+            };
+            newer.lines.retain(|name, _| ADDED_TESTS.iter().any(|start| name.starts_with(start)));
+            all.push(Self { baseline, newer, flakes, options });
         }
         Ok(all)
     }
@@ -62,9 +74,12 @@ impl<'a> Expectations<'a> {
     }
 
     pub fn judge(&self, result: &mut TestResult) {
+        let is_in = |baseline: &Baseline| baseline.lines.contains_key(&result.name);
+        let is_newer = result.status.is_bad() && is_in(&self.newer) && !is_in(&self.baseline);
+        let baseline = if is_newer { &self.newer } else { &self.baseline };
         let context = BaselineContext {
-            line: self.baseline.lines.get(&result.name),
-            applicability: self.baseline.applicability(&result.compiler),
+            line: baseline.lines.get(&result.name),
+            applicability: baseline.applicability(&result.compiler),
             is_listed_flake: self.flakes.matches(&result.name),
             skips_are_pinned: self.options.pin_skips,
             denied: &self.options.deny,

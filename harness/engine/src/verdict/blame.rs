@@ -19,8 +19,8 @@ pub enum ControlResult {
     Drawn,
     /// Its pipeline was built, on a device that draws nothing.
     Built,
-    /// The driver crashed, hung or refused it.
-    Died,
+    /// The driver crashed or hung in this step, or else refused it.
+    Died(Option<Step>),
     /// It could not be tried.
     Nothing,
 }
@@ -33,10 +33,18 @@ pub struct OtherBuild {
     pub doubt: Option<String>,
 }
 
+/// What some compiler puts in a module although the source does not ask for it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Addition {
+    PatchOnTessCoord,
+    ImageFormat,
+}
+
 /// Further renders and compiles, each made only if it is asked for.
 pub trait Controls {
     /// Whether the device builds pipelines and draws nothing.
     fn builds_only(&self) -> bool;
+    fn compiler_added(&self, addition: Addition) -> bool;
     /// The compilers and flags that make a module of this source which breaks no rule.
     fn sound_builds(&mut self) -> Vec<String>;
     /// Whether the shader gets raw codes, from plane views or an identity sampler, and must convert them itself.
@@ -64,6 +72,9 @@ pub fn blame(observation: &Observation, controls: &mut dyn Controls) -> Option<(
         }
         Ending::Rejected(_) => because(Blame::Shader, "the compiler rejected the source"),
         _ if !observation.broken.is_empty() => Some(broken_rule(observation, controls)),
+        Ending::Misfit(_) if controls.compiler_added(Addition::ImageFormat) => {
+            because(Blame::Compiler, "the source names no image format, and the compiler gave the YCbCr image one")
+        }
         Ending::Misfit(_) => because(Blame::Shader, "the shader's bindings cannot be given their descriptors"),
         Ending::Right(_) | Ending::NotRendered(_) | Ending::Withheld | Ending::Inconclusive(_) => None,
         Ending::Suspicious(_) | Ending::ConversionUnjudged(_) | Ending::Built | Ending::CannotTell(_) => None,
@@ -77,8 +88,17 @@ pub fn blame(observation: &Observation, controls: &mut dyn Controls) -> Option<(
             Blame::Driver,
             "valid SPIR-V that breaks no YCbCr rule; the driver converts once its samples are of a plain sampler2D",
         ),
+        Ending::Refused(_)
+            if controls.compiler_added(Addition::PatchOnTessCoord) && controls.twin() == ControlResult::Died(None) =>
+        {
+            because(
+                Blame::Compiler,
+                "the compiler decorated TessCoord with Patch, though it varies within a patch, and the driver refused \
+                 the pipeline, with an RGBA texture too",
+            )
+        }
         Ending::Refused(_) if controls.builds_only() => Some(not_built("refused it", controls)),
-        Ending::Refused(_) => Some((Blame::Driver, never_ran("refused it", controls))),
+        Ending::Refused(_) => Some((Blame::Driver, never_ran("refused it", None, controls))),
         Ending::DriverDied(death) => Some(died(death, controls)),
         Ending::Miscoloured(_) if controls.converts_by_hand() => because(
             Blame::Shader,
@@ -113,7 +133,7 @@ fn died(death: &DriverDeath, controls: &mut dyn Controls) -> (Blame, String) {
         _ if controls.builds_only() => not_built("crashed", controls),
         DeathCause::TimedOut(_) => died_running("hung", controls),
         _ if death.step == Step::Executing => died_running("crashed", controls),
-        _ => (Blame::Driver, never_ran("crashed before running it", controls)),
+        _ => (Blame::Driver, never_ran("crashed before running it", Some(death.step), controls)),
     }
 }
 
@@ -129,9 +149,14 @@ fn not_built(how: &str, controls: &mut dyn Controls) -> (Blame, String) {
     (blame, format!("valid SPIR-V that breaks no YCbCr rule, and the driver {how}, {control}"))
 }
 
-fn never_ran(how: &str, controls: &mut dyn Controls) -> String {
+/// `step` is where the driver died, unless it refused the pipeline.
+fn never_ran(how: &str, step: Option<Step>, controls: &mut dyn Controls) -> String {
     let twin = match controls.twin() {
-        ControlResult::Died => ", with an RGBA texture too",
+        ControlResult::Died(twin) if twin == step => ", with an RGBA texture too",
+        ControlResult::Died(Some(Step::Executing)) => {
+            "; with an RGBA texture it builds the pipeline and dies while running it, which is another fault"
+        }
+        ControlResult::Died(_) => "; with an RGBA texture it fails in another way",
         ControlResult::Nothing | ControlResult::Built => "",
         ControlResult::Right(_) | ControlResult::Wrong(_) | ControlResult::Drawn => {
             ", but runs it with an RGBA texture"
@@ -149,7 +174,7 @@ fn died_running(how: &str, controls: &mut dyn Controls) -> (Blame, String) {
             format!("valid SPIR-V; runs with an RGBA texture, and the driver {how} with the YCbCr sampler"),
         );
     }
-    if controls.control() == ControlResult::Died {
+    if matches!(controls.control(), ControlResult::Died(_)) {
         return (Blame::Driver, format!("valid SPIR-V; the driver {how}, and fails to run plain GLSL too"));
     }
     match controls.twin_on_another_driver() {
@@ -175,7 +200,7 @@ fn wrong_picture(max_error: f64, diagnosis: &Diagnosis, controls: &mut dyn Contr
         }
         ControlResult::Wrong(control) => format!("plain GLSL is {} on this device", control.faults()),
         ControlResult::Right(_) => "plain GLSL passes on this device".to_owned(),
-        ControlResult::Drawn | ControlResult::Built | ControlResult::Died | ControlResult::Nothing => {
+        ControlResult::Drawn | ControlResult::Built | ControlResult::Died(_) | ControlResult::Nothing => {
             "plain GLSL gave no picture".to_owned()
         }
     };
@@ -190,7 +215,7 @@ fn wrong_picture(max_error: f64, diagnosis: &Diagnosis, controls: &mut dyn Contr
         ControlResult::Right(_) => {
             (Blame::Unknown, "as far out with an RGBA texture, whose bounds are wider".to_owned())
         }
-        ControlResult::Built | ControlResult::Died | ControlResult::Nothing => {
+        ControlResult::Built | ControlResult::Died(_) | ControlResult::Nothing => {
             (Blame::Unknown, "there is no picture with an RGBA texture to hold it against".to_owned())
         }
         // A twin may legally differ, so the driver is blamed only if a known fault reproduces the picture.
@@ -209,7 +234,7 @@ fn wrong_picture(max_error: f64, diagnosis: &Diagnosis, controls: &mut dyn Contr
 fn wrong_by_hand(diagnosis: &Diagnosis, controls: &mut dyn Controls) -> (Blame, String) {
     const READ: &str = "valid SPIR-V; plain GLSL reads this frame right on this device";
     // A driver that slips in ordinary arithmetic does not arrive at another standard's matrix, or the like.
-    if diagnosis.fault == Fault::Unexplained && controls.twin_on_another_driver().is_none() {
+    if diagnosis.fault.may_be_any_slip() && controls.twin_on_another_driver().is_none() {
         return (Blame::Unknown, format!("{READ}, and there is no second driver to try the shader on"));
     }
     let (blame, evidence) = wrong_without_conversion("the shader's own conversion is wrong", controls);
@@ -249,6 +274,10 @@ mod tests {
     impl Controls for Canned {
         fn builds_only(&self) -> bool {
             false
+        }
+
+        fn compiler_added(&self, addition: Addition) -> bool {
+            addition == Addition::PatchOnTessCoord
         }
 
         fn sound_builds(&mut self) -> Vec<String> {
@@ -314,12 +343,19 @@ mod tests {
                 Blame::Driver,
             ),
             (hang(), Canned(right(), right(), None, None), Blame::Driver),
-            (hang(), Canned(right(), ControlResult::Died, None, None), Blame::Unknown),
+            (hang(), Canned(right(), ControlResult::Died(Some(Step::Executing)), None, None), Blame::Unknown),
             (crash(11), Canned(right(), right(), None, None), Blame::Driver),
+            (Ending::refused(""), Canned(right(), ControlResult::Died(None), None, None), Blame::Compiler),
+            (Ending::refused(""), Canned(right(), right(), None, None), Blame::Driver),
         ];
         for (ending, mut canned, expected) in rows {
             let (blamed, evidence) = blame(&ending.into(), &mut canned).unwrap();
             assert_eq!(blamed, expected, "{evidence}");
+        }
+        for (step, is_the_same_fault) in [(Step::BuildingPipeline, true), (Step::Executing, false)] {
+            let mut canned = Canned(right(), ControlResult::Died(Some(step)), None, None);
+            let (_, evidence) = blame(&crash(11).into(), &mut canned).unwrap();
+            assert_eq!(evidence.ends_with("with an RGBA texture too"), is_the_same_fault, "{evidence}");
         }
     }
 }

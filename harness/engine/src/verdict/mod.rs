@@ -4,6 +4,6 @@ mod blame;
 mod ending;
 mod status;
 
-pub use blame::{ControlResult, Controls, OtherBuild, blame};
+pub use blame::{Addition, ControlResult, Controls, OtherBuild, blame};
 pub use ending::{Ending, OwnFault};
 pub use status::{Conclusion, Observation, conclude, same_mistake};

@@ -200,7 +200,7 @@ fn check(image: &Image, count: u32) -> Result<(), PlanError> {
         refuse!(
             Misfit,
             "{variable} is declared with the image format {declared:?}, so what it reads from a YCbCr view is undefined. \
-             slangc infers a format from a texel type such as half4: use float4"
+             slangc infers a format from a texel type such as half4: pass -default-image-format-unknown, or use float4"
         );
     }
     match (image.element, variable.count().unwrap_or(count)) {
