@@ -39,7 +39,7 @@ fn each_test_that_the_findings_name_fails_in_a_baseline() {
     let baselines: String = texts("ci/baselines", "txt").into_iter().map(|(_, text)| text).collect();
     let page = std::fs::read_to_string(repository("docs/findings.md")).unwrap();
     let last_cells = page.lines().filter_map(|row| row.strip_suffix("` |")?.rsplit_once("| `"));
-    let names: Vec<_> = last_cells.map(|(_, name)| name).collect();
+    let names: Vec<_> = last_cells.map(|(_, name)| name).filter(|&name| name != "TEST").collect();
     assert!(names.len() > 20);
     for name in names {
         let name = name.replace('…', "nv12-64x64-chart/bt709-narrow-cosited-linear");
