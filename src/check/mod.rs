@@ -20,7 +20,7 @@ use chromacheck_compilers::Compilers;
 use chromacheck_compilers::toolchain::Toolchain;
 use chromacheck_engine::case::notes_on_tags;
 use chromacheck_engine::executor::{Executor, Finder, SerialExecutor};
-use chromacheck_engine::results::{Results, Status, TestResult};
+use chromacheck_engine::results::{Results, Status, Subject, TestResult};
 use chromacheck_engine::run::{self, RunOptions, Work};
 
 use crate::embedded::EMBEDDED;
@@ -63,7 +63,15 @@ pub fn check(
     }
     let tests = &suite.tests().collect_vec();
     let mut results = run::execute(
-        Work { toolchain, compilers, suite, tests, embedded: &EMBEDDED, is_built_in: false },
+        Work {
+            subject: Subject::Shader(shader()),
+            toolchain,
+            compilers,
+            suite,
+            tests,
+            embedded: &EMBEDDED,
+            is_built_in: false,
+        },
         run,
         &report::TerminalReporter::default(),
     )?;

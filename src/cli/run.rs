@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, bail};
 
 use chromacheck_engine::results::{Results, Status};
 use chromacheck_engine::run::{self, RunOptions, Work};
@@ -12,7 +12,7 @@ use super::Exit;
 use super::args::RunArgs;
 use super::selection::Selection;
 use crate::embedded::EMBEDDED;
-use crate::report::{Detail, TerminalReporter, terminal};
+use crate::report::{Conclusion, Detail, TerminalReporter, terminal};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -39,7 +39,8 @@ pub fn run(Args { selection, verbose, deny, options }: Args) -> Result<Exit> {
     let suite = &selection.suite(toolchain)?;
     let tests = &selection.matching(suite);
     let compilers = &*selection.modules(toolchain, options.timeout, options.reuse())?;
-    let work = Work { toolchain, compilers, suite, tests, embedded: &EMBEDDED, is_built_in: selection.is_built_in() };
+    let (subject, is_built_in) = (selection.subject(), selection.is_built_in());
+    let work = Work { subject, toolchain, compilers, suite, tests, embedded: &EMBEDDED, is_built_in };
     let results = run::execute(work, &options, &TerminalReporter::default())?;
     let exit = conclude(&results, &options.out, if verbose { Detail::Full } else { Detail::Brief })?;
     chromacheck_core::timing::save_if_asked()?;
@@ -66,18 +67,9 @@ pub fn conclude(results: &Results, folder: &Path, detail: Detail) -> Result<Exit
 
 /// An error when the run broke down, or nothing was carried out on one of its devices.
 pub fn exit_of(results: &Results) -> Result<Exit> {
-    if let Some(reason) = results.run.stopped.as_ref().filter(|_| results.run.has_broken_down) {
-        bail!("the run broke down, and --resume takes it up again: {reason}");
+    match Conclusion::of(results) {
+        Conclusion::AsExpected => Ok(Exit::AsExpected),
+        Conclusion::Unexpected => Ok(Exit::Unexpected),
+        Conclusion::NoVerdict(reason) => bail!(reason),
     }
-    let has_failures = results.results.iter().any(|result| result.baseline_outcome().fails_the_run());
-    // With --max-fails, a device may never have had its turn.
-    for own in results.by_device().iter().filter(|own| results.run.stopped.is_none() || !own.is_empty()) {
-        if own.iter().all(|result| matches!(result.status, Status::Skip | Status::Error)) {
-            let place = own.first().map(|result| format!(" on {}", result.device)).unwrap_or_default();
-            ensure!(own.iter().all(|result| result.status == Status::Skip), "no test could be carried out{place}");
-            ensure!(results.run.may_be_empty, "no test ran{place}: all were skipped (--allow-empty accepts that)");
-        }
-    }
-    let is_clean = !has_failures && results.run.has_ended_cleanly();
-    Ok(if is_clean { Exit::AsExpected } else { Exit::Unexpected })
 }

@@ -13,6 +13,7 @@ use chromacheck_compilers::{CompilerKind, Compilers, Reuse};
 use chromacheck_engine::case::{BuiltIn, Goldens, Suite, Test};
 use chromacheck_engine::executor::Modules;
 use chromacheck_engine::pack::{Pack, is_pack};
+use chromacheck_engine::results::Subject;
 
 use crate::embedded::EMBEDDED;
 
@@ -105,6 +106,13 @@ impl Selection {
         };
         suite.fit_to(toolchain, &self.compilers.versions());
         Ok(suite)
+    }
+
+    pub fn subject(&self) -> Subject {
+        match self.paths.as_slice() {
+            [] => Subject::Suite(self.suite.unwrap_or(BuiltIn::Core).to_string()),
+            paths => Subject::Cases(paths.iter().map(|path| path.display()).join(", ")),
+        }
     }
 
     pub fn is_built_in(&self) -> bool {

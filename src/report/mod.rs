@@ -1,6 +1,7 @@
 //! Results in the forms that people and tools read.
 
 mod baseline;
+mod conclusion;
 mod csv;
 pub mod deqp;
 mod detail;
@@ -15,6 +16,7 @@ mod sarif;
 mod table;
 pub mod terminal;
 
+pub use conclusion::Conclusion;
 pub use detail::Detail;
 pub use folder::{write_folder, write_reports};
 pub use progress::Progress;

@@ -56,7 +56,11 @@ fn write_totals(out: &mut impl Write, results: &Results, folder: &Path) -> io::R
         let aside = |count, what| if count > 0 { format!(" ({count} {what})") } else { String::new() };
         style.apply_to(format!("{} {word}{}{}", own.len(), aside(known, "known"), aside(untold, "cannot tell")))
     });
-    writeln!(out, "\n{} tests: {}. Results are in {}", results.results.len(), { counts }.join(", "), folder.display())?;
+    let totals = match results.results.len() {
+        0 => "There were no tests".to_owned(),
+        all => format!("{all} tests: {}", { counts }.join(", ")),
+    };
+    writeln!(out, "\n{totals}. Results are in {}", folder.display())?;
     let surprises = results
         .results
         .iter()

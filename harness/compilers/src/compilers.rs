@@ -1,6 +1,7 @@
 //! Compiles each distinct job once.
 
 use std::collections::HashMap;
+use std::ffi::OsString;
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Duration, SystemTime};
 
@@ -34,6 +35,13 @@ impl Compilers {
 
     pub fn with_reuse(toolchain: &Toolchain, timeout: Duration, reuse: Reuse) -> Self {
         Self { toolchain: toolchain.clone(), launcher: Launcher::new(timeout, reuse), reuse, done: Mutex::default() }
+    }
+
+    /// Compilers that reuse nothing, and start each of their processes through `wrapper`.
+    pub fn wrapped_in(wrapper: Vec<OsString>, toolchain: &Toolchain, timeout: Duration) -> Self {
+        let mut compilers = Self::with_reuse(toolchain, timeout, Reuse::Nothing);
+        compilers.launcher.wrapper = wrapper;
+        compilers
     }
 
     /// A thread blocks here only while another is compiling the same job.

@@ -17,6 +17,7 @@ words! {
         SpirvAs = "spirv-as",
         SpirvDis = "spirv-dis",
         SpirvCross = "spirv-cross",
+        SpirvReduce = "spirv-reduce",
     }
 }
 

@@ -1,6 +1,7 @@
 //! Runs a tool, as a process of its own or as a library in a reusable worker.
 
 use std::collections::HashMap;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::Mutex;
@@ -33,6 +34,8 @@ pub enum Reuse {
 
 pub struct Launcher {
     pub timeout: Duration,
+    /// The words of a program that runs each child, such as a debugger. Empty for none.
+    pub wrapper: Vec<OsString>,
     reuse: Reuse,
     /// Idle workers by library path, each with the number of calls that it has served.
     idle: Mutex<HashMap<PathBuf, Vec<(Worker, u32)>>>,
@@ -40,7 +43,7 @@ pub struct Launcher {
 
 impl Launcher {
     pub fn new(timeout: Duration, reuse: Reuse) -> Self {
-        Self { timeout, reuse, idle: Mutex::default() }
+        Self { timeout, wrapper: Vec::new(), reuse, idle: Mutex::default() }
     }
 
     pub fn keeps_workers(&self) -> bool {
@@ -52,8 +55,8 @@ impl Launcher {
         // If it is killed, its own temporary files go with the folder.
         command.args(arguments).current_dir(folder).env("TMPDIR", folder);
         let start = Instant::now();
-        let finished =
-            run_to_end(command, self.timeout).with_context(|| format!("cannot run {}", program.display()))?;
+        let finished = run_to_end(wrapped(&self.wrapper, command), self.timeout)
+            .with_context(|| format!("cannot run {}", program.display()))?;
         let (log, time) = (finished.printed, start.elapsed());
         timing::IN_COMPILERS.add(time);
         let Some(status) = finished.status else { return Ok(Err(Death::TimedOut)) };
@@ -79,7 +82,7 @@ impl Launcher {
                 ran => return Ok(ran),
             }
         }
-        self.call_on(Worker::spawn(worker)?, 0, call)
+        self.call_on(Worker::spawn(wrapped(&self.wrapper, worker))?, 0, call)
     }
 
     fn call_on(&self, mut worker: Worker, calls: u32, call: &Call) -> Result<Ran> {
@@ -96,4 +99,21 @@ impl Launcher {
         }
         Ok(Ok(reply))
     }
+}
+
+/// `command` as the last arguments of `wrapper`, with its folder and its environment.
+pub fn wrapped(wrapper: &[OsString], command: Command) -> Command {
+    let Some((program, arguments)) = wrapper.split_first() else { return command };
+    let mut outer = Command::new(program);
+    outer.args(arguments).arg(command.get_program()).args(command.get_args());
+    for (name, value) in command.get_envs() {
+        match value {
+            Some(value) => outer.env(name, value),
+            None => outer.env_remove(name),
+        };
+    }
+    if let Some(folder) = command.get_current_dir() {
+        outer.current_dir(folder);
+    }
+    outer
 }

@@ -19,7 +19,7 @@ pub use child::{Finished, run_to_end};
 pub use cleanup::{shut_down, yield_to_shut_down};
 pub use death::Death;
 pub use exit::{Crash, Exit};
-pub use launcher::{Launcher, Ran, Reuse};
+pub use launcher::{Launcher, Ran, Reuse, wrapped};
 pub use library::{Call, Logged, Reply, serve_calls, serve_library};
 pub use memory::{MemoryLimit, memory_left};
 pub use scratch::Scratch;

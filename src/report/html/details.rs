@@ -28,6 +28,7 @@ struct Build<'a> {
     #[serde(flatten)]
     record: &'a BuildRecord,
     disassembly: Option<String>,
+    sound_disassembly: Option<String>,
 }
 
 pub fn write(results: &Results, folder: &Path) -> Result<()> {
@@ -37,7 +38,8 @@ pub fn write(results: &Results, folder: &Path) -> Result<()> {
     let builds = results.builds.values().collect_vec();
     write_series(&own, "builds", &builds, PER_FILE.builds, |&record| Build {
         record,
-        disassembly: disassembly(record, folder),
+        disassembly: record.spirv.as_ref().and_then(|path| disassembly(path, folder)),
+        sound_disassembly: record.sound.as_ref().and_then(|sound| disassembly(&sound.spirv, folder)),
     })
 }
 
@@ -71,7 +73,7 @@ fn confined(result: &TestResult, folder: &Path) -> TestResult {
     result
 }
 
-fn disassembly(record: &BuildRecord, folder: &Path) -> Option<String> {
-    let bytes = text::read_bytes(&stored_file(folder, record.spirv.as_ref()?)?, text::MAX_TEXT_BYTES).ok()?;
+fn disassembly(path: &str, folder: &Path) -> Option<String> {
+    let bytes = text::read_bytes(&stored_file(folder, path)?, text::MAX_TEXT_BYTES).ok()?;
     Some(Module::parse(&Blob::new(bytes)).map_or_else(|error| format!("; {error}"), |module| module.disassemble()))
 }

@@ -5,29 +5,32 @@ use std::hash::Hash;
 
 use serde::{Serialize, Serializer};
 
-use chromacheck_engine::results::{BaselineOutcome, Environment, Results, Status, TestResult};
+use chromacheck_engine::results::{BuildRecord, CompilerRecord, Environment, Results, TestResult};
 
-use super::cause::Cause;
+use super::cause::{Cause, Identity};
 use super::details::{PER_FILE, PerFile};
+use super::device::{Device, devices};
+use super::outcome::Outcome;
+use super::verdict::Verdict;
 use crate::report::table::status_words;
 
+/// `page/types.d.ts` describes it to the page.
 #[derive(Serialize)]
 pub struct Summary<'a> {
-    environment: &'a Environment,
-    /// Failures of the run other than those of its tests.
-    problems: Vec<String>,
-    notes: Vec<String>,
+    harness: &'a str,
+    platform: &'a str,
+    compilers: &'a [CompilerRecord],
+    verdict: Verdict<'a>,
     /// From the least serious.
     statuses: Vec<&'static str>,
-    /// That no pixel was judged, where that is so.
-    undrawn: Option<String>,
     per_file: PerFile,
+    devices: Vec<Device<'a>>,
     builds: Table<Build<'a>>,
     /// What follows a build's prefix in a test's name.
     tails: Table<&'a str>,
-    devices: Table<&'a str>,
-    causes: Table<Cause<'a>>,
-    outcomes: Table<TestState>,
+    cures: Table<&'a [String]>,
+    causes: Table<Identity<'a>, Cause<'a>>,
+    outcomes: Table<Outcome>,
     columns: Columns,
 }
 
@@ -43,110 +46,81 @@ struct Columns {
 struct Build<'a> {
     prefix: &'a str,
     compiler: &'a str,
+    cure: usize,
     /// Its index among the results' builds.
     record: Option<usize>,
 }
 
-#[derive(Clone, PartialEq, Eq, Hash, Serialize)]
-struct TestState {
-    cause: usize,
-    /// `None` where it follows from the status.
-    baseline_outcome: Option<BaselineOutcome>,
-    unexpected: bool,
-}
-
 impl<'a> Summary<'a> {
     pub fn of(results: &'a Results) -> Self {
+        let Environment { harness, platform, compilers, .. } = &results.environment;
         let mut summary = Self {
-            environment: &results.environment,
-            problems: problems(results),
-            notes: notes(results),
+            harness,
+            platform,
+            compilers,
+            verdict: Verdict::of(results),
             statuses: status_words(),
-            undrawn: results.note_on_pixels(),
             per_file: PER_FILE,
+            devices: devices(results),
             builds: Table::new(),
             tails: Table::new(),
-            devices: Table::new(),
+            cures: Table::new(),
             causes: Table::new(),
             outcomes: Table::new(),
             columns: Columns::default(),
         };
-        let records: HashMap<&String, usize> = results.builds.keys().zip(0..).collect();
+        let records: HashMap<_, _> =
+            results.builds.iter().enumerate().map(|(at, (name, it))| (name, (at, it))).collect();
         for result in &results.results {
             summary.add(result, records.get(&result.build).copied());
         }
         summary
     }
 
-    fn add(&mut self, result: &'a TestResult, record: Option<usize>) {
-        let TestResult { name, build, compiler, device, status, .. } = result;
+    fn add(&mut self, result: &'a TestResult, record: Option<(usize, &'a BuildRecord)>) {
+        let TestResult { name, build, compiler, device, .. } = result;
         let has_prefix = !build.is_empty() && name.starts_with(build);
         let (prefix, tail) =
             name.split_at(if has_prefix { build.len() } else { name.rfind('/').unwrap_or(name.len()) });
-        let cause = Cause::of(result);
-        let baseline_outcome = result.baseline_outcome();
-        let is_plain =
-            baseline_outcome == if status.is_bad() { BaselineOutcome::Unexpected } else { BaselineOutcome::Expected };
-        let outcome = TestState {
-            cause: self.causes.index_by(cause.in_general(), cause),
-            baseline_outcome: (!is_plain).then_some(baseline_outcome),
-            unexpected: baseline_outcome.fails_the_run(),
-        };
-        self.columns.build.push(self.builds.index(Build { prefix, compiler, record }));
+        let cure = self.cures.index(record.map_or(&[], |(_, record)| &record.advice));
+        let (identity, own_cause) = Cause::of(result);
+        let cause = self.causes.index_by(identity, &own_cause);
+        self.causes.values[cause].narrow_to(&own_cause);
+        let device = self.devices.iter().position(|it| it.name == device).expect("every result's device is listed");
+        self.columns.build.push(self.builds.index(Build { prefix, compiler, cure, record: record.map(|(at, _)| at) }));
         self.columns.tail.push(self.tails.index(tail));
-        self.columns.device.push(self.devices.index(device));
-        self.columns.outcome.push(self.outcomes.index(outcome));
+        self.columns.device.push(device);
+        self.columns.outcome.push(self.outcomes.index(Outcome::of(result, cause)));
     }
 }
 
-fn problems(results: &Results) -> Vec<String> {
-    let Results { run, .. } = results;
-    let stopped = run.stopped.iter().map(|reason| format!("Some tests have no result: {reason}"));
-    let teardown = run.teardown.iter().map(|text| format!("As the device was closed, the layers said: {text}"));
-    let is_idle = |own: &Vec<&TestResult>| own.iter().all(|it| matches!(it.status, Status::Skip | Status::Error));
-    let idle = results.by_device().into_iter().filter(|own| !run.may_be_empty && is_idle(own)).map(|own| {
-        format!("No test was carried out{}.", own.first().map(|it| format!(" on {}", it.device)).unwrap_or_default())
-    });
-    stopped.chain(teardown).chain(idle).collect()
+/// A value for each key, in the order of first use.
+struct Table<Key, Value = Key> {
+    indices: HashMap<Key, usize>,
+    values: Vec<Value>,
 }
 
-fn notes(Results { run, .. }: &Results) -> Vec<String> {
-    let shard = run.shard.map(|shard| format!("This is shard {} of {}.", shard.number, shard.of));
-    let baselines = run.baselines.iter().map(|baseline| {
-        let stale = match baseline.stale.len() {
-            0 => String::new(),
-            count => format!(" Names in it that match no test: {count}."),
-        };
-        format!("Baseline for {}: {}.{stale}", baseline.device, baseline.source)
-    });
-    shard.into_iter().chain(baselines).chain(run.notes.iter().cloned()).collect()
-}
-
-/// Each value once, in the order of first use.
-struct Table<T> {
-    indices: HashMap<T, usize>,
-    values: Vec<T>,
-}
-
-impl<T: Clone + Eq + Hash> Table<T> {
+impl<Key: Eq + Hash, Value: Clone> Table<Key, Value> {
     fn new() -> Self {
         Self { indices: HashMap::new(), values: Vec::new() }
     }
 
-    fn index(&mut self, value: T) -> usize {
-        self.index_by(value.clone(), value)
-    }
-
     /// The index for `key`. Only the first value given for each key is stored.
-    fn index_by(&mut self, key: T, value: T) -> usize {
+    fn index_by(&mut self, key: Key, value: &Value) -> usize {
         *self.indices.entry(key).or_insert_with(|| {
-            self.values.push(value);
+            self.values.push(value.clone());
             self.values.len() - 1
         })
     }
 }
 
-impl<T: Serialize> Serialize for Table<T> {
+impl<Value: Clone + Eq + Hash> Table<Value> {
+    fn index(&mut self, value: Value) -> usize {
+        self.index_by(value.clone(), &value)
+    }
+}
+
+impl<Key, Value: Serialize> Serialize for Table<Key, Value> {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
         self.values.serialize(to)
     }

@@ -12,6 +12,7 @@ use serde_json::{Value, json};
 
 use crate::support::{folder, skip};
 
+pub const WIDE: u32 = 1280;
 const PATIENCE: Duration = Duration::from_secs(90);
 const FLAGS: &str = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking \
     --disable-component-update --disable-sync --disable-dev-shm-usage --remote-debugging-pipe";
@@ -55,9 +56,18 @@ impl Browser {
         browser.session = Some(browser.call("Target.attachToTarget", attach)["sessionId"].take());
         browser.call("Runtime.enable", json!({}));
         browser.call("Network.enable", json!({}));
-        let screen = json!({"width": 1280, "height": 1000, "deviceScaleFactor": 1, "mobile": false});
-        browser.call("Emulation.setDeviceMetricsOverride", screen);
+        browser.call("Emulation.setFocusEmulationEnabled", json!({"enabled": true}));
+        browser.call(
+            "Browser.grantPermissions",
+            json!({"permissions": ["clipboardReadWrite", "clipboardSanitizedWrite"]}),
+        );
+        browser.resize(WIDE);
         Some(browser)
+    }
+
+    pub fn resize(&mut self, width: u32) {
+        let screen = json!({"width": width, "height": 1000, "deviceScaleFactor": 1, "mobile": false});
+        self.call("Emulation.setDeviceMetricsOverride", screen);
     }
 
     fn call(&mut self, method: &str, params: Value) -> Value {
@@ -80,7 +90,8 @@ impl Browser {
     }
 
     pub fn evaluate(&mut self, expression: &str) -> Value {
-        let mut answer = self.call("Runtime.evaluate", json!({"expression": expression, "returnByValue": true}));
+        let request = json!({"expression": expression, "returnByValue": true, "awaitPromise": true});
+        let mut answer = self.call("Runtime.evaluate", request);
         assert!(answer["exceptionDetails"].is_null(), "{expression}: {answer}");
         answer["result"]["value"].take()
     }
@@ -106,27 +117,59 @@ impl Browser {
         self.wait_until("document.querySelector('main').ariaBusy == 'false'");
     }
 
+    /// Runs a script that leads to another view, and waits for that.
+    pub fn navigate(&mut self, script: &str) {
+        self.evaluate(&format!("document.querySelector('main').ariaBusy = null; {script}"));
+        self.wait_until("document.querySelector('main').ariaBusy == 'false'");
+    }
+
+    /// Types what follows `#` in the address.
+    pub fn go_to(&mut self, fragment: &str) {
+        self.navigate(&format!("location.hash = {}", json!(fragment)));
+    }
+
+    /// Moves the focus to a button, and presses Enter.
+    pub fn push(&mut self, button: &str) {
+        self.evaluate(&format!("{}.focus()", element(button)));
+        self.press("Enter");
+    }
+
     pub fn press(&mut self, key: &str) {
         let (text, code) = match key {
             "Enter" => ("\r", 13),
+            "Tab" => ("", 9),
             _ => (if key.len() == 1 { key } else { "" }, 0),
         };
         let event = json!({"type": "keyDown", "key": key, "text": text, "windowsVirtualKeyCode": code});
         self.call("Input.dispatchKeyEvent", event);
     }
 
-    /// `across` and `down` are shares of the element's size.
-    pub fn point_at(&mut self, selector: &str, across: f64, down: f64) {
+    pub fn click_at(&mut self, selector: &str, across: f64, down: f64) {
+        let place = self.point_at(selector, across, down);
+        for kind in ["mousePressed", "mouseReleased"] {
+            let event = json!({"type": kind, "x": place[0], "y": place[1], "button": "left", "clickCount": 1});
+            self.call("Input.dispatchMouseEvent", event);
+        }
+    }
+
+    /// `across` and `down` are shares of the element's size. Returns the place in the window.
+    pub fn point_at(&mut self, selector: &str, across: f64, down: f64) -> Value {
         let element = element(selector);
         let place = self.evaluate(&format!(
             "{element}.scrollIntoView({{block: 'center'}}); var box = {element}.getBoundingClientRect();
              [box.left + box.width * {across}, box.top + box.height * {down}]"
         ));
         self.call("Input.dispatchMouseEvent", json!({"type": "mouseMoved", "x": place[0], "y": place[1]}));
+        // The page gets a move only with its next frame.
+        self.evaluate("new Promise(requestAnimationFrame)");
+        place
     }
 
     pub fn texts(&mut self, selector: &str) -> Vec<String> {
-        let all = format!("Array.from(document.querySelectorAll({}), it => it.innerText)", json!(selector));
+        let all = format!(
+            "Array.from(document.querySelectorAll({}), it => it.innerText.replaceAll('\\xa0', ' '))",
+            json!(selector)
+        );
         serde_json::from_value(self.evaluate(&all)).unwrap()
     }
 
@@ -139,7 +182,7 @@ impl Browser {
     /// Leaves a picture in Cargo's `tmp` folder, for people to look at.
     pub fn screenshot(&mut self, name: &str) {
         let height = self.evaluate("Math.min(document.documentElement.scrollHeight, 2200)");
-        let clip = json!({"x": 0, "y": 0, "width": 1280, "height": height, "scale": 1});
+        let clip = json!({"x": 0, "y": 0, "width": self.evaluate("innerWidth"), "height": height, "scale": 1});
         let shot = self.call("Page.captureScreenshot", json!({"clip": clip, "captureBeyondViewport": true}));
         let png = base64::prelude::BASE64_STANDARD.decode(shot["data"].as_str().unwrap()).unwrap();
         std::fs::write(Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("{name}.png")), png).unwrap();

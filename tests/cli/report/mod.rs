@@ -3,7 +3,13 @@
 #[cfg(unix)]
 mod browser;
 #[cfg(unix)]
+mod navigation;
+#[cfg(unix)]
+mod overview;
+#[cfg(unix)]
 mod page;
+#[cfg(unix)]
+mod test_view;
 
 use std::path::Path;
 
@@ -59,4 +65,11 @@ fn a_folder_without_usable_results_is_bad_input() {
     report(folder.path()).exits(2).says("results.json");
     report(&folder.path().join("nowhere")).exits(2).says("is not a folder");
     assert!(!folder.path().join("index.html").exists());
+}
+
+#[test]
+fn an_empty_run_is_told_in_words() {
+    let folder = folder();
+    write(folder.path(), "results.json", r#"{"format": 1, "results": []}"#);
+    report(folder.path()).exits(0).says("There were no tests. Results are in");
 }

@@ -2,18 +2,19 @@
 
 use std::sync::Arc;
 
+use anyhow::Result;
 use itertools::Itertools;
 
 use chromacheck_compilers::{CompileJob, CompileOutcome, Compiled, CompilerKind, Source, advice, explain};
 use chromacheck_core::model::{Blob, Language};
-use chromacheck_core::request::Needs;
+use chromacheck_core::request::{HostMistake, Needs};
 use chromacheck_spirv::planner::{BindingSpec, ImageRef};
 
 use super::Executor;
-use super::modules::restore_names;
+use super::modules::{other_variants, restore_names};
 use super::program::{Loaded, Program};
 use crate::case::{Case, Test, Variant};
-use crate::results::BuildRecord;
+use crate::results::{BuildRecord, SoundBuild};
 use crate::verdict::Ending;
 
 pub struct Built {
@@ -88,15 +89,34 @@ impl Executor<'_> {
             advice: findings
                 .iter()
                 .map(|finding| advice(finding, variant.build.kind, &self.version_of(variant), *language))
+                .chain(case.host_mistake.map(|mistake| host_advice(mistake).to_owned()))
                 .unique()
                 .collect(),
             findings,
+            sound: None,
         };
         let spirv = match &compiled.outcome {
             CompileOutcome::Module(spirv) | CompileOutcome::Invalid { spirv: Some(spirv), .. } => Some(spirv.clone()),
             _ => None,
         };
         Built { record, spirv, program }
+    }
+
+    /// Saves the module, and if it breaks a rule, another build's that breaks none.
+    pub(super) fn save_modules(&self, case: &Case, variant: &Variant, built: &mut Built) -> Result<()> {
+        let (Some(files), Some(spirv)) = (self.artifacts, &built.spirv) else { return Ok(()) };
+        built.record.spirv = Some(files.save_module(spirv)?);
+        if built.record.findings.is_empty() {
+            return Ok(());
+        }
+        let sound = other_variants(self.compilers, case, variant).into_iter().find_map(|other| {
+            let Built { spirv, program, .. } = self.build(case, &other);
+            program.is_ok_and(|it| it.findings.is_empty()).then_some((other.build.to_string(), spirv?))
+        });
+        if let Some((label, spirv)) = sound {
+            built.record.sound = Some(SoundBuild { label, spirv: files.save_module(&spirv)? });
+        }
+        Ok(())
     }
 
     /// A variant's shader and the case's own vertex stage, with what they need of this device.
@@ -128,5 +148,19 @@ impl Executor<'_> {
             .map_err(|error| Ending::Error(format!("{error:#}")))?;
         restore_names(self.compilers, &case.name, job, &mut loaded);
         Ok(loaded)
+    }
+}
+
+fn host_advice(mistake: HostMistake) -> &'static str {
+    match mistake {
+        HostMistake::MutableSampler => {
+            "Give the conversion's sampler as `pImmutableSamplers` of its binding in the descriptor set layout."
+        }
+        HostMistake::ViewWithoutConversion => {
+            "Chain a `VkSamplerYcbcrConversionInfo` with the sampler's conversion to the `VkImageViewCreateInfo`."
+        }
+        HostMistake::SamplerWithoutConversion => {
+            "Chain a `VkSamplerYcbcrConversionInfo` with the view's conversion to the `VkSamplerCreateInfo`."
+        }
     }
 }

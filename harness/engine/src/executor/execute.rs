@@ -76,8 +76,7 @@ impl Executor<'_> {
         let (mut build, mut program, mut renderings) = (None, None, Vec::new());
         if !possible.is_empty() {
             let mut built = self.build(case, variant);
-            built.record.spirv =
-                self.artifacts.zip(built.spirv).map(|(files, spirv)| files.save_module(&spirv)).transpose()?;
+            self.save_modules(case, variant, &mut built)?;
             renderings = match built
                 .program
                 .as_ref()

@@ -26,8 +26,8 @@ pub use files::{
     FAILURES_CSV, FILE_NAME, HTML, JUNIT, NEXT_BASELINE, PACK_NAME, RESULTS_CSV, data_script, report_files, stored_file,
 };
 pub use pinned::PinnedPicture;
-pub use record::{BUILT, Blame, BuildRecord, Images, Status, TestResult};
-pub use run_record::{BaselineRecord, RunRecord, ShardRecord};
+pub use record::{BUILT, Blame, BuildRecord, Images, SoundBuild, Status, TestResult};
+pub use run_record::{BaselineRecord, RunRecord, ShardRecord, Subject};
 
 /// The format version, raised only for a change that an older reader would misread.
 const FORMAT: u32 = 1;

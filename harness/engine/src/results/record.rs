@@ -270,4 +270,25 @@ pub struct BuildRecord {
     /// The edits that fix the findings, for this compiler.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub advice: Vec<String>,
+    /// Another build of the source, whose module has none of the findings.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sound: Option<SoundBuild>,
+}
+
+impl BuildRecord {
+    pub fn modules(&self) -> impl Iterator<Item = &String> {
+        self.spirv.iter().chain(self.sound.iter().map(|sound| &sound.spirv))
+    }
+
+    pub fn modules_mut(&mut self) -> impl Iterator<Item = &mut String> {
+        self.spirv.iter_mut().chain(self.sound.iter_mut().map(|sound| &mut sound.spirv))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SoundBuild {
+    /// The compiler and its flags.
+    pub label: String,
+    /// The module's path, relative to the results folder.
+    pub spirv: String,
 }

@@ -1,10 +1,18 @@
 //! Facts about a run as a whole, as opposed to its tests.
 
+use std::time::UNIX_EPOCH;
+
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct RunRecord {
+    /// `None` in the results of release 0.1.0.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub subject: Option<Subject>,
+    /// When it began, in seconds since 1970.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub started: Option<u64>,
     /// A digest of the selected tests, those of the other shards included.
     pub suite: String,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -30,7 +38,26 @@ pub struct RunRecord {
     pub notes: Vec<String>,
 }
 
+/// What the user brought to be judged, by the name that they gave it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "kind", content = "name", rename_all = "kebab-case")]
+pub enum Subject {
+    /// A built-in suite.
+    Suite(String),
+    /// Case files or a pack.
+    Cases(String),
+    Shader(String),
+    Program(String),
+    Screenshot(String),
+}
+
 impl RunRecord {
+    /// The record of a run that begins now.
+    pub fn of(subject: Subject) -> Self {
+        let started = UNIX_EPOCH.elapsed().ok().map(|since| since.as_secs());
+        Self { subject: Some(subject), started, ..Self::default() }
+    }
+
     pub fn has_ended_cleanly(&self) -> bool {
         self.stopped.is_none() && self.teardown.is_empty()
     }

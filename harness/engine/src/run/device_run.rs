@@ -14,7 +14,7 @@ use super::rerun::rerun;
 use super::{RunOptions, Work};
 use crate::case::Test;
 use crate::executor::{Artifacts, Driver, Executor, Finished, Isolation};
-use crate::results::{BaselineOutcome, Environment, Results, TestResult};
+use crate::results::{BaselineOutcome, BuildRecord, Environment, Results, TestResult};
 
 /// What the devices of a run share.
 pub struct RunState {
@@ -84,7 +84,7 @@ impl DeviceRun<'_> {
         }
         let images = results.iter_mut().flat_map(|result| &mut result.images);
         let images = images.flat_map(|images| images.paths_mut());
-        for path in images.chain(build.iter_mut().flat_map(|build| &mut build.spirv)) {
+        for path in images.chain(build.iter_mut().flat_map(BuildRecord::modules_mut)) {
             path.insert_str(0, &self.subfolder);
         }
     }

@@ -126,7 +126,7 @@ fn foreign(path: &Path) -> String {
 /// The images and modules that `results` name. Other paths are ignored, since a results file can be edited.
 pub fn artifacts(results: &Results) -> impl Iterator<Item = &String> {
     let images = results.results.iter().flat_map(|result| &result.images).flat_map(|images| images.paths());
-    images.chain(results.builds.values().flat_map(|build| &build.spirv)).unique().filter(|relative| {
+    images.chain(results.builds.values().flat_map(BuildRecord::modules)).unique().filter(|relative| {
         let folder = Path::new(relative).parent().and_then(Path::file_name);
         folder.is_some_and(|folder| folder == "images" || folder == "spirv")
     })

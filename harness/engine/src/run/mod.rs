@@ -30,7 +30,7 @@ use crate::case::{Suite, Test, notes_on_tags};
 use crate::embedded::Embedded;
 use crate::executor::{Driver, Finder, Modules};
 use crate::pack::{Pack, Recorder};
-use crate::results::{DeviceRecord, Environment, Results, RunRecord, Status, TestResult};
+use crate::results::{DeviceRecord, Environment, Results, RunRecord, Status, Subject, TestResult};
 use device_run::{DeviceRun, RunState};
 use expectations::Expectations;
 use journal::Journal;
@@ -49,6 +49,7 @@ pub const NO_GPU: &str =
 
 /// What to run, and with what.
 pub struct Work<'a> {
+    pub subject: Subject,
     pub toolchain: &'a Toolchain,
     pub compilers: &'a dyn Modules,
     /// Where the tests come from.
@@ -74,7 +75,7 @@ pub fn execute(work: Work, options: &RunOptions, reporter: &dyn Reporter) -> Res
         shard: options.fraction.shard()?,
         may_be_empty: options.allow_empty,
         skips_are_pinned: options.pin_skips,
-        ..RunRecord::default()
+        ..RunRecord::of(work.subject.clone())
     };
     let expectations = Expectations::gather(&work, options, &flakes, &drivers, &mut results)?;
     let lacks_gpu = drivers.iter().any(|driver| driver.is_fallback);

@@ -1,9 +1,7 @@
 // The pieces that every view is made of. Text only ever enters the page as a text node or an attribute's value.
 
-/** @typedef {Node | string | false | null | undefined | Child[]} Child */
-
 /** `tag` may end in `.class`es. @type {(tag: string, attributes?: object, ...children: Child[]) => HTMLElement} */
-function h(tag, attributes = {}, ...children) {
+export function h(tag, attributes = {}, ...children) {
   const [name, ...classes] = tag.split(".");
   const element = document.createElement(name);
   if (classes.length) element.className = classes.join(" ");
@@ -15,69 +13,81 @@ function h(tag, attributes = {}, ...children) {
 }
 
 /** @type {(element: HTMLElement, ...children: Child[]) => HTMLElement} */
-function fill(element, ...children) {
+export function fill(element, ...children) {
+  /** @type {(child: Child) => void} */
+  const append = (child) => (Array.isArray(child) ? child.forEach(append) : void (child && element.append(child)));
   element.replaceChildren();
-  for (const child of children.flat(Infinity)) if (child) element.append(child);
+  append(children);
   return element;
 }
 
-/** Sets `quoted` words as code. @type {(text?: string) => Child} */
-const prose = text => text && text.split(/`([^`\n]+)`/).map((part, index) => (index % 2 ? h("code", {}, part) : part));
+/** @type {(within: ParentNode, selector: string) => HTMLElement[]} */
+export const select = (within, selector) => /** @type {HTMLElement[]} */ ([...within.querySelectorAll(selector)]);
 
-const digits = new Intl.NumberFormat("en");
+/** Sets `quoted` words as code. @type {(text?: string | null) => Child} */
+export const prose = (text) =>
+  text && text.split(/`([^`\n]+)`/).map((part, index) => (index % 2 ? h("code", {}, part) : part));
+
+/** A test's or a case's name, which may wrap after each slash. @type {(name: string) => Child} */
+export const wrappable = (name) => name.split("/").map((part, index) => [index > 0 && ["/", h("wbr")], part]);
+
+export const digits = new Intl.NumberFormat("en");
 /** @type {(count: number, noun: string) => string} */
-const counted = (count, noun) => `${digits.format(count)} ${noun}${count === 1 ? "" : "s"}`;
+export const counted = (count, noun) => `${digits.format(count)} ${noun}${count === 1 ? "" : "s"}`;
 
-/** @type {(filter: object) => string} */
-const linkTo = filter => `#${new URLSearchParams(Object.entries(filter).filter(([, value]) => value))}`;
-/** @type {(test: number) => string} */
-const linkToTest = test => linkTo({test: nameOf(test), device: summary.devices.length > 1 && deviceOf(test)});
-
-const SIGNS = {pass: "✓", built: "○", warn: "!", skip: "–", fail: "✗", timeout: "✗", crash: "✗", error: "✗"};
-
-/** @type {(status: string, text: string) => HTMLElement} */
-const badge = (status, text) =>
-  h(`span.badge.${status}`, {}, h("span", {"aria-hidden": true}, `${SIGNS[status]} `), text);
-
-/** @type {(test: number, suffix?: string) => Child} */
-function verdictOf(test, suffix = "") {
-  const {status, headline} = causeOf(test);
-  const {baseline_outcome} = outcomeOf(test);
-  return [badge(status, headline + suffix), baseline_outcome && h("span.tag", {}, baseline_outcome)];
-}
+/** The names, or their number if there are more than `most`. @type {(names: string[], noun: string, most: number) => string} */
+export const listed = (names, noun, most) => (names.length > most ? counted(names.length, noun) : names.join(", "));
 
 /** @type {(...titles: Child[]) => HTMLElement} */
-const headings = (...titles) => h("tr", {}, titles.map(title => h("th", {scope: "col"}, title)));
+export const headings = (...titles) => h("tr", {}, titles.map((title) => h("th", { scope: "col" }, title)));
 
 /** @type {(id: string, title: string, note: string, ...children: Child[]) => HTMLElement} */
-const section = (id, title, note, ...children) =>
-  h("section", {id}, h("h2", {}, title, " ", h("span.quiet", {}, note)), children);
+export const section = (id, title, note, ...children) =>
+  h("section", { id }, h("h2", { tabindex: -1 }, title), note && h("p.quiet", {}, prose(note)), children);
+
+/** @type {(options: [value: string, text: string][], label: string, choose: (value: string) => void) => HTMLSelectElement} */
+export function choice(options, label, choose) {
+  const element = document.createElement("select");
+  element.ariaLabel = label;
+  element.oninput = () => choose(element.value);
+  fill(element, options.map(([value, text]) => h("option", { value }, text)));
+  return element;
+}
+
+/** Nothing where the browser gives the page no clipboard. @type {(text: string, what: string) => Child} */
+export function copyButton(text, what) {
+  const onclick = async () => {
+    button.textContent = await navigator.clipboard.writeText(text).then(() => "Copied", () => "Not copied");
+    setTimeout(() => (button.textContent = "Copy"), 2000);
+  };
+  const button = h("button.copy", { type: "button", "aria-label": `Copy ${what}`, onclick }, "Copy");
+  return "clipboard" in navigator && button;
+}
+
+const ROWS_ADDED = 200;
 
 /**
- * Only `first` rows exist until the reader asks for more.
- * @type {<T>(head: Child, items: T[], first: number, row: (item: T) => HTMLElement) => Child}
+ * Adds the rows of the `first` items to `list`, and returns the button that adds more.
+ * @type {<Item>(list: HTMLElement, items: Item[], first: number, row: (item: Item) => HTMLElement) => HTMLElement}
  */
-function pagedTable(head, items, first, row) {
-  const body = h("tbody");
-  const show = count => {
-    const rows = items.slice(body.rows.length, body.rows.length + count).map(row);
-    body.append(...rows);
-    more.textContent = `Show more (${digits.format(items.length - body.rows.length)} left)`;
-    more.hidden = body.rows.length === items.length;
+export const paged = (list, items, first, row) => {
+  let shown = 0;
+  /** @param {number} count */
+  const show = (count) => {
+    const rows = items.slice(shown, shown + count).map(row);
+    list.append(...rows);
+    shown += rows.length;
+    more.textContent = `Show more (${digits.format(items.length - shown)} left)`;
+    more.hidden = shown === items.length;
     return rows;
   };
-  const more = h("button", {type: "button", onclick: () => show(200)[0].querySelector("a").focus()});
+  const more = h("button.more", { type: "button", onclick: () => select(show(ROWS_ADDED)[0], "a")[0].focus() });
   show(first);
-  return [h("div.card", {}, h("table", {}, h("thead", {}, head), body)), more];
-}
+  return more;
+};
 
-/** The worst first. @type {(tests: number[], first: number) => Child} */
-function testTable(tests, first) {
-  const several = summary.devices.length > 1;
-  const sorted = [...groupBy(tests, weightOf)].sort(([a], [b]) => b - a).flatMap(([, alike]) => alike);
-  return pagedTable(headings("Result", "Test", ...(several ? ["Device"] : [])), sorted, first, test =>
-    h("tr", {},
-      h("td.tight", {}, verdictOf(test)),
-      h("td", {}, h("a.mono", {href: linkToTest(test)}, nameOf(test))),
-      several && h("td", {}, deviceOf(test))));
-}
+/** @type {<Item>(items: Item[], first: number, row: (item: Item) => HTMLElement) => Child} */
+export const pagedList = (items, first, row) => {
+  const list = h("ul.card");
+  return [list, paged(list, items, first, row)];
+};

@@ -1,39 +1,44 @@
 // One test: what happened and why, its pictures, its source and its SPIR-V.
 
-const MOST_LINES = 5000;
-
-/** `notes` has what to say under each marked line, counted from 0. @type {(text: string, notes?: [number, string][]) => HTMLElement} */
-function listing(text, notes = []) {
-  const lines = text.replace(/\r?\n$/, "").split(/\r?\n/);
-  const from = lines.length > MOST_LINES ? Math.max(0, (notes[0]?.[0] ?? 0) - MOST_LINES / 2) : 0;
-  const line = (text, index) => {
-    const own = [...new Set(notes.filter(([at]) => at === from + index).map(([, note]) => note))];
-    return h(own.length ? "mark" : "span", {}, text, "\n", own.map(note => h("em", {}, prose(note))));
-  };
-  return h("pre.listing.card", {tabindex: 0, style: `counter-reset: line ${from}`},
-    lines.length > MOST_LINES && h("em", {}, `Only ${MOST_LINES} of ${lines.length} lines are shown.`),
-    lines.slice(from, from + MOST_LINES).map(line));
-}
-
-/** Scrolls each listing to its first mark, or else to its first sample. @type {(within: HTMLElement) => void} */
-function revealMarks(within) {
-  for (const lines of within.querySelectorAll(".listing")) {
-    const line = lines.querySelector("mark") ?? [...lines.children].find(it => it.textContent.includes("= OpImage"));
-    if (line) lines.scrollTop = line.offsetTop - lines.clientHeight / 2;
-  }
-}
+import { devicesCalled, linkTo, linkToTest, loosely } from "./address.js";
+import { resultBadge, testList } from "./badges.js";
+import { copyButton, h, prose, section, wrappable } from "./elements.js";
+import { loadBuild, loadResult } from "./files.js";
+import { listing } from "./listing.js";
+import { modules } from "./modules.js";
+import { pictures } from "./pictures.js";
+import {
+  allTests,
+  caseOf,
+  causeOf,
+  columns,
+  deviceLabelOf,
+  deviceOf,
+  hasSeveralDevices,
+  nameOf,
+  outcomeOf,
+  worstOf,
+} from "./summary.js";
 
 /** @type {(word: string) => string} */
-const shellWord = word => (/^[\w./@=+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
+const shellWord = (word) => (/^[\w./@=+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
 
-/** @type {(test: number, result: any, build: any) => HTMLElement} */
+/** @type {(result: TestResult) => Child} */
+function reproCommand({ name, device }) {
+  const command = `chromacheck repro . ${shellWord(name)}${
+    hasSeveralDevices ? ` --device ${shellWord(device)}` : ""
+  } --out repro`;
+  return [h("kbd.mono", {}, command), " ", copyButton(command, "the command that makes a reproducer")];
+}
+
+/** @type {(test: Test, result: TestResult, build: BuildRecord | null) => Child} */
 function facts(test, result, build) {
-  const device = summary.devices.length > 1 ? ` --device ${shellWord(result.device)}` : "";
+  const faults = [result.fault, result.second_fault].filter(Boolean).join("+");
   const rows = Object.entries({
     Case: build?.description,
-    Standing: result.remark,
+    [causeOf(test).standing === "known" ? "Known fault" : "Expectation"]: result.remark,
     "Another attempt": result.flake,
-    Diagnosis: result.fault && [h("strong", {}, [result.fault, result.second_fault].filter(Boolean).join("+")), `: ${result.particulars ?? causeOf(test).about}`],
+    Diagnosis: faults && [h("strong", {}, faults), `: ${result.particulars ?? outcomeOf(test).picture}`],
     "Also fits": result.also?.join(", "),
     Drawn: result.drawn === false && "No: this device builds pipelines and draws nothing.",
     What: prose(result.message),
@@ -41,70 +46,94 @@ function facts(test, result, build) {
     Unseen: result.unseen && `This picture cannot show ${result.unseen.join(", ")}.`,
     Blame: result.blame && [h("strong", {}, result.blame), result.evidence && prose(`: ${result.evidence}`)],
     Cure: prose(build?.advice?.join("\n")),
-    Rules: result.rules?.filter(rule => !result.message?.includes(rule)).join("\n"),
-    Warnings: result.warnings?.join("\n"),
-    Validation: result.validation?.map(({id, text}) => `${id}: ${text}`).join("\n"),
+    Rules: result.rules?.filter((rule) => !result.message?.includes(rule)).join("\n"),
+    Warnings: prose(result.warnings?.join("\n")),
+    Validation: result.validation?.map(({ id, text }) => `${id}: ${text}`).join("\n"),
     "Worst error": result.max_error !== undefined && `${result.max_error} / 255`,
-    Reproduce: result.blame && result.ending !== "own-arithmetic" && h("kbd.mono", {}, `chromacheck repro . ${shellWord(result.name)}${device} --out repro`),
+    Reproduce: build && result.blame && result.ending !== "own-arithmetic" && reproCommand(result),
   });
   const shown = rows.filter(([, value]) => value).map(([term, value]) => [h("dt", {}, term), h("dd", {}, value)]);
-  return shown.length > 0 && h("dl.card.padded", {id: "facts"}, shown);
+  return shown.length > 0 && h("dl.card.padded", { id: "facts" }, shown);
 }
 
-/** @type {(build: any) => HTMLElement} */
-function source(build) {
-  const isHere = ({location}) => location?.file.split(/[\\/]/).pop() === build.file.split(/[\\/]/).pop();
-  const notes = (build.findings ?? []).filter(isHere).map(({location, explanation}) => [location.line - 1, explanation]);
-  const block = (title, text) => text && [h("h3", {}, title), h("pre.card.padded", {}, text)];
-  return section("source", "Source", build.file,
-    h("div.sides", {},
-      build.source ? listing(build.source, notes) : h("p.quiet", {}, "The case gives ready SPIR-V."),
-      h("div", {}, block("Command", build.commands.join("\n")), block("Compiler's log", build.log))));
+/** @type {(build: BuildRecord) => HTMLElement} */
+function source({ file, source, findings = [], commands, log }) {
+  /** @type {(path: string) => string | undefined} */
+  const baseName = (path) => path.split(/[\\/]/).pop();
+  /** @type {[number, string][]} */
+  const notes = findings.flatMap(({ location, explanation }) =>
+    location && baseName(location.file) === baseName(file) ? [[location.line - 1, explanation]] : []
+  );
+  /** @type {(title: string, text: string | undefined, shown?: HTMLElement) => Child} */
+  const block = (title, text, shown = h("pre.card.padded", {}, text)) =>
+    text && [h("h3", {}, title, " ", copyButton(text, title)), shown];
+  const own = block(file, source, listing(source, notes)) || h("p.quiet", {}, "The case gives ready SPIR-V.");
+  const compiling = [block("Command", commands.join("\n")), block("Compiler's log", log)];
+  return section("source", "Source", "", h("div.sides", {}, h("div", {}, own), h("div", {}, compiling)));
 }
 
-/** @type {(build: any) => Child} */
-function moduleListing(build) {
-  if (!build?.disassembly) return h("p.quiet", {}, build?.spirv ? "The module is not in the results folder." : "There is no module.");
-  const notes = (build.findings ?? []).map(({index, rule, explanation}) => [index, `${rule}: ${explanation}`]);
-  return [listing(build.disassembly, notes), h("a.mono", {href: addressOf(build.spirv)}, build.spirv)];
+/** The test on each device. @type {(name: string) => Test[]} */
+function testsCalled(name) {
+  const typed = loosely(name);
+  const alike = allTests.filter((test) => loosely(nameOf(test)) === typed);
+  const exact = alike.filter((test) => nameOf(test) === name);
+  return exact.length ? exact : alike;
 }
 
-/** The same case and state under every compiler and device. @type {(test: number) => number[]} */
-const siblingsOf = test =>
-  allTests.filter(other => other !== test && columns.tail[other] === columns.tail[test] && caseOf(other) === caseOf(test));
+/** The same case and state under every compiler and device. @type {(test: Test) => Test[]} */
+const siblingsOf = (test) =>
+  allTests.filter((other) =>
+    other !== test && columns.tail[other] === columns.tail[test] && caseOf(other) === caseOf(test)
+  );
 
-/** The module beside that of a sibling, a passing one if there is any. @type {(test: number, build: any) => Promise<HTMLElement>} */
-async function modules(test, build) {
-  const label = other => buildOf(other).prefix.slice(caseOf(other).length + 1);
-  const rank = other => Number(causeOf(other).status !== "pass");
-  const others = siblingsOf(test).filter(other => deviceOf(other) === deviceOf(test) && buildOf(other).record !== null);
-  others.sort((a, b) => rank(a) - rank(b));
-  const beside = h("div", {id: "beside"});
-  const show = async other => revealMarks(fill(beside, await loadBuild(other).then(moduleListing, error => error.message)));
-  const options = others.map(other => h("option", {value: other}, `${label(other)}: ${causeOf(other).headline}`));
-  const choice = h("select", {"aria-label": "Module to compare with", oninput: ({target}) => show(Number(target.value))}, options);
-  if (others.length) await show(others[0]);
-  const note = others.some(other => !rank(other)) ? "" : "no other compiler passes this test in this run";
-  return section("spirv", "SPIR-V", note,
-    h("div.sides", {},
-      h("div", {}, h("h3", {}, `${label(test)}: ${causeOf(test).headline}`), moduleListing(build)),
-      others.length > 0 && h("div", {}, h("h3", {}, choice), beside)));
-}
+/** The test's result on each device, with the one that is shown marked. @type {(shown: Test, all: Test[]) => Child} */
+const deviceTabs = (shown, all) =>
+  all.map((test) => {
+    const link = { href: linkToTest(test), "aria-current": test === shown };
+    return h("a.tab", link, deviceLabelOf(test), " ", resultBadge(test));
+  });
 
-/** @type {(name: string, device?: string) => Promise<Child>} */
-async function testView(name, device) {
-  const test = allTests.find(test => nameOf(test) === name && (!device || deviceOf(test) === device));
-  if (test === undefined) throw new Error(`These results have no test called ${name}.`);
-  const [result, build] = await Promise.all([loadDetails("tests", test), loadBuild(test)]);
-  const siblings = siblingsOf(test);
-  const setting = [result.compiler, result.stage && `${result.stage} stage`, deviceOf(test)].filter(Boolean);
+/** @type {(name: string, device: string | undefined, devices: string[]) => Child} */
+function notFound(name, device, devices) {
+  const advice = devices.length
+    ? `It has none on \`${device}\`, only on ${devices.join(", ")}.`
+    : h("a", { href: linkTo({ q: name }) }, "Search for it");
   return [
-    h("nav.row", {}, h("a", {href: "#"}, "All tests"), "›", h("a", {href: linkTo({case: caseOf(test)})}, caseOf(test))),
-    h("h1.name", {tabindex: -1}, name),
-    h("div.row", {}, verdictOf(test), h("span.quiet", {}, setting.join(" · "))),
+    h(
+      "h1",
+      { tabindex: -1, role: "alert" },
+      devices.length ? `${name} has no such result` : `There is no test called ${name}`,
+    ),
+    h("p", {}, typeof advice === "string" ? prose(advice) : advice),
+  ];
+}
+
+/** Of several devices that fit, it shows the worst result. @type {(name: string, device?: string) => Promise<Child>} */
+export async function testView(name, device) {
+  const named = testsCalled(name);
+  const fitting = named.filter((test) => !device || devicesCalled(device).includes(deviceOf(test)));
+  if (!fitting.length) return notFound(name, device, named.map(deviceLabelOf));
+  const test = worstOf(fitting);
+  const [result, build] = await Promise.all([loadResult(test), loadBuild(test)]);
+  const siblings = siblingsOf(test);
+  const setting = [result.compiler, result.stage && `${result.stage} stage`, result.device].filter(Boolean);
+  const trail = [
+    h("a", { href: linkTo({}) }, "All tests"),
+    "›",
+    h("a", { href: linkTo({ case: caseOf(test) }) }, caseOf(test)),
+  ];
+  return [
+    h("nav.row", { "aria-label": "Above this test" }, trail),
+    h("h1.name", { tabindex: -1 }, wrappable(result.name)),
+    h("div.row", { id: "setting" }, [
+      named.length > 1 ? deviceTabs(test, named) : resultBadge(test),
+      h("span.quiet", {}, setting.join(" · ")),
+    ]),
+    fitting.length > 1 &&
+    h("p", { role: "status" }, `This is the worst of its ${fitting.length} results, on ${deviceLabelOf(test)}.`),
     result.images && (await pictures(result.images)),
     facts(test, result, build),
-    build && [source(build), await modules(test, build)],
-    siblings.length > 0 && section("siblings", "The same test elsewhere", "", testTable(siblings, 20)),
+    build && [source(build), await modules(test, build, siblings)],
+    siblings.length > 0 && section("siblings", "The same test elsewhere", "", testList(siblings, 20)),
   ];
 }

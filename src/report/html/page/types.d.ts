@@ -1,0 +1,130 @@
+// What the Rust beside this folder writes for the page, and the page's own shared types.
+
+/** An index into the summary's columns. */
+type Test = number;
+type Child = Node | string | false | null | undefined | Child[];
+type Filter = Partial<Record<"q" | "status" | "compiler" | "device" | "case" | "finding" | "disagreement", string>>;
+type Standing = "unjudged" | "fine" | "warning" | "known" | "unexpected";
+
+interface Summary {
+  harness: string;
+  platform: string;
+  compilers: { name: string; version: string }[];
+  verdict: Verdict;
+  statuses: string[];
+  per_file: Record<"tests" | "builds", number>;
+  devices: Device[];
+  builds: Build[];
+  tails: string[];
+  cures: string[][];
+  causes: Cause[];
+  outcomes: Outcome[];
+  columns: Record<"build" | "tail" | "device" | "outcome", number[]>;
+}
+
+interface Verdict {
+  tone: "good" | "wary" | "bad";
+  title: string;
+  scope: string;
+  started: number | null;
+  problems: string[];
+  undrawn: string | null;
+  warnings: [string, number][];
+  notes: string[];
+}
+
+interface Device {
+  name: string;
+  label: string;
+  record: { driver_name: string; driver_version: string; software: boolean; drawn?: false; layers: string[] } | null;
+  baseline: string | null;
+}
+
+interface Build {
+  prefix: string;
+  compiler: string;
+  cure: number;
+  record: number | null;
+}
+
+interface Cause {
+  standing: Standing;
+  reason: string;
+  particulars: string | null;
+  remark: string | null;
+  blame: string | null;
+  evidence: string | null;
+  rules: string[] | null;
+}
+
+interface Outcome {
+  cause: number;
+  status: string;
+  headline: string;
+  picture: string;
+  baseline_outcome: string;
+  behaviour: string | null;
+}
+
+interface TestResult {
+  name: string;
+  compiler: string;
+  device: string;
+  stage?: string;
+  drawn?: false;
+  ending?: string;
+  remark?: string;
+  flake?: string;
+  fault?: string;
+  second_fault?: string;
+  particulars?: string;
+  also?: string[];
+  unseen?: string[];
+  colour?: string;
+  blame?: string;
+  evidence?: string;
+  rules?: string[];
+  message?: string;
+  warnings?: string[];
+  validation?: { id: string; text: string }[];
+  max_error?: number;
+  images?: Images;
+}
+
+interface Images {
+  expected: string;
+  actual: string;
+  diff: string;
+  values?: string;
+}
+
+interface Values {
+  width: number;
+  height: number;
+  /** The worst of the stored pixels. */
+  start: number;
+  scale: number;
+  nan: number;
+  planes: Record<"pixel" | "actual" | "exact" | "below" | "above" | "codes" | "outside", number[][]>;
+}
+
+interface BuildRecord {
+  description?: string;
+  file: string;
+  source: string;
+  commands: string[];
+  log?: string;
+  spirv?: string;
+  disassembly: string | null;
+  findings?: Finding[];
+  advice?: string[];
+  sound?: { label: string; spirv: string };
+  sound_disassembly: string | null;
+}
+
+interface Finding {
+  rule: string;
+  explanation: string;
+  index: number;
+  location: { file: string; line: number } | null;
+}

@@ -1,0 +1,126 @@
+//! The page's first words: how the run ended, and what it was about.
+
+use std::cmp::Reverse;
+
+use itertools::Itertools;
+use serde::Serialize;
+
+use chromacheck_engine::results::{Results, RunRecord, Status, Subject, TestResult};
+
+use crate::report::Conclusion;
+
+const MOST_WARNINGS: usize = 10;
+
+#[derive(Clone, Copy, Serialize)]
+#[serde(rename_all = "kebab-case")]
+enum Tone {
+    Good,
+    Wary,
+    Bad,
+}
+
+#[derive(Serialize)]
+pub struct Verdict<'a> {
+    tone: Tone,
+    title: &'static str,
+    /// What was tested, as a sentence.
+    scope: String,
+    started: Option<u64>,
+    /// Failures of the run other than those of its tests.
+    problems: Vec<String>,
+    /// That no pixel was judged, where that is so.
+    undrawn: Option<String>,
+    /// The commonest caveats of single tests, each with its number of tests.
+    warnings: Vec<(&'a str, usize)>,
+    notes: Vec<String>,
+}
+
+impl<'a> Verdict<'a> {
+    pub fn of(results: &'a Results) -> Self {
+        let Results { run, results: tests, .. } = results;
+        let is_of_cases = matches!(run.subject, None | Some(Subject::Suite(_) | Subject::Cases(_)));
+        let conclusion = match Conclusion::of(results) {
+            // A user's own shader needs no device to keep the rules.
+            Conclusion::NoVerdict(_) if !is_of_cases && is_judged_by_rule_alone(results) => Conclusion::AsExpected,
+            conclusion => conclusion,
+        };
+        let (tone, title) =
+            if is_of_cases { title_of_run(&conclusion, results) } else { title_of_inquiry(&conclusion, tests) };
+        let warnings = tests.iter().flat_map(|test| &test.warnings).map(String::as_str).counts();
+        let warnings = warnings.into_iter().sorted_by_key(|&(text, count)| (Reverse(count), text));
+        Self {
+            tone,
+            title,
+            scope: scope(run.subject.as_ref()),
+            started: run.started,
+            problems: problems(conclusion, run),
+            undrawn: results.note_on_pixels(),
+            warnings: warnings.take(MOST_WARNINGS).collect(),
+            notes: notes(run),
+        }
+    }
+}
+
+fn is_judged_by_rule_alone(Results { run, results, .. }: &Results) -> bool {
+    let has_failures = results.iter().any(|result| result.baseline_outcome().fails_the_run());
+    results.iter().any(TestResult::is_checked_by_rule) && !has_failures && run.has_ended_cleanly()
+}
+
+fn title_of_run(conclusion: &Conclusion, results: &Results) -> (Tone, &'static str) {
+    let mut ran = results.results.iter().filter(|result| result.status != Status::Skip).peekable();
+    match conclusion {
+        Conclusion::NoVerdict(_) => (Tone::Bad, "The run failed, with no verdict"),
+        Conclusion::Unexpected => (Tone::Bad, "The run failed"),
+        Conclusion::AsExpected if ran.peek().is_none() => (Tone::Wary, "The run passed, but no test ran"),
+        Conclusion::AsExpected if ran.all(|result| !result.drawn) => (Tone::Good, "The run passed, with nothing drawn"),
+        Conclusion::AsExpected => (Tone::Good, "The run passed"),
+    }
+}
+
+/// For a user's own shader, program or screenshot. The exit code also depends on `--deny`, so this does not speak of it.
+fn title_of_inquiry(conclusion: &Conclusion, tests: &[TestResult]) -> (Tone, &'static str) {
+    let any = |is: fn(&TestResult) -> bool| tests.iter().any(is);
+    match conclusion {
+        _ if any(|it| it.status != Status::Error && it.baseline_outcome().fails_the_run()) => {
+            (Tone::Bad, "A fault was found")
+        }
+        Conclusion::NoVerdict(_) | Conclusion::Unexpected => (Tone::Bad, "There is no verdict"),
+        _ if any(|it| it.status.is_bad()) => (Tone::Wary, "Only known faults were found"),
+        _ if any(|it| it.status == Status::Warn || !it.warnings.is_empty()) => (Tone::Wary, "There are warnings"),
+        _ if !any(|it| it.status == Status::Pass && it.drawn) => (Tone::Wary, "No fault was found, with nothing drawn"),
+        Conclusion::AsExpected => (Tone::Good, "No fault was found"),
+    }
+}
+
+fn scope(subject: Option<&Subject>) -> String {
+    const SAMPLING: &str = "Vulkan's sampling of YCbCr video was tested";
+    match subject {
+        None => format!("{SAMPLING}."),
+        Some(Subject::Suite(name)) => format!("{SAMPLING} with the built-in suite `{name}`."),
+        Some(Subject::Cases(paths)) => format!("{SAMPLING} with the cases of `{paths}`."),
+        Some(Subject::Shader(path)) => {
+            format!("The shader `{path}` was checked for how it samples YCbCr video in Vulkan.")
+        }
+        Some(Subject::Program(name)) => {
+            format!("The program `{name}` was watched for how it samples YCbCr video in Vulkan.")
+        }
+        Some(Subject::Screenshot(path)) => {
+            format!("The screenshot `{path}` was searched for faults in the conversion of YCbCr video.")
+        }
+    }
+}
+
+fn problems(conclusion: Conclusion, run: &RunRecord) -> Vec<String> {
+    let no_verdict = if let Conclusion::NoVerdict(reason) = conclusion { Some(reason) } else { None };
+    let stopped = run.stopped.iter().filter(|_| !run.has_broken_down);
+    let stopped = stopped.map(|reason| format!("some tests have no result: {reason}"));
+    let teardown = run.teardown.iter().map(|text| format!("as the device was closed, the layers said: {text}"));
+    no_verdict.into_iter().chain(stopped).chain(teardown).collect()
+}
+
+fn notes(run: &RunRecord) -> Vec<String> {
+    let shard = run.shard.map(|shard| format!("This is shard {} of {}.", shard.number, shard.of));
+    let stale = run.baselines.iter().filter(|baseline| !baseline.stale.is_empty()).unique_by(|it| &it.source);
+    let stale = stale.map(|it| format!("Names in {} that match no test: {}.", it.source, it.stale.len()));
+    shard.into_iter().chain(stale).chain(run.notes.iter().cloned()).collect()
+}
