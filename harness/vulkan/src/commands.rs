@@ -16,6 +16,12 @@ pub type Access = (vk::PipelineStageFlags, vk::AccessFlags);
 pub const NOTHING: Access = (vk::PipelineStageFlags::TOP_OF_PIPE, vk::AccessFlags::NONE);
 pub const TRANSFER_READ: Access = (vk::PipelineStageFlags::TRANSFER, vk::AccessFlags::TRANSFER_READ);
 pub const TRANSFER_WRITE: Access = (vk::PipelineStageFlags::TRANSFER, vk::AccessFlags::TRANSFER_WRITE);
+pub const HOST_WRITE: Access = (vk::PipelineStageFlags::HOST, vk::AccessFlags::HOST_WRITE);
+/// Any access on any queue, a decoder's included.
+pub const EVERYTHING: Access = (
+    vk::PipelineStageFlags::ALL_COMMANDS,
+    vk::AccessFlags::from_raw(vk::AccessFlags::MEMORY_READ.as_raw() | vk::AccessFlags::MEMORY_WRITE.as_raw()),
+);
 pub const SHADERS: Access = (
     vk::PipelineStageFlags::ALL_COMMANDS,
     vk::AccessFlags::from_raw(vk::AccessFlags::SHADER_READ.as_raw() | vk::AccessFlags::SHADER_WRITE.as_raw()),
@@ -23,6 +29,8 @@ pub const SHADERS: Access = (
 
 pub struct Commands {
     pub gpu: Rc<Gpu>,
+    queue: vk::Queue,
+    pub family: u32,
     buffers: Vec<vk::CommandBuffer>,
     /// How many buffers this submission has begun. The last of those is recording.
     begun: usize,
@@ -34,13 +42,27 @@ pub struct Commands {
 
 impl Commands {
     pub fn new(gpu: &Rc<Gpu>) -> Result<Self> {
-        let info = vk::CommandPoolCreateInfo::default().queue_family_index(gpu.queue_family);
+        Self::on_queue(gpu, gpu.queue, gpu.queue_family)
+    }
+
+    pub fn on_queue(gpu: &Rc<Gpu>, queue: vk::Queue, family: u32) -> Result<Self> {
+        let info = vk::CommandPoolCreateInfo::default().queue_family_index(family);
         // SAFETY: the family is the device's.
         let pool = gpu.create("vkCreateCommandPool", |device| unsafe { device.create_command_pool(&info, None) })?;
         // SAFETY: the default structure is valid.
         let fence = gpu.create("vkCreateFence", |device| unsafe { device.create_fence(&Default::default(), None) })?;
         let arena = Arena::for_data(gpu);
-        Ok(Self { gpu: gpu.clone(), buffers: Vec::new(), begun: 0, pool, fence, kept: Vec::new(), arena })
+        Ok(Self {
+            gpu: gpu.clone(),
+            queue,
+            family,
+            buffers: Vec::new(),
+            begun: 0,
+            pool,
+            fence,
+            kept: Vec::new(),
+            arena,
+        })
     }
 
     /// Goes on in a new command buffer, which inherits no bound state from those before it.
@@ -83,14 +105,19 @@ impl Commands {
         });
     }
 
-    /// Submits, and waits with no time-out: the supervisor ends a worker that hangs.
+    /// Like `submit`, and the host can then read what was copied.
     pub fn execute(&mut self) -> Result<()> {
         self.barrier(TRANSFER_WRITE, (vk::PipelineStageFlags::HOST, vk::AccessFlags::HOST_READ));
+        self.submit()
+    }
+
+    /// Submits, and waits with no time-out: the supervisor ends a worker that hangs.
+    pub fn submit(&mut self) -> Result<()> {
         self.end()?;
         let (gpu, fence) = (&self.gpu, self.fence.raw());
         let submit = vk::SubmitInfo::default().command_buffers(&self.buffers[..self.begun]);
         // SAFETY: all that the commands use is alive, and the fence is unsignalled.
-        gpu.call("vkQueueSubmit", |device| unsafe { device.queue_submit(gpu.queue, &[submit], fence) })?;
+        gpu.call("vkQueueSubmit", |device| unsafe { device.queue_submit(self.queue, &[submit], fence) })?;
         // SAFETY: the fence was submitted.
         let waited = gpu.call("vkWaitForFences", |device| unsafe { device.wait_for_fences(&[fence], true, u64::MAX) });
         if waited.is_err() {

@@ -5,8 +5,8 @@ use std::rc::Rc;
 use ash::vk;
 use itertools::Itertools;
 
-use chromacheck_core::model::DescriptorKind;
 use chromacheck_core::model::words::Word;
+use chromacheck_core::model::{DescriptorKind, DescriptorModel};
 use chromacheck_core::request::RenderRequest;
 
 use super::bound::{Bound, Descriptor};
@@ -62,10 +62,15 @@ impl DescriptorSets {
             }
             let needed = in_set().map(|bound| bound.descriptors.len() as u32 * bound.descriptors_per_element()).sum();
             let set = self.allocate(layout.sets[number as usize].raw(), needed)?;
-            let writes = contents.iter_mut().map(|contents| contents.write(set)).collect_vec();
-            // SAFETY: the set is new and of this layout, and the writes follow its bindings.
+            if request.descriptors == DescriptorModel::Template {
+                write_by_template(&self.gpu, set, layout.sets[number as usize].raw(), &contents)?;
+            } else {
+                let writes = contents.iter_mut().map(|contents| contents.write(set)).collect_vec();
+                // SAFETY: the set is new, and the writes follow its bindings.
+                self.gpu.run(|device| unsafe { device.update_descriptor_sets(&writes, &[]) });
+            }
+            // SAFETY: the set is of this layout.
             commands.record(|device, buffer| unsafe {
-                device.update_descriptor_sets(&writes, &[]);
                 device.cmd_bind_descriptor_sets(buffer, point, pipeline_layout, number, &[set], &[]);
             });
         }
@@ -114,6 +119,46 @@ impl Pool {
             gpu.create("vkCreateDescriptorPool", |device| unsafe { device.create_descriptor_pool(&info, None) })?;
         Ok(Self { handle, capacity, taken: 0 })
     }
+}
+
+/// One descriptor in a template's data. The stride is thus more than some descriptors need, as it is in applications.
+#[repr(C)]
+union TemplateSlot {
+    image: vk::DescriptorImageInfo,
+    buffer: vk::DescriptorBufferInfo,
+    texels: vk::BufferView,
+    structure: vk::AccelerationStructureKHR,
+}
+
+fn write_by_template(
+    gpu: &Rc<Gpu>,
+    set: vk::DescriptorSet,
+    layout: vk::DescriptorSetLayout,
+    all: &[Contents],
+) -> Result<()> {
+    let (mut entries, mut data, stride) = (Vec::new(), Vec::new(), size_of::<TemplateSlot>());
+    for contents in all {
+        let first = data.len();
+        data.extend(contents.images.iter().map(|&image| TemplateSlot { image }));
+        data.extend(contents.buffers.iter().map(|&buffer| TemplateSlot { buffer }));
+        data.extend(contents.texels.iter().map(|&texels| TemplateSlot { texels }));
+        data.extend(contents.structures.iter().map(|&structure| TemplateSlot { structure }));
+        let entry =
+            vk::DescriptorUpdateTemplateEntry::default().dst_binding(contents.binding).descriptor_type(contents.kind);
+        entries.push(entry.descriptor_count((data.len() - first) as u32).offset(first * stride).stride(stride));
+    }
+    if entries.is_empty() {
+        return Ok(());
+    }
+    let info = vk::DescriptorUpdateTemplateCreateInfo::default()
+        .descriptor_update_entries(&entries)
+        .descriptor_set_layout(layout);
+    // SAFETY: the entries follow the layout's bindings.
+    let create = |device: &ash::Device| unsafe { device.create_descriptor_update_template(&info, None) };
+    let template = gpu.create("vkCreateDescriptorUpdateTemplate", create)?;
+    // SAFETY: the set is new and of that layout, and the data has a slot of the right kind for each descriptor.
+    gpu.run(|device| unsafe { device.update_descriptor_set_with_template(set, template.raw(), data.as_ptr().cast()) });
+    Ok(())
 }
 
 /// The array that one binding's `VkWriteDescriptorSet` points to. Only one of the vectors is filled.

@@ -11,6 +11,7 @@ pub type Result<T> = std::result::Result<T, Failure>;
 pub enum Failure {
     Unsupported(String),
     Refused(String),
+    Misdecoded(String),
     DeviceLost(String),
     Error(String),
 }
@@ -35,7 +36,11 @@ impl Failure {
 
 impl std::fmt::Display for Failure {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let (Self::Unsupported(text) | Self::Refused(text) | Self::DeviceLost(text) | Self::Error(text)) = self;
+        let (Self::Unsupported(text)
+        | Self::Refused(text)
+        | Self::Misdecoded(text)
+        | Self::DeviceLost(text)
+        | Self::Error(text)) = self;
         f.write_str(text)
     }
 }
@@ -47,6 +52,7 @@ impl From<Failure> for RenderOutcome {
         match failure {
             Failure::Unsupported(text) => Self::Unsupported(text),
             Failure::Refused(text) => Self::Refused(text),
+            Failure::Misdecoded(text) => Self::Misdecoded(text),
             Failure::DeviceLost(text) => Self::DeviceLost(text),
             Failure::Error(text) => Self::Error(text),
         }

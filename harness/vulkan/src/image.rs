@@ -1,5 +1,6 @@
 //! Images, their memory and their views.
 
+use std::any::Any;
 use std::rc::Rc;
 
 use ash::vk::{self, ImageAspectFlags as Aspect, ImageLayout};
@@ -9,7 +10,7 @@ use chromacheck_core::request::Tiling;
 
 use super::arena::Span;
 use super::cache::Weigh;
-use super::commands::{Access, Commands, NOTHING, SHADERS, TRANSFER_WRITE};
+use super::commands::{Access, Commands, EVERYTHING, NOTHING, TRANSFER_WRITE};
 use super::failure::Result;
 use super::gpu::Gpu;
 use super::memory::{Memory, Place};
@@ -20,14 +21,19 @@ pub const PLANE_ASPECTS: [Aspect; 3] = [Aspect::PLANE_0, Aspect::PLANE_1, Aspect
 
 pub struct Image {
     handle: Owned<vk::Image>,
-    /// One for each plane of a disjoint image, else one in all.
+    /// One for each part, unless the memory is the image's own.
     pub memory: Vec<Memory>,
+    /// What memory is bound to: each plane of a disjoint image, or else the whole.
+    parts: Vec<Option<Aspect>>,
     aspect: Aspect,
+    /// Its own memory, and whatever else must outlive it, dropped in this order.
+    kept: Vec<Box<dyn Any>>,
+    bytes: u64,
 }
 
 impl Weigh for Image {
     fn bytes(&self) -> u64 {
-        self.memory.iter().map(Memory::size).sum()
+        self.bytes
     }
 }
 
@@ -63,20 +69,63 @@ pub fn all_layers(aspect: Aspect) -> vk::ImageSubresourceRange {
 impl Image {
     /// The device must support the image. A linear one is put where the host can write it.
     pub fn new(gpu: &Rc<Gpu>, info: &vk::ImageCreateInfo, aspect: Aspect, planes: usize) -> Result<Self> {
-        // SAFETY: the caller has checked the format's features and limits.
-        let handle = gpu.create("vkCreateImage", |device| unsafe { device.create_image(info, None) })?;
+        let mut image = Self::unbound(gpu, info, aspect, planes)?;
         let (place, tiling) = match info.tiling {
             vk::ImageTiling::LINEAR => (Place::Host, Tiling::Linear),
             _ => (Place::Device, Tiling::Optimal),
         };
-        let parts: Vec<Option<Aspect>> = match info.flags.contains(vk::ImageCreateFlags::DISJOINT) {
+        let memory = image.requirements(gpu).into_iter().map(|needs| Memory::new(gpu, needs, place, tiling));
+        image.memory = memory.collect::<Result<_>>()?;
+        image.bytes = image.memory.iter().map(Memory::size).sum();
+        bind(gpu, image.raw(), &image.parts, image.memory.iter().map(Memory::location))?;
+        Ok(image)
+    }
+
+    pub fn unbound(gpu: &Rc<Gpu>, info: &vk::ImageCreateInfo, aspect: Aspect, planes: usize) -> Result<Self> {
+        // SAFETY: the caller has checked the format's features and limits.
+        let handle = gpu.create("vkCreateImage", |device| unsafe { device.create_image(info, None) })?;
+        let parts = match info.flags.contains(vk::ImageCreateFlags::DISJOINT) {
             true => PLANE_ASPECTS[..planes].iter().copied().map(Some).collect(),
             false => vec![None],
         };
-        let memory = parts.iter().map(|&part| Memory::new(gpu, requirements(gpu, handle.raw(), part), place, tiling));
-        let memory = memory.collect::<Result<Vec<_>>>()?;
-        bind(gpu, handle.raw(), &parts, &memory)?;
-        Ok(Self { handle, memory, aspect })
+        Ok(Self { handle, memory: Vec::new(), parts, aspect, kept: Vec::new(), bytes: 0 })
+    }
+
+    /// Those of each part.
+    pub fn requirements(&self, gpu: &Gpu) -> Vec<vk::MemoryRequirements> {
+        self.parts.iter().map(|&part| requirements(gpu, self.raw(), part)).collect()
+    }
+
+    /// Binds a whole memory object to each part of an unbound image.
+    pub fn bind_own(&mut self, gpu: &Gpu, memory: Vec<Owned<vk::DeviceMemory>>) -> Result<()> {
+        self.bytes = self.requirements(gpu).iter().map(|needs| needs.size).sum();
+        bind(gpu, self.raw(), &self.parts, memory.iter().map(|memory| (memory.raw(), 0)))?;
+        self.keep(memory);
+        Ok(())
+    }
+
+    pub fn keep(&mut self, object: impl Any) {
+        self.kept.push(Box::new(object));
+    }
+
+    /// A view of one layer that has only some of the image's usage, and so needs no conversion.
+    pub fn layer_view(
+        &self,
+        gpu: &Rc<Gpu>,
+        format: vk::Format,
+        aspect: Aspect,
+        layer: u32,
+        usage: vk::ImageUsageFlags,
+    ) -> Result<Owned<vk::ImageView>> {
+        let mut usage = vk::ImageViewUsageCreateInfo::default().usage(usage);
+        let info = vk::ImageViewCreateInfo::default()
+            .image(self.raw())
+            .view_type(vk::ImageViewType::TYPE_2D)
+            .format(format)
+            .subresource_range(all_layers(aspect).base_array_layer(layer).layer_count(1))
+            .push_next(&mut usage);
+        // SAFETY: the image is bound and has the layer, and the caller has checked the format for the usage.
+        gpu.create("vkCreateImageView", |device| unsafe { device.create_image_view(&info, None) })
     }
 
     pub fn raw(&self) -> vk::Image {
@@ -84,14 +133,25 @@ impl Image {
     }
 
     pub fn transition(&self, commands: &Commands, from: (Access, ImageLayout), to: (Access, ImageLayout)) {
+        self.barrier(commands, from, to, [vk::QUEUE_FAMILY_IGNORED; 2]);
+    }
+
+    /// Records one half of a transfer from the first queue family to the second. Each must record its own.
+    pub fn hand_over(&self, commands: &Commands, layout: ImageLayout, families: [u32; 2]) {
+        let (used, unused) = ((EVERYTHING, layout), ((EVERYTHING.0, vk::AccessFlags::NONE), layout));
+        let (from, to) = if commands.family == families[0] { (used, unused) } else { (unused, used) };
+        self.barrier(commands, from, to, families);
+    }
+
+    fn barrier(&self, commands: &Commands, from: (Access, ImageLayout), to: (Access, ImageLayout), families: [u32; 2]) {
         let (((from_stage, from_access), old), ((to_stage, to_access), new)) = (from, to);
         let barrier = vk::ImageMemoryBarrier::default()
             .src_access_mask(from_access)
             .dst_access_mask(to_access)
             .old_layout(old)
             .new_layout(new)
-            .src_queue_family_index(vk::QUEUE_FAMILY_IGNORED)
-            .dst_queue_family_index(vk::QUEUE_FAMILY_IGNORED)
+            .src_queue_family_index(families[0])
+            .dst_queue_family_index(families[1])
             .image(self.raw())
             .subresource_range(all_layers(self.aspect));
         // SAFETY: the buffer is recording, outside a render pass.
@@ -100,17 +160,22 @@ impl Image {
         });
     }
 
-    /// Fills a new image, and transitions it to `layout` for shaders. The image must then outlive the submission.
-    pub fn upload(&self, commands: &Commands, copies: &[(Span, vk::BufferImageCopy)], layout: ImageLayout) {
+    /// Fills a new image, and transitions it for its next use. The image must then outlive the submission.
+    pub fn upload(
+        &self,
+        commands: &Commands,
+        copies: &[(vk::Buffer, vk::BufferImageCopy)],
+        next: (Access, ImageLayout),
+    ) {
         let receiving = (TRANSFER_WRITE, ImageLayout::TRANSFER_DST_OPTIMAL);
         self.transition(commands, (NOTHING, ImageLayout::UNDEFINED), receiving);
-        for (span, region) in copies {
-            // SAFETY: the caller has checked that the span holds exactly the region's texels.
+        for (source, region) in copies {
+            // SAFETY: the caller has checked that the buffer holds the region's texels.
             commands.record(|device, buffer| unsafe {
-                device.cmd_copy_buffer_to_image(buffer, span.buffer, self.raw(), receiving.1, &[*region]);
+                device.cmd_copy_buffer_to_image(buffer, *source, self.raw(), receiving.1, &[*region]);
             });
         }
-        self.transition(commands, receiving, (SHADERS, layout));
+        self.transition(commands, receiving, next);
     }
 }
 
@@ -126,11 +191,15 @@ fn requirements(gpu: &Gpu, image: vk::Image, plane: Option<Aspect>) -> vk::Memor
     requirements.memory_requirements
 }
 
-fn bind(gpu: &Gpu, image: vk::Image, parts: &[Option<Aspect>], memory: &[Memory]) -> Result<()> {
+fn bind(
+    gpu: &Gpu,
+    image: vk::Image,
+    parts: &[Option<Aspect>],
+    memory: impl Iterator<Item = (vk::DeviceMemory, u64)>,
+) -> Result<()> {
     let plane_info = |plane| vk::BindImagePlaneMemoryInfo::default().plane_aspect(plane);
     let mut planes: Vec<_> = parts.iter().map(|part| part.map(plane_info)).collect();
-    let binds = planes.iter_mut().zip(memory).map(|(plane, memory)| {
-        let (block, offset) = memory.location();
+    let binds = planes.iter_mut().zip(memory).map(|(plane, (block, offset))| {
         let bind = vk::BindImageMemoryInfo::default().image(image).memory(block).memory_offset(offset);
         plane.as_mut().map_or(bind, |plane| bind.push_next(plane))
     });
@@ -145,6 +214,8 @@ pub struct ViewParameters {
     pub kind: vk::ImageViewType,
     pub format: vk::Format,
     pub aspect: Aspect,
+    /// Less than the image's own, where the view's format cannot have all of that.
+    pub usage: Option<vk::ImageUsageFlags>,
 }
 
 pub struct View {
@@ -178,6 +249,10 @@ impl View {
             .subresource_range(range);
         if let Some(chained) = &mut chained {
             info = info.push_next(chained);
+        }
+        let mut usage = viewing.usage.map(|usage| vk::ImageViewUsageCreateInfo::default().usage(usage));
+        if let Some(usage) = &mut usage {
+            info = info.push_next(usage);
         }
         // SAFETY: the image is bound, and the view holds it and the conversion.
         let handle = gpu.create("vkCreateImageView", |device| unsafe { device.create_image_view(&info, None) })?;

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use ash::ext::{debug_utils, layer_settings};
-use ash::khr::portability_enumeration;
+use ash::khr::{portability_enumeration, video_queue};
 use ash::vk;
 use itertools::Itertools;
 
@@ -76,6 +76,7 @@ unsafe extern "system" fn receive(
 
 pub struct Instance {
     pub raw: ash::Instance,
+    pub video: video_queue::Instance,
     messenger: Option<(debug_utils::Instance, vk::DebugUtilsMessengerEXT)>,
     pub inbox: Arc<DebugMessages>,
     pub builds_only: bool,
@@ -90,8 +91,9 @@ impl Instance {
         let mut listener = listener(&inbox);
         let raw =
             create(&entry, options.validation, &mut listener).map_err(|error| inbox.explain(&error.to_string()))?;
+        let video = video_queue::Instance::new(&entry, &raw);
         let mut instance =
-            Self { raw, messenger: None, inbox, builds_only: options.builds_only, _entry: entry.clone() };
+            Self { raw, video, messenger: None, inbox, builds_only: options.builds_only, _entry: entry.clone() };
         if options.validation {
             let utils = debug_utils::Instance::new(&entry, &instance.raw);
             // SAFETY: the extension is enabled, and the inbox outlives the messenger.

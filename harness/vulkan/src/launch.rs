@@ -6,7 +6,8 @@ use chromacheck_core::request::{Launch, Program, RenderRequest};
 use super::arena::Span;
 use super::commands::Commands;
 use super::failure::{Failure, Result};
-use super::pipeline::{ATTRIBUTE_BYTES, Pipeline};
+use super::pipeline::Pipeline;
+use super::recipe::ATTRIBUTE_BYTES;
 
 /// Refuses a program whose stages and launch do not go together, before a driver can trip over it.
 pub fn check(program: &Program) -> Result<()> {
@@ -43,9 +44,9 @@ pub fn store_vertices(commands: &mut Commands, launch: &Launch) -> Result<Option
 pub fn record(commands: &Commands, request: &RenderRequest, pipeline: &Pipeline, vertices: Option<Span>) {
     let program = &request.program;
     let constants = request.padded_push_constants();
+    pipeline.bind(commands, program);
     // SAFETY: the pipeline and its layout were made for this request, whose needs the device meets.
     commands.record(|device, buffer| unsafe {
-        device.cmd_bind_pipeline(buffer, program.bind_point(), pipeline.handle.raw());
         if !constants.is_empty() {
             device.cmd_push_constants(buffer, pipeline.layout.handle.raw(), program.stage_flags(), 0, &constants);
         }

@@ -6,7 +6,7 @@ use ash::vk::{self, DescriptorSetLayoutCreateFlags as SetFlags};
 use itertools::Itertools;
 
 use chromacheck_core::model::{DescriptorKind, DescriptorModel, Slot};
-use chromacheck_core::request::{Binding, RenderRequest};
+use chromacheck_core::request::{Binding, PipelinePath, RenderRequest};
 
 use super::cache::Weigh;
 use super::failure::{Failure, Result};
@@ -20,6 +20,9 @@ pub struct LayoutKey {
     bindings: Vec<BindingKey>,
     /// The creation flags of each set layout, by set number.
     set_flags: Vec<SetFlags>,
+    /// The stages that see each set, by set number.
+    set_stages: Vec<vk::ShaderStageFlags>,
+    flags: vk::PipelineLayoutCreateFlags,
     pub model: DescriptorModel,
     stages: vk::ShaderStageFlags,
     push_constant_bytes: u32,
@@ -44,6 +47,11 @@ impl LayoutKey {
         Self {
             bindings: request.bindings.iter().map(key).collect(),
             set_flags: (0..request.set_count()).map(|set| request.set_layout_flags(set)).collect(),
+            set_stages: (0..request.set_count()).map(|set| request.stages_of_set(set)).collect(),
+            flags: match request.pipeline {
+                PipelinePath::IndependentLibrary => vk::PipelineLayoutCreateFlags::INDEPENDENT_SETS_EXT,
+                _ => vk::PipelineLayoutCreateFlags::empty(),
+            },
             model: request.descriptors,
             stages: request.program.stage_flags(),
             push_constant_bytes: request.padded_push_constants().len() as u32,
@@ -55,6 +63,8 @@ pub struct Layout {
     pub handle: Owned<vk::PipelineLayout>,
     /// By set number. A set that no binding names has an empty layout.
     pub sets: Vec<Owned<vk::DescriptorSetLayout>>,
+    pub push_constants: Option<vk::PushConstantRange>,
+    set_stages: Vec<vk::ShaderStageFlags>,
     _immutable: Vec<Vec<Rc<Sampler>>>,
 }
 
@@ -73,13 +83,34 @@ impl Layout {
             .collect::<Result<Vec<_>>>()?;
         let raw_sets: Vec<_> = sets.iter().map(Owned::raw).collect();
         let range = vk::PushConstantRange { stage_flags: key.stages, offset: 0, size: key.push_constant_bytes };
-        let ranges = Vec::from_iter((range.size > 0).then_some(range));
-        let info = vk::PipelineLayoutCreateInfo::default().set_layouts(&raw_sets).push_constant_ranges(&ranges);
-        // SAFETY: the set layouts are alive, and the renderer has checked the limits.
-        let handle =
-            gpu.create("vkCreatePipelineLayout", |device| unsafe { device.create_pipeline_layout(&info, None) })?;
-        Ok(Self { handle, sets, _immutable: immutable })
+        let push_constants = (range.size > 0).then_some(range);
+        let handle = pipeline_layout(gpu, key.flags, &raw_sets, push_constants)?;
+        Ok(Self { handle, sets, push_constants, set_stages: key.set_stages.clone(), _immutable: immutable })
     }
+
+    /// For a library with independent sets: this layout, less the sets that none of `stages` sees.
+    pub fn seen_by(&self, gpu: &Rc<Gpu>, stages: vk::ShaderStageFlags) -> Result<Owned<vk::PipelineLayout>> {
+        let sets = self.sets.iter().zip(&self.set_stages);
+        let sets = sets.map(|(set, seeing)| if seeing.intersects(stages) { set.raw() } else { Default::default() });
+        pipeline_layout(
+            gpu,
+            vk::PipelineLayoutCreateFlags::INDEPENDENT_SETS_EXT,
+            &sets.collect_vec(),
+            self.push_constants,
+        )
+    }
+}
+
+fn pipeline_layout(
+    gpu: &Rc<Gpu>,
+    flags: vk::PipelineLayoutCreateFlags,
+    sets: &[vk::DescriptorSetLayout],
+    push_constants: Option<vk::PushConstantRange>,
+) -> Result<Owned<vk::PipelineLayout>> {
+    let info = vk::PipelineLayoutCreateInfo::default().flags(flags).set_layouts(sets);
+    let info = info.push_constant_ranges(push_constants.as_slice());
+    // SAFETY: the set layouts are alive, and the renderer has checked the limits.
+    gpu.create("vkCreatePipelineLayout", |device| unsafe { device.create_pipeline_layout(&info, None) })
 }
 
 fn set_layout(
@@ -96,7 +127,7 @@ fn set_layout(
             .binding(binding.slot.binding)
             .descriptor_type(binding.kind.into())
             .descriptor_count(binding.count)
-            .stage_flags(key.stages);
+            .stage_flags(key.set_stages[set as usize]);
         if samplers.is_empty() { entry } else { entry.immutable_samplers(samplers) }
     });
     let bindings = bindings.collect_vec();

@@ -3,6 +3,7 @@
 //! A driver can take its process down, so this runs in workers only.
 
 mod arena;
+mod bitstream;
 mod bound;
 mod cache;
 mod commands;
@@ -17,19 +18,25 @@ mod image;
 mod instance;
 mod launch;
 mod layout;
+mod library;
 mod memory;
 mod owned;
 mod pipeline;
+mod pipeline_cache;
 mod ray_tracing;
 mod recipe;
 mod renderer;
 mod resources;
 mod sampler;
+mod shader_objects;
+mod source;
 mod statistics;
+mod storage_plane;
 mod target;
 mod target_buffer;
 mod texture;
-mod video;
 
+pub use bitstream::Bitstream;
 pub use describe::devices;
 pub use renderer::Renderer;
+pub use storage_plane::{PLANE_WRITER, storage_format, storage_texels};

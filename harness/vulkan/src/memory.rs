@@ -69,6 +69,27 @@ impl Drop for Memory {
     }
 }
 
+/// The first of `types` that has these properties.
+pub fn memory_type(gpu: &Gpu, types: u32, properties: vk::MemoryPropertyFlags) -> Option<u32> {
+    let physical = gpu.physical();
+    // SAFETY: the device belongs to the instance.
+    let offered = unsafe { physical.instance.get_physical_device_memory_properties(physical.raw) };
+    let has_them = |index: u32| offered.memory_types[index as usize].property_flags.contains(properties);
+    (0..offered.memory_type_count).find(|&index| types >> index & 1 == 1 && has_them(index))
+}
+
+/// A memory object that is shared with nothing, for what the allocator cannot do.
+pub fn allocate(
+    gpu: &Rc<Gpu>,
+    info: vk::MemoryAllocateInfo,
+    dedicated_to: Option<vk::Image>,
+) -> Result<Owned<vk::DeviceMemory>> {
+    let mut dedicated = dedicated_to.map(|image| vk::MemoryDedicatedAllocateInfo::default().image(image));
+    let info = dedicated.as_mut().map_or(info, |dedicated| info.push_next(dedicated));
+    // SAFETY: the caller has the size and the type from the requirements of what is to be bound.
+    gpu.create("vkAllocateMemory", |device| unsafe { device.allocate_memory(&info, None) })
+}
+
 pub struct Buffer {
     pub handle: Owned<vk::Buffer>,
     pub memory: Memory,
@@ -79,13 +100,16 @@ pub struct Buffer {
 
 impl Buffer {
     pub fn new(gpu: &Rc<Gpu>, size: u64, mut usage: vk::BufferUsageFlags, place: Place) -> Result<Self> {
-        let addressable = gpu.info.has("bufferDeviceAddress");
-        if addressable {
+        if gpu.info.has("bufferDeviceAddress") {
             usage |= vk::BufferUsageFlags::SHADER_DEVICE_ADDRESS;
         }
-        let info = vk::BufferCreateInfo::default().size(size).usage(usage);
+        Self::of(gpu, &vk::BufferCreateInfo::default().size(size).usage(usage), place)
+    }
+
+    pub fn of(gpu: &Rc<Gpu>, info: &vk::BufferCreateInfo, place: Place) -> Result<Self> {
+        let (size, addressable) = (info.size, info.usage.contains(vk::BufferUsageFlags::SHADER_DEVICE_ADDRESS));
         // SAFETY: callers name only usages whose features are enabled.
-        let handle = gpu.create("vkCreateBuffer", |device| unsafe { device.create_buffer(&info, None) })?;
+        let handle = gpu.create("vkCreateBuffer", |device| unsafe { device.create_buffer(info, None) })?;
         // SAFETY: the buffer is alive.
         let requirements = gpu.run(|device| unsafe { device.get_buffer_memory_requirements(handle.raw()) });
         let memory = Memory::new(gpu, requirements, place, Tiling::Linear)?;

@@ -33,16 +33,37 @@ destroyed_by! {
     CommandPool: device.destroy_command_pool,
     DescriptorPool: device.destroy_descriptor_pool,
     DescriptorSetLayout: device.destroy_descriptor_set_layout,
+    DescriptorUpdateTemplate: device.destroy_descriptor_update_template,
+    DeviceMemory: device.free_memory,
     Fence: device.destroy_fence,
     Framebuffer: device.destroy_framebuffer,
     Image: device.destroy_image,
     ImageView: device.destroy_image_view,
     Pipeline: device.destroy_pipeline,
+    PipelineCache: device.destroy_pipeline_cache,
     PipelineLayout: device.destroy_pipeline_layout,
     RenderPass: device.destroy_render_pass,
     Sampler: device.destroy_sampler,
     SamplerYcbcrConversion: device.destroy_sampler_ycbcr_conversion,
+    ShaderEXT: shader_object.destroy_shader,
     ShaderModule: device.destroy_shader_module,
+}
+
+/// For Vulkan Video's commands, which ash gives only as function pointers.
+macro_rules! destroyed_by_video {
+    ($($handle:ident: $command:ident,)+) => {$(
+        impl Destroy for vk::$handle {
+            unsafe fn destroy(self, gpu: &Gpu) {
+                // SAFETY: this function's contract is what the destroy command requires.
+                gpu.run(|device| unsafe { (gpu.video.fp().$command)(device.handle(), self, std::ptr::null()) });
+            }
+        }
+    )+};
+}
+
+destroyed_by_video! {
+    VideoSessionKHR: destroy_video_session_khr,
+    VideoSessionParametersKHR: destroy_video_session_parameters_khr,
 }
 
 /// The one owner of a Vulkan object.

@@ -6,21 +6,24 @@ use std::rc::Rc;
 use ash::vk;
 use itertools::Itertools;
 
-use chromacheck_core::model::{Blob, DescriptorModel, Stage};
-use chromacheck_core::request::{Launch, RenderRequest, ShaderStage, VertexAttribute};
+use chromacheck_core::model::{Blob, DescriptorModel, SamplerState, Stage};
+use chromacheck_core::request::{
+    Launch, PipelinePath, Program, RenderRequest, ShaderStage, Statistics, VertexAttribute,
+};
 
 use super::cache::{Cache, Keep, Weigh};
+use super::commands::Commands;
 use super::failure::{Failure, Result};
 use super::gpu::Gpu;
 use super::layout::{Layout, LayoutKey};
+use super::library::{self, Library};
 use super::owned::Owned;
 use super::ray_tracing::{self, BindingTable};
-use super::recipe::{Recipe, only};
+use super::recipe::{self, ATTRIBUTE_BYTES, Recipe};
 use super::sampler::Samplers;
+use super::shader_objects::ShaderObjects;
 use super::target::{Route, Target};
-
-/// The bytes of one vertex attribute: four 32-bit numbers.
-pub const ATTRIBUTE_BYTES: u32 = 16;
+use super::{pipeline_cache, statistics};
 
 /// All that defines a pipeline. The frame, the target's size and the vertices are not part of it.
 #[derive(PartialEq, Eq, Hash)]
@@ -30,13 +33,40 @@ struct PipelineKey {
     topology: vk::PrimitiveTopology,
     route: Route,
     layout: LayoutKey,
+    path: PipelinePath,
+    primers: Vec<SamplerState>,
+}
+
+enum Code {
+    Pipeline { handle: Owned<vk::Pipeline>, _libraries: Vec<Library> },
+    Objects(ShaderObjects),
 }
 
 pub struct Pipeline {
-    pub handle: Owned<vk::Pipeline>,
+    code: Code,
     pub layout: Rc<Layout>,
     /// The shader binding table, for a ray-tracing pipeline.
     pub table: Option<BindingTable>,
+}
+
+impl Pipeline {
+    /// `program` is the one that it was made for.
+    pub fn bind(&self, commands: &Commands, program: &Program) {
+        match &self.code {
+            // SAFETY: the pipeline is of the program's kind.
+            Code::Pipeline { handle, .. } => commands.record(|device, buffer| unsafe {
+                device.cmd_bind_pipeline(buffer, program.bind_point(), handle.raw());
+            }),
+            Code::Objects(objects) => objects.bind(commands, program),
+        }
+    }
+
+    pub fn statistics(&self, gpu: &Gpu) -> Result<Statistics> {
+        match &self.code {
+            Code::Pipeline { handle, .. } => statistics::of(gpu, handle.raw()),
+            Code::Objects(objects) => objects.statistics(gpu),
+        }
+    }
 }
 
 impl Weigh for Pipeline {}
@@ -74,27 +104,45 @@ impl Pipelines {
             topology: program.topology(),
             route: target.route,
             layout,
+            path: request.pipeline,
+            primers: request.primers.clone(),
         };
         self.pipelines.get_or_make(key, |key| {
-            let layout = self.layouts.get_or_make(key.layout.clone(), |key| Layout::new(gpu, key, samplers))?;
+            let mut layout_of = |key| self.layouts.get_or_make(key, |key| Layout::new(gpu, key, samplers));
+            let layout = layout_of(key.layout.clone())?;
             building();
+            if key.path == PipelinePath::ShaderObject {
+                let code = Code::Objects(ShaderObjects::new(gpu, program, &layout)?);
+                return Ok(Pipeline { code, layout, table: None });
+            }
             let shaders = key.stages.iter().map(|stage| Shader::new(gpu, stage, &mut self.modules));
             let shaders = shaders.collect::<Result<Vec<_>>>()?;
             let constants = shaders.iter().map(Shader::specialization).collect_vec();
             let stages = shaders.iter().zip(&constants).map(|(shader, constants)| shader.info(constants)).collect_vec();
             let flags = match key.layout.model {
                 DescriptorModel::Buffer => vk::PipelineCreateFlags::DESCRIPTOR_BUFFER_EXT,
-                DescriptorModel::Sets | DescriptorModel::Push => vk::PipelineCreateFlags::empty(),
+                _ => vk::PipelineCreateFlags::empty(),
             };
-            let recipe = Recipe { stages: &stages, layout: layout.handle.raw(), flags: flags | gpu.pipeline_flags() };
-            let (handle, table) = match program.launch {
-                Launch::Draw { .. } | Launch::MeshTasks { .. } => (graphics(gpu, &recipe, key, target.pass)?, None),
-                Launch::Dispatch { .. } => (compute(gpu, &recipe)?, None),
-                Launch::TraceRays => {
-                    ray_tracing::pipeline(gpu, &recipe).map(|(handle, table)| (handle, Some(table)))?
-                }
+            let build = |layout: Rc<Layout>, cache| {
+                let flags = flags | gpu.pipeline_flags();
+                let recipe = Recipe { stages: &stages, layout: layout.handle.raw(), flags, cache };
+                let ((handle, _libraries), table) = match program.launch {
+                    Launch::Draw { .. } | Launch::MeshTasks { .. } => {
+                        (graphics(gpu, &recipe, key, &layout, target.pass)?, None)
+                    }
+                    Launch::Dispatch { .. } => ((recipe::compute(gpu, &recipe)?, Vec::new()), None),
+                    Launch::TraceRays => ray_tracing::pipeline(gpu, &recipe)
+                        .map(|(handle, table)| ((handle, Vec::new()), Some(table)))?,
+                };
+                Ok(Pipeline { code: Code::Pipeline { handle, _libraries }, layout, table })
             };
-            Ok(Pipeline { handle, layout, table })
+            let prime = |cache| {
+                request
+                    .priming_requests()
+                    .try_for_each(|primer| build(layout_of(LayoutKey::of(gpu, &primer))?, cache).map(drop))
+            };
+            let cache = (key.path == PipelinePath::Cached).then(|| pipeline_cache::reloaded(gpu, prime)).transpose()?;
+            build(layout, cache.as_ref().map(Owned::raw).unwrap_or_default())
         })
     }
 
@@ -138,16 +186,13 @@ impl Shader {
     }
 }
 
-fn compute(gpu: &Rc<Gpu>, recipe: &Recipe) -> Result<Owned<vk::Pipeline>> {
-    let info =
-        vk::ComputePipelineCreateInfo::default().flags(recipe.flags).stage(recipe.stages[0]).layout(recipe.layout);
-    gpu.create("vkCreateComputePipelines", |device| {
-        // SAFETY: all that the structure points to outlives the call.
-        only(unsafe { device.create_compute_pipelines(vk::PipelineCache::null(), &[info], None) })
-    })
-}
-
-fn graphics(gpu: &Rc<Gpu>, recipe: &Recipe, key: &PipelineKey, pass: vk::RenderPass) -> Result<Owned<vk::Pipeline>> {
+fn graphics(
+    gpu: &Rc<Gpu>,
+    recipe: &Recipe,
+    key: &PipelineKey,
+    layout: &Layout,
+    pass: vk::RenderPass,
+) -> Result<(Owned<vk::Pipeline>, Vec<Library>)> {
     let attribute = |(index, &VertexAttribute { location, format })| vk::VertexInputAttributeDescription {
         location,
         binding: 0,
@@ -184,8 +229,8 @@ fn graphics(gpu: &Rc<Gpu>, recipe: &Recipe, key: &PipelineKey, pass: vk::RenderP
     if key.topology == vk::PrimitiveTopology::PATCH_LIST {
         info = info.tessellation_state(&tessellation);
     }
-    gpu.create("vkCreateGraphicsPipelines", |device| {
-        // SAFETY: all that the structure points to outlives the call.
-        only(unsafe { device.create_graphics_pipelines(vk::PipelineCache::null(), &[info], None) })
-    })
+    match key.path.links_libraries() {
+        true => library::link(gpu, key.path, recipe, layout, &info),
+        false => Ok((recipe::graphics(gpu, recipe, &info)?, Vec::new())),
+    }
 }

@@ -35,9 +35,7 @@ pub fn pipeline(gpu: &Rc<Gpu>, recipe: &Recipe) -> Result<(Owned<vk::Pipeline>, 
         .layout(recipe.layout);
     let pipeline = gpu.create("vkCreateRayTracingPipelinesKHR", |_| {
         // SAFETY: the device traces rays, and all that the structure points to outlives the call.
-        only(unsafe {
-            gpu.ray_tracing.create_ray_tracing_pipelines(Default::default(), Default::default(), &[info], None)
-        })
+        only(unsafe { gpu.ray_tracing.create_ray_tracing_pipelines(Default::default(), recipe.cache, &[info], None) })
     })?;
     let (count, bytes) = (groups.len() as u32, groups.len() * HANDLE_BYTES);
     // SAFETY: the pipeline has that many groups.

@@ -7,8 +7,8 @@ use anyhow::{Context, ensure};
 
 use chromacheck_core::model::{DescriptorModel, Size};
 use chromacheck_core::request::{
-    DeviceInfo, InstanceOptions, LayerMessage, Pixels, RenderOutcome, RenderRequest, Rendered, SENTINEL, Statistics,
-    Step,
+    DeviceInfo, InstanceOptions, LayerMessage, PipelinePath, Pixels, RenderOutcome, RenderRequest, Rendered, SENTINEL,
+    Statistics, Step,
 };
 
 use super::arena::Span;
@@ -22,7 +22,6 @@ use super::instance::Instance;
 use super::launch;
 use super::pipeline::Pipelines;
 use super::resources::Resources;
-use super::statistics;
 use super::target::{Route, Targets};
 use super::target_buffer::{self, Room};
 
@@ -78,7 +77,12 @@ impl Renderer {
     fn clears_a_pixel(&mut self) -> Result<bool> {
         self.commands.begin()?;
         let readback = self.commands.arena.store(&[0; size_of_val(&SENTINEL)])?;
-        self.targets.get(Size::new(1, 1), Route::Attachment)?.render(&self.commands, readback, || {});
+        self.targets.get(Size::new(1, 1), Route::Attachment)?.render(
+            &self.commands,
+            readback,
+            PipelinePath::Whole,
+            || {},
+        );
         self.commands.execute()?;
         let is_cleared = self.commands.arena.bytes(readback) == bytemuck::bytes_of(&SENTINEL);
         self.tidy(Keep::Nothing)?;
@@ -182,7 +186,7 @@ impl Renderer {
         let samplers = &mut self.resources.samplers;
         let pipeline = self.pipelines.get(request, &target, samplers, || progress(Step::BuildingPipeline))?;
         // That the driver cannot describe a pipeline is no refusal of it.
-        Ok(statistics::of(&self.gpu, pipeline.handle.raw()).unwrap_or_default())
+        Ok(pipeline.statistics(&self.gpu).unwrap_or_default())
     }
 
     fn check(&self, request: &RenderRequest) -> Result<()> {
@@ -218,7 +222,7 @@ impl Renderer {
         let pipeline = self.pipelines.get(request, &target, samplers, || progress(Step::BuildingPipeline))?;
         progress(Step::Executing);
         match request.descriptors {
-            DescriptorModel::Sets | DescriptorModel::Push => {
+            DescriptorModel::Sets | DescriptorModel::Push | DescriptorModel::Template => {
                 self.sets.bind(commands, request, &pipeline.layout, &bound)?
             }
             DescriptorModel::Buffer => (self.descriptor_buffer.get_or_insert_with(|| DescriptorBuffer::new(&self.gpu)))
@@ -227,7 +231,7 @@ impl Renderer {
         let work = || launch::record(commands, request, &pipeline, vertices);
         match buffer {
             Some(buffer) => target_buffer::render(commands, buffer, readback, work),
-            None => target.render(commands, readback, work),
+            None => target.render(commands, readback, request.pipeline, work),
         }
         Ok(readback)
     }

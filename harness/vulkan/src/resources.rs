@@ -5,7 +5,7 @@ use std::rc::Rc;
 use ash::vk;
 
 use chromacheck_core::model::DescriptorKind::{self, *};
-use chromacheck_core::request::{Binding, HostMistake, RenderRequest, Resource, Texture, Video};
+use chromacheck_core::request::{Binding, FrameSource, HostMistake, RenderRequest, Resource, Texture, Video};
 
 use super::arena::Span;
 use super::bound::{Bound, Descriptor};
@@ -16,9 +16,9 @@ use super::geometry::{Geometry, Primitive};
 use super::gpu::Gpu;
 use super::image::{Image, PLANE_ASPECTS, View, ViewParameters};
 use super::sampler::{ConversionKey, SamplerKey, Samplers};
+use super::source::{Sources, VideoImage};
 use super::target::{Route, Target};
 use super::texture;
-use super::video::VideoImage;
 
 pub struct Resources {
     gpu: Rc<Gpu>,
@@ -27,6 +27,7 @@ pub struct Resources {
     videos: Cache<VideoImage, Image>,
     textures: Cache<Texture, Image>,
     geometry: Cache<Primitive, Geometry>,
+    sources: Sources,
     pub samplers: Samplers,
 }
 
@@ -46,6 +47,7 @@ impl Resources {
             videos: Cache::new(512),
             textures: Cache::new(256),
             geometry: Cache::new(2),
+            sources: Sources::default(),
             samplers: Samplers::new(gpu),
         }
     }
@@ -125,13 +127,14 @@ impl Resources {
 
     fn video_view(&mut self, job: &mut Job, video: &Video, plane: Option<usize>) -> Result<vk::ImageView> {
         let key = VideoImage::of(video, job.request.views_planes_of(video));
-        let image = self.videos.get_or_make(key, |key| key.create(job.commands))?;
+        let image = self.videos.get_or_make(key, |key| self.sources.create(key, job.commands))?;
         let setup = &video.setup;
         let (format, aspect) = match plane {
             Some(plane) => (setup.format.planes(setup.size)[plane].vk_view_format, PLANE_ASPECTS[plane]),
             None => (setup.format.vk_format(), vk::ImageAspectFlags::COLOR),
         };
-        let viewing = ViewParameters { kind: setup.view_type(), format: vk::Format::from_raw(format), aspect };
+        let usage = (setup.source != FrameSource::Upload).then_some(vk::ImageUsageFlags::SAMPLED);
+        let viewing = ViewParameters { kind: setup.view_type(), format: vk::Format::from_raw(format), aspect, usage };
         let converts = plane.is_none() && setup.mistake != Some(HostMistake::ViewWithoutConversion);
         self.cached_view(image, viewing, converts.then(|| ConversionKey::of(&self.gpu, setup)))
     }
@@ -143,7 +146,8 @@ impl Resources {
         kind: DescriptorKind,
     ) -> Result<vk::ImageView> {
         let Texture { format, shape, .. } = *texture;
-        let viewing = ViewParameters { kind: shape.into(), format: format.vk_format(), aspect: format.aspect() };
+        let viewing =
+            ViewParameters { kind: shape.into(), format: format.vk_format(), aspect: format.aspect(), usage: None };
         if kind != StorageImage {
             let image =
                 self.textures.get_or_make(texture.clone(), |texture| texture::create(commands, texture, kind))?;

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use ash::vk::{self, ImageAspectFlags as Aspect, ImageLayout, ImageUsageFlags as Usage};
 
 use chromacheck_core::model::Size;
-use chromacheck_core::request::{Launch, SENTINEL};
+use chromacheck_core::request::{Launch, PipelinePath, SENTINEL};
 
 use super::arena::Span;
 use super::cache::{Cache, Keep, Weigh};
@@ -104,7 +104,8 @@ impl Target {
         let attached = route == Route::Attachment;
         let usage = if attached { Usage::COLOR_ATTACHMENT } else { Usage::STORAGE | Usage::TRANSFER_DST };
         let image = Image::new(gpu, &image_info(FORMAT, size, usage | Usage::TRANSFER_SRC), Aspect::COLOR, 1)?;
-        let viewing = ViewParameters { kind: vk::ImageViewType::TYPE_2D, format: FORMAT, aspect: Aspect::COLOR };
+        let viewing =
+            ViewParameters { kind: vk::ImageViewType::TYPE_2D, format: FORMAT, aspect: Aspect::COLOR, usage: None };
         let view = View::new(gpu, Rc::new(image), viewing, None)?;
         let views = [view.handle.raw()];
         let info = vk::FramebufferCreateInfo::default()
@@ -127,7 +128,7 @@ impl Target {
     }
 
     /// Records the clearing, then what `work` records, then the copy to `readback`.
-    pub fn render(&self, commands: &Commands, readback: Span, work: impl FnOnce()) {
+    pub fn render(&self, commands: &Commands, readback: Span, path: PipelinePath, work: impl FnOnce()) {
         let image = &self.view.image;
         let stale = (TRANSFER_READ, ImageLayout::UNDEFINED);
         let writing = if self.route == Route::Attachment {
@@ -146,6 +147,7 @@ impl Target {
             writing
         };
         match &self.framebuffer {
+            Some(_) if path == PipelinePath::ShaderObject => self.in_dynamic_pass(commands, work),
             Some(framebuffer) => self.in_pass(commands, framebuffer.raw(), work),
             None => work(),
         }
@@ -158,10 +160,34 @@ impl Target {
         });
     }
 
+    fn area_and_viewport(&self) -> (vk::Rect2D, vk::Viewport) {
+        let viewport = vk::Viewport::default().width(self.size.width as f32).height(self.size.height as f32);
+        (extent(self.size).into(), viewport.max_depth(1.0))
+    }
+
+    /// Shader objects cannot draw in a render pass object.
+    fn in_dynamic_pass(&self, commands: &Commands, work: impl FnOnce()) {
+        let (area, viewport) = self.area_and_viewport();
+        let attachment = vk::RenderingAttachmentInfo::default()
+            .image_view(self.view.handle.raw())
+            .image_layout(ImageLayout::COLOR_ATTACHMENT_OPTIMAL)
+            .load_op(vk::AttachmentLoadOp::CLEAR)
+            .clear_value(vk::ClearValue { color: CLEAR });
+        let attachments = Vec::from_iter((self.route == Route::Attachment).then_some(attachment));
+        let begin = vk::RenderingInfo::default().render_area(area).layer_count(1).color_attachments(&attachments);
+        // SAFETY: shader objects require Vulkan 1.3 and dynamic rendering, and the target is in that layout.
+        commands.record(|device, buffer| unsafe {
+            device.cmd_begin_rendering(buffer, &begin);
+            device.cmd_set_viewport_with_count(buffer, &[viewport]);
+            device.cmd_set_scissor_with_count(buffer, &[area]);
+        });
+        work();
+        // SAFETY: rendering was begun above.
+        commands.record(|device, buffer| unsafe { device.cmd_end_rendering(buffer) });
+    }
+
     fn in_pass(&self, commands: &Commands, framebuffer: vk::Framebuffer, work: impl FnOnce()) {
-        let area = vk::Rect2D::from(extent(self.size));
-        let viewport =
-            vk::Viewport::default().width(self.size.width as f32).height(self.size.height as f32).max_depth(1.0);
+        let (area, viewport) = self.area_and_viewport();
         let clear = [vk::ClearValue { color: CLEAR }];
         let begin = vk::RenderPassBeginInfo::default()
             .render_pass(self.pass)

@@ -6,7 +6,7 @@ use chromacheck_core::model::DescriptorKind;
 use chromacheck_core::request::{Texture, TextureShape, Tiling};
 
 use super::arena::Span;
-use super::commands::Commands;
+use super::commands::{Commands, SHADERS};
 use super::failure::{Failure, Result};
 use super::gpu::Gpu;
 use super::image::{Image, image_info, region};
@@ -27,10 +27,10 @@ pub fn create(commands: &mut Commands, texture: &Texture, kind: DescriptorKind) 
         let span = commands.arena.store(bytes)?;
         let (layer, z) = if texture.shape == TextureShape::Volume { (0, index as i32) } else { (index, 0) };
         let copy = region(span, texture.format.aspect(), layer, texture.size);
-        Ok((span, copy.image_offset(vk::Offset3D { x: 0, y: 0, z })))
+        Ok((span.buffer, copy.image_offset(vk::Offset3D { x: 0, y: 0, z })))
     });
     let copies = copies.collect::<Result<Vec<_>>>()?;
-    image.upload(commands, &copies, kind.image_layout());
+    image.upload(commands, &copies, (SHADERS, kind.image_layout()));
     Ok(image)
 }
 

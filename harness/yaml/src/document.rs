@@ -12,7 +12,7 @@ use chromacheck_core::model::words::{Word, words};
 use chromacheck_core::model::{
     ColourModel, DescriptorKind, DescriptorModel, Filter, FloatLayout, Language, Range, Siting, Size, Stage,
 };
-use chromacheck_core::request::{HostMistake, Tiling};
+use chromacheck_core::request::{FrameSource, HostMistake, PipelinePath, Tiling};
 use chromacheck_oracle::reference::Fault;
 
 use super::syntax::{Arguments, At, Many, OrShort, Parsed};
@@ -59,6 +59,8 @@ pub struct CaseDocument {
     /// Like values, for guesses that are not known to be the application's.
     pub assumed: Option<BTreeMap<String, Many<Parsed<ValueWord>>>>,
     pub descriptors: Option<DescriptorModel>,
+    /// How the shaders become something to bind, as an axis. Default: whole.
+    pub pipeline: Option<Many<PipelinePath>>,
     /// The test is skipped without these.
     pub requires: Option<RequiresDocument>,
     /// Defines that are set on a device that has an extension or a feature.
@@ -148,6 +150,8 @@ pub struct FrameDocument {
     pub tiling: Option<Many<Tiling>>,
     /// Each plane in memory of its own.
     pub disjoint: Option<Many<Parsed<bool>>>,
+    /// How the frame gets into its image. Default: upload.
+    pub source: Option<Many<FrameSource>>,
     /// Array layers. All but `layer` hold noise.
     pub layers: Option<Many<Parsed<u32>>>,
     /// The layer that the shader reads.
@@ -328,9 +332,9 @@ pub struct Formats(pub Vec<Format>);
 impl<'de> Deserialize<'de> for Formats {
     fn deserialize<D: serde::Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
         match String::deserialize(from)? {
-            all if all.eq_ignore_ascii_case("all") => {
-                Ok(Self(Format::ALL.iter().copied().filter(|format| !format.cr_first()).collect()))
-            }
+            all if all.eq_ignore_ascii_case("all") => Ok(Self(
+                Format::ALL.iter().copied().filter(|format| !format.cr_first() && !format.is_ordinary()).collect(),
+            )),
             one => one.parse().map(|format| Self(vec![format])).map_err(serde::de::Error::custom),
         }
     }

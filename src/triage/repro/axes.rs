@@ -7,7 +7,7 @@ use itertools::Itertools;
 use chromacheck_compilers::{Build, Route};
 use chromacheck_core::frame::{Format, Picture};
 use chromacheck_core::model::{ColourModel, Filter, Range, Siting, Size};
-use chromacheck_core::request::Tiling;
+use chromacheck_core::request::{FrameSource, PipelinePath, Tiling};
 use chromacheck_engine::case::{Content, Image};
 use chromacheck_spirv::planner::Target;
 
@@ -63,6 +63,13 @@ pub fn of_scenario(subject: &OwnedTest) -> Vec<Axis> {
                 image.frame.content = Content::Pattern { pattern, seed: 0 };
             }
         }),
+        sole(
+            "pipeline",
+            scenario.pipeline.to_string(),
+            "whole",
+            subject.with_scenario(|scenario| scenario.pipeline = PipelinePath::Whole),
+        ),
+        axis(subject, "source", frame.source, &[FrameSource::Upload], |image, source| image.frame.source = source),
         axis(subject, "layers", frame.layers, &[1], |image, _| (image.frame.layers, image.frame.layer) = (1, 0)),
         axis(subject, "tiling", frame.tiling, &[Tiling::Optimal], |image, tiling| image.frame.tiling = tiling),
         axis(subject, "disjoint", true, &[false], |image, disjoint| image.frame.disjoint = disjoint),

@@ -32,8 +32,8 @@ impl OwnedTest {
     pub fn with_scenario(&self, change: impl FnOnce(&mut Scenario)) -> Self {
         let mut changed = self.scenario.clone();
         change(&mut changed);
-        let Scenario { images, earlier, injected, target, .. } = changed;
-        Self { scenario: Scenario::new(images, earlier, injected, target), ..self.clone() }
+        let Scenario { images, earlier, injected, target, pipeline, .. } = changed;
+        Self { scenario: Scenario::new(images, earlier, injected, target).along(pipeline), ..self.clone() }
     }
 
     /// Changes every image alike, since those of one array must share their state. The target keeps its scale.

@@ -1,8 +1,8 @@
-//! Every Vulkan YCbCr format, in one table.
+//! Every Vulkan YCbCr format, and the ordinary ones that may have a conversion, in one table.
 
 use crate::model::Size;
 use crate::model::words::{Word, word_traits};
-use Packing::{ThreePlanes, TwoPlanes, Uyvy, Vyua, Yuyv};
+use Packing::{ThreePlanes, TwoPlanes, Uyva, Uyvy, Vyua, Yuyv};
 
 /// How a format lays its three channels out in memory.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,6 +17,8 @@ pub enum Packing {
     Uyvy,
     /// Cr Y Cb A for each texel.
     Vyua,
+    /// Cb Y Cr A for each texel.
+    Uyva,
 }
 
 /// Whether chroma is halved along x and along y.
@@ -89,6 +91,9 @@ const TABLE: &[Row] = &[
     row(&["yv24"], 1_000_156_006, ThreePlanes, S444, 8).cr_first(),
     row(&["yvyu422", "yvyu"], 1_000_156_000, Yuyv, S422, 8).cr_first(),
     row(&["vyuy422", "vyuy"], 1_000_156_001, Uyvy, S422, 8).cr_first(),
+    row(&["vyua8", "VK_FORMAT_R8G8B8A8_UNORM", "R8G8B8A8_UNORM"], 37, Vyua, S444, 8),
+    row(&["uyva", "VK_FORMAT_B8G8R8A8_UNORM", "B8G8R8A8_UNORM"], 44, Uyva, S444, 8),
+    row(&["vyua16", "VK_FORMAT_R16G16B16A16_UNORM", "R16G16B16A16_UNORM"], 91, Vyua, S444, 16),
 ];
 
 /// A row of the format table.
@@ -150,6 +155,11 @@ impl Format {
         self.row().cr_first
     }
 
+    /// Whether it is one of Vulkan 1.0's RGBA formats, for which a device may offer a conversion too.
+    pub fn is_ordinary(self) -> bool {
+        self.vk_format() < 1_000_000_000
+    }
+
     pub fn bytes_per_code(self) -> usize {
         self.bits().div_ceil(8) as usize
     }
@@ -178,7 +188,7 @@ impl Format {
             TwoPlanes => vec![plane(luma, 1, one), plane(chroma, 2, two)],
             ThreePlanes => vec![plane(luma, 1, one), plane(chroma, 1, one), plane(chroma, 1, one)],
             Yuyv | Uyvy => vec![plane(Size::new(2 * chroma.width, luma.height), 2, self.vk_format())],
-            Vyua => vec![plane(luma, 4, self.vk_format())],
+            Vyua | Uyva => vec![plane(luma, 4, self.vk_format())],
         }
     }
 
@@ -186,7 +196,7 @@ impl Format {
         match self.packing() {
             TwoPlanes => 2,
             ThreePlanes => 3,
-            Yuyv | Uyvy | Vyua => 1,
+            Yuyv | Uyvy | Vyua | Uyva => 1,
         }
     }
 }

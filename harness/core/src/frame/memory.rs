@@ -35,6 +35,7 @@ impl Memory {
             Packing::Yuyv => [(0, 0, 2), (0, 1, 4), (0, 3, 4)],
             Packing::Uyvy => [(0, 1, 2), (0, 0, 4), (0, 2, 4)],
             Packing::Vyua => [(0, 1, 4), (0, 2, 4), (0, 0, 4)],
+            Packing::Uyva => [(0, 1, 4), (0, 0, 4), (0, 2, 4)],
         }[stored];
         let (start, pitch) = self.planes[plane];
         start + y as usize * pitch + (first + x as usize * step) * self.format.bytes_per_code()
@@ -105,6 +106,8 @@ mod tests {
         assert_eq!(packed("yuv422p"), [1, 2, 3, 4, 10, 11, 20, 21]);
         assert_eq!(packed("yuyv"), [1, 10, 2, 20, 3, 11, 4, 21]);
         assert_eq!(packed("uyvy"), [10, 1, 20, 2, 11, 3, 21, 4]);
+        assert_eq!(packed("R8G8B8A8_UNORM")[..4], [20, 1, 10, 255]);
+        assert_eq!(packed("B8G8R8A8_UNORM")[..4], [10, 1, 20, 255]);
         assert_eq!(packed("p010")[..4], [0x40, 0, 0x80, 0]);
         assert_eq!(packed("vyua12")[..8], [0x40, 1, 0x10, 0, 0xa0, 0, 0xf0, 0xff]);
     }

@@ -117,7 +117,10 @@ words! {
         Sets = "sets",
         Push = "push",
         Buffer = "buffer",
+        /// Sets, written through a descriptor update template.
+        Template = "template" | "update-template",
     }
+    refusing [("heap", "chromacheck does not test descriptor heaps")]
 }
 
 /// A descriptor set and a binding in it.

@@ -9,15 +9,7 @@ use crate::model::spirv_words::{instruction, string_words};
 use crate::model::{Blob, DescriptorKind, SamplerState, Slot, Stage};
 
 pub fn setup() -> VideoSetup {
-    VideoSetup {
-        format: Format::NV12,
-        size: Size::new(2, 2),
-        tiling: Tiling::Optimal,
-        disjoint: false,
-        arrayed: false,
-        sampler: SamplerState::default(),
-        mistake: None,
-    }
+    VideoSetup::plain(Format::NV12, Size::new(2, 2), SamplerState::default())
 }
 
 /// A module of only a header, capabilities and extensions, which is enough to determine its requirements.
@@ -44,6 +36,8 @@ pub fn request(setup: VideoSetup) -> RenderRequest {
         },
         bindings: vec![binding(0, DescriptorKind::CombinedImageSampler, Resource::Video(video))],
         descriptors: DescriptorModel::Sets,
+        pipeline: PipelinePath::Whole,
+        primers: Vec::new(),
         push_constants: Vec::new(),
         target: setup.size,
     }

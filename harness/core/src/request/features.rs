@@ -127,6 +127,11 @@ pub static GROUPS: LazyLock<Vec<FeatureGroup>> = LazyLock::new(|| vec![
     group!(PhysicalDeviceRayTracingMaintenance1FeaturesKHR, ["VK_KHR_ray_tracing_maintenance1"],
         ray_tracing_maintenance1),
     group!(PhysicalDeviceDescriptorBufferFeaturesEXT, ["VK_EXT_descriptor_buffer"], descriptor_buffer),
+    group!(PhysicalDeviceGraphicsPipelineLibraryFeaturesEXT, ["VK_EXT_graphics_pipeline_library"],
+        graphics_pipeline_library),
+    group!(PhysicalDeviceDynamicRenderingFeatures, ["VK_VERSION_1_3", "VK_KHR_dynamic_rendering"], dynamic_rendering),
+    group!(PhysicalDeviceShaderObjectFeaturesEXT, ["VK_EXT_shader_object"], shader_object),
+    group!(PhysicalDeviceHostImageCopyFeaturesEXT, ["VK_EXT_host_image_copy"], host_image_copy),
     group!(PhysicalDevicePortabilitySubsetFeaturesKHR, ["VK_KHR_portability_subset"],
         image_view_format_reinterpretation, image_view_format_swizzle, mutable_comparison_samplers,
         shader_sample_rate_interpolation_functions),
@@ -142,6 +147,7 @@ pub static GROUPS: LazyLock<Vec<FeatureGroup>> = LazyLock::new(|| vec![
 
 /// The extensions that bring no feature that chromacheck enables.
 const PLAIN_EXTENSIONS: &[&str] = &[
+    "VK_EXT_external_memory_host",
     "VK_EXT_shader_stencil_export",
     "VK_EXT_shader_subgroup_ballot",
     "VK_EXT_shader_subgroup_vote",
@@ -150,7 +156,13 @@ const PLAIN_EXTENSIONS: &[&str] = &[
     "VK_GOOGLE_hlsl_functionality1",
     "VK_GOOGLE_user_type",
     "VK_KHR_16bit_storage",
+    "VK_KHR_copy_commands2",
+    "VK_KHR_create_renderpass2",
     "VK_KHR_deferred_host_operations",
+    "VK_KHR_depth_stencil_resolve",
+    "VK_KHR_external_memory_fd",
+    "VK_KHR_format_feature_flags2",
+    "VK_KHR_pipeline_library",
     "VK_KHR_push_descriptor",
     "VK_KHR_sampler_ycbcr_conversion",
     "VK_KHR_shader_draw_parameters",
@@ -159,6 +171,10 @@ const PLAIN_EXTENSIONS: &[&str] = &[
     "VK_KHR_spirv_1_4",
     "VK_KHR_synchronization2",
     "VK_KHR_variable_pointers",
+    "VK_KHR_video_decode_h264",
+    "VK_KHR_video_decode_h265",
+    "VK_KHR_video_decode_queue",
+    "VK_KHR_video_queue",
 ];
 
 /// Every extension that chromacheck can enable.

@@ -8,6 +8,8 @@ mod device;
 pub mod examples;
 pub mod features;
 mod misuse;
+mod path_needs;
+mod paths;
 mod program;
 mod resources;
 mod support;
@@ -20,9 +22,10 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use crate::model::{DescriptorModel, Size};
+use crate::model::{DescriptorModel, SamplerState, Size};
 
 pub use device::{DeviceInfo, FormatSupport, ImageLimits, InstanceOptions, Limits, TilingSupport};
+pub use paths::{Codec, FrameSource, PipelinePath};
 pub use program::{AttributeFormat, Launch, Needs, Program, ShaderStage, VertexAttribute};
 pub use resources::{Binding, HostMistake, Resource, TexelFormat, Texture, TextureShape, Tiling, Video, VideoSetup};
 pub use target_buffer::TargetBuffer;
@@ -35,6 +38,9 @@ pub struct RenderRequest {
     pub program: Program,
     pub bindings: Vec<Binding>,
     pub descriptors: DescriptorModel,
+    pub pipeline: PipelinePath,
+    /// For [`PipelinePath::Cached`], the sampler states under which the same shaders are built first.
+    pub primers: Vec<SamplerState>,
     pub push_constants: Vec<u8>,
     /// The size of the RGBA32F target.
     pub target: Size,
@@ -106,6 +112,8 @@ pub enum RenderOutcome {
     Unsupported(String),
     /// The driver refused the shader or the state: the call and its `VkResult`.
     Refused(String),
+    /// The decoder's planes are not those of the stream, so nothing was sampled. The text says where they differ.
+    Misdecoded(String),
     /// The device was lost, so the renderer cannot be used again.
     DeviceLost(String),
     /// A failure unrelated to YCbCr, such as a lack of memory.

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::TargetBuffer;
+use super::{FrameSource, TargetBuffer};
 use crate::frame::Format;
 use crate::model::words::words;
 use crate::model::{Blob, DescriptorKind, Filter, SamplerState, Size, Slot};
@@ -103,6 +103,9 @@ pub struct VideoSetup {
     pub size: Size,
     pub tiling: Tiling,
     pub disjoint: bool,
+    pub source: FrameSource,
+    /// The last columns and rows of `size` that a decoded stream says to crop. They hold known samples all the same.
+    pub padding: [u32; 2],
     /// Whether the view is a 2D array.
     pub arrayed: bool,
     pub sampler: SamplerState,
@@ -110,6 +113,12 @@ pub struct VideoSetup {
 }
 
 impl VideoSetup {
+    /// One uploaded layer with optimal tiling, and no mistake.
+    pub fn plain(format: Format, size: Size, sampler: SamplerState) -> Self {
+        let (tiling, source, padding) = (Tiling::Optimal, FrameSource::Upload, [0; 2]);
+        Self { format, size, tiling, disjoint: false, source, padding, arrayed: false, sampler, mistake: None }
+    }
+
     /// Whether the conversion's swizzle exchanges R and B.
     pub fn swaps_red_and_blue(&self) -> bool {
         self.sampler.swap_chroma != self.format.cr_first()

@@ -3,7 +3,8 @@
 use ash::vk::{self, FormatFeatureFlags as Feature};
 
 use super::{
-    DeviceInfo, ImageLimits, Launch, Needs, RenderRequest, Resource, TextureShape, Tiling, Video, VideoSetup, features,
+    DeviceInfo, ImageLimits, Launch, Needs, PipelinePath, RenderRequest, Resource, TextureShape, Tiling, Video,
+    VideoSetup, features,
 };
 use crate::frame::{Format, Packing};
 use crate::model::{DescriptorKind, DescriptorModel, Filter, Siting, Stage};
@@ -85,7 +86,7 @@ impl DescriptorModel {
     /// The extensions and features that this descriptor model requires.
     pub fn requirements(self) -> &'static [&'static str] {
         match self {
-            Self::Sets => &[],
+            Self::Sets | Self::Template => &[],
             Self::Push => &["VK_KHR_push_descriptor"],
             Self::Buffer => &["VK_EXT_descriptor_buffer", "descriptorBuffer", "bufferDeviceAddress"],
         }
@@ -138,12 +139,18 @@ impl DeviceInfo {
         self.first_missing(model.requirements()).map(|name| format!("the device lacks {name}"))
     }
 
+    pub fn lacks_pipeline(&self, path: PipelinePath) -> Option<String> {
+        self.first_missing(path.requirements()).map(|name| format!("the device lacks {name}"))
+    }
+
     /// The first thing that the device lacks for a whole request, limits included.
     pub fn lacks_for(&self, request: &RenderRequest) -> Option<String> {
         let stages = &request.program.stages;
         (stages.iter().find_map(|shader| self.lacks_stage(shader.stage)))
             .or_else(|| self.lacks_needs(&request.program.needs))
             .or_else(|| self.lacks_descriptors(request.descriptors))
+            .or_else(|| request.pipeline.misfit(&request.program.launch))
+            .or_else(|| self.lacks_pipeline(request.pipeline))
             .or_else(|| request.resources().find_map(|resource| self.lacks_resource(request, resource)))
             .or_else(|| stages.iter().find_map(|shader| self.lacks_for_module(shader)))
             .or_else(|| self.exceeded_limit(request))
@@ -207,6 +214,10 @@ impl DeviceInfo {
         if [size.width, size.height].iter().zip(format.halved()).any(|(side, halved)| halved && side % 2 == 1) {
             return Some(format!("{format} cannot have the odd size {size}"));
         }
+        let missing = || self.first_missing(&setup.source_requirements());
+        if let Some(lack) = setup.source_misfit().or_else(|| missing().map(|name| format!("the device lacks {name}"))) {
+            return Some(lack);
+        }
         let offered = self.video_features(setup);
         let enabled = !format.is_two_plane_444() || self.has("ycbcr2plane444Formats") || self.has("VK_VERSION_1_3");
         if !enabled || !offered.contains(Feature::SAMPLED_IMAGE) {
@@ -231,7 +242,11 @@ impl DeviceInfo {
     fn lacks_conversion(&self, setup: &VideoSetup) -> Option<String> {
         let offered = self.video_features(setup);
         if !offered.intersects(Feature::COSITED_CHROMA_SAMPLES | Feature::MIDPOINT_CHROMA_SAMPLES) {
-            return Some(format!("the device lacks a YCbCr conversion for {}", setup.subject()));
+            return Some(format!(
+                "the device lacks a YCbCr conversion for {} (VK_FORMAT_FEATURE_COSITED_CHROMA_SAMPLES_BIT or \
+                 VK_FORMAT_FEATURE_MIDPOINT_CHROMA_SAMPLES_BIT)",
+                setup.subject()
+            ));
         }
         first_unmet(offered, &setup.conversion_needs(), || setup.subject())
     }

@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use chromacheck_core::frame::y4m::Tags;
 use chromacheck_core::frame::{Format, Pattern, Picture};
+use chromacheck_core::model::words::Word;
 use chromacheck_core::model::{ColourModel, SamplerState, Siting, Size};
-use chromacheck_core::request::{Tiling, VideoSetup};
+use chromacheck_core::request::{FrameSource, Tiling, VideoSetup};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Image {
@@ -20,6 +21,9 @@ pub struct Frame {
     pub content: Content,
     pub tiling: Tiling,
     pub disjoint: bool,
+    pub source: FrameSource,
+    /// The last columns and rows of `size`, which only make up a decoder's whole macroblocks.
+    pub padding: [u32; 2],
     pub layers: u32,
     /// The layer that holds the content.
     pub layer: u32,
@@ -63,7 +67,13 @@ impl Frame {
 
     /// Whether the two pack into the same bytes.
     pub fn holds_the_same(&self, other: &Self) -> bool {
-        *self == Self { tiling: self.tiling, disjoint: self.disjoint, ..other.clone() }
+        *self == Self { tiling: self.tiling, disjoint: self.disjoint, source: self.source, ..other.clone() }
+    }
+
+    /// The size that a case gives for it: that of a decoded frame is less its padding.
+    pub fn stated_size(&self) -> Size {
+        let [columns, rows] = if self.source == FrameSource::Decode { self.padding } else { [0; 2] };
+        Size::new(self.size.width.saturating_sub(columns).max(2), self.size.height.saturating_sub(rows).max(2))
     }
 
     pub fn content_name(&self) -> String {
@@ -78,8 +88,15 @@ impl Frame {
 impl Image {
     /// The Vulkan set-up for this image, with no deliberate host mistake.
     pub fn setup(&self) -> VideoSetup {
-        let Frame { format, size, tiling, disjoint, layers, .. } = self.frame;
-        VideoSetup { format, size, tiling, disjoint, arrayed: layers > 1, sampler: self.sampler, mistake: None }
+        let Frame { format, size, tiling, disjoint, source, padding, layers, .. } = self.frame;
+        VideoSetup {
+            tiling,
+            disjoint,
+            source,
+            padding,
+            arrayed: layers > 1,
+            ..VideoSetup::plain(format, size, self.sampler)
+        }
     }
 
     /// Two segments of a test's name: the frame, then the sampler state. Rare settings appear only when they are set.
@@ -87,11 +104,14 @@ impl Image {
         let Self { frame, sampler } = self;
         let when = |holds: bool, word: &str| if holds { format!("-{word}") } else { String::new() };
         let [x, y] = sampler.siting;
+        let is_padded = frame.source == FrameSource::Decode && frame.padding != [0; 2];
+        let stated = if is_padded { format!("{}in", frame.stated_size()) } else { String::new() };
         [
-            format!("{}-{}-{}", frame.format, frame.size, frame.content_name()),
+            format!("{}-{stated}{}-{}", frame.format, frame.size, frame.content_name()),
             when(frame.tiling == Tiling::Linear, "linear_tiling"),
             when(frame.disjoint, "disjoint"),
             if frame.layers > 1 { format!("-layer{}of{}", frame.layer, frame.layers) } else { String::new() },
+            when(frame.source != FrameSource::Upload, frame.source.name()),
             format!("/{}-{}-{x}", sampler.model, sampler.range),
             if x == y { String::new() } else { format!("_{y}") },
             format!("-{}", sampler.filter),
@@ -102,7 +122,8 @@ impl Image {
         .concat()
     }
 
-    /// Whether it sets something that the specification ignores in this state, and so duplicates another image.
+    /// Whether it sets something that the specification ignores in this state, and so duplicates another image, or
+    /// something that no device can do.
     pub fn is_redundant(&self) -> bool {
         let Self { frame, sampler } = self;
         let halved = frame.format.halved();
@@ -110,6 +131,7 @@ impl Image {
         let nothing_to_reconstruct =
             halved == [false; 2] && (sampler.force_explicit || sampler.chroma_filter != sampler.filter);
         let ignored_range = sampler.model == ColourModel::RgbIdentity && sampler.range != SamplerState::default().range;
-        ignored_siting || nothing_to_reconstruct || ignored_range || frame.disjoint && frame.format.plane_count() == 1
+        let is_impossible = frame.disjoint && frame.format.plane_count() == 1 || self.setup().source_misfit().is_some();
+        ignored_siting || nothing_to_reconstruct || ignored_range || is_impossible
     }
 }

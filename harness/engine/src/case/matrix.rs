@@ -11,7 +11,7 @@ use chromacheck_core::frame::raw::{self, Alignment, Crop, RawLayout};
 use chromacheck_core::frame::{Format, Packing, Pattern, Picture, Stride, y4m};
 use chromacheck_core::model::words::Word;
 use chromacheck_core::model::{ColourModel, Filter, Range, SamplerState, Siting, Size};
-use chromacheck_core::request::Tiling;
+use chromacheck_core::request::{Codec, FrameSource, Tiling};
 use chromacheck_yaml::document::{FrameDocument, SamplerDocument, SitingDocument};
 use chromacheck_yaml::syntax::{At, Checked, Many, Place};
 
@@ -38,6 +38,7 @@ pub enum Setting {
     Alignment(Alignment),
     Tiling(Tiling),
     Disjoint(bool),
+    Source(FrameSource),
     Layers(u32),
     Layer(u32),
     Model(ColourModel),
@@ -97,6 +98,7 @@ pub fn axes(frame: &Option<FrameDocument>, sampler: &Option<SamplerDocument>) ->
         axis(&frame.alignment, |&alignment| Setting::Alignment(alignment)),
         axis(&frame.tiling, |&tiling| Setting::Tiling(tiling)),
         axis(&frame.disjoint, |disjoint| Setting::Disjoint(disjoint.0)),
+        axis(&frame.source, |&source| Setting::Source(source)),
         axis(&frame.layers, |layers| Setting::Layers(layers.0)),
         axis(&frame.layer, |layer| Setting::Layer(layer.0)),
     ];
@@ -113,6 +115,8 @@ struct Reading {
     stride: Option<Stride>,
     crop: Option<Crop>,
     alignment: Option<Alignment>,
+    /// Whether the picture is padded to whole macroblocks.
+    is_coded: bool,
 }
 
 /// An image's settings as they are gathered; a later one overrides an earlier one.
@@ -124,6 +128,7 @@ struct Draft {
     file: Option<At<Arc<str>>>,
     linear_tiling: bool,
     disjoint: bool,
+    source: FrameSource,
     layers: Option<u32>,
     layer: u32,
     sampler: SamplerState,
@@ -152,6 +157,7 @@ impl Draft {
             }
             Setting::Tiling(tiling) => self.linear_tiling = tiling == Tiling::Linear,
             Setting::Disjoint(disjoint) => self.disjoint = disjoint,
+            Setting::Source(source) => (self.source, self.reading.is_coded) = (source, source == FrameSource::Decode),
             Setting::Layers(layers) => (self.layers, self.layer_place) = (Some(layers), Some(place)),
             Setting::Layer(layer) => (self.layer, self.layer_place) = (layer, Some(place)),
             Setting::Model(model) => self.sampler.model = model,
@@ -167,12 +173,15 @@ impl Draft {
 
 const DEFAULT_SIZE: Size = Size::new(64, 64);
 
+/// A file's own size, its picture with any padding, and its header's tags.
+type FilePicture = (Size, Arc<Picture>, y4m::Tags);
+
 /// Makes a case's images, reading each frame of its files once.
 pub struct ImageMaker<'a> {
     files: &'a Files,
     folder: &'a Path,
     default_pattern: Pattern,
-    pictures: HashMap<(Arc<str>, Reading), (Arc<Picture>, y4m::Tags)>,
+    pictures: HashMap<(Arc<str>, Reading), FilePicture>,
     texels_read: usize,
 }
 
@@ -192,13 +201,15 @@ impl<'a> ImageMaker<'a> {
             )?;
             place.require(layer < layers, format_args!("there is no layer {layer} among {layers}; the first is 0"))?;
         }
-        let (format, size, content) = match &draft.file {
+        let (format, stated, content) = match &draft.file {
             Some(file) => self.file_content(file, &draft.reading)?,
             None => self.pattern_content(&draft)?,
         };
         let tiling = if draft.linear_tiling { Tiling::Linear } else { Tiling::Optimal };
+        let size = if draft.reading.is_coded { Codec::coded_size(stated) } else { stated };
+        let (source, padding) = (draft.source, [size.width - stated.width, size.height - stated.height]);
         Ok(Image {
-            frame: Frame { format, size, content, tiling, disjoint: draft.disjoint, layers, layer },
+            frame: Frame { format, size, content, tiling, disjoint: draft.disjoint, source, padding, layers, layer },
             sampler: SamplerState {
                 chroma_filter: draft.chroma_filter.unwrap_or(draft.sampler.filter),
                 ..draft.sampler
@@ -229,14 +240,12 @@ impl<'a> ImageMaker<'a> {
             self.texels_read += picture.size().area();
             let limit = format_args!("the case's frames come to more than the limit of {MAX_FILE_TEXELS} pixels");
             file.place.require(self.texels_read <= MAX_FILE_TEXELS, limit)?;
-            self.pictures.insert(key.clone(), (Arc::new(picture), tags));
+            let stated = picture.size();
+            let picture = if reading.is_coded { padded(&picture) } else { picture };
+            self.pictures.insert(key.clone(), (stated, Arc::new(picture), tags));
         }
-        let (picture, tags) = self.pictures[&key].clone();
-        Ok((
-            picture.format(),
-            picture.size(),
-            Content::File { file: key.0, name: reading.name(file).into(), picture, tags },
-        ))
+        let (stated, picture, tags) = self.pictures[&key].clone();
+        Ok((picture.format(), stated, Content::File { file: key.0, name: reading.name(file).into(), picture, tags }))
     }
 
     fn read(&self, name: &str, reading: &Reading) -> anyhow::Result<(Picture, y4m::Tags)> {
@@ -283,6 +292,14 @@ impl Reading {
             self.crop.map(|crop| crop.origin).filter(|origin| *origin != [0, 0]).map(|[x, y]| format!("+{x}+{y}"));
         [Some(name_part(&stem)), index, origin].into_iter().flatten().collect()
     }
+}
+
+/// The picture in whole macroblocks, with its last column and row repeated, as an encoder has it.
+fn padded(picture: &Picture) -> Picture {
+    Picture::from_fn(picture.format(), Codec::coded_size(picture.size()), |channel, x, y| {
+        let Size { width, height } = picture.channel_size(channel);
+        picture.code(channel, x.min(width - 1), y.min(height - 1))
+    })
 }
 
 /// The two-plane format that a decoder would output for this planar one: NV12 for 8-bit 4:2:0.

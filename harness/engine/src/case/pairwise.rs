@@ -45,6 +45,7 @@ fn restated(case: &Case) -> Arc<[Scenario]> {
             false => image.clone(),
         };
         Scenario::new(plain.images.iter().map(restate).collect(), plain.earlier.clone(), None, plain.target)
+            .along(plain.pipeline)
     };
     STATES.map(scenario).into_iter().filter(|new| case.scenarios.iter().all(|old| old.name != new.name)).collect()
 }

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use chromacheck_core::model::{ColourModel, Filter, Siting};
+use chromacheck_core::request::PipelinePath;
 use chromacheck_spirv::planner::Target;
 use chromacheck_yaml::document::{CaseDocument, ChangesDocument, TargetDocument};
 use chromacheck_yaml::syntax::{At, Checked, Place};
@@ -28,6 +29,7 @@ pub struct Scenario {
     /// The images that the driver is given in place of `images`, to inject a fault.
     pub injected: Option<Vec<Image>>,
     pub target: Target,
+    pub pipeline: PipelinePath,
     pub golden: Option<Arc<Golden>>,
     pub unstated: Unstated,
 }
@@ -53,6 +55,7 @@ pub struct Matrix<'a> {
     axes: Vec<(Owner, Axis)>,
     images: usize,
     targets: Vec<Option<&'a At<TargetDocument>>>,
+    pipelines: Vec<PipelinePath>,
 }
 
 impl<'a> Matrix<'a> {
@@ -71,13 +74,17 @@ impl<'a> Matrix<'a> {
             all.extend(axes(frame, sampler)?.into_iter().map(|axis| (owner, axis)));
         }
         let targets = document.target.as_ref().map_or(vec![None], |targets| targets.0.iter().map(Some).collect());
-        Ok(Self { axes: all, images: entries.len().max(1), targets })
+        let pipelines =
+            document.pipeline.as_ref().map_or(vec![PipelinePath::Whole], |paths| paths.values().copied().collect());
+        Ok(Self { axes: all, images: entries.len().max(1), targets, pipelines })
     }
 
     /// One scenario for each point. A value that is listed twice counts once.
     pub fn expand(&self, variants: usize, maker: &mut ImageMaker) -> Checked<Vec<Scenario>> {
         let tests =
-            self.axes.iter().fold((variants * self.targets.len()) as f64, |tests, (_, axis)| tests * axis.len() as f64);
+            self.axes.iter().fold((variants * self.targets.len() * self.pipelines.len()) as f64, |tests, (_, axis)| {
+                tests * axis.len() as f64
+            });
         let longest =
             self.axes.iter().max_by_key(|(_, axis)| axis.len()).map_or(Place::START, |(_, axis)| axis[0].place);
         longest.require(
@@ -104,9 +111,10 @@ impl<'a> Matrix<'a> {
             let mut changed =
                 |owner| point.iter().any(|(other, _)| *other == owner).then(|| images_with(owner)).transpose();
             let (earlier, injected) = (changed(Owner::Earlier)?, changed(Owner::Injected)?);
-            for document in &self.targets {
+            for (&pipeline, document) in self.pipelines.iter().cartesian_product(&self.targets) {
                 let scenario =
-                    Scenario::new(images.clone(), earlier.clone(), injected.clone(), target(*document, &images[0])?);
+                    Scenario::new(images.clone(), earlier.clone(), injected.clone(), target(*document, &images[0])?)
+                        .along(pipeline);
                 match named.entry(scenario.name.clone()) {
                     Entry::Vacant(free) => _ = free.insert(scenarios.len()),
                     Entry::Occupied(taken) if scenarios[*taken.get()].images == scenario.images => continue,
@@ -145,7 +153,14 @@ impl Scenario {
         let plain = plain_target(&images[0]);
         name.extend((target != plain).then(|| format!("/to-{}", target.size)));
         name.extend((target.uv != plain.uv).then(|| format!("-uv{}..{}", target.uv[0], target.uv[1])));
-        Self { name, images, earlier, injected, target, golden: None, unstated: Unstated::default() }
+        let pipeline = PipelinePath::Whole;
+        Self { name, images, earlier, injected, target, pipeline, golden: None, unstated: Unstated::default() }
+    }
+
+    /// Gives a new scenario its pipeline path, which ends its name unless it is the ordinary one.
+    pub fn along(mut self, pipeline: PipelinePath) -> Self {
+        self.name.extend((pipeline != PipelinePath::Whole).then(|| format!("/{pipeline}")));
+        Self { pipeline, ..self }
     }
 
     /// Whether each pixel of the target lies on a texel's centre.

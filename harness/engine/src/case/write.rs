@@ -7,7 +7,7 @@ use serde_saphyr::{FlowSeq, LitStr};
 use chromacheck_compilers::{Build, Route, Source};
 use chromacheck_core::frame::raw::Alignment;
 use chromacheck_core::model::{DescriptorModel, text};
-use chromacheck_core::request::{Needs, Tiling};
+use chromacheck_core::request::{FrameSource, Needs, PipelinePath, Tiling};
 use chromacheck_oracle::reference::Swizzle;
 use chromacheck_spirv::planner::{ImageRef, LayoutEntry, Value};
 
@@ -73,6 +73,7 @@ pub fn yaml(case: &Case, scenario: &Scenario, files: &FileNames) -> String {
             "descriptors",
             (binding_spec.descriptors != DescriptorModel::default()).then(|| word(binding_spec.descriptors)),
         ),
+        ("pipeline", (scenario.pipeline != PipelinePath::Whole).then(|| word(scenario.pipeline))),
         ("optional", Node::List(optional.collect()).filled()),
         (
             "after",
@@ -263,10 +264,13 @@ fn settings(Image { frame, sampler }: &Image, unstated: Unstated, files: &FileNa
             ("alignment", word(Alignment::High), frame.format.bits() == 8),
         ],
     };
-    let shape = [("format", word(frame.format), false), ("size", word(frame.size), false)];
+    let shape = [("format", word(frame.format), false), ("size", word(frame.stated_size()), false)];
+    let is_padded_file = matches!(frame.content, Content::File { .. }) && frame.stated_size() != frame.size;
+    let shape = shape.into_iter().chain(is_padded_file.then(|| ("coded_size", word(frame.size), false)));
     let memory = [
         ("tiling", word(frame.tiling), frame.tiling == Tiling::Optimal),
         ("disjoint", Node::Flag(frame.disjoint), !frame.disjoint),
+        ("source", word(frame.source), frame.source == FrameSource::Upload),
         ("layers", Node::Count(frame.layers.into()), frame.layers == 1),
         ("layer", Node::Count(frame.layer.into()), frame.layer == 0),
     ];
@@ -282,7 +286,7 @@ fn settings(Image { frame, sampler }: &Image, unstated: Unstated, files: &FileNa
         ("swap_chroma", Node::Flag(sampler.swap_chroma), !sampler.swap_chroma),
     ];
     let of = |section| move |(key, value, goes_unsaid)| Setting { section, key, value, goes_unsaid };
-    shape.into_iter().chain(content).chain(memory).map(of("frame")).chain(state.map(of("sampler"))).collect()
+    shape.chain(content).chain(memory).map(of("frame")).chain(state.map(of("sampler"))).collect()
 }
 
 fn section(settings: &[Setting], name: &str, is_wanted: impl Fn(&Setting) -> bool) -> Option<Node> {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use chromacheck_core::frame::Picture;
-use chromacheck_core::model::{Filter, SamplerState};
+use chromacheck_core::model::{DescriptorModel, Filter, SamplerState};
 use chromacheck_core::request::{DeviceInfo, Pixels, RenderOutcome, RenderRequest, Rendered, Video, VideoSetup};
 use chromacheck_core::timing;
 use chromacheck_oracle::reference::{Accuracy, Expectation, Sampling, Swizzle, View};
@@ -25,6 +25,8 @@ pub struct BoundProgram<'a> {
     pub program: &'a Program,
     pub plan: &'a Plan,
     pub device: &'a DeviceInfo,
+    /// Takes the place of the plan's descriptor model, for a control.
+    pub descriptors: Option<DescriptorModel>,
 }
 
 /// One draw of a scenario, with the images as declared, before any fault is injected.
@@ -67,7 +69,7 @@ impl Stop {
 
 impl<'a> BoundProgram<'a> {
     pub fn new(program: &'a Program, device: &'a DeviceInfo) -> Result<Self, Ending> {
-        Ok(Self { program, plan: program.plan.as_ref().map_err(Ending::clone)?, device })
+        Ok(Self { program, plan: program.plan.as_ref().map_err(Ending::clone)?, device, descriptors: None })
     }
 
     pub fn setup(&self, index: usize, image: &Image) -> VideoSetup {
@@ -127,8 +129,13 @@ impl<'a> BoundProgram<'a> {
             }
             let pictures = images.iter().map(|image| frames.packed(&image.frame).picture).collect();
             staged.passes.push(Pass { scenario, images, pictures, is_earlier });
-            let request = self.plan.request(&feeds, &scenario.target);
-            let descriptors = self.program.earlier_descriptors.filter(|_| is_earlier).unwrap_or(request.descriptors);
+            let request = self.plan.request(&feeds, &scenario.target).along(scenario.pipeline, self.device);
+            let descriptors = self
+                .program
+                .earlier_descriptors
+                .filter(|_| is_earlier)
+                .or(self.descriptors)
+                .unwrap_or(request.descriptors);
             staged.job.push(RenderRequest { descriptors, ..request });
         }
         Ok(Ok(staged))
@@ -167,6 +174,7 @@ impl<'a> BoundProgram<'a> {
             RenderOutcome::Built(_) => return Err(Ending::CannotTell("there is no picture")),
             RenderOutcome::Unsupported(reason) => return Err(Ending::Skipped(reason)),
             RenderOutcome::Refused(reason) => return Err(Ending::refused(&reason)),
+            RenderOutcome::Misdecoded(difference) => return Err(Ending::Misdecoded(difference)),
             RenderOutcome::DeviceLost(reason) | RenderOutcome::Error(reason) => return Err(Ending::Error(reason)),
         };
         let written = self.plan.channels();

@@ -37,11 +37,14 @@ impl Executor<'_> {
             .or_else(|| device.lacks_descriptors(case.binding_spec.descriptors))
     }
 
-    /// What the device lacks for a test's images whatever the shader is, so that nothing is compiled in vain.
+    /// What the device lacks for a test's images and pipeline whatever the shader is, so that nothing is compiled in vain.
     pub(super) fn lacks_for_images(&self, Test { case, scenario, .. }: &Test) -> Option<String> {
         let images = scenario.injected.as_ref().unwrap_or(&scenario.images).iter().zip(&case.binding_spec.images);
         let mut converted = images.filter(|(_, image_ref)| !matches!(image_ref, ImageRef::Planes(_)));
-        converted.find_map(|(image, _)| self.driver.device.lacks(&image.setup()))
+        let device = &self.driver.device;
+        device
+            .lacks_pipeline(scenario.pipeline)
+            .or_else(|| converted.find_map(|(image, _)| device.lacks(&image.setup())))
     }
 
     fn version_of(&self, variant: &Variant) -> String {

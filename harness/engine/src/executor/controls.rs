@@ -14,7 +14,7 @@ use super::program::Program;
 use super::render_worker::{Isolation, RenderWorker};
 use super::{Executor, control};
 use crate::case::{Scenario, Test, Variant};
-use crate::verdict::{Addition, ControlResult, Controls, Ending, OtherBuild};
+use crate::verdict::{Addition, ControlResult, Controls, Ending, OrdinaryPath, OtherBuild};
 
 /// Macros by which a source can be a different program for each compiler.
 const COMPILER_MACROS: [&str; 6] =
@@ -38,11 +38,13 @@ impl ControlRunner<'_, '_> {
     ) -> Option<ControlResult> {
         let bound = BoundProgram::new(program, &renderer.driver.device).ok()?;
         if program.converts_by_hand() && program.output.swizzle().is_some() {
-            let scenario = Scenario::new(pass.images.to_vec(), None, None, pass.scenario.target);
+            let scenario =
+                Scenario::new(pass.images.to_vec(), None, None, pass.scenario.target).along(pass.scenario.pipeline);
             return program.findings.is_empty().then(|| seen(bound.ending(&scenario, renderer, isolation)));
         }
         let twin = bound.twin(pass)?;
-        let rendered = renderer.draw_one(&vec![twin.request.clone()], isolation).ok()?;
+        let request = twin.request.clone().along(pass.scenario.pipeline, bound.device);
+        let rendered = renderer.draw_one(&vec![request], isolation).ok()?;
         Some(
             match rendered.and_then(|mut rendered| bound.pixels(rendered.remove(0))).map(|pixels| twin.compare(&pixels))
             {
@@ -119,6 +121,11 @@ impl Controls for ControlRunner<'_, '_> {
 
     fn converts_by_hand(&self) -> bool {
         self.program.is_some_and(Program::converts_by_hand)
+    }
+
+    fn ordinary_path(&mut self, failure: &Ending) -> Option<OrdinaryPath> {
+        let bound = BoundProgram::new(self.program?, &self.executor.driver.device).ok()?;
+        self.executor.on_ordinary_path(self.test, bound, failure, self.renderer)
     }
 
     fn control(&mut self) -> ControlResult {

@@ -144,6 +144,11 @@ impl Executor<'_> {
         Ok(drawn)
     }
 
+    /// How one test ends, before the shader's own arithmetic is looked at.
+    pub(super) fn ending_of(&self, bound: BoundProgram, test: Test, renderer: &mut RenderWorker) -> Result<Ending> {
+        Ok(self.render(bound, &[test], renderer)?.remove(0).ending)
+    }
+
     /// A test that is not only about pixels has one draw.
     fn built<'t>(
         &self,

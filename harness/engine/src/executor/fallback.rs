@@ -7,7 +7,7 @@ use itertools::{Itertools, iproduct};
 
 use chromacheck_core::frame::Format;
 use chromacheck_core::model::{Filter, SamplerState, Siting, Size};
-use chromacheck_core::request::{DeviceInfo, Tiling, VideoSetup};
+use chromacheck_core::request::{DeviceInfo, VideoSetup};
 use chromacheck_spirv::planner::ImageRef;
 
 use super::Executor;
@@ -41,16 +41,13 @@ pub fn fallback(Test { case, scenario, .. }: Test, device: &DeviceInfo) -> Optio
         };
         let (mut images, mut earlier) = (images.clone(), earlier.clone());
         images.iter_mut().chain(earlier.iter_mut().flatten()).for_each(change);
-        can_run(&images, &earlier).then(|| Scenario::new(images, earlier, None, *target))
+        can_run(&images, &earlier).then(|| Scenario::new(images, earlier, None, *target).along(scenario.pipeline))
     })
 }
 
 /// Such a device runs every construct as it is, so a test of a format that lacks the state is just skipped.
 fn has_the_defaults(device: &DeviceInfo) -> bool {
-    let (format, size, sampler) = (Format::NV12, Size::new(2, 2), SamplerState::default());
-    let setup =
-        VideoSetup { format, size, tiling: Tiling::Optimal, disjoint: false, arrayed: false, sampler, mistake: None };
-    device.lacks(&setup).is_none()
+    device.lacks(&VideoSetup::plain(Format::NV12, Size::new(2, 2), SamplerState::default())).is_none()
 }
 
 impl Executor<'_> {

@@ -13,6 +13,7 @@ mod execute;
 mod fallback;
 mod feeds;
 mod modules;
+mod ordinary_path;
 mod parts;
 mod program;
 mod reduced;

@@ -4,6 +4,7 @@ use anyhow::Result;
 
 use chromacheck_core::frame::Pattern;
 use chromacheck_core::model::Size;
+use chromacheck_core::request::{Codec, FrameSource};
 use chromacheck_spirv::planner::Target;
 
 use super::bound_program::BoundProgram;
@@ -29,9 +30,10 @@ pub fn reproduced(
     if factor < LEAST_FACTOR || !has_controls || scenario.earlier.is_some() {
         return Ok(None);
     }
+    let is_decoded = scenario.images.iter().any(|image| image.frame.source == FrameSource::Decode);
     let scaled = |size: Size| {
         let [width, height] = [size.width, size.height].map(|side| (f64::from(side) / factor / 2.0).ceil() as u32 * 2);
-        Size::new(width, height)
+        if is_decoded { Codec::coded_size(Size::new(width, height)) } else { Size::new(width, height) }
     };
     let image = |Image { frame, sampler }: &Image| {
         let content = match frame.content {
@@ -41,7 +43,8 @@ pub fn reproduced(
         Image { frame: Frame { size: scaled(frame.size), content, ..frame.clone() }, sampler: *sampler }
     };
     let target = Target { size: scaled(scenario.target.size), ..scenario.target };
-    let reduced = Scenario::new(scenario.images.iter().map(image).collect(), None, None, target);
+    let reduced =
+        Scenario::new(scenario.images.iter().map(image).collect(), None, None, target).along(scenario.pipeline);
     let again = bound.ending(&reduced, renderer, Isolation::Shared)?;
     // Two pictures that nothing explains are alike only if they are about as far out.
     let is_alike = matches!(&again, Ending::Wrong { diagnosis: other, max_error: error, .. }

@@ -9,8 +9,8 @@ use itertools::Itertools;
 
 use chromacheck_core::model::{ColourModel, DescriptorKind, Size, Slot};
 use chromacheck_core::request::{
-    Binding, DeviceInfo, HostMistake, Launch, LayerMessage, RenderOutcome, RenderRequest, Resource, Statistics, Tiling,
-    Video,
+    Binding, DeviceInfo, FrameSource, HostMistake, Launch, LayerMessage, PipelinePath, RenderOutcome, RenderRequest,
+    Resource, Statistics, Tiling, Video,
 };
 use chromacheck_oracle::reference::Fault;
 use chromacheck_spirv::planner::ImageRef;
@@ -26,6 +26,7 @@ const NO_MATRIX: &str = "this sampler state has no matrix to look for";
 const NO_STATISTICS: &str = "the driver gives no statistics";
 const NO_IDENTITY: &str = "the pipeline does not build without the matrix";
 const TOO_COARSE: &str = "the statistics show the matrix only once each sample is repeated";
+const PATH_UNSEEN: &str = "on this path the statistics do not change with the shader's samples";
 const NO_CONTROL: &str = "no control could be built that uses a plain sample in the same way";
 const CONTROL_UNCHANGED: &str =
     "the matrix does not change the statistics of a control that uses a plain sample in the same way either";
@@ -36,6 +37,7 @@ pub fn only_about_pixels(Test { case, variant, scenario }: &Test) -> Option<Stri
     let is_about_pixels = case.pixels_only
         || scenario.injected.is_some()
         || scenario.earlier.is_some()
+        || scenario.images.iter().any(|image| image.frame.source != FrameSource::Upload)
         || case.host_mistake == Some(HostMistake::ViewWithoutConversion)
         || !case.binding_spec.images.iter().all(has_conversion)
         || (variant.expect.rules.is_empty() && variant.expect.fault != without_pixels(&variant.expect).fault);
@@ -73,7 +75,8 @@ struct Controls {
     /// See [`with_repeated_samples`]. The matrix must not change this either.
     repeated: RenderRequest,
     /// The same [`with_plain_samples`], which the matrix must change. There is one for each format and sampler state,
-    /// since a driver may leave some to its hardware.
+    /// since a driver may leave some to its hardware. Each is a whole pipeline, since another path may lose every
+    /// conversion.
     plain: Vec<RenderRequest>,
 }
 
@@ -101,7 +104,7 @@ impl Controls {
         let (slot, kind) = (Slot { set, binding }, DescriptorKind::CombinedImageSampler);
         let spirv = with_plain_samples(&module, &reflection, &slots, slot)?;
         let plain = |video: &Video| {
-            let (mut plain, mut video) = (request.clone(), video.clone());
+            let (mut plain, mut video) = (request.clone().along(PipelinePath::Whole, bound.device), video.clone());
             video.layers.truncate(1);
             (video.setup.arrayed, video.setup.mistake) = (false, None);
             plain.program.stages[index].spirv = spirv.clone();
@@ -130,15 +133,24 @@ pub struct Builds {
 
 impl Builds {
     fn entry(&self, request: &RenderRequest, device: &DeviceInfo) -> Arc<Mutex<Option<Build>>> {
-        let RenderRequest { program, bindings, descriptors, push_constants, target: _ } =
-            request.with_videos(|video| {
+        let RenderRequest { program, bindings, descriptors, pipeline, primers, push_constants, target: _ } = request
+            .with_videos(|video| {
                 let setup = &mut video.setup;
                 setup.sampler.siting = device.siting_for(setup);
                 (setup.size, setup.tiling, setup.disjoint) = (Size::new(1, 1), Tiling::Optimal, false);
                 video.layers.clear();
             });
         let attributes = if let Launch::Draw { attributes, .. } = &program.launch { &attributes[..] } else { &[] };
-        let key = (&program.stages, &program.needs, attributes, bindings, descriptors, push_constants.len());
+        let key = (
+            &program.stages,
+            &program.needs,
+            attributes,
+            bindings,
+            descriptors,
+            pipeline,
+            primers,
+            push_constants.len(),
+        );
         self.known.lock().unwrap().entry(self.hasher.hash_one(key)).or_default().clone()
     }
 }
@@ -178,6 +190,10 @@ impl Executor<'_> {
             return Ok(Ending::CannotTell(NO_CONTROL));
         };
         let mut of = |request: &RenderRequest| anyhow::Ok(self.pipeline(request, renderer)?.statistics.ok());
+        // The control is a whole pipeline, so it cannot show that this path's statistics cover the shader at all.
+        if request.pipeline != PipelinePath::Whole && differ(of(request)?, of(&repeated)?) != Some(true) {
+            return Ok(Ending::CannotTell(PATH_UNSEEN));
+        }
         let mut changes = |request: &RenderRequest| anyhow::Ok(differ(of(request)?, of(&without_matrix(request))?));
         match changes(&repeated)? {
             None => return Ok(Ending::CannotTell(NO_CONTROL)),
@@ -216,7 +232,7 @@ impl Executor<'_> {
 fn statistics(outcome: RenderOutcome) -> Result<Statistics, Ending> {
     match outcome {
         RenderOutcome::Built(statistics) => Ok(statistics),
-        RenderOutcome::Pixels(_) => unreachable!("the device draws nothing"),
+        RenderOutcome::Pixels(_) | RenderOutcome::Misdecoded(_) => unreachable!("the device draws nothing"),
         RenderOutcome::Unsupported(reason) => Err(Ending::Skipped(reason)),
         RenderOutcome::Refused(reason) => Err(Ending::refused(&reason)),
         RenderOutcome::DeviceLost(reason) | RenderOutcome::Error(reason) => Err(Ending::Error(reason)),

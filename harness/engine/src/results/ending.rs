@@ -21,6 +21,8 @@ words! {
         NotTheGolden = "not-the-golden",
         /// The picture that is wrong is the one that `after` draws first.
         WrongInEarlierDraw = "wrong-in-earlier-draw",
+        /// The decoder's planes are not those of the stream, so nothing was sampled.
+        Misdecoded = "misdecoded",
         /// The pipeline was built and not drawn. Its statistics show that some sample is converted.
         Built = "built",
         /// The pipeline was built and not drawn. Nothing shows whether it converts.

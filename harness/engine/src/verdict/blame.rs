@@ -5,6 +5,7 @@ use chromacheck_core::request::{HostMistake, Step};
 use chromacheck_oracle::Diagnosis;
 use chromacheck_oracle::reference::Fault;
 
+use super::detour::OrdinaryPath;
 use super::ending::Ending;
 use super::status::Observation;
 use crate::results::{Blame, DeathCause, DriverDeath};
@@ -49,6 +50,8 @@ pub trait Controls {
     fn sound_builds(&mut self) -> Vec<String>;
     /// Whether the shader gets raw codes, from plane views or an identity sampler, and must convert them itself.
     fn converts_by_hand(&self) -> bool;
+    /// The same test with an uploaded frame, a whole pipeline and written descriptors, if it has anything else.
+    fn ordinary_path(&mut self, failure: &Ending) -> Option<OrdinaryPath>;
     /// Plain GLSL with the same frame and sampler state, or the same plane views.
     fn control(&mut self) -> ControlResult;
     /// The same SPIR-V reading an RGBA texture of the converted frame. A shader that converts by hand is its own twin.
@@ -62,6 +65,27 @@ pub trait Controls {
 
 /// Who is at fault, and the evidence in words. `None` when nothing went wrong.
 pub fn blame(observation: &Observation, controls: &mut dyn Controls) -> Option<(Blame, String)> {
+    let is_valid = observation.broken.is_empty() && observation.unpredicted.is_empty();
+    let failure = match &observation.ending {
+        Ending::Wrong { .. } => Some("wrong"),
+        Ending::NotConverted => Some("not converted"),
+        Ending::Refused(_) => Some("refused"),
+        Ending::DriverDied(death) => Some(if death.is_hang() { "hangs" } else { "crashes" }),
+        _ => None,
+    };
+    let ordinary = failure.filter(|_| is_valid).and_then(|_| controls.ordinary_path(&observation.ending));
+    match failure.zip(ordinary) {
+        Some((failure, ordinary)) if ordinary.passes => {
+            let contrast = ordinary.contrast(if controls.builds_only() { "built" } else { "right" }, failure);
+            Some((Blame::Driver, format!("valid SPIR-V that breaks no YCbCr rule; {contrast}")))
+        }
+        Some((_, ordinary)) => on_any_path(observation, controls)
+            .map(|(blame, evidence)| (blame, format!("{evidence}; it fails {} too", ordinary.ordinary()))),
+        None => on_any_path(observation, controls),
+    }
+}
+
+fn on_any_path(observation: &Observation, controls: &mut dyn Controls) -> Option<(Blame, String)> {
     let because = |blame, evidence: &str| Some((blame, evidence.to_owned()));
     match &observation.ending {
         Ending::Skipped(_) | Ending::Error(_) => None,
@@ -81,6 +105,10 @@ pub fn blame(observation: &Observation, controls: &mut dyn Controls) -> Option<(
         _ if !observation.unpredicted.is_empty() => {
             because(Blame::Unknown, "the validation layers object to this use of Vulkan")
         }
+        Ending::Misdecoded(_) => because(
+            Blame::Driver,
+            "PCM blocks hold the samples as they are, and a copy of the decoded planes differs; no sampler took part",
+        ),
         Ending::NotTheGolden { .. } => {
             because(Blame::Unknown, "the golden is not what the specification gives for this frame, state and output")
         }
@@ -286,6 +314,10 @@ mod tests {
 
         fn converts_by_hand(&self) -> bool {
             false
+        }
+
+        fn ordinary_path(&mut self, _: &Ending) -> Option<OrdinaryPath> {
+            None
         }
 
         fn control(&mut self) -> ControlResult {

@@ -33,6 +33,8 @@ pub enum Ending {
     /// The pipeline was built and not drawn. It has no conversion, although its control has one.
     NotConverted,
     Refused(String),
+    /// The decoder's planes are not the stream's, so nothing was sampled. Holds where they differ.
+    Misdecoded(String),
     DriverDied(DriverDeath),
     /// The picture is right. Holds the largest error, on a scale of 0 to 1.
     Right(f64),
@@ -90,6 +92,7 @@ impl Ending {
             Self::Inconclusive(_) => Some(SpecialEnding::Inconclusive),
             Self::ConversionUnjudged(_) => Some(SpecialEnding::ConversionUnjudged),
             Self::Suspicious(_) | Self::Miscoloured(_) => Some(SpecialEnding::OwnArithmetic),
+            Self::Misdecoded(_) => Some(SpecialEnding::Misdecoded),
             Self::Built => Some(SpecialEnding::Built),
             Self::CannotTell(_) => Some(SpecialEnding::CannotTell),
             Self::NotRendered(_) => Some(SpecialEnding::NotRendered),
@@ -114,7 +117,7 @@ impl Ending {
     pub(super) fn status(&self) -> Status {
         match self {
             Self::Right(_) | Self::Built | Self::CannotTell(_) => Status::Pass,
-            Self::NotConverted => Status::Fail,
+            Self::NotConverted | Self::Misdecoded(_) => Status::Fail,
             Self::Skipped(_) | Self::NotRendered(_) | Self::Withheld => Status::Skip,
             Self::Error(_) | Self::Inconclusive(_) => Status::Error,
             Self::DriverDied(death) if death.is_hang() => Status::Timeout,
@@ -149,6 +152,7 @@ impl Ending {
                 "not rendered, since a fetch, gather or offset can take a driver down; in a case, `execute: true` renders it"
                     .to_owned()
             }
+            Self::Misdecoded(difference) => format!("the decoder is wrong, so sampling was not judged: {difference}"),
             Self::Inconclusive(reason) => format!("inconclusive: {reason}"),
             Self::DriverDied(death) => death.to_string(),
             Self::Skipped(message)

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use rspirv::spirv::{Capability, ImageFormat};
 
 use chromacheck_core::model::{DescriptorKind, DescriptorModel, Slot, Stage};
-use chromacheck_core::request::{Needs, Program, RenderRequest, Resource, ShaderStage};
+use chromacheck_core::request::{Needs, PipelinePath, Program, RenderRequest, Resource, ShaderStage};
 
 use super::binding_spec::{BindingSpec, Feed, Target, Value};
 use super::buffers::{self, Names};
@@ -103,6 +103,8 @@ impl Plan {
             program: Program { stages, launch: self.start.launch(target), needs: self.needs.clone() },
             bindings: self.bindings.iter().map(|binding| binding.bind(feeds)).collect(),
             descriptors: self.descriptors,
+            pipeline: PipelinePath::Whole,
+            primers: Vec::new(),
             push_constants: self.push_constants.clone(),
             target: target.size,
         }

@@ -9,7 +9,7 @@ use std::process::Command;
 use chromacheck_compilers::toolchain::{Tool, Toolchain};
 use chromacheck_core::frame::Format;
 use chromacheck_core::model::{Blob, DescriptorKind, Language, SamplerState, Size, Stage};
-use chromacheck_core::request::{RenderRequest, Resource, Tiling, Video, VideoSetup};
+use chromacheck_core::request::{RenderRequest, Resource, Video, VideoSetup};
 
 use super::{BindingSpec, Feed, ImageRef, Plan, PlanError, Shader, Target, Value};
 use crate::tests::compile;
@@ -62,15 +62,7 @@ impl Built {
 }
 
 fn video(fill: u8) -> Video {
-    let setup = VideoSetup {
-        format: "nv12".parse::<Format>().unwrap(),
-        size: Size::new(2, 2),
-        tiling: Tiling::Optimal,
-        disjoint: false,
-        arrayed: false,
-        sampler: SamplerState::default(),
-        mistake: None,
-    };
+    let setup = VideoSetup::plain(Format::NV12, Size::new(2, 2), SamplerState::default());
     Video { setup, layers: vec![Blob::new([fill; 6])] }
 }
 

@@ -1,0 +1,59 @@
+//! The ways in which a test leaves the ordinary path: an uploaded frame, a whole pipeline and written descriptors.
+
+use itertools::Itertools;
+
+use chromacheck_core::request::{FrameSource, PipelinePath};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Detour {
+    Source(FrameSource),
+    Pipeline(PipelinePath),
+    Template,
+}
+
+/// What the same test showed without some of its detours.
+#[derive(Clone, Debug)]
+pub struct OrdinaryPath {
+    pub without: Vec<Detour>,
+    pub passes: bool,
+}
+
+impl Detour {
+    fn ordinary_words(self) -> &'static str {
+        match self {
+            Self::Source(_) => Self::Source(FrameSource::Upload).words(),
+            Self::Pipeline(_) => Self::Pipeline(PipelinePath::Whole).words(),
+            Self::Template => "with vkUpdateDescriptorSets",
+        }
+    }
+
+    fn words(self) -> &'static str {
+        match self {
+            Self::Source(FrameSource::Upload) => "when uploaded",
+            Self::Source(FrameSource::Decode) => "when decoded",
+            Self::Source(FrameSource::HostCopy) => "when copied by the host",
+            Self::Source(FrameSource::Imported) => "when imported from another logical device",
+            Self::Source(FrameSource::ImportedHost) => "when imported from a host pointer",
+            Self::Source(FrameSource::PlaneCopy) => "when copied from another image",
+            Self::Source(FrameSource::StorageWrite) => "when written by a compute shader",
+            Self::Pipeline(PipelinePath::Whole) => "in a whole pipeline",
+            Self::Pipeline(PipelinePath::Library) => "in fast-linked pipeline libraries",
+            Self::Pipeline(PipelinePath::OptimisedLibrary) => "in pipeline libraries linked with optimisation",
+            Self::Pipeline(PipelinePath::IndependentLibrary) => "in pipeline libraries with independent sets",
+            Self::Pipeline(PipelinePath::ShaderObject) => "as a shader object",
+            Self::Pipeline(PipelinePath::Cached) => "from a pipeline cache that holds other conversions",
+            Self::Template => "with a descriptor update template",
+        }
+    }
+}
+
+impl OrdinaryPath {
+    /// As in `right when uploaded, wrong when decoded`. `good` and `bad` say how the two tests ended.
+    pub fn contrast(&self, good: &str, bad: &str) -> String {
+        format!("{good} {}, {bad} {}", self.ordinary(), self.without.iter().map(|it| it.words()).join(" and "))
+    }
+
+    pub fn ordinary(&self) -> String {
+        self.without.iter().map(|it| it.ordinary_words()).unique().join(" and ")
+    }
+}

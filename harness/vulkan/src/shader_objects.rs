@@ -1,0 +1,127 @@
+//! Shaders that are bound without a pipeline, with `VK_EXT_shader_object`, and the state that a pipeline would hold.
+
+use std::ffi::CString;
+use std::rc::Rc;
+
+use ash::vk::{self, ShaderStageFlags as Stages};
+use itertools::Itertools;
+
+use chromacheck_core::model::Stage;
+use chromacheck_core::request::{Launch, Program, ShaderStage, Statistics};
+
+use super::commands::Commands;
+use super::failure::{Failure, Result};
+use super::gpu::Gpu;
+use super::layout::Layout;
+use super::owned::Owned;
+use super::recipe::ATTRIBUTE_BYTES;
+
+/// A draw must bind each of these that the device has, if only to nothing.
+const GRAPHICS_STAGES: [Stage; 7] = [
+    Stage::Vertex,
+    Stage::TessControl,
+    Stage::TessEvaluation,
+    Stage::Geometry,
+    Stage::Task,
+    Stage::Mesh,
+    Stage::Fragment,
+];
+
+/// One for each of a program's stages, each made apart from the others.
+pub struct ShaderObjects(Vec<(Stage, Owned<vk::ShaderEXT>)>);
+
+impl ShaderObjects {
+    pub fn new(gpu: &Rc<Gpu>, program: &Program, layout: &Layout) -> Result<Self> {
+        let object = |shader: &ShaderStage| Ok((shader.stage, create(gpu, program, shader, layout)?));
+        program.stages.iter().map(object).collect::<Result<_>>().map(Self)
+    }
+
+    /// A shader object has no statistics, so the size of each one's binary stands for them.
+    pub fn statistics(&self, gpu: &Gpu) -> Result<Statistics> {
+        let size = |(_, object): &(Stage, Owned<vk::ShaderEXT>)| {
+            // SAFETY: the shader is alive.
+            let binary = |_: &_| unsafe { gpu.shader_object.get_shader_binary_data(object.raw()) };
+            Ok(gpu.call("vkGetShaderBinaryDataEXT", binary)?.len() as u64)
+        };
+        self.0.iter().map(size).collect::<Result<_>>().map(Statistics)
+    }
+
+    pub fn bind(&self, commands: &Commands, program: &Program) {
+        let gpu = &commands.gpu;
+        let computes = program.has(Stage::Compute);
+        let offered = GRAPHICS_STAGES.into_iter().filter(|&stage| gpu.info.lacks_stage(stage).is_none());
+        let stages = if computes { vec![Stage::Compute] } else { offered.collect() };
+        let object = |stage: &Stage| self.0.iter().find(|(own, _)| own == stage).map(|(_, object)| object.raw());
+        let objects = stages.iter().map(|stage| object(stage).unwrap_or_default()).collect_vec();
+        let stages = stages.into_iter().map(Stages::from).collect_vec();
+        // SAFETY: the device has each stage, and each object is of its own.
+        commands.record(|_, buffer| unsafe { gpu.shader_object.cmd_bind_shaders(buffer, &stages, &objects) });
+        if !computes {
+            set_state(commands, program);
+        }
+    }
+}
+
+fn create(gpu: &Rc<Gpu>, program: &Program, shader: &ShaderStage, layout: &Layout) -> Result<Owned<vk::ShaderEXT>> {
+    let code = ash::util::read_spv(&mut std::io::Cursor::new(&shader.spirv[..])).map_err(Failure::malformed)?;
+    let entry = CString::new(shader.entry.as_str()).map_err(Failure::malformed)?;
+    let (entries, values) = shader.specialization();
+    let constants = vk::SpecializationInfo::default().map_entries(&entries).data(&values);
+    let sets = layout.sets.iter().map(Owned::raw).collect_vec();
+    let (flags, next) = program.shader_object_flags(shader.stage);
+    let info = vk::ShaderCreateInfoEXT::default()
+        .flags(flags)
+        .stage(shader.stage.into())
+        .next_stage(next)
+        .code_type(vk::ShaderCodeTypeEXT::SPIRV)
+        .code(bytemuck::cast_slice(&code))
+        .name(&entry)
+        .set_layouts(&sets)
+        .push_constant_ranges(layout.push_constants.as_slice());
+    let info = if entries.is_empty() { info } else { info.specialization_info(&constants) };
+    gpu.create("vkCreateShadersEXT", |_| {
+        // SAFETY: the module has passed spirv-val, and all that the structure points to outlives the call.
+        unsafe { gpu.shader_object.create_shaders(&[info], None) }.map(|made| made[0]).map_err(|(_, result)| result)
+    })
+}
+
+/// The same state as a pipeline is given, less the viewport and the scissor.
+fn set_state(commands: &Commands, program: &Program) {
+    let attributes = if let Launch::Draw { attributes, .. } = &program.launch { &attributes[..] } else { &[] };
+    let described = (0..).zip(attributes).map(|(index, attribute)| {
+        vk::VertexInputAttributeDescription2EXT::default()
+            .location(attribute.location)
+            .format(attribute.format.into())
+            .offset(index * ATTRIBUTE_BYTES)
+    });
+    let described = described.collect_vec();
+    let stride = attributes.len() as u32 * ATTRIBUTE_BYTES;
+    let buffers = Vec::from_iter(
+        (stride > 0).then(|| vk::VertexInputBindingDescription2EXT::default().stride(stride).divisor(1)),
+    );
+    let (state, one_sample) = (&commands.gpu.shader_object, vk::SampleCountFlags::TYPE_1);
+    // SAFETY: the extension provides each of these commands, and none of the values needs a feature.
+    commands.record(|device, buffer| unsafe {
+        state.cmd_set_vertex_input(buffer, &buffers, &described);
+        state.cmd_set_primitive_topology(buffer, program.topology());
+        state.cmd_set_primitive_restart_enable(buffer, false);
+        state.cmd_set_patch_control_points(buffer, 3);
+        state.cmd_set_tessellation_domain_origin(buffer, vk::TessellationDomainOrigin::UPPER_LEFT);
+        state.cmd_set_rasterizer_discard_enable(buffer, false);
+        state.cmd_set_polygon_mode(buffer, vk::PolygonMode::FILL);
+        state.cmd_set_cull_mode(buffer, vk::CullModeFlags::NONE);
+        state.cmd_set_front_face(buffer, vk::FrontFace::COUNTER_CLOCKWISE);
+        device.cmd_set_line_width(buffer, 1.0);
+        state.cmd_set_rasterization_samples(buffer, one_sample);
+        state.cmd_set_sample_mask(buffer, one_sample, &[!0]);
+        state.cmd_set_alpha_to_coverage_enable(buffer, false);
+        state.cmd_set_depth_test_enable(buffer, false);
+        state.cmd_set_depth_write_enable(buffer, false);
+        state.cmd_set_depth_bias_enable(buffer, false);
+        state.cmd_set_depth_bounds_test_enable(buffer, false);
+        state.cmd_set_stencil_test_enable(buffer, false);
+        state.cmd_set_color_blend_enable(buffer, 0, &[vk::FALSE]);
+        state.cmd_set_color_blend_equation(buffer, 0, &[Default::default()]);
+        state.cmd_set_color_write_mask(buffer, 0, &[vk::ColorComponentFlags::RGBA]);
+    });
+}

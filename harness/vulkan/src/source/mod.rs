@@ -1,0 +1,38 @@
+//! Making a YCbCr image and filling it, along each path that a frame can take.
+
+mod copies;
+mod decode;
+mod import;
+mod parameters;
+mod session;
+mod storage;
+mod video;
+
+use chromacheck_core::request::FrameSource;
+
+use super::commands::Commands;
+use super::failure::Result;
+use super::image::Image;
+
+pub use video::VideoImage;
+
+/// What the sources keep from one frame to the next.
+#[derive(Default)]
+pub struct Sources {
+    exporter: import::Exporter,
+}
+
+impl Sources {
+    /// The image is ready for shaders once `commands` get that far, and must outlive their submission.
+    pub fn create(&mut self, video: &VideoImage, commands: &mut Commands) -> Result<Image> {
+        match video.setup.source {
+            FrameSource::Upload => copies::upload(video, commands),
+            FrameSource::HostCopy => copies::by_host(video, commands),
+            FrameSource::PlaneCopy => copies::from_image(video, commands),
+            FrameSource::StorageWrite => storage::write(video, commands),
+            FrameSource::Imported => self.exporter.import(video, commands),
+            FrameSource::ImportedHost => import::from_host(video, commands),
+            FrameSource::Decode => decode::decode(video, commands),
+        }
+    }
+}
