@@ -136,7 +136,7 @@ impl Resources {
         let usage = (setup.source != FrameSource::Upload).then_some(vk::ImageUsageFlags::SAMPLED);
         let viewing = ViewParameters { kind: setup.view_type(), format: vk::Format::from_raw(format), aspect, usage };
         let converts = plane.is_none() && setup.mistake != Some(HostMistake::ViewWithoutConversion);
-        self.cached_view(image, viewing, converts.then(|| ConversionKey::of(&self.gpu, setup)))
+        self.cached_view(image, viewing, converts.then(|| ConversionKey::of(&self.gpu, &setup.of_view())))
     }
 
     fn texture_view(

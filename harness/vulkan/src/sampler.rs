@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use ash::vk;
 
-use chromacheck_core::model::{Filter, SamplerState};
+use chromacheck_core::model::{Filter, SamplerMisuse, SamplerState};
 use chromacheck_core::request::{HostMistake, Resource, VideoSetup};
 
 use super::cache::{Cache, Keep, Weigh};
@@ -104,21 +104,24 @@ impl Samplers {
             SamplerKey::Plain(filter) | SamplerKey::Comparing(filter) => (filter, None),
         };
         self.samplers.get_or_make(key, |key| {
-            let clamp = vk::SamplerAddressMode::CLAMP_TO_EDGE;
+            let misuse = if let SamplerKey::Converting(it) = key { it.state.misuse } else { SamplerMisuse::default() };
+            let address_mode = misuse.address_mode.into();
             let mut chained = conversion.as_deref().map(Conversion::info);
             let mut info = vk::SamplerCreateInfo::default()
                 .mag_filter(filter.into())
                 .min_filter(filter.into())
-                .address_mode_u(clamp)
-                .address_mode_v(clamp)
-                .address_mode_w(clamp);
+                .address_mode_u(address_mode)
+                .address_mode_v(address_mode)
+                .address_mode_w(address_mode)
+                .anisotropy_enable(misuse.anisotropy > 0)
+                .max_anisotropy(misuse.anisotropy.into());
             if let SamplerKey::Comparing(_) = key {
                 info = info.compare_enable(true).compare_op(vk::CompareOp::LESS_OR_EQUAL);
             }
             if let Some(chained) = &mut chained {
                 info = info.push_next(chained);
             }
-            // SAFETY: the state is the one that a conversion allows, and the sampler holds its conversion.
+            // SAFETY: the sampler holds its conversion. A state that is invalid on purpose gets a worker to itself.
             let handle = self.gpu.create("vkCreateSampler", |device| unsafe { device.create_sampler(&info, None) })?;
             Ok(Sampler { handle, _conversion: conversion })
         })

@@ -10,7 +10,8 @@ use chromacheck_core::frame::raw::{Alignment, Crop};
 use chromacheck_core::frame::{Format, Pattern, Stride};
 use chromacheck_core::model::words::{Word, words};
 use chromacheck_core::model::{
-    ColourModel, DescriptorKind, DescriptorModel, Filter, FloatLayout, Language, Range, Siting, Size, Stage,
+    AddressMode, ColourModel, DescriptorKind, DescriptorModel, Filter, FloatLayout, Language, Range, Siting, Size,
+    Stage,
 };
 use chromacheck_core::request::{FrameSource, HostMistake, PipelinePath, Tiling};
 use chromacheck_oracle::reference::Fault;
@@ -176,6 +177,16 @@ pub struct SamplerDocument {
     pub explicit: Option<Many<Parsed<bool>>>,
     /// Exchange Cb and Cr with the conversion's swizzle.
     pub swap_chroma: Option<Many<Parsed<bool>>>,
+    /// Any but clamp-to-edge is invalid with a conversion.
+    pub address_mode: Option<Many<AddressMode>>,
+    /// 1 to 16, which is invalid with a conversion; or 0 for none.
+    pub anisotropy: Option<Many<Parsed<u8>>>,
+    /// Another model for the image view's conversion than for the sampler's, which is invalid.
+    pub view_model: Option<Many<ColourModel>>,
+    /// Likewise another range.
+    pub view_range: Option<Many<Range>>,
+    /// Likewise another siting.
+    pub view_siting: Option<Many<OrShort<Siting, SitingDocument>>>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -249,6 +260,8 @@ pub struct LayoutDocument {
     #[serde(rename = "type")]
     pub kind: DescriptorKind,
     pub count: Option<u32>,
+    /// Whether it has the conversion's sampler as its immutable sampler. Default: wherever a video is.
+    pub immutable: Option<bool>,
 }
 
 #[derive(Deserialize, JsonSchema)]

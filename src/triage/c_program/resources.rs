@@ -2,7 +2,7 @@
 
 use ash::vk::{self, FormatFeatureFlags as Feature};
 
-use chromacheck_core::model::{Blob, DescriptorKind, Stage};
+use chromacheck_core::model::{Blob, DescriptorKind, SamplerMisuse, Stage};
 use chromacheck_core::request::{HostMistake, Program, Resource, Texture, Tiling, Video, VideoSetup};
 
 use super::script::Script;
@@ -108,7 +108,7 @@ fn view(
 }
 
 pub fn video_view(script: &mut Script, image: &str, setup: &VideoSetup) -> String {
-    let conversion = conversion_unless(script, setup, HostMistake::ViewWithoutConversion);
+    let conversion = conversion_unless(script, &setup.of_view(), HostMistake::ViewWithoutConversion);
     view(script, image, setup.view_type(), video_format(setup), "VK_IMAGE_ASPECT_COLOR_BIT", &conversion)
 }
 
@@ -151,7 +151,12 @@ pub fn sampler(script: &mut Script, resource: &Resource) -> String {
     };
     let filter = constant("FILTER", vk::Filter::from(resource.filter()));
     let compare = if resource.compares() { "LESS_OR_EQUAL" } else { "NEVER" };
-    script.share("VkSampler", "sampler", format!("create_sampler({filter}, VK_COMPARE_OP_{compare}, {conversion})"))
+    let misuse = resource.video().filter(|_| conversion != NO_CONVERSION).map(|video| video.setup.sampler.misuse);
+    let SamplerMisuse { address_mode, anisotropy, .. } = misuse.unwrap_or_default();
+    let address_mode = constant("SAMPLER_ADDRESS_MODE", vk::SamplerAddressMode::from(address_mode));
+    let create =
+        format!("create_sampler({filter}, {address_mode}, {anisotropy}, VK_COMPARE_OP_{compare}, {conversion})");
+    script.share("VkSampler", "sampler", create)
 }
 
 pub fn buffer(script: &mut Script, stem: &str, contents: &[u8], usage: vk::BufferUsageFlags) -> String {

@@ -55,6 +55,17 @@ words! {
     }
 }
 
+words! {
+    #[derive(Default)]
+    pub enum AddressMode as "address mode" {
+        #[default]
+        ClampToEdge = "clamp-to-edge" | "clamp" | "VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE",
+        Repeat = "repeat" | "wrap" | "VK_SAMPLER_ADDRESS_MODE_REPEAT",
+        MirroredRepeat = "mirrored-repeat" | "mirror" | "VK_SAMPLER_ADDRESS_MODE_MIRRORED_REPEAT",
+        ClampToBorder = "clamp-to-border" | "border" | "VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_BORDER",
+    }
+}
+
 /// The true model and range of a frame whose sampler does not convert it.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Stream {
@@ -96,6 +107,29 @@ pub struct SamplerState {
     pub force_explicit: bool,
     /// The conversion's swizzle exchanges R and B, which is how NV21 and YV12 are read.
     pub swap_chroma: bool,
+    #[serde(default)]
+    pub misuse: SamplerMisuse,
+}
+
+/// State that Vulkan forbids with a conversion, and that applications set. The reference takes no notice of it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct SamplerMisuse {
+    pub address_mode: AddressMode,
+    /// `maxAnisotropy`, or 0 for none.
+    pub anisotropy: u8,
+    /// This and the next two are for the view's conversion alone.
+    pub view_model: Option<ColourModel>,
+    pub view_range: Option<Range>,
+    pub view_siting: Option<[Siting; 2]>,
+}
+
+impl SamplerState {
+    /// The state of the view's conversion, which should be the sampler's.
+    pub fn of_view(self) -> Self {
+        let SamplerMisuse { view_model, view_range, view_siting, .. } = self.misuse;
+        let (model, range) = (view_model.unwrap_or(self.model), view_range.unwrap_or(self.range));
+        Self { model, range, siting: view_siting.unwrap_or(self.siting), ..self }
+    }
 }
 
 impl Default for SamplerState {
@@ -108,6 +142,7 @@ impl Default for SamplerState {
             chroma_filter: Filter::Linear,
             force_explicit: false,
             swap_chroma: false,
+            misuse: SamplerMisuse::default(),
         }
     }
 }

@@ -56,7 +56,7 @@ fn c_name(path: &str) -> String {
 pub static GROUPS: LazyLock<Vec<FeatureGroup>> = LazyLock::new(|| vec![
     group!(PhysicalDeviceFeatures2, ["VK_VERSION_1_1"],
         features.image_cube_array, features.geometry_shader, features.tessellation_shader,
-        features.sample_rate_shading, features.dual_src_blend, features.multi_viewport,
+        features.sample_rate_shading, features.dual_src_blend, features.multi_viewport, features.sampler_anisotropy,
         features.vertex_pipeline_stores_and_atomics, features.fragment_stores_and_atomics,
         features.shader_tessellation_and_geometry_point_size, features.shader_image_gather_extended,
         features.shader_storage_image_extended_formats, features.shader_storage_image_multisample,

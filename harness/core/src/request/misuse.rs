@@ -3,7 +3,32 @@
 use std::collections::BTreeSet;
 
 use super::{Binding, HostMistake, Launch, RenderRequest, Resource, Video};
-use crate::model::{DescriptorKind, DescriptorModel};
+use crate::model::words::Word;
+use crate::model::{AddressMode, DescriptorKind, DescriptorModel, SamplerMisuse, SamplerState};
+
+/// A conversion's sampler clamps to the edge, and has no anisotropy.
+pub const SAMPLER_STATE_RULE: &str = "VUID-VkSamplerCreateInfo-addressModeU-01646";
+
+/// The VUID of each rule for the host that a test can break.
+pub fn host_rules() -> impl Iterator<Item = &'static str> {
+    HostMistake::ALL.iter().map(|mistake| mistake.vuid()).chain([SAMPLER_STATE_RULE])
+}
+
+impl SamplerState {
+    /// The VUID of each rule that this state breaks, and how.
+    pub fn broken_rules(self) -> Vec<(&'static str, String)> {
+        let SamplerMisuse { address_mode, anisotropy, .. } = self.misuse;
+        let forbidden = [
+            (address_mode != AddressMode::ClampToEdge).then(|| format!("the address mode {address_mode}")),
+            (anisotropy > 0).then(|| "anisotropy".to_owned()),
+        ];
+        let forbidden = forbidden.into_iter().flatten().reduce(|one, other| format!("{one} and {other}"));
+        let state = forbidden.map(|it| (SAMPLER_STATE_RULE, format!("a sampler with a conversion cannot have {it}")));
+        let differs = "the image view's conversion is not defined as the sampler's is";
+        let view = (self.of_view() != self).then(|| (HostMistake::ViewWithoutConversion.vuid(), differs.to_owned()));
+        state.into_iter().chain(view).collect()
+    }
+}
 
 impl RenderRequest {
     /// The ids of the validation messages that this request's API calls may trigger. Empty when they are valid.
@@ -26,12 +51,16 @@ impl RenderRequest {
             DescriptorKind::Sampler => vec!["VUID-VkDescriptorSetLayoutBinding-descriptorType-12215"],
             _ => Vec::new(),
         };
-        let Some(mistake) = video.setup.mistake else { return ids };
-        ids.push(mistake.vuid());
+        let (mistake, state) = (video.setup.mistake, video.setup.sampler);
+        ids.extend(state.broken_rules().into_iter().map(|(vuid, _)| vuid));
+        if mistake.is_none() && state.of_view() == state {
+            return ids;
+        }
+        ids.extend(mistake.map(HostMistake::vuid));
         ids.extend(match mistake {
-            HostMistake::MutableSampler => Some("VUID-VkDescriptorImageInfo-sampler-01564"),
-            HostMistake::ViewWithoutConversion => Some("VUID-VkImageViewCreateInfo-format-06415"),
-            HostMistake::SamplerWithoutConversion => None,
+            Some(HostMistake::MutableSampler) => Some("VUID-VkDescriptorImageInfo-sampler-01564"),
+            Some(HostMistake::ViewWithoutConversion) => Some("VUID-VkImageViewCreateInfo-format-06415"),
+            Some(HostMistake::SamplerWithoutConversion) | None => None,
         });
         ids.push(match (self.descriptors, &self.program.launch) {
             (DescriptorModel::Buffer, _) => "VUID-vkGetDescriptorEXT-dataSize-08125",

@@ -25,6 +25,7 @@ use serde::{Deserialize, Serialize};
 use crate::model::{DescriptorModel, SamplerState, Size};
 
 pub use device::{DeviceInfo, FormatSupport, ImageLimits, InstanceOptions, Limits, TilingSupport};
+pub use misuse::{SAMPLER_STATE_RULE, host_rules};
 pub use paths::{Codec, FrameSource, PipelinePath};
 pub use program::{AttributeFormat, Launch, Needs, Program, ShaderStage, VertexAttribute};
 pub use resources::{Binding, HostMistake, Resource, TexelFormat, Texture, TextureShape, Tiling, Video, VideoSetup};

@@ -124,6 +124,11 @@ impl VideoSetup {
         self.sampler.swap_chroma != self.format.cr_first()
     }
 
+    /// The set-up that the view's conversion is made from.
+    pub fn of_view(&self) -> Self {
+        Self { sampler: self.sampler.of_view(), ..*self }
+    }
+
     /// The filter of the ordinary sampler that goes with a view of this plane.
     pub fn plane_filter(&self, plane: u32) -> Filter {
         if plane == 0 { self.sampler.filter } else { self.sampler.chroma_filter }

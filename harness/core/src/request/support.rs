@@ -97,6 +97,9 @@ impl Resource {
     /// The device features that this resource requires.
     pub fn features(&self) -> &'static [&'static str] {
         match self {
+            Self::Video(video) if video.setup.sampler.misuse.anisotropy > 0 => {
+                &["samplerYcbcrConversion", "samplerAnisotropy"]
+            }
             Self::Video(_) | Self::Plane(..) => &["samplerYcbcrConversion"],
             Self::Scene => &["accelerationStructure", "bufferDeviceAddress"],
             Self::Texture(texture) if texture.shape == TextureShape::CubeArray => &["imageCubeArray"],
@@ -247,6 +250,9 @@ impl DeviceInfo {
                  VK_FORMAT_FEATURE_MIDPOINT_CHROMA_SAMPLES_BIT)",
                 setup.subject()
             ));
+        }
+        if setup.sampler.misuse.anisotropy > 0 && !self.has("samplerAnisotropy") {
+            return Some("the device lacks samplerAnisotropy".to_owned());
         }
         first_unmet(offered, &setup.conversion_needs(), || setup.subject())
     }

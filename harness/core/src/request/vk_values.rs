@@ -6,7 +6,7 @@ use super::{
     AttributeFormat, Launch, Program, RenderRequest, ShaderStage, TexelFormat, Texture, TextureShape, Tiling,
     VideoSetup,
 };
-use crate::model::{ColourModel, DescriptorKind, DescriptorModel, Filter, Range, Siting, Stage};
+use crate::model::{AddressMode, ColourModel, DescriptorKind, DescriptorModel, Filter, Range, Siting, Stage};
 
 /// Converts each variant to the constant named beside it.
 macro_rules! to_vulkan {
@@ -32,6 +32,12 @@ to_vulkan!(Range => SamplerYcbcrRange { Narrow => ITU_NARROW, Full => ITU_FULL, 
 to_vulkan!(Siting => ChromaLocation { Cosited => COSITED_EVEN, Midpoint => MIDPOINT, });
 to_vulkan!(Siting => FormatFeatureFlags { Cosited => COSITED_CHROMA_SAMPLES, Midpoint => MIDPOINT_CHROMA_SAMPLES, });
 to_vulkan!(Filter => Filter { Nearest => NEAREST, Linear => LINEAR, });
+to_vulkan!(AddressMode => SamplerAddressMode {
+    ClampToEdge => CLAMP_TO_EDGE,
+    Repeat => REPEAT,
+    MirroredRepeat => MIRRORED_REPEAT,
+    ClampToBorder => CLAMP_TO_BORDER,
+});
 to_vulkan!(Tiling => ImageTiling { Optimal => OPTIMAL, Linear => LINEAR, });
 to_vulkan!(DescriptorKind => DescriptorType {
     CombinedImageSampler => COMBINED_IMAGE_SAMPLER,

@@ -263,7 +263,12 @@ pub(super) fn layout(entries: &[At<LayoutDocument>]) -> Checked<Vec<LayoutEntry>
         entry
             .place
             .require(layout.iter().all(|other| other.slot != slot), format_args!("the layout has {slot} twice"))?;
-        layout.push(LayoutEntry { slot, kind: entry.kind, count: entry.count.unwrap_or(1) });
+        layout.push(LayoutEntry {
+            slot,
+            kind: entry.kind,
+            count: entry.count.unwrap_or(1),
+            immutable: entry.immutable,
+        });
     }
     Ok(layout)
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use chromacheck_core::frame::y4m::Tags;
 use chromacheck_core::frame::{Format, Pattern, Picture};
 use chromacheck_core::model::words::Word;
-use chromacheck_core::model::{ColourModel, SamplerState, Siting, Size};
+use chromacheck_core::model::{AddressMode, ColourModel, SamplerMisuse, SamplerState, Siting, Size};
 use chromacheck_core::request::{FrameSource, Tiling, VideoSetup};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -118,6 +118,7 @@ impl Image {
             if sampler.filter == sampler.chroma_filter { String::new() } else { format!("_{}", sampler.chroma_filter) },
             when(sampler.force_explicit, "explicit"),
             when(sampler.swap_chroma, "swapped"),
+            if sampler.misuse == SamplerMisuse::default() { String::new() } else { misuse_name(sampler.misuse) },
         ]
         .concat()
     }
@@ -134,4 +135,17 @@ impl Image {
         let is_impossible = frame.disjoint && frame.format.plane_count() == 1 || self.setup().source_misfit().is_some();
         ignored_siting || nothing_to_reconstruct || ignored_range || is_impossible
     }
+}
+
+fn misuse_name(
+    SamplerMisuse { address_mode, anisotropy, view_model, view_range, view_siting }: SamplerMisuse,
+) -> String {
+    let parts = [
+        (address_mode != AddressMode::ClampToEdge).then(|| format!("-{address_mode}")),
+        (anisotropy > 0).then(|| format!("-anisotropy{anisotropy}")),
+        view_model.map(|model| format!("-view_{model}")),
+        view_range.map(|range| format!("-view_{range}")),
+        view_siting.map(|[x, y]| format!("-view_{x}_{y}")),
+    ];
+    parts.into_iter().flatten().collect()
 }

@@ -10,7 +10,7 @@ use anyhow::Context;
 use chromacheck_core::frame::raw::{self, Alignment, Crop, RawLayout};
 use chromacheck_core::frame::{Format, Packing, Pattern, Picture, Stride, y4m};
 use chromacheck_core::model::words::Word;
-use chromacheck_core::model::{ColourModel, Filter, Range, SamplerState, Siting, Size};
+use chromacheck_core::model::{AddressMode, ColourModel, Filter, Range, SamplerState, Siting, Size};
 use chromacheck_core::request::{Codec, FrameSource, Tiling};
 use chromacheck_yaml::document::{FrameDocument, SamplerDocument, SitingDocument};
 use chromacheck_yaml::syntax::{At, Checked, Many, Place};
@@ -20,6 +20,8 @@ use super::image::{Content, Frame, Image};
 use super::name_part;
 
 const MAX_LAYERS: u32 = 64;
+/// Every device with anisotropy has this much.
+const MAX_ANISOTROPY: u8 = 16;
 /// The limit on the total size of the frames that one case reads from files.
 const MAX_FILE_TEXELS: usize = 1 << 29;
 
@@ -48,6 +50,11 @@ pub enum Setting {
     ChromaFilter(Filter),
     Explicit(bool),
     SwapChroma(bool),
+    AddressMode(AddressMode),
+    Anisotropy(u8),
+    ViewModel(ColourModel),
+    ViewRange(Range),
+    ViewSiting([Siting; 2]),
 }
 
 pub type Axis = Vec<At<Setting>>;
@@ -62,12 +69,12 @@ fn axis_of_lists<T>(values: &Option<Many<T>>, settings: impl Fn(&T) -> Vec<Setti
     values.iter().flat_map(|many| &many.0).flat_map(placed).collect()
 }
 
-fn sitings(document: &SitingDocument) -> Vec<Setting> {
+fn sitings(document: &SitingDocument, setting: fn([Siting; 2]) -> Setting) -> Vec<Setting> {
     let along = |values: &Option<Many<Siting>>| match values {
         Some(values) => values.values().copied().collect(),
         None => vec![document.both.unwrap_or(Siting::Cosited)],
     };
-    itertools::iproduct!(along(&document.x), along(&document.y)).map(|pair| Setting::Siting(pair.into())).collect()
+    itertools::iproduct!(along(&document.x), along(&document.y)).map(|pair| setting(pair.into())).collect()
 }
 
 /// An axis for each key that is set. Keys that affect the pipeline come first, so tests that share one are adjacent.
@@ -77,16 +84,24 @@ pub fn axes(frame: &Option<FrameDocument>, sampler: &Option<SamplerDocument>) ->
     if let (Some(_), Some(file)) = (&frame.pattern, &frame.file) {
         return Err(file.0[0].place.mistake("a frame takes `pattern` or `file`, not both"));
     }
+    for most in sampler.anisotropy.iter().flat_map(|many| &many.0) {
+        most.place.require(most.0 <= MAX_ANISOTROPY, format_args!("`anisotropy` is 0 to {MAX_ANISOTROPY}"))?;
+    }
 
     let axes = [
         axis_of_lists(&frame.format, |formats| formats.0.iter().copied().map(Setting::Format).collect()),
         axis(&sampler.model, |&model| Setting::Model(model)),
         axis(&sampler.range, |&range| Setting::Range(range)),
-        axis_of_lists(&sampler.siting, |siting| sitings(&siting.0)),
+        axis_of_lists(&sampler.siting, |siting| sitings(&siting.0, Setting::Siting)),
         axis(&sampler.filter, |&filter| Setting::Filter(filter)),
         axis(&sampler.chroma_filter, |&filter| Setting::ChromaFilter(filter)),
         axis(&sampler.explicit, |explicit| Setting::Explicit(explicit.0)),
         axis(&sampler.swap_chroma, |swap| Setting::SwapChroma(swap.0)),
+        axis(&sampler.address_mode, |&mode| Setting::AddressMode(mode)),
+        axis(&sampler.anisotropy, |most| Setting::Anisotropy(most.0)),
+        axis(&sampler.view_model, |&model| Setting::ViewModel(model)),
+        axis(&sampler.view_range, |&range| Setting::ViewRange(range)),
+        axis_of_lists(&sampler.view_siting, |siting| sitings(&siting.0, Setting::ViewSiting)),
         axis(&frame.size, |&size| Setting::Size(size)),
         axis(&frame.pattern, |&pattern| Setting::Pattern(pattern)),
         axis(&frame.seed, |seed| Setting::Seed(seed.0)),
@@ -167,6 +182,11 @@ impl Draft {
             Setting::ChromaFilter(filter) => self.chroma_filter = Some(filter),
             Setting::Explicit(explicit) => self.sampler.force_explicit = explicit,
             Setting::SwapChroma(swap) => self.sampler.swap_chroma = swap,
+            Setting::AddressMode(mode) => self.sampler.misuse.address_mode = mode,
+            Setting::Anisotropy(most) => self.sampler.misuse.anisotropy = most,
+            Setting::ViewModel(model) => self.sampler.misuse.view_model = Some(model),
+            Setting::ViewRange(range) => self.sampler.misuse.view_range = Some(range),
+            Setting::ViewSiting(siting) => self.sampler.misuse.view_siting = Some(siting),
         }
     }
 }

@@ -105,5 +105,6 @@ fn layout_entry(typed: &str) -> Result<LayoutEntry> {
         slot: slot.parse().map_err(anyhow::Error::msg)?,
         kind: kind.parse().map_err(anyhow::Error::msg)?,
         count: count.parse().context("the count is not a whole number")?,
+        immutable: None,
     })
 }

@@ -6,7 +6,7 @@ use serde_saphyr::{FlowSeq, LitStr};
 
 use chromacheck_compilers::{Build, Route, Source};
 use chromacheck_core::frame::raw::Alignment;
-use chromacheck_core::model::{DescriptorModel, text};
+use chromacheck_core::model::{AddressMode, DescriptorModel, Siting, text};
 use chromacheck_core::request::{FrameSource, Needs, PipelinePath, Tiling};
 use chromacheck_oracle::reference::Swizzle;
 use chromacheck_spirv::planner::{ImageRef, LayoutEntry, Value};
@@ -211,6 +211,7 @@ fn layout_entry(entry: &LayoutEntry) -> Node {
         ("binding", Some(Node::Count(entry.slot.binding.into()))),
         ("type", Some(word(entry.kind))),
         ("count", (entry.count != 1).then_some(Node::Count(entry.count.into()))),
+        ("immutable", entry.immutable.map(Node::Flag)),
     ])
 }
 
@@ -274,17 +275,27 @@ fn settings(Image { frame, sampler }: &Image, unstated: Unstated, files: &FileNa
         ("layers", Node::Count(frame.layers.into()), frame.layers == 1),
         ("layer", Node::Count(frame.layer.into()), frame.layer == 0),
     ];
-    let [x, y] = sampler.siting;
-    let siting = if x == y { word(x) } else { Node::from_iter([("x", Some(word(x))), ("y", Some(word(y)))]) };
+    let siting = |[x, y]: [Siting; 2]| {
+        if x == y { word(x) } else { Node::from_iter([("x", Some(word(x))), ("y", Some(word(y)))]) }
+    };
+    let misuse = sampler.misuse;
     let state = [
         ("model", word(sampler.model), false),
         ("range", word(sampler.range), false),
-        ("siting", siting, unstated.siting),
+        ("siting", siting(sampler.siting), unstated.siting),
         ("filter", word(sampler.filter), unstated.filters),
         ("chroma_filter", word(sampler.chroma_filter), unstated.filters),
         ("explicit", Node::Flag(sampler.force_explicit), !sampler.force_explicit),
         ("swap_chroma", Node::Flag(sampler.swap_chroma), !sampler.swap_chroma),
+        ("address_mode", word(misuse.address_mode), misuse.address_mode == AddressMode::ClampToEdge),
+        ("anisotropy", Node::Count(misuse.anisotropy.into()), misuse.anisotropy == 0),
     ];
+    let view = [
+        misuse.view_model.map(|model| ("view_model", word(model), false)),
+        misuse.view_range.map(|range| ("view_range", word(range), false)),
+        misuse.view_siting.map(|both| ("view_siting", siting(both), false)),
+    ];
+    let state = state.into_iter().chain(view.into_iter().flatten());
     let of = |section| move |(key, value, goes_unsaid)| Setting { section, key, value, goes_unsaid };
     shape.chain(content).chain(memory).map(of("frame")).chain(state.map(of("sampler"))).collect()
 }

@@ -120,7 +120,7 @@ impl Executor<'_> {
             return staged.into_iter().map(built).collect();
         }
         let jobs = staged.iter().flatten().map(|staged| &staged.job).collect_vec();
-        let mut drawn = self.draw(bound.program, tests[0], &jobs, renderer)?.into_iter();
+        let mut drawn = self.draw(bound.program, tests, &jobs, renderer)?.into_iter();
         let rendering = |staged: Result<Staged<'t>, Ending>| match staged {
             Ok(staged) => rendering(bound, staged, drawn.next().expect("each job is answered"), renderer),
             Err(ending) => Ok(ending.into()),
@@ -129,8 +129,15 @@ impl Executor<'_> {
     }
 
     /// Draws the jobs of one build, whose first test is `first`.
-    fn draw(&self, program: &Program, first: Test, jobs: &[&Job], renderer: &mut RenderWorker) -> Result<Vec<Drawn>> {
-        if !program.broken().is_empty() {
+    fn draw(
+        &self,
+        program: &Program,
+        tests: &[Test],
+        jobs: &[&Job],
+        renderer: &mut RenderWorker,
+    ) -> Result<Vec<Drawn>> {
+        let first = tests[0];
+        if tests.iter().any(|test| !program.broken_in(test.scenario).is_empty()) {
             return renderer.draw_undefined(jobs);
         }
         let Some(Workers { crashes, .. }) = renderer.shared else { return renderer.draw(jobs, self.isolation) };
@@ -175,7 +182,7 @@ impl Executor<'_> {
     ) -> Result<TestResult> {
         let Test { case, variant, scenario } = test;
         let is_skipped = matches!(rendering.ending, Ending::Skipped(_));
-        let broken = program.filter(|_| !is_skipped).map(Program::broken).unwrap_or_default();
+        let broken = program.filter(|_| !is_skipped).map(|it| it.broken_in(scenario)).unwrap_or_default();
         let unpredicted = unpredicted(&rendering, &broken);
         let bound = program.and_then(|program| BoundProgram::new(program, &self.driver.device).ok());
         let (ending, colour) = match (bound, &rendering.pass) {

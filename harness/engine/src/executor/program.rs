@@ -7,10 +7,12 @@ use chromacheck_compilers::Source;
 use chromacheck_core::frame::raw::Crop;
 use chromacheck_core::model::{Blob, DescriptorModel, SamplerState, Stage, Stream};
 use chromacheck_core::request::{DeviceInfo, HostMistake};
-use chromacheck_spirv::planner::{BindingSpec, ImageRef, Images, Plan, PlanError, Shader};
-use chromacheck_spirv::{self as spirv, Construct, Finding, ImageType, Module, Precision, Reflection, Specialization};
+use chromacheck_spirv::planner::{BindingSpec, ImageRef, Images, LayoutEntry, Plan, PlanError, Shader};
+use chromacheck_spirv::{
+    self as spirv, Construct, Finding, ImageType, Module, Precision, Reflection, Specialization, YcbcrImage,
+};
 
-use crate::case::{Case, Output};
+use crate::case::{Case, Output, Scenario};
 use crate::verdict::{Addition, Ending};
 
 /// The device extensions that `-fspv-reflect` makes a module need.
@@ -76,6 +78,8 @@ pub struct Program {
     pub visible: Option<Crop>,
     pub earlier_descriptors: Option<DescriptorModel>,
     pub host_mistake: Option<HostMistake>,
+    /// How the case's layout leaves a video without its immutable sampler, if it does.
+    pub misplaced_sampler: Option<String>,
 }
 
 impl Program {
@@ -94,7 +98,7 @@ impl Program {
             stream: case.stream,
             visible: case.visible,
             earlier_descriptors: case.earlier_descriptors,
-            host_mistake: case.host_mistake,
+            host_mistake: case.host_mistake.or(program.misplaced_sampler.as_ref().map(|_| HostMistake::MutableSampler)),
             ..program
         })
     }
@@ -133,6 +137,7 @@ impl Program {
             visible: None,
             earlier_descriptors: None,
             host_mistake: None,
+            misplaced_sampler: misplaced_sampler(&images, binding_spec.layout.as_deref().unwrap_or_default()),
         })
     }
 
@@ -160,8 +165,30 @@ impl Program {
             let dead = if finding.is_dead { ", even in code that these constants never run" } else { "" };
             (finding.rule.vuid(), format!("{}{dead}", finding.explanation))
         });
-        by_module.chain(self.host_mistake.map(|mistake| (mistake.vuid(), mistake.explanation().to_owned()))).collect()
+        let by_layout = self.misplaced_sampler.clone().map(|how| (HostMistake::MutableSampler.vuid(), how));
+        let by_host = self.host_mistake.map(|mistake| (mistake.vuid(), mistake.explanation().to_owned()));
+        by_module.chain(by_layout).chain(by_host).unique_by(|(vuid, _)| *vuid).collect()
     }
+
+    /// The same, with the rules that the scenario's sampler states break.
+    pub fn broken_in(&self, scenario: &Scenario) -> Vec<(&'static str, String)> {
+        let given = scenario.earlier.iter().chain([scenario.injected.as_ref().unwrap_or(&scenario.images)]);
+        let images = given.flat_map(|images| images.iter().zip(&self.access));
+        let converted = images.filter(|(_, access)| !matches!(access, Access::Planes(_)));
+        let by_state = converted.flat_map(|(image, _)| image.sampler.broken_rules());
+        self.broken().into_iter().chain(by_state).unique_by(|(vuid, _)| *vuid).collect()
+    }
+}
+
+/// A layout that says where the immutable sampler is has it nowhere else.
+fn misplaced_sampler(videos: &[YcbcrImage], layout: &[LayoutEntry]) -> Option<String> {
+    let slots_of = |video: &YcbcrImage| video.samplers.iter().chain([&video.image]).map(|it| it.slot).collect_vec();
+    let marked = |immutable| layout.iter().filter(move |it| it.immutable == Some(immutable)).map(|it| it.slot);
+    let elsewhere = marked(true).filter(|slot| !videos.iter().any(|it| slots_of(it).contains(slot))).join(", ");
+    let is_marked = |video, immutable| marked(immutable).any(|slot| slots_of(video).contains(&slot));
+    let video = videos.iter().find(|it| !is_marked(it, true) && (is_marked(it, false) || !elsewhere.is_empty()))?;
+    let place = if elsewhere.is_empty() { String::new() } else { format!(": it is on {elsewhere}") };
+    Some(format!("the layout has no immutable sampler with the conversion for {}{place}", video.image))
 }
 
 fn ending(error: PlanError) -> Ending {

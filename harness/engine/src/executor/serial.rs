@@ -51,7 +51,8 @@ impl<'a> SerialExecutor<'a> {
 
     pub fn picture(&mut self, test: Test) -> Option<Pixels> {
         self.with_bound(test, |bound, mut staged, renderer| {
-            let isolation = if bound.program.broken().is_empty() { Isolation::Shared } else { Isolation::Alone };
+            let isolation =
+                if bound.program.broken_in(test.scenario).is_empty() { Isolation::Shared } else { Isolation::Alone };
             draw(bound, staged.job.pop()?, renderer, isolation)
         })
     }
@@ -77,7 +78,8 @@ impl<'a> SerialExecutor<'a> {
     /// Whether the picture is the frame's conversion but for the siting of chroma.
     pub fn misplaces_chroma(&mut self, test: Test) -> bool {
         let work = |bound: BoundProgram, mut staged: Staged, renderer: &mut RenderWorker| {
-            let isolation = if bound.program.broken().is_empty() { Isolation::Shared } else { Isolation::Alone };
+            let isolation =
+                if bound.program.broken_in(test.scenario).is_empty() { Isolation::Shared } else { Isolation::Alone };
             let pixels = draw(bound, staged.job.pop()?, renderer, isolation)?;
             Some(matches!(colour::siting(bound, staged.passes.last()?, &pixels), SitingSeen::Wrong(_)))
         };

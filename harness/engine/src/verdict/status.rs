@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use chromacheck_core::request::SAMPLER_STATE_RULE;
 use chromacheck_spirv::Rule;
 
 use super::ending::Ending;
@@ -9,6 +10,7 @@ use crate::case::Expect;
 use crate::results::Status;
 
 const LUCK: &str = "the pixels are right on this device only by luck: other drivers may show luma alone, in red";
+const UNDEFINED: &str = "the pixels are right on this device, but another driver may draw them otherwise";
 const TOLERATED: &str = "the pixels are right on this device, but another driver may refuse the module or crash on it";
 
 #[derive(Clone, Debug)]
@@ -46,7 +48,11 @@ pub fn conclude(observation: &Observation, expect: &Expect) -> Conclusion {
     let (status, surprise) = status(observation, expect);
     let rules = broken.iter().map(|(vuid, how)| format!("breaks {vuid}: {how}"));
     let can_be_red = broken.iter().any(|(vuid, _)| !vuid.parse().is_ok_and(Rule::unsafe_to_execute));
-    let luck = if can_be_red { LUCK } else { TOLERATED };
+    let luck = match can_be_red {
+        true if broken.iter().all(|(vuid, _)| *vuid == SAMPLER_STATE_RULE) => UNDEFINED,
+        true => LUCK,
+        false => TOLERATED,
+    };
     let luck = (!broken.is_empty() && matches!(ending, Ending::Right(_))).then(|| luck.to_owned());
     let validation =
         (!unpredicted.is_empty()).then(|| format!("the validation layers report {}", unpredicted.join(", ")));

@@ -118,6 +118,7 @@ fn states() -> impl Strategy<Value = SamplerState> {
             chroma_filter,
             force_explicit,
             swap_chroma,
+            ..SamplerState::default()
         })
 }
 

@@ -41,6 +41,8 @@ pub struct LayoutEntry {
     pub slot: Slot,
     pub kind: DescriptorKind,
     pub count: u32,
+    /// Whether its immutable sampler has the conversion. `None` leaves that to be wherever a video is.
+    pub immutable: Option<bool>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -74,10 +74,11 @@ fn fit<'a>(reflected: Vec<Descriptor<'a>>, entries: &[LayoutEntry]) -> Result<Ve
     if !misfits.is_empty() {
         refuse!(Misfit, "the shader does not fit the layout: {misfits}");
     }
-    let descriptors = entries.iter().filter(|entry| entry.count > 0).map(|&LayoutEntry { slot, kind, count }| {
-        let variables = variables.iter().copied().filter(|variable| variable.slot == slot).collect();
-        Descriptor { slot, kind, count, variables }
-    });
+    let descriptors =
+        entries.iter().filter(|entry| entry.count > 0).map(|&LayoutEntry { slot, kind, count, .. }| {
+            let variables = variables.iter().copied().filter(|variable| variable.slot == slot).collect();
+            Descriptor { slot, kind, count, variables }
+        });
     // An unused acceleration structure would make the device need ray tracing for nothing.
     let matters = |it: &Descriptor| it.kind != DescriptorKind::AccelerationStructure || !it.variables.is_empty();
     Ok(descriptors.filter(matters).sorted_by_key(|descriptor| descriptor.slot).collect())

@@ -86,7 +86,8 @@ static VkImageView create_view(VkImage image, VkImageViewType type, VkFormat for
 #ifdef USES_SAMPLERS
 
 /* With VK_COMPARE_OP_NEVER the sampler does not compare. */
-static VkSampler create_sampler(VkFilter filter, VkCompareOp compare, VkSamplerYcbcrConversion conversion)
+static VkSampler create_sampler(VkFilter filter, VkSamplerAddressMode address_mode, float anisotropy,
+                                VkCompareOp compare, VkSamplerYcbcrConversion conversion)
 {
     VkSamplerYcbcrConversionInfo converting = {VK_STRUCTURE_TYPE_SAMPLER_YCBCR_CONVERSION_INFO, NULL, conversion};
     VkSamplerCreateInfo info = {
@@ -94,9 +95,11 @@ static VkSampler create_sampler(VkFilter filter, VkCompareOp compare, VkSamplerY
         .pNext = conversion ? &converting : NULL,
         .magFilter = filter,
         .minFilter = filter,
-        .addressModeU = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE,
-        .addressModeV = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE,
-        .addressModeW = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE,
+        .addressModeU = address_mode,
+        .addressModeV = address_mode,
+        .addressModeW = address_mode,
+        .anisotropyEnable = anisotropy > 0,
+        .maxAnisotropy = anisotropy,
         .compareEnable = compare != VK_COMPARE_OP_NEVER,
         .compareOp = compare,
     };

@@ -12,7 +12,12 @@ fn hlsl(declarations: &str, colour: &str) -> Option<Built> {
 }
 
 fn layout(entries: &[(&str, DescriptorKind, u32)]) -> BindingSpec {
-    let entries = entries.iter().map(|&(slot, kind, count)| LayoutEntry { slot: slot.parse().unwrap(), kind, count });
+    let entries = entries.iter().map(|&(slot, kind, count)| LayoutEntry {
+        slot: slot.parse().unwrap(),
+        kind,
+        count,
+        immutable: None,
+    });
     BindingSpec { layout: Some(entries.collect()), ..binding_spec(&[]) }
 }
 
