@@ -13,6 +13,7 @@ mod interrupt;
 mod lint;
 mod report;
 mod triage;
+mod watch;
 
 pub use cli::main;
 #[doc(hidden)]

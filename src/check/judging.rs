@@ -34,8 +34,9 @@ pub fn visible(image: &Image) -> Option<Crop> {
     picture.size_without_padding().map(|size| Crop { size, origin: [0, 0] })
 }
 
-fn with_images(case: &Case, images: Vec<Image>) -> Case {
-    Case { scenarios: [Scenario::new(images, None, None, case.scenarios[0].target)].into(), ..case.clone() }
+pub fn with_images(case: &Case, images: Vec<Image>) -> Case {
+    let Scenario { target, pipeline, .. } = case.scenarios[0];
+    Case { scenarios: [Scenario::new(images, None, None, target).along(pipeline)].into(), ..case.clone() }
 }
 
 fn first_result(case: &Case, serial: &mut SerialExecutor) -> Option<TestResult> {

@@ -1,17 +1,17 @@
 //! A user's own shader, with no YAML: what is wrong with it, and cures that have been tried.
 
-mod annotate;
-mod assume;
-mod builds;
+pub mod annotate;
+pub mod assume;
+pub mod builds;
 mod cases;
 mod cure;
-mod examine;
-mod judging;
+pub mod examine;
+pub mod judging;
 mod mesa;
 mod options;
 mod pictures;
 mod print;
-mod rule_check;
+pub mod rule_check;
 
 use anyhow::{Context, Result};
 use itertools::Itertools;

@@ -20,6 +20,7 @@ mod run;
 mod schema;
 mod selection;
 mod setup;
+mod watch;
 mod worker;
 
 use std::process::ExitCode;
@@ -68,6 +69,8 @@ enum Command {
     Schema,
     /// Check your own shader: say why its video is wrong, and offer cures that have been tried
     Check(Box<check::Args>),
+    /// Run an application, record how it samples video, and judge each use
+    Watch(watch::Args),
     /// Check shaders against Vulkan's rules for YCbCr images, with no GPU
     Lint(lint::Args),
     /// Rebuild the reports of a results folder from its results.json
@@ -113,8 +116,9 @@ pub fn main() -> ExitCode {
 }
 
 fn dispatch(command: Command) -> anyhow::Result<Exit> {
-    // A signal must end a worker in the usual way, so that its supervisor can tell which it was.
-    if !matches!(command, Command::Worker(_)) {
+    // A signal must end a worker in the usual way, so that its supervisor can tell which it was. Under `watch` it
+    // is for the program, until that has ended.
+    if !matches!(command, Command::Worker(_) | Command::Watch(_)) {
         crate::interrupt::watch()?;
     }
     match command {
@@ -130,6 +134,7 @@ fn dispatch(command: Command) -> anyhow::Result<Exit> {
         Command::Gallery(args) => gallery::run(args),
         Command::Schema => schema::run(),
         Command::Check(args) => check::run(*args),
+        Command::Watch(args) => watch::run(args),
         Command::Lint(args) => lint::run(args),
         Command::Report(args) => report::run(args),
         Command::Compare(args) => compare::run(args),

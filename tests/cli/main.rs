@@ -29,3 +29,5 @@ mod support;
 #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
 mod toolchain;
 mod verdicts;
+#[cfg(target_os = "linux")]
+mod watch;

@@ -113,7 +113,7 @@ fn end(member: &Member) -> u64 {
 }
 
 /// The offset of each scalar, vector or matrix under the leading `indices`.
-fn elements<'a>(member: &'a Member, indices: &[u64]) -> Vec<(&'a Member, u64)> {
+pub fn elements<'a>(member: &'a Member, indices: &[u64]) -> Vec<(&'a Member, u64)> {
     let mut offsets = vec![member.offset];
     for (depth, (array, length)) in member.arrays.iter().zip(lengths(member)).enumerate() {
         let range = indices.get(depth).map_or(0..length, |&index| index..index + 1);

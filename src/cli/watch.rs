@@ -1,0 +1,133 @@
+//! `chromacheck watch`.
+
+use std::ffi::OsString;
+use std::num::NonZero;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+use itertools::Itertools;
+
+use chromacheck_compilers::toolchain::Toolchain;
+use chromacheck_core::model::Stream;
+use chromacheck_engine::case::NamedValue;
+use chromacheck_engine::executor::ImagePolicy;
+use chromacheck_engine::results::{Status, TestResult};
+use chromacheck_engine::run::{Fraction, RunOptions};
+
+use super::Exit;
+use super::args::{DenyArgs, DriverArgs, seconds};
+use crate::lint::Warning;
+use crate::report::headline;
+use crate::watch::{self, Judged, WatchOptions};
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  chromacheck watch -- ./player movie.mp4
+  chromacheck watch --stream bt601,narrow -- ./player dvd.mpg
+  chromacheck watch --out kodi --print-env
+  chromacheck watch --out kodi --from kodi")]
+#[command(group = clap::ArgGroup::new("input").required(true))]
+pub struct Args {
+    /// The folder for the recording, the cases and the results
+    #[arg(long, value_name = "DIR", default_value = "chromacheck-results")]
+    out: PathBuf,
+    /// Run nothing, and judge the recording in this folder
+    #[arg(long, value_name = "DIR", group = "input")]
+    from: Option<PathBuf>,
+    /// Run nothing, and print the variables under which any program is recorded in --out
+    #[arg(long, group = "input")]
+    print_env: bool,
+    /// What the video really is, as bt601,full. Any other conversion is then a finding
+    #[arg(long, value_name = "MODEL,RANGE")]
+    stream: Option<Stream>,
+    /// A value that is not recorded, such as a vertex colour or another texture's, as color=1,1,1,1
+    #[arg(long = "set", value_name = "NAME=VALUE")]
+    values: Vec<NamedValue>,
+    #[command(flatten)]
+    deny: DenyArgs,
+    /// The program and its arguments
+    #[arg(value_name = "PROGRAM", group = "input", trailing_var_arg = true)]
+    program: Vec<OsString>,
+    #[command(flatten, next_help_heading = "The replay, which is on the program's own device by default")]
+    driver: DriverArgs,
+    /// Seconds that the driver may take over one replay
+    #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = seconds)]
+    timeout: Duration,
+}
+
+pub fn run(args: Args) -> Result<Exit> {
+    // SAFETY: no other thread has been started. Left set, it would have the replays recorded.
+    unsafe { std::env::remove_var(watch::FOLDER_VARIABLE) };
+    let toolchain = Toolchain::discover(&[])?;
+    let Some(recording) = record(&args)? else { return Ok(Exit::AsExpected) };
+    crate::interrupt::watch()?;
+    crate::interrupt::advise(format!("interrupted: --from {} judges the recording again", recording.display()));
+
+    let Args { out, stream, values, deny, driver, timeout, .. } = args;
+    let run = RunOptions {
+        out: out.clone(),
+        driver: driver.into(),
+        jobs: 0,
+        timeout,
+        isolate: false,
+        images: ImagePolicy::Failed,
+        deny: deny.faults(),
+        baselines: Vec::new(),
+        skips: Vec::new(),
+        flakes: Vec::new(),
+        pin_skips: false,
+        fraction: Fraction { number: NonZero::<u32>::MIN, of: NonZero::<u32>::MIN },
+        resume: false,
+        max_fails: 0,
+        allow_empty: true,
+        allow_missing_compilers: false,
+    };
+    let (judged, gaps) = watch::judge(&recording, WatchOptions { stream, values, run }, &toolchain)?;
+    let counts = judged.results.iter().map(outcome).sorted().dedup_with_count();
+    let counts = counts.map(|(count, outcome)| format!("{count} {outcome}")).join(", ");
+    println!("Uses of video: {counts}. Results are in {}", out.display());
+    exit_of(&judged, gaps, &deny)
+}
+
+/// Runs the program if there is one, and gives the folder of the recording. `None` when there is none to judge yet.
+fn record(args: &Args) -> Result<Option<PathBuf>> {
+    if let Some(folder) = &args.from {
+        return Ok(Some(Some(watch::recording_in(folder)).filter(|inner| inner.is_dir()).unwrap_or(folder.clone())));
+    }
+    let recording = watch::recording_in(&args.out);
+    let variables = watch::prepare(&args.out, &recording)?;
+    if args.print_env {
+        for (name, value) in variables {
+            let value = value.to_string_lossy();
+            println!("{name}={}", if cfg!(windows) { value.clone() } else { shell_words::quote(&value) });
+        }
+        return Ok(None);
+    }
+    let status = watch::run(&args.program, variables)?;
+    watch::leave_standard_output();
+    println!("{} ended with {}", args.program[0].display(), chromacheck_process::Exit::from(status));
+    Ok(Some(recording))
+}
+
+fn outcome(result: &TestResult) -> String {
+    match result.status {
+        _ if result.is_inconclusive() => "INCONCLUSIVE".to_owned(),
+        _ if result.is_checked_by_rule() => "sound by the rules and not replayed".to_owned(),
+        Status::Skip => "not judged".to_owned(),
+        _ => headline(result),
+    }
+}
+
+fn exit_of(judged: &Judged, gaps: usize, deny: &DenyArgs) -> Result<Exit> {
+    let all = || judged.results.iter();
+    let is_undone = |result: &TestResult| result.status == Status::Error && !result.is_inconclusive();
+    let has_warning = gaps + judged.unjudged > 0 || all().any(|result| result.status == Status::Warn);
+    let is_denied = (judged.has_hazard && deny.refuses(Warning::DriverHazard)) || (deny.is_bare() && has_warning);
+    if is_denied || all().any(|result| !is_undone(result) && result.baseline_outcome().fails_the_run()) {
+        return Ok(Exit::Unexpected);
+    }
+    ensure!(!all().any(is_undone), "a use could not be judged");
+    ensure!(judged.unjudged < judged.results.len(), "video was sampled, but none of its uses could be judged");
+    Ok(Exit::AsExpected)
+}

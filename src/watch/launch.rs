@@ -1,0 +1,124 @@
+//! Puts the layer where the loader finds it, and runs a program under it.
+
+use std::ffi::OsString;
+use std::io::Write;
+use std::path::Path;
+use std::process::{Child, Command, ExitStatus};
+
+use anyhow::{Context, Result, ensure};
+
+use chromacheck_core::file::write_file;
+
+use super::recording;
+
+/// Empty if build.rs could not link it.
+const LIBRARY: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/layer"));
+const NAME: &str = "VK_LAYER_CHROMACHECK_watch";
+/// Tells the layer where to record.
+pub const FOLDER_VARIABLE: &str = "CHROMACHECK_RECORDING";
+
+/// Writes the layer into `out`, and empties `recording`. Gives the variables that switch the layer on.
+pub fn prepare(out: &Path, recording: &Path) -> Result<Vec<(&'static str, OsString)>> {
+    ensure!(!LIBRARY.is_empty(), "this chromacheck was built without its layer; the build's warnings say why");
+    let (folder, recording) = (std::path::absolute(out.join("layer"))?, std::path::absolute(recording)?);
+    std::fs::create_dir_all(&recording).with_context(|| format!("cannot create {}", recording.display()))?;
+    let earlier = recording::files(&recording)?;
+    ensure!(
+        !earlier.iter().any(|path| recording::is_being_written(path)),
+        "another program is being recorded in {}: give this one its own --out",
+        out.display()
+    );
+    earlier.iter().try_for_each(std::fs::remove_file)?;
+    install(&folder)?;
+
+    // Where VK_LAYER_PATH is set, the loader looks nowhere else.
+    let search = if own("VK_LAYER_PATH").is_empty() { "VK_ADD_LAYER_PATH" } else { "VK_LAYER_PATH" };
+    let first = |item: &Path, variable| {
+        let others = own(variable).into_iter().filter(|other| other != item);
+        std::env::join_paths([item.to_owned()].into_iter().chain(others))
+            .with_context(|| format!("{} cannot go in {variable}: give another --out", item.display()))
+    };
+    // The first layer is the nearest to the program, so that others see and check this one's calls too.
+    Ok(vec![
+        (search, first(&folder, search)?),
+        ("VK_INSTANCE_LAYERS", first(Path::new(NAME), "VK_INSTANCE_LAYERS")?),
+        (FOLDER_VARIABLE, recording.into()),
+    ])
+}
+
+/// The items of a list in this process's environment.
+fn own(variable: &str) -> Vec<std::path::PathBuf> {
+    let list = std::env::var_os(variable).unwrap_or_default();
+    std::env::split_paths(&list).filter(|item| !item.as_os_str().is_empty()).collect()
+}
+
+fn install(folder: &Path) -> Result<()> {
+    let library = format!("{}chromacheck_watch{}", std::env::consts::DLL_PREFIX, std::env::consts::DLL_SUFFIX);
+    let manifest = serde_json::json!({
+        "file_format_version": "1.1.2",
+        "layer": {
+            "name": NAME,
+            "type": "GLOBAL",
+            "library_path": Path::new(".").join(&library),
+            "api_version": "1.4.341",
+            "implementation_version": "1",
+            "description": "Records how a program samples YCbCr images, for chromacheck watch",
+        },
+    });
+    write_file(&folder.join(library), |out| Ok(out.write_all(LIBRARY)?))?;
+    write_file(&folder.join("chromacheck_watch.json"), |out| Ok(serde_json::to_writer_pretty(out, &manifest)?))
+}
+
+/// The program has this process's input and output. An interruption is for it, and this process waits on.
+pub fn run(words: &[OsString], variables: Vec<(&str, OsString)>) -> Result<ExitStatus> {
+    let mut command = Command::new(&words[0]);
+    command.args(&words[1..]).envs(variables);
+    supervise(|| command.spawn().with_context(|| format!("cannot run {}", words[0].display())))
+}
+
+#[cfg(unix)]
+fn supervise(start: impl FnOnce() -> Result<Child>) -> Result<ExitStatus> {
+    use libc::{SIGCHLD, SIGINT, SIGTERM};
+    let mut signals = signal_hook::iterator::Signals::new([SIGCHLD, SIGINT, SIGTERM])?;
+    let mut child = start()?;
+    loop {
+        if let Some(status) = child.try_wait()? {
+            return Ok(status);
+        }
+        for signal in signals.wait().filter(|&signal| signal != SIGCHLD) {
+            // SAFETY: these take no pointers. The number is the child's until it has been waited for.
+            unsafe {
+                // A terminal sends Ctrl-C to the program itself, which may take a second one as an order to quit at once.
+                let is_from_terminal =
+                    signal == SIGINT && (0..3).any(|stream| libc::tcgetpgrp(stream) == libc::getpgrp());
+                if !is_from_terminal {
+                    libc::kill(child.id() as libc::pid_t, signal);
+                }
+            }
+        }
+    }
+}
+
+#[cfg(windows)]
+fn supervise(start: impl FnOnce() -> Result<Child>) -> Result<ExitStatus> {
+    unsafe extern "system" {
+        fn SetConsoleCtrlHandler(handler: extern "system" fn(u32) -> i32, is_added: i32) -> i32;
+    }
+    // The console sends Ctrl-C to the program too.
+    extern "system" fn ignore(_: u32) -> i32 {
+        1
+    }
+    // SAFETY: the handler is a function that lasts, and touches nothing.
+    let set = |is_added| unsafe { SetConsoleCtrlHandler(ignore, is_added) };
+    set(1);
+    let status = start().and_then(|mut child| Ok(child.wait()?));
+    set(0);
+    status
+}
+
+/// From now on, what this process prints goes to standard error. Standard output is the program's alone.
+pub fn leave_standard_output() {
+    // SAFETY: it takes no pointers, and descriptor 1 stays open.
+    unsafe { libc::dup2(2, 1) };
+    console::set_colors_enabled(console::colors_enabled_stderr());
+}

@@ -1,0 +1,223 @@
+//! The layer's side of the loader's interface: its place in the chain of each instance and device.
+
+use std::ffi::{CStr, CString, c_char};
+use std::panic::catch_unwind;
+use std::path::Path;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use super::devices::{Device, State};
+use super::driver::{Driver, GetProcAddr, Link};
+use super::hooks;
+use super::journal::Journal;
+use super::vk::result::{ERROR_INITIALIZATION_FAILED, SUCCESS};
+use super::vk::structure_type::{LOADER_DEVICE_CREATE_INFO, LOADER_INSTANCE_CREATE_INFO};
+use super::vk::{self, Command, Dispatchable, Opaque, Ptr, VkResult};
+
+/// Names the folder to record in. Without it the layer only passes calls on.
+const FOLDER_VARIABLE: &str = "CHROMACHECK_RECORDING";
+const INTERFACE_VERSION: u32 = 2;
+/// An instance extension's command on a device, which the loader asks the instance for.
+const SET_NAME: &str = "vkSetDebugUtilsObjectNameEXT";
+
+/// Extensions with which a shader can sample a video unseen, or differently.
+const NOT_FOLLOWED: [(&str, &str); 9] = [
+    ("VK_EXT_descriptor_heap", "descriptor heaps (VK_EXT_descriptor_heap is enabled)"),
+    ("VK_EXT_device_generated_commands", "generated commands (VK_EXT_device_generated_commands is enabled)"),
+    ("VK_NV_device_generated_commands", "generated commands (VK_NV_device_generated_commands is enabled)"),
+    ("VK_NV_ray_tracing", "NVIDIA's first ray tracing (VK_NV_ray_tracing is enabled)"),
+    ("VK_NVX_image_view_handle", "views that are reached by number (VK_NVX_image_view_handle is enabled)"),
+    ("VK_AMDX_shader_enqueue", "work graphs (VK_AMDX_shader_enqueue is enabled)"),
+    ("VK_HUAWEI_cluster_culling_shader", "cluster draws (VK_HUAWEI_cluster_culling_shader is enabled)"),
+    ("VK_QCOM_tile_shading", "tile dispatches (VK_QCOM_tile_shading is enabled)"),
+    ("VK_QCOM_ycbcr_degamma", "sRGB decoding in a conversion (VK_QCOM_ycbcr_degamma is enabled)"),
+];
+
+/// `VkNegotiateLayerInterface`. This and the next two are from vk_layer.h, which ash does not cover.
+#[repr(C)]
+struct Negotiation {
+    s_type: i32,
+    p_next: Opaque,
+    version: u32,
+    get_instance_proc_addr: Option<GetProcAddr>,
+    get_device_proc_addr: Option<GetProcAddr>,
+    get_physical_device_proc_addr: Option<GetProcAddr>,
+}
+
+/// The start of `VkLayerInstanceCreateInfo` and of `VkLayerDeviceCreateInfo`.
+#[repr(C)]
+struct LayerCreateInfo {
+    s_type: i32,
+    p_next: *mut LayerCreateInfo,
+    /// 0 where the next member is the link.
+    function: i32,
+    link: *const LayerLink,
+}
+
+/// `VkLayerDeviceLink`, and `VkLayerInstanceLink` up to its last member.
+#[repr(C)]
+#[derive(Clone, Copy)]
+struct LayerLink {
+    p_next: *const LayerLink,
+    get_instance_proc_addr: GetProcAddr,
+    get_device_proc_addr: Option<GetProcAddr>,
+}
+
+#[derive(Clone, Copy)]
+struct Instance {
+    key: usize,
+    link: Link,
+    api_version: u32,
+}
+
+fn instances() -> MutexGuard<'static, Vec<Instance>> {
+    static INSTANCES: Mutex<Vec<Instance>> = Mutex::new(Vec::new());
+    INSTANCES.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn instance_of(object: Dispatchable) -> Option<Instance> {
+    instances().iter().copied().find(|instance| instance.key == object.key())
+}
+
+#[unsafe(no_mangle)]
+extern "system" fn vkNegotiateLoaderLayerInterfaceVersion(negotiation: &mut Negotiation) -> VkResult {
+    if negotiation.version < INTERFACE_VERSION {
+        return ERROR_INITIALIZATION_FAILED;
+    }
+    // This library has a `std` of its own, so the program's panics are not affected.
+    std::panic::set_hook(Box::new(|_| {}));
+    negotiation.version = INTERFACE_VERSION;
+    negotiation.get_instance_proc_addr = Some(get_instance_proc_addr);
+    negotiation.get_device_proc_addr = Some(get_device_proc_addr);
+    negotiation.get_physical_device_proc_addr = None;
+    SUCCESS
+}
+
+/// Takes this layer's link from a create info's chain, and leaves the next for the layer below.
+fn take_link(chain: Ptr<vk::BaseInStructure>, s_type: i32) -> Option<LayerLink> {
+    let mut info = chain.raw().cast_mut().cast::<LayerCreateInfo>();
+    // SAFETY: every structure in a chain starts with a tag and a pointer. Those with this tag are the loader's, which
+    // it has each layer advance in this way.
+    unsafe {
+        while !info.is_null() && ((*info).s_type != s_type || (*info).function != 0) {
+            info = (*info).p_next;
+        }
+        let link = *info.as_ref()?.link.as_ref()?;
+        (*info).link = link.p_next;
+        Some(link)
+    }
+}
+
+fn own(function: *const ()) -> Option<Command> {
+    // SAFETY: it is a function, and Vulkan has the caller cast it back to its own type.
+    Some(unsafe { std::mem::transmute::<*const (), Command>(function) })
+}
+
+/// The hook for a command that the next layer has, or else whatever that layer gives.
+fn hooked(link: Link, name: &CStr) -> Option<Command> {
+    let next = link.command(name)?;
+    hooks::names().position(|hook| hook.as_bytes() == name.to_bytes()).and_then(hooks::function).or(Some(next))
+}
+
+unsafe extern "system" fn get_instance_proc_addr(instance: Dispatchable, name: *const c_char) -> Option<Command> {
+    // SAFETY: Vulkan's names end in a zero.
+    let name = unsafe { CStr::from_ptr(name) };
+    match name.to_str().unwrap_or_default() {
+        "vkGetInstanceProcAddr" => own(get_instance_proc_addr as *const ()),
+        "vkGetDeviceProcAddr" => own(get_device_proc_addr as *const ()),
+        "vkCreateInstance" => own(create_instance as *const ()),
+        "vkDestroyInstance" => own(destroy_instance as *const ()),
+        "vkCreateDevice" => own(create_device as *const ()),
+        SET_NAME => hooked(Link { handle: instance, ..instance_of(instance)?.link }, name),
+        _ => Link { handle: instance, ..instance_of(instance)?.link }.command(name),
+    }
+}
+
+unsafe extern "system" fn get_device_proc_addr(device: Dispatchable, name: *const c_char) -> Option<Command> {
+    // SAFETY: Vulkan's names end in a zero.
+    let name = unsafe { CStr::from_ptr(name) };
+    match name.to_bytes() {
+        b"vkGetDeviceProcAddr" => own(get_device_proc_addr as *const ()),
+        b"vkDestroyDevice" => own(destroy_device as *const ()),
+        _ => hooked(Device::of(device)?.link, name),
+    }
+}
+
+type Destroy = unsafe extern "system" fn(Dispatchable, Opaque);
+
+extern "system" fn create_instance(
+    info: Ptr<vk::InstanceCreateInfo>,
+    allocator: Opaque,
+    instance: Ptr<Dispatchable>,
+) -> VkResult {
+    type Create = unsafe extern "system" fn(Ptr<vk::InstanceCreateInfo>, Opaque, Ptr<Dispatchable>) -> VkResult;
+    let create = || {
+        let get_proc_addr = take_link(info.get()?.p_next, LOADER_INSTANCE_CREATE_INFO)?.get_instance_proc_addr;
+        let global = Link { handle: Dispatchable(0), get_proc_addr };
+        // SAFETY: that is the command's type, and it gets the same arguments.
+        let result = unsafe { global.typed::<Create>(c"vkCreateInstance")?(info, allocator, instance) };
+        if result == SUCCESS {
+            let link = Link { handle: *instance.get()?, get_proc_addr };
+            let api_version = info.get()?.p_application_info.get().map_or(0, |it| it.api_version);
+            instances().push(Instance { key: link.handle.key(), link, api_version });
+        }
+        Some(result)
+    };
+    create().unwrap_or(ERROR_INITIALIZATION_FAILED)
+}
+
+extern "system" fn destroy_instance(instance: Dispatchable, allocator: Opaque) {
+    let Some(Instance { key, link, .. }) = instance_of(instance) else { return };
+    instances().retain(|other| other.key != key);
+    instances().shrink_to_fit();
+    // SAFETY: that is the command's type, and it gets the same arguments.
+    unsafe { link.typed::<Destroy>(c"vkDestroyInstance").inspect(|destroy| destroy(instance, allocator)) };
+}
+
+extern "system" fn create_device(
+    physical: Dispatchable,
+    info: Ptr<vk::DeviceCreateInfo>,
+    allocator: Opaque,
+    device: Ptr<Dispatchable>,
+) -> VkResult {
+    type Create =
+        unsafe extern "system" fn(Dispatchable, Ptr<vk::DeviceCreateInfo>, Opaque, Ptr<Dispatchable>) -> VkResult;
+    let create = || {
+        let (instance, next) = (instance_of(physical)?, take_link(info.get()?.p_next, LOADER_DEVICE_CREATE_INFO)?);
+        let below = Link { get_proc_addr: next.get_instance_proc_addr, ..instance.link };
+        // SAFETY: that is the command's type, and it gets the same arguments.
+        let result = unsafe { below.typed::<Create>(c"vkCreateDevice")?(physical, info, allocator, device) };
+        if result == SUCCESS {
+            let link = Link { handle: *device.get()?, get_proc_addr: next.get_device_proc_addr? };
+            add_device(instance, physical, link, info.get()?);
+        }
+        Some(result)
+    };
+    create().unwrap_or(ERROR_INITIALIZATION_FAILED)
+}
+
+fn add_device(instance: Instance, physical: Dispatchable, device: Link, info: &vk::DeviceCreateInfo) {
+    let next = hooks::names().map(|name| {
+        let own = CString::new(name).ok()?;
+        (name == SET_NAME).then(|| instance.link.command(&own)).flatten().or_else(|| device.command(&own))
+    });
+    let names = info.pp_enabled_extension_names.slice(info.enabled_extension_count);
+    let extensions: Vec<_> = names.iter().filter_map(|name| name.text()).collect();
+    let is_enabled = |name: &str| extensions.iter().any(|it| it == name);
+    let state = catch_unwind(|| {
+        let mut journal = Journal::create(Path::new(&std::env::var_os(FOLDER_VARIABLE).filter(|it| !it.is_empty())?));
+        NOT_FOLLOWED.iter().filter(|(name, _)| is_enabled(name)).for_each(|(_, what)| journal.gap(what));
+        let has_modifiers = is_enabled("VK_EXT_image_drm_format_modifier");
+        let Instance { link, api_version, .. } = instance;
+        Some(State::new(Driver { instance: link, api_version, physical, device, has_modifiers }, journal))
+    });
+    Device::add(device, next.collect(), state.unwrap_or_default());
+}
+
+extern "system" fn destroy_device(device: Dispatchable, allocator: Opaque) {
+    let Some(link) = Device::of(device).map(|device| device.link) else { return };
+    // SAFETY: that is the command's type.
+    let destroy = unsafe { link.typed::<Destroy>(c"vkDestroyDevice") };
+    Device::remove(device);
+    // SAFETY: it gets the same arguments.
+    destroy.inspect(|destroy| unsafe { destroy(device, allocator) });
+}

@@ -1,0 +1,174 @@
+//! Shader modules, pipelines and shader objects.
+
+use std::ffi::c_char;
+
+use super::descriptors::{Descriptors, SetLayouts};
+use super::spirv::{self, Declared, Kind};
+use super::table::{Object, Shared, Table, identity};
+use super::vk::{self, Handle, Ptr};
+
+pub struct Module {
+    pub identity: u64,
+    /// Empty if it declares no texture.
+    pub code: Vec<u8>,
+    pub declared: Vec<Declared>,
+}
+
+impl Module {
+    fn new(code: &[u8]) -> Self {
+        let declared = spirv::declared(code);
+        let code = if declared.iter().any(|it| it.kind == Kind::Texture) { code.to_vec() } else { Vec::new() };
+        Self { identity: identity(&code), code, declared }
+    }
+}
+
+#[derive(Clone)]
+pub struct Stage {
+    pub identity: u64,
+    pub flag: u32,
+    /// `None` if the program gave a binary or an identifier in place of SPIR-V.
+    pub module: Option<Shared<Module>>,
+    pub entry: String,
+    pub constants: Vec<(u32, Vec<u8>)>,
+}
+
+impl Stage {
+    /// `None` if it cannot read an image.
+    fn new(
+        flag: u32,
+        module: Option<Shared<Module>>,
+        entry: Ptr<c_char>,
+        specialization: Ptr<vk::SpecializationInfo>,
+    ) -> Option<Self> {
+        if module.as_ref().is_some_and(|module| module.code.is_empty()) {
+            return None;
+        }
+        let mut constants = Vec::new();
+        if let Some(info) = specialization.get() {
+            for entry in info.p_map_entries.slice(info.map_entry_count) {
+                let bytes = info.p_data.slice(info.data_size).iter().skip(entry.offset as usize).take(entry.size);
+                constants.push((entry.constant_id, bytes.copied().collect()));
+            }
+        }
+        let entry = entry.text().unwrap_or_default();
+        let identity = identity((flag, module.as_ref().map(|it| it.identity), &entry, &constants));
+        Some(Self { identity, flag, module, entry, constants })
+    }
+}
+
+/// A pipeline, or a shader object.
+pub struct Program {
+    /// Only those that may read an image.
+    pub stages: Vec<Stage>,
+    pub layouts: SetLayouts,
+    /// How it was made, as a case's `pipeline` spells it.
+    pub path: &'static str,
+}
+
+#[derive(Default)]
+pub struct Programs {
+    pub modules: Table<Module>,
+    pub pipelines: Table<Program>,
+    pub shaders: Table<Program>,
+}
+
+/// What the three kinds of pipeline have in common.
+pub struct PipelineParts<'a> {
+    stages: &'a [vk::PipelineShaderStageCreateInfo],
+    libraries: &'a [Handle],
+    layout: Handle,
+    path: &'static str,
+}
+
+fn handles(libraries: Option<&vk::PipelineLibraryCreateInfoKHR>) -> &[Handle] {
+    libraries.map_or(&[], |it| it.p_libraries.slice(it.library_count))
+}
+
+impl<'a> From<&'a vk::GraphicsPipelineCreateInfo> for PipelineParts<'a> {
+    fn from(info: &'a vk::GraphicsPipelineCreateInfo) -> Self {
+        use vk::library_part::{FRAGMENT_SHADER, PRE_RASTERIZATION_SHADERS};
+        let libraries = handles(info.p_next.find());
+        let flags =
+            info.p_next.find::<vk::PipelineCreateFlags2CreateInfoKHR>().map_or(info.flags, |it| it.flags as u32);
+        // `pStages` is ignored, and may point anywhere, unless this call defines a part that has shaders.
+        let has_stages = match info.p_next.find::<vk::GraphicsPipelineLibraryCreateInfoEXT>() {
+            Some(parts) => parts.flags & (PRE_RASTERIZATION_SHADERS | FRAGMENT_SHADER) != 0,
+            None => libraries.is_empty() && flags & vk::pipeline_flag::LIBRARY_KHR == 0,
+        };
+        let stages = info.p_stages.slice(if has_stages { info.stage_count } else { 0 });
+        let path = match flags & vk::pipeline_flag::LINK_TIME_OPTIMIZATION_EXT {
+            _ if libraries.is_empty() => "whole",
+            0 => "pipeline-library",
+            _ => "pipeline-library-optimised",
+        };
+        Self { stages, libraries, layout: info.layout, path }
+    }
+}
+
+impl<'a> From<&'a vk::ComputePipelineCreateInfo> for PipelineParts<'a> {
+    fn from(info: &'a vk::ComputePipelineCreateInfo) -> Self {
+        Self { stages: std::slice::from_ref(&info.stage), libraries: &[], layout: info.layout, path: "whole" }
+    }
+}
+
+impl<'a> From<&'a vk::RayTracingPipelineCreateInfoKHR> for PipelineParts<'a> {
+    fn from(info: &'a vk::RayTracingPipelineCreateInfoKHR) -> Self {
+        let libraries = handles(info.p_library_info.get());
+        Self { stages: info.p_stages.slice(info.stage_count), libraries, layout: info.layout, path: "whole" }
+    }
+}
+
+impl Programs {
+    pub fn create_module(&mut self, info: &vk::ShaderModuleCreateInfo, handle: Handle) {
+        self.modules.insert(handle, Module::new(info.p_code.slice(info.code_size)));
+    }
+
+    /// A call that fails may still make some of its pipelines. The others' handles are null.
+    pub fn create_pipelines<'a, I>(&mut self, infos: &'a [I], made: Ptr<Handle>, descriptors: &Descriptors)
+    where
+        &'a I: Into<PipelineParts<'a>>,
+    {
+        for (info, &handle) in infos.iter().zip(made.slice(infos.len())).filter(|(_, handle)| **handle != 0) {
+            let program = self.pipeline(info.into(), descriptors);
+            self.pipelines.insert(handle, program);
+        }
+    }
+
+    fn pipeline(&self, parts: PipelineParts, descriptors: &Descriptors) -> Program {
+        let stage = |info: &vk::PipelineShaderStageCreateInfo| {
+            let inline = || {
+                let inline = info.p_next.find::<vk::ShaderModuleCreateInfo>()?;
+                Some(Object::new(Module::new(inline.p_code.slice(inline.code_size))))
+            };
+            Stage::new(
+                info.stage,
+                self.modules.get(info.module).or_else(inline),
+                info.p_name,
+                info.p_specialization_info,
+            )
+        };
+        let mut program = Program {
+            stages: parts.stages.iter().filter_map(stage).collect(),
+            layouts: descriptors.pipeline_layout(parts.layout, None),
+            path: parts.path,
+        };
+        for library in parts.libraries.iter().filter_map(|handle| self.pipelines.get(*handle)) {
+            program.stages.extend(library.stages.iter().cloned());
+            program.layouts.resize(program.layouts.len().max(library.layouts.len()), None);
+            for (own, of_library) in program.layouts.iter_mut().zip(&library.layouts) {
+                *own = own.take().or(of_library.clone());
+            }
+        }
+        program
+    }
+
+    pub fn create_shaders(&mut self, infos: &[vk::ShaderCreateInfoEXT], made: Ptr<Handle>, descriptors: &Descriptors) {
+        for (info, &handle) in infos.iter().zip(made.slice(infos.len())) {
+            let is_spirv = info.code_type == vk::code_type::SPIRV;
+            let module = is_spirv.then(|| Object::new(Module::new(info.p_code.slice(info.code_size))));
+            let stages = Vec::from_iter(Stage::new(info.stage, module, info.p_name, info.p_specialization_info));
+            let layouts = descriptors.layouts_of(info.p_set_layouts.slice(info.set_layout_count));
+            self.shaders.insert(handle, Program { stages, layouts, path: "shader-object" });
+        }
+    }
+}

@@ -1,0 +1,297 @@
+//! Reads what the layer wrote: a file for each device that a program made, with a line of JSON for each record.
+
+use std::collections::{BTreeSet, HashMap};
+use std::fs::{File, TryLockError};
+use std::io::{BufRead, BufReader, Read};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use itertools::Itertools;
+use serde::Deserialize;
+
+use chromacheck_core::model::{Blob, DescriptorModel, Slot};
+use chromacheck_core::request::PipelinePath;
+
+/// The newest format that can be read.
+const FORMAT: u32 = 1;
+/// What each file starts with.
+const MAGIC: &[u8] = br#"{"chromacheck_recording":"#;
+
+#[derive(Default)]
+pub struct Recording {
+    /// How many devices the program made.
+    pub devices: usize,
+    pub draws: Vec<Draw>,
+    pub milestones: BTreeSet<Milestone>,
+    /// What is missing from it, each as the object of "not followed".
+    pub gaps: Vec<String>,
+}
+
+/// How far a program got towards sampling a video.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Milestone {
+    Image,
+    Conversion,
+    Bound,
+}
+
+/// One stage of a draw or dispatch that can read a video.
+pub struct Draw {
+    pub program: String,
+    pub device: Device,
+    pub state: DrawState,
+    pub spirv: Blob,
+    /// The first, and the last if they ever changed.
+    pub values: Vec<Values>,
+}
+
+#[derive(Clone, Default, PartialEq, Eq, Hash, Deserialize)]
+pub struct Device {
+    pub name: String,
+    pub uuid: Option<String>,
+}
+
+/// Vulkan's enums and flags are kept as numbers, here and below. A `name` is a debug name.
+#[derive(Deserialize)]
+pub struct DrawState {
+    id: usize,
+    pub command: String,
+    pub pipeline: Option<String>,
+    pub path: PipelinePath,
+    module: String,
+    pub module_name: Option<String>,
+    pub stage: u32,
+    pub entry: String,
+    pub constants: Vec<Constant>,
+    pub layout: Vec<LayoutBinding>,
+    pub descriptors: Vec<Descriptor>,
+}
+
+#[derive(Clone, PartialEq, Deserialize)]
+pub struct Constant {
+    pub id: u32,
+    pub bytes: Bytes,
+}
+
+#[derive(Deserialize)]
+pub struct LayoutBinding {
+    #[serde(flatten)]
+    pub slot: Slot,
+    pub kind: i32,
+    pub count: u32,
+    /// Whether it has an immutable sampler with a conversion.
+    pub converts: bool,
+    /// The set layout's.
+    pub name: Option<String>,
+}
+
+#[derive(Deserialize)]
+pub struct Descriptor {
+    #[serde(flatten)]
+    pub slot: Slot,
+    pub kind: i32,
+    pub model: DescriptorModel,
+    /// The command that wrote it.
+    pub call: String,
+    pub view: Option<View>,
+    /// The one in force: the immutable one, if there is one.
+    pub sampler: Option<Sampler>,
+    pub immutable: bool,
+    /// Whether the set's layout and the pipeline's have the same conversion here.
+    pub layouts_agree: bool,
+}
+
+#[derive(Deserialize)]
+pub struct View {
+    pub name: Option<String>,
+    pub role: Role,
+    pub format: i32,
+    pub plane: Option<usize>,
+    /// With each identity as 0.
+    pub components: [i32; 4],
+    pub image: Option<Image>,
+    pub conversion: Option<Conversion>,
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Role {
+    Video,
+    Plane,
+    /// An image of its own, of the format and size of a plane.
+    LoosePlane,
+    Ordinary,
+}
+
+#[derive(Deserialize)]
+pub struct Image {
+    pub name: Option<String>,
+    pub format: i32,
+    pub size: [u32; 2],
+    pub tiling: i32,
+    pub flags: u32,
+}
+
+#[derive(Deserialize)]
+pub struct Sampler {
+    pub name: Option<String>,
+    pub definition: SamplerDefinition,
+    pub conversion: Option<Conversion>,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+pub struct SamplerDefinition {
+    pub mag_filter: i32,
+    pub min_filter: i32,
+    pub address_modes: [i32; 3],
+    pub anisotropy: Option<u32>,
+    pub unnormalized: bool,
+    pub reduction: i32,
+}
+
+#[derive(Deserialize)]
+pub struct Conversion {
+    pub name: Option<String>,
+    pub definition: ConversionDefinition,
+    /// What the program's device offers for the format.
+    pub features: Option<Features>,
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+pub struct ConversionDefinition {
+    pub format: i32,
+    pub model: i32,
+    pub range: i32,
+    pub components: [i32; 4],
+    pub siting: [i32; 2],
+    pub chroma_filter: i32,
+    pub explicit: bool,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+pub struct Features {
+    pub optimal: u32,
+    pub linear: u32,
+    pub modifiers: u32,
+}
+
+#[derive(Clone, Default, Deserialize)]
+pub struct Values {
+    id: usize,
+    pub frame: Option<[u32; 2]>,
+    pub target: Option<[u32; 2]>,
+    pub push_constants: Bytes,
+    pub uniforms: Vec<Uniforms>,
+}
+
+#[derive(Clone, Deserialize)]
+pub struct Uniforms {
+    #[serde(flatten)]
+    pub slot: Slot,
+    pub bytes: Bytes,
+}
+
+/// `None` for a byte that the program never set.
+#[derive(Clone, Default, PartialEq, Deserialize)]
+#[serde(from = "String")]
+pub struct Bytes(pub Vec<Option<u8>>);
+
+impl From<String> for Bytes {
+    fn from(hex: String) -> Self {
+        Self(
+            hex.chars().tuples().map(|(high, low)| Some((high.to_digit(16)? * 16 + low.to_digit(16)?) as u8)).collect(),
+        )
+    }
+}
+
+#[derive(Deserialize)]
+struct Header {
+    chromacheck_recording: u32,
+    program: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Record {
+    Device(Device),
+    Module { id: String, code: Bytes },
+    Use(DrawState),
+    FirstValues(Values),
+    LastValues(Values),
+    Gap(String),
+    Milestone(Milestone),
+}
+
+/// The files of a recording that are in `folder`, the oldest first.
+pub fn files(folder: &Path) -> Result<Vec<PathBuf>> {
+    let entries = folder.read_dir().with_context(|| format!("cannot read the folder {}", folder.display()))?;
+    let is_ours = |path: &PathBuf| {
+        let mut start = [0; MAGIC.len()];
+        path.is_file() && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok() && start == MAGIC
+    };
+    Ok(entries.flatten().map(|entry| entry.path()).filter(is_ours).sorted().collect())
+}
+
+/// Whether a program still has the device open that this file is of.
+pub fn is_being_written(path: &Path) -> bool {
+    File::open(path).is_ok_and(|file| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)))
+}
+
+impl Recording {
+    pub fn read(folder: &Path) -> Result<Self> {
+        let mut recording = Self::default();
+        for path in files(folder)? {
+            recording.add_device(&path).with_context(|| format!("cannot use {}", path.display()))?;
+        }
+        recording.gaps = recording.gaps.into_iter().unique().collect();
+        Ok(recording)
+    }
+
+    fn add_device(&mut self, path: &Path) -> Result<()> {
+        self.devices += 1;
+        let is_growing = is_being_written(path);
+        let lines: Vec<_> = BufReader::new(File::open(path)?).split(b'\n').try_collect()?;
+        let damaged = |number: usize| format!("line {number} of {}, which is cut short or damaged", path.display());
+        let Ok(Header { chromacheck_recording: format, program }) = serde_json::from_slice(&lines[0]) else {
+            self.gaps.push(damaged(1));
+            return Ok(());
+        };
+        ensure!(format <= FORMAT, "it is in format {format}, from a newer chromacheck; this one reads up to {FORMAT}");
+        let program = program.unwrap_or_default();
+        if is_growing {
+            self.gaps
+                .push(format!("the rest of what {program} does, since it is still running; --from judges it again"));
+        }
+        let (mut device, mut modules, mut places) = (Device::default(), HashMap::new(), HashMap::new());
+        for (line, number) in lines.iter().zip(1..).skip(1).filter(|(line, _)| !line.trim_ascii().is_empty()) {
+            match serde_json::from_slice(line) {
+                Ok(Record::Device(own)) => device = own,
+                Ok(Record::Module { id, code }) => {
+                    modules.insert(id, Blob::new(code.0.into_iter().flatten().collect_vec()));
+                }
+                Ok(Record::Use(state)) if modules.contains_key(&state.module) => {
+                    places.insert(state.id, self.draws.len());
+                    let spirv = modules[&state.module].clone();
+                    self.draws.push(Draw {
+                        program: program.clone(),
+                        device: device.clone(),
+                        state,
+                        spirv,
+                        values: Vec::new(),
+                    });
+                }
+                Ok(Record::FirstValues(values) | Record::LastValues(values)) => {
+                    if let Some(&place) = places.get(&values.id) {
+                        self.draws[place].values.truncate(1);
+                        self.draws[place].values.push(values);
+                    }
+                }
+                Ok(Record::Gap(gap)) => self.gaps.push(gap),
+                Ok(Record::Milestone(milestone)) => _ = self.milestones.insert(milestone),
+                Ok(Record::Use(_)) | Err(_) => self.gaps.push(damaged(number)),
+            }
+        }
+        Ok(())
+    }
+}
