@@ -12,6 +12,7 @@ fn main() -> io::Result<()> {
     for folder in ["cases", "golden", "ci", LAYER] {
         println!("cargo::rerun-if-changed={folder}");
     }
+    set_up_linking();
     let library = PathBuf::from(env::var_os("OUT_DIR").expect("Cargo sets it")).join("layer");
     // `cargo check` for another platform has no linker, and every other command works without the layer.
     if let Err(error) = compile_layer(&library) {
@@ -49,4 +50,15 @@ fn compile_layer(library: &Path) -> io::Result<()> {
         return Err(Error::other(String::from_utf8_lossy(&output.stderr)));
     }
     std::fs::write(stamp, inputs)
+}
+
+fn set_up_linking() {
+    let setting = |name| env::var(format!("CARGO_CFG_TARGET_{name}")).unwrap_or_default();
+    if setting("OS") == "windows" {
+        // The main thread gets 1 MiB of stack, and 8 on Linux. A compiler's library that ran out would seem to crash.
+        let flag = if setting("ENV") == "msvc" { "/STACK:" } else { "-Wl,--stack," };
+        println!("cargo::rustc-link-arg-bins={flag}{}", 8 << 20);
+        // The `com` crate, which hassle-rs uses, counts on the standard library to link this, as it once did.
+        println!("cargo::rustc-link-lib=advapi32");
+    }
 }

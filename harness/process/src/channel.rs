@@ -7,10 +7,10 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::exit::PANIC_CODE;
-use super::link::{self, Socket};
+use super::link::{self, WorkerEnd};
 
 pub struct Channel {
-    socket: BufReader<Socket>,
+    socket: BufReader<WorkerEnd>,
     buffer: Vec<u8>,
 }
 

@@ -6,7 +6,7 @@ use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::{Arc, LazyLock, Mutex, mpsc};
 use std::time::{Duration, Instant};
 
-use super::cleanup::{self, GROUPS};
+use super::cleanup::{self, GROUPS, Group};
 
 /// A child in a process group of its own, so that Ctrl-C does not reach it. Dropping it kills the group.
 pub struct Process {
@@ -25,7 +25,8 @@ impl Process {
         confine(&mut command);
         let mut groups = GROUPS.lock().unwrap();
         let child = spawn_from_lasting_thread(command)?;
-        groups.insert(child.id());
+        // Only a child that has ended already can have no group.
+        groups.extend(Group::around(&child).map(|group| (child.id(), group)));
         drop(groups);
         let (still_printing, printing) = mpsc::channel();
         let process = Self { child, status: None, printed: Arc::default(), printing };
@@ -52,8 +53,7 @@ impl Process {
         while self.status.is_none() {
             self.status = self.child.try_wait().ok().flatten();
             if self.status.is_some() {
-                cleanup::kill_group(self.child.id());
-                GROUPS.lock().unwrap().remove(&self.child.id());
+                GROUPS.lock().unwrap().remove(&self.child.id()).inspect(Group::kill);
             } else if start.elapsed() >= timeout {
                 break;
             } else {
@@ -74,7 +74,7 @@ impl Process {
 
     fn kill(&mut self) {
         if self.status.is_none() {
-            cleanup::kill_group(self.child.id());
+            GROUPS.lock().unwrap().get(&self.child.id()).inspect(|group| group.kill());
             _ = self.child.kill();
             // A process stuck inside a kernel driver never dies, and must not take the run with it.
             self.wait(Duration::from_secs(5));
@@ -140,6 +140,7 @@ fn confine(command: &mut Command) {
 
 #[cfg(windows)]
 fn confine(command: &mut Command) {
-    const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
+    use windows_sys::Win32::System::Threading::CREATE_NEW_PROCESS_GROUP;
+    super::windows::prepare_for_children();
     std::os::windows::process::CommandExt::creation_flags(command, CREATE_NEW_PROCESS_GROUP);
 }

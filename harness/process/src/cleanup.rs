@@ -1,12 +1,15 @@
 //! What this process must not leave behind when it ends early: its descendants and its temporary folders.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::sync::{Mutex, MutexGuard};
 use std::time::Duration;
 
-/// The process group of each live child. Like `FOLDERS`, it is locked while its entries are made and removed.
-pub(crate) static GROUPS: Mutex<BTreeSet<u32>> = Mutex::new(BTreeSet::new());
+#[cfg(windows)]
+pub(crate) use super::windows::Job as Group;
+
+/// The group of each live child, by its id. Like `FOLDERS`, it is locked while its entries are made and removed.
+pub(crate) static GROUPS: Mutex<BTreeMap<u32, Group>> = Mutex::new(BTreeMap::new());
 pub(crate) static FOLDERS: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
 
 /// Kills every descendant, removes every temporary folder, and exits.
@@ -19,7 +22,7 @@ pub fn shut_down(code: i32) -> ! {
     unsafe {
         libc::prctl(libc::PR_SET_CHILD_SUBREAPER, 1 as libc::c_ulong);
     }
-    groups.iter().flat_map(|groups| groups.iter()).for_each(|&group| kill_group(group));
+    groups.iter().flat_map(|groups| groups.values()).for_each(Group::kill);
     #[cfg(target_os = "linux")]
     patiently(|| kill_children().then_some(()));
     for folder in folders.iter().flat_map(|folders| folders.iter()) {
@@ -48,15 +51,21 @@ fn patiently<T>(mut attempt: impl FnMut() -> Option<T>) -> Option<T> {
     })
 }
 
+/// A child and all that it starts.
 #[cfg(unix)]
-pub(crate) fn kill_group(group: u32) {
-    // SAFETY: it takes no pointers. A child leads the group, whose number stays taken while it has members.
-    unsafe { libc::killpg(group as libc::pid_t, libc::SIGKILL) };
-}
+pub(crate) struct Group(libc::pid_t);
 
-/// On Windows a worker ends by itself when its supervisor does.
-#[cfg(not(unix))]
-pub(crate) fn kill_group(_: u32) {}
+#[cfg(unix)]
+impl Group {
+    pub fn around(child: &std::process::Child) -> std::io::Result<Self> {
+        Ok(Self(child.id() as libc::pid_t))
+    }
+
+    pub fn kill(&self) {
+        // SAFETY: it takes no pointers. A child leads the group, whose number stays taken while it has members.
+        unsafe { libc::killpg(self.0, libc::SIGKILL) };
+    }
+}
 
 /// Whether no child is left. A descendant that left its group becomes a child of this process once its parent dies.
 #[cfg(target_os = "linux")]

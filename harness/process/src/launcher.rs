@@ -13,7 +13,7 @@ use chromacheck_core::timing;
 
 use super::child::run_to_end;
 use super::death::Death;
-use super::exit::Crash;
+use super::exit::{Crash, Exit};
 use super::library::{Call, Reply};
 use super::supervisor::Worker;
 use super::trouble::Trouble;
@@ -53,22 +53,25 @@ impl Launcher {
     pub fn execute(&self, program: &Path, arguments: &[String], folder: &Path) -> Result<Ran> {
         let mut command = Command::new(program);
         // If it is killed, its own temporary files go with the folder.
-        command.args(arguments).current_dir(folder).env("TMPDIR", folder);
+        command.args(arguments).current_dir(folder).env(if cfg!(windows) { "TMP" } else { "TMPDIR" }, folder);
         let start = Instant::now();
         let finished = run_to_end(wrapped(&self.wrapper, command), self.timeout)
             .with_context(|| format!("cannot run {}", program.display()))?;
         let (log, time) = (finished.printed, start.elapsed());
         timing::IN_COMPILERS.add(time);
-        let Some(status) = finished.status else { return Ok(Err(Death::TimedOut)) };
-        if let Some(trouble) = Trouble::of_program(status.into()) {
+        let Some(exit) = finished.status.map(Exit::from) else { return Ok(Err(Death::TimedOut)) };
+        if let Some(trouble) = Trouble::of_program(exit) {
             return Ok(Err(Death::Machine(trouble)));
         }
-        Ok(match status.code() {
-            Some(0) => Ok(Reply { succeeded: true, log, time }),
-            Some(126 | 127) => bail!("cannot run {}: {}", program.display(), log.trim()),
-            // 129 to 159 is how a wrapper script passes on a signal. A refusal always gives its reason.
-            Some(-1 | 1..=125 | 160..=255) if !log.trim().is_empty() => Ok(Reply { succeeded: false, log, time }),
-            _ => Err(Death::Crashed(Crash { exit: status.into(), output: log })),
+        Ok(match exit {
+            Exit::Code(0) => Ok(Reply { succeeded: true, log, time }),
+            _ if exit.is_failure_to_start() => {
+                let why = if log.trim().is_empty() { exit.to_string() } else { log };
+                bail!("cannot run {}: {}", program.display(), why.trim())
+            }
+            // A refusal always gives its reason.
+            _ if exit.may_be_refusal() && !log.trim().is_empty() => Ok(Reply { succeeded: false, log, time }),
+            _ => Err(Death::Crashed(Crash { exit, output: log })),
         })
     }
 

@@ -10,9 +10,12 @@ mod launcher;
 mod library;
 mod link;
 mod memory;
+mod nt_status;
 mod scratch;
 mod supervisor;
 mod trouble;
+#[cfg(windows)]
+mod windows;
 
 pub use channel::Channel;
 pub use child::{Finished, run_to_end};

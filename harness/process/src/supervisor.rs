@@ -11,17 +11,15 @@ use serde::de::DeserializeOwned;
 use super::child::Process;
 use super::death::Death;
 use super::exit::{Crash, Exit};
-use super::link::{self, Offer, Socket};
+use super::link::{self, Offer, SupervisorEnd};
 use super::trouble::Trouble;
 
-/// How long a write may wait for a worker that is not reading.
-const WRITE_TIMEOUT: Duration = Duration::from_millis(10);
 const KEPT_OUTPUT_BYTES: usize = 2000;
 
 /// A worker process. Dropping it kills the process.
 pub struct Worker {
     process: Process,
-    socket: Socket,
+    socket: SupervisorEnd,
     outbox: Vec<u8>,
     sent: usize,
     inbox: Vec<u8>,
@@ -36,7 +34,6 @@ impl Worker {
             let offer = Offer::to(&mut command)?;
             let mut process = Process::spawn(command, KEPT_OUTPUT_BYTES)?;
             let socket = offer.accept(&mut process.child)?;
-            socket.set_write_timeout(Some(WRITE_TIMEOUT))?;
             let chunk = vec![0; 256 << 10].into();
             Ok(Self { process, socket, outbox: Vec::new(), sent: 0, inbox: Vec::new(), taken: 0, chunk })
         };

@@ -5,6 +5,7 @@ use std::io::ErrorKind;
 
 use super::exit::Exit;
 use super::memory::limit_for_each_process;
+use super::nt_status;
 
 /// The exit code of a worker that was refused memory. It is `EX_OSERR`, which no driver or compiler is known to use.
 pub(crate) const OUT_OF_MEMORY_CODE: i32 = 71;
@@ -33,7 +34,8 @@ impl Trouble {
         match exit {
             Exit::Code(OUT_OF_MEMORY_CODE) => Some(Self::OutOfMemory),
             Exit::Signal(signal) => Self::of_signal(signal),
-            Exit::Code(_) | Exit::GarbledReply => None,
+            Exit::Code(code) => Self::of_nt_status(code as u32),
+            Exit::GarbledReply => None,
         }
     }
 
@@ -42,7 +44,16 @@ impl Trouble {
             Exit::Signal(signal) => Self::of_signal(signal),
             // How a wrapper script passes on a signal.
             Exit::Code(code @ 129..=159) => Self::of_signal(code - 128),
-            Exit::Code(_) | Exit::GarbledReply => None,
+            Exit::Code(code) => Self::of_nt_status(code as u32),
+            Exit::GarbledReply => None,
+        }
+    }
+
+    fn of_nt_status(code: u32) -> Option<Self> {
+        match code {
+            nt_status::NO_MEMORY | nt_status::COMMITMENT_LIMIT => Some(Self::OutOfMemory),
+            nt_status::CONTROL_C_EXIT => Some(Self::Killed(libc::SIGINT)),
+            _ => None,
         }
     }
 
