@@ -1,15 +1,19 @@
 //! The loader, the instance, and the messages from them and from the validation layers.
 
 use std::ffi::{CStr, c_void};
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use ash::ext::{debug_utils, layer_settings};
 use ash::khr::{portability_enumeration, video_queue};
+use ash::lunarg::direct_driver_loading;
 use ash::vk;
 use itertools::Itertools;
 
 use chromacheck_core::request::{InstanceOptions, LayerMessage};
+
+use crate::direct_drivers;
 
 /// The newest version whose rules the renderer is written to.
 pub const API_VERSION: u32 = vk::API_VERSION_1_3;
@@ -86,11 +90,16 @@ pub struct Instance {
 
 impl Instance {
     pub fn new(options: &InstanceOptions) -> Result<Self> {
+        Self::with_drivers(options, &direct_drivers::ignored_manifests())
+    }
+
+    /// Unless `manifests` is empty, their drivers take the place of those that the loader would find.
+    pub(crate) fn with_drivers(options: &InstanceOptions, manifests: &[PathBuf]) -> Result<Self> {
         let entry = load(options)?;
         let inbox = Arc::<DebugMessages>::default();
         let mut listener = listener(&inbox);
-        let raw =
-            create(&entry, options.validation, &mut listener).map_err(|error| inbox.explain(&error.to_string()))?;
+        let raw = create(&entry, options.validation, manifests, &mut listener)
+            .map_err(|error| inbox.explain(&format!("{error:#}")))?;
         let video = video_queue::Instance::new(&entry, &raw);
         let mut instance =
             Self { raw, video, messenger: None, inbox, builds_only: options.builds_only, _entry: entry.clone() };
@@ -157,6 +166,7 @@ fn listener(inbox: &Arc<DebugMessages>) -> vk::DebugUtilsMessengerCreateInfoEXT<
 fn create(
     entry: &ash::Entry,
     validation: bool,
+    manifests: &[PathBuf],
     listener: &mut vk::DebugUtilsMessengerCreateInfoEXT,
 ) -> Result<ash::Instance> {
     let application = vk::ApplicationInfo::default().application_name(c"chromacheck").api_version(API_VERSION);
@@ -169,6 +179,15 @@ fn create(
             .ty(vk::LayerSettingTypeEXT::BOOL32)
     });
     let mut settings = vk::LayerSettingsCreateInfoEXT::default().settings(&settings);
+    ensure!(
+        manifests.is_empty() || offers(entry, None, direct_driver_loading::NAME) == Ok(true),
+        "in an elevated process the Vulkan loader ignores the choice of a driver, and this loader has no other way to \
+         take one (VK_LUNARG_direct_driver_loading): update it, or do not run as administrator"
+    );
+    let drivers: Vec<_> = manifests.iter().map(|manifest| direct_drivers::load(manifest)).try_collect()?;
+    let mut only_these = vk::DirectDriverLoadingListLUNARG::default()
+        .mode(vk::DirectDriverLoadingModeLUNARG::EXCLUSIVE)
+        .drivers(&drivers);
     let mut info = vk::InstanceCreateInfo::default().application_info(&application).push_next(listener);
     // The loader itself provides debug_utils.
     let (mut layers, mut extensions) = (Vec::new(), vec![debug_utils::NAME.as_ptr()]);
@@ -176,6 +195,10 @@ fn create(
     if offers(entry, None, portability_enumeration::NAME) == Ok(true) {
         extensions.push(portability_enumeration::NAME.as_ptr());
         info = info.flags(vk::InstanceCreateFlags::ENUMERATE_PORTABILITY_KHR);
+    }
+    if !drivers.is_empty() {
+        extensions.push(direct_driver_loading::NAME.as_ptr());
+        info = info.push_next(&mut only_these);
     }
     if validation {
         require_validation_layer(entry)?;

@@ -10,6 +10,7 @@ mod commands;
 mod describe;
 mod descriptor_buffer;
 mod descriptor_sets;
+mod direct_drivers;
 mod failure;
 mod feature_chain;
 mod geometry;
