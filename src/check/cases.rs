@@ -119,7 +119,7 @@ pub fn save(drafts: &[Case], options: &CheckOptions, path: &Path) -> Result<()> 
     ensure!(is_yaml && !is_input, "--save-case takes a .yaml file of its own, and {} is not one", path.display());
     let folder = Path::new(".").join(path.parent().unwrap_or(Path::new("")));
     std::fs::create_dir_all(&folder)?;
-    let way_back = way(&folder.canonicalize()?, &Path::new(".").canonicalize()?);
+    let way_back = way(&dunce::canonicalize(&folder)?, &dunce::canonicalize(".")?);
     let frame_name = |frame: &Frame| format!("frame-{}.yuv", Blob::new(pack(&frame.picture())).short_digest());
     let files = written(drafts, options, path, &way_back, &frame_name);
     files.iter().try_for_each(|(path, contents)| write_file(path, |out| Ok(out.write_all(contents)?)))

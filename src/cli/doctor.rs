@@ -8,7 +8,7 @@ use itertools::Itertools;
 
 use chromacheck_compilers::CompilerKind;
 use chromacheck_compilers::toolchain::{
-    self, CompilerOverride, DXC_NOTICE, MESA_DRIVERS, Origin, Program, Tool, Toolchain,
+    self, CompilerOverride, DXC_NOTICE, MESA_DRIVERS, Origin, Platform, Program, Tool, Toolchain,
 };
 use chromacheck_core::model::words::Word;
 use chromacheck_engine::executor::{Driver, Finder};
@@ -63,6 +63,7 @@ fn devices(toolchain: &Toolchain) -> Vec<String> {
 fn mesa(toolchain: &Toolchain) -> Vec<String> {
     let mesa = match toolchain.mesa() {
         Ok(mesa) => mesa,
+        Err(_) if !cfg!(target_os = "linux") => return Vec::new(),
         Err(cure) => return vec![row("mesa", Err(cure))],
     };
     let finder = Finder::new(toolchain, false, Duration::MAX);
@@ -82,11 +83,15 @@ fn compilers(toolchain: &Toolchain) -> Vec<String> {
 }
 
 fn vulkan(toolchain: &Toolchain) -> Vec<String> {
-    let cure = "not installed, so the system's is used: `chromacheck setup` installs the pinned one";
+    let cure = || format!("not installed, so the system's is used: {}", Platform::HERE.loader_advice());
     let mut rows = vec![
-        path_row("loader", toolchain.vulkan_loader().context(cure)),
-        path_row("validation layer", toolchain.layer_folder().context(cure)),
+        path_row("loader", toolchain.vulkan_loader().with_context(cure)),
+        path_row("validation layer", toolchain.layer_folder().with_context(cure)),
     ];
+    if Platform::HERE != Platform::Linux {
+        rows.push(row("software driver", Ok(Platform::HERE.lavapipe_advice().to_owned())));
+        return rows;
+    }
     rows.extend(["lavapipe", "swiftshader"].map(|name| path_row(name, toolchain.software_driver(name))));
     let others = toolchain.software_drivers().into_iter().filter(|(name, _)| name.contains('@'));
     rows.extend(others.map(|(name, manifest)| path_row(&name, Ok(manifest))));

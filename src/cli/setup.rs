@@ -1,12 +1,16 @@
 //! `chromacheck setup`.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use anyhow::Result;
 use itertools::Itertools;
 
-use chromacheck_compilers::toolchain::{DXC_NOTICE, MESA_DRIVERS, Package, Toolchain, install, install_folder};
+use chromacheck_compilers::toolchain::{
+    DXC_NOTICE, MESA_DRIVERS, Package, Platform, Tool, Toolchain, install, install_folder,
+};
 use chromacheck_core::model::text;
+use chromacheck_engine::executor::Finder;
 
 use super::Exit;
 
@@ -49,7 +53,7 @@ pub fn run(args: Args) -> Result<Exit> {
             println!("{}", folder.display());
         }
     }
-    if missing.contains(&Package::dxc().folder_in(&root)) {
+    if Platform::HERE == Platform::Linux && missing.contains(&Package::dxc().folder_in(&root)) {
         eprintln!("{DXC_NOTICE}");
     }
     if !missing.is_empty() {
@@ -63,7 +67,28 @@ pub fn run(args: Args) -> Result<Exit> {
         eprintln!("Mesa {}, {} MB, for `--driver mesa`: {drivers}", mesa.version, mesa.bytes() / 1_000_000);
     }
     if !missing.is_empty() || !args.quiet {
+        if Platform::HERE == Platform::Windows {
+            say_what_windows_lacks(&Toolchain::discover(&[])?);
+        }
         eprintln!("The toolchain is ready in {}", root.display());
     }
     Ok(Exit::AsExpected)
+}
+
+/// No package has these for Windows, so they are only looked for.
+fn say_what_windows_lacks(toolchain: &Toolchain) {
+    match (toolchain.compiler("glslang"), toolchain.tool(Tool::SpirvOpt)) {
+        (Ok(glslang), Ok(tools)) => {
+            let (path, version) = (glslang.program.path.display(), &glslang.program.version);
+            eprintln!("Using glslang {version} and SPIRV-Tools {}, as in {path}", tools.version);
+        }
+        _ => eprintln!(
+            "glslang and SPIRV-Tools come with the Vulkan SDK, which was not found. Without it, `check` and `lint` \
+             use DXC and slangc, and `run` needs --allow-missing-compilers."
+        ),
+    }
+    let found = Finder::new(toolchain, false, Duration::MAX).of_system().ok().and_then(Result::ok);
+    if !found.unwrap_or_default().iter().any(|driver| driver.device.ycbcr_conversion) {
+        eprintln!("No Vulkan device here samples YCbCr: {}.", Platform::HERE.lavapipe_advice());
+    }
 }

@@ -14,6 +14,7 @@ use crate::flags::{Arguments, Shift};
 use crate::job::{Build, Source};
 use crate::preset::Preset;
 use crate::program::{Origin, Program};
+use crate::setup::Platform;
 use crate::version::first_version_in;
 
 /// A compiler library and the worker that loads it, which avoids starting a process for each shader.
@@ -62,11 +63,19 @@ pub trait Compiler: Sync {
 
     /// Advice on installing it as `name`. The caller appends the last option, `--compiler`.
     fn how_to_install(&self, name: &str) -> String {
+        let is_set_up =
+            Platform::HERE == Platform::Linux || Platform::HERE == Platform::Windows && self.is_set_up_on_windows();
         match name.contains('@') {
-            true if self.has_other_versions() => format!("run `chromacheck setup {name}`, or "),
+            true if is_set_up && self.has_other_versions() => format!("run `chromacheck setup {name}`, or "),
             true => String::new(),
-            false => "run `chromacheck setup`, set VULKAN_SDK, or ".to_owned(),
+            false if is_set_up => "run `chromacheck setup`, set VULKAN_SDK, or ".to_owned(),
+            false => format!("{}, or ", Platform::HERE.tools_advice()),
         }
+    }
+
+    /// Whether `setup` installs it on Windows too.
+    fn is_set_up_on_windows(&self) -> bool {
+        false
     }
 
     /// Whether `setup NAME@VERSION` installs it.

@@ -76,7 +76,7 @@ fn search(names: BTreeSet<String>, search_path: &[PathBuf]) -> (BTreeMap<PathBuf
                 let mut mentions = Mentions::default();
                 mentions.add(&contents);
                 has_hidden_name |= mentions.has_hidden_name;
-                let beside = path.parent().and_then(|folder| folder.canonicalize().ok()).into_iter().collect();
+                let beside = path.parent().and_then(|folder| dunce::canonicalize(folder).ok()).into_iter().collect();
                 includers.insert(path.clone(), Includer { names: mentions.names, beside });
                 files.insert(path.clone(), Blob::new(contents));
                 pending.insert(path.clone());

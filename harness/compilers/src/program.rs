@@ -51,7 +51,7 @@ impl Form {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         match name {
             _ if name.starts_with(SHADERC_WORKER) => Self::Worker,
-            _ if name.ends_with(DLL_SUFFIX) || name.contains(".so.") => Self::Library,
+            _ if name.to_ascii_lowercase().ends_with(DLL_SUFFIX) || name.contains(".so.") => Self::Library,
             _ => Self::Executable,
         }
     }

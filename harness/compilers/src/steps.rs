@@ -141,12 +141,12 @@ impl<'a> Steps<'a> {
     }
 
     /// If the compiler rejects an included file's encoding, makes plain copies and gives the flags that lead to them.
-    fn mirror_includes(&self, flags: &[String], dependencies: &Dependencies) -> Step<Vec<String>> {
+    fn mirror_includes(&mut self, flags: &[String], dependencies: &Dependencies) -> Step<Vec<String>> {
         if !dependencies.files.values().any(|contents| self.job.build.kind.compiler().rejects_encoding_of(contents)) {
             return Ok(Vec::new());
         }
         for (path, contents) in &dependencies.files {
-            self.workspace.write(&Workspace::mirrored(path), &in_utf_8(contents))?;
+            self.workspace.mirror(path, &in_utf_8(contents))?;
         }
         let copy = |folder: &str| self.workspace.folder().join(Workspace::mirrored(folder.as_ref()));
         let folders = (0..flags.len()).filter_map(|index| include_folder(flags, index));

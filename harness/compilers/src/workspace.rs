@@ -1,5 +1,6 @@
 //! The temporary folder in which a tool runs, so that it sees the source's contents under the source's name.
 
+use std::ffi::{OsStr, OsString};
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 
@@ -19,21 +20,21 @@ pub struct Workspace {
     folder: PathBuf,
     /// Paths that differ between runs or machines, and what is shown instead.
     hidden: Vec<(String, String)>,
+    /// Where the copies from each root or drive are, and that root.
+    mirrored_roots: Vec<(PathBuf, PathBuf)>,
 }
 
 impl Workspace {
     pub fn new() -> Result<Self> {
         let root = Scratch::new()?;
-        // Tools print the path with its links resolved. On Windows that form is one that they cannot open.
-        let real = if cfg!(unix) { root.path().canonicalize()? } else { root.path().to_owned() };
-        let folder = real.join(PathBuf::from_iter(["_"; DEPTH]));
+        // Tools print the path with its links resolved, and on Windows with its short names written out.
+        let folder = dunce::canonicalize(root.path())?.join(PathBuf::from_iter(["_"; DEPTH]));
         root.create_folder(&folder).context("cannot make a temporary folder")?;
         let hidden = vec![
-            (folder.join(MIRROR).display().to_string(), String::new()),
             (format!("{}{}", folder.display(), std::path::MAIN_SEPARATOR), String::new()),
             (folder.display().to_string(), ".".to_owned()),
         ];
-        Ok(Self { root, folder, hidden })
+        Ok(Self { root, folder, hidden, mirrored_roots: Vec::new() })
     }
 
     pub fn folder(&self) -> &Path {
@@ -53,20 +54,37 @@ impl Workspace {
 
     /// Where the copy of a file or folder of the user's goes. Logs show the original's path for it.
     pub fn mirrored(path: &Path) -> String {
-        let parts = path.components().filter(|part| !matches!(part, Component::RootDir | Component::Prefix(_)));
+        let parts = path.components().filter_map(|part| match part {
+            Component::RootDir => None,
+            Component::Prefix(drive) => Some(folder_for(drive.as_os_str())),
+            _ => Some(part.as_os_str().to_owned()),
+        });
         Path::new(MIRROR).join(PathBuf::from_iter(parts)).display().to_string()
+    }
+
+    /// Writes the copy of a file of the user's.
+    pub fn mirror(&mut self, path: &Path, contents: &[u8]) -> Result<()> {
+        let root = path.ancestors().last().unwrap_or(path);
+        let copy = self.folder.join(Self::mirrored(root)).components().collect::<PathBuf>();
+        if !self.mirrored_roots.iter().any(|(known, _)| *known == copy) {
+            let shown = root.display().to_string().trim_end_matches(std::path::is_separator).to_owned();
+            self.hidden.insert(0, (copy.display().to_string(), shown));
+            self.mirrored_roots.push((copy, root.to_owned()));
+        }
+        self.write(&Self::mirrored(path), contents)
     }
 
     /// The user's file that a tool read as `path`. `None` for one that was made from the job itself.
     pub fn original(&self, path: &Path) -> Option<PathBuf> {
-        if let Ok(below) = path.strip_prefix(self.folder.join(MIRROR)) {
-            return Some(self.folder.ancestors().last()?.join(below));
+        let mut roots = self.mirrored_roots.iter();
+        if let Some(original) = roots.find_map(|(copy, root)| Some(root.join(path.strip_prefix(copy).ok()?))) {
+            return Some(original);
         }
         let root = self.folder.ancestors().nth(DEPTH)?;
         if !path.starts_with(root) {
             return Some(path.to_owned());
         }
-        Some(path.canonicalize().unwrap_or(path.to_owned())).filter(|real| !real.starts_with(root))
+        Some(dunce::canonicalize(path).unwrap_or(path.to_owned())).filter(|real| !real.starts_with(root))
     }
 
     pub fn trouble(&self) -> Option<Trouble> {
@@ -90,6 +108,11 @@ impl Workspace {
         let mentioned = self.hidden.iter().any(|(path, _)| text.contains(path));
         mentioned.then(|| edit_debug_strings(&module, |text| self.hide_in_text(text))).flatten().unwrap_or(module)
     }
+}
+
+/// A name for the folder that stands for a drive, or for a share on a network.
+fn folder_for(drive: &OsStr) -> OsString {
+    drive.to_string_lossy().replace([':', '?', '\\', '/'], "_").into()
 }
 
 /// `None` when the module is malformed, which is for the validator to say.

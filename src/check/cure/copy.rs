@@ -41,7 +41,7 @@ impl ShaderCopy {
         let on_disk = Dependencies::of(&source, &flags).files;
         let file = |place: &str, path: &Path, bytes| File {
             place: place.to_owned(),
-            path: path.canonicalize().unwrap_or(path.to_owned()),
+            path: dunce::canonicalize(path).unwrap_or(path.to_owned()),
             stored: StoredText::new(bytes),
         };
         let included = includes.files.iter().map(|(place, contents)| {
@@ -79,7 +79,7 @@ impl ShaderCopy {
     pub fn patch(&self, texts: &Texts) -> Result<Patch> {
         let edited = self.files.iter().zip(&texts.0).map(|(file, text)| (file, file.stored.with_text(text)));
         let edited = edited.filter(|(file, new)| *new != file.stored.bytes).unique_by(|it| &it.0.path).collect_vec();
-        let current = Path::new(".").canonicalize()?;
+        let current = dunce::canonicalize(".")?;
         let holds_all = |folder: &&Path| edited.iter().all(|(file, _)| file.path.starts_with(folder));
         let folder = current.ancestors().find(holds_all).unwrap_or(&current);
         let diff = |form: fn(&[u8]) -> Vec<u8>| {

@@ -23,6 +23,12 @@ pub struct Patch {
 impl Patch {
     /// The command that applies it, once it is saved at `path`.
     pub fn command(&self, path: &Path) -> String {
+        if cfg!(windows) {
+            // Windows has no `patch`, PowerShell has no `<`, and cmd takes only double quotes.
+            let folder = self.folder.as_deref().map(|folder| format!(" -C \"{}\"", folder.display()));
+            let path = folder.as_ref().and_then(|_| std::path::absolute(path).ok()).unwrap_or(path.to_owned());
+            return format!("git{} apply -p0 \"{}\"", folder.unwrap_or_default(), path.display());
+        }
         let quoted = |path: &Path| shell_words::quote(&path.to_string_lossy()).into_owned();
         let folder = self.folder.as_deref().map(|folder| format!(" -d {}", quoted(folder))).unwrap_or_default();
         format!("patch -p0 --binary{folder} < {}", quoted(path))

@@ -77,13 +77,13 @@ impl Reproducer {
     fn verify_drawing(&self, folder: &Path, Options { toolchain, timeout, .. }: &Options) -> Result<Agreement> {
         let driver = self.device.present.as_ref();
         let driver = driver.context("its device is not on this machine; choose another with --device or --driver")?;
-        let mut make = Command::new("make");
-        make.arg("repro")
-            .envs(toolchain.pinned("include/vulkan").and(toolchain.pinned("")).map(|it| ("VULKAN_SDK", it)));
-        let (built, log) = finish(make, folder, LONGEST_BUILD)?;
-        ensure!(built.is_some_and(|status| status.success()), "it needs a C compiler and Vulkan's headers:\n{log}");
+        for mut step in build_steps(folder) {
+            step.envs(toolchain.pinned("include/vulkan").and(toolchain.pinned("")).map(|it| ("VULKAN_SDK", it)));
+            let (built, log) = finish(step, folder, LONGEST_BUILD)?;
+            ensure!(built.is_some_and(|status| status.success()), "it needs a C compiler and Vulkan's headers:\n{log}");
+        }
 
-        let mut program = driver.command(&folder.join("repro"));
+        let mut program = driver.command(&folder.join("repro").with_extension(std::env::consts::EXE_EXTENSION));
         program.env(DETAILED_EXIT, "1").args(self.result.drawn.then_some(&driver.device.name));
         program.envs(self.device.validates.then_some(("VK_INSTANCE_LAYERS", "VK_LAYER_KHRONOS_validation")));
         let (status, output) = finish(program, folder, *timeout)?;
@@ -133,7 +133,8 @@ impl Reproducer {
             make.envs(toolchain.tool(tool).map(|program| (script::variable(tool.name()), &program.path)));
         }
         let placed = self.placed();
-        let mut are_programs = true;
+        // The script needs a shell.
+        let mut are_programs = cfg!(unix);
         for placed in placed.iter().filter(|placed| placed.job.build.kind != CompilerKind::Spirv) {
             let path = &toolchain.compiler(&placed.job.compiler)?.program.path;
             make.envs(
@@ -159,6 +160,23 @@ impl Reproducer {
         let found = if compiles { Behaviour::Passes } else { Behaviour::FailsToCompile };
         Ok(Agreement { output, expected: Behaviour::FailsToCompile, found, unmatched_messages: Vec::new() })
     }
+}
+
+/// The commands that leave the program in `folder`. On Windows only CMake knows where the C compiler is.
+fn build_steps(folder: &Path) -> Vec<Command> {
+    let command = |program: &str, arguments: &[&str]| {
+        let mut command = Command::new(program);
+        command.args(arguments);
+        command
+    };
+    if cfg!(unix) {
+        return vec![command("make", &["repro"])];
+    }
+    let output = format!("-DCMAKE_RUNTIME_OUTPUT_DIRECTORY_RELEASE:PATH={}", folder.display());
+    vec![
+        command("cmake", &["-B", "build", "-DCMAKE_BUILD_TYPE=Release", &output]),
+        command("cmake", &["--build", "build", "--config", "Release"]),
+    ]
 }
 
 /// Runs `command` in `folder`. Returns its status, or `None` after a time-out, and all that it printed.

@@ -43,7 +43,12 @@ impl Compiler for Dxc {
     }
 
     fn pinned(&self, root: &Path) -> Option<(PathBuf, Origin)> {
-        found_at(&Package::dxc().folder_in(root), &self.file_names(), Origin::ThirdParty)
+        let origin = if cfg!(windows) { Origin::Pinned } else { Origin::ThirdParty };
+        found_at(&Package::dxc().folder_in(root), &self.file_names(), origin)
+    }
+
+    fn is_set_up_on_windows(&self) -> bool {
+        true
     }
 
     fn library_stems(&self) -> &'static [&'static str] {

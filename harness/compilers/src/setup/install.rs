@@ -7,12 +7,12 @@ use std::process::Command;
 use anyhow::{Context, Result, anyhow, ensure};
 
 use super::package::Package;
+use super::platform::Platform;
 
 const FETCH: &str = include_str!("fetch.py");
 
-const ELSEWHERE: &str = "`setup` has packages for x86-64 Linux only. On this platform install the Vulkan SDK, which \
-    has the loader, the layers, glslang, glslc, DXC, slangc and SPIRV-Tools, and set VULKAN_SDK; or put those programs \
-    on PATH. Without a GPU, also install Mesa's lavapipe. `chromacheck doctor` shows what is found.";
+/// The names that Python may have, the likeliest first. Windows' own `python` only offers to install one.
+const PYTHONS: &[&str] = if cfg!(windows) { &["py", "python", "python3"] } else { &["python3"] };
 
 /// Installs the package unless it is there already, and returns its folder. `say` announces each slow step.
 pub fn install(package: &Package, root: &Path, say: &dyn Fn(&str)) -> Result<PathBuf> {
@@ -25,7 +25,8 @@ pub fn install(package: &Package, root: &Path, say: &dyn Fn(&str)) -> Result<Pat
 fn install_once(package: &Package, root: &Path, say: &dyn Fn(&str)) -> Result<PathBuf> {
     let folder = package.folder_in(root);
     if !folder.is_dir() {
-        ensure!(cfg!(all(target_os = "linux", target_arch = "x86_64")), ELSEWHERE);
+        let is_offered = package.platforms.contains(&Platform::HERE);
+        ensure!(is_offered, "cannot install {} here. {}", package.title, Platform::HERE.limits());
         let lock = lock(root, say).with_context(|| format!("cannot write to {}", root.display()))?;
         if !folder.is_dir() {
             say(&format!("Installing {}", package.title));
@@ -54,18 +55,21 @@ fn unpack(package: &Package, root: &Path, lock: &File) -> Result<()> {
     let work = tempfile::tempdir_in(&staging)?;
     let unpacked = work.path().join("unpacked");
     fs::create_dir(&unpacked)?;
+    let (python, script) = (python()?, work.path().join("fetch.py"));
+    fs::write(&script, FETCH)?;
     for fetch in &package.fetches {
-        let status = Command::new("python3")
-            .args(["-c", FETCH, &fetch[0]])
+        let status = Command::new(python)
+            .arg(&script)
+            .arg(&fetch[0])
             .arg(&unpacked)
             .args(&fetch[1..])
-            // `-c` imports from the current folder, which must not be the user's.
+            // pip imports from the current folder, which must not be the user's.
             .current_dir(work.path())
             .env("TMPDIR", work.path())
             // The lock then lasts as long as the download, even if this process is killed.
             .stdin(lock.try_clone()?)
             .status()
-            .context("cannot run python3; set-up needs Python 3.10 or later, with pip")?;
+            .with_context(|| format!("cannot run {python}"))?;
         ensure!(status.success(), "it failed as shown above, and nothing of it was installed");
     }
     for (from, to) in &package.renames {
@@ -74,4 +78,10 @@ fn unpack(package: &Package, root: &Path, lock: &File) -> Result<()> {
         }
     }
     Ok(fs::rename(&unpacked, package.folder_in(root))?)
+}
+
+fn python() -> Result<&'static str> {
+    let runs = |name: &&str| Command::new(name).arg("--version").output().is_ok_and(|ran| ran.status.success());
+    let found = PYTHONS.iter().copied().find(runs);
+    found.with_context(|| format!("cannot run {}; set-up needs Python 3.10 or later, with pip", PYTHONS.join(" or ")))
 }

@@ -1,9 +1,11 @@
 //! Mesa's hardware drivers as `setup mesa` installs them, and the GPUs that each one's shim can stand in for.
 
+use std::env::consts::ARCH;
 use std::fmt;
 use std::path::PathBuf;
+use std::sync::LazyLock;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, ensure};
 use itertools::Itertools;
 
 use chromacheck_core::model::words::unknown;
@@ -22,8 +24,12 @@ pub struct MesaDriver {
     gpus: &'static [(&'static str, &'static str)],
 }
 
+/// Those that Debian builds for this processor.
+pub static MESA_DRIVERS: LazyLock<Vec<&MesaDriver>> =
+    LazyLock::new(|| DRIVERS.iter().filter(|driver| driver.only_for().is_none_or(|arch| arch == ARCH)).collect());
+
 #[rustfmt::skip]
-pub static MESA_DRIVERS: [MesaDriver; 6] = [
+static DRIVERS: [MesaDriver; 8] = [
     MesaDriver { name: "radv", vendor: "AMD", library: "radeon", shim: "amdgpu", variable: Some("AMDGPU_GPU_ID"),
         gpus: &[("navi31", "navi31"), ("gfx1201", "gfx1201"), ("navi21", "navi21"), ("vangogh", "vangogh"),
             ("navi10", "navi10"), ("vega10", "vega10"), ("polaris10", "polaris10"), ("pitcairn", "pitcairn")] },
@@ -40,11 +46,24 @@ pub static MESA_DRIVERS: [MesaDriver; 6] = [
             ("gm204", "124"), ("gk104", "e4")] },
     MesaDriver { name: "honeykrisp", vendor: "Apple", library: "asahi", shim: "asahi", variable: None,
         gpus: &[("m1", "")] },
+    MesaDriver { name: "panvk", vendor: "Mali", library: "panfrost", shim: "panfrost", variable: Some("PAN_GPU_ID"),
+        gpus: &[("g610", "a867"), ("g720", "c800:4"), ("g725", "d800:4")] },
+    MesaDriver { name: "v3dv", vendor: "Raspberry Pi", library: "broadcom", shim: "v3d", variable: Some("V3D_GPU_ID"),
+        gpus: &[("pi5", "71"), ("pi4", "42")] },
 ];
 
 const INTEL_GPU: &str = "INTEL_STUB_GPU_DEVICE_ID";
 
 impl MesaDriver {
+    /// The one processor that Debian builds it for, if it does not for both.
+    fn only_for(&self) -> Option<&'static str> {
+        match self.name {
+            "hasvk" => Some("x86_64"),
+            "panvk" | "v3dv" => Some("aarch64"),
+            _ => None,
+        }
+    }
+
     pub fn gpus(&'static self) -> impl Iterator<Item = MesaGpu> {
         self.gpus.iter().map(move |&(name, id)| MesaGpu { driver: self, name, id })
     }
@@ -63,7 +82,11 @@ impl MesaGpu {
         let typed = typed.to_ascii_lowercase();
         let driver = |name: &str| {
             let known = MESA_DRIVERS.iter().map(|it| it.name);
-            MESA_DRIVERS.iter().find(|it| it.name == name).ok_or_else(|| anyhow!(unknown("Mesa driver", name, known)))
+            let found = DRIVERS.iter().find(|it| it.name == name);
+            let found = found.ok_or_else(|| anyhow!(unknown("Mesa driver", name, known)))?;
+            let arch = found.only_for().unwrap_or(ARCH);
+            ensure!(arch == ARCH, "Debian builds {name} for {arch} alone, and this chromacheck is for {ARCH}");
+            Ok(found)
         };
         Some(match typed.splitn(3, ':').collect_vec()[..] {
             ["mesa"] => Ok(MESA_DRIVERS.iter().flat_map(|driver| driver.gpus().take(1)).collect()),
@@ -105,6 +128,7 @@ pub struct Mesa {
 impl Mesa {
     pub(crate) fn in_folder(folder: PathBuf) -> Result<Self> {
         let version = std::fs::read_to_string(folder.join("VERSION")).ok();
+        ensure!(cfg!(target_os = "linux"), "Mesa's hardware drivers run under a shim on Linux alone");
         let version = version.context("Mesa's hardware drivers are not installed: run `chromacheck setup mesa`")?;
         Ok(Self { folder, version: version.trim().to_owned() })
     }
@@ -131,7 +155,8 @@ mod tests {
     #[test]
     fn a_name_chooses_as_far_as_it_goes() {
         let named = |typed| MesaGpu::named(typed).map(|it| it.map(|all| all.iter().join(" ")));
-        assert_eq!(named("mesa").unwrap().unwrap().split(' ').count(), 6);
+        assert_eq!(named("mesa").unwrap().unwrap().split(' ').count(), MESA_DRIVERS.len());
+        assert_ne!(named("mesa:hasvk").unwrap().is_ok(), named("mesa:panvk").unwrap().is_ok());
         assert_eq!(named("Mesa:RADV").unwrap().unwrap(), "mesa:radv:navi31");
         assert_eq!(named("mesa:radv:navi21").unwrap().unwrap(), "mesa:radv:navi21");
         assert!(named("mesa:radv:m1").unwrap().unwrap_err().to_string().contains("navi21"));

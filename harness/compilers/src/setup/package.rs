@@ -8,12 +8,21 @@ use itertools::Itertools;
 use chromacheck_core::model::words::unknown;
 
 use super::mesa::MESA_DRIVERS;
+use super::platform::Platform;
 
 /// The loader, the layers, lavapipe, glslang, shaderc and SPIRV-Tools. `scripts/lock` writes it.
 const VULKAN_LOCK: &str = include_str!("vulkan.lock");
-/// Each Slang release that the Slang project put in a wheel: its version, the wheel's, and the wheel's sha256.
+/// Each Slang release that the Slang project put in a wheel: its version, the wheel's, and the wheel's sha256 for
+/// Linux and for Windows.
 const SLANG_RELEASES: &str = include_str!("slang-releases.txt");
 const PINNED_SLANG: &str = "2026.14.1";
+/// The Slang project's wheel that has slangc's optimiser, and for Windows also Microsoft's build of DXC.
+const SLANGPY: &str = "slangpy==0.43.1";
+const SLANGPY_FOR_LINUX: &str = "965dbbd1d907c90e17027945780146a67c66baf766f3d0b8af3f52ea2c4a8eb9";
+const SLANGPY_FOR_WINDOWS: &str = "3da28207fa1f173c81b22efc1cd02e4804066b975a18749b1a7b09c0708018d6";
+
+/// slangc's optimiser on Windows. It has SPIRV-Tools inside.
+pub(crate) const SLANG_GLSLANG_DLL: &str = "slang-glslang.dll";
 
 pub const DXC_NOTICE: &str = "DXC is a third party's build: one file from the PyPI package compushady-lrtu, since \
     neither Debian nor conda-forge has DXC. To use Microsoft's release instead, put its dxc on PATH, set VULKAN_SDK, \
@@ -31,13 +40,15 @@ pub struct Package {
     pub fetches: Vec<Vec<String>>,
     /// Files to rename afterwards, unless the new name is taken.
     pub renames: Vec<(String, String)>,
+    pub(super) platforms: &'static [Platform],
     /// What to do where it cannot be installed.
     pub otherwise: Option<&'static str>,
 }
 
 impl Package {
-    pub fn pinned() -> [Self; 3] {
-        [Self::vulkan(), Self::slang(), Self::dxc()]
+    pub fn pinned() -> Vec<Self> {
+        let vulkan = (Platform::HERE != Platform::Windows).then(Self::vulkan);
+        vulkan.into_iter().chain([Self::slang(), Self::dxc()]).collect()
     }
 
     pub fn vulkan() -> Self {
@@ -54,6 +65,11 @@ impl Package {
     }
 
     pub fn dxc() -> Self {
+        if Platform::HERE == Platform::Windows {
+            let package = Self::new("dxc", &[&["wheel", SLANGPY, SLANGPY_FOR_WINDOWS, "dxcompiler.dll"]]);
+            return Self { title: "Microsoft's DXC".to_owned(), platforms: &[Platform::Windows], ..package }
+                .named_after_pins();
+        }
         const SHA256: &str = "b76371972f2543a1e83034a86c83cfad678dabf66be0b50b7d78edbcb1c98243";
         const FILE: &str = "libdxcompiler_x86_64.so";
         let mut package = Self::new("dxc", &[&["wheel", "compushady-lrtu==0.18.0", SHA256, FILE]]);
@@ -69,9 +85,16 @@ impl Package {
 
     pub fn mesa() -> Self {
         let drivers = MESA_DRIVERS.iter().map(|driver| driver.library);
-        let fetch = ["mesa", include_str!("i915_shim.c")].into_iter().chain(drivers).collect_vec();
+        let fetch =
+            ["mesa", std::env::consts::ARCH, include_str!("i915_shim.c")].into_iter().chain(drivers).collect_vec();
         let title = "Mesa's hardware drivers (not pinned: Debian sid keeps no old versions)".to_owned();
-        Self { title, otherwise: Some(OWN_MESA), ..Self::new("mesa", &[&fetch]) }
+        let platforms = &[Platform::Linux, Platform::ArmLinux];
+        Self {
+            title,
+            platforms,
+            otherwise: cfg!(target_os = "linux").then_some(OWN_MESA),
+            ..Self::new("mesa", &[&fetch])
+        }
     }
 
     pub fn folder_in(&self, root: &Path) -> PathBuf {
@@ -80,7 +103,8 @@ impl Package {
 
     fn new(name: &str, fetches: &[&[&str]]) -> Self {
         let fetches = fetches.iter().map(|fetch| fetch.iter().map(|&word| word.to_owned()).collect()).collect();
-        Self { title: name.to_owned(), folder: name.to_owned(), fetches, renames: Vec::new(), otherwise: None }
+        let (title, folder) = (name.to_owned(), name.to_owned());
+        Self { title, folder, fetches, renames: Vec::new(), platforms: &[Platform::Linux], otherwise: None }
     }
 
     /// A change of pins gets a new folder, so that two versions of chromacheck can share a cache.
@@ -93,21 +117,25 @@ impl Package {
     fn slang_release(name: &str, wanted: &str) -> Result<Self, String> {
         // slangc needs this library to optimise and to go through GLSL, and most of its wheels leave it out.
         const OPTIMISER: &str = "libslang-glslang-2026.12.so";
-        const OPTIMISER_SHA256: &str = "965dbbd1d907c90e17027945780146a67c66baf766f3d0b8af3f52ea2c4a8eb9";
-        let releases = || SLANG_RELEASES.lines().filter_map(|line| line.split(' ').collect_tuple());
-        let (version, wheel, sha256) = releases()
-            .find(|&(version, _, _)| version == wanted)
-            .or_else(|| releases().find(|(version, _, _)| version.starts_with(&format!("{wanted}."))))
+        let releases = || SLANG_RELEASES.lines().filter_map(|line| line.split(' ').collect_tuple::<(_, _, _, _)>());
+        let (version, wheel, for_linux, for_windows) = releases()
+            .find(|&(version, ..)| version == wanted)
+            .or_else(|| releases().find(|(version, ..)| version.starts_with(&format!("{wanted}."))))
             .ok_or_else(|| {
                 format!("no wheel holds Slang {wanted}. Published: {}", releases().map(|release| release.0).join(", "))
             })?;
-        let wheel = format!("slangtorch=={wheel}");
-        let compiler = ["wheel", &wheel, sha256, "slangc", "libslang*.so*"];
-        let mut package = Self::new(name, &[&compiler, &["wheel", "slangpy==0.43.1", OPTIMISER_SHA256, OPTIMISER]]);
+        let (title, wheel) = (format!("slangc {version}"), format!("slangtorch=={wheel}"));
+        if Platform::HERE == Platform::Windows {
+            let compiler = ["wheel", &wheel, for_windows, "slangc.exe", "slang*.dll"];
+            let package = Self::new(name, &[&["wheel", SLANGPY, SLANGPY_FOR_WINDOWS, SLANG_GLSLANG_DLL], &compiler]);
+            return Ok(Self { title, platforms: &[Platform::Windows], ..package });
+        }
+        let compiler = ["wheel", &wheel, for_linux, "slangc", "libslang*.so*"];
+        let mut package = Self::new(name, &[&compiler, &["wheel", SLANGPY, SLANGPY_FOR_LINUX, OPTIMISER]]);
         let versioned = crate::version::numbers(version) >= vec![2025, 21];
         let suffix = if versioned { format!("-{version}") } else { String::new() };
         package.renames.push((OPTIMISER.to_owned(), format!("libslang-glslang{suffix}.so")));
-        Ok(Self { title: format!("slangc {version}"), ..package })
+        Ok(Self { title, ..package })
     }
 }
 

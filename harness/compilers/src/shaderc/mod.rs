@@ -15,7 +15,7 @@ use crate::glslang::{Glslang, advice_for_flag, stage_word};
 use crate::job::{Build, Source};
 use crate::preset::Preset;
 use crate::program::{Form, Origin, Program, SHADERC_WORKER, executable};
-use crate::setup::Package;
+use crate::setup::{Package, Platform};
 
 const COMBINING_FLAG: &str = "-fauto-combined-image-sampler";
 
@@ -56,8 +56,11 @@ impl Compiler for Shaderc {
     }
 
     fn how_to_install(&self, name: &str) -> String {
-        if name.contains('@') { "" } else { "build its worker with scripts/chromacheck, put glslc on PATH, or " }
-            .to_owned()
+        match Platform::HERE {
+            _ if name.contains('@') => String::new(),
+            Platform::Linux => "build its worker with scripts/chromacheck, put glslc on PATH, or ".to_owned(),
+            other => format!("{}, or ", other.tools_advice()),
+        }
     }
 
     fn arguments(&self, source: &Source, build: &Build, _: &str) -> Arguments {

@@ -10,6 +10,8 @@ use libloading::Library;
 
 use chromacheck_process::Logged;
 
+use crate::setup::SLANG_GLSLANG_DLL;
+
 type Handle = *mut c_void;
 
 /// The place of `setCommandLineCompilerMode` among `ICompileRequest`'s methods. It has no C function.
@@ -38,6 +40,11 @@ impl Slang {
             enable_glsl: true,
             reserved: [0; 16],
         };
+        // Windows would look for these beside chromacheck and on PATH, unless they are loaded already.
+        for name in ["slang-glsl-module.dll", SLANG_GLSLANG_DLL].iter().filter(|_| cfg!(windows)) {
+            // SAFETY: Slang's load-time initialisers have no preconditions.
+            std::mem::forget(unsafe { Library::new(path.with_file_name(name)) }?);
+        }
         let mut session = std::ptr::null_mut();
         // SAFETY: the signature and the structure are slang.h's, and both pointers outlive the call.
         unsafe {

@@ -48,6 +48,10 @@ impl Compiler for Slangc {
         found_at(&Package::slang().folder_in(root), &self.file_names(), Origin::Pinned)
     }
 
+    fn is_set_up_on_windows(&self) -> bool {
+        true
+    }
+
     fn library_stems(&self) -> &'static [&'static str] {
         &["slang.", "slang-compiler", "slang-gls"]
     }
@@ -131,7 +135,8 @@ impl Compiler for Slangc {
 
     /// Only the pinned release is known to give the same bytes as its executable.
     fn library_worker(&self, program: &Program, _: &Path) -> Result<Option<LibraryWorker>> {
-        let library = program.path.with_file_name(format!("libslang-compiler.so.0.{}", program.version));
+        let versioned = format!("libslang-compiler.so.0.{}", program.version);
+        let library = program.path.with_file_name(if cfg!(windows) { "slang-compiler.dll" } else { &versioned });
         (program.origin == Origin::Pinned)
             .then(|| Ok(LibraryWorker { library, worker: worker_command("slangc")? }))
             .transpose()

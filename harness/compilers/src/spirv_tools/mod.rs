@@ -1,5 +1,7 @@
 //! SPIRV-Tools. They act as the compiler for precompiled SPIR-V, and every module goes through their validator.
 
+#[cfg(windows)]
+mod inside_slang;
 mod library;
 pub mod validate;
 
@@ -8,14 +10,14 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use chromacheck_core::model::{Language, Stage, text};
-use chromacheck_process::{Channel, serve_library, worker_command};
+use chromacheck_process::{Channel, Logged, serve_library, worker_command};
 use chromacheck_spirv::Finding;
 
 use crate::compiler::{Compiler, LibraryWorker};
 use crate::flags::{Arguments, Shift, joined};
 use crate::job::{Build, Source};
 use crate::preset::Preset;
-use crate::program::{self, Origin, Program, executable, found_at};
+use crate::program::{self, Form, Origin, Program, executable, found_at};
 use crate::setup::Package;
 
 pub struct SpirvTools;
@@ -81,12 +83,16 @@ impl Compiler for SpirvTools {
 
     /// The library replaces spirv-val, so `program` must be spirv-val.
     fn library_worker(&self, program: &Program, _: &Path) -> Result<Option<LibraryWorker>> {
-        let library = program.path.with_file_name("../lib").join(program::library("SPIRV-Tools-shared"));
+        let folder = program.path.with_file_name(if cfg!(windows) { "." } else { "../lib" });
+        let library = match Form::of(&program.path) {
+            Form::Library => program.path.clone(),
+            Form::Executable | Form::Worker => folder.join(program::library("SPIRV-Tools-shared")),
+        };
         Ok(Some(LibraryWorker { library, worker: worker_command("spirv")? }))
     }
 
     fn serve(&self, channel: Channel) -> Result<()> {
-        serve_library(channel, library::Validator::load, library::Validator::validate)
+        serve_library(channel, load_validator, |validate, arguments| validate(arguments))
     }
 
     fn combining_advice(&self, Finding { image, .. }: &Finding, _: &str) -> String {
@@ -99,4 +105,17 @@ impl Compiler for SpirvTools {
     fn unrolling_advice(&self, _: Language) -> Option<&'static str> {
         None
     }
+}
+
+/// It takes spirv-val's arguments.
+type Validate = Box<dyn Fn(&[String]) -> Result<Logged>>;
+
+fn load_validator(path: &Path) -> Result<Validate> {
+    #[cfg(windows)]
+    if path.ends_with(crate::setup::SLANG_GLSLANG_DLL) {
+        let validator = inside_slang::Validator::load(path)?;
+        return Ok(Box::new(move |arguments| validator.call(arguments)));
+    }
+    let validator = library::Validator::load(path)?;
+    Ok(Box::new(move |arguments| validator.validate(arguments)))
 }

@@ -14,7 +14,7 @@ use super::identity::Identifier;
 use crate::folders::{cache_folder, install_folder};
 use crate::kind::CompilerKind;
 use crate::program::{InstalledCompiler, Origin, Program, Tool, executable, found_at};
-use crate::setup::{Mesa, Package};
+use crate::setup::{Mesa, Package, Platform, SLANG_GLSLANG_DLL};
 use crate::version::numbers;
 
 #[derive(Clone, Debug)]
@@ -57,6 +57,13 @@ impl Toolchain {
                 found.tools.insert(tool, program);
             }
         }
+        // Windows has no pinned SPIRV-Tools, and without a validator nothing could be compiled.
+        let inside_slang = Package::slang().folder_in(&found.root).join(SLANG_GLSLANG_DLL);
+        if !found.tools.contains_key(&Tool::SpirvVal) && inside_slang.is_file() {
+            let candidates = vec![(inside_slang, Origin::Pinned)];
+            let validator = found.first_usable(&identifier, CompilerKind::Spirv, candidates);
+            found.tools.extend(validator.map(|program| (Tool::SpirvVal, program)));
+        }
         Ok(found)
     }
 
@@ -85,8 +92,12 @@ impl Toolchain {
 
     /// The error says how to install a missing tool.
     pub fn tool(&self, tool: Tool) -> Result<&Program> {
-        let setup = if tool == Tool::SpirvCross { "" } else { "run `chromacheck setup`, " };
-        self.tools.get(&tool).ok_or_else(|| anyhow!("{tool} was not found: {setup}set VULKAN_SDK or put it on PATH"))
+        let cure = match tool {
+            Tool::SpirvCross => "set VULKAN_SDK",
+            Tool::SpirvVal if Platform::HERE == Platform::Windows => "run `chromacheck setup`, set VULKAN_SDK",
+            _ => Platform::HERE.tools_advice(),
+        };
+        self.tools.get(&tool).ok_or_else(|| anyhow!("{tool} was not found: {cure} or put it on PATH"))
     }
 
     /// Where `setup` installs.
@@ -130,6 +141,9 @@ impl Toolchain {
         let name = name.to_ascii_lowercase();
         match self.software_drivers().into_iter().find(|(installed, _)| *installed == name) {
             Some((_, manifest)) => Ok(manifest),
+            None if Platform::HERE != Platform::Linux => {
+                bail!("`setup` has no {name} for this platform: {}", Platform::HERE.lavapipe_advice())
+            }
             None if name == "lavapipe" => bail!("lavapipe is not installed: run `chromacheck setup`"),
             None if name == "swiftshader" || name.starts_with("lavapipe@") => {
                 bail!("{name} is not installed: run `chromacheck setup {name}`")

@@ -10,4 +10,4 @@ pub use discover::Toolchain;
 pub use crate::folders::{cache_folder, install_folder};
 pub use crate::program::{Form, InstalledCompiler, Origin, Program, Tool};
 pub use crate::requirement::VersionRequirement;
-pub use crate::setup::{DXC_NOTICE, MESA_DRIVERS, Mesa, MesaGpu, Package, install};
+pub use crate::setup::{DXC_NOTICE, MESA_DRIVERS, Mesa, MesaGpu, Package, Platform, install};

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use itertools::Itertools;
 use regex::Regex;
 
-use chromacheck_compilers::toolchain::{MesaGpu, Toolchain};
+use chromacheck_compilers::toolchain::{MesaGpu, Platform, Toolchain};
 use chromacheck_core::request::{DeviceInfo, InstanceOptions, LayerMessage};
 use chromacheck_core::timing;
 use chromacheck_process::{Death, Worker, worker_command};
@@ -43,7 +43,11 @@ impl DriverChoice {
         ensure!(
             device.ycbcr_conversion,
             "{name} ({driver_name} {driver_version}) has no YCbCr sampling: it lacks the samplerYcbcrConversion feature, \
-             so no test can run on it. `chromacheck setup` installs a lavapipe that has it, for `--driver lavapipe`",
+             so no test can run on it. {}",
+            match Platform::HERE {
+                Platform::Linux => "`chromacheck setup` installs a lavapipe that has it, for `--driver lavapipe`",
+                other => other.lavapipe_advice(),
+            }
         );
         if let Some(check) = self.renderer_check.as_ref().filter(|check| !check.is_match(name)) {
             bail!("the device is {name}, which does not match --renderer-check `{check}`");
@@ -344,7 +348,7 @@ impl<'a> Finder<'a> {
             None if gpus.is_empty() => {
                 let driver = self.installed().next().or(system.into_iter().next());
                 let driver = driver.with_context(|| {
-                    format!("there is no Vulkan device{why_none}; `chromacheck setup` installs lavapipe")
+                    format!("there is no Vulkan device{why_none}; {}", Platform::HERE.lavapipe_advice())
                 })?;
                 Ok(vec![Driver { is_fallback: true, ..driver }])
             }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 use itertools::Itertools;
 
+use chromacheck_compilers::toolchain::Tool;
 use chromacheck_compilers::{CompileJob, CompileOutcome, Compiled, CompilerKind, Compilers, DebugBuilds, alternatives};
 
 use super::program::Loaded;
@@ -19,6 +20,11 @@ pub trait Modules: Sync {
     /// Looks up a compiler. The error tells the user how to get a missing one.
     fn compiler(&self, name: &str) -> Result<CompilerRecord>;
 
+    /// Whether a SPIR-V tool is there, or is not needed. The error tells the user how to get a missing one.
+    fn tool(&self, _: Tool) -> Result<()> {
+        Ok(())
+    }
+
     /// `case` is the name of the case that the job is for.
     fn compile(&self, case: &str, job: &CompileJob) -> Arc<Compiled>;
 
@@ -29,6 +35,10 @@ pub trait Modules: Sync {
 impl Modules for Compilers {
     fn compiler(&self, name: &str) -> Result<CompilerRecord> {
         self.toolchain().compiler(name).map(CompilerRecord::from)
+    }
+
+    fn tool(&self, tool: Tool) -> Result<()> {
+        self.toolchain().tool(tool).map(drop)
     }
 
     fn compile(&self, _: &str, job: &CompileJob) -> Arc<Compiled> {
@@ -46,6 +56,7 @@ pub(super) fn other_variants(modules: &dyn Modules, case: &Case, variant: &Varia
         .into_iter()
         .map(|build| Variant { needs: variant.needs.clone(), ..Variant::new(build.kind.to_string(), build) })
         .filter(|other| modules.compiler(&other.compiler).is_ok())
+        .filter(|other| other.build.spirv_opt.is_none() || modules.tool(Tool::SpirvOpt).is_ok())
         .collect()
 }
 

@@ -5,7 +5,8 @@ use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
-const DYNAMIC_LOADER: &str = "ld-linux-x86-64.so.2";
+const DYNAMIC_LOADER: &str =
+    if cfg!(target_arch = "aarch64") { "ld-linux-aarch64.so.1" } else { "ld-linux-x86-64.so.2" };
 
 #[derive(Clone, Debug)]
 pub struct Shim {

@@ -7,6 +7,7 @@ use std::sync::{Arc, Mutex};
 use anyhow::Result;
 use itertools::Itertools;
 
+use chromacheck_compilers::toolchain::Tool;
 use chromacheck_compilers::{CompileJob, Compiled};
 
 use super::{Key, Pack};
@@ -52,6 +53,10 @@ impl<'a> Recorder<'a> {
 impl Modules for Recorder<'_> {
     fn compiler(&self, name: &str) -> Result<CompilerRecord> {
         self.modules.compiler(name)
+    }
+
+    fn tool(&self, tool: Tool) -> Result<()> {
+        self.modules.tool(tool)
     }
 
     fn compile(&self, case: &str, job: &CompileJob) -> Arc<Compiled> {

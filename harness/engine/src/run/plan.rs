@@ -1,9 +1,12 @@
 //! Which tests this run carries out, and which the user has excused.
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use itertools::{Either, Itertools};
 
 use chromacheck_compilers::CompilerKind;
+use chromacheck_compilers::toolchain::Tool;
+use chromacheck_core::model::Language;
+use chromacheck_core::model::words::Word;
 
 use super::lists::Patterns;
 use super::{RunOptions, Work, identity};
@@ -23,19 +26,23 @@ impl<'a> Plan<'a> {
     pub fn new(work: &Work<'a>, skips: &Patterns, options: &RunOptions) -> Result<Self> {
         let listed = |test: &Test| !options.skips.is_empty() && skips.matches(&test.name());
         let (mut compilers, mut missing) = (Vec::new(), Vec::new());
-        for name in work.tests.iter().filter(|test| !listed(test)).flat_map(compilers_of).dedup().unique().sorted() {
-            match work.compilers.compiler(name) {
-                Ok(compiler) => compilers.push(compiler),
-                Err(_) if options.allow_missing_compilers => missing.push(name),
-                Err(cure) => {
-                    return Err(cure).context("a compiler is missing (--allow-missing-compilers skips its tests)");
-                }
-            }
+        let wanted = || work.tests.iter().filter(|test| !listed(test));
+        let mut lack = |name, cure: anyhow::Error| {
+            missing.push(name);
+            let error = cure.context("a compiler is missing (--allow-missing-compilers skips its tests)");
+            if options.allow_missing_compilers { Ok(()) } else { Err(error) }
+        };
+        for name in wanted().flat_map(compilers_of).dedup().unique().sorted() {
+            work.compilers.compiler(name).map(|compiler| compilers.push(compiler)).or_else(|cure| lack(name, cure))?;
+        }
+        for tool in wanted().flat_map(tools_of).sorted().dedup() {
+            work.compilers.tool(tool).or_else(|cure| lack(tool.name(), cure))?;
         }
         let excuse = |test: &Test| match listed(test) {
             true => Some("the skips list has it".to_owned()),
             false => {
-                compilers_of(test).find(|name| missing.contains(name)).map(|name| format!("{name} is not installed"))
+                let mut needed = compilers_of(test).chain(tools_of(test).map(|tool| tool.name()));
+                needed.find(|name| missing.contains(name)).map(|name| format!("{name} is not installed"))
             }
         };
         let digest = identity::digest(&work.tests.iter().copied().filter(|test| excuse(test).is_none()).collect_vec());
@@ -69,7 +76,13 @@ impl<'a> Plan<'a> {
     }
 }
 
-fn compilers_of<'a>(test: &Test<'a>) -> impl Iterator<Item = &'a String> + use<'a> {
+fn compilers_of<'a>(test: &Test<'a>) -> impl Iterator<Item = &'a str> + use<'a> {
     let variants = test.case.vertex.iter().map(|(_, variant)| variant).chain([test.variant]);
-    variants.filter(|variant| variant.build.kind != CompilerKind::Spirv).map(|variant| &variant.compiler)
+    variants.filter(|variant| variant.build.kind != CompilerKind::Spirv).map(|variant| variant.compiler.as_str())
+}
+
+/// The SPIR-V tools that it needs beside the validator.
+fn tools_of(test: &Test) -> impl Iterator<Item = Tool> + use<> {
+    let assembler = (test.case.source.language == Language::SpirvAsm).then_some(Tool::SpirvAs);
+    assembler.into_iter().chain(test.variant.build.spirv_opt.as_ref().map(|_| Tool::SpirvOpt))
 }

@@ -12,7 +12,7 @@ make repro
 export VK_DRIVER_FILES="$manifest" VK_ICD_FILENAMES="$manifest" MESA_SHADER_CACHE_DISABLE=true
 # $GPU
 # Debian's packages, unpacked with their own C library, need its dynamic loader too.
-if [ -x "$folder/ld-linux-x86-64.so.2" ]; then
-    exec "$folder/ld-linux-x86-64.so.2" --library-path "$folder" --preload "${shim##*/}" ./repro
-fi
+for loader in "$folder/ld-linux-x86-64.so.2" "$folder/ld-linux-aarch64.so.1"; do
+    if [ -x "$loader" ]; then exec "$loader" --library-path "$folder" --preload "${shim##*/}" ./repro; fi
+done
 LD_LIBRARY_PATH="${LD_LIBRARY_PATH:+$LD_LIBRARY_PATH:}$folder" LD_PRELOAD="${shim##*/}" exec ./repro
