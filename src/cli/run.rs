@@ -1,5 +1,6 @@
 //! `chromacheck run`.
 
+use std::mem::ManuallyDrop;
 use std::path::Path;
 
 use anyhow::{Result, bail};
@@ -36,7 +37,8 @@ pub struct Args {
 pub fn run(Args { selection, verbose, deny, options }: Args) -> Result<Exit> {
     let options = RunOptions { deny, ..options.into() };
     let toolchain = &selection.compilers.toolchain()?;
-    let suite = &selection.suite(toolchain)?;
+    // Freeing a large suite piece by piece is a noticeable part of a thin shard's time.
+    let suite = &*ManuallyDrop::new(selection.suite(toolchain)?);
     let tests = &selection.matching(suite);
     let compilers = &*selection.modules(toolchain, options.timeout, options.reuse())?;
     let (subject, is_built_in) = (selection.subject(), selection.is_built_in());

@@ -34,6 +34,8 @@ pub struct CaseFile<'a> {
     pub name: &'a str,
     pub goldens: Goldens,
     pub embedded: &'a Embedded,
+    /// A built-in matrix leaves out the points that test the same as another.
+    pub is_built_in: bool,
 }
 
 impl CaseFile<'_> {
@@ -74,8 +76,9 @@ impl CaseFile<'_> {
         let (images, shown) = images(document)?;
         let output = output::output(document, &shown)?;
         let pattern = output.pattern(&images);
-        let mut scenarios =
-            Matrix::new(document)?.expand(variants.len(), &mut ImageMaker::new(self.files, self.folder(), pattern))?;
+        let maker = &mut ImageMaker::new(self.files, self.folder(), pattern);
+        let mut scenarios = Matrix::new(document)?.expand(variants.len(), maker, !self.is_built_in)?;
+        document.shader.place.require(!scenarios.is_empty(), "every point of the matrix tests the same as another")?;
         check_targets(document, source.stage, &images, &scenarios)?;
         check_changes(document, &scenarios[0])?;
         let stream = output::stream(document, &images, &scenarios)?;

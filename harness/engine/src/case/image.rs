@@ -102,25 +102,31 @@ impl Image {
     /// Two segments of a test's name: the frame, then the sampler state. Rare settings appear only when they are set.
     pub fn name(&self) -> String {
         let Self { frame, sampler } = self;
-        let when = |holds: bool, word: &str| if holds { format!("-{word}") } else { String::new() };
         let [x, y] = sampler.siting;
-        let is_padded = frame.source == FrameSource::Decode && frame.padding != [0; 2];
-        let stated = if is_padded { format!("{}in", frame.stated_size()) } else { String::new() };
-        [
-            format!("{}-{stated}{}-{}", frame.format, frame.size, frame.content_name()),
-            when(frame.tiling == Tiling::Linear, "linear_tiling"),
-            when(frame.disjoint, "disjoint"),
-            if frame.layers > 1 { format!("-layer{}of{}", frame.layer, frame.layers) } else { String::new() },
-            when(frame.source != FrameSource::Upload, frame.source.name()),
-            format!("/{}-{}-{x}", sampler.model, sampler.range),
-            if x == y { String::new() } else { format!("_{y}") },
-            format!("-{}", sampler.filter),
-            if sampler.filter == sampler.chroma_filter { String::new() } else { format!("_{}", sampler.chroma_filter) },
-            when(sampler.force_explicit, "explicit"),
-            when(sampler.swap_chroma, "swapped"),
-            if sampler.misuse == SamplerMisuse::default() { String::new() } else { misuse_name(sampler.misuse) },
-        ]
-        .concat()
+        // One buffer, since a large suite makes a hundred thousand names.
+        let mut name = String::with_capacity(96);
+        let mut add = |is_wanted: bool, parts: &[&str]| name.extend(parts.iter().copied().filter(|_| is_wanted));
+        add(true, &[frame.format.name(), "-"]);
+        if frame.source == FrameSource::Decode && frame.padding != [0; 2] {
+            add(true, &[&frame.stated_size().to_string(), "in"]);
+        }
+        add(true, &[&frame.size.to_string(), "-", &frame.content_name()]);
+        add(frame.tiling == Tiling::Linear, &["-linear_tiling"]);
+        add(frame.disjoint, &["-disjoint"]);
+        if frame.layers > 1 {
+            add(true, &[&format!("-layer{}of{}", frame.layer, frame.layers)]);
+        }
+        add(frame.source != FrameSource::Upload, &["-", frame.source.name()]);
+        add(true, &["/", sampler.model.name(), "-", sampler.range.name(), "-", x.name()]);
+        add(x != y, &["_", y.name()]);
+        add(true, &["-", sampler.filter.name()]);
+        add(sampler.filter != sampler.chroma_filter, &["_", sampler.chroma_filter.name()]);
+        add(sampler.force_explicit, &["-explicit"]);
+        add(sampler.swap_chroma, &["-swapped"]);
+        if sampler.misuse != SamplerMisuse::default() {
+            add(true, &[&misuse_name(sampler.misuse)]);
+        }
+        name
     }
 
     /// Whether it sets something that the specification ignores in this state, and so duplicates another image, or

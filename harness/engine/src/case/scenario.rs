@@ -79,8 +79,8 @@ impl<'a> Matrix<'a> {
         Ok(Self { axes: all, images: entries.len().max(1), targets, pipelines })
     }
 
-    /// One scenario for each point. A value that is listed twice counts once.
-    pub fn expand(&self, variants: usize, maker: &mut ImageMaker) -> Checked<Vec<Scenario>> {
+    /// One scenario for each point, or each that is not redundant. A value that is listed twice counts once.
+    pub fn expand(&self, variants: usize, maker: &mut ImageMaker, keeps_redundant: bool) -> Checked<Vec<Scenario>> {
         let tests =
             self.axes.iter().fold((variants * self.targets.len() * self.pipelines.len()) as f64, |tests, (_, axis)| {
                 tests * axis.len() as f64
@@ -108,9 +108,15 @@ impl<'a> Matrix<'a> {
                 (0..self.images).map(|image| maker.make(settings(image).map(|(_, setting)| *setting))).collect()
             };
             let images = images_with(Owner::Case)?;
+            if !keeps_redundant && images.iter().any(Image::is_redundant) {
+                continue;
+            }
             let mut changed =
                 |owner| point.iter().any(|(other, _)| *other == owner).then(|| images_with(owner)).transpose();
             let (earlier, injected) = (changed(Owner::Earlier)?, changed(Owner::Injected)?);
+            if !keeps_redundant && earlier.as_ref() == Some(&images) {
+                continue;
+            }
             for (&pipeline, document) in self.pipelines.iter().cartesian_product(&self.targets) {
                 let scenario =
                     Scenario::new(images.clone(), earlier.clone(), injected.clone(), target(*document, &images[0])?)
@@ -145,7 +151,9 @@ fn target(document: Option<&At<TargetDocument>>, first: &Image) -> Checked<Targe
 
 impl Scenario {
     pub fn new(images: Vec<Image>, earlier: Option<Vec<Image>>, injected: Option<Vec<Image>>, target: Target) -> Self {
-        let names = |images: &[Image]| images.iter().map(Image::name).join("/and/");
+        let names = |images: &[Image]| {
+            images.iter().map(Image::name).reduce(|names, next| names + "/and/" + &next).unwrap_or_default()
+        };
         let mut name = names(&images);
         for (word, images) in [("after", &earlier), ("given", &injected)] {
             name.extend(images.as_ref().map(|images| format!("/{word}/{}", names(images))));
@@ -179,10 +187,5 @@ impl Scenario {
             !has_ties && sampler.model != ColourModel::YcbcrIdentity
         };
         self.golden.as_deref().filter(|_| self.images.iter().all(fits_a_png))
-    }
-
-    /// Whether another point of a full matrix tests exactly the same thing.
-    pub fn is_redundant(&self) -> bool {
-        self.images.iter().any(Image::is_redundant) || self.earlier.as_ref() == Some(&self.images)
     }
 }

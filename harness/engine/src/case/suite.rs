@@ -93,12 +93,11 @@ impl CaseSource {
 
     fn cases(&self, built_in: Option<BuiltIn>, goldens: Goldens, embedded: &Embedded) -> Result<Vec<Case>> {
         let Self { path, name, files, .. } = self;
-        let written = CaseFile { files, path, name, goldens, embedded }.load()?;
+        let written = CaseFile { files, path, name, goldens, embedded, is_built_in: built_in.is_some() }.load()?;
         let Some(which) = built_in else { return Ok(written) };
         let is_crossed = which == BuiltIn::Full && (path.starts_with("constructs") || path.starts_with("stages"));
         let mut cases = Vec::new();
         for mut case in written {
-            case.scenarios = case.scenarios.iter().filter(|scenario| !scenario.is_redundant()).cloned().collect();
             for variant in case.variants.iter_mut().filter(|variant| variant.build.kind.compiler().is_optional()) {
                 variant.presence = Presence::IfInstalled;
             }

@@ -15,8 +15,15 @@ const SHADER: &str = "shader: {language: glsl, source: x}\n";
 
 fn load(yaml: &[u8]) -> anyhow::Result<Vec<Case>> {
     let files = Files::Memory([("a.yaml".into(), Blob::new(yaml).into())].into());
-    CaseFile { files: &files, path: Path::new("a.yaml"), name: "a", goldens: Goldens::Read, embedded: &OF_THE_CHECKOUT }
-        .load()
+    CaseFile {
+        files: &files,
+        path: Path::new("a.yaml"),
+        name: "a",
+        goldens: Goldens::Read,
+        embedded: &OF_THE_CHECKOUT,
+        is_built_in: false,
+    }
+    .load()
 }
 
 fn names(yaml: &str) -> Vec<String> {
@@ -157,6 +164,7 @@ fn a_written_case_keeps_awkward_text_and_a_frame_from_a_file() {
             name: "a",
             goldens: Goldens::Read,
             embedded: &OF_THE_CHECKOUT,
+            is_built_in: false,
         }
         .load()
         .unwrap()

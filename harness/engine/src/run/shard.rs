@@ -1,5 +1,6 @@
 //! One machine's share of the tests.
 
+use std::collections::BTreeMap;
 use std::num::NonZero;
 
 use anyhow::{Result, ensure};
@@ -27,11 +28,14 @@ impl Fraction {
     pub fn of<'a>(self, tests: &[Test<'a>]) -> Result<Vec<Test<'a>>> {
         let Some(ShardRecord { number, of }) = self.shard()? else { return Ok(tests.to_vec()) };
         // Shuffle the builds so that no shard gets just one compiler. Spread each build evenly, since it may be slow.
-        let builds = tests.chunk_by(|one, other| std::ptr::eq(one.variant, other.variant)).flat_map(|tests| {
+        let mut builds: BTreeMap<[u8; 32], Vec<usize>> = BTreeMap::new();
+        let mut next = 0..tests.len();
+        for tests in tests.chunk_by(|one, other| std::ptr::eq(one.variant, other.variant)) {
             let build = blake3::hash(format!("{}/{}", tests[0].case.name, tests[0].variant.label).as_bytes());
-            tests.iter().map(move |test| (*build.as_bytes(), &test.scenario.name))
-        });
-        let deck = builds.zip(0..tests.len()).sorted_unstable().map(|(_, index)| index);
+            builds.entry(build.into()).or_default().extend(next.by_ref().take(tests.len()));
+        }
+        builds.values_mut().for_each(|build| build.sort_by_key(|&index| &tests[index].scenario.name));
+        let deck = builds.into_values().flatten();
         Ok(deck.skip(number as usize - 1).step_by(of as usize).sorted().map(|index| tests[index]).collect())
     }
 }
