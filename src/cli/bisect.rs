@@ -1,6 +1,5 @@
 //! `chromacheck bisect`.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -52,8 +51,8 @@ pub fn run(args: Args) -> Result<Exit> {
         return over_list(&args);
     }
     // Git would read the usual exit codes of an error and of a panic as "bad".
-    let ended = catch_unwind(AssertUnwindSafe(|| once(&args))).unwrap_or(Ok(Exit::StopBisecting));
-    Ok(ended.inspect_err(|error| eprintln!("error: {error:#}")).unwrap_or(Exit::StopBisecting))
+    chromacheck_process::shut_down_on_panic(Exit::StopBisecting as i32);
+    Ok(once(&args).inspect_err(|error| eprintln!("error: {error:#}")).unwrap_or(Exit::StopBisecting))
 }
 
 /// The exit code for a command line that does not parse, if `git bisect run` may be the caller.

@@ -99,6 +99,7 @@ enum Exit {
 
 /// Runs the command line of this process.
 pub fn main() -> ExitCode {
+    chromacheck_process::shut_down_on_panic(chromacheck_process::PANIC_CODE);
     let arguments = deqp::implied(std::env::args_os().collect());
     let ended = Cli::try_parse_from(arguments).map(|cli| dispatch(cli.command)).unwrap_or_else(|error| {
         let exit = bisect::exit_for_git(&error).unwrap_or_else(|| error.exit());

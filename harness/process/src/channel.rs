@@ -18,11 +18,7 @@ impl Channel {
     pub fn open() -> Result<Self> {
         let socket = link::connect().context("a worker is started by chromacheck itself, not by hand")?;
         // A panic inside a library's callback would abort, and be mistaken for that library's crash.
-        let report_panic = std::panic::take_hook();
-        std::panic::set_hook(Box::new(move |panic| {
-            report_panic(panic);
-            std::process::exit(PANIC_CODE)
-        }));
+        super::cleanup::shut_down_on_panic(PANIC_CODE);
         super::allocator::report_to_supervisor();
         Ok(Self { socket: BufReader::with_capacity(64 << 10, socket), buffer: Vec::new() })
     }

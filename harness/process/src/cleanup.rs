@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
+use std::sync::atomic::{AtomicI32, Ordering};
 use std::sync::{Mutex, MutexGuard};
 use std::time::Duration;
 
@@ -29,6 +30,18 @@ pub fn shut_down(code: i32) -> ! {
         patiently(|| (std::fs::remove_dir_all(folder).is_ok() || !folder.exists()).then_some(()));
     }
     std::process::exit(code)
+}
+
+/// From now on a panic on any thread is reported, and then [shuts down](shut_down) with `code`.
+pub fn shut_down_on_panic(code: i32) {
+    static CODE: AtomicI32 = AtomicI32::new(0);
+    if CODE.swap(code, Ordering::SeqCst) == 0 {
+        let report = std::panic::take_hook();
+        std::panic::set_hook(Box::new(move |panic| {
+            report(panic);
+            shut_down(CODE.load(Ordering::SeqCst))
+        }));
+    }
 }
 
 /// Never returns once [`shut_down`] has begun, so that the process ends with that call's exit code.

@@ -6,7 +6,7 @@ use std::process::ExitStatus;
 use super::nt_status;
 
 /// The exit code of a worker whose own code, and not a library's, has panicked.
-pub(crate) const PANIC_CODE: i32 = 101;
+pub const PANIC_CODE: i32 = 101;
 /// What the dynamic loader and the shell exit with when a program cannot be started.
 const NOT_STARTED_CODES: [i32; 2] = [126, 127];
 const SIGKILL: i32 = 9;

@@ -19,9 +19,9 @@ mod windows;
 
 pub use channel::Channel;
 pub use child::{Finished, run_to_end};
-pub use cleanup::{shut_down, yield_to_shut_down};
+pub use cleanup::{shut_down, shut_down_on_panic, yield_to_shut_down};
 pub use death::Death;
-pub use exit::{Crash, Exit};
+pub use exit::{Crash, Exit, PANIC_CODE};
 pub use launcher::{Launcher, Ran, Reuse, wrapped};
 pub use library::{Call, Logged, Reply, serve_calls, serve_library};
 pub use memory::{MemoryLimit, memory_left};
