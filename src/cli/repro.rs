@@ -25,7 +25,7 @@ pub struct Args {
     /// Build and run it; exit 0 if it agrees with the recorded result, and 1 if not
     #[arg(long)]
     verify: bool,
-    /// Keep the test's own frame, sampler state and flags
+    /// Keep the test's own frame, sampler state, flags and module
     #[arg(long)]
     no_shrink: bool,
     #[command(flatten)]

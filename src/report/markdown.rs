@@ -17,3 +17,13 @@ pub fn block(language: &str, text: &str) -> String {
     let fence = "`".repeat(longest_run_of_backticks(text).max(2) + 1);
     format!("{fence}{language}\n{}\n{fence}", text.trim_end())
 }
+
+/// The text as it is if nothing in it could be markup, and else as a code span.
+pub fn plain_or_span(text: &str) -> String {
+    let next = text.chars().skip(1).chain([' ']);
+    let is_plain = text
+        .chars()
+        .zip(next)
+        .all(|(c, next)| c.is_alphanumeric() || " ,()'-…".contains(c) || (".:".contains(c) && next.is_ascii_digit()));
+    if is_plain { text.to_owned() } else { span(text) }
+}

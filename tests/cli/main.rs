@@ -2,6 +2,8 @@
 
 #[cfg(unix)]
 mod bisect;
+#[cfg(target_os = "linux")]
+mod bug_reports;
 mod check;
 #[cfg(target_os = "linux")]
 mod ci;

@@ -18,22 +18,12 @@ pub struct Device<'a> {
 pub fn devices(Results { environment, run, results, .. }: &Results) -> Vec<Device<'_>> {
     let records = &environment.devices;
     let names = records.iter().map(|record| &record.name).chain(results.iter().map(|result| &result.device).dedup());
-    let labels = records.iter().map(short_name).counts();
+    let labels = records.iter().map(DeviceRecord::short_name).counts();
     let devices = names.unique().map(|name| {
         let record = records.iter().find(|record| record.name == *name);
-        let label = record.map(short_name).filter(|label| labels[label] == 1).unwrap_or(name);
+        let label = record.map(DeviceRecord::short_name).filter(|label| labels[label] == 1).unwrap_or(name);
         let baseline = run.baselines.iter().find(|baseline| baseline.device == *name);
         Device { name, label, record, baseline: baseline.map(|baseline| baseline.source.as_str()) }
     });
     devices.collect()
-}
-
-/// What `--driver` calls it, or else its name without the particulars in brackets.
-fn short_name(DeviceRecord { name, alias, driver_name, .. }: &DeviceRecord) -> &str {
-    match (alias, driver_name.as_str()) {
-        (Some(alias), _) => alias,
-        (None, "llvmpipe") => "lavapipe",
-        (None, "SwiftShader driver") => "SwiftShader",
-        (None, _) => name.split_once(" (").map_or(name, |(model, _)| model),
-    }
 }

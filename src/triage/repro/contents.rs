@@ -20,7 +20,7 @@ use chromacheck_spirv::Module;
 
 use super::owned_test::OwnedTest;
 use super::script::{self, Steps};
-use super::{Reproducer, privacy, report};
+use super::{Reproducer, privacy, reduced, report};
 use crate::triage::c_program::{self, InvalidModule, PermittedPixel};
 
 /// The permitted pixels of one draw.
@@ -114,6 +114,10 @@ impl Contents {
                 if reproducer.result.ending == Some(SpecialEnding::WrongInEarlierDraw) { 0 } else { draws.len() - 1 };
             let values = permitted[shown].iter().map(|pixel| pixel.exact).collect();
             contents.add("expected.png", png::encode_rgb(&Pixels { size: requests[shown].target, values }))?;
+        }
+        if let Some(reduced) = reproducer.reduced() {
+            contents.add(reduced::MODULE_FILE, &*reduced.spirv)?;
+            contents.add(reduced::ASSEMBLY_FILE, &*reduced.assembly)?;
         }
         for (name, picture) in ["actual.png", "diff.png"].into_iter().zip(reproducer.pictures.iter().flatten()) {
             contents.add(name, picture.clone())?;

@@ -1,33 +1,44 @@
 //! Reproducers: folders that show one test's result without needing chromacheck.
 
 mod axes;
+mod backtrace;
 mod contents;
 mod device;
 mod owned_test;
+mod passages;
 mod privacy;
 mod recorded;
+mod reduce;
+mod reduced;
 mod report;
+mod sample;
 mod script;
 mod shrink;
+mod spirv_reduce;
+mod title;
 mod verify;
 
 use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 
+use chromacheck_compilers::CompileOutcome;
 use chromacheck_compilers::toolchain::{MesaGpu, Toolchain};
+use chromacheck_core::model::Blob;
 use chromacheck_engine::case::Unstated;
 use chromacheck_engine::executor::{
     Artifacts, Driver, DriverChoice, Executor, ImagePolicy, Isolation, SerialExecutor, fallback,
 };
-use chromacheck_engine::results::{SpecialEnding, Status, TestResult};
+use chromacheck_engine::results::{DeathCause, SpecialEnding, Status, TestResult};
 use chromacheck_spirv::planner::ImageRef;
 
+use backtrace::Backtrace;
 use contents::{Contents, Expected};
 use device::Device;
 use owned_test::OwnedTest;
 use recorded::{Recorded, Replay};
+use reduced::Reduced;
 use shrink::{Shrunk, Symptom};
 
 pub use contents::ensure_free;
@@ -52,6 +63,10 @@ pub struct Reproducer {
     parts: chromacheck_engine::executor::TestParts<Expected>,
     /// The actual picture and its difference, as PNG files.
     pictures: Option<[Vec<u8>; 2]>,
+    /// For a driver's fault, a smaller module that has it, or why there is none.
+    reduced: Option<Result<Reduced>>,
+    /// For a crash, where it is, or why that is not known.
+    backtrace: Option<Result<Backtrace>>,
 }
 
 impl Reproducer {
@@ -111,7 +126,39 @@ impl Reproducer {
         if let Some(driver) = shown_on {
             recorded.device = (&driver.device).into();
         }
-        Ok(Self { recorded, device, subject, result, shrunk, parts, pictures })
+        let is_shown = shown_on.is_some();
+        let mut reproducer =
+            Self { recorded, device, subject, result, shrunk, parts, pictures, reduced: None, backtrace: None };
+        reproducer.backtrace = (reproducer.result.status == Status::Crash).then(|| reproducer.trace(is_shown, options));
+        if reproducer.shrunk.is_ok() && reduce::applies_to(&reproducer.result) {
+            reproducer.reduced =
+                reproducer.device.present.as_ref().map(|driver| reduce::reduce(&reproducer, driver, options));
+        }
+        Ok(reproducer)
+    }
+
+    fn trace(&self, is_shown_here: bool, options: &Options) -> Result<Backtrace> {
+        if self.fails_to_compile() {
+            return Backtrace::of_compiler(self, options);
+        }
+        ensure!(is_shown_here, "the crash does not show on this machine");
+        let is_crash = self.result.death.as_ref().is_some_and(|death| matches!(death.cause, DeathCause::Crashed(_)));
+        ensure!(is_crash, "the device was lost, and the process did not crash");
+        Backtrace::of_driver(self, None, options)
+    }
+
+    fn reduced(&self) -> Option<&Reduced> {
+        self.reduced.as_ref()?.as_ref().ok()
+    }
+
+    /// The valid module of the shader under test.
+    fn module(&self) -> Option<&Blob> {
+        if let CompileOutcome::Module(spirv) = &self.parts.builds[0].1.outcome { Some(spirv) } else { None }
+    }
+
+    /// The file that the C program loads that module from.
+    fn loaded_as(&self) -> String {
+        self.placed().swap_remove(0).steps.loaded_as
     }
 
     /// The GPU of `setup mesa` that the test ran on, if it did.
@@ -128,7 +175,15 @@ impl Reproducer {
             Err(reason) => vec![format!("Not shrunk: {reason}.")],
         };
         let leaks = contents.naming_paths().map(|name| format!("Before you share it: {name} holds an absolute path."));
-        Ok(shrinking.into_iter().chain(leaks).collect())
+        let reduction = self.reduced.iter().map(|reduced| match reduced {
+            Ok(Reduced { sizes: [before, after], .. }) => {
+                format!("Reduced the module from {before} instructions to {after}.")
+            }
+            Err(reason) => format!("The module is not reduced: {reason:#}."),
+        });
+        let untraced =
+            self.backtrace.iter().filter_map(|it| it.as_ref().err()).map(|why| format!("No backtrace: {why:#}."));
+        Ok(shrinking.into_iter().chain(reduction).chain(untraced).chain(leaks).collect())
     }
 }
 

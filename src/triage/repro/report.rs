@@ -1,14 +1,20 @@
 //! REPORT.md, ready to paste into a tracker.
 
-use itertools::Itertools;
+use ash::vk;
+use itertools::{Itertools, iproduct};
 
-use chromacheck_core::model::{ColourModel, Language, Range};
+use chromacheck_core::model::Language;
 use chromacheck_engine::case::{Content, Image, Output};
-use chromacheck_engine::results::{DeviceRecord, Status};
+use chromacheck_engine::results::DeviceRecord;
 use chromacheck_engine::verdict::Ending;
+use chromacheck_spirv::Construct;
 
 use super::owned_test::OwnedTest;
+use super::passages::{self, Passage, Sampling};
+use super::reduced::{MODULE_FILE, Reduced};
+use super::sample::Sample;
 use super::shrink::{Effect, Shrunk, Trial};
+use super::title::title;
 use super::{Reproducer, privacy};
 use crate::report::markdown::{block, span};
 use crate::triage::c_program::UNDER_SHIM;
@@ -18,19 +24,24 @@ const MOST_LINES_QUOTED: usize = 150;
 
 pub fn text(reproducer: &Reproducer) -> String {
     let report = Report(reproducer);
+    // What is left in a reduced module is what the fault needs.
+    let modules = reproducer.reduced().map(|reduced| &reduced.spirv).into_iter().chain(reproducer.module());
+    let sample = { modules }.find_map(|module| Sample::of(module, &reproducer.subject.case));
     let shrinking = reproducer.shrunk.as_ref().map(|shrunk| report.what_matters(shrunk)).unwrap_or_default();
     let sections = [
         ("Versions", report.versions()),
         ("Steps", report.steps()),
-        ("Expected", report.expected()),
+        ("Expected", report.expected(sample.as_ref())),
         ("Actual", report.actual()),
-        ("Blame", report.blame()),
+        ("Backtrace", report.backtrace()),
+        ("Whose fault it is", report.blame()),
         ("What matters", shrinking),
         ("Shader", report.shaders()),
+        ("Reduced module", report.reduced_module()),
     ];
     let sections = sections.into_iter().filter(|(_, paragraphs)| !paragraphs.is_empty());
     let sections = sections.map(|(title, paragraphs)| format!("## {title}\n\n{}\n", paragraphs.join("\n\n")));
-    format!("# {}\n\n{}", report.title(), { sections }.join("\n"))
+    format!("# {}\n\n{}", title(reproducer, sample.as_ref(), |text| report.public(text)), { sections }.join("\n"))
 }
 
 /// The summary of shrinking, as plain text for the terminal.
@@ -59,25 +70,6 @@ impl Report<'_> {
         block(language, &self.public(&text.lines().take(MOST_LINES_QUOTED).chain(more.as_deref()).join("\n")))
     }
 
-    fn title(self) -> String {
-        let Reproducer { result, subject, recorded, .. } = self.0;
-        let what = match (result.faults(), result.rules.first()) {
-            _ if self.0.fails_to_compile() => {
-                return format!("{} makes no valid SPIR-V of this shader", span(&subject.variant.compiler));
-            }
-            (Some(_), _) if !result.drawn => "is compiled without its conversion".to_owned(),
-            (None, None) if result.is_built() => "builds".to_owned(),
-            (Some(fault), _) => format!("is wrong ({fault})"),
-            (None, Some(rule)) => format!("breaks {}", span(rule)),
-            (None, None) if result.status == Status::Pass => "is right".to_owned(),
-            (None, None) if result.status == Status::Crash => "crashes".to_owned(),
-            (None, None) if result.status == Status::Timeout => "hangs".to_owned(),
-            (None, None) => "fails".to_owned(),
-        };
-        let (format, stage) = (subject.scenario.images[0].frame.format, subject.case.source.stage);
-        format!("Sampling {format} in the {stage} stage {what} on {}", span(&recorded.device.name))
-    }
-
     fn versions(self) -> Vec<String> {
         let Reproducer { recorded, subject, parts, .. } = self.0;
         let DeviceRecord { name, driver_name, driver_version, driver_info, api_version, layers, .. } = &recorded.device;
@@ -86,7 +78,7 @@ impl Report<'_> {
         let compilers = environment.compilers.iter().filter(|it| used(&it.name));
         let rows = [
             ("Device", format!("{name}, Vulkan {api_version}")),
-            ("Driver", format!("{driver_name} {driver_version} ({driver_info})")),
+            ("Driver", format!("{driver_name} {driver_version} ({driver_info})").replace(" ()", "")),
             ("Layers", layers.join(", ")),
             ("Compiler", compilers.map(|it| format!("{} {}", it.name, it.version)).join(", ")),
             ("Platform", environment.platform.clone()),
@@ -147,39 +139,94 @@ impl Report<'_> {
         ]
     }
 
-    fn expected(self) -> Vec<String> {
+    fn expected(self, sample: Option<&Sample>) -> Vec<String> {
         let Reproducer { result, parts, subject, .. } = self.0;
         if self.0.fails_to_compile() {
-            let declared = subject.variant.expect.compile_error;
-            return vec![
-                if declared { "The compiler rejects the source." } else { "A module that passes spirv-val." }.into(),
-            ];
+            let expected = match parts.draws {
+                _ if subject.variant.expect.compile_error => "The compiler rejects the source.",
+                Err(Ending::Rejected(_)) => "A module that passes spirv-val.",
+                _ => "A module that passes spirv-val, or else an error that says what is wrong with the source.",
+            };
+            return vec![expected.to_owned()];
         }
         let findings = parts.record.findings.iter().unique_by(|finding| finding.rule).map(|finding| {
             let (rule, line) = (finding.rule, finding.index + 1);
-            let place = format!("{}. It is broken in line {line} of `module.txt`:", rule.summary());
-            format!("`{rule}`: {place}\n\n{}", self.block("", &finding.instruction))
+            let says = format!("{}. It is broken in line {line} of `module.txt`:", rule.summary());
+            format!("{}\n\n{}", Passage::of_rule(rule.vuid(), &says), self.block("", &finding.instruction))
         });
         let mistake =
             subject.case.host_mistake.map(|it| format!("`{}` is kept. Here, {}.", it.vuid(), it.explanation()));
-        let pictured = parts.draws.is_ok().then(|| match subject.case.output {
-            _ if !result.drawn => "The pipeline builds, and its statistics differ from those with `RGB_IDENTITY`, \
-                                   since only one of the two applies a matrix."
-                .to_owned(),
+        let has_failed_to_run = result.status.is_bad() && result.max_error.is_none() && result.fault.is_none();
+        let outcome = match subject.case.output {
+            _ if parts.draws.is_err() => "A module whose bindings can be given the descriptors of a Y'CbCr image.",
+            _ if !result.rules.is_empty() => {
+                "While a rule is broken, any result is lawful. With none broken, the video is converted."
+            }
+            _ if has_failed_to_run && !result.drawn => {
+                "The pipeline is created, since the module passes spirv-val and breaks no rule for Y'CbCr images."
+            }
+            _ if has_failed_to_run => {
+                "The pipeline is created and draws `expected.png`, since the module passes spirv-val and breaks no rule \
+                 for Y'CbCr images."
+            }
+            _ if !result.drawn => {
+                "The pipeline builds, and its statistics differ from those with `RGB_IDENTITY`, since only one of the \
+                 two applies a matrix."
+            }
             Output::Swizzle(_) => {
-                "Each pixel is within the precision that Vulkan's \"Sampler Y'CbCr Conversion\" allows \
-                                   around `expected.png`, which is computed from the specification and not by a driver."
-                    .to_owned()
+                "Each pixel is within the permitted precision of `expected.png`, which is computed from the \
+                 specification and not by a driver."
             }
             Output::Custom | Output::Auto => {
-                "Each pixel is near `expected.png`, which the same SPIR-V draws from an RGBA texture of \
-                               the frame, converted as Vulkan's \"Sampler Y'CbCr Conversion\" specifies."
-                    .to_owned()
+                "Each pixel is near `expected.png`, which the same SPIR-V draws from an RGBA texture of the frame, \
+                 converted as the specification says."
             }
-        });
-        let formulas =
-            subject.scenario.images.iter().map(formula).unique().filter(|_| result.drawn && result.fault.is_some());
-        findings.chain(mistake).chain(pictured).chain(formulas.map(|formula| block("", &formula))).collect()
+        };
+        let is_in_doubt =
+            |sample: &&Sample| has_failed_to_run && parts.draws.is_ok() && sample.oddity_of_module().is_none();
+        let validity = sample.filter(is_in_doubt).map(|_| passages::on_validity());
+        // Once a rule is broken, no other passage binds the driver.
+        let passages = validity.into_iter().chain(self.passages(sample)).filter(|_| result.rules.is_empty());
+        findings.chain(mistake).chain([outcome.to_owned()]).chain(passages.unique().map(|it| it.to_string())).collect()
+    }
+
+    fn passages(self, sample: Option<&Sample>) -> Vec<Passage> {
+        let Reproducer { result, subject, device, .. } = self.0;
+        let driver = device.present.as_ref().filter(|_| self.0.shrunk.is_ok()).or(device.described.as_ref());
+        let sampling = |image| Sampling {
+            image,
+            device: driver.map(|driver| &driver.device),
+            is_projective: sample.is_some_and(|sample| sample.has(Construct::Projective)),
+        };
+        let faults = result.fault.into_iter().chain(result.second_fault);
+        iproduct!(faults, &subject.scenario.images)
+            .flat_map(|(it, image)| passages::on_fault(it, sampling(image)))
+            .collect()
+    }
+
+    fn backtrace(self) -> Vec<String> {
+        let Some(Ok(backtrace)) = &self.0.backtrace else { return Vec::new() };
+        vec![
+            "By gdb. Each offset is from the start of its file in memory.".to_owned(),
+            self.block("", &backtrace.text()),
+        ]
+    }
+
+    fn reduced_module(self) -> Vec<String> {
+        let Some(Reduced { assembly, sizes: [before, after], has_same_meaning, .. }) = self.0.reduced() else {
+            return Vec::new();
+        };
+        let meaning = if *has_same_meaning {
+            "From an RGBA texture it draws exactly what the whole module draws."
+        } else {
+            "It may draw another picture, so only the creation of its pipeline counts."
+        };
+        let account = format!(
+            "spirv-reduce took the module from {before} instructions to {after}. It passes spirv-val, and fails in the same \
+             way. {meaning} To use it, first run `cp {MODULE_FILE} {}`.",
+            self.0.loaded_as()
+        );
+        vec![account, self.block("", assembly)]
     }
 
     fn actual(self) -> Vec<String> {
@@ -201,7 +248,9 @@ impl Report<'_> {
     /// The blame as the run recorded it, since this machine may lack the drivers or compilers for some controls.
     fn blame(self) -> Vec<String> {
         let Reproducer { recorded, parts, .. } = self.0;
-        let blamed = recorded.result.blame.zip(recorded.result.evidence.as_ref());
+        // That a compiler has failed needs no evidence beyond its own words.
+        let blamed =
+            recorded.result.blame.zip(recorded.result.evidence.as_ref()).filter(|_| !self.0.fails_to_compile());
         let blamed = blamed
             .map(|(blame, evidence)| format!("**{blame}**\n\n{}", self.block("", &evidence.replace("; ", ";\n"))));
         let advice = parts.record.advice.iter().map(|advice| format!("The cure:\n\n{}", self.block("", advice)));
@@ -243,7 +292,7 @@ impl Report<'_> {
             format!("- {axis} {}; {}", self.span(value), { effects }.join("; "))
         });
         let list = (!shrunk.trials.is_empty()).then(|| {
-            format!("Changing one thing at a time, before the frame was made smaller:\n\n{}", { trials }.join("\n"))
+            format!("Changing one thing at a time, at the first size of the frame:\n\n{}", { trials }.join("\n"))
         });
         self.summary(shrunk, |text| self.span(text)).into_iter().chain(list).collect()
     }
@@ -281,36 +330,22 @@ impl Reproducer {
     }
 }
 
+/// An image and its sampler, in Vulkan's names.
 fn state(Image { frame, sampler }: &Image) -> String {
     let content = if matches!(frame.content, Content::File { .. }) { "a file".into() } else { frame.content_name() };
-    let [x, y] = sampler.siting;
+    let [x, y] = sampler.siting.map(vk::ChromaLocation::from);
+    let (model, range) =
+        (vk::SamplerYcbcrModelConversion::from(sampler.model), vk::SamplerYcbcrRange::from(sampler.range));
+    let [filter, chroma_filter] = [sampler.filter, sampler.chroma_filter].map(vk::Filter::from);
     let when = |holds: bool, text: &str| if holds { format!(", {text}") } else { String::new() };
     [
-        format!("{} {} ({content}), {} tiling", frame.format, frame.size, frame.tiling),
+        format!("`{}` {} ({content}), {} tiling", frame.format.vk_name(), frame.size, frame.tiling),
         when(frame.disjoint, "disjoint"),
         when(frame.layers > 1, &format!("layer {} of {}", frame.layer, frame.layers)),
-        format!("; {}, {} range, chroma {x} in x and {y} in y", sampler.model, sampler.range),
-        format!(", {} filter, {} chroma filter", sampler.filter, sampler.chroma_filter),
-        when(sampler.force_explicit, "explicit reconstruction"),
-        when(sampler.swap_chroma, "R and B swizzled"),
+        format!("\n  - Conversion: `{model:?}`, `{range:?}`, chroma offsets `{x:?}` and `{y:?}`, chroma filter `{chroma_filter:?}`"),
+        when(sampler.force_explicit, "`forceExplicitReconstruction`"),
+        when(sampler.swap_chroma != frame.format.cr_first(), "R and B swizzled"),
+        format!("\n  - Sampler: filter `{filter:?}`"),
     ]
     .concat()
-}
-
-/// The conversion from filtered codes to the sampled colour, written out for the report.
-fn formula(Image { frame, sampler }: &Image) -> String {
-    let (bits, scale) = (frame.format.bits(), 1_u32 << (frame.format.bits() - 8));
-    let (top, middle) = ((1_u32 << bits) - 1, 128 * scale);
-    let (black, luma, chroma) =
-        if sampler.range == Range::Narrow { (16 * scale, 219 * scale, 224 * scale) } else { (0, top, top) };
-    let expansion =
-        format!("y = (Y - {black}) / {luma}    cb = (Cb - {middle}) / {chroma}    cr = (Cr - {middle}) / {chroma}");
-    match chromacheck_oracle::reference::luma_weights(sampler.model) {
-        _ if sampler.model == ColourModel::RgbIdentity => format!("R = Cr / {top}    G = Y / {top}    B = Cb / {top}"),
-        None => format!("{expansion}\nR = cr    G = y    B = cb"),
-        Some((red, blue)) => format!(
-            "{expansion}\nR = y + 2 (1 - Kr) cr    B = y + 2 (1 - Kb) cb    G = (y - Kr R - Kb B) / (1 - Kr - Kb)\n\
-             Kr = {red}    Kb = {blue}"
-        ),
-    }
 }

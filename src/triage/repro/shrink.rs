@@ -55,7 +55,7 @@ impl Symptom {
     }
 
     /// Whether this is still the original fault, with no new alternative diagnoses.
-    fn keeps(&self, original: &Self) -> bool {
+    pub fn keeps(&self, original: &Self) -> bool {
         let dies_alike = match (&self.death, &original.death) {
             (Some(one), Some(other)) => one.is_like(other),
             (one, other) => one == other,
@@ -133,6 +133,9 @@ impl Shrinker<'_> {
         Ok(match symptom.status {
             Status::Skip | Status::Error => Effect::Untried,
             _ if is_among_its_faults || symptom.keeps(&self.original) => Effect::Remains,
+            _ if self.original.blame == Some(Blame::Compiler) && !self.original.has_picture && symptom.has_picture => {
+                Effect::Goes("it compiles and runs".to_owned())
+            }
             _ => Effect::Goes(symptom.to_string()),
         })
     }

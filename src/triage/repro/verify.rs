@@ -15,7 +15,7 @@ use chromacheck_oracle::reference::Fault;
 use chromacheck_process::{Finished, run_to_end};
 
 use super::contents::Contents;
-use super::{Options, Reproducer, script};
+use super::{Options, Reproducer, reduced, script};
 
 /// The variable that gives each kind of failure its own exit code in the C program. Without it, each exits with 1.
 const DETAILED_EXIT: &str = "REPRO_DETAILED_EXIT";
@@ -74,7 +74,8 @@ impl Reproducer {
         }
     }
 
-    fn verify_drawing(&self, folder: &Path, Options { toolchain, timeout, .. }: &Options) -> Result<Agreement> {
+    /// Builds the C program in `folder`, and returns the command that runs it on the device.
+    pub(super) fn built_program(&self, folder: &Path, Options { toolchain, .. }: &Options) -> Result<Command> {
         let driver = self.device.present.as_ref();
         let driver = driver.context("its device is not on this machine; choose another with --device or --driver")?;
         for mut step in build_steps(folder) {
@@ -84,9 +85,23 @@ impl Reproducer {
         }
 
         let mut program = driver.command(&folder.join("repro").with_extension(std::env::consts::EXE_EXTENSION));
-        program.env(DETAILED_EXIT, "1").args(self.result.drawn.then_some(&driver.device.name));
+        program.current_dir(folder).env(DETAILED_EXIT, "1").args(self.result.drawn.then_some(&driver.device.name));
         program.envs(self.device.validates.then_some(("VK_INSTANCE_LAYERS", "VK_LAYER_KHRONOS_validation")));
-        let (status, output) = finish(program, folder, *timeout)?;
+        Ok(program)
+    }
+
+    /// With the shader's module, and then with the reduced one in its place.
+    fn verify_drawing(&self, folder: &Path, options: &Options) -> Result<Agreement> {
+        let whole = self.run_program(folder, options)?;
+        let Some(reduced) = self.reduced().filter(|_| whole.holds()) else { return Ok(whole) };
+        std::fs::write(folder.join(self.loaded_as()), &*reduced.spirv)?;
+        let reduced = self.run_program(folder, options)?;
+        let output = format!("With {} in place of {}:\n{}", reduced::MODULE_FILE, self.loaded_as(), reduced.output);
+        Ok(if reduced.holds() { whole } else { Agreement { output, ..reduced } })
+    }
+
+    fn run_program(&self, folder: &Path, options: &Options) -> Result<Agreement> {
+        let (status, output) = finish(self.built_program(folder, options)?, folder, options.timeout)?;
         let found = match status.map(|status| status.code()) {
             None => Behaviour::Hangs,
             Some(Some(0)) if !self.result.drawn => Behaviour::Builds,

@@ -61,6 +61,18 @@ pub fn subfolder(device: usize, devices: usize) -> String {
     if devices > 1 { format!("device-{device}/") } else { String::new() }
 }
 
+impl DeviceRecord {
+    /// What people call its driver, or else its name without the particulars in brackets.
+    pub fn short_name(&self) -> &str {
+        match (&self.alias, self.driver_name.as_str()) {
+            (Some(alias), _) => alias,
+            (None, "llvmpipe") => "lavapipe",
+            (None, "SwiftShader driver") => "SwiftShader",
+            (None, _) => self.name.split_once(" (").map_or(&self.name, |(model, _)| model),
+        }
+    }
+}
+
 impl Default for DeviceRecord {
     fn default() -> Self {
         Self::from(&DeviceInfo::default())
