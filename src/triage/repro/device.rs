@@ -23,7 +23,11 @@ impl Device {
     pub fn find(recorded: &Recorded, Options { toolchain, driver: choice, timeout, .. }: &Options) -> Result<Self> {
         let validates = choice.validation || !recorded.result.validation.is_empty();
         let finder = Finder::new(toolchain, validates, *timeout);
-        let present = if choice.device.is_some() || !choice.drivers.is_empty() {
+        // A GPU under a shim is none of the system's, so its name alone only picks it among the run's results.
+        let is_recorded_shim = |text: &String| {
+            !recorded.device.drawn && recorded.device.name.to_lowercase().contains(&text.to_lowercase())
+        };
+        let present = if choice.device.as_ref().is_some_and(|it| !is_recorded_shim(it)) || !choice.drivers.is_empty() {
             let mut chosen = finder.choose(choice)?;
             ensure!(chosen.len() == 1, "a reproducer is made on one device: name it with --device");
             let kind = if recorded.device.drawn { "draws" } else { "runs under a shim" };

@@ -20,12 +20,15 @@ export function resultWords(test) {
   return baseline_outcome === "known" ? `known ${words}` : `${baseline_outcome}: ${words}`;
 }
 
-/** @type {(test: Test, suffix?: string) => HTMLElement} */
-export function resultBadge(test, suffix = "") {
-  const element = badge(causeOf(test).standing, resultWords(test) + suffix);
+/** In the colour of the test's result. @type {(test: Test, text: string) => HTMLElement} */
+export function badgeLike(test, text) {
+  const element = badge(causeOf(test).standing, text);
   element.classList.toggle("built", outcomeOf(test).status === "built");
   return element;
 }
+
+/** @type {(test: Test, suffix?: string) => HTMLElement} */
+export const resultBadge = (test, suffix = "") => badgeLike(test, resultWords(test) + suffix);
 
 /** The worst first. @type {(tests: Test[], first: number) => Child} */
 export function testList(tests, first) {

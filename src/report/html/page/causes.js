@@ -57,6 +57,7 @@ function causeRow(tests, filter) {
   return h("li.cause", {}, h("div", {}, account), h("div", {}, results(tests, devicesOf)), all);
 }
 
+const LUCKY = " `lucky`: the use is invalid, and the picture is right on that device all the same.";
 /** @type {Record<string, [title: string, note: string]>} */
 const CAUSE_SECTIONS = {
   unexpected: ["What went wrong", ""],
@@ -66,7 +67,9 @@ const CAUSE_SECTIONS = {
   ],
   warning: [
     "Warnings",
-    "Wrong on purpose, or perhaps meant. `lucky`: the use is invalid, and the picture is right on that device all the same.",
+    `Wrong on purpose, or perhaps meant.${
+      summary.outcomes.some(({ headline }) => headline.endsWith("lucky")) ? LUCKY : ""
+    }`,
   ],
   unjudged: ["Not judged", "These tests were skipped, or show nothing either way."],
 };

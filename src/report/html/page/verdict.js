@@ -1,15 +1,16 @@
 // The opening words: how the run ended, and what was tested on what. No filter changes them.
 
 import { linkTo } from "./address.js";
-import { badge } from "./badges.js";
+import { badge, badgeLike } from "./badges.js";
 import { counted, digits, h, prose } from "./elements.js";
-import { allTests, causeOf, deviceOf, groupBy, hasSeveralDevices, outcomeOf, summary } from "./summary.js";
+import { allTests, causeOf, deviceOf, groupBy, hasSeveralDevices, outcomeOf, summary, worstOf } from "./summary.js";
 
 /** @type {(test: Test) => string} */
 const tallyWordOf = (test) => {
   const { standing } = causeOf(test);
   return standing === "unexpected" || standing === "known" ? standing : outcomeOf(test).status;
 };
+const BUILT = "`built`: some sample in the pipeline is converted, unless it says that it cannot tell.";
 const TALLY_WORDS = ["unexpected", "pass", "built", "known", "warn", "skip"];
 
 const talliesOfDevices = Array.from(groupBy(allTests, deviceOf), ([device, tests]) => {
@@ -33,7 +34,7 @@ function countsInWords() {
 /** @type {(device: Device) => Child} */
 function description({ name, label, record, baseline }) {
   const facts = [
-    name !== label && `device ${name}`,
+    name.startsWith(`${label} (`) || name === label ? name.slice(label.length) : `device ${name}`,
     record && `driver ${record.driver_name} ${record.driver_version}`,
     record?.software && "in software",
     record?.drawn === false && "under a shim",
@@ -49,7 +50,7 @@ export function deviceTotals(filter) {
     const chips = TALLY_WORDS.map((status) => {
       const tests = tallies.get(status);
       const href = linkTo({ ...filter, status, ...(hasSeveralDevices && { device: device.label }) });
-      return tests && h("a", { href }, badge(causeOf(tests[0]).standing, `${digits.format(tests.length)} ${status}`));
+      return tests && h("a", { href }, badgeLike(worstOf(tests), `${digits.format(tests.length)} ${status}`));
     });
     return h("li.device", {}, description(device), h("span.row", {}, chips));
   });
@@ -68,7 +69,7 @@ export function verdict() {
   return h(`div.card.verdict.${tone}`, { id: "verdict" }, [
     h("h1", { tabindex: -1 }, title),
     h("p", {}, prose(scope), " ", allTests.length > 1 && countsInWords()),
-    undrawn && h("p", { id: "undrawn" }, h("strong", {}, undrawn)),
+    undrawn && h("p", { id: "undrawn" }, h("strong", {}, undrawn), " ", prose(BUILT)),
     problems.map((problem) => h("p", {}, badge("unexpected", "problem"), " ", problem)),
     warnings.map(([text, count]) => h("p", {}, badge("warning", counted(count, "test")), " ", prose(text))),
     notes.map((note) => h("p", {}, prose(note))),
