@@ -88,6 +88,7 @@ fn title_of_inquiry(conclusion: &Conclusion, tests: &[TestResult]) -> (Tone, &'s
         _ if any(|it| it.status.is_bad()) => (Tone::Wary, "Only known faults were found"),
         _ if any(|it| it.status == Status::Warn || !it.warnings.is_empty()) => (Tone::Wary, "There are warnings"),
         _ if !any(|it| it.status == Status::Pass && it.drawn) => (Tone::Wary, "No fault was found, with nothing drawn"),
+        _ if any(|it| it.status == Status::Skip) => (Tone::Wary, "No fault was found in what could be judged"),
         Conclusion::AsExpected => (Tone::Good, "No fault was found"),
     }
 }
