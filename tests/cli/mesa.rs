@@ -224,6 +224,25 @@ fn a_reproducer_shows_the_lost_conversion_under_the_shim() {
 }
 
 #[test]
+fn a_lost_conversion_shows_on_each_pipeline_path_and_in_its_reproducer() {
+    if lacks(&["mesa", "glslang", "cc", "make"]) {
+        return;
+    }
+    let (folder, paths) = (folder(), ["pipeline-library-independent", "shader-object", "cached"]);
+    let keys = format!("pipeline: [{}]\n", paths.join(", "));
+    write(folder.path(), "a.yaml", [case("lost", "s", UNTOLD) + &keys, case("kept", "s", "") + &keys].join("---\n"));
+    in_folder(folder.path(), "run a.yaml --driver mesa:radv --out out").exits(1).says("3 pass").says("3 fail");
+    let stored = crate::support::stored_results(&folder.path().join("out"));
+    for (index, result) in stored["results"].as_array().unwrap().iter().enumerate() {
+        let name = result["name"].as_str().unwrap();
+        let finding = if name.starts_with("a/lost") { "lacks the conversion" } else { "some sample is converted" };
+        in_folder(folder.path(), &format!("repro out {name} --out {index} --no-shrink --verify"))
+            .exits(0)
+            .says(finding);
+    }
+}
+
+#[test]
 fn packs_baselines_compare_and_bisect_take_an_own_build() {
     if lacks(&["mesa", "glslang", "lavapipe", "cc"]) {
         return;

@@ -115,6 +115,40 @@ fn every_way_to_bind_and_to_store_a_frame_passes_and_fails_as_recorded_and_is_va
 }
 
 #[test]
+fn every_source_and_pipeline_passes_and_fails_as_recorded_and_is_valid() {
+    if lacks(&TOOLS) || lacks(&["validation layer"]) {
+        return;
+    }
+    let ways = [
+        ("source: host-copy", "pipeline: pipeline-library", "vkCopyMemoryToImageEXT"),
+        ("source: host-copy, disjoint: true", "descriptors: template", "vkUpdateDescriptorSetWithTemplate"),
+        ("source: imported", "pipeline: pipeline-library-optimised", "vkGetMemoryFdKHR"),
+        ("source: imported-host", "pipeline: pipeline-library-independent", "INDEPENDENT_SETS"),
+        ("source: imported-host, tiling: linear", "pipeline: shader-object", "vkCreateShadersEXT"),
+        ("source: plane-copy", "pipeline: cached", "vkGetPipelineCacheData"),
+        ("source: storage-write, format: p010", "", "VK_FORMAT_R16G16_UINT"),
+    ];
+    let folder = folder();
+    let here = folder.path();
+    // The driver gets BT.601, which is right for one test and wrong for the other.
+    let states = "sampler: {model: [bt601, bt709]}\ninject: {sampler: {model: bt601}}";
+    let case = |(index, (frame, keys, _))| {
+        format!("name: way{index}\n{PLAIN_CASE}compilers: glslang\nframe: {{size: 16x16, {frame}}}\n{keys}\n{states}\n")
+    };
+    record(here, &ways.into_iter().enumerate().map(case).collect::<Vec<_>>().join("---\n"), &["--validation"]).exits(1);
+    let stored = crate::support::stored_results(&here.join("results"));
+    assert_eq!(stored["results"].as_array().unwrap().len(), 2 * ways.len());
+    for (index, result) in stored["results"].as_array().unwrap().iter().enumerate() {
+        let (name, out) = (result["name"].as_str().unwrap(), format!("out{index}"));
+        let outcome = if name.contains("/bt709") { "draws wrong pixels" } else { "passes" };
+        let ran = repro(here, name, &out, &["--no-shrink", "--verify", "--validation"]);
+        let ran = ran.exits(0).says(&format!("Verified: the reproducer {outcome}"));
+        assert!(!ran.stdout.contains("VUID"), "{}", ran.stdout);
+        assert!(read(here.join(out).join("repro.c")).contains(ways[index / 2].2), "{name}");
+    }
+}
+
+#[test]
 fn it_shrinks_while_the_fault_remains_and_says_what_matters() {
     if lacks(&TOOLS) {
         return;

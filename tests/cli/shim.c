@@ -23,6 +23,8 @@ struct Conversion { struct Chained head; uint32_t format, model, range, swizzle[
 struct Device { struct Chained head; uint32_t words[2]; void *queues; uint32_t layers; void *names; uint32_t count; char **extensions; };
 struct Extension { char name[256]; uint32_t version; };
 struct Module { struct Chained head; uint32_t flags; size_t bytes; const void *code; };
+struct Pipeline { struct Chained head; uint32_t flags, stages; void *state[10]; uint64_t layout, rest[4]; };
+struct HostCopy { struct Chained head; uint32_t flags; uint64_t image; uint32_t layout, count; void *regions; };
 struct Properties { uint32_t ids[4], type; char name[256], uuid[16]; uint64_t limits[8]; uint32_t sets, samplers; };
 
 typedef void *Lookup(void *, const char *);
@@ -33,6 +35,8 @@ static int (*list_extensions)(void *, const char *, uint32_t *, struct Extension
 static int (*create_device)(void *, const struct Device *, void *, void *);
 static int (*create_conversion)(void *, const struct Conversion *, void *, void *);
 static int (*create_module)(void *, const struct Module *, void *, void *);
+static int (*create_pipelines)(void *, uint64_t, uint32_t, const struct Pipeline *, void *, void *);
+static int (*copy_on_host)(void *, const struct HostCopy *);
 static int (*submit)(void *, uint32_t, void *, uint64_t);
 static void (*get_properties)(void *, struct Properties *);
 static void (*get_properties2)(void *, struct Chained *);
@@ -135,6 +139,21 @@ static int on_vkQueueSubmit(void *queue, uint32_t submits, void *infos, uint64_t
     return is_doomed ? DEVICE_LOST : submit(queue, submits, infos, fence);
 }
 
+// As if a cache's key left the conversion out: every pipeline that is built with a cache gets the first one's.
+static int on_vkCreateGraphicsPipelines(void *device, uint64_t cache, uint32_t count, const struct Pipeline *infos, void *allocator, void *made) {
+    static uint64_t first_layout;
+    if (!cache || !has("stale-cache")) return create_pipelines(device, cache, count, infos, allocator, made);
+    struct Pipeline stale = *infos;
+    stale.layout = first_layout = first_layout ? first_layout : stale.layout;
+    return create_pipelines(device, cache, 1, &stale, allocator, made);
+}
+
+static int on_vkCopyMemoryToImageEXT(void *device, const struct HostCopy *info) {
+    struct HostCopy copy = *info;
+    if (has("copies-luma-only")) copy.count = 1;
+    return copy_on_host(device, &copy);
+}
+
 static void disguise(struct Properties *properties) {
     if (has("gpu")) properties->type = DISCRETE_GPU;
     if (has("no-samplers")) properties->samplers = 0;
@@ -187,6 +206,8 @@ static void *intercept(const char *name, void *real) {
     INTERCEPT(vkCreateDevice, create_device);
     INTERCEPT(vkCreateSamplerYcbcrConversion, create_conversion);
     INTERCEPT(vkCreateShaderModule, create_module);
+    INTERCEPT(vkCreateGraphicsPipelines, create_pipelines);
+    INTERCEPT(vkCopyMemoryToImageEXT, copy_on_host);
     INTERCEPT(vkQueueSubmit, submit);
     INTERCEPT(vkGetPhysicalDeviceFeatures2, get_features2);
     INTERCEPT(vkGetPhysicalDeviceProperties, get_properties);

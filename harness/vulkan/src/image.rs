@@ -10,7 +10,7 @@ use chromacheck_core::request::Tiling;
 
 use super::arena::Span;
 use super::cache::Weigh;
-use super::commands::{Access, Commands, EVERYTHING, NOTHING, TRANSFER_WRITE};
+use super::commands::{Access, Commands, EVERYTHING, HOST_WRITE, NOTHING, TRANSFER_WRITE};
 use super::failure::Result;
 use super::gpu::Gpu;
 use super::memory::{Memory, Place};
@@ -134,6 +134,14 @@ impl Image {
 
     pub fn transition(&self, commands: &Commands, from: (Access, ImageLayout), to: (Access, ImageLayout)) {
         self.barrier(commands, from, to, [vk::QUEUE_FAMILY_IGNORED; 2]);
+    }
+
+    /// Takes a new image to the general layout, and waits, so that the host can then write to it.
+    pub fn open_to_host(&self, gpu: &Rc<Gpu>) -> Result<()> {
+        let mut commands = Commands::new(gpu)?;
+        commands.begin()?;
+        self.transition(&commands, (NOTHING, ImageLayout::UNDEFINED), (HOST_WRITE, ImageLayout::GENERAL));
+        commands.execute()
     }
 
     /// Records one half of a transfer from the first queue family to the second. Each must record its own.

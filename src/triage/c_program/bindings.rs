@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use chromacheck_core::model::DescriptorKind::*;
 use chromacheck_core::model::DescriptorModel;
-use chromacheck_core::request::{Binding, RenderRequest, Resource, TargetBuffer};
+use chromacheck_core::request::{Binding, PipelinePath, RenderRequest, Resource, TargetBuffer};
 
 use super::resources;
 use super::script::Script;
@@ -40,6 +40,16 @@ pub fn layout(script: &mut Script, request: &RenderRequest, target: &str) -> Res
         layout.push(("push_constant_bytes", request.padded_push_constants().len().to_string()));
     }
     layout.extend(set_flags(request).map(|flags| ("set_flags", flags)));
+    if request.pipeline == PipelinePath::IndependentLibrary {
+        script.uses(Part::IndependentSets);
+        layout.push(("flags", "VK_PIPELINE_LAYOUT_CREATE_INDEPENDENT_SETS_BIT_EXT".to_owned()));
+        let stages = (0..request.set_count().max(1)).map(|set| flags("SHADER_STAGE", request.stages_of_set(set)));
+        layout.push(("set_stages", syntax::list(stages)));
+    }
+    if request.descriptors == DescriptorModel::Template && !described.is_empty() {
+        script.uses(Part::UpdateTemplates);
+        layout.push(("by_template", true.to_string()));
+    }
     if !described.is_empty() {
         let bindings = script.share("const struct Binding[]", "bindings", syntax::list(described));
         layout.push(("set_count", request.set_count().to_string()));

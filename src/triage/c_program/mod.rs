@@ -7,6 +7,7 @@ mod pipeline;
 mod requirements;
 mod resources;
 mod script;
+mod sources;
 mod syntax;
 mod template;
 #[cfg(test)]
@@ -16,7 +17,7 @@ use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
 
 use chromacheck_core::model::Stage;
-use chromacheck_core::request::{RenderRequest, SENTINEL};
+use chromacheck_core::request::{PipelinePath, RenderRequest, SENTINEL};
 use chromacheck_engine::executor::Comparisons;
 
 use script::Script;
@@ -24,6 +25,9 @@ use template::Part;
 
 /// The script that runs a reproducer under a drm-shim.
 pub const UNDER_SHIM: &str = "under-shim.sh";
+
+/// The shader of `storage-write` has an image and a buffer.
+const PLANE_WRITER_BINDINGS: usize = 2;
 
 /// What the specification permits for one pixel.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -81,21 +85,33 @@ pub fn undrawn_files(
     script.uses(Part::Statistics);
     let requests = own.iter().chain(controls.iter().flatten().flatten()).cloned().collect_vec();
     let features = requirements::statements(&mut script, &requests)?;
-    let mut compare = |title: &str, pair: &[RenderRequest; 2], verdict: &str| {
-        let mut pipelines = Vec::new();
+    let build = |script: &mut Script, title: &str, pair: &[RenderRequest; 2]| {
+        let mut built = Vec::new();
         for (request, model) in pair.iter().zip(["as the test has it", "with RGB_IDENTITY"]) {
             script.paragraph(&format!("==== {title}, {model} ===="));
-            pipelines.push(pipeline::build(&mut script, request)?);
+            built.push(pipeline::build(script, request)?);
         }
         script.paragraph("Compare.");
-        script.statement(&format!("if (matrix_changes(\"{title}\", {}))", pipelines.join(", ")));
-        script.statement(&format!("    return verdict({verdict});"));
-        anyhow::Ok(())
+        // Not `statement`, which may break a line at a comma.
+        script.line(&format!("puts(\"{title}, with the model's matrix against RGB_IDENTITY:\");"));
+        script.statement(&format!("if ({})", pipeline::differ(pair[0].pipeline, &built[0], &built[1])));
+        anyhow::Ok(built.swap_remove(0))
     };
-    compare("The shader", own, r#"true, "Built: some sample is converted""#)?;
+    let conclude = |script: &mut Script, passed: bool, finding: &str| {
+        script.statement(&format!("    return verdict({passed}, \"{finding}\");"));
+    };
+    let once = build(&mut script, "The shader", own)?;
+    conclude(&mut script, true, "Built: some sample is converted");
     if let Some([repeated, control]) = controls {
-        compare("The shader with each sample repeated", repeated, r#"true, "Built: the statistics are coarse""#)?;
-        compare("The control, which takes those samples from a plain sampler2D", control, r#"false, "Not converted""#)?;
+        let often = build(&mut script, "The shader with each sample repeated", repeated)?;
+        conclude(&mut script, true, "Built: the statistics are coarse");
+        if own[0].pipeline != PipelinePath::Whole {
+            script.statement(r#"puts("The shader against the one with each sample repeated:");"#);
+            script.statement(&format!("if (!{})", pipeline::differ(own[0].pipeline, &once, &often)));
+            conclude(&mut script, true, "Built: on this path the statistics do not see the samples");
+        }
+        build(&mut script, "The control, which takes those samples from a plain sampler2D", control)?;
+        conclude(&mut script, false, "Not converted");
     }
     script.statement(r#"return verdict(true, "Built: cannot tell whether it converts");"#);
     let choice = gpu.map(|(variable, value)| format!("export {variable}=\"${{{variable}:-{value}}}\"\n"));
@@ -110,7 +126,7 @@ fn assemble(script: Script, requests: &[RenderRequest], features: &str) -> Vec<(
         &[
             ("$SENTINEL", SENTINEL.iter().join(", ")),
             ("$MAX_SETS", most(|request| request.set_count() as usize)),
-            ("$MAX_WRITES", most(|request| request.resources().count())),
+            ("$MAX_WRITES", most(|request| request.resources().count().max(PLANE_WRITER_BINDINGS))),
             ("$FEATURES", syntax::indent(features)),
             ("$RUN", syntax::indent(script.body.trim())),
         ],

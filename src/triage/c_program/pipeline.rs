@@ -5,7 +5,7 @@ use ash::vk;
 use itertools::Itertools;
 
 use chromacheck_core::model::{DescriptorModel, Size, Stage};
-use chromacheck_core::request::{Launch, RenderRequest, ShaderStage};
+use chromacheck_core::request::{Launch, PipelinePath, Program, RenderRequest, ShaderStage};
 
 use super::script::Script;
 use super::syntax::{self, constant, flags, members};
@@ -16,9 +16,12 @@ use super::{bindings, resources};
 struct Objects {
     target: String,
     layout: String,
-    pipeline: String,
-    /// The render pass's variable, and its number of attachments.
-    pass: Option<(String, u32)>,
+    code: Code,
+}
+
+enum Code {
+    Pipeline { variable: String, pass: Option<String> },
+    Shaders(Vec<(Stage, String)>),
 }
 
 /// Records the whole request, and gives its target's variable.
@@ -30,26 +33,69 @@ pub fn render(script: &mut Script, request: &RenderRequest) -> Result<String> {
     Ok(objects.target)
 }
 
-/// Builds the request's pipeline and no more, and gives the expression for its handle.
+/// Builds the request's pipeline and no more. Gives the expression for its handle, or for its shader objects' size.
 pub fn build(script: &mut Script, request: &RenderRequest) -> Result<String> {
     let target = target(script, request);
-    let Objects { target, pipeline, .. } = objects(script, request, target)?;
+    let Objects { target, code, .. } = objects(script, request, target)?;
     script.statement(&format!("(void){target};"));
-    Ok(if request.program.launch == Launch::TraceRays { format!("{pipeline}.handle") } else { pipeline })
+    Ok(match code {
+        Code::Pipeline { variable, .. } => handle(request, &variable),
+        Code::Shaders(shaders) => shaders.iter().map(|(_, shader)| format!("binary_size({shader})")).join(" + "),
+    })
 }
 
-fn objects(script: &mut Script, request: &RenderRequest, target: String) -> Result<Objects> {
-    let layout = bindings::layout(script, request, &target)?;
-    script.paragraph("The pipeline.");
-    let attachments = match request.program.launch {
+/// The C condition that two results of [`build`] along this path differ.
+pub fn differ(path: PipelinePath, one: &str, other: &str) -> String {
+    let function = if path == PipelinePath::ShaderObject { "sizes_differ" } else { "statistics_differ" };
+    format!("{function}({one}, {other})")
+}
+
+fn handle(request: &RenderRequest, variable: &str) -> String {
+    if request.program.launch == Launch::TraceRays { format!("{variable}.handle") } else { variable.to_owned() }
+}
+
+/// `None` for a launch that has no pass.
+fn attachments(launch: &Launch) -> Option<u32> {
+    match launch {
         Launch::Draw { .. } => Some(1),
         Launch::MeshTasks { .. } => Some(0),
         Launch::Dispatch { .. } | Launch::TraceRays => None,
+    }
+}
+
+fn objects(script: &mut Script, request: &RenderRequest, target: String) -> Result<Objects> {
+    let cache =
+        (request.pipeline == PipelinePath::Cached).then(|| primed_cache(script, request, &target)).transpose()?;
+    let layout = bindings::layout(script, request, &target)?;
+    let code = if request.pipeline == PipelinePath::ShaderObject {
+        script.paragraph("The shader objects.");
+        let object = |shader: &ShaderStage| (shader.stage, shader_object(script, request, shader, &layout));
+        Code::Shaders(request.program.stages.iter().map(object).collect())
+    } else {
+        script.paragraph("The pipeline.");
+        let pass = pass(script, request);
+        Code::Pipeline { variable: pipeline(script, request, &layout, pass.as_deref(), cache.as_deref()), pass }
     };
-    let pass =
-        attachments.map(|count| (script.share("VkRenderPass", "pass", format!("create_render_pass({count})")), count));
-    let pipeline = pipeline(script, request, &layout, pass.as_ref().map(|(pass, _)| pass.as_str()));
-    Ok(Objects { target, layout, pipeline, pass })
+    Ok(Objects { target, layout, code })
+}
+
+fn pass(script: &mut Script, request: &RenderRequest) -> Option<String> {
+    let count = attachments(&request.program.launch)?;
+    Some(script.share("VkRenderPass", "pass", format!("create_render_pass({count})")))
+}
+
+fn primed_cache(script: &mut Script, request: &RenderRequest, target: &str) -> Result<String> {
+    script.uses(Part::PipelineCache);
+    script.paragraph("A pipeline cache, to be filled with the same shaders under other conversions.");
+    let cache = script.declare("VkPipelineCache", "cache", "create_cache(NULL, 0)");
+    for primer in request.priming_requests() {
+        let (layout, pass) = (bindings::layout(script, &primer, target)?, pass(script, &primer));
+        script.paragraph("Into the cache. It never runs.");
+        let variable = pipeline(script, &primer, &layout, pass.as_deref(), Some(&cache));
+        script.statement(&format!("(void){variable};"));
+    }
+    script.paragraph("The test's own conversion must get none of their code.");
+    Ok(script.declare("VkPipelineCache", "cache", &format!("reload_cache({cache})")))
 }
 
 fn target(script: &mut Script, request: &RenderRequest) -> String {
@@ -65,9 +111,16 @@ fn target(script: &mut Script, request: &RenderRequest) -> String {
     )
 }
 
-fn pipeline(script: &mut Script, request: &RenderRequest, layout: &str, pass: Option<&str>) -> String {
+fn pipeline(
+    script: &mut Script,
+    request: &RenderRequest,
+    layout: &str,
+    pass: Option<&str>,
+    cache: Option<&str>,
+) -> String {
     let program = &request.program;
-    let stages = program.stages.iter().map(|shader| stage(script, shader)).collect_vec();
+    let stages =
+        program.stages.iter().map(|shader| format!("load_stage({})", shader_arguments(script, shader))).collect_vec();
     let stages = script.share("const VkPipelineShaderStageCreateInfo[]", "stages", syntax::list(stages));
     let mut recipe =
         vec![("layout", format!("{layout}.handle")), ("stage_count", format!("COUNT({stages})")), ("stages", stages)];
@@ -78,20 +131,16 @@ fn pipeline(script: &mut Script, request: &RenderRequest, layout: &str, pass: Op
         recipe.insert(0, ("flags", flags));
     }
     recipe.extend(pass.map(|pass| ("pass", pass.to_owned())));
-    if let Launch::Draw { attributes, .. } = &program.launch {
-        if program.has(Stage::TessControl) {
-            script.uses(Part::Tessellation);
-        }
-        recipe.push(("topology", constant("PRIMITIVE_TOPOLOGY", program.topology())));
-        if !attributes.is_empty() {
-            recipe.push(("attribute_count", attributes.len().to_string()));
-            let described = attributes.iter().zip((0..).step_by(16)).map(|(attribute, offset)| {
-                let (location, format) = (attribute.location, syntax::format(attribute.format.into()));
-                format!("{{.location = {location}, .format = {format}, .offset = {offset}}}")
-            });
-            recipe.push(("attributes", format!("(VkVertexInputAttributeDescription[]){}", syntax::list(described))));
-        }
+    recipe.extend(cache.map(|cache| ("cache", cache.to_owned())));
+    if request.pipeline.links_libraries() {
+        script.uses(Part::Libraries);
+        let is_optimised = request.pipeline == PipelinePath::OptimisedLibrary;
+        recipe.push(("linking", if is_optimised { "OPTIMISED_LINK" } else { "FAST_LINK" }.to_owned()));
     }
+    if request.pipeline == PipelinePath::IndependentLibrary {
+        recipe.push(("independent_sets", format!("&{layout}")));
+    }
+    recipe.extend(vertex_input(script, program));
     let (part, kind, function) = match program.launch {
         Launch::Draw { .. } | Launch::MeshTasks { .. } => (Part::RenderPass, "VkPipeline", "create_graphics_pipeline"),
         Launch::Dispatch { .. } => (Part::Compute, "VkPipeline", "create_compute_pipeline"),
@@ -101,12 +150,58 @@ fn pipeline(script: &mut Script, request: &RenderRequest, layout: &str, pass: Op
     script.share(kind, "pipeline", format!("{function}((struct Recipe){})", members(recipe)))
 }
 
-fn stage(script: &mut Script, shader: &ShaderStage) -> String {
+/// The members of `struct Recipe` that describe the vertices.
+fn vertex_input(script: &mut Script, program: &Program) -> Vec<(&'static str, String)> {
+    let mut recipe = vec![("topology", constant("PRIMITIVE_TOPOLOGY", program.topology()))];
+    let attributes = match &program.launch {
+        Launch::Draw { attributes, .. } => attributes,
+        Launch::MeshTasks { .. } => return recipe,
+        Launch::Dispatch { .. } | Launch::TraceRays => return Vec::new(),
+    };
+    if program.has(Stage::TessControl) {
+        script.uses(Part::Tessellation);
+    }
+    if !attributes.is_empty() {
+        recipe.push(("attribute_count", attributes.len().to_string()));
+        let described = attributes.iter().zip((0..).step_by(16)).map(|(attribute, offset)| {
+            let (location, format) = (attribute.location, syntax::format(attribute.format.into()));
+            format!("{{.location = {location}, .format = {format}, .offset = {offset}}}")
+        });
+        recipe.push(("attributes", format!("(VkVertexInputAttributeDescription[]){}", syntax::list(described))));
+    }
+    recipe
+}
+
+fn stage_name(stage: Stage) -> String {
+    flags("SHADER_STAGE", vk::ShaderStageFlags::from(stage))
+}
+
+/// The stage, the file, the entry point and the constants.
+fn shader_arguments(script: &mut Script, shader: &ShaderStage) -> String {
     let constants =
         if shader.constants.is_empty() { "NULL".to_owned() } else { format!("&{}", constants(script, shader)) };
     let file = script.file_name(&shader.stage.to_string(), "spv", shader.spirv.to_vec());
-    let stage = flags("SHADER_STAGE", vk::ShaderStageFlags::from(shader.stage));
-    format!("load_stage({stage}, {file}, {}, {constants})", syntax::string(&shader.entry))
+    format!("{}, {file}, {}, {constants}", stage_name(shader.stage), syntax::string(&shader.entry))
+}
+
+fn shader_object(script: &mut Script, request: &RenderRequest, shader: &ShaderStage, layout: &str) -> String {
+    script.uses(Part::ShaderObjects);
+    let (own, next) = request.program.shader_object_flags(shader.stage);
+    let own = if own.is_empty() { "0" } else { "VK_SHADER_CREATE_NO_TASK_SHADER_BIT_EXT" };
+    let (arguments, next) = (shader_arguments(script, shader), flags("SHADER_STAGE", next));
+    script.share("VkShaderEXT", "shader", format!("create_shader({arguments}, {next}, {own}, &{layout})"))
+}
+
+/// A draw must bind every stage whose feature is enabled, if only to nothing.
+fn bind_shaders(script: &mut Script, program: &Program, shaders: &[(Stage, String)]) {
+    use Stage::{Compute, Fragment, Geometry, Mesh, Task, TessControl, TessEvaluation, Vertex};
+    let has_mesh = program.has(Mesh) || program.needs.features.iter().any(|name| Task.features().contains(&&**name));
+    let graphics = [Vertex, TessControl, TessEvaluation, Geometry, Fragment].into_iter();
+    let graphics = graphics.chain([Task, Mesh].into_iter().filter(|_| has_mesh)).collect();
+    for stage in if program.has(Compute) { vec![Compute] } else { graphics } {
+        let shader = shaders.iter().find(|(own, _)| *own == stage).map_or("VK_NULL_HANDLE", |(_, shader)| shader);
+        script.statement(&format!("bind_shader({}, {shader});", stage_name(stage)));
+    }
 }
 
 fn constants(script: &mut Script, shader: &ShaderStage) -> String {
@@ -124,7 +219,7 @@ fn constants(script: &mut Script, shader: &ShaderStage) -> String {
 }
 
 fn record(script: &mut Script, request: &RenderRequest, objects: &Objects) {
-    let Objects { target, layout, pipeline, pass } = objects;
+    let Objects { target, layout, code } = objects;
     let launch = &request.program.launch;
     let writes_image = request.target_buffer().is_none();
     if writes_image && !matches!(launch, Launch::Draw { .. }) {
@@ -133,11 +228,26 @@ fn record(script: &mut Script, request: &RenderRequest, objects: &Objects) {
     }
     let point = constant("PIPELINE_BIND_POINT", request.program.bind_point());
     bindings::bind(script, request, &point, layout);
-    if let Some((pass, attachments)) = pass {
-        script.statement(&format!("begin_render_pass({pass}, {attachments}, &{target});"));
-    }
-    let member = if *launch == Launch::TraceRays { ".handle" } else { "" };
-    script.statement(&format!("vkCmdBindPipeline(commands, {point}, {pipeline}{member});"));
+    let attachments = attachments(launch);
+    let (pipeline, end) = match code {
+        Code::Pipeline { variable, pass } => {
+            if let Some((pass, attachments)) = pass.as_ref().zip(attachments) {
+                script.statement(&format!("begin_render_pass({pass}, {attachments}, &{target});"));
+            }
+            script.statement(&format!("vkCmdBindPipeline(commands, {point}, {});", handle(request, variable)));
+            (variable.as_str(), "vkCmdEndRenderPass(commands);")
+        }
+        Code::Shaders(shaders) => {
+            if let Some(attachments) = attachments {
+                script.uses(Part::DynamicRendering);
+                script.statement(&format!("begin_rendering({attachments}, &{target});"));
+                let recipe = members(vertex_input(script, &request.program));
+                script.statement(&format!("set_state((struct Recipe){recipe});"));
+            }
+            bind_shaders(script, &request.program, shaders);
+            ("", "PROC(vkCmdEndRendering)(commands);")
+        }
+    };
     if !request.push_constants.is_empty() {
         let bytes = script.share("const uint8_t[]", "push_constants", syntax::bytes(&request.padded_push_constants()));
         script.statement(&format!(
@@ -146,8 +256,8 @@ fn record(script: &mut Script, request: &RenderRequest, objects: &Objects) {
     }
     let command = start(script, request, pipeline);
     script.statement(&command);
-    if pass.is_some() {
-        script.statement("vkCmdEndRenderPass(commands);");
+    if attachments.is_some() {
+        script.statement(end);
     }
     if writes_image {
         script.uses(Part::TargetImage);

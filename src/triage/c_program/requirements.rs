@@ -31,8 +31,11 @@ fn required(request: &RenderRequest) -> Result<Vec<Vec<&str>>> {
     let names = (request.resources().flat_map(Resource::features))
         .chain(program.stages.iter().flat_map(|shader| shader.stage.features()))
         .chain(request.descriptors.requirements())
+        .chain(request.pipeline.requirements())
         .map(|&name| vec![name]);
     let mut required: Vec<Vec<&str>> = names.collect();
+    let videos = request.resources().filter_map(Resource::video);
+    required.extend(videos.flat_map(|video| video.setup.source_requirements()).map(|name| vec![name]));
     required.extend(program.needs.extensions.iter().chain(&program.needs.features).map(|name| vec![name.as_str()]));
     for demand in program.stages.iter().flat_map(|shader| shader.demands()) {
         if demand.any_of.is_empty() {
@@ -85,6 +88,13 @@ fn prerequisites(name: &str) -> Vec<&'static [&'static str]> {
         "VK_EXT_mesh_shader" => vec![VULKAN_1_2],
         "VK_EXT_descriptor_buffer" => vec![VULKAN_1_2, &["VK_VERSION_1_3", "VK_KHR_synchronization2"]],
         "VK_KHR_shader_quad_control" => vec![VULKAN_1_2, &["VK_KHR_shader_maximal_reconvergence"]],
+        "VK_EXT_graphics_pipeline_library" => vec![&["VK_KHR_pipeline_library"]],
+        "VK_EXT_host_image_copy" => {
+            vec![&["VK_VERSION_1_3", "VK_KHR_copy_commands2"], &["VK_VERSION_1_3", "VK_KHR_format_feature_flags2"]]
+        }
+        "VK_KHR_video_decode_h264" | "VK_KHR_video_decode_h265" => vec![&["VK_KHR_video_decode_queue"]],
+        "VK_KHR_video_decode_queue" => vec![&["VK_KHR_video_queue"]],
+        "VK_KHR_video_queue" => vec![&["VK_VERSION_1_3", "VK_KHR_synchronization2"]],
         "VK_KHR_spirv_1_4" => vec![&["VK_KHR_shader_float_controls"]],
         "VK_KHR_shader_float_controls2" => vec![FLOAT_CONTROLS],
         "meshAndTaskShaderDerivatives" => vec![&["computeDerivativeGroupQuads"], &["computeDerivativeGroupLinear"]],

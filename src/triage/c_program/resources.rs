@@ -3,9 +3,10 @@
 use ash::vk::{self, FormatFeatureFlags as Feature};
 
 use chromacheck_core::model::{Blob, DescriptorKind, SamplerMisuse, Stage};
-use chromacheck_core::request::{HostMistake, Program, Resource, Texture, Tiling, Video, VideoSetup};
+use chromacheck_core::request::{FrameSource, HostMistake, Program, Resource, Texture, Tiling, Video, VideoSetup};
 
 use super::script::Script;
+use super::sources;
 use super::syntax::{self, constant, flags, members};
 use super::template::Part;
 
@@ -33,9 +34,8 @@ fn require_format(script: &mut Script, format: vk::Format, tiled: Tiling, featur
 
 pub fn video_image(script: &mut Script, video: &Video, plane_views: bool) -> String {
     let setup = &video.setup;
-    script.uses(if setup.tiling == Tiling::Linear { Part::LinearVideo } else { Part::OptimalVideo });
     if setup.disjoint {
-        script.uses(Part::Disjoint);
+        script.uses(Part::Parts);
     }
     require_format(script, video_format(setup), setup.tiling, setup.image_needs().into_iter().map(|need| need.0));
     let planes = setup.format.planes(setup.size);
@@ -48,12 +48,14 @@ pub fn video_image(script: &mut Script, video: &Video, plane_views: bool) -> Str
         ("file", script.file_name("frame", "yuv", joined(&video.layers))),
         ("format", syntax::format(video_format(setup))),
         ("tiling", tiling(setup.tiling)),
-        ("flags", flags("IMAGE_CREATE", setup.image_flags(plane_views))),
+        ("flags", flags("IMAGE_CREATE", setup.image_flags(plane_views) | setup.source_flags())),
+        ("usage", flags("IMAGE_USAGE", setup.usage())),
         ("layers", video.layers.len().to_string()),
         ("plane_count", planes.len().to_string()),
         ("planes", syntax::list(described)),
     ]);
-    script.share("struct Image", "video", format!("load_video((struct Video){description})"))
+    let call = sources::call(script, video, &description);
+    script.share("struct Image", "video", call)
 }
 
 fn conversion(script: &mut Script, setup: &VideoSetup) -> String {
@@ -109,14 +111,32 @@ fn view(
 
 pub fn video_view(script: &mut Script, image: &str, setup: &VideoSetup) -> String {
     let conversion = conversion_unless(script, &setup.of_view(), HostMistake::ViewWithoutConversion);
-    view(script, image, setup.view_type(), video_format(setup), "VK_IMAGE_ASPECT_COLOR_BIT", &conversion)
+    sampled_view(script, image, setup, video_format(setup), "VK_IMAGE_ASPECT_COLOR_BIT", &conversion)
+}
+
+/// A source may give the image a usage that this view's format cannot have.
+fn sampled_view(
+    script: &mut Script,
+    image: &str,
+    setup: &VideoSetup,
+    format: vk::Format,
+    aspect: &str,
+    conversion: &str,
+) -> String {
+    if setup.source == FrameSource::Upload {
+        return view(script, image, setup.view_type(), format, aspect, conversion);
+    }
+    script.uses(Part::ViewUsage);
+    let (kind, format) = (constant("IMAGE_VIEW_TYPE", setup.view_type()), syntax::format(format));
+    let arguments = format!("VK_IMAGE_USAGE_SAMPLED_BIT, 0, {image}.handle, {kind}, {format}, {aspect}, {conversion}");
+    script.share("VkImageView", "view", format!("create_view_for({arguments})"))
 }
 
 /// `None` if the format has no such plane.
 pub fn plane_view(script: &mut Script, image: &str, setup: &VideoSetup, plane: u32) -> Option<String> {
     let format = vk::Format::from_raw(setup.format.planes(setup.size).get(plane as usize)?.vk_view_format);
     require_format(script, format, setup.tiling, setup.plane_needs(plane).into_iter().map(|need| need.0));
-    Some(view(script, image, setup.view_type(), format, &format!("VK_IMAGE_ASPECT_PLANE_{plane}_BIT"), NO_CONVERSION))
+    Some(sampled_view(script, image, setup, format, &format!("VK_IMAGE_ASPECT_PLANE_{plane}_BIT"), NO_CONVERSION))
 }
 
 pub fn texture_view(script: &mut Script, texture: &Texture, kind: DescriptorKind) -> String {

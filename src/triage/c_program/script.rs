@@ -33,7 +33,11 @@ impl Script {
     }
 
     pub fn statement(&mut self, statement: &str) {
-        self.body.extend([self.heading.take().unwrap_or_default(), syntax::wrap(statement), "\n".to_owned()]);
+        self.line(&syntax::wrap(statement));
+    }
+
+    pub fn line(&mut self, line: &str) {
+        self.body.extend([&self.heading.take().unwrap_or_default(), line, "\n"]);
     }
 
     /// Adds a statement, unless `once` has added the same one before.

@@ -1,8 +1,10 @@
 //! Tests of the generated C source.
 
-use chromacheck_core::model::{ColourModel, DescriptorModel, SamplerState};
+use chromacheck_compilers::toolchain::Toolchain;
+use chromacheck_core::model::words::Word;
+use chromacheck_core::model::{ColourModel, DescriptorModel, SamplerState, Size};
 use chromacheck_core::request::examples::{request, setup};
-use chromacheck_core::request::{Tiling, VideoSetup};
+use chromacheck_core::request::{FrameSource, Tiling, VideoSetup};
 
 use super::*;
 
@@ -27,6 +29,33 @@ fn the_source_holds_only_what_the_request_uses() {
     }
     for word in ["USES_", "#endif", "$", "AccelerationStructure", "10001560"] {
         assert!(!plain.contains(word), "{word}");
+    }
+}
+
+/// No software driver decodes, and so for that source this is the only check here.
+#[cfg(unix)]
+#[test]
+fn each_source_and_pipeline_compiles_without_a_warning() {
+    let headers = Toolchain::discover(&[]).unwrap().pinned("include").context("Vulkan's headers are missing");
+    let Some(headers) = chromacheck_core::testing::or_skip(headers) else { return };
+    let sized = VideoSetup { size: Size::new(16, 16), ..setup() };
+    let sources = FrameSource::ALL.iter().flat_map(|&source| {
+        let unusual = VideoSetup { tiling: Tiling::Linear, disjoint: true, ..sized };
+        let other = if source == FrameSource::Decode {
+            VideoSetup { format: "p010".parse().unwrap(), ..sized }
+        } else {
+            unusual
+        };
+        [sized, other].map(|setup| request(VideoSetup { source, ..setup }))
+    });
+    let pipelines = PipelinePath::ALL.iter().map(|&pipeline| RenderRequest { pipeline, ..request(sized) });
+    let folder = tempfile::tempdir().unwrap();
+    for request in sources.chain(pipelines) {
+        let program = files(&[request], &[vec![PermittedPixel::default(); 256]], None).unwrap().swap_remove(0).1;
+        std::fs::write(folder.path().join("repro.c"), program).unwrap();
+        let flags = ["-std=c11", "-Wall", "-Wextra", "-Werror", "-S", "repro.c", "-I"];
+        let ran = std::process::Command::new("cc").current_dir(&folder).args(flags).arg(&headers).output().unwrap();
+        assert!(ran.status.success(), "{}", String::from_utf8_lossy(&ran.stderr));
     }
 }
 

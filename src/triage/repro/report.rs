@@ -4,6 +4,7 @@ use ash::vk;
 use itertools::{Itertools, iproduct};
 
 use chromacheck_core::model::Language;
+use chromacheck_core::request::{FrameSource, PipelinePath};
 use chromacheck_engine::case::{Content, Image, Output};
 use chromacheck_engine::results::DeviceRecord;
 use chromacheck_engine::verdict::Ending;
@@ -121,9 +122,9 @@ impl Report<'_> {
             let earlier = scenario.earlier.iter().flatten().map(|image| format!("- Drawn first: {}", state(image)));
             let [from, to] = scenario.target.uv;
             let target = format!("- Target: {}, RGBA32F, uv from {from} to {to}", scenario.target.size);
-            steps.push(
-                earlier.chain(given.iter().map(|it| format!("- Image: {}", state(it)))).chain([target]).join("\n"),
-            );
+            let path = (scenario.pipeline != PipelinePath::Whole).then(|| format!("- Pipeline: {}", scenario.pipeline));
+            let images = given.iter().map(|it| format!("- Image: {}", state(it)));
+            steps.push(earlier.chain(images).chain(path).chain([target]).join("\n"));
         }
         steps
     }
@@ -341,6 +342,7 @@ fn state(Image { frame, sampler }: &Image) -> String {
     [
         format!("`{}` {} ({content}), {} tiling", frame.format.vk_name(), frame.size, frame.tiling),
         when(frame.disjoint, "disjoint"),
+        when(frame.source != FrameSource::Upload, &format!("source {}", frame.source)),
         when(frame.layers > 1, &format!("layer {} of {}", frame.layer, frame.layers)),
         format!("\n  - Conversion: `{model:?}`, `{range:?}`, chroma offsets `{x:?}` and `{y:?}`, chroma filter `{chroma_filter:?}`"),
         when(sampler.force_explicit, "`forceExplicitReconstruction`"),

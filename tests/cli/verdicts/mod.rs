@@ -5,6 +5,8 @@ mod faults;
 mod founding;
 mod goldens;
 mod mistakes;
+#[cfg(target_os = "linux")]
+mod paths;
 mod sweep;
 mod validation;
 

@@ -43,6 +43,38 @@ fn only_the_shader_is_required() {
 }
 
 #[test]
+fn a_source_and_a_pipeline_are_named_unless_they_are_the_ordinary_ones() {
+    let axes =
+        "compilers: glslang\nframe: {size: 1920x1080, source: [upload, decode]}\npipeline: [whole, Shader_Object]";
+    let ends =
+        names(&format!("{SHADER}{axes}")).into_iter().map(|name| name.replace("/bt709-narrow-cosited-linear", ""));
+    let frames = ["a/glslang/nv12-1920x1080-chart", "a/glslang/nv12-1920x1080in1920x1088-chart-decode"];
+    assert_eq!(ends.collect_vec(), frames.map(|frame| [frame.to_owned(), format!("{frame}/shader-object")]).concat());
+    assert!(mistake("frame: {source: dma-buf}").contains("imports neither dma-bufs"));
+    assert!(mistake("descriptors: heap").contains("does not test descriptor heaps"));
+}
+
+#[test]
+fn a_decoded_file_is_padded_with_its_edge() {
+    use chromacheck_core::frame::{Format, Pattern, Y, pack};
+    let picture = Pattern::Noise.draw(Format::NV12, "20x6".parse().unwrap(), 0);
+    let load = |yaml: &str, clip: Vec<u8>| {
+        let files = [("a.yaml", yaml.into()), ("clip.yuv", clip)].map(|(name, it)| (name.into(), Blob::new(it).into()));
+        let (files, path) = (&Files::Memory(files.into()), Path::new("a.yaml"));
+        CaseFile { files, path, name: "a", goldens: Goldens::Read, embedded: &OF_THE_CHECKOUT }
+            .load()
+            .unwrap()
+            .remove(0)
+    };
+    let case = load(&format!("{SHADER}frame: {{file: clip.yuv, size: 20x6, source: decode}}"), pack(&picture));
+    let padded = case.scenarios[0].images[0].frame.picture();
+    assert_eq!((padded.size().to_string(), padded.code(Y, 31, 15)), ("32x16".to_owned(), picture.code(Y, 19, 5)));
+    let files = FileNames { shader: None, vertex: None, frame: &|_| "clip.yuv".to_owned(), golden: None };
+    let back = load(&yaml(&case, &case.scenarios[0], &files), pack(&padded));
+    assert_eq!(essence(&back, &back.scenarios[0]), essence(&case, &case.scenarios[0]));
+}
+
+#[test]
 fn every_list_is_an_axis() {
     let matrix = "compilers: glslang\nframe: {format: [nv12, p010]}\nsampler: {model: [601, bt709, BT.709], siting: [midpoint, {x: [cosited, midpoint]}]}";
     let names = names(&format!("{SHADER}{matrix}"));

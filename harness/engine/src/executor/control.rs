@@ -67,16 +67,17 @@ mod tests {
         let toolchain = Toolchain::discover(&[]).unwrap();
         let Some(glslang) = chromacheck_core::testing::or_skip(toolchain.compiler("glslang")) else { return };
         let folder = tempfile::tempdir().unwrap();
-        let controls: [(&str, &[u8]); 2] = [
-            (include_str!("control.frag"), include_bytes!("control.spv")),
-            (include_str!("planes_control.frag"), include_bytes!("planes_control.spv")),
+        let controls: [(&str, &str, &[u8]); 3] = [
+            ("frag", include_str!("control.frag"), include_bytes!("control.spv")),
+            ("frag", include_str!("planes_control.frag"), include_bytes!("planes_control.spv")),
+            ("comp", chromacheck_vulkan::PLANE_WRITER_SOURCE, chromacheck_vulkan::PLANE_WRITER),
         ];
-        for (source, module) in controls {
-            std::fs::write(folder.path().join("control.frag"), source).unwrap();
-            let ran =
-                Command::new(&glslang.program.path).current_dir(&folder).args(["-V", "control.frag"]).output().unwrap();
+        for (stage, source, module) in controls {
+            let file = format!("control.{stage}");
+            std::fs::write(folder.path().join(&file), source).unwrap();
+            let ran = Command::new(&glslang.program.path).current_dir(&folder).args(["-V", &file]).output().unwrap();
             assert!(ran.status.success(), "{ran:?}");
-            assert_eq!(std::fs::read(folder.path().join("frag.spv")).unwrap(), module);
+            assert_eq!(std::fs::read(folder.path().join(format!("{stage}.spv"))).unwrap(), module);
         }
     }
 }

@@ -39,12 +39,17 @@ pub fn by_host(video: &VideoImage, commands: &mut Commands) -> Result<Image> {
     let image = Image::new(gpu, &info, Aspect::COLOR, video.plane_count())?;
     // The one layout that every device must take for these copies.
     let layout = ImageLayout::GENERAL;
-    let transition = vk::HostImageLayoutTransitionInfoEXT::default()
-        .image(image.raw())
-        .new_layout(layout)
-        .subresource_range(all_layers(Aspect::COLOR));
-    // SAFETY: the image is bound, has the usage, and is not yet known to the device.
-    gpu.call("vkTransitionImageLayoutEXT", |_| unsafe { gpu.host_copy.transition_image_layout(&[transition]) })?;
+    if video.setup.disjoint {
+        // The validation layers crash when the host changes a disjoint image's layout.
+        image.open_to_host(gpu)?;
+    } else {
+        let transition = vk::HostImageLayoutTransitionInfoEXT::default()
+            .image(image.raw())
+            .new_layout(layout)
+            .subresource_range(all_layers(Aspect::COLOR));
+        // SAFETY: the image is bound, has the usage, and is not yet known to the device.
+        gpu.call("vkTransitionImageLayoutEXT", |_| unsafe { gpu.host_copy.transition_image_layout(&[transition]) })?;
+    }
     let regions = pieces.iter().map(|piece| {
         vk::MemoryToImageCopyEXT::default()
             .host_pointer(piece.bytes.as_ptr().cast())

@@ -11,7 +11,7 @@ use itertools::Itertools;
 use chromacheck_core::request::Tiling;
 
 use super::video::{SAMPLED, VideoImage};
-use crate::commands::{Commands, HOST_WRITE, NOTHING};
+use crate::commands::{Commands, HOST_WRITE};
 use crate::failure::{Failure, Result};
 use crate::gpu::Gpu;
 use crate::image::{Image, extent};
@@ -143,15 +143,11 @@ fn host_image(video: &VideoImage, commands: &mut Commands) -> Result<Image> {
     image.bind_own(gpu, memory.collect::<Result<_>>()?)?;
 
     // An external image cannot begin preinitialised, and leaving its first layout may discard what it holds.
-    let writing = (HOST_WRITE, ImageLayout::GENERAL);
-    let mut first = Commands::new(gpu)?;
-    first.begin()?;
-    image.transition(&first, (NOTHING, ImageLayout::UNDEFINED), writing);
-    first.execute()?;
+    image.open_to_host(gpu)?;
     for piece in video.pieces()? {
         piece.write_rows(gpu, image.raw(), parts[if video.setup.disjoint { piece.plane } else { 0 }].bytes())?;
     }
-    image.transition(commands, writing, SAMPLED);
+    image.transition(commands, (HOST_WRITE, ImageLayout::GENERAL), SAMPLED);
     image.keep(parts);
     Ok(image)
 }

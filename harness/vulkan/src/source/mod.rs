@@ -14,6 +14,7 @@ use super::commands::Commands;
 use super::failure::Result;
 use super::image::Image;
 
+pub use storage::{PLANE_WRITER, PLANE_WRITER_SOURCE};
 pub use video::VideoImage;
 
 /// What the sources keep from one frame to the next.

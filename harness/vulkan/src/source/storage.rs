@@ -5,6 +5,8 @@ use std::rc::Rc;
 use ash::vk::{self, DescriptorType, ImageAspectFlags as Aspect, ImageLayout};
 use itertools::Itertools;
 
+use chromacheck_core::frame::{Format, PlaneLayout};
+
 use super::video::{Piece, SAMPLED, VideoImage};
 use crate::commands::{Commands, NOTHING, SHADERS};
 use crate::failure::{Failure, Result};
@@ -12,7 +14,9 @@ use crate::gpu::Gpu;
 use crate::image::Image;
 use crate::owned::Owned;
 use crate::recipe::{Recipe, compute};
-use crate::storage_plane::{PLANE_WRITER, storage_format, storage_texels};
+
+pub const PLANE_WRITER: &[u8] = include_bytes!("write_plane.spv");
+pub const PLANE_WRITER_SOURCE: &str = include_str!("write_plane.comp");
 
 const BINDINGS: [DescriptorType; 2] = [DescriptorType::STORAGE_IMAGE, DescriptorType::STORAGE_BUFFER];
 
@@ -56,6 +60,27 @@ pub fn write(video: &VideoImage, commands: &mut Commands) -> Result<Image> {
     image.transition(commands, writing, SAMPLED);
     commands.keep(writer);
     Ok(image)
+}
+
+fn texel_bytes(plane: &PlaneLayout) -> usize {
+    plane.row_bytes / plane.size.width as usize
+}
+
+/// The integer format that is compatible with a plane's own.
+fn storage_format(format: Format, plane: &PlaneLayout) -> vk::Format {
+    match (format.bytes_per_code(), texel_bytes(plane)) {
+        (1, 1) => vk::Format::R8_UINT,
+        (1, _) => vk::Format::R8G8_UINT,
+        (_, 2) => vk::Format::R16_UINT,
+        _ => vk::Format::R16G16_UINT,
+    }
+}
+
+/// A word for each texel, with its first code in the low half and any second one in the high half.
+fn storage_texels(format: Format, plane: &PlaneLayout, bytes: &[u8]) -> Vec<u32> {
+    let shift = 16 / format.bytes_per_code();
+    let word = |texel: &[u8]| texel.iter().rfold(0, |word, &byte| word << shift | u32::from(byte));
+    bytes.chunks_exact(texel_bytes(plane)).map(word).collect()
 }
 
 impl Writer {

@@ -4,7 +4,7 @@ use ash::vk::{self, ImageAspectFlags as Aspect, ImageLayout};
 
 use chromacheck_core::frame::PlaneLayout;
 use chromacheck_core::model::{Blob, SamplerState};
-use chromacheck_core::request::{Video, VideoSetup};
+use chromacheck_core::request::{FrameSource, Video, VideoSetup};
 
 use crate::arena::Span;
 use crate::commands::{Access, Commands, SHADERS};
@@ -97,7 +97,11 @@ impl VideoImage {
         let query =
             query.format(info.format).ty(info.image_type).tiling(info.tiling).usage(info.usage).flags(info.flags);
         let mut external = vk::ExternalImageFormatProperties::default();
-        let mut answer = vk::ImageFormatProperties2::default().push_next(&mut external);
+        let mut answer = vk::ImageFormatProperties2::default();
+        // SwiftShader crashes if it is asked for this with no handle type.
+        if matches!(self.setup.source, FrameSource::Imported | FrameSource::ImportedHost) {
+            answer = answer.push_next(&mut external);
+        }
         let physical = gpu.physical();
         // SAFETY: the device belongs to the instance, and knows the structures that its sources chain.
         unsafe { physical.instance.get_physical_device_image_format_properties2(physical.raw, &query, &mut answer) }

@@ -67,6 +67,49 @@ static void describe_writes(struct Writes *all, const struct Layout *layout, uin
     }
 }
 #endif
+#ifdef USES_UPDATE_TEMPLATES
+
+/* Makes the same writes through a template, with one entry for each binding. */
+static void write_by_template(const struct Writes *all, VkDescriptorSetLayout layout, VkDescriptorSet set)
+{
+    union {
+        VkDescriptorImageInfo image;
+        VkDescriptorBufferInfo buffer;
+        VkBufferView texels;
+#ifdef USES_GEOMETRY
+        VkAccelerationStructureKHR structure;
+#endif
+    } data[COUNT(all->writes)];
+    VkDescriptorUpdateTemplateEntry entries[COUNT(all->writes)];
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < all->count; i++) {
+        const VkWriteDescriptorSet *write = &all->writes[i];
+        if (write->dstArrayElement == 0)
+            entries[count++] =
+                (VkDescriptorUpdateTemplateEntry){write->dstBinding, 0, 0, write->descriptorType, i * sizeof *data, sizeof *data};
+        entries[count - 1].descriptorCount++;
+        data[i].image = *write->pImageInfo;
+        if (write->pBufferInfo && write->pBufferInfo->buffer)
+            data[i].buffer = *write->pBufferInfo;
+        if (write->pTexelBufferView && *write->pTexelBufferView)
+            data[i].texels = *write->pTexelBufferView;
+#ifdef USES_GEOMETRY
+        if (write->pNext)
+            data[i].structure = *all->structures[i].pAccelerationStructures;
+#endif
+    }
+    VkDescriptorUpdateTemplateCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_UPDATE_TEMPLATE_CREATE_INFO,
+        .descriptorUpdateEntryCount = count,
+        .pDescriptorUpdateEntries = entries,
+        .descriptorSetLayout = layout,
+    };
+    VkDescriptorUpdateTemplate handle;
+    CHECK(vkCreateDescriptorUpdateTemplate(device, &info, NULL, &handle));
+    vkUpdateDescriptorSetWithTemplate(device, set, handle, data);
+    vkDestroyDescriptorUpdateTemplate(device, handle, NULL);
+}
+#endif
 #ifdef USES_DESCRIPTOR_SETS
 
 static void bind_set(VkPipelineBindPoint point, const struct Layout *layout, uint32_t set)
@@ -96,7 +139,14 @@ static void bind_set(VkPipelineBindPoint point, const struct Layout *layout, uin
     CHECK(vkAllocateDescriptorSets(device, &info, &handle));
     static struct Writes all;
     describe_writes(&all, layout, set, handle);
+#ifdef USES_UPDATE_TEMPLATES
+    if (layout->by_template && all.count > 0)
+        write_by_template(&all, layout->sets[set], handle);
+    else
+        vkUpdateDescriptorSets(device, all.count, all.writes, 0, NULL);
+#else
     vkUpdateDescriptorSets(device, all.count, all.writes, 0, NULL);
+#endif
     vkCmdBindDescriptorSets(commands, point, layout->handle, set, 1, &handle, 0, NULL);
 }
 #endif

@@ -125,7 +125,7 @@ static VkFormatFeatureFlags format_features(VkFormat format, VkImageTiling tilin
 }
 
 #endif
-/* Gives the family of its one queue. */
+/* Gives the family of the queue that it draws with. */
 static uint32_t create_device(void)
 {
     VkQueueFamilyProperties families[32];
@@ -151,6 +151,18 @@ static uint32_t create_device(void)
         .enabledExtensionCount = extension_count,
         .ppEnabledExtensionNames = extensions,
     };
+#ifdef USES_DECODE
+    VkDeviceQueueCreateInfo queues[COUNT(families)] = {queue_info};
+    info.pQueueCreateInfos = queues;
+    for (uint32_t i = 0; i < count; i++) {
+        queue_info.queueFamilyIndex = i;
+        if (i != family && families[i].queueFlags & VK_QUEUE_VIDEO_DECODE_BIT_KHR)
+            queues[info.queueCreateInfoCount++] = queue_info;
+    }
+#endif
+#ifdef USES_OTHER_QUEUES
+    graphics_family = family;
+#endif
     CHECK(vkCreateDevice(physical_device, &info, NULL, &device));
     vkGetDeviceQueue(device, family, 0, &queue);
     return family;

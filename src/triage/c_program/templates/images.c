@@ -23,6 +23,19 @@ static struct Image create_unbound_image(VkImageCreateInfo info, VkImageAspectFl
         .sType = VK_STRUCTURE_TYPE_SAMPLER_YCBCR_CONVERSION_IMAGE_FORMAT_PROPERTIES,
     };
     VkImageFormatProperties2 offered = {.sType = VK_STRUCTURE_TYPE_IMAGE_FORMAT_PROPERTIES_2, .pNext = &ycbcr};
+#ifdef USES_DECODE
+    const VkVideoProfileListInfoKHR *profiles = info.pNext;
+    if (profiles && profiles->sType == VK_STRUCTURE_TYPE_VIDEO_PROFILE_LIST_INFO_KHR)
+        query.pNext = profiles;
+#endif
+#ifdef USES_EXTERNAL_IMAGES
+    const VkExternalMemoryImageCreateInfo *external = info.pNext;
+    VkPhysicalDeviceExternalImageFormatInfo handle = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_EXTERNAL_IMAGE_FORMAT_INFO};
+    if (external && external->sType == VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_IMAGE_CREATE_INFO) {
+        handle.handleType = external->handleTypes;
+        query.pNext = &handle;
+    }
+#endif
     VkResult supported = vkGetPhysicalDeviceImageFormatProperties2(physical_device, &query, &offered);
     require(supported == VK_SUCCESS, "images of this format, tiling, usage and flags");
     VkExtent3D most = offered.imageFormatProperties.maxExtent;

@@ -31,6 +31,13 @@ struct Layout {
     uint32_t push_constant_bytes;
     uint32_t set_count, binding_count;
     VkDescriptorSetLayoutCreateFlags set_flags[MAX_SETS];
+#ifdef USES_INDEPENDENT_SETS
+    VkPipelineLayoutCreateFlags flags;
+    VkShaderStageFlags set_stages[MAX_SETS]; /* those that see each set; 0 stands for all */
+#endif
+#ifdef USES_UPDATE_TEMPLATES
+    bool by_template;
+#endif
     const struct Binding *bindings;
     /* Filled in by create_layout(). */
     VkDescriptorSetLayout sets[MAX_SETS];
@@ -50,6 +57,10 @@ static VkDescriptorSetLayout create_set_layout(const struct Layout *layout, uint
             samplers[k] = binding->elements[k].image.sampler;
         entries[count++] =
             (VkDescriptorSetLayoutBinding){binding->binding, binding->type, binding->count, layout->stages, samplers};
+#ifdef USES_INDEPENDENT_SETS
+        if (layout->set_stages[set])
+            entries[count - 1].stageFlags = layout->set_stages[set];
+#endif
     }
     VkDescriptorSetLayoutCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
@@ -66,20 +77,41 @@ static VkDescriptorSetLayout create_set_layout(const struct Layout *layout, uint
     return handle;
 }
 
+static VkPipelineLayout create_pipeline_layout(const struct Layout *layout)
+{
+    VkPipelineLayoutCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
+#ifdef USES_INDEPENDENT_SETS
+        .flags = layout->flags,
+#endif
+        .setLayoutCount = layout->set_count,
+        .pSetLayouts = layout->sets,
+        .pushConstantRangeCount = layout->push_constant_bytes > 0,
+        .pPushConstantRanges = &(VkPushConstantRange){layout->stages, 0, layout->push_constant_bytes},
+    };
+    VkPipelineLayout handle;
+    CHECK(vkCreatePipelineLayout(device, &info, NULL, &handle));
+    KEEP(PIPELINE_LAYOUT, handle);
+    return handle;
+}
+
 static struct Layout create_layout(struct Layout layout)
 {
     require(layout.set_count <= properties.limits.maxBoundDescriptorSets, "room for so many descriptor sets");
     require(layout.push_constant_bytes <= properties.limits.maxPushConstantsSize, "room for the push constants");
     for (uint32_t set = 0; set < layout.set_count; set++)
         layout.sets[set] = create_set_layout(&layout, set);
-    VkPipelineLayoutCreateInfo info = {
-        .sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
-        .setLayoutCount = layout.set_count,
-        .pSetLayouts = layout.sets,
-        .pushConstantRangeCount = layout.push_constant_bytes > 0,
-        .pPushConstantRanges = &(VkPushConstantRange){layout.stages, 0, layout.push_constant_bytes},
-    };
-    CHECK(vkCreatePipelineLayout(device, &info, NULL, &layout.handle));
-    KEEP(PIPELINE_LAYOUT, layout.handle);
+    layout.handle = create_pipeline_layout(&layout);
     return layout;
 }
+#ifdef USES_INDEPENDENT_SETS
+
+/* For a library with these stages: the layout less the sets that none of them sees. */
+static VkPipelineLayout layout_seen_by(struct Layout layout, VkShaderStageFlags stages)
+{
+    for (uint32_t set = 0; set < layout.set_count; set++)
+        if (!(layout.set_stages[set] & stages))
+            layout.sets[set] = VK_NULL_HANDLE;
+    return create_pipeline_layout(&layout);
+}
+#endif

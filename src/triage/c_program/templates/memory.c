@@ -8,15 +8,29 @@ struct Memory {
     uint8_t *bytes; /* NULL on the device */
 };
 
-static struct Memory allocate_memory(VkMemoryRequirements needs, VkMemoryPropertyFlags place)
+enum { NO_TYPE = VK_MAX_MEMORY_TYPES };
+
+static uint32_t memory_type(uint32_t types, VkMemoryPropertyFlags place)
 {
     VkPhysicalDeviceMemoryProperties offered;
     vkGetPhysicalDeviceMemoryProperties(physical_device, &offered);
-    uint32_t type = 0;
-    while (type < offered.memoryTypeCount &&
-           !(needs.memoryTypeBits >> type & 1 && (offered.memoryTypes[type].propertyFlags & place) == place))
-        type++;
-    require(type < offered.memoryTypeCount, "a suitable memory type");
+    for (uint32_t type = 0; type < offered.memoryTypeCount; type++)
+        if (types >> type & 1 && (offered.memoryTypes[type].propertyFlags & place) == place)
+            return type;
+    return NO_TYPE;
+}
+#ifdef USES_HAND_OVER
+
+static uint32_t preferred_memory_type(uint32_t types)
+{
+    return memory_type(types, memory_type(types, ON_DEVICE) == NO_TYPE ? 0 : ON_DEVICE);
+}
+#endif
+
+static struct Memory allocate_memory(VkMemoryRequirements needs, VkMemoryPropertyFlags place)
+{
+    uint32_t type = memory_type(needs.memoryTypeBits, place);
+    require(type != NO_TYPE, "a suitable memory type");
 
     VkMemoryAllocateInfo info = {
         .sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,

@@ -2,27 +2,35 @@
 
 /* Every object lives until the end, and is then destroyed, the newest first. */
 #define KEEP(type, handle) keep(VK_OBJECT_TYPE_##type, (uint64_t)(handle))
+#define KEEP_BYTES(pointer) ((void *)(uintptr_t)KEEP(UNKNOWN, (uintptr_t)(pointer)))
 #define DESTROY(type, command, handle_type) \
     case VK_OBJECT_TYPE_##type: command(device, (handle_type)object->handle, NULL); break
 
 static struct Object {
     VkObjectType type;
     uint64_t handle;
+    VkDevice device;
     struct Object *older;
 } *newest_object;
 
-static void keep(VkObjectType type, uint64_t handle)
+static uint64_t keep(VkObjectType type, uint64_t handle)
 {
     struct Object *object = allocate(1, sizeof *object);
-    *object = (struct Object){type, handle, newest_object};
+    *object = (struct Object){type, handle, device, newest_object};
     newest_object = object;
+    return handle;
 }
 
 static void destroy_all(void)
 {
     while (newest_object) {
         struct Object *object = newest_object;
+        device = object->device;
         switch (object->type) {
+        case VK_OBJECT_TYPE_UNKNOWN: free((void *)(uintptr_t)object->handle); break;
+#ifdef USES_IMPORTED
+        case VK_OBJECT_TYPE_DEVICE: vkDestroyDevice(device, NULL); break;
+#endif
 #ifdef USES_GEOMETRY
         DESTROY(ACCELERATION_STRUCTURE_KHR, PROC(vkDestroyAccelerationStructureKHR), VkAccelerationStructureKHR);
 #endif
@@ -43,6 +51,9 @@ static void destroy_all(void)
         DESTROY(IMAGE, vkDestroyImage, VkImage);
         DESTROY(IMAGE_VIEW, vkDestroyImageView, VkImageView);
         DESTROY(PIPELINE, vkDestroyPipeline, VkPipeline);
+#ifdef USES_PIPELINE_CACHE
+        DESTROY(PIPELINE_CACHE, vkDestroyPipelineCache, VkPipelineCache);
+#endif
         DESTROY(PIPELINE_LAYOUT, vkDestroyPipelineLayout, VkPipelineLayout);
 #ifdef USES_SAMPLERS
         DESTROY(SAMPLER, vkDestroySampler, VkSampler);
@@ -51,6 +62,13 @@ static void destroy_all(void)
         DESTROY(SAMPLER_YCBCR_CONVERSION, vkDestroySamplerYcbcrConversion, VkSamplerYcbcrConversion);
 #endif
         DESTROY(SHADER_MODULE, vkDestroyShaderModule, VkShaderModule);
+#ifdef USES_SHADER_OBJECTS
+        DESTROY(SHADER_EXT, PROC(vkDestroyShaderEXT), VkShaderEXT);
+#endif
+#ifdef USES_DECODE
+        DESTROY(VIDEO_SESSION_KHR, PROC(vkDestroyVideoSessionKHR), VkVideoSessionKHR);
+        DESTROY(VIDEO_SESSION_PARAMETERS_KHR, PROC(vkDestroyVideoSessionParametersKHR), VkVideoSessionParametersKHR);
+#endif
         default: break;
         }
         newest_object = object->older;

@@ -47,6 +47,9 @@ static VkPhysicalDevice physical_device;
 static VkPhysicalDeviceProperties properties;
 static VkDevice device;
 static VkQueue queue;
+#ifdef USES_OTHER_QUEUES
+static uint32_t graphics_family;
+#endif
 static VkCommandBuffer commands;
 
 static _Noreturn void stop(int status, const char *format, ...)

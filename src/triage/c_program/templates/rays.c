@@ -59,7 +59,7 @@ static struct RayPipeline create_ray_pipeline(struct Recipe recipe)
         .layout = recipe.layout,
     };
     struct RayPipeline pipeline;
-    CHECK(PROC(vkCreateRayTracingPipelinesKHR)(device, VK_NULL_HANDLE, VK_NULL_HANDLE, 1, &info, NULL, &pipeline.handle));
+    CHECK(PROC(vkCreateRayTracingPipelinesKHR)(device, VK_NULL_HANDLE, recipe.cache, 1, &info, NULL, &pipeline.handle));
     KEEP(PIPELINE, pipeline.handle);
 
     VkBufferUsageFlags usage = VK_BUFFER_USAGE_SHADER_BINDING_TABLE_BIT_KHR;

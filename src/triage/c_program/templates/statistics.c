@@ -48,15 +48,14 @@ static double number(const VkPipelineExecutableStatisticKHR *statistic)
 }
 
 /* Prints the statistics that differ. A hash does not count: it covers the layout whether the code does or not. */
-static bool matrix_changes(const char *title, VkPipeline with_matrix, VkPipeline with_identity)
+static bool statistics_differ(VkPipeline one, VkPipeline other)
 {
-    struct Statistics *with = statistics_of(with_matrix), *without = statistics_of(with_identity);
+    struct Statistics *with = statistics_of(one), *without = statistics_of(other);
     bool changes = with->count != without->count;
-    printf("%s, with the model's matrix against RGB_IDENTITY:\n", title);
     for (uint32_t i = 0; i < with->count && i < without->count; i++) {
-        double one = number(&with->all[i]), other = number(&without->all[i]);
-        if (one != other && !contains(with->all[i].name, "hash")) {
-            printf("  %s: %g against %g\n", with->all[i].name, one, other);
+        double first = number(&with->all[i]), second = number(&without->all[i]);
+        if (first != second && !contains(with->all[i].name, "hash")) {
+            printf("  %s: %g against %g\n", with->all[i].name, first, second);
             changes = true;
         }
     }
@@ -67,6 +66,22 @@ static bool matrix_changes(const char *title, VkPipeline with_matrix, VkPipeline
     return changes;
 }
 
+#ifdef USES_SHADER_OBJECTS
+/* A shader object has no statistics, so the size of its binary stands for them. */
+static size_t binary_size(VkShaderEXT shader)
+{
+    size_t size;
+    CHECK(PROC(vkGetShaderBinaryDataEXT)(device, shader, &size, NULL));
+    return size;
+}
+
+static bool sizes_differ(size_t one, size_t other)
+{
+    printf("  bytes in the binaries: %zu against %zu\n", one, other);
+    return one != other;
+}
+
+#endif
 static bool verdict(bool passed, const char *finding)
 {
     printf("%s. Nothing was drawn, and no pixel was judged.\n", finding);

@@ -1,0 +1,49 @@
+//! The C call that makes a video's image and fills it from its source.
+
+use itertools::Itertools;
+
+use chromacheck_core::request::{Codec, FrameSource, Tiling, Video};
+use chromacheck_vulkan::{Bitstream, PLANE_WRITER, PLANE_WRITER_SOURCE};
+
+use super::script::Script;
+use super::syntax::members;
+use super::template::Part;
+
+/// `described` is the `struct Video`.
+pub fn call(script: &mut Script, video: &Video, described: &str) -> String {
+    let is_linear = video.setup.tiling == Tiling::Linear;
+    let (part, function, more) = match video.setup.source {
+        FrameSource::Upload if is_linear => (Part::LinearUpload, "load_linear_video", None),
+        FrameSource::Upload => (Part::OptimalUpload, "load_video", None),
+        FrameSource::HostCopy => (Part::HostCopy, "copy_video_on_host", None),
+        FrameSource::PlaneCopy => (Part::PlaneCopy, "copy_video_from_image", None),
+        FrameSource::Imported => (Part::Imported, "import_video", None),
+        FrameSource::ImportedHost if is_linear => (Part::HostImage, "import_video_from_host", None),
+        FrameSource::ImportedHost => (Part::HostBuffer, "copy_video_from_host_buffer", None),
+        FrameSource::StorageWrite => {
+            let shader = script.file_name("write-plane", "spv", PLANE_WRITER.to_vec());
+            script.file_name("write_plane", "comp", PLANE_WRITER_SOURCE.into());
+            (Part::StorageWrite, "write_video_in_shader", Some(shader))
+        }
+        FrameSource::Decode => match Codec::of(video.setup.format) {
+            Some(Codec::H265) => (Part::H265, "decode_h265", Some(stream(script, video, Codec::H265, "h265"))),
+            _ => (Part::H264, "decode_h264", Some(stream(script, video, Codec::H264, "h264"))),
+        },
+    };
+    script.uses(part);
+    format!("{function}({})", [format!("(struct Video){described}")].into_iter().chain(more).join(", "))
+}
+
+/// The `struct Stream`. Every layer has the same parameter sets, and so its slice at the same place.
+fn stream(script: &mut Script, Video { setup, layers }: &Video, codec: Codec, extension: &str) -> String {
+    let streams = layers.iter().map(|planes| Bitstream::new(codec, setup.size, setup.padding, planes)).collect_vec();
+    let slice_start = streams.first().map_or(0, |stream| stream.slice_start);
+    let files = streams.into_iter().map(|stream| script.file_name("stream", extension, stream.bytes)).join(", ");
+    let described = members([
+        ("files", format!("(const char *[]){{{files}}}")),
+        ("slice_start", slice_start.to_string()),
+        ("crop_columns", setup.padding[0].to_string()),
+        ("crop_rows", setup.padding[1].to_string()),
+    ]);
+    format!("(struct Stream){described}")
+}
