@@ -17,6 +17,7 @@ shader:
     void main() {
         payload.colour = sampleVideo(payload.uv);
     }
+pipeline: [whole, cached]
 compilers:
   - {name: glslang, defines: PARAMETER}
   - {name: glslang, defines: GRADIENT}

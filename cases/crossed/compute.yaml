@@ -18,6 +18,7 @@ shader:
             imageStore(target, pixel, sampleVideo(uv));
         }
     }
+pipeline: [whole, shader-object, cached]
 compilers:
   - {name: glslang, defines: PARAMETER}
   - {name: glslang, defines: GRADIENT}

@@ -18,6 +18,7 @@ shader:
         vec2 uv = (vec2(pixel) + 0.5) / vec2(imageSize(target));
         imageStore(target, pixel, sampleVideo(uv));
     }
+pipeline: [whole, pipeline-library, pipeline-library-optimised, pipeline-library-independent, shader-object, cached]
 compilers:
   - {name: glslang, defines: PARAMETER}
   - {name: glslang, defines: GRADIENT}

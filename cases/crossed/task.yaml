@@ -17,6 +17,7 @@ shader:
         imageStore(target, pixel, sampleVideo(uv));
         EmitMeshTasksEXT(0, 0, 0);
     }
+pipeline: [whole, pipeline-library, pipeline-library-optimised, pipeline-library-independent, shader-object, cached]
 compilers:
   - {name: glslang, defines: PARAMETER}
   - {name: glslang, defines: GRADIENT}

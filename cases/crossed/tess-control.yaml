@@ -17,6 +17,7 @@ shader:
         gl_TessLevelOuter = float[](1.0, 1.0, 1.0, 1.0);
         gl_TessLevelInner = float[](1.0, 1.0);
     }
+pipeline: [whole, pipeline-library, pipeline-library-optimised, pipeline-library-independent, shader-object, cached]
 compilers:
   - {name: glslang, defines: PARAMETER}
   - {name: glslang, defines: GRADIENT}

@@ -15,6 +15,7 @@ shader:
         gl_Position = position;
         colour = sampleVideo(uv);
     }
+pipeline: [whole, pipeline-library, pipeline-library-optimised, pipeline-library-independent, shader-object, cached]
 compilers:
   - {name: glslang, defines: PARAMETER}
   - {name: glslang, defines: GRADIENT}
