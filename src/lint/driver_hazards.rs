@@ -55,11 +55,13 @@ mod tests {
     use crate::embedded::EMBEDDED;
 
     /// The beginnings of the causes that name a driver and get no warning.
-    const NOT_WARNED: [&str; 4] = [
+    const NOT_WARNED: [&str; 5] = [
         // A shader cannot avoid these, and they are too slight to see.
         "SwiftShader saturates",
-        "SwiftShader scales codes",
+        "Under rgb-identity SwiftShader",
         "SwiftShader's filter weights",
+        // It is in how the host fills the image, of which a shader says nothing.
+        "NVIDIA puts the planes of a host image copy",
         // The fault is spirv-opt's.
         "spirv-opt puts a DebugNoScope",
     ];

@@ -39,4 +39,5 @@ mod texture;
 pub use bitstream::Bitstream;
 pub use describe::devices;
 pub use renderer::Renderer;
+pub use shader_objects::linking;
 pub use source::{PLANE_WRITER, PLANE_WRITER_SOURCE};

@@ -4,7 +4,7 @@ use std::ffi::CString;
 use std::rc::Rc;
 
 use ash::vk::{self, ShaderStageFlags as Stages};
-use itertools::Itertools;
+use itertools::{Itertools, izip};
 
 use chromacheck_core::model::Stage;
 use chromacheck_core::request::{Launch, Program, ShaderStage, Statistics};
@@ -27,13 +27,44 @@ const GRAPHICS_STAGES: [Stage; 7] = [
     Stage::Fragment,
 ];
 
-/// One for each of a program's stages, each made apart from the others.
+/// One for each of a program's stages.
 pub struct ShaderObjects(Vec<(Stage, Owned<vk::ShaderEXT>)>);
+
+/// The flag with which a program's stages are linked. They are made apart unless they tessellate: HLSL has the spacing
+/// and the winding in the hull shader, from where only linking takes them.
+pub fn linking(program: &Program) -> vk::ShaderCreateFlagsEXT {
+    if program.has(Stage::TessControl) { vk::ShaderCreateFlagsEXT::LINK_STAGE } else { Default::default() }
+}
 
 impl ShaderObjects {
     pub fn new(gpu: &Rc<Gpu>, program: &Program, layout: &Layout) -> Result<Self> {
-        let object = |shader: &ShaderStage| Ok((shader.stage, create(gpu, program, shader, layout)?));
-        program.stages.iter().map(object).collect::<Result<_>>().map(Self)
+        let inputs = program.stages.iter().map(Inputs::of).collect::<Result<Vec<_>>>()?;
+        let constants =
+            inputs.iter().map(|it| vk::SpecializationInfo::default().map_entries(&it.constants).data(&it.values));
+        let (constants, sets) = (constants.collect_vec(), layout.sets.iter().map(Owned::raw).collect_vec());
+        let infos = izip!(&program.stages, &inputs, &constants).map(|(shader, inputs, constants)| {
+            let (flags, next) = program.shader_object_flags(shader.stage);
+            let info = vk::ShaderCreateInfoEXT::default()
+                .flags(flags | linking(program))
+                .stage(shader.stage.into())
+                .next_stage(next)
+                .code_type(vk::ShaderCodeTypeEXT::SPIRV)
+                .code(bytemuck::cast_slice(&inputs.code))
+                .name(&inputs.entry)
+                .set_layouts(&sets)
+                .push_constant_ranges(layout.push_constants.as_slice());
+            if inputs.constants.is_empty() { info } else { info.specialization_info(constants) }
+        });
+        let infos = infos.collect_vec();
+        // SAFETY: the modules have passed spirv-val, and all that the structures point to outlives the call.
+        let (made, result) = match gpu.run(|_| unsafe { gpu.shader_object.create_shaders(&infos, None) }) {
+            Ok(made) => (made, Ok(())),
+            Err((some, result)) => (some, Err(Failure::of_call("vkCreateShadersEXT", result))),
+        };
+        // Those that were made before a failure must be destroyed too.
+        let owned = program.stages.iter().zip(made).map(|(shader, object)| (shader.stage, Owned::new(gpu, object)));
+        let objects = Self(owned.collect());
+        result.map(|()| objects)
     }
 
     /// A shader object has no statistics, so the size of each one's binary stands for them.
@@ -62,27 +93,20 @@ impl ShaderObjects {
     }
 }
 
-fn create(gpu: &Rc<Gpu>, program: &Program, shader: &ShaderStage, layout: &Layout) -> Result<Owned<vk::ShaderEXT>> {
-    let code = ash::util::read_spv(&mut std::io::Cursor::new(&shader.spirv[..])).map_err(Failure::malformed)?;
-    let entry = CString::new(shader.entry.as_str()).map_err(Failure::malformed)?;
-    let (entries, values) = shader.specialization();
-    let constants = vk::SpecializationInfo::default().map_entries(&entries).data(&values);
-    let sets = layout.sets.iter().map(Owned::raw).collect_vec();
-    let (flags, next) = program.shader_object_flags(shader.stage);
-    let info = vk::ShaderCreateInfoEXT::default()
-        .flags(flags)
-        .stage(shader.stage.into())
-        .next_stage(next)
-        .code_type(vk::ShaderCodeTypeEXT::SPIRV)
-        .code(bytemuck::cast_slice(&code))
-        .name(&entry)
-        .set_layouts(&sets)
-        .push_constant_ranges(layout.push_constants.as_slice());
-    let info = if entries.is_empty() { info } else { info.specialization_info(&constants) };
-    gpu.create("vkCreateShadersEXT", |_| {
-        // SAFETY: the module has passed spirv-val, and all that the structure points to outlives the call.
-        unsafe { gpu.shader_object.create_shaders(&[info], None) }.map(|made| made[0]).map_err(|(_, result)| result)
-    })
+/// One stage, in the form that Vulkan's structure points to.
+struct Inputs {
+    code: Vec<u32>,
+    entry: CString,
+    constants: Vec<vk::SpecializationMapEntry>,
+    values: Vec<u8>,
+}
+
+impl Inputs {
+    fn of(shader: &ShaderStage) -> Result<Self> {
+        let code = ash::util::read_spv(&mut std::io::Cursor::new(&shader.spirv[..])).map_err(Failure::malformed)?;
+        let (constants, values) = shader.specialization();
+        Ok(Self { code, entry: CString::new(shader.entry.as_str()).map_err(Failure::malformed)?, constants, values })
+    }
 }
 
 /// The same state as a pipeline is given, less the viewport and the scissor.

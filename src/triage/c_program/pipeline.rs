@@ -69,8 +69,7 @@ fn objects(script: &mut Script, request: &RenderRequest, target: String) -> Resu
     let layout = bindings::layout(script, request, &target)?;
     let code = if request.pipeline == PipelinePath::ShaderObject {
         script.paragraph("The shader objects.");
-        let object = |shader: &ShaderStage| (shader.stage, shader_object(script, request, shader, &layout));
-        Code::Shaders(request.program.stages.iter().map(object).collect())
+        Code::Shaders(shader_objects(script, &request.program, &layout))
     } else {
         script.paragraph("The pipeline.");
         let pass = pass(script, request);
@@ -184,12 +183,24 @@ fn shader_arguments(script: &mut Script, shader: &ShaderStage) -> String {
     format!("{}, {file}, {}, {constants}", stage_name(shader.stage), syntax::string(&shader.entry))
 }
 
-fn shader_object(script: &mut Script, request: &RenderRequest, shader: &ShaderStage, layout: &str) -> String {
+/// Gives each stage with the expression for its object.
+fn shader_objects(script: &mut Script, program: &Program, layout: &str) -> Vec<(Stage, String)> {
     script.uses(Part::ShaderObjects);
-    let (own, next) = request.program.shader_object_flags(shader.stage);
-    let own = if own.is_empty() { "0" } else { "VK_SHADER_CREATE_NO_TASK_SHADER_BIT_EXT" };
-    let (arguments, next) = (shader_arguments(script, shader), flags("SHADER_STAGE", next));
-    script.share("VkShaderEXT", "shader", format!("create_shader({arguments}, {next}, {own}, &{layout})"))
+    let info = |shader: &ShaderStage| {
+        let (own, next) = program.shader_object_flags(shader.stage);
+        let (own, next) = (own | chromacheck_vulkan::linking(program), flags("SHADER_STAGE", next));
+        // ash leaves the suffix off these flags' names.
+        let own = flags("SHADER_CREATE", own).replace("_BIT", "_BIT_EXT");
+        format!("load_shader({}, {next}, {own})", shader_arguments(script, shader))
+    };
+    let infos = syntax::list(program.stages.iter().map(info).collect_vec());
+    let infos = script.share("VkShaderCreateInfoEXT[]", "shader_infos", infos);
+    let made = script.share(
+        "const VkShaderEXT *const",
+        "shaders",
+        format!("create_shaders(&{layout}, COUNT({infos}), {infos})"),
+    );
+    program.stages.iter().enumerate().map(|(index, shader)| (shader.stage, format!("{made}[{index}]"))).collect()
 }
 
 /// A draw must bind every stage whose feature is enabled, if only to nothing.

@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
 
+use chromacheck_core::request::PipelinePath;
+
 use super::baseline::Baseline;
 use super::baseline_status::BaselineStatus;
 use super::lists::Patterns;
@@ -15,7 +17,14 @@ use crate::executor::{Driver, position_of};
 use crate::results::{BaselineRecord, Results, TestResult};
 
 /// How the names begin of the built-in tests that release 0.1.0 did not have.
-const ADDED_TESTS: [&str; 1] = ["formats/stripes/"];
+const ADDED_TESTS: [&str; 5] =
+    ["formats/stripes/", "paths/", "crossed/pipelines/", "crossed/single-plane/", "crossed/sources/"];
+
+/// Older cases have gained tests too, whose names end in a pipeline path.
+fn is_added(name: &str) -> bool {
+    let path = name.rsplit('/').next().unwrap_or_default();
+    ADDED_TESTS.iter().any(|start| name.starts_with(start)) || path.parse::<PipelinePath>().is_ok()
+}
 
 pub struct Expectations<'a> {
     baseline: Baseline,
@@ -62,7 +71,7 @@ impl<'a> Expectations<'a> {
                 true => Baseline::embedded(work.embedded, device, &environment.compilers)?.unwrap_or_default(),
                 false => Baseline::default(),
             };
-            newer.lines.retain(|name, _| ADDED_TESTS.iter().any(|start| name.starts_with(start)));
+            newer.lines.retain(|name, _| is_added(name));
             all.push(Self { baseline, newer, flakes, options });
         }
         Ok(all)

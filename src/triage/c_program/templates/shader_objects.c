@@ -1,32 +1,38 @@
 #ifdef USES_SHADER_OBJECTS
 /* ---- Shader objects ---- */
 
-static VkShaderEXT create_shader(VkShaderStageFlagBits stage, const char *file, const char *entry,
-                                 const VkSpecializationInfo *constants, VkShaderStageFlags next_stage,
-                                 VkShaderCreateFlagsEXT flags, const struct Layout *layout)
+static VkShaderCreateInfoEXT load_shader(VkShaderStageFlagBits stage, const char *file, const char *entry,
+                                         const VkSpecializationInfo *constants, VkShaderStageFlags next_stage,
+                                         VkShaderCreateFlagsEXT flags)
 {
     size_t size = file_size(file);
-    void *code = load_file(file, size);
-    VkShaderCreateInfoEXT info = {
+    return (VkShaderCreateInfoEXT){
         .sType = VK_STRUCTURE_TYPE_SHADER_CREATE_INFO_EXT,
         .flags = flags,
         .stage = stage,
         .nextStage = next_stage,
         .codeType = VK_SHADER_CODE_TYPE_SPIRV_EXT,
         .codeSize = size,
-        .pCode = code,
+        .pCode = KEEP_BYTES(load_file(file, size)),
         .pName = entry,
-        .setLayoutCount = layout->set_count,
-        .pSetLayouts = layout->sets,
-        .pushConstantRangeCount = layout->push_constant_bytes > 0,
-        .pPushConstantRanges = &(VkPushConstantRange){layout->stages, 0, layout->push_constant_bytes},
         .pSpecializationInfo = constants,
     };
-    VkShaderEXT shader;
-    CHECK(PROC(vkCreateShadersEXT)(device, 1, &info, NULL, &shader));
-    KEEP(SHADER_EXT, shader);
-    free(code);
-    return shader;
+}
+
+static const VkShaderEXT *create_shaders(const struct Layout *layout, uint32_t count, VkShaderCreateInfoEXT *infos)
+{
+    VkPushConstantRange range = {layout->stages, 0, layout->push_constant_bytes};
+    for (uint32_t i = 0; i < count; i++) {
+        infos[i].setLayoutCount = layout->set_count;
+        infos[i].pSetLayouts = layout->sets;
+        infos[i].pushConstantRangeCount = range.size > 0;
+        infos[i].pPushConstantRanges = &range;
+    }
+    VkShaderEXT *shaders = KEEP_BYTES(allocate(count, sizeof *shaders));
+    CHECK(PROC(vkCreateShadersEXT)(device, count, infos, NULL, shaders));
+    for (uint32_t i = 0; i < count; i++)
+        KEEP(SHADER_EXT, shaders[i]);
+    return shaders;
 }
 
 static void bind_shader(VkShaderStageFlagBits stage, VkShaderEXT shader)
