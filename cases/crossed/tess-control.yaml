@@ -66,6 +66,7 @@ shader:
         output.colour = sampleVideo(corners[i].uv);
         return output;
     }
+pipeline: [whole, shader-object]
 compilers:
   - {name: dxc, defines: GRADIENT}
   - {name: dxc, defines: SIZE}

@@ -52,6 +52,7 @@ shader:
         output.colour = sampleVideo(corners[0].uv);
         return output;
     }
+pipeline: [whole, shader-object]
 compilers:
   - {name: dxc, defines: GRADIENT}
   - {name: dxc, defines: SIZE}

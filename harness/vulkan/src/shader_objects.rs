@@ -5,8 +5,10 @@ use std::rc::Rc;
 
 use ash::vk::{self, ShaderStageFlags as Stages};
 use itertools::{Itertools, izip};
+use spirv::{ExecutionMode, Op};
 
 use chromacheck_core::model::Stage;
+use chromacheck_core::model::spirv_words::Words;
 use chromacheck_core::request::{Launch, Program, ShaderStage, Statistics};
 
 use super::commands::Commands;
@@ -38,6 +40,7 @@ pub fn linking(program: &Program) -> vk::ShaderCreateFlagsEXT {
 
 impl ShaderObjects {
     pub fn new(gpu: &Rc<Gpu>, program: &Program, layout: &Layout) -> Result<Self> {
+        program.stages.iter().try_for_each(check_modes)?;
         let inputs = program.stages.iter().map(Inputs::of).collect::<Result<Vec<_>>>()?;
         let constants =
             inputs.iter().map(|it| vk::SpecializationInfo::default().map_entries(&it.constants).data(&it.values));
@@ -89,6 +92,26 @@ impl ShaderObjects {
         commands.record(|_, buffer| unsafe { gpu.shader_object.cmd_bind_shaders(buffer, &stages, &objects) });
         if !computes {
             set_state(commands, program);
+        }
+    }
+}
+
+/// A pipeline takes these modes from either tessellation stage, but a shader object only from one.
+fn check_modes(shader: &ShaderStage) -> Result<()> {
+    use ExecutionMode::{Isolines, OutputVertices, Quads, Triangles};
+    let (any_of, what): (&[_], _) = match shader.stage {
+        Stage::TessControl => (&[OutputVertices], "its patch size (VUID-VkShaderCreateInfoEXT-codeType-12226)"),
+        Stage::TessEvaluation => {
+            (&[Triangles, Quads, Isolines], "its domain (VUID-VkShaderCreateInfoEXT-codeType-08872)")
+        }
+        _ => return Ok(()),
+    };
+    let words = Words::parse(&shader.spirv).map_err(Failure::malformed)?;
+    let modes = words.instructions().filter(|instruction| instruction.op() == Some(Op::ExecutionMode));
+    match modes.filter_map(|it| ExecutionMode::from_u32(*it.operands().get(1)?)).any(|mode| any_of.contains(&mode)) {
+        true => Ok(()),
+        false => {
+            Err(Failure::Unsupported(format!("as a shader object, the {} shader must declare {what}", shader.stage)))
         }
     }
 }

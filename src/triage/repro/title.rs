@@ -5,9 +5,10 @@ use itertools::Itertools;
 use chromacheck_compilers::CompileOutcome;
 use chromacheck_core::frame::Format;
 use chromacheck_core::model::{ColourModel, Language, Stage};
-use chromacheck_core::request::Step;
+use chromacheck_core::request::{FrameSource, PipelinePath, Step};
+use chromacheck_engine::case::Scenario;
 use chromacheck_engine::results::{Blame, DeathCause, Status, TestResult};
-use chromacheck_engine::verdict::Ending;
+use chromacheck_engine::verdict::{Detour, Ending};
 use chromacheck_oracle::reference::Fault;
 
 use super::Reproducer;
@@ -38,7 +39,8 @@ pub fn title(reproducer: &Reproducer, sample: Option<&Sample>, public: impl Fn(&
         let (failure, language) = (compile_failure(reproducer, &quoted), language_name(subject.case.source.language));
         return format!("{compiler}: {failure}{place} on {}{}{description}", language, flags.unwrap_or_default());
     }
-    let what = format!("{} {}{place}", what_is_done(reproducer, sample), effect(result, &quoted));
+    let what =
+        format!("{}{} {}{place}", what_is_done(reproducer, sample), path(&subject.scenario), effect(result, &quoted));
     match (recorded.result.blame, &parts.draws, result.rules.last()) {
         (Some(Blame::Application), _, Some(rule)) => format!("{} is broken, and on {driver} {what}", span(rule)),
         (_, _, Some(rule)) => format!("{compiler}: the module breaks {}, and on {driver} {what}", span(rule)),
@@ -103,6 +105,15 @@ fn what_is_done(Reproducer { result, subject, shrunk, .. }: &Reproducer, sample:
         .chain(circumstances)
         .chain(stage)
         .join(" ")
+}
+
+/// The source and the pipeline path, unless they are the ordinary ones. Shrinking drops those that the fault does not need.
+fn path(scenario: &Scenario) -> String {
+    let source = Some(scenario.images[0].frame.source).filter(|&source| source != FrameSource::Upload);
+    let pipeline = Some(scenario.pipeline).filter(|&pipeline| pipeline != PipelinePath::Whole);
+    let words =
+        source.map(Detour::Source).into_iter().chain(pipeline.map(Detour::Pipeline)).map(Detour::words).join(" and ");
+    if words.is_empty() { words } else { format!(", {words},") }
 }
 
 fn effect(result: &TestResult, quoted: &dyn Fn(&str) -> String) -> String {

@@ -61,7 +61,7 @@ fn a_decoded_file_is_padded_with_its_edge() {
     let load = |yaml: &str, clip: Vec<u8>| {
         let files = [("a.yaml", yaml.into()), ("clip.yuv", clip)].map(|(name, it)| (name.into(), Blob::new(it).into()));
         let (files, path) = (&Files::Memory(files.into()), Path::new("a.yaml"));
-        CaseFile { files, path, name: "a", goldens: Goldens::Read, embedded: &OF_THE_CHECKOUT }
+        CaseFile { is_built_in: false, files, path, name: "a", goldens: Goldens::Read, embedded: &OF_THE_CHECKOUT }
             .load()
             .unwrap()
             .remove(0)

@@ -27,7 +27,7 @@ impl Detour {
         }
     }
 
-    fn words(self) -> &'static str {
+    pub fn words(self) -> &'static str {
         match self {
             Self::Source(FrameSource::Upload) => "when uploaded",
             Self::Source(FrameSource::Decode) => "when decoded",

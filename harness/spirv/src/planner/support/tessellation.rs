@@ -74,6 +74,10 @@ pub enum Rate {
 /// Interpolates the position and passes on the colour. `declared` are the control stage's modes.
 pub fn evaluation(declared: &[ExecutionMode], rate: Rate) -> ShaderStage {
     let mut w = Writer::new(Stage::TessEvaluation);
+    // As a shader object, this stage must name the domain even where the control stage does.
+    if declared.contains(&ExecutionMode::Triangles) {
+        w.mode(ExecutionMode::Triangles, &[]);
+    }
     declare_missing_modes(&mut w, declared);
     let (float, vec3, vec4) = (w.floats(1), w.floats(3), w.floats(4));
     let patch = w.array(vec4, MAX_PATCH);
