@@ -13,7 +13,8 @@ compilers:
   - {name: dxc, flags: [-T, ps_6_2, -enable-16bit-types]}
 # Half precision is within the bounds of an 8-bit format only.
 options: [default, optimised]
-requires: {features: [shaderFloat16]}
+# Later versions rightly reject it, since Vulkan has no such texture.
+requires: {features: [shaderFloat16], compilers: {dxc: "<1.9"}}
 ---
 name: slang
 description: The texture is declared with 16-bit texels
