@@ -59,8 +59,9 @@ pub struct Args {
 pub fn run(args: Args) -> Result<Exit> {
     // SAFETY: no other thread has been started. Left set, it would have the replays recorded.
     unsafe { std::env::remove_var(watch::FOLDER_VARIABLE) };
-    let toolchain = Toolchain::discover(&[])?;
     let Some(recording) = record(&args)? else { return Ok(Exit::AsExpected) };
+    // Only now, since on Windows all that is started after the first worker ends with this process.
+    let toolchain = Toolchain::discover(&[])?;
     crate::interrupt::watch()?;
     crate::interrupt::advise(format!("interrupted: --from {} judges the recording again", recording.display()));
 

@@ -63,6 +63,7 @@ pub fn why_nothing(recording: &Recording) -> &'static str {
   - draw with OpenGL or another API: look for an option such as --gpu-api=vulkan or SDL_RENDER_DRIVER=vulkan
   - have ended early, or found no driver: VK_LOADER_DEBUG=error,layer says what the loader dropped
   - be started by a launcher or in a sandbox that drops its environment: see --print-env
+  - run as administrator on Windows, where the loader ignores VK_ADD_LAYER_PATH
   - be built for another processor, such as 32-bit x86, or use a Vulkan loader too old for VK_ADD_LAYER_PATH"
         }
         None => {
