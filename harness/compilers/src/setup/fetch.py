@@ -225,7 +225,8 @@ def main(action: str, *arguments: str) -> None:
             print(solve(work, *arguments), end="")
         else:
             actions: dict[str, Any] = {"wheel": wheel, "conda": conda, "conda-locked": conda_locked, "debian": debian}
-            (actions | {"mesa": mesa, "sid": sid})[action](work, *arguments)
+            actions |= {"mesa": mesa, "sid": sid}
+            actions[action](work, *arguments)
 
 
 if __name__ == "__main__":
