@@ -28,7 +28,7 @@ fn compile_layer(library: &Path) -> io::Result<()> {
     let variable = |name| env::var(name).unwrap_or_default();
     let mut rustc = Command::new(variable("RUSTC"));
     rustc.args(["--edition=2024", "--crate-type=cdylib", "--crate-name=chromacheck_watch", "--cap-lints=allow"]);
-    rustc.args(["-Copt-level=1", "-Cstrip=symbols", "--target", &variable("TARGET")]);
+    rustc.args(["-Copt-level=s", "-Clto=off", "-Cstrip=symbols", "--target", &variable("TARGET")]);
     rustc.args(env::var("RUSTC_LINKER").map(|linker| format!("-Clinker={linker}")));
     rustc.args(variable("CARGO_ENCODED_RUSTFLAGS").split('\x1f').filter(|flag| !flag.is_empty()));
     // Whatever those flags say, a panic must be caught before it reaches the program.

@@ -108,6 +108,7 @@ impl Drafter<'_, '_> {
 
     fn trial(&mut self, values: &BTreeMap<String, Value>, sizes: Option<[Size; 2]>) -> Draft {
         let mut doubts = self.subject.videos.doubts.clone();
+        doubts.extend(self.subject.shortened_array(self.shader));
         let is_too_large = sizes.iter().flatten().any(|size| size.area() > MOST_AREA);
         doubts.extend(is_too_large.then(|| format!("a frame of {SMALL}, since the program's is larger than 4K")));
         let mut case = self.plain(values.clone(), sizes.filter(|_| !is_too_large).unwrap_or([SMALL; 2]));

@@ -155,6 +155,7 @@ impl Judge<'_> {
         let mut drafter = Drafter { subject, shader: reflection, source: &entry.source, stream, given, device, serial };
         let draft = drafter.draft();
         if draft.conversion == Some(Conversion::NoVideo) {
+            println!("note: left out, since it is not seen to convert its textures as planes: {}", subject.title());
             std::fs::remove_file(shader)?;
             return Ok(Prepared::NoVideo);
         }

@@ -23,6 +23,7 @@ use chromacheck_compilers::toolchain::Toolchain;
 use chromacheck_core::model::Stream;
 use chromacheck_engine::case::NamedValue;
 use chromacheck_engine::executor::{Driver, DriverChoice, Finder};
+use chromacheck_engine::results::{Results, report_files};
 use chromacheck_engine::run::RunOptions;
 
 use judge::Judge;
@@ -67,6 +68,10 @@ pub fn judge(folder: &Path, options: WatchOptions, toolchain: &Toolchain) -> Res
         all.has_hazard |= judged.has_hazard;
     }
     notes.iter().for_each(|note| println!("warning: {note}"));
+    // No run has replaced an earlier one's reports, which would pass for this one's.
+    if let Some(earlier) = Results::read(&out).ok().filter(|_| devices.len() > 1 || all.results.is_empty()) {
+        report_files(&out, earlier.environment.devices.len()).iter().for_each(|path| _ = std::fs::remove_file(path));
+    }
     if all.results.is_empty() {
         bail!("no YCbCr sampling was seen. {}", print::why_nothing(&recording));
     }

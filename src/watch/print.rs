@@ -78,8 +78,9 @@ pub fn why_nothing(recording: &Recording) -> &'static str {
   - have ended or crashed before its first frame"
         }
         Some(Milestone::Bound) => {
-            "A video was bound at a draw, but not on a binding that its shaders read. Compare their sets and bindings \
-             with the layout's"
+            "A video was bound at a draw, but not on a binding that its shaders sample. The program may
+  - have other sets and bindings in its shaders than in its layout
+  - read or write the planes as storage images, which is not judged"
         }
     }
 }

@@ -14,7 +14,7 @@ use super::videos::{Texture, Videos};
 use super::words;
 
 /// A replay makes every descriptor of an array, and an application's may have a million.
-const MOST_SPARE_ELEMENTS: u32 = 16;
+const MOST_ELEMENTS: u32 = 256;
 
 pub struct Use<'a> {
     /// Of its files and its test.
@@ -123,6 +123,13 @@ impl Use<'_> {
         format!("{} in {program}{pipeline}, {stage} shader{module}", state.command)
     }
 
+    /// An array that the shader indexes freely, and that is longer than a replay makes it.
+    pub fn shortened_array(&self, shader: &Reflection) -> Option<String> {
+        let is_long = |slot| self.draw.state.layout.iter().any(|it| it.slot == slot && it.count > MOST_ELEMENTS);
+        let open = shader.variables.iter().find(|it| it.used && it.count().is_none() && is_long(it.slot))?;
+        Some(format!("only {MOST_ELEMENTS} elements in {open}"))
+    }
+
     /// The bindings of the pipeline's layout that the shader uses, and any other with a conversion.
     pub fn layout(&self, shader: &Reflection) -> Vec<LayoutEntry> {
         let entries = self.draw.state.layout.iter().filter_map(|binding| {
@@ -136,8 +143,10 @@ impl Use<'_> {
             let kind = words::descriptor_kind(binding.kind).or_else(|| words::descriptor_kind(written?));
             let kind = kind.or_else(|| Some(variables.first()?.kind))?;
             let declared = variables.iter().filter_map(|variable| variable.count()).max();
-            let most = if kind == DescriptorKind::UniformBuffer { 1 } else { MOST_SPARE_ELEMENTS };
-            let count = binding.count.min(declared.unwrap_or(0).max(most));
+            let most = declared.unwrap_or(0).max(MOST_ELEMENTS);
+            // The count of an inline block is its size.
+            let is_inline = binding.kind == ash::vk::DescriptorType::INLINE_UNIFORM_BLOCK.as_raw();
+            let count = if is_inline { 1 } else { binding.count.min(most) };
             let has_sampler = matches!(kind, DescriptorKind::CombinedImageSampler | DescriptorKind::Sampler);
             let entry =
                 LayoutEntry { slot: binding.slot, kind, count, immutable: has_sampler.then_some(binding.converts) };

@@ -133,7 +133,10 @@ impl Snapshot<'_> {
                 found.push((0, Descriptor::Image(ImageDescriptor { kind: SAMPLER, view: None, sampler: None, call })));
             }
             for (element, descriptor) in found {
-                if let Descriptor::Image(written) = descriptor {
+                // A descriptor that no shader reaches may outlive its view.
+                if let Descriptor::Image(written) = descriptor
+                    && !written.view.iter().any(|view| view.is_destroyed())
+                {
                     sightings.push(self.sighting(at, element, written));
                 }
             }

@@ -89,7 +89,7 @@ fn a_conversion_by_hand_is_named_and_accused_only_against_a_stream() {
 #[test]
 fn textures_that_only_look_like_planes_are_no_video() {
     let Some(cinema) = Cinema::new("video.frag -DPLANES -DMASKS") else { return };
-    cinema.watch("--stream bt709,narrow", "loose").exits(2).says("no YCbCr sampling was seen");
+    cinema.watch("--stream bt709,narrow", "loose").exits(2).says("note: left out").says("no YCbCr sampling was seen");
     // Real planes are, and what the shader makes of them is its own business.
     cinema.watch("", "planes").exits(0).says("fits no standard conversion");
 }
@@ -114,4 +114,11 @@ fn the_replay_takes_the_programs_own_path() {
             "{case}"
         );
     }
+}
+
+#[test]
+fn each_kind_of_video_in_an_array_is_a_use() {
+    let Some(cinema) = Cinema::new("video.frag -DARRAY") else { return };
+    cinema.watch("", "array").exits(0).says("2 pass");
+    assert!(cinema.case(1).contains("model: bt709") && cinema.case(2).contains("model: bt601"));
 }

@@ -48,7 +48,19 @@ fn follows(ways: &[&str]) {
 
 #[test]
 fn it_follows_each_way_of_writing_descriptors() {
-    follows(&["", "template", "copy", "late", "push", "push template", "buffer", "churn", "buffer churn"]);
+    follows(&[
+        "",
+        "template",
+        "copy",
+        "late",
+        "push",
+        "push template",
+        "buffer",
+        "churn",
+        "buffer churn",
+        "second",
+        "second push",
+    ]);
 }
 
 #[test]

@@ -44,6 +44,21 @@ fn child_processes_are_recorded_and_one_use_is_judged_once() {
     cinema.watch("", "").exits(0);
     assert!(!cinema.path("out/uses/player-2.yaml").exists() && mine.iter().all(|path| path.exists()));
     assert_eq!(cinema.results("out").len(), 1);
+    cinema.watch("", "idle").exits(2);
+    assert!(!cinema.path("out/results.json").exists() && !cinema.path("out/index.html").exists());
+}
+
+#[test]
+fn each_gpu_gets_its_own_results() {
+    let Some(cinema) = Cinema::new("video.frag") else { return };
+    run(cinema.player("devices").envs(cinema.variables())).exits(0);
+    let second = cinema.recorded_files().into_iter().max().unwrap();
+    let other = std::fs::read_to_string(&second).unwrap().replace(r#""uuid":"6"#, r#""uuid":"7"#);
+    std::fs::write(second, other).unwrap();
+    run(&mut cinema.chromacheck("watch --from out --out out")).exits(0).says("2 pass");
+    for (folder, model) in [("out/device-1", "bt709"), ("out/device-2", "bt601")] {
+        assert!(cinema.result(folder)["name"].as_str().unwrap().contains(model));
+    }
 }
 
 #[test]
@@ -88,7 +103,7 @@ fn with_no_sampling_it_gives_the_likely_reasons() {
     run(&mut cinema.chromacheck("watch --out out true")).exits(2).says("met no Vulkan device");
     cinema.watch("", "idle").exits(2).says("no YCbCr image and no conversion");
     cinema.watch("", "frames=0").exits(2).says("submitted no draw");
-    cinema.watch("", "").exits(2).says("not on a binding that its shaders read");
+    cinema.watch("", "").exits(2).says("not on a binding that its shaders sample");
     run(&mut cinema.chromacheck("watch --out out -- ./absent")).exits(2).says("cannot run ./absent");
     run(&mut cinema.chromacheck("watch --from absent")).exits(2).says("cannot read the folder absent");
     run(&mut cinema.chromacheck("watch")).exits(2).says("PROGRAM");

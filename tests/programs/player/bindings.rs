@@ -35,9 +35,8 @@ pub struct Layout {
 }
 
 impl Layout {
-    pub unsafe fn new(scope: &Scope, immutable: vk::Sampler) -> Self {
+    pub unsafe fn new(scope: &Scope, samplers: [vk::Sampler; 2]) -> Self {
         use vk::DescriptorSetLayoutCreateFlags as Flags;
-        let immutable = [immutable];
         let mut bindings = Vec::from_iter((0..).zip(kinds()).map(|(binding, kind)| {
             let count = if kind == Type::INLINE_UNIFORM_BLOCK { 16 } else { 1 };
             let entry = vk::DescriptorSetLayoutBinding::default().binding(binding).descriptor_type(kind);
@@ -45,7 +44,7 @@ impl Layout {
         }));
         if !has("mutable") {
             let binding = &mut bindings[usize::from(has("separate"))];
-            *binding = binding.immutable_samplers(&immutable);
+            *binding = binding.immutable_samplers(&samplers[..if has("array") { 2 } else { 1 }]);
         }
         let flags = [
             ("push", Flags::PUSH_DESCRIPTOR_KHR),
@@ -151,12 +150,15 @@ impl<'a, 'g> Bindings<'a, 'g> {
             true => write(2).descriptor_count(16).push_next(&mut inline),
             false => write(2).buffer_info(std::slice::from_ref(uniforms)),
         };
-        let writes = [
+        let mut writes = [
             write(0).image_info(one(&textures[0])),
             write(1).image_info(one(&textures[1])),
             block,
             write(3).image_info(one(target)),
         ];
+        if has("array") {
+            writes[1] = writes[1].dst_binding(0).dst_array_element(1);
+        }
         then(&writes[..count]);
     }
 
@@ -215,6 +217,8 @@ impl<'a, 'g> Bindings<'a, 'g> {
             let info = vk::DescriptorBufferBindingInfoEXT::default().address(buffer.address).usage(DESCRIPTOR_USAGE);
             ext.cmd_bind_descriptor_buffers(commands, &[info]);
             ext.cmd_set_descriptor_buffer_offsets(commands, bind_point(), layout, 0, &[0], &[SET_OFFSET]);
+        } else if has("second") {
+            self.bind_by_second_commands(commands);
         } else if has("push") {
             let khr = khr::push_descriptor::Device::new(&gpu.instance, &gpu.device);
             match self.template {
@@ -236,5 +240,19 @@ impl<'a, 'g> Bindings<'a, 'g> {
             let offsets = Vec::from_iter(has("dynamic").then_some(UNIFORM_OFFSET as u32));
             gpu.device.cmd_bind_descriptor_sets(commands, bind_point(), layout, 0, &self.sets[..1], &offsets);
         }
+    }
+
+    /// Those of VK_KHR_maintenance6, which take stages in place of a bind point.
+    unsafe fn bind_by_second_commands(&self, commands: vk::CommandBuffer) {
+        let khr = khr::maintenance6::Device::new(&self.scope.gpu.instance, self.scope.device);
+        let (stages, layout) = (vk::ShaderStageFlags::FRAGMENT, self.layout.pipeline);
+        if has("push") {
+            return self.with_writes(Default::default(), 4, |writes| {
+                let info = vk::PushDescriptorSetInfoKHR::default().stage_flags(stages).layout(layout);
+                (khr.fp().cmd_push_descriptor_set2_khr)(commands, &info.descriptor_writes(writes));
+            });
+        }
+        let info = vk::BindDescriptorSetsInfoKHR::default().stage_flags(stages).layout(layout);
+        (khr.fp().cmd_bind_descriptor_sets2_khr)(commands, &info.descriptor_sets(&self.sets[..1]));
     }
 }

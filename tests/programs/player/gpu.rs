@@ -32,6 +32,7 @@ impl Gpu {
             (has("library"), khr::pipeline_library::NAME),
             (has("library"), ext::graphics_pipeline_library::NAME),
             (has("object"), ext::shader_object::NAME),
+            (has("second"), khr::maintenance6::NAME),
             (has("inline"), khr::maintenance5::NAME),
         ];
         let extensions: Vec<_> = extensions.iter().filter(|(is_on, _)| *is_on).map(|(_, name)| name.as_ptr()).collect();

@@ -36,8 +36,9 @@ pub unsafe fn play(gpu: &Gpu, model: Model) {
     let usage = Usage::COLOR_ATTACHMENT | Usage::STORAGE | Usage::TRANSFER_SRC;
     let target = Viewing::plain(textures::image(scope, TARGET_FORMAT, extent, usage), TARGET_FORMAT);
 
-    let layout = Layout::new(scope, samplers[0]);
-    let stale = || Layout::new(scope, textures::sampler(scope, Some(textures::conversion(scope, Model::YCBCR_601))));
+    let layout = Layout::new(scope, samplers);
+    let stale =
+        || Layout::new(scope, [textures::sampler(scope, Some(textures::conversion(scope, Model::YCBCR_601))); 2]);
     let program = Program::new(scope, if has("stale-pipeline") { stale() } else { layout });
     let texture = |view, sampler| vk::DescriptorImageInfo { sampler, image_view: view, image_layout: GENERAL };
     let offset = if has("dynamic") { 0 } else { UNIFORM_OFFSET as u64 };
@@ -161,13 +162,14 @@ impl Player<'_, '_> {
         self.program.bind(device, commands);
         self.bindings.bind(commands);
         let pushed = [width as f32, height as f32, opacity];
-        device.cmd_push_constants(
-            commands,
-            self.layout.pipeline,
-            PUSH_RANGE.stage_flags,
-            0,
-            bytemuck::cast_slice(&pushed),
-        );
+        let (stages, layout, bytes) = (PUSH_RANGE.stage_flags, self.layout.pipeline, bytemuck::cast_slice(&pushed));
+        if has("second") {
+            let khr = ash::khr::maintenance6::Device::new(&self.scope.gpu.instance, device);
+            let info = vk::PushConstantsInfoKHR::default().layout(layout).stage_flags(stages).values(bytes);
+            (khr.fp().cmd_push_constants2_khr)(commands, &info);
+        } else {
+            device.cmd_push_constants(commands, layout, stages, 0, bytes);
+        }
         if has("compute") {
             device.cmd_dispatch(commands, width / 8, height / 8, 1)
         } else {

@@ -142,6 +142,11 @@ impl Textures {
             (!has("plain-view")).then(|| conversion(scope, if has("view-2020") { Model::YCBCR_2020 } else { model }));
         let converting = sampler(scope, (!has("plain-sampler")).then(|| conversion(scope, model)));
         let video = Viewing { conversion: of_view, ..Viewing::plain(luma.image, NV12) };
+        if has("array") {
+            let other = Some(conversion(scope, Model::YCBCR_601));
+            let viewings = [video, Viewing { conversion: other, ..video }];
+            return Self { viewings, samplers: [converting, sampler(scope, other)] };
+        }
         Self {
             viewings: if has("stale-layout") { [logo, video] } else { [video, logo] },
             samplers: if has("separate") { [converting; 2] } else { [converting, plain] },

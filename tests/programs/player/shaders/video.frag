@@ -13,6 +13,9 @@ layout(binding = 1) uniform sampler2D video;
 #elif defined(PLANES)
 layout(binding = 0) uniform sampler2D luma;
 layout(binding = 1) uniform sampler2D chroma;
+#elif defined(ARRAY)
+layout(binding = 0) uniform sampler2D videos[2];
+#define video videos[1]
 #elif defined(ELSEWHERE)
 layout(binding = 1) uniform sampler2D video;
 #else
