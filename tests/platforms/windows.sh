@@ -18,7 +18,9 @@ on_z() {
     echo "Z:${1//\//\\}"
 }
 
-export LC_ALL=C.UTF-8 WINEPREFIX=$WORK/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe='
+export LC_ALL=C.UTF-8 WINEPREFIX=$WORK/wine WINEDEBUG=-all
+# Unlike Windows, Wine starts its debugger for a child whose parent has switched crash dialogues off.
+export WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe,winedbg.exe='
 export CHROMACHECK_TOOLCHAIN='C:\Données\tool chain' CHROMACHECK_CACHE='C:\Données\cache' SHIM_DRIVER=$KIT/lavapipe/lib/libvulkan_lvp.so
 unset VULKAN_SDK VK_DRIVER_FILES VK_ICD_FILENAMES
 # Wine hands Vulkan to this machine's loader, so the driver is chosen on this side.

@@ -113,6 +113,9 @@ impl Report<'_> {
             ],
             Ok(_) => vec![run(""), program.to_owned()],
         };
+        if cfg!(windows) && parts.draws.is_ok() && result.drawn {
+            steps.push("On Windows: `cmake -B build`, then `cmake --build build --target run`.".to_owned());
+        }
         if self.0.is_unsafe_to_run() {
             steps.push("**Take care:** this module was not rendered, since it can take a driver down.".to_owned());
         }
