@@ -13,7 +13,8 @@ fn main() -> io::Result<()> {
         println!("cargo::rerun-if-changed={folder}");
     }
     set_up_linking();
-    let library = PathBuf::from(env::var_os("OUT_DIR").expect("Cargo sets it")).join("layer");
+    // MinGW's linker would add an extension to a name that has none.
+    let library = PathBuf::from(env::var_os("OUT_DIR").expect("Cargo sets it")).join("layer.library");
     // `cargo check` for another platform has no linker, and every other command works without the layer.
     if let Err(error) = compile_layer(&library) {
         let text = format!("`chromacheck watch` cannot record, since its layer did not build: {error}");

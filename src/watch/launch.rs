@@ -12,7 +12,7 @@ use chromacheck_core::file::write_file;
 use super::recording;
 
 /// Empty if build.rs could not link it.
-const LIBRARY: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/layer"));
+const LIBRARY: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/layer.library"));
 const NAME: &str = "VK_LAYER_CHROMACHECK_watch";
 /// Tells the layer where to record.
 pub const FOLDER_VARIABLE: &str = "CHROMACHECK_RECORDING";
