@@ -88,11 +88,11 @@ fn an_interrupted_setup_leaves_nothing_and_concurrent_ones_install_once() {
         command.args(["setup", "swiftshader"]).env("PATH", format!("{}:/usr/bin:/bin", home.path().display()));
         command
     };
-    write_script(home.path(), "python3", r#"touch "$4/half"; kill -KILL $PPID"#);
+    write_script(home.path(), "python3", r#"touch "$3/half"; kill -KILL $PPID"#);
     assert_eq!(run(&mut setup()).code, None);
     assert!(!root.join("swiftshader").exists());
 
-    write_script(home.path(), "python3", r#"echo >> "$0.calls"; sleep 0.2; touch "$4/whole""#);
+    write_script(home.path(), "python3", r#"echo >> "$0.calls"; sleep 0.2; touch "$3/whole""#);
     std::thread::scope(|scope| (0..3).for_each(|_| _ = scope.spawn(|| run(&mut setup()).exits(0))));
     assert_eq!(std::fs::read(home.path().join("python3.calls")).unwrap().len(), 1);
     assert!(root.join("swiftshader/whole").exists() && !root.join("swiftshader/half").exists());

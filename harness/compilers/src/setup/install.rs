@@ -10,9 +10,7 @@ use super::package::Package;
 use super::platform::Platform;
 
 const FETCH: &str = include_str!("fetch.py");
-
-/// The names that Python may have, the likeliest first. Windows' own `python` only offers to install one.
-const PYTHONS: &[&str] = if cfg!(windows) { &["py", "python", "python3"] } else { &["python3"] };
+const NEEDS_PYTHON: &str = "set-up needs Python 3.10 or later, with pip";
 
 /// Installs the package unless it is there already, and returns its folder. `say` announces each slow step.
 pub fn install(package: &Package, root: &Path, say: &dyn Fn(&str)) -> Result<PathBuf> {
@@ -69,7 +67,7 @@ fn unpack(package: &Package, root: &Path, lock: &File) -> Result<()> {
             // The lock then lasts as long as the download, even if this process is killed.
             .stdin(lock.try_clone()?)
             .status()
-            .with_context(|| format!("cannot run {python}"))?;
+            .with_context(|| format!("cannot run {python}; {NEEDS_PYTHON}"))?;
         ensure!(status.success(), "it failed as shown above, and nothing of it was installed");
     }
     for (from, to) in &package.renames {
@@ -80,8 +78,11 @@ fn unpack(package: &Package, root: &Path, lock: &File) -> Result<()> {
     Ok(fs::rename(&unpacked, package.folder_in(root))?)
 }
 
+/// On Windows it may have either name, and the system's own `python` only offers to install one.
 fn python() -> Result<&'static str> {
+    if !cfg!(windows) {
+        return Ok("python3");
+    }
     let runs = |name: &&str| Command::new(name).arg("--version").output().is_ok_and(|ran| ran.status.success());
-    let found = PYTHONS.iter().copied().find(runs);
-    found.with_context(|| format!("cannot run {}; set-up needs Python 3.10 or later, with pip", PYTHONS.join(" or ")))
+    ["python", "py"].into_iter().find(runs).with_context(|| format!("cannot run python or py; {NEEDS_PYTHON}"))
 }
