@@ -231,7 +231,7 @@ fn a_lost_conversion_shows_on_each_pipeline_path_and_in_its_reproducer() {
     let (folder, paths) = (folder(), ["pipeline-library-independent", "shader-object", "cached"]);
     let keys = format!("pipeline: [{}]\n", paths.join(", "));
     write(folder.path(), "a.yaml", [case("lost", "s", UNTOLD) + &keys, case("kept", "s", "") + &keys].join("---\n"));
-    in_folder(folder.path(), "run a.yaml --driver mesa:radv --out out").exits(1).says("3 pass").says("3 fail");
+    in_folder(folder.path(), "run a.yaml --driver mesa:radv --out out").exits(1).says("3 built, 3 fail");
     let stored = crate::support::stored_results(&folder.path().join("out"));
     for (index, result) in stored["results"].as_array().unwrap().iter().enumerate() {
         let name = result["name"].as_str().unwrap();

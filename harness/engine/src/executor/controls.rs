@@ -20,6 +20,9 @@ use crate::verdict::{Addition, ControlResult, Controls, Ending, OrdinaryPath, Ot
 const COMPILER_MACROS: [&str; 6] =
     ["__SLANG", "__hlsl_dx_compiler", "__DXC_", "__spirv__", "__HLSL_VERSION", "__TARGET_"];
 
+/// A PCM picture of this area still has the minimum compression of level 5.1, in H.264 and in H.265.
+const MOST_PCM_PIXELS: usize = 512 * 384;
+
 pub struct ControlRunner<'a, 'g> {
     pub executor: &'a Executor<'a>,
     pub renderer: &'a mut RenderWorker<'g>,
@@ -121,6 +124,10 @@ impl Controls for ControlRunner<'_, '_> {
 
     fn converts_by_hand(&self) -> bool {
         self.program.is_some_and(Program::converts_by_hand)
+    }
+
+    fn stream_exceeds_its_level(&self) -> bool {
+        self.pass.is_some_and(|pass| pass.images.iter().any(|image| image.frame.size.area() > MOST_PCM_PIXELS))
     }
 
     fn ordinary_path(&mut self, failure: &Ending) -> Option<OrdinaryPath> {

@@ -51,6 +51,8 @@ pub trait Controls {
     fn converts_by_hand(&self) -> bool;
     /// The same test with an uploaded frame, a whole pipeline and written descriptors, if it has anything else.
     fn ordinary_path(&mut self, failure: &Ending) -> Option<OrdinaryPath>;
+    /// Whether a decoded frame may take more bytes than its level allows.
+    fn stream_exceeds_its_level(&self) -> bool;
     /// Plain GLSL with the same frame and sampler state, or the same plane views.
     fn control(&mut self) -> ControlResult;
     /// The same SPIR-V reading an RGBA texture of the converted frame. A shader that converts by hand is its own twin.
@@ -104,6 +106,10 @@ fn on_any_path(observation: &Observation, controls: &mut dyn Controls) -> Option
         _ if !observation.unpredicted.is_empty() => {
             because(Blame::Unknown, "the validation layers object to this use of Vulkan")
         }
+        Ending::Misdecoded(_) if controls.stream_exceeds_its_level() => because(
+            Blame::Unknown,
+            "the decoded planes differ, but a PCM picture this large is beyond the stream's level: try a small one",
+        ),
         Ending::Misdecoded(_) => because(
             Blame::Driver,
             "PCM blocks hold the samples as they are, and a copy of the decoded planes differs; no sampler took part",
@@ -312,6 +318,10 @@ mod tests {
         }
 
         fn converts_by_hand(&self) -> bool {
+            false
+        }
+
+        fn stream_exceeds_its_level(&self) -> bool {
             false
         }
 
