@@ -19,6 +19,7 @@ use chromacheck_engine::verdict::Ending;
 use super::amend;
 use super::by_hand::Conversion;
 use super::draft::{Draft, Drafter};
+use super::host_rules::HostFinding;
 use super::print;
 use super::uses::Use;
 use super::videos::Access;
@@ -95,6 +96,11 @@ impl Judge<'_> {
         let own = prepared.iter().map(|(subject, it)| self.result(subject, it, case_of(subject), &results, compilers));
         let own: Vec<_> = own.try_collect()?;
         results.results = prepared.iter().zip(&own).map(|((subject, _), it)| self.stored(subject, it)).collect();
+        for ((subject, _), result) in prepared.iter().zip(&own) {
+            if let Some(build) = results.builds.get_mut(&result.build) {
+                build.advice.splice(..0, subject.findings.iter().map(|finding| finding.fix.clone()).unique());
+            }
+        }
         let subjects = replays().map(|it| &it.entry).zip(&suite.cases);
         report::write_folder(&annotate::with_hazards(&results, subjects), &run.out)?;
 
@@ -210,7 +216,10 @@ impl Judge<'_> {
     fn stored(&self, subject: &Use, result: &TestResult) -> TestResult {
         let mismatches =
             amend::mismatches(subject, self.stream).into_iter().map(|(fault, how)| format!("{fault}: {how}"));
-        let lines = [result.message.clone()].into_iter().chain(subject.findings.iter().map(ToString::to_string));
+        let breach = |HostFinding { vuid, call, object, explanation, fix }: &HostFinding| {
+            format!("breaks {vuid}: {explanation}\n    call: {call}, for {object}\n    fix: {fix}")
+        };
+        let lines = [result.message.clone()].into_iter().chain(subject.findings.iter().map(breach));
         TestResult { message: lines.chain(mismatches).filter(|line| !line.is_empty()).join("\n"), ..result.clone() }
     }
 }

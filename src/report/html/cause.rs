@@ -68,11 +68,15 @@ impl<'a> Cause<'a> {
             Basis::Picture(reason) => (reason.clone(), (reason, marks(result))),
             Basis::Message(reason) => (reason.clone(), (in_general(&reason), marks(result))),
         };
-        let is_own = result.ending == Some(SpecialEnding::OwnArithmetic);
+        let particulars = match result.ending {
+            Some(SpecialEnding::OwnArithmetic) => Some(result.gist()),
+            _ if result.is_lucky() && result.status.is_bad() => Some("The picture is right here only by luck."),
+            _ => result.particulars.as_deref(),
+        };
         let cause = Self {
             standing,
             reason,
-            particulars: if is_own { Some(result.gist()) } else { result.particulars.as_deref() },
+            particulars,
             remark: result.remark.as_deref().filter(|_| standing == Standing::Unexpected),
             blame: result.blame,
             evidence: result.evidence.as_deref(),

@@ -103,7 +103,9 @@ fn scope(subject: Option<&Subject>) -> String {
             format!("The shader `{path}` was checked for how it samples YCbCr video in Vulkan.")
         }
         Some(Subject::Program(name)) => {
-            format!("The program `{name}` was watched for how it samples YCbCr video in Vulkan.")
+            format!(
+                "The program `{name}` was watched, and each way in which it samples YCbCr video in Vulkan was checked."
+            )
         }
         Some(Subject::Screenshot(path)) => {
             format!("The screenshot `{path}` was searched for faults in the conversion of YCbCr video.")

@@ -28,7 +28,8 @@ pub fn title(reproducer: &Reproducer, sample: Option<&Sample>, public: impl Fn(&
         let cut = line.char_indices().nth(MOST_CHARACTERS_QUOTED).map(|(at, _)| format!("{}…", &line[..at]));
         plain_or_span(&cut.unwrap_or(line))
     };
-    let (compiler, driver) = (plain_or_span(&subject.variant.compiler), plain_or_span(recorded.device.short_name()));
+    let name = reproducer.mesa_gpu().map_or(recorded.device.short_name(), |gpu| gpu.driver.name);
+    let (compiler, driver) = (plain_or_span(&subject.variant.compiler), plain_or_span(name));
     let function = reproducer.backtrace.iter().flatten().find_map(|backtrace| backtrace.function());
     let place = function.map(|function| format!(" in {}", quoted(function))).unwrap_or_default();
     if reproducer.fails_to_compile() {

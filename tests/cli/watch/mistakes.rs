@@ -31,6 +31,10 @@ const CONVERSION: &str = "call: vkCreateSamplerYcbcrConversion, for the conversi
 fn no_immutable_sampler() {
     let Some(cinema) = finds("video.frag", "mutable", &["02738"], LAYOUT, &["02738"]) else { return };
     assert_eq!(cinema.result("out")["fault"], "luma-only");
+    let page = std::fs::read_to_string(cinema.path("out/index.html")).unwrap();
+    assert!(
+        page.contains(r#""reason":"the video at 0:0 has no immutable sampler""#) && page.contains("pImmutableSamplers")
+    );
 }
 
 #[test]

@@ -51,7 +51,13 @@ function causeRow(tests, filter) {
     standing !== "known" && particulars && h("p", {}, prose(particulars)),
     remark && h("p", {}, h("span.quiet", {}, "Why it is unexpected: "), remark),
     isInFull && blame && h("p", {}, h("strong", {}, `Blame: ${blame}`), evidence && [" (", prose(evidence), ")"]),
-    isInFull && cure && h("p", {}, h("strong", {}, `Cure, with ${compilerOf(worst)}: `), prose(cure)),
+    isInFull && cure &&
+    h(
+      "p",
+      {},
+      h("strong", {}, `Cure${distinct(tests, compilerOf).length > 1 ? `, with ${compilerOf(worst)}` : ""}: `),
+      prose(cure),
+    ),
     smallPrint(!isInFull && blame ? `blame: ${blame}` : "", casesOf(tests), compilersOf(tests), rules?.join(", ")),
   ];
   return h("li.cause", {}, h("div", {}, account), h("div", {}, results(tests, devicesOf)), all);
