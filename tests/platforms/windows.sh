@@ -31,6 +31,7 @@ faulty=$(faulty_lavapipe cc)
 mkdir -p "$WORK/faulty/vulkan/icd.d"
 sed "s|\./|$WORK/|" "$faulty" >"$WORK/faulty/vulkan/icd.d/shim.json"
 
+system=$WINEPREFIX/drive_c/windows/system32
 mkdir "$WINEPREFIX"
 # It stays for as long as the tests, and does not start again for each.
 wineserver --persistent
@@ -40,7 +41,7 @@ ln -sfn "$WORK/d" "$WINEPREFIX/dosdevices/d:"
 wine reg add 'HKCU\Software\Wine' /v Version /d win10 /f >/dev/null
 # Wine 8 lacks this DLL, from which Rust's standard library takes one function.
 printf 'LIBRARY bcryptprimitives\nEXPORTS\nProcessPrng = advapi32.SystemFunction036\n' >"$WORK/forward.def"
-x86_64-w64-mingw32-gcc -shared -nostdlib -Wl,--entry=0 -o "$tools/bcryptprimitives.dll" "$WORK/forward.def"
+x86_64-w64-mingw32-gcc -shared -nostdlib -Wl,--entry=0 -o "$system/bcryptprimitives.dll" "$WORK/forward.def"
 x86_64-w64-mingw32-gcc -Wall -Werror -o "$tools/dxc.exe" "$here/tool.c"
 faulty_dxc='dxc=D:\Mes outils é\dxc.exe'
 
@@ -93,7 +94,7 @@ check_cures_a_shader_and_repro_builds() {
     exits 0 repro chromacheck-results "$(verdicts chromacheck-results | cut -d ' ' -f 1)" --no-shrink --out 'bogue é'
     cd 'bogue é'
     x86_64-w64-mingw32-gcc -std=c11 -Wall -Wextra -Werror -idirafter "$KIT/lavapipe/include" -o repro.exe repro.c \
-        "$WINEPREFIX/drive_c/windows/system32/vulkan-1.dll"
+        "$system/vulkan-1.dll"
     if wine repro.exe >printed; then fail 'the reproducer passes'; fi
     says 'pixels are outside what the specification permits'
     cd ..
