@@ -20,7 +20,10 @@ enum { VULKAN_1_1_FEATURES = 49, YCBCR_FEATURES = 1000156004 };
 // As much of Vulkan's structures as is needed, so that no headers are.
 struct Chained { uint32_t type; void *next; };
 struct Conversion { struct Chained head; uint32_t format, model, range, swizzle[4], siting[2], chroma_filter, forced; };
-struct Device { struct Chained head; uint32_t words[2]; void *queues; uint32_t layers; void *names; uint32_t count; char **extensions; };
+struct Device {
+    struct Chained head; uint32_t words[2]; void *queues; uint32_t layers; void *names; uint32_t count; char **extensions;
+    void *features;
+};
 struct Extension { char name[256]; uint32_t version; };
 struct Module { struct Chained head; uint32_t flags; size_t bytes; const void *code; };
 struct Pipeline { struct Chained head; uint32_t flags, stages; void *state[10]; uint64_t layout, rest[4]; };

@@ -57,7 +57,7 @@ panvk_and_v3dv_build_the_conversion() {
     CC=aarch64-linux-gnu-gcc exits 0 setup mesa
     says 'panvk, v3dv'
     exits 0 run "$WORK/two-models.pack" --driver mesa:panvk --driver mesa:v3dv "${slowly[@]}"
-    says Mali V3D '4 pass'
+    says Mali V3D '4 built'
     if grep -F 'cannot-tell' chromacheck-results/results.json; then fail 'the statistics do not show it'; fi
 }
 
