@@ -8,7 +8,10 @@ mod output;
 
 mod check;
 mod cli;
+mod clip;
+mod diagnose;
 mod embedded;
+mod ffmpeg;
 mod interrupt;
 mod lint;
 mod report;

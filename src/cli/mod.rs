@@ -3,10 +3,12 @@
 mod args;
 mod bisect;
 mod check;
+mod clip;
 mod compare;
 mod compile;
 mod completions;
 mod deqp;
+mod diagnose;
 mod doctor;
 mod gallery;
 mod golden;
@@ -73,6 +75,10 @@ enum Command {
     Watch(watch::Args),
     /// Check shaders against Vulkan's rules for YCbCr images, with no GPU
     Lint(lint::Args),
+    /// Write a test clip to play in your application, for `diagnose`
+    Clip(clip::Args),
+    /// Find the video in a screenshot, and name what is wrong with it
+    Diagnose(Box<diagnose::Args>),
     /// Rebuild the reports of a results folder from its results.json
     Report(report::Args),
     /// Show what changed between two runs, and whether the compiler or the driver did it
@@ -137,6 +143,8 @@ fn dispatch(command: Command) -> anyhow::Result<Exit> {
         Command::Check(args) => check::run(*args),
         Command::Watch(args) => watch::run(args),
         Command::Lint(args) => lint::run(args),
+        Command::Clip(args) => clip::run(args),
+        Command::Diagnose(args) => diagnose::run(*args),
         Command::Report(args) => report::run(args),
         Command::Compare(args) => compare::run(args),
         Command::Bisect(args) => bisect::run(args),

@@ -13,6 +13,7 @@ mod compile;
 mod confinement;
 mod cures;
 mod custom;
+mod diagnose;
 mod lint;
 mod manual;
 #[cfg(all(target_os = "linux", target_arch = "x86_64"))]

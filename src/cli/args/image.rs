@@ -58,7 +58,7 @@ pub struct ImageArgs {
     swap_chroma: bool,
 }
 
-fn siting(typed: &str) -> Result<[Siting; 2], String> {
+pub fn siting(typed: &str) -> Result<[Siting; 2], String> {
     let (x, y) = typed.split_once(',').unwrap_or((typed, typed));
     Ok([x.parse()?, y.parse()?])
 }

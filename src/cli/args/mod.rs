@@ -7,7 +7,7 @@ mod run;
 mod shader;
 
 pub use deny::DenyArgs;
-pub use image::ImageArgs;
+pub use image::{ImageArgs, siting};
 pub use logs::LogArgs;
 pub use run::{DriverArgs, FractionArgs, RunArgs, seconds};
 pub use shader::{MessageFormat, ShaderArgs};

@@ -31,6 +31,8 @@ pub fn meaning(fault: Fault) -> &'static str {
         Fault::Saturated => "Results stop at -1 and 1",
         Fault::WrongScale => "Codes were divided by a power of two, so white is not reached",
         Fault::CoarseFilter => "The filter's weights are coarser than the device promises",
+        Fault::SrgbTwice => "Colours were encoded as sRGB a second time, so the picture is washed out",
+        Fault::SrgbMissing => "Colours were decoded to linear light and not encoded again, so the picture is dark",
         Fault::NotANumber => "The shader writes NaN or infinity",
     }
 }

@@ -1,7 +1,7 @@
 //! `chromacheck report`, and the page that it writes.
 
 #[cfg(unix)]
-mod browser;
+pub mod browser;
 #[cfg(unix)]
 mod navigation;
 #[cfg(unix)]

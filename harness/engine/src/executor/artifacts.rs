@@ -65,6 +65,8 @@ impl Artifacts {
             expected: save("expected", &Pixels::from_fn(actual.size, |x, y| permitted.centre(x, y)))?,
             actual: save("actual", actual)?,
             diff: save("diff", &differences(permitted, actual, step))?,
+            explained: None,
+            located: None,
         })
     }
 }

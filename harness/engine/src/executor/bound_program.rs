@@ -10,6 +10,7 @@ use chromacheck_core::request::{DeviceInfo, Pixels, RenderOutcome, RenderRequest
 use chromacheck_core::timing;
 use chromacheck_oracle::reference::{Accuracy, Expectation, Sampling, Swizzle, View};
 use chromacheck_oracle::{Comparator, Comparison, diagnose};
+use chromacheck_screenshot::diagnose_golden;
 use chromacheck_spirv::planner::{Feed, Plan, Target, check_target};
 
 use super::control;
@@ -248,9 +249,12 @@ impl<'a> BoundProgram<'a> {
         }
         let draw = if pass.is_earlier { "in the earlier draw, " } else { "" };
         let description = format!("{draw}{}", comparison.describe(&comparator, pixels));
-        if comparator.golden.is_some() && Comparison::of(&Comparator { golden: None, ..comparator }, pixels).is_right()
+        if let Some(golden) = comparator.golden
+            && Comparison::of(&Comparator { golden: None, ..comparator }, pixels).is_right()
         {
-            return Ending::NotTheGolden { max_error, description };
+            let diagnosis =
+                diagnose_golden(&self.shown_samplings(pass), self.view(pass.scenario.target), &golden.pixels);
+            return Ending::NotTheGolden { max_error, diagnosis, description };
         }
         let diagnosis = diagnose(&self.shown_samplings(pass), self.view(pass.scenario.target), pixels);
         Ending::Wrong { max_error, diagnosis, description }

@@ -26,7 +26,7 @@ pub use files::{
     FAILURES_CSV, FILE_NAME, HTML, JUNIT, NEXT_BASELINE, PACK_NAME, RESULTS_CSV, data_script, report_files, stored_file,
 };
 pub use pinned::PinnedPicture;
-pub use record::{BUILT, Blame, BuildRecord, Images, SoundBuild, Status, TestResult};
+pub use record::{BUILT, Blame, BuildRecord, Images, ScreenshotRecord, SoundBuild, Status, TestResult};
 pub use run_record::{BaselineRecord, RunRecord, ShardRecord, Subject};
 
 /// The format version, raised only for a change that an older reader would misread.

@@ -1,5 +1,7 @@
 //! One test's result, and the build that it shares with others.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use chromacheck_core::model::words::{Word, words};
@@ -119,6 +121,9 @@ pub struct TestResult {
     pub seconds: f64,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub images: Option<Box<Images>>,
+    /// Where the video is, for a result that rests on a screenshot and not on a render.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub screenshot: Option<Box<ScreenshotRecord>>,
 }
 
 pub(super) fn yes() -> bool {
@@ -161,6 +166,7 @@ impl TestResult {
             max_error: None,
             seconds: 0.0,
             images: None,
+            screenshot: None,
         }
     }
 
@@ -234,16 +240,41 @@ pub struct Images {
     /// The script that holds each pixel's codes, interval and value, for the HTML report.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub values: Option<String>,
+    /// For a screenshot: the picture that the diagnosis predicts, and the whole screenshot with the video outlined.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub explained: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub located: Option<String>,
 }
 
 impl Images {
     pub fn paths(&self) -> impl Iterator<Item = &String> {
-        [&self.expected, &self.actual, &self.diff].into_iter().chain(&self.values)
+        [&self.expected, &self.actual, &self.diff]
+            .into_iter()
+            .chain(&self.values)
+            .chain(&self.explained)
+            .chain(&self.located)
     }
 
     pub fn paths_mut(&mut self) -> impl Iterator<Item = &mut String> {
-        [&mut self.expected, &mut self.actual, &mut self.diff].into_iter().chain(&mut self.values)
+        let optional = [&mut self.values, &mut self.explained, &mut self.located].into_iter().flatten();
+        [&mut self.expected, &mut self.actual, &mut self.diff].into_iter().chain(optional)
     }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ScreenshotRecord {
+    /// The video's place, as `WxH+X+Y`.
+    pub rect: String,
+    /// Clockwise, in degrees.
+    pub turn: u32,
+    /// False where the fault is only likely.
+    pub confident: bool,
+    /// How well the explanation fits, from 0 to 1.
+    pub fit: f64,
+    /// What the player chose where the stream says nothing, by key: `model`, `siting` and `chroma_filter`.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub assumed: BTreeMap<String, String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

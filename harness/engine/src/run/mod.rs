@@ -17,6 +17,7 @@ mod reporter;
 mod rerun;
 mod shard;
 mod stale;
+mod store;
 
 use std::collections::HashSet;
 use std::sync::Mutex;
@@ -43,6 +44,7 @@ pub use merge::merge;
 pub use options::RunOptions;
 pub use reporter::Reporter;
 pub use shard::Fraction;
+pub use store::store;
 
 pub const NO_GPU: &str =
     "NO GPU was found, so this run tests a software driver (lavapipe) and says nothing about any hardware.";

@@ -5,7 +5,7 @@ use chromacheck_oracle::reference::Fault;
 
 use super::baseline::{Applicability, Line};
 use super::baseline_status::BaselineStatus;
-use crate::results::{BaselineOutcome, Blame, PinnedPicture, Status, TestResult};
+use crate::results::{BaselineOutcome, Blame, PinnedPicture, SpecialEnding, Status, TestResult};
 
 /// Everything that the baseline, the lists and the options say about one test.
 #[derive(Clone, Copy)]
@@ -73,6 +73,8 @@ fn matches_line(line: &Line, result: &TestResult) -> bool {
     let same_picture = line.picture.is_none_or(|picture| match picture {
         PinnedPicture::Fault(Faults(fault, None)) if result.also.contains(&fault) => true,
         PinnedPicture::Fault(Faults(Fault::Unexplained, None)) => result.has_fault(Fault::Unexplained),
+        // Release 0.1.0 named no golden's fault.
+        PinnedPicture::NoFault if result.ending == Some(SpecialEnding::NotTheGolden) => true,
         PinnedPicture::NoFault if result.status > Status::Fail => result.fault.is_none(),
         picture => picture == result.pinned_picture(),
     });

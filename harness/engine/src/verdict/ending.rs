@@ -53,6 +53,8 @@ pub enum Ending {
     /// The pixels fit the specification but not the case's golden.
     NotTheGolden {
         max_error: f64,
+        /// The fault that the golden shows, if it fits one.
+        diagnosis: Option<Diagnosis>,
         description: String,
     },
 }
@@ -76,6 +78,7 @@ impl Ending {
     pub fn diagnosis(&self) -> Option<&Diagnosis> {
         match self {
             Self::Wrong { diagnosis, .. } => Some(diagnosis),
+            Self::NotTheGolden { diagnosis, .. } => diagnosis.as_ref(),
             Self::NotConverted => Some(&NOT_CONVERTED),
             Self::Suspicious(own) | Self::Miscoloured(own) => Some(&own.diagnosis),
             _ => None,
@@ -144,8 +147,9 @@ impl Ending {
             Self::Wrong { diagnosis, description, .. } => format!("{diagnosis}: {description}"),
             Self::Miscoloured(own) if own.advice.is_empty() => own.diagnosis.to_string(),
             Self::Suspicious(own) | Self::Miscoloured(own) => format!("{}: {}", own.diagnosis, own.advice),
-            Self::NotTheGolden { description, .. } => {
-                format!("the picture fits the specification, but not the golden: {description}")
+            Self::NotTheGolden { diagnosis, description, .. } => {
+                let shown = diagnosis.as_ref().map(|it| format!(", which shows {it}")).unwrap_or_default();
+                format!("the picture fits the specification, but not the golden{shown}: {description}")
             }
             Self::NotRendered(reason) => format!("not rendered, only compiled and checked by rule: {reason}"),
             Self::Withheld => {

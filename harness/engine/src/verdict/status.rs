@@ -87,7 +87,9 @@ fn status(Observation { ending, broken, unpredicted }: &Observation, expect: &Ex
     }
     let failed =
         if matches!(ending.status(), Status::Crash | Status::Timeout) { ending.status() } else { Status::Fail };
-    let is_shown = |fault| ending.diagnosis().is_some_and(|it| it.faults().include(fault) || it.also.contains(&fault));
+    // `expect` speaks of what is rendered, and a golden's fault is not in that.
+    let rendered = ending.diagnosis().filter(|_| !matches!(ending, Ending::NotTheGolden { .. }));
+    let is_shown = |fault| rendered.is_some_and(|it| it.faults().include(fault) || it.also.contains(&fault));
     let kept_rule = expect.rules.iter().find(|declared| !broken.iter().any(|(vuid, _)| same_mistake(declared, vuid)));
     let surprise =
         (expect.compile_error.then(|| "the case expects a compile error, but the shader compiled".to_owned()))

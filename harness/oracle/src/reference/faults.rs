@@ -43,6 +43,9 @@ words! {
         Saturated = "saturated",
         WrongScale = "wrong-scale",
         CoarseFilter = "coarse-filter",
+        // Found in a screenshot or a golden, since they happen after sampling.
+        SrgbTwice = "srgb-twice",
+        SrgbMissing = "srgb-missing",
     }
 }
 

@@ -25,8 +25,7 @@ mod tests;
 
 pub use accuracy::Accuracy;
 pub use answer::{Answer, Fit, Rgba};
-pub use conversion::luma_weights;
-pub(crate) use conversion::{Clamps, Conversion};
+pub use conversion::{Clamps, Conversion, luma_weights};
 pub use expectation::Expectation;
 pub use faults::{Fault, FaultModel, likely_models, pair_models, pitch_models, telltale_models};
 pub use interval::Interval;

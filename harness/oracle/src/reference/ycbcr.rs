@@ -60,6 +60,29 @@ impl<'a> Sampling<'a> {
         }
     }
 
+    pub fn picture(&self) -> &'a Picture {
+        self.picture
+    }
+
+    pub fn state(&self) -> SamplerState {
+        self.state
+    }
+
+    /// Whether chroma is addressed as halved, along x and along y.
+    pub fn halved(&self) -> [bool; 2] {
+        self.halved
+    }
+
+    /// What is added to a halved coordinate: a quarter for cosited, nothing for midpoint.
+    pub fn chroma_offset(&self) -> [f64; 2] {
+        self.chroma_offset
+    }
+
+    /// The same, with any other mistake that it has, but with chroma sited and filtered like this.
+    pub fn with_chroma(self, chroma_offset: [f64; 2], chroma_filter: Filter) -> Self {
+        Self { chroma_offset, state: SamplerState { chroma_filter, ..self.state }, ..self }
+    }
+
     fn axis(&self, axis: usize, normalised: f64, accuracy: Accuracy) -> Axis {
         let size = self.picture.size();
         let normalised = if self.mirrored[axis] { 1.0 - normalised } else { normalised };

@@ -4,7 +4,7 @@ import { currentView } from "./address.js";
 import { fill, h, select } from "./elements.js";
 import { revealMarks } from "./listing.js";
 import { overview } from "./overview.js";
-import { summary } from "./summary.js";
+import { nameOf, summary } from "./summary.js";
 import { testView } from "./test.js";
 
 const MOST_VIEWS_KEPT = 30;
@@ -40,6 +40,7 @@ function keepView() {
 /** @type {() => Child | Promise<Child>} */
 function newView() {
   const { test, ...filter } = currentView();
+  if (!test && summary.builds[0]?.compiler === "screenshot") return testView(nameOf(0), undefined);
   if (!test) return overview(filter, showSkipLinks);
   return testView(test, filter.device).catch((error) => h("h1", { tabindex: -1, role: "alert" }, error.message));
 }

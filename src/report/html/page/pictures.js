@@ -121,8 +121,18 @@ export async function pictures(images) {
     return h("figure", {}, h("figcaption", {}, title), h("div.viewport", { tabindex: 0, onscroll }, canvas));
   };
   const readout = h("div", { id: "readout", "aria-live": "polite" }, "No numbers were stored with these pictures.");
-  const figures = Object.entries({ Expected: images.expected, Actual: images.actual, Difference: images.diff });
-  const panel = h("div.pictures.card.padded", {}, figures.map(figure), readout);
+  const { expected, actual, diff, explained, located } = images;
+  const titled = located
+    ? {
+      Screenshot: actual,
+      "Right picture": expected !== diff && expected,
+      Explanation: explained,
+      "Where the video is": located,
+      "Screenshot less explanation": explained && diff,
+    }
+    : { Expected: expected, Actual: actual, Difference: diff };
+  const figures = Object.entries(titled).flatMap(([title, path]) => (path ? [figure([title, path])] : []));
+  const panel = h(`div.pictures.card.padded${located ? ".screenshot" : ""}`, {}, figures, !located && readout);
   const toWorst = images.values && await loadValues(images.values).then(
     (values) => inspect(panel, readout, values),
     (error) => void fill(readout, error.message),

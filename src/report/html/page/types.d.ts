@@ -96,6 +96,8 @@ interface Images {
   actual: string;
   diff: string;
   values?: string;
+  explained?: string;
+  located?: string;
 }
 
 interface Values {

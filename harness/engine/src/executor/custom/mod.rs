@@ -68,7 +68,7 @@ impl Twins<'_, '_> {
                 None => self.look_closer(&twin, pixels, max_error)?,
             }
         } else if Comparison::of(&twin, pixels).wrong == 0 {
-            (Ending::NotTheGolden { max_error, description }, Vec::new())
+            (Ending::NotTheGolden { max_error, diagnosis: None, description }, Vec::new())
         } else {
             let diagnosis = self.diagnose(&videos, &twin, &contrasts, pixels)?;
             (Ending::Wrong { max_error, diagnosis, description }, Vec::new())

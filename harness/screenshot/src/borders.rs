@@ -1,0 +1,149 @@
+//! Rectangles that long straight edges enclose. They find a video whose picture is too wrong to be matched.
+
+use crate::grid::ranked;
+use crate::placement::Area;
+use crate::screenshot::Screenshot;
+
+/// The least side of a video, in pixels.
+pub const SMALLEST: usize = 32;
+/// How many of the longest edges are tried, along each axis.
+const LINES: usize = 16;
+/// The least step between two pixels that is an edge, as the sum of its channels.
+const STEP: u16 = 14;
+/// The least share of each side of a rectangle that is an edge.
+const LEAST_SUPPORT: f32 = 0.3;
+
+pub struct Borders {
+    /// The edges that cross x, then those that cross y.
+    edges: [Edges; 2],
+    lines: [Vec<usize>; 2],
+}
+
+/// For each line between two columns, or two rows, a bit for each pixel along it.
+struct Edges {
+    words: usize,
+    bits: Vec<u64>,
+    last: usize,
+}
+
+impl Edges {
+    fn new(last: usize, length: usize) -> Self {
+        let words = length / 64 + 1;
+        Self { words, bits: vec![0; words * (last + 1)], last }
+    }
+
+    #[inline]
+    fn mark(&mut self, line: usize, along: usize, [before, step, after]: [u16; 3]) {
+        let is_edge = (step >= STEP) & (step >= before) & (step > after);
+        self.bits[line * self.words + along / 64] |= u64::from(is_edge) << (along % 64);
+    }
+
+    /// The share of this stretch that is an edge. The screenshot's own border nearly counts as one.
+    fn support(&self, line: usize, [from, to]: [usize; 2]) -> f32 {
+        if line == 0 || line == self.last {
+            return 0.85;
+        }
+        let words = &self.bits[line * self.words..][..self.words];
+        let below = |at: usize| (words[at / 64] & ((1 << (at % 64)) - 1)).count_ones();
+        let whole: u32 = words[from / 64..to / 64].iter().map(|word| word.count_ones()).sum();
+        (whole + below(to) - below(from)) as f32 / (to - from) as f32
+    }
+
+    /// The lines with the most unbroken edge, and the screenshot's borders, in order.
+    fn longest(&self) -> Vec<usize> {
+        let length = |words: &[u64]| {
+            let unbroken = words.iter().map(|&word| (0..8).fold(word, |runs, by| runs & word >> by).count_ones());
+            unbroken.sum::<u32>() as f32
+        };
+        let lengths: Vec<f32> = self.bits.chunks(self.words).map(length).collect();
+        let mut lines = vec![0, self.last];
+        lines.extend(ranked(&lengths).into_iter().take(LINES).filter(|&line| lengths[line] >= 8.0));
+        lines.sort_unstable();
+        lines
+    }
+}
+
+impl Borders {
+    pub fn of(screenshot: &Screenshot) -> Self {
+        let pixels = &screenshot.pixels;
+        let [width, height] = pixels.shape;
+        let mut edges = [Edges::new(width, height), Edges::new(height, width)];
+        let steps = |one: &[[u8; 3]], other: &[[u8; 3]]| -> Vec<u16> {
+            let step =
+                |(one, other): (&[u8; 3], &[u8; 3])| (0..3).map(|at| u16::from(one[at].abs_diff(other[at]))).sum();
+            one.iter().zip(other).map(step).collect()
+        };
+        let [mut before, mut here] = [vec![0; width], vec![0; width]];
+        for y in 0..height {
+            let row = pixels.row(y);
+            for (x, three) in steps(row, &row[1..]).windows(3).enumerate().filter(|(_, three)| three[1] >= STEP) {
+                edges[0].mark(x + 2, y, [three[0], three[1], three[2]]);
+            }
+            let after = steps(row, pixels.row((y + 1).min(height - 1)));
+            for x in (0..width).filter(|&x| here[x] >= STEP) {
+                edges[1].mark(y, x, [before[x], here[x], after[x]]);
+            }
+            (before, here) = (here, after);
+        }
+        Self { lines: edges.each_ref().map(Edges::longest), edges }
+    }
+
+    /// The best rectangles of any shape.
+    pub fn rectangles(&self, most: usize) -> Vec<Area> {
+        let [across, down] = [0, 1].map(|axis| self.spans(axis));
+        self.best(across.iter().flat_map(|&across| down.iter().map(move |&down| [across, down])).collect(), most)
+    }
+
+    /// The best rectangles that are `aspect` times wider than high, or higher than wide. Two sides settle where the
+    /// others may be, so these are found even among the streaks of a scrambled picture.
+    pub fn rectangles_of_aspect(&self, aspect: f64, most: usize) -> Vec<Area> {
+        let mut found = Vec::new();
+        for (axis, ratio) in [(0, aspect), (0, aspect.recip()), (1, aspect), (1, aspect.recip())] {
+            let (own, other) = (&self.edges[axis], &self.edges[1 - axis]);
+            for span in self.spans(axis) {
+                let length = ((span[1] - span[0]) as f64 * ratio).round() as usize;
+                if length < SMALLEST || length > other.last + 2 {
+                    continue;
+                }
+                let ends: Vec<f32> = (0..=other.last).map(|line| other.support(line, span)).collect();
+                let mut best = (0.0, None);
+                for from in (0..=other.last).filter(|&from| ends[from] >= LEAST_SUPPORT) {
+                    let tos = (from + length - 2..=other.last).take(5).filter(|&to| ends[to] >= LEAST_SUPPORT);
+                    for to in tos {
+                        let sides = own.support(span[0], [from, to]) + own.support(span[1], [from, to]);
+                        let score = 2.0 * sides + ends[from] + ends[to] - 0.03 * (to - from).abs_diff(length) as f32;
+                        if score > best.0 {
+                            best = (score, Some([from, to]));
+                        }
+                    }
+                }
+                found.extend(best.1.map(|ends| if axis == 0 { [span, ends] } else { [ends, span] }));
+            }
+        }
+        self.best(found, most)
+    }
+
+    fn spans(&self, axis: usize) -> Vec<[usize; 2]> {
+        let lines = &self.lines[axis];
+        let pairs = lines.iter().flat_map(|&from| lines.iter().map(move |&to| [from, to]));
+        pairs.filter(|[from, to]| *to >= from + SMALLEST).collect()
+    }
+
+    /// By how much of their outline is an edge, and a little by size.
+    fn best(&self, rectangles: Vec<[[usize; 2]; 2]>, most: usize) -> Vec<Area> {
+        let area = |spans: [[usize; 2]; 2]| Area(spans.map(|span| span.map(|line| line as f64)));
+        let score = |&spans: &[[usize; 2]; 2]| {
+            let side = |(axis, end): (usize, usize)| self.edges[axis].support(spans[axis][end], spans[1 - axis]);
+            let supports = [(0, 0), (0, 1), (1, 0), (1, 1)].map(side);
+            let is_enclosed = supports.iter().all(|support| *support >= LEAST_SUPPORT);
+            if is_enclosed { supports.iter().sum::<f32>() * area(spans).pixels().powf(0.15) as f32 } else { f32::NAN }
+        };
+        let mut best = Vec::new();
+        for index in ranked(&rectangles.iter().map(score).collect::<Vec<_>>()) {
+            if best.len() < most && !best.contains(&area(rectangles[index])) {
+                best.push(area(rectangles[index]));
+            }
+        }
+        best
+    }
+}

@@ -1,0 +1,171 @@
+//! What a chart says of itself, and the rows of light and dark squares that say it.
+
+use chromacheck_core::frame::{Format, Packing};
+use chromacheck_core::model::words::Word;
+use chromacheck_core::model::{ColourModel, Range, SamplerState, Siting, Size};
+
+use crate::grid::{Moments, distance};
+use crate::placement::Placement;
+use crate::screenshot::Screenshot;
+
+/// The chart's columns and rows of patches, and the rows that hold a copy of the label.
+pub(super) const PATCHES: [usize; 2] = [16, 9];
+pub(super) const LABEL_ROWS: [usize; 2] = [2, 6];
+/// The squares of one copy.
+pub(super) const SQUARES: [usize; 2] = [32, 2];
+
+const DEPTHS: [u32; 4] = [8, 10, 12, 16];
+const SUBSAMPLINGS: [[bool; 2]; 3] = [[true, true], [true, false], [false, false]];
+const PACKINGS: [Packing; 5] = [Packing::ThreePlanes, Packing::TwoPlanes, Packing::Yuyv, Packing::Uyvy, Packing::Vyua];
+/// The bits of each field, in the order of [`Label::fields`]. A checksum of 22 bits follows.
+const WIDTHS: [u32; 10] = [2, 1, 2, 2, 3, 1, 1, 1, 15, 14];
+const CHECK_BITS: u32 = 22;
+/// Keeps the squares about half light, whatever the label.
+const WHITENING: u64 = 0x9e37_79b9_7f4a_7c15;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Label {
+    pub format: Format,
+    pub size: Size,
+    pub model: ColourModel,
+    pub range: Range,
+    pub siting: [Siting; 2],
+    /// Whether its file names the matrix.
+    pub is_tagged: bool,
+}
+
+impl Default for Label {
+    /// The width is no multiple of 32, so that decoders pad its rows and a wrong pitch shows. The siting is H.264's.
+    fn default() -> Self {
+        Self {
+            format: Format::NV12,
+            size: Size::new(1360, 768),
+            model: ColourModel::Bt709,
+            range: Range::Narrow,
+            siting: [Siting::Cosited, Siting::Midpoint],
+            is_tagged: false,
+        }
+    }
+}
+
+impl Label {
+    pub fn state(&self) -> SamplerState {
+        SamplerState { model: self.model, range: self.range, siting: self.siting, ..SamplerState::default() }
+    }
+
+    fn fields(&self) -> [usize; 10] {
+        fn index<T: PartialEq>(all: &[T], one: T) -> usize {
+            all.iter().position(|it| *it == one).expect("a chart's model has a matrix, and each format has a place")
+        }
+        [
+            index(&ColourModel::WITH_MATRIX, self.model),
+            usize::from(self.range == Range::Full),
+            index(&DEPTHS, self.format.bits()),
+            index(&SUBSAMPLINGS, self.format.halved()),
+            index(&PACKINGS, self.format.packing()),
+            usize::from(self.siting[0] == Siting::Midpoint),
+            usize::from(self.siting[1] == Siting::Midpoint),
+            usize::from(self.is_tagged),
+            self.size.width as usize,
+            self.size.height as usize - 1,
+        ]
+    }
+
+    /// A bit for each square, row by row from the highest. The second copy starts half a row on, so that a bar at each
+    /// side of the picture leaves every bit in one of them.
+    pub(super) fn squares(&self, copy: usize) -> u64 {
+        let data = self.fields().into_iter().zip(WIDTHS).fold(0, |bits, (field, width)| bits << width | field as u64);
+        let bits = (data << CHECK_BITS | checksum(data)) ^ WHITENING;
+        bits.rotate_right((copy * SQUARES[0] / 2) as u32)
+    }
+
+    fn parse(squares: u64) -> Option<Self> {
+        let data = (squares ^ WHITENING) >> CHECK_BITS;
+        if (squares ^ WHITENING) & ((1 << CHECK_BITS) - 1) != checksum(data) {
+            return None;
+        }
+        let mut left: u32 = WIDTHS.iter().sum();
+        let [model, full, depth, halved, packing, x, y, tagged, width, height] = WIDTHS.map(|width| {
+            left -= width;
+            (data >> left & ((1 << width) - 1)) as usize
+        });
+        let wanted = (DEPTHS[depth], *SUBSAMPLINGS.get(halved)?, *PACKINGS.get(packing)?);
+        let format = *Format::ALL.iter().find(|it| (it.bits(), it.halved(), it.packing()) == wanted)?;
+        let label = Self {
+            format,
+            size: Size::checked(width as u64, height as u64 + 1).ok()?,
+            model: *ColourModel::WITH_MATRIX.get(model)?,
+            range: [Range::Narrow, Range::Full][full],
+            siting: [x, y].map(|midpoint| [Siting::Cosited, Siting::Midpoint][midpoint]),
+            is_tagged: tagged == 1,
+        };
+        label.misfit().is_none().then_some(label)
+    }
+
+    /// Why no chart can be drawn like this.
+    pub fn misfit(&self) -> Option<String> {
+        let Size { width, height } = self.size;
+        let is_usable = width.min(height) >= 144 && width.max(height) <= 3 * width.min(height);
+        let unusable =
+            format!("a chart is at least 144 a side, and no side is over three times the other: {} is not", self.size);
+        let matrix = format!("a chart's model is bt601, bt709 or bt2020, and not {}", self.model);
+        (!self.model.has_matrix())
+            .then_some(matrix)
+            .or((!is_usable).then_some(unusable))
+            .or(chromacheck_core::frame::Picture::misfit(self.format, self.size))
+    }
+
+    /// A fault may have given the squares any two colours, so they are told apart by their distance alone.
+    pub(super) fn read(screenshot: &Screenshot, placement: Placement) -> Option<Self> {
+        const COUNT: usize = SQUARES[0] * SQUARES[1];
+        let copies = [0, 1].map(|copy| {
+            let rows = [0, 1].map(|end| (LABEL_ROWS[copy] + end) as f64 / PATCHES[1] as f64);
+            let thirds = screenshot.view(placement.part([[0.0, 1.0], rows]), SQUARES.map(|side| 3 * side));
+            let square = |at: usize| thirds.at(3 * (at % SQUARES[0]) + 1, 3 * (at / SQUARES[0]) + 1);
+            let colours: [_; COUNT] = std::array::from_fn(|at| square((at + copy * SQUARES[0] / 2) % COUNT));
+            let mean = Moments::of(colours.into_iter()).mean();
+            let furthest = |from| {
+                colours.into_iter().max_by(|&a, &b| distance(a, from).total_cmp(&distance(b, from))).unwrap_or(from)
+            };
+            let mut poles = [furthest(mean), mean];
+            for _ in 0..4 {
+                let side = |pole: usize| {
+                    colours.into_iter().filter(move |&it| distance(it, poles[pole]) <= distance(it, poles[1 - pole]))
+                };
+                poles = [0, 1].map(|pole| Moments::of(side(pole)).mean());
+            }
+            // From -1 at one colour to 1 at the other, and towards 0 for a colour that is neither.
+            colours.map(|it| {
+                (distance(it, poles[0]) - distance(it, poles[1])) / (distance(it, poles[0]) + distance(it, poles[1]))
+            })
+        });
+        let blends = [[1.0, 0.0], [0.0, 1.0], [1.0, 1.0], [1.0, -1.0]];
+        blends.into_iter().find_map(|weights| {
+            let lean = |at: usize| {
+                [0, 1].map(|copy| weights[copy] * copies[copy][at]).into_iter().filter(|it| !it.is_nan()).sum::<f32>()
+            };
+            let squares = (0..COUNT).fold(0, |bits, at| bits << 1 | u64::from(lean(at) > 0.0));
+            Self::parse(squares).or_else(|| Self::parse(!squares))
+        })
+    }
+}
+
+/// The top bits of a 64-bit mix, in which every bit of `data` counts.
+fn checksum(data: u64) -> u64 {
+    (0..3).fold(data, |state, _| (state ^ state >> 31).wrapping_add(1).wrapping_mul(WHITENING)) >> (64 - CHECK_BITS)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_format_is_read_back_and_no_wrong_square_goes_unnoticed() {
+        for &format in Format::ALL.iter().filter(|format| !format.cr_first()) {
+            let size = Size::new(7680, 4320);
+            let label = Label { format, size, model: ColourModel::Bt2020, range: Range::Full, ..Label::default() };
+            assert_eq!(Label::parse(label.squares(0)), Some(label));
+            assert!((0..64).all(|square| Label::parse(label.squares(0) ^ 1 << square).is_none()));
+        }
+    }
+}

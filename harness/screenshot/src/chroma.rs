@@ -1,0 +1,263 @@
+//! Measures how chroma was sited and filtered, from the sharp edges of colour in a video that was not scaled down.
+
+use chromacheck_core::frame::{CB, CR};
+use chromacheck_core::model::{Filter, Siting};
+use chromacheck_oracle::Diagnosis;
+use chromacheck_oracle::reference::{Fault, likely_models};
+
+use crate::algebra::LeastSquares;
+use crate::finding::{Assumption, Doubt, Finding, Unseen};
+use crate::grid::{Grid, Rgb, channels, is_known, ranked};
+use crate::management::Management;
+use crate::model::{Model, Stream};
+use crate::placement::Placement;
+use crate::screenshot::Screenshot;
+
+pub const FAULTS: [Fault; 2] = [Fault::WrongSiting, Fault::WrongChromaFilter];
+/// The side of a tile, in texels, and how many are measured for each axis.
+const TILE: usize = 20;
+const TILES: usize = 24;
+/// The distance between two sitings, in chroma texels.
+const STEP: f64 = 0.25;
+/// The fit's terms: siting along x and y, the nearest filter, and then what scaling and compression do.
+const TERMS: usize = 12;
+
+/// The terms for one channel of one texel, and what is seen there beyond the model.
+type Equation = ([f32; TERMS], f32);
+
+/// A coefficient, with its standard error.
+#[derive(Clone, Copy, Debug)]
+struct Measure {
+    value: f64,
+    error: f64,
+}
+
+struct Gauge<'g, 'a> {
+    screenshot: &'g Screenshot,
+    placement: Placement,
+    model: &'g Model<'a>,
+    management: Management,
+    frame: [usize; 2],
+    /// The first texel of each tile.
+    tiles: Vec<[usize; 2]>,
+}
+
+/// Adds what the video shows of siting and of the chroma filter to `finding`, whose colours are explained.
+pub fn examine(screenshot: &Screenshot, stream: &Stream, finding: &mut Finding) {
+    let Some(model) = finding.explanation.clone() else { return };
+    let right = stream.readings[model.reading];
+    if right.halved() == [false; 2] || model.sampling.halved() != right.halved() {
+        return;
+    }
+    let (placement, stated, state) = (finding.placement, stream.stated, right.state());
+    let scale = (placement.sides()[0] / stream.sides()[0]).min(placement.sides()[1] / stream.sides()[1]);
+    if scale < 0.98 {
+        return finding.unseen.extend(FAULTS.map(|fault| (fault, Unseen::Downscaled)));
+    }
+    let frame = stream.sides().map(|side| side as usize);
+    let gauge = Gauge {
+        screenshot,
+        placement,
+        model: &model,
+        management: finding.management,
+        frame,
+        tiles: tiles(&model, finding),
+    };
+    let name = |fault: Fault, offset: [f64; 2], filter: Filter| {
+        let models = likely_models(right).into_iter().filter(|it| it.fault == fault);
+        let found =
+            { models }.find(|it| (it.sampling.chroma_offset(), it.sampling.state().chroma_filter) == (offset, filter));
+        found.as_ref().map(Diagnosis::of_model)
+    };
+
+    let Some(offset) = gauge.siting(right.chroma_offset(), right.halved()) else {
+        return finding.unseen.extend(FAULTS.map(|fault| (fault, Unseen::NoDetail)));
+    };
+    // Over a whole texel, the two filters give the same for chroma that is cosited.
+    let is_midpoint = (0..2).all(|axis| !right.halved()[axis] || offset[axis] == 0.0);
+    let filter = is_midpoint.then(|| gauge.filter()).flatten();
+    match filter {
+        None if stated.chroma_filter => finding.unseen.push((Fault::WrongChromaFilter, Unseen::NoDetail)),
+        Some(filter) if stated.chroma_filter && filter != state.chroma_filter => {
+            name(Fault::WrongChromaFilter, right.chroma_offset(), filter).into_iter().for_each(|it| finding.add(it));
+        }
+        Some(Filter::Nearest) if !stated.chroma_filter => finding.assumptions.push(Assumption::NearestChroma),
+        _ => {}
+    }
+    // The specification lets nearest chroma lie at the midpoint, whatever was asked.
+    if is_midpoint && filter.unwrap_or(state.chroma_filter) == Filter::Nearest {
+        return;
+    }
+    let usual =
+        offset.map(|offset| [(0.0, Siting::Midpoint), (STEP, Siting::Cosited)].into_iter().find(|it| it.0 == offset));
+    match (name(Fault::WrongSiting, offset, state.chroma_filter), usual) {
+        (None, _) => {}
+        (Some(_), [Some(x), Some(y)]) if !stated.siting => finding.assumptions.push(Assumption::Siting([x.1, y.1])),
+        (Some(diagnosis), _) if is_midpoint && filter.is_none() => {
+            finding.add(Diagnosis { also: vec![Fault::WrongChromaFilter], ..diagnosis });
+            finding.doubt = Some(Doubt::Rivals);
+        }
+        (Some(diagnosis), _) => finding.add(diagnosis),
+    }
+}
+
+/// The uncovered tiles whose chroma changes most along x, and along y.
+fn tiles(model: &Model, finding: &Finding) -> Vec<[usize; 2]> {
+    let picture = model.sampling.picture();
+    let (size, halved) = (picture.size(), picture.format().halved().map(u32::from));
+    let counts = [size.width, size.height].map(|side| (side as usize).saturating_sub(4) / TILE);
+    let is_uncovered = |&[x, y]: &[usize; 2]| {
+        finding.fitting.as_ref().is_none_or(|fitting| {
+            let cell = |at: usize, side: u32, axis: usize| (at + TILE / 2) * fitting.shape[axis] / side as usize;
+            fitting.at(cell(x, size.width, 0), cell(y, size.height, 1)) == Some(true)
+        })
+    };
+    let all: Vec<_> =
+        Grid::from_fn(counts, |x, y| [x, y].map(|at| 2 + at * TILE)).cells.into_iter().filter(is_uncovered).collect();
+    let mut chosen = Vec::new();
+    for [right, down] in [[1, 0], [0, 1]] {
+        let change = |corner: &[usize; 2]| {
+            let [left, top] = [0, 1].map(|axis| (corner[axis] as u32 + 4) >> halved[axis]);
+            let step = |(channel, at): (usize, u32)| {
+                let (x, y) = (left + at % 6, top + at / 6);
+                f32::from(picture.code(channel, x, y).abs_diff(picture.code(channel, x + right, y + down))).powi(2)
+            };
+            [CB, CR].into_iter().flat_map(|channel| (0..36).map(move |at| (channel, at))).map(step).sum()
+        };
+        let best = ranked(&all.iter().map(change).collect::<Vec<f32>>()).into_iter().map(|index| all[index]);
+        chosen.extend(best.filter(|tile| !chosen.contains(tile)).take(TILES).collect::<Vec<_>>());
+    }
+    chosen
+}
+
+impl Gauge<'_, '_> {
+    /// Nearest chroma leaves steps, which no scaler makes. Their absence counts only where nothing could have erased them.
+    fn filter(&self) -> Option<Filter> {
+        let Measure { value, error } = self.measure([0.0; 2], 0)[2];
+        let is_nearest = value > 0.3 && value > 6.0 * error;
+        let is_linear = value.abs() + 3.0 * error < 0.12 && !self.screenshot.is_lossy;
+        is_nearest.then_some(Filter::Nearest).or(is_linear.then_some(Filter::Linear))
+    }
+
+    /// Starts at `asked`, and moves to the siting at which no displacement is left.
+    fn siting(&self, asked: [f64; 2], halved: [bool; 2]) -> Option<[f64; 2]> {
+        let mut offset = asked;
+        for _ in 0..3 {
+            let [x, y, _] = self.measure(offset, 2);
+            let measures =
+                [0, 1].map(|axis| if halved[axis] { [x, y][axis] } else { Measure { value: 0.0, error: 0.0 } });
+            if measures.iter().all(|it| it.value.abs() < 0.3 && it.error < 0.1) {
+                return Some(offset);
+            }
+            offset = [0, 1].map(|axis| (offset[axis] + STEP * measures[axis].value.round()).clamp(-STEP, 2.0 * STEP));
+        }
+        None
+    }
+
+    /// How much of each of the first three terms the video has, beyond linear chroma at `offset`. Each pass of
+    /// `smoothing` makes the scaler's own blur matter less.
+    fn measure(&self, offset: [f64; 2], smoothing: usize) -> [Measure; 3] {
+        let render = |[x, y]: [f64; 2], filter| {
+            self.model
+                .sampled_by(self.model.sampling.with_chroma([offset[0] + x, offset[1] + y], filter))
+                .render(self.frame)
+        };
+        let moves = [[0.0, 0.0], [STEP, 0.0], [-STEP, 0.0], [0.0, STEP], [0.0, -STEP]];
+        let renderings = moves.map(|by| render(by, Filter::Linear));
+        let nearest = (smoothing == 0).then(|| render([0.0; 2], Filter::Nearest));
+        let mut fits = Vec::new();
+        for &[left, top] in &self.tiles {
+            let smooth = |tile: Grid<Rgb>| (0..smoothing).fold(tile, |tile, _| blurred(&tile));
+            let tile = |rendering: &crate::model::Rendering| {
+                smooth(self.management.apply(&Grid::from_fn([TILE; 2], |x, y| rendering.at(left + x, top + y))))
+            };
+            let [own, right, leftward, down, up] = renderings.each_ref().map(tile);
+            let nearest = nearest.as_ref().map_or_else(|| own.clone(), tile);
+            let shares =
+                [0, 1].map(|axis| [0, TILE].map(|end| ([left, top][axis] + end) as f64 / self.frame[axis] as f64));
+            let seen = smooth(self.screenshot.view(self.placement.part(shares), [TILE; 2]));
+            let [across, along] = shares.map(|[from, _]| from as f32 - 0.5);
+            let (once, inner) = (blurred(&own), own.shape[0] - 4);
+            let twice = blurred(&once);
+            let rows = Grid::from_fn([inner; 2], |x, y| {
+                let [soft, softer] = [once.at(x + 1, y + 1), twice.at(x, y)];
+                let (x, y) = (x + 2, y + 2);
+                let [soft, softer] = [soft, softer].map(|blurred| channels(|at| blurred[at] - own.at(x, y)[at]));
+                let grey = |[r, g, b]: Rgb| 0.3 * r + 0.59 * g + 0.11 * b;
+                [0, 1, 2].map(|at| {
+                    let half = |one: &Grid<Rgb>, other: &Grid<Rgb>| (one.at(x, y)[at] - other.at(x, y)[at]) / 2.0;
+                    let slopes =
+                        [own.at(x + 1, y)[at] - own.at(x - 1, y)[at], own.at(x, y + 1)[at] - own.at(x, y - 1)[at]];
+                    let terms = [
+                        half(&right, &leftward),
+                        half(&down, &up),
+                        2.0 * half(&nearest, &own),
+                        slopes[0],
+                        slopes[1],
+                        slopes[0] * across,
+                        slopes[1] * along,
+                        soft[at],
+                        softer[at],
+                        grey(soft),
+                        grey(softer),
+                        own.at(x, y)[at],
+                    ];
+                    (terms, 2.0 * half(&seen, &own))
+                })
+            });
+            if seen.cells.iter().all(|&colour| is_known(colour)) {
+                fits.push(without_means(&rows.cells));
+            }
+        }
+        estimate(&fits)
+    }
+}
+
+/// One tile's equations, with each channel's mean taken out: a colour that is a little off says nothing of siting.
+fn without_means(rows: &[[Equation; 3]]) -> LeastSquares<TERMS> {
+    let mut fit = LeastSquares::EMPTY;
+    for channel in 0..3 {
+        let mean =
+            |of: &dyn Fn(&Equation) -> f32| rows.iter().map(|row| of(&row[channel])).sum::<f32>() / rows.len() as f32;
+        let (means, level): ([f32; TERMS], f32) =
+            (std::array::from_fn(|term| mean(&|row| row.0[term])), mean(&|row| row.1));
+        for (terms, value) in rows.iter().map(|row| row[channel]) {
+            fit.add(std::array::from_fn(|term| terms[term] - means[term]), value - level);
+        }
+    }
+    fit
+}
+
+/// Tiles that fit badly weigh less. The error comes from leaving out one group of tiles at a time.
+fn estimate(tiles: &[LeastSquares<TERMS>]) -> [Measure; 3] {
+    const GROUPS: usize = 8;
+    /// Rounding alone leaves about this much in a tile.
+    const LEAST_MISS: f64 = 100.0;
+    let sum = |weights: &[f64], left_out: usize| {
+        let mut sum = LeastSquares::EMPTY;
+        let kept = tiles.iter().zip(weights).enumerate().filter(|(index, _)| index % GROUPS != left_out);
+        kept.for_each(|(_, (tile, &weight))| sum.absorb(tile, weight));
+        sum
+    };
+    let mut weights = vec![1.0; tiles.len()];
+    for _ in 0..3 {
+        let solution = sum(&weights, GROUPS).solve();
+        weights = tiles.iter().map(|tile| (tile.miss(solution) + LEAST_MISS).recip()).collect();
+    }
+    let whole = sum(&weights, GROUPS);
+    let (solution, parts) = (whole.solve(), [0, 1, 2, 3, 4, 5, 6, 7].map(|group| sum(&weights, group).solve()));
+    [0, 1, 2].map(|term| {
+        let scatter = parts.iter().map(|part| (part[term] - solution[term]).powi(2)).sum::<f64>();
+        // A term that is small beside the misses is uncertain even where the tiles agree.
+        let weakness = if tiles.len() < GROUPS { f64::INFINITY } else { 0.02 / whole.energy(term) };
+        Measure { value: solution[term], error: (scatter + weakness).sqrt() }
+    })
+}
+
+/// By a binomial filter of three by three, without the outermost cells.
+fn blurred(tile: &Grid<Rgb>) -> Grid<Rgb> {
+    let mix = |a: Rgb, b: Rgb, c: Rgb| channels(|at| (a[at] + 2.0 * b[at] + c[at]) / 4.0);
+    let [width, height] = tile.shape;
+    let rows = Grid::from_fn([width - 2, height], |x, y| mix(tile.at(x, y), tile.at(x + 1, y), tile.at(x + 2, y)));
+    Grid::from_fn([width - 2, height - 2], |x, y| mix(rows.at(x, y), rows.at(x, y + 1), rows.at(x, y + 2)))
+}

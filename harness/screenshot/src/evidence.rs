@@ -1,0 +1,217 @@
+//! The cells of a video as the screenshot has them, each with how far it can be trusted.
+
+use crate::finding::Grounds;
+use crate::grid::{Grid, Moments, Rgb, channels, distance, is_known, quantile, shape};
+use crate::model::Model;
+use crate::placement::Placement;
+use crate::screenshot::Screenshot;
+
+const MOST_CELLS: f64 = 1296.0;
+/// The least side of a cell in the screenshot's pixels, and in the frame's.
+const LEAST_SIDE: [f64; 2] = [6.0, 4.0];
+/// A cell is predicted from this many samples a side.
+pub const SAMPLES: usize = 6;
+/// A cell fits a prediction within this many deviations.
+const FITS: f32 = 4.0;
+/// Two predictions differ in a cell beyond this many deviations.
+const DIFFERS: f32 = 3.0;
+/// An explanation must fit this share of the picture, or the second share of its middle, away from bars of controls.
+const EXPLAINED: [f32; 2] = [0.6, 0.75];
+/// No more than this share may have another hue, as under a logo or yellow subtitles.
+const DISCOLOURED: f32 = 0.12;
+/// The looseness at which a fit is doubtful, and at which it is none.
+const LOOSE: [f32; 2] = [3.5, 5.0];
+/// The least noise in a flat cell, in levels, and the most that is believed of a PNG and of a JPEG.
+const LEAST_NOISE: f32 = 0.9;
+const MOST_NOISE: [f32; 2] = [1.8, 2.6];
+
+pub struct Evidence {
+    pub means: Grid<Rgb>,
+    /// The variance that edges add to each mean, since neither the scaler nor the place is known exactly.
+    blur: Vec<Rgb>,
+    /// The reciprocal of each mean's deviation.
+    trust: Vec<Rgb>,
+    /// How much each cell says about colour, going by the frame and not by what may be drawn over it.
+    weights: Vec<f32>,
+    /// Whether each cell is clear of the top and the bottom of the video, as the screen has it.
+    is_in_middle: Vec<bool>,
+    most_noise: f32,
+}
+
+/// The cells in which two predictions differ, and how many of them side with each.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Votes {
+    pub differing: usize,
+    pub first: usize,
+    pub second: usize,
+}
+
+impl Evidence {
+    /// `likely` is roughly what is shown, and `frame` has the frame's sides.
+    pub fn new(screenshot: &Screenshot, placement: Placement, frame: [f64; 2], likely: &Model) -> Self {
+        let areas = [placement.area.pixels(), frame[0] * frame[1]];
+        let cells = MOST_CELLS.min(areas[0] / LEAST_SIDE[0].powi(2)).min(areas[1] / LEAST_SIDE[1].powi(2));
+        let shape = shape(cells, frame[0] / frame[1]);
+        let side = (areas[0].min(areas[1]) / cells).sqrt() as f32;
+        let leak = 0.04 + if screenshot.is_lossy { 1.6 } else { 1.2 } / side;
+
+        // Each cell with a quarter of its neighbours, and at the border some of what surrounds the video.
+        let margins = shape.map(|side| 0.25 / side as f64);
+        let quarters =
+            screenshot.view(placement.part(margins.map(|it| [-it, 1.0 + it])), shape.map(|side| 4 * side + 2));
+        let rendering = likely.render(shape.map(|side| side * SAMPLES));
+        let (mut blur, mut weights) = (Vec::new(), Vec::new());
+        for (x, y) in (0..shape[1]).flat_map(|y| (0..shape[0]).map(move |x| (x, y))) {
+            let seen = Moments::of((0..36).map(|at| quarters.at(4 * x + at % 6, 4 * y + at / 6))).variance();
+            let predicted = rendering.moments([x, y], [SAMPLES; 2]).variance();
+            // A scaler or an encoder lets an edge in one channel into the others.
+            let shared = seen.iter().sum::<f32>() / 3.0;
+            let sampling = 0.5 / (SAMPLES * SAMPLES) as f32;
+            blur.push(channels(|at| leak * leak * (0.7 * seen[at] + 0.3 * shared) + sampling * predicted[at]));
+            weights.push((1.0 + leak * leak * predicted.iter().sum::<f32>() / 6.0).sqrt().recip());
+        }
+        let [_, down] = placement.orientation.axes([0, 1]);
+        let is_in_middle =
+            Grid::from_fn(shape, |x, y| (0.2..0.8).contains(&(([x, y][down] as f32 + 0.5) / shape[down] as f32)));
+        let is_in_middle = is_in_middle.cells;
+        let most_noise = MOST_NOISE[usize::from(screenshot.is_lossy)];
+        let mut evidence = Self {
+            means: screenshot.view(placement, shape),
+            blur,
+            trust: Vec::new(),
+            weights,
+            is_in_middle,
+            most_noise,
+        };
+        evidence.set_noise(most_noise);
+        evidence
+    }
+
+    fn set_noise(&mut self, noise: f32) {
+        self.trust = self.blur.iter().map(|blur| blur.map(|blur| (noise * noise + blur).sqrt().recip())).collect();
+    }
+
+    /// Takes the noise from how far the best prediction is out in the flatter cells.
+    pub fn learn_noise(&mut self, best: &Grid<Rgb>) {
+        // The median length of three normal deviates.
+        const MEDIAN: f32 = 1.54;
+        self.set_noise((self.typical_error(best) / MEDIAN).max(LEAST_NOISE).min(self.most_noise));
+    }
+
+    /// The median distance in the flatter half of the cells, in levels.
+    pub fn typical_error(&self, predicted: &Grid<Rgb>) -> f32 {
+        let flat = quantile(self.weights.clone(), 0.5);
+        let cells = self.judged(predicted).filter(|&cell| self.weights[cell] >= flat);
+        quantile(cells.map(|cell| distance(self.means.cells[cell], predicted.cells[cell])).collect(), 0.5)
+    }
+
+    /// Whether the picture is this one, with something drawn over the rest.
+    pub fn is_explained_by(&self, predicted: &Grid<Rgb>) -> bool {
+        let fits = |cell: usize| self.miss(cell, predicted) < FITS * FITS;
+        let middle = self.share_where(predicted, |cell| self.is_in_middle[cell] && fits(cell))
+            / self.share_where(predicted, |cell| self.is_in_middle[cell]);
+        (self.share(predicted) >= EXPLAINED[0] || middle >= EXPLAINED[1])
+            && self.discoloured(predicted) < DISCOLOURED
+            && self.looseness(predicted) < LOOSE[1]
+    }
+
+    /// Whether it fits so well that no other fault, with no model, is likely to look like it.
+    pub fn is_close_to(&self, predicted: &Grid<Rgb>) -> bool {
+        self.share(predicted) >= EXPLAINED[0] && self.looseness(predicted) < LOOSE[0]
+    }
+
+    pub fn grounds(&self, predicted: &Grid<Rgb>) -> Grounds {
+        let flat =
+            channels(|at| quantile(self.judged(predicted).map(|cell| self.means.cells[cell][at]).collect(), 0.5));
+        if 4 * self.votes(predicted, &predicted.map(|_| flat)).first >= self.trust.len() {
+            return Grounds::Pattern;
+        }
+        if distance(flat, [flat[1]; 3]) > 60.0 { Grounds::Colour } else { Grounds::None }
+    }
+
+    /// The median miss of the cells that fit. Noise alone gives 2.4 at most.
+    fn looseness(&self, predicted: &Grid<Rgb>) -> f32 {
+        let misses = self.judged(predicted).map(|cell| self.miss(cell, predicted));
+        quantile(misses.filter(|miss| *miss < FITS * FITS).collect(), 0.5)
+    }
+
+    fn judged<'a>(&'a self, predicted: &'a Grid<Rgb>) -> impl Iterator<Item = usize> + 'a {
+        (0..self.trust.len()).filter(|&cell| is_known(self.means.cells[cell]) && is_known(predicted.cells[cell]))
+    }
+
+    /// The square of the distance between two colours, in this cell's deviations.
+    #[inline]
+    fn apart(&self, cell: usize, one: Rgb, other: Rgb) -> f32 {
+        let [r, g, b] = channels(|at| (one[at] - other[at]) * self.trust[cell][at]);
+        r * r + g * g + b * b
+    }
+
+    #[inline]
+    fn miss(&self, cell: usize, predicted: &Grid<Rgb>) -> f32 {
+        self.apart(cell, self.means.cells[cell], predicted.cells[cell])
+    }
+
+    /// From 0 to 1. A covered cell costs every prediction the same.
+    pub fn cost(&self, predicted: &Grid<Rgb>) -> f32 {
+        let costs =
+            self.judged(predicted).map(|cell| self.miss(cell, predicted)).map(|miss| miss / (miss + FITS * FITS));
+        costs.sum::<f32>() / self.trust.len() as f32
+    }
+
+    /// The costs of two predictions, without the cells that fit neither.
+    pub fn uncovered_costs(&self, predictions: [&Grid<Rgb>; 2]) -> [f32; 2] {
+        let misses = self.judged(predictions[0]).map(|cell| predictions.map(|predicted| self.miss(cell, predicted)));
+        let uncovered = misses.filter(|misses| misses[0].min(misses[1]) < FITS * FITS);
+        uncovered.fold([0.0; 2], |sums, misses| [0, 1].map(|at| sums[at] + misses[at] / (misses[at] + FITS * FITS)))
+    }
+
+    /// Whether each cell fits. `None` where it is not judged.
+    pub fn fitting(&self, predicted: &Grid<Rgb>) -> Grid<Option<bool>> {
+        let fits = |cell| Some(self.miss(cell, predicted)).filter(|miss| !miss.is_nan()).map(|miss| miss < FITS * FITS);
+        Grid { shape: self.means.shape, cells: (0..self.trust.len()).map(fits).collect() }
+    }
+
+    /// The share of the picture that fits, with the flatter cells counting more.
+    pub fn share(&self, predicted: &Grid<Rgb>) -> f32 {
+        self.share_where(predicted, |cell| self.miss(cell, predicted) < FITS * FITS)
+    }
+
+    /// The share whose colour is out in a way that nothing black, white or grey, however translucent, would cause:
+    /// its hue has changed, or it is more saturated.
+    fn discoloured(&self, predicted: &Grid<Rgb>) -> f32 {
+        let tint = |[r, g, b]: Rgb| [r, g, b].map(|level| level - (r + g + b) / 3.0);
+        let dot = |one: Rgb, other: Rgb| (0..3).map(|at| one[at] * other[at]).sum::<f32>();
+        self.share_where(predicted, |cell| {
+            let [seen, wanted] = [&self.means, predicted].map(|picture| tint(picture.cells[cell]));
+            let kept = (dot(seen, wanted) / (dot(wanted, wanted) + 1e-3)).clamp(0.0, 1.0);
+            self.apart(cell, seen, wanted.map(|level| kept * level)) > FITS * FITS
+        })
+    }
+
+    fn share_where(&self, predicted: &Grid<Rgb>, holds: impl Fn(usize) -> bool) -> f32 {
+        let weights = self.judged(predicted).map(|cell| (self.weights[cell], holds(cell)));
+        let (part, whole) = weights
+            .fold((0.0, 0.0), |(part, whole), (weight, holds)| (part + weight * f32::from(holds), whole + weight));
+        part / whole
+    }
+
+    pub fn votes(&self, first: &Grid<Rgb>, second: &Grid<Rgb>) -> Votes {
+        let mut votes = Votes::default();
+        let differs = |&cell: &usize| self.apart(cell, first.cells[cell], second.cells[cell]) > DIFFERS * DIFFERS;
+        for cell in self.judged(first).filter(differs) {
+            let [one, other] = [first, second].map(|predicted| self.miss(cell, predicted));
+            votes.differing += 1;
+            votes.first += usize::from(one < FITS * FITS && 2.5 * one < other);
+            votes.second += usize::from(other < FITS * FITS && 2.5 * other < one);
+        }
+        votes
+    }
+
+    /// Whether the picture shows that `first` is so, and `second` is not.
+    pub fn refutes(&self, first: &Grid<Rgb>, second: &Grid<Rgb>) -> bool {
+        let votes = self.votes(first, second);
+        votes.first >= (self.trust.len() / 60).max(6)
+            && votes.first >= 4 * votes.second
+            && 4 * votes.first >= votes.differing
+    }
+}

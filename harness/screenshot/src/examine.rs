@@ -1,0 +1,145 @@
+//! From a screenshot and what its video should be, to a finding.
+
+use chromacheck_core::request::Pixels;
+use chromacheck_oracle::reference::{Fault, Sampling, View};
+use chromacheck_oracle::{Diagnosis, diagnose};
+
+use crate::borders::Borders;
+use crate::chroma;
+use crate::colours::Candidates;
+use crate::finding::{Doubt, Finding, Fit, Grounds};
+use crate::grid::{Moments, distance, quantile, ranked};
+use crate::locate::{Match, Template};
+use crate::model::{Stated, Stream};
+use crate::placement::{Area, Orientation, Placement};
+use crate::scrambled::Spots;
+use crate::screenshot::Screenshot;
+
+/// With edges as alike as this, the video has been found; with the second, even if nothing explains its colours.
+const FOUND: f32 = 0.45;
+const UNMISTAKABLE: f32 = 0.62;
+/// Where less than this share fits, the rest may be scrambled chroma and not an overlay.
+const CLEAN: f32 = 0.97;
+
+/// Looks for the video in `given`, or else anywhere. `None` if it is not there; never with `given`.
+pub fn examine<'a>(screenshot: &Screenshot, stream: &Stream<'a>, given: Option<Area>) -> Option<Finding<'a>> {
+    let (borders, aspect) = (Borders::of(screenshot), stream.aspect());
+    let within = given.map_or(screenshot.area(), |area| area.part([[-0.03, 1.03]; 2]).within(screenshot.area()));
+    let inside = |areas: Vec<Area>| given.into_iter().chain(areas.into_iter().filter(|it| it.within(within) == *it));
+    let shaped: Vec<_> = inside(borders.rectangles_of_aspect(aspect, 10)).collect();
+    let rectangles: Vec<_> = shaped.iter().copied().chain(inside(borders.rectangles(24))).chain([within]).collect();
+    let matches = template(stream).find(screenshot, within, &rectangles);
+
+    let candidates = Candidates::new(stream);
+    let rating = |it: &Match| {
+        let mirrored = if it.placement.orientation.is_mirrored() { 1.1 } else { 1.0 };
+        it.likeness / (mirrored * (candidates.rough_error(screenshot, it.placement) + 5.0))
+    };
+    let found = ranked(&matches.iter().map(rating).collect::<Vec<_>>()).first().map(|&index| matches[index]);
+    let by_colour = found.map(|it| candidates.explain(screenshot, it.placement));
+    let is_credible = |it: &Finding| !it.is_unexplained() && it.grounds > Grounds::None;
+    // A corner of a window can be like a frame with few edges, and a flat model then fits the desktop round it.
+    let least = if by_colour.as_ref().is_some_and(is_credible) || given.is_some() { FOUND } else { UNMISTAKABLE };
+    let is_found = found.is_some_and(|it| it.likeness >= least);
+    let by_colour = by_colour.map(|it| Finding { grounds: if is_found { Grounds::Edges } else { it.grounds }, ..it });
+    let finish = |mut finding: Finding<'a>| {
+        if !finding.is_unexplained() {
+            chroma::examine(screenshot, stream, &mut finding);
+        }
+        if given.is_none() && finding.grounds < Grounds::Pattern {
+            finding.doubt = Some(Doubt::Blank);
+        }
+        finding
+    };
+    if is_found && by_colour.as_ref().is_some_and(|it| it.fit.score() >= CLEAN && it.doubt.is_none()) {
+        return by_colour.map(finish);
+    }
+
+    let framed = framed(&rectangles, aspect, given);
+    let explained = by_colour.as_ref().filter(|it| is_credible(it));
+    let others = framed.iter().copied().filter(|_| !is_found || explained.is_none());
+    let placements: Vec<_> = found.map(|it| it.placement).into_iter().chain(others).collect();
+    let rival = explained.and_then(|it| Some((it.explanation.as_ref()?, it.management)));
+    let scrambled = (!placements.is_empty()).then(|| Spots::new(stream).explain(screenshot, &placements, rival));
+    if let Some(finding) = scrambled.flatten() {
+        return Some(finding);
+    }
+    if explained.is_some() || is_found {
+        return by_colour.map(finish);
+    }
+
+    // What is left has too few edges to be matched: a smooth scene, or a fault that leaves the picture nearly flat.
+    let errors: Vec<f32> = framed.iter().map(|&placement| -candidates.rough_error(screenshot, placement)).collect();
+    let nearest = || ranked(&errors).into_iter().map(|index| framed[index]);
+    let is_blank = |placement: &Placement| is_blank(screenshot, placement.area);
+    let framed_finding = nearest().find(|it| !is_blank(it)).map(|placement| candidates.explain(screenshot, placement));
+    if framed_finding.as_ref().is_some_and(|it| is_credible(it) && it.fit.score() >= 0.7) {
+        return framed_finding.map(finish);
+    }
+    let [width, height] = within.sides();
+    let shares = [(height * aspect / width).min(1.0), (width / aspect / height).min(1.0)];
+    let full_screen = within.part(shares.map(|share| [0.5 - share / 2.0, 0.5 + share / 2.0]));
+    let places = given.map_or([shaped, vec![full_screen]].concat(), |area| vec![area]);
+    let black = places.into_iter().find_map(|area| black(screenshot, area));
+    if let Some(black) = black {
+        return Some(Finding { right: Some(stream.right(0)), doubt: black.doubt.filter(|_| given.is_none()), ..black });
+    }
+    given.map(|area| by_colour.unwrap_or_else(|| candidates.explain(screenshot, Placement::upright(area))))
+}
+
+/// Like [`examine`], for a video that is known not to be there unless it is scrambled.
+pub fn examine_scrambled<'a>(screenshot: &Screenshot, stream: &Stream<'a>, given: Option<Area>) -> Option<Finding<'a>> {
+    let found =
+        || [Borders::of(screenshot).rectangles_of_aspect(stream.aspect(), 10), vec![screenshot.area()]].concat();
+    let placements = framed(&given.map_or_else(found, |area| vec![area]), stream.aspect(), given);
+    Spots::new(stream).explain(screenshot, &placements, None)
+}
+
+/// Each turn of each rectangle that then has the video's shape. A given rectangle may have any.
+fn framed(rectangles: &[Area], aspect: f64, given: Option<Area>) -> Vec<Placement> {
+    let mut placements = Vec::new();
+    for &area in rectangles {
+        for placement in Orientation::ALL[..4].iter().map(|&orientation| Placement { area, orientation }) {
+            if (placement.stretch(aspect) < 1.02 || Some(area) == given) && !placements.contains(&placement) {
+                placements.push(placement);
+            }
+        }
+    }
+    placements
+}
+
+pub(crate) fn template(stream: &Stream) -> Template {
+    Template::new(&stream.right(0).means(Template::shape(stream.aspect()), 3), stream.aspect())
+}
+
+/// Whether it is mostly one shade of grey, as much of any desktop is.
+fn is_blank(screenshot: &Screenshot, area: Area) -> bool {
+    let cells = screenshot.means(area, [16, 16]).cells;
+    let typical = quantile(cells.iter().map(|cell| cell[1]).collect(), 0.5);
+    let others = Moments::of(cells.iter().copied().filter(|&cell| distance(cell, [typical; 3]) > 12.0));
+    others.count < 0.3 * cells.len() as f32
+}
+
+fn black<'a>(screenshot: &Screenshot, area: Area) -> Option<Finding<'a>> {
+    let levels: Vec<_> = screenshot.means(area, [32, 32]).cells.iter().map(|&cell| distance(cell, [0.0; 3])).collect();
+    let share = levels.iter().filter(|level| **level < 3.0).count() as f32 / levels.len() as f32;
+    let fit = Fit::Colours { share, error: quantile(levels, 0.5) };
+    let finding = Finding::new(Placement::upright(area), Some(Diagnosis::of(Fault::Black, "the video is black")), fit);
+    (share >= 0.7).then_some(Finding { doubt: Some(Doubt::Blank), grounds: Grounds::None, ..finding })
+}
+
+/// The fault that a golden of `images` shows. It is held to the specification's intervals first, and is then taken as a
+/// screenshot that nothing covers, since it may have another converter's rounding or a fault of transfer.
+pub fn diagnose_golden(images: &[Sampling], view: View, golden: &Pixels) -> Option<Diagnosis> {
+    let exact = Some(diagnose(images, view, golden)).filter(|it| it.fault != Fault::Unexplained);
+    let (None, &[right]) = (&exact, images) else { return exact };
+    let screenshot = Screenshot::of_pixels(golden);
+    let stream = Stream { view, ..Stream::new(right, Stated { matrix: true, ..Stated::default() }) };
+    let placement = Placement::upright(screenshot.area());
+    let by_colour = Candidates::new(&stream).explain(&screenshot, placement);
+    let finding = match by_colour.fit {
+        Fit::Colours { share, .. } if share >= CLEAN => by_colour,
+        _ => Spots::new(&stream).explain(&screenshot, &[placement], None)?,
+    };
+    finding.diagnosis.filter(|_| finding.doubt != Some(Doubt::PoorFit))
+}

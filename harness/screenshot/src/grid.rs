@@ -1,0 +1,107 @@
+//! Rectangles of cells.
+
+/// Red, green and blue, in levels from 0 to 255. NaN where nothing is known.
+pub type Rgb = [f32; 3];
+
+pub const UNKNOWN: Rgb = [f32::NAN; 3];
+
+#[inline]
+pub fn is_known(colour: Rgb) -> bool {
+    !(colour[0] + colour[1] + colour[2]).is_nan()
+}
+
+#[inline]
+pub fn channels(value: impl Fn(usize) -> f32) -> Rgb {
+    [value(0), value(1), value(2)]
+}
+
+#[inline]
+pub fn distance(one: Rgb, other: Rgb) -> f32 {
+    let [r, g, b] = channels(|at| one[at] - other[at]);
+    (r * r + g * g + b * b).sqrt()
+}
+
+/// The mean and the variance of each channel.
+#[derive(Default)]
+pub struct Moments {
+    pub count: f32,
+    sums: [f64; 3],
+    squares: [f64; 3],
+}
+
+impl Moments {
+    /// Of the colours that are known.
+    pub fn of(colours: impl Iterator<Item = Rgb>) -> Self {
+        let mut moments = Self::default();
+        for colour in colours.filter(|&colour| is_known(colour)) {
+            moments.count += 1.0;
+            for (at, level) in colour.map(f64::from).into_iter().enumerate() {
+                moments.sums[at] += level;
+                moments.squares[at] += level * level;
+            }
+        }
+        moments
+    }
+
+    pub fn mean(&self) -> Rgb {
+        channels(|at| self.sums[at] as f32 / self.count)
+    }
+
+    pub fn variance(&self) -> Rgb {
+        let count = f64::from(self.count);
+        channels(|at| (self.squares[at] / count - (self.sums[at] / count).powi(2)).max(0.0) as f32)
+    }
+
+    /// The root of the mean squared distance from the mean.
+    pub fn spread(&self) -> f32 {
+        self.variance().iter().sum::<f32>().sqrt()
+    }
+}
+
+/// The value that this share of `values` lies below, or NaN if there are none.
+pub fn quantile(mut values: Vec<f32>, share: f32) -> f32 {
+    let at = (values.len().saturating_sub(1) as f32 * share) as usize;
+    if values.is_empty() { f32::NAN } else { *values.select_nth_unstable_by(at, f32::total_cmp).1 }
+}
+
+/// The indices of `scores` that are numbers, from the highest score. Equal ones keep their order.
+pub fn ranked(scores: &[f32]) -> Vec<usize> {
+    let mut order: Vec<usize> = (0..scores.len()).filter(|&at| !scores[at].is_nan()).collect();
+    order.sort_by(|&one, &other| scores[other].total_cmp(&scores[one]));
+    order
+}
+
+/// Columns and rows of about `cells` square cells, for a picture this many times wider than high.
+pub fn shape(cells: f64, aspect: f64) -> [usize; 2] {
+    [(cells * aspect).sqrt(), (cells / aspect).sqrt()].map(|side| (side.round() as usize).max(1))
+}
+
+#[derive(Clone, Debug)]
+pub struct Grid<T> {
+    /// Columns, then rows.
+    pub shape: [usize; 2],
+    pub cells: Vec<T>,
+}
+
+impl<T: Copy> Grid<T> {
+    pub fn from_fn(shape: [usize; 2], mut cell: impl FnMut(usize, usize) -> T) -> Self {
+        let mut cells = Vec::with_capacity(shape[0] * shape[1]);
+        for y in 0..shape[1] {
+            cells.extend((0..shape[0]).map(|x| cell(x, y)));
+        }
+        Self { shape, cells }
+    }
+
+    #[inline]
+    pub fn at(&self, x: usize, y: usize) -> T {
+        self.cells[y * self.shape[0] + x]
+    }
+
+    pub fn row(&self, y: usize) -> &[T] {
+        &self.cells[y * self.shape[0]..][..self.shape[0]]
+    }
+
+    pub fn map<U>(&self, cell: impl Fn(T) -> U) -> Grid<U> {
+        Grid { shape: self.shape, cells: self.cells.iter().copied().map(cell).collect() }
+    }
+}

@@ -1,0 +1,261 @@
+//! Finds a known picture by the directions of its edges, which no fault of colour changes.
+
+use crate::borders::SMALLEST;
+use crate::grid::{Grid, Rgb, is_known, ranked, shape};
+use crate::placement::{Area, Orientation, Placement};
+use crate::screenshot::Screenshot;
+
+/// The cells of the coarsest level. Each level has four times those of the one before.
+const COARSEST: f64 = 336.0;
+const LEVELS: usize = 4;
+/// The level at which candidates are compared.
+const COMPARED: usize = 2;
+/// A likeness that ends the search.
+const CERTAIN: f32 = 0.6;
+/// A likeness below which nothing has been found.
+const LEAST: f32 = 0.22;
+/// What lying on a rectangle's borders adds to a likeness.
+const ON_BORDERS: f32 = 0.03;
+/// The ratio between one size that is searched and the next, and how many of them make about an octave.
+const SIZE_STEP: f64 = 1.065;
+const SIZES_AT_ONCE: i32 = 11;
+/// The smallest video that is searched for, as a share of the longer side of the screenshot.
+const SMALLEST_SHARE: f64 = 1.0 / 14.0;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Match {
+    pub placement: Placement,
+    /// The correlation of the directions of the edges.
+    pub likeness: f32,
+}
+
+/// The direction of the edge in each cell as the cosine and sine of twice its angle, so that its sign does not count.
+type Directions = Grid<[f32; 2]>;
+
+pub struct Template {
+    picture: Screenshot,
+    aspect: f64,
+    levels: Vec<Directions>,
+}
+
+impl Template {
+    /// `colours` is the right picture, at [`Template::shape`].
+    pub fn new(colours: &Grid<Rgb>, aspect: f64) -> Self {
+        let picture = Screenshot::of_colours(colours);
+        let level = |level| normalised(directions(&picture.means(picture.area(), level_shape(level, aspect)), None));
+        Self { levels: (0..LEVELS).map(level).collect(), picture, aspect }
+    }
+
+    pub fn shape(aspect: f64) -> [usize; 2] {
+        level_shape(LEVELS - 1, aspect)
+    }
+
+    /// The best place within `within`, and then any other that is nearly as good. `rectangles` are tried first.
+    pub fn find(&self, screenshot: &Screenshot, within: Area, rectangles: &[Area]) -> Vec<Match> {
+        let on_borders =
+            rectangles.iter().flat_map(|&area| Orientation::ALL.map(|orientation| Placement { area, orientation }));
+        let on_borders: Vec<_> = on_borders.filter(|placement| placement.stretch(self.aspect) < 3.3).collect();
+        let rated = |level, placement| Match { placement, likeness: self.likeness(screenshot, placement, level) };
+        let on_borders = best(on_borders.iter().map(|&it| rated(0, it)).collect(), 16, 1.0);
+        let on_borders = best(on_borders.iter().map(|it| rated(COMPARED, it.placement)).collect(), 6, 1.0);
+
+        let mut found = self.narrow_down(screenshot, on_borders.iter().take(3).copied().collect());
+        let [width, height] = within.sides();
+        let longest = |aspect: f64| width.min(height * aspect) * aspect.recip().max(1.0);
+        let largest = longest(self.aspect).max(longest(self.aspect.recip()));
+        let smallest = (width.max(height) * SMALLEST_SHARE).max(2.0 * SMALLEST as f64).min(largest);
+        let sizes: Vec<f64> =
+            (0..).map(|step| largest / SIZE_STEP.powi(step)).take_while(|it| *it >= smallest).collect();
+        for sizes in sizes.chunks(SIZES_AT_ONCE as usize) {
+            let is_large = |it: &Match| it.placement.area.sides().iter().any(|side| *side > sizes[0] * 0.5);
+            if found.iter().any(|it| it.likeness >= CERTAIN && is_large(it)) {
+                break;
+            }
+            let peaks = sizes.iter().flat_map(|&size| self.peaks(screenshot, within, size)).collect();
+            found.extend(self.narrow_down(screenshot, best(peaks, 32, 0.75)));
+        }
+
+        let mut found = best(found, 3, 0.9);
+        if let Some(first) = found.first_mut() {
+            let polished = self.refine(screenshot, first.placement, LEVELS - 1).placement;
+            first.placement = if polished.area.pixels() > 4.0 * self.levels[COMPARED].cells.len() as f64 {
+                polished
+            } else {
+                first.placement
+            };
+        }
+        found.extend(on_borders.iter().map(|it| Match { likeness: it.likeness + ON_BORDERS, ..*it }));
+        let Some(&first) = best(found.clone(), 1, 1.0).first() else { return Vec::new() };
+        let turns = Orientation::ALL.into_iter().filter(|it| it.transposed == first.placement.orientation.transposed);
+        found.extend(turns.map(|orientation| rated(COMPARED, Placement { orientation, ..first.placement })));
+        found.retain(|it| it.likeness >= LEAST.max(0.8 * first.likeness));
+        best(found, 8, 0.9999)
+    }
+
+    /// Refines many rough places at coarse levels, and ever fewer at finer ones.
+    fn narrow_down(&self, screenshot: &Screenshot, mut matches: Vec<Match>) -> Vec<Match> {
+        for (level, kept) in [(0, 10), (1, 3), (COMPARED, 3)] {
+            let refined = matches.iter().map(|it| self.refine(screenshot, it.placement, level)).collect();
+            matches = best(refined, kept, 0.9);
+            let least = matches.first().map_or(0.0, |first| (0.6 * first.likeness).max(0.6 * LEAST));
+            matches.retain(|it| it.likeness >= least);
+        }
+        matches
+    }
+
+    fn likeness(&self, screenshot: &Screenshot, placement: Placement, level: usize) -> f32 {
+        let seen = directions(&screenshot.view(placement, level_shape(level, self.aspect)), None);
+        dot(normalised(seen).cells.as_flattened(), self.levels[level].cells.as_flattened())
+    }
+
+    /// Climbs to the best place nearby. From the level that is compared, the shape may change too.
+    fn refine(&self, screenshot: &Screenshot, placement: Placement, level: usize) -> Match {
+        const KEEPING_SHAPE: [[f64; 4]; 3] = [[1.0, 1.0, 0.0, 0.0], [0.0, 0.0, 1.0, 1.0], [-1.0, 1.0, -1.0, 1.0]];
+        const EACH_SIDE: [[f64; 4]; 4] =
+            [[1.0, 0.0, 0.0, 0.0], [0.0, 1.0, 0.0, 0.0], [0.0, 0.0, 1.0, 0.0], [0.0, 0.0, 0.0, 1.0]];
+        let mut best = Match { placement, likeness: self.likeness(screenshot, placement, level) };
+        let cells = placement.orientation.axes(level_shape(level, self.aspect)).map(|cells| cells as f64);
+        let (moves, steps): (&[[f64; 4]], &[f64]) = match level {
+            0 => (&KEEPING_SHAPE, &[0.3]),
+            1 => (&KEEPING_SHAPE, &[0.4, 0.2]),
+            _ => (&EACH_SIDE, &[0.3, 0.1]),
+        };
+        for &step in steps {
+            for _ in 0..6 {
+                let before = best.likeness;
+                for (edges, sign) in moves.iter().flat_map(|edges| [(edges, step), (edges, -step)]) {
+                    let [across, down] = if edges == &KEEPING_SHAPE[2] { [cells[0].max(cells[1]); 2] } else { cells };
+                    let [left, right, top, bottom] = edges.map(|edge| edge * sign);
+                    let shares = [[left / across, 1.0 + right / across], [top / down, 1.0 + bottom / down]];
+                    let placement = Placement { area: best.placement.area.part(shares), ..placement };
+                    let likeness = self.likeness(screenshot, placement, level);
+                    if likeness > best.likeness + 2e-4 {
+                        best = Match { placement, likeness };
+                    }
+                }
+                if best.likeness == before {
+                    break;
+                }
+            }
+        }
+        best
+    }
+
+    /// The best places for a video whose longer side is `size`, in each orientation.
+    fn peaks(&self, screenshot: &Screenshot, within: Area, size: f64) -> Vec<Match> {
+        let upright = self.picture.means(self.picture.area(), level_shape(0, self.aspect));
+        let sides = [self.aspect.min(1.0), self.aspect.recip().min(1.0)].map(|share| share * size);
+        let mut peaks = Vec::new();
+        for transposed in [false, true] {
+            let axes = Orientation { transposed, ..Orientation::default() };
+            let (shape, sides) = (axes.axes(upright.shape), axes.axes(sides));
+            let steps = [0, 1].map(|axis| sides[axis] / shape[axis] as f64);
+            let cells = [0, 1].map(|axis| (within.sides()[axis] / steps[axis]).round() as usize);
+            if cells[0] < shape[0] || cells[1] < shape[1] || shape[0].min(shape[1]) < 3 {
+                continue;
+            }
+            let searched =
+                Area([0, 1].map(|axis| [0, cells[axis]].map(|at| within.0[axis][0] + steps[axis] * at as f64)));
+            let seen = directions(&screenshot.means(searched, cells), Some(1.5));
+            let planes = [0, 1].map(|part| seen.map(|direction| direction[part]));
+            let window = shape.map(|side| side - 2);
+            let sums = |plane: &Grid<f32>| {
+                correlate(
+                    &correlate(plane, &Grid::from_fn([1, window[1]], |_, _| 1.0)),
+                    &Grid::from_fn([window[0], 1], |_, _| 1.0),
+                )
+            };
+            let (cosines, energy) = (sums(&planes[0]), sums(&seen.map(|[cosine, sine]| cosine * cosine + sine * sine)));
+            let count = (window[0] * window[1]) as f32;
+            for orientation in Orientation::ALL.into_iter().filter(|it| it.transposed == transposed) {
+                let wanted = normalised(directions(&orientation.shown(&upright), None));
+                let [one, other] =
+                    [0, 1].map(|part| correlate(&planes[part], &wanted.map(|direction| direction[part])));
+                let likeness = |at: usize| {
+                    let variation = energy.cells[at] - cosines.cells[at].powi(2) / count;
+                    (one.cells[at] + other.cells[at]) / (variation + 0.02 * count).sqrt()
+                };
+                let (at, likeness) = (0..one.cells.len())
+                    .map(|at| (at, likeness(at)))
+                    .fold((0, 0.0), |best, it| if it.1 > best.1 { it } else { best });
+                let corner = [at % one.shape[0], at / one.shape[0]];
+                let edges = |axis: usize| {
+                    [0, shape[axis]].map(|end| searched.0[axis][0] + steps[axis] * (corner[axis] + end) as f64)
+                };
+                peaks.push(Match { placement: Placement { area: Area([edges(0), edges(1)]), orientation }, likeness });
+            }
+        }
+        peaks
+    }
+}
+
+fn level_shape(level: usize, aspect: f64) -> [usize; 2] {
+    shape(COARSEST, aspect).map(|side| side.max(3) << level)
+}
+
+/// The best `most`, leaving out any that overlaps a better one of its orientation by more than `alike`.
+fn best(matches: Vec<Match>, most: usize, alike: f64) -> Vec<Match> {
+    let mut kept: Vec<Match> = Vec::new();
+    for index in ranked(&matches.iter().map(|it| it.likeness).collect::<Vec<_>>()) {
+        let Placement { area, orientation } = matches[index].placement;
+        let is_like = |it: &Match| it.placement.orientation == orientation && it.placement.area.overlap(area) > alike;
+        if kept.len() < most && !kept.iter().any(is_like) {
+            kept.push(matches[index]);
+        }
+    }
+    kept
+}
+
+/// Of all cells but the outermost. A slope well above `faint` levels a cell counts in full, so that subtitles weigh no
+/// more than the picture. By default `faint` follows the picture's contrast.
+fn directions(colours: &Grid<Rgb>, faint: Option<f32>) -> Directions {
+    let [width, height] = colours.shape;
+    let mut tensors = Vec::with_capacity((width - 2) * (height - 2));
+    for y in 0..height - 2 {
+        let rows = [0, 1, 2].map(|down| colours.row(y + down));
+        for ((a, b), c) in rows[0].windows(3).zip(rows[1].windows(3)).zip(rows[2].windows(3)) {
+            let [mut xx, mut yy, mut xy] = [0.0; 3];
+            for at in 0..3 {
+                let across = (a[2][at] - a[0][at] + 2.0 * (b[2][at] - b[0][at]) + c[2][at] - c[0][at]) / 8.0;
+                let down = (c[0][at] - a[0][at] + 2.0 * (c[1][at] - a[1][at]) + c[2][at] - a[2][at]) / 8.0;
+                [xx, yy, xy] = [xx + across * across, yy + down * down, xy + across * down];
+            }
+            let tensor = [xx - yy, 2.0 * xy, xx + yy];
+            tensors.push(if is_known(tensor) { tensor } else { [0.0; 3] });
+        }
+    }
+    let typical = || tensors.iter().map(|tensor| tensor[2].sqrt()).sum::<f32>() / tensors.len() as f32;
+    let faint = faint.unwrap_or_else(|| (0.3 * typical()).max(0.3)).powi(2);
+    let cells =
+        tensors.iter().map(|[cosine, sine, energy]| [cosine, sine].map(|part| part / (energy + faint))).collect();
+    Grid { shape: [width - 2, height - 2], cells }
+}
+
+/// With a length of 1, and no mean cosine: a desktop's many level and upright edges must not look like a match.
+fn normalised(mut directions: Directions) -> Directions {
+    let mean = directions.cells.iter().map(|direction| direction[0]).sum::<f32>() / directions.cells.len() as f32;
+    directions.cells.iter_mut().for_each(|direction| direction[0] -= mean);
+    let parts = directions.cells.as_flattened_mut();
+    let scale = (dot(parts, parts) + 0.1).sqrt().recip();
+    parts.iter_mut().for_each(|part| *part *= scale);
+    directions
+}
+
+fn dot(one: &[f32], other: &[f32]) -> f32 {
+    one.iter().zip(other).map(|(one, other)| one * other).sum()
+}
+
+/// The dot product of `kernel` with each window of `plane`.
+fn correlate(plane: &Grid<f32>, kernel: &Grid<f32>) -> Grid<f32> {
+    let shape = [0, 1].map(|axis| plane.shape[axis] - kernel.shape[axis] + 1);
+    let mut cells = vec![0.0; shape[0] * shape[1]];
+    for (y, sums) in cells.chunks_mut(shape[0]).enumerate() {
+        for down in 0..kernel.shape[1] {
+            let row = plane.row(y + down);
+            for (across, weight) in kernel.row(down).iter().enumerate() {
+                sums.iter_mut().zip(&row[across..]).for_each(|(sum, value)| *sum += weight * value);
+            }
+        }
+    }
+    Grid { shape, cells }
+}

@@ -1,0 +1,161 @@
+//! A decoded screenshot, and the mean colour of any rectangle in it.
+
+use std::io::Cursor;
+
+use anyhow::{Context, Result, anyhow, bail};
+use jpeg_decoder::{Decoder, PixelFormat};
+
+use chromacheck_core::model::Size;
+use chromacheck_core::png;
+use chromacheck_core::request::Pixels;
+
+use crate::grid::{Grid, Rgb, UNKNOWN, channels};
+use crate::placement::{Area, Placement};
+
+pub struct Screenshot {
+    pub(crate) pixels: Grid<[u8; 3]>,
+    /// At each corner of a pixel, the sum of all pixels above and to the left. It may wrap, which differences undo.
+    sums: Grid<[u32; 3]>,
+    pub(crate) is_lossy: bool,
+}
+
+impl Screenshot {
+    /// From a PNG or a JPEG file, whatever its name.
+    pub fn decode(bytes: &[u8]) -> Result<Self> {
+        match bytes {
+            [0x89, b'P', b'N', b'G', ..] => {
+                let levels = levels(&png::decode(Cursor::new(bytes)).context("it is a damaged PNG file")?.pixels);
+                Ok(Self::new(levels, false))
+            }
+            [0xff, 0xd8, ..] => {
+                Ok(Self::new(decode_jpeg(bytes).context("it is a JPEG file that cannot be read")?, true))
+            }
+            _ => bail!("it is neither PNG nor JPEG; save it as PNG, as `ffmpeg -i FILE -frames:v 1 shot.png` does"),
+        }
+    }
+
+    pub(crate) fn of_pixels(pixels: &Pixels) -> Self {
+        Self::new(levels(pixels), false)
+    }
+
+    pub(crate) fn of_colours(colours: &Grid<Rgb>) -> Self {
+        Self::new(colours.map(|colour| colour.map(|level| (level + 0.5) as u8)), false)
+    }
+
+    fn new(pixels: Grid<[u8; 3]>, is_lossy: bool) -> Self {
+        let shape = pixels.shape.map(|side| side + 1);
+        let mut cells = vec![[0u32; 3]; shape[0] * shape[1]];
+        for y in 0..pixels.shape[1] {
+            let (above, below) = cells[y * shape[0]..].split_at_mut(shape[0]);
+            let mut row = [0u32; 3];
+            for ((pixel, above), sum) in pixels.row(y).iter().zip(&above[1..]).zip(&mut below[1..]) {
+                for at in 0..3 {
+                    row[at] += u32::from(pixel[at]);
+                    sum[at] = above[at].wrapping_add(row[at]);
+                }
+            }
+        }
+        Self { pixels, sums: Grid { shape, cells }, is_lossy }
+    }
+
+    pub fn size(&self) -> Size {
+        Size::new(self.pixels.shape[0] as u32, self.pixels.shape[1] as u32)
+    }
+
+    pub fn area(&self) -> Area {
+        Area::whole(self.size())
+    }
+
+    /// The video, upright, as the means of these columns and rows. A cell mostly off the screen is unknown.
+    pub(crate) fn view(&self, placement: Placement, shape: [usize; 2]) -> Grid<Rgb> {
+        placement.orientation.upright(&self.means(placement.area, placement.orientation.axes(shape)))
+    }
+
+    pub(crate) fn mean(&self, area: Area) -> Rgb {
+        self.means(area, [1, 1]).cells[0]
+    }
+
+    /// A pixel that a cell covers in part counts in proportion.
+    pub(crate) fn means(&self, area: Area, shape: [usize; 2]) -> Grid<Rgb> {
+        let steps = [0, 1].map(|axis| area.sides()[axis] / shape[axis] as f64);
+        let [columns, rows] = [0, 1].map(|axis| {
+            let pixels = self.pixels.shape[axis];
+            let edge = |index: usize| {
+                let at = (area.0[axis][0] + steps[axis] * index as f64).clamp(0.0, pixels as f64);
+                let whole = (at as usize).min(pixels - 1);
+                Edge { at, whole, part: at - whole as f64 }
+            };
+            (0..=shape[axis]).map(edge).collect::<Vec<_>>()
+        });
+        let mut cells = Vec::with_capacity(shape[0] * shape[1]);
+        for pair in rows.windows(2) {
+            let [top, bottom] = [pair[0], pair[1]];
+            let [a, b, c, d] = [top.whole, top.whole + 1, bottom.whole, bottom.whole + 1].map(|y| self.sums.row(y));
+            let origin = columns[0].whole;
+            // The sum of this row of cells, from the first column up to a pixel's corner.
+            let strip = |x: usize, at: usize| {
+                let between = |above: &[[u32; 3]], below: &[[u32; 3]]| {
+                    let up_to = |x: usize| below[x][at].wrapping_sub(above[x][at]);
+                    f64::from(up_to(x).wrapping_sub(up_to(origin)))
+                };
+                between(a, c) + bottom.part * between(c, d) - top.part * between(a, b)
+            };
+            let up_to = |edge: Edge| {
+                let sum = |at| strip(edge.whole, at) * (1.0 - edge.part) + strip(edge.whole + 1, at) * edge.part;
+                [sum(0), sum(1), sum(2)]
+            };
+            let mut before = up_to(columns[0]);
+            for pair in columns.windows(2) {
+                let (after, pixels) = (up_to(pair[1]), (pair[1].at - pair[0].at) * (bottom.at - top.at));
+                let (is_on_screen, share) = (2.0 * pixels > steps[0] * steps[1], pixels.recip());
+                cells.push(if is_on_screen {
+                    channels(|at| ((after[at] - before[at]) * share) as f32)
+                } else {
+                    UNKNOWN
+                });
+                before = after;
+            }
+        }
+        Grid { shape, cells }
+    }
+}
+
+/// The border of a cell: its place, the pixel that it crosses, and how far into that pixel.
+#[derive(Clone, Copy)]
+struct Edge {
+    at: f64,
+    whole: usize,
+    part: f64,
+}
+
+fn levels(pixels: &Pixels) -> Grid<[u8; 3]> {
+    let cells = pixels.values.iter().map(|&[r, g, b, _]| [r, g, b].map(|value| (value * 255.0 + 0.5) as u8)).collect();
+    Grid { shape: [pixels.size.width, pixels.size.height].map(|side| side as usize), cells }
+}
+
+fn decode_jpeg(bytes: &[u8]) -> Result<Grid<[u8; 3]>> {
+    let mut decoder = Decoder::new(bytes);
+    decoder.read_info()?;
+    let info = decoder.info().context("it has no picture")?;
+    let size = Size::checked(info.width.into(), info.height.into()).map_err(|error| anyhow!(error))?;
+    let cells: Vec<_> = match info.pixel_format {
+        PixelFormat::RGB24 => decoder.decode()?.as_chunks().0.to_vec(),
+        PixelFormat::L8 => decoder.decode()?.into_iter().map(|level| [level; 3]).collect(),
+        PixelFormat::L16 | PixelFormat::CMYK32 => bail!("it is CMYK or has more than 8 bits; save it as PNG"),
+    };
+    anyhow::ensure!(cells.len() == size.area(), "it has {} pixels of {}", cells.len(), size.area());
+    Ok(Grid { shape: [info.width, info.height].map(usize::from), cells })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_mean_weighs_each_pixel_by_how_much_of_it_is_covered() {
+        let shot = Screenshot::of_colours(&Grid::from_fn([4, 3], |x, y| [10.0 * x as f32, 100.0 * y as f32, 7.0]));
+        assert_eq!(shot.mean(Area([[1.5, 4.0], [0.5, 1.5]])), [22.0, 50.0, 7.0]);
+        let [inside, outside] = shot.means(Area([[2.0, 6.0], [0.0, 3.0]]), [2, 1]).cells[..] else { panic!() };
+        assert!(inside == [25.0, 100.0, 7.0] && outside[0].is_nan());
+    }
+}

@@ -1,0 +1,66 @@
+//! `chromacheck clip`.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, bail};
+
+use chromacheck_core::frame::Format;
+use chromacheck_core::model::{ColourModel, Range, Siting, Size};
+use chromacheck_screenshot::chart::Label;
+
+use super::Exit;
+use super::args::siting;
+use crate::clip::{self, Container};
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  chromacheck clip --out chart.mp4
+  chromacheck clip --out chart.y4m --model bt601 --range full
+  chromacheck clip --out chart.p010 --size 1920x1080")]
+pub struct Args {
+    /// A .y4m file; a raw frame (.yuv, .raw, or a format's name); or with FFmpeg a tagged .mp4, .mov, .mkv or .webm
+    #[arg(long, alias = "output", value_name = "FILE")]
+    out: PathBuf,
+    /// bt601, bt709 or bt2020
+    #[arg(long, default_value_t = Label::default().model)]
+    model: ColourModel,
+    /// narrow or full
+    #[arg(long, default_value_t = Label::default().range)]
+    range: Range,
+    /// The depth and subsampling, and a raw frame's layout [default: nv12, or what the extension names]
+    #[arg(long, alias = "pix-fmt")]
+    format: Option<Format>,
+    #[arg(long, value_name = "WxH", default_value_t = Label::default().size)]
+    size: Size,
+    /// cosited or midpoint, for both axes or as X,Y [default: cosited,midpoint]
+    #[arg(long, value_parser = siting)]
+    siting: Option<[Siting; 2]>,
+    /// The clip's length. A raw file has one frame
+    #[arg(long, default_value_t = 10, value_parser = clap::value_parser!(u32).range(1..=600))]
+    seconds: u32,
+}
+
+pub fn run(Args { out, model, range, format, size, siting, seconds }: Args) -> Result<Exit> {
+    let container = Container::of(&out).with_context(|| {
+        format!(
+            "the name {} does not say what to write: end it in .mp4, .mov, .mkv, .webm, .y4m or .yuv",
+            out.display()
+        )
+    })?;
+    let usual = Label::default();
+    let format = format.or_else(|| out.extension()?.to_str()?.parse().ok()).unwrap_or(usual.format);
+    let is_tagged = matches!(container, Container::Tagged(_));
+    let label = Label { format, size, model, range, siting: siting.unwrap_or(usual.siting), is_tagged };
+    if let Some(misfit) = label.misfit() {
+        bail!(misfit);
+    }
+    let stored = clip::write(&label, container, seconds, &out)?;
+    println!("Wrote {}: {stored}, {size}, {}.", out.display(), label.caption());
+    println!("Play it in your application, take a screenshot, and run: chromacheck diagnose shot.png");
+    if !is_tagged {
+        println!(
+            "The file names no matrix, so a player may assume any. Add --model {model} there to hold it to this one."
+        );
+    }
+    Ok(Exit::AsExpected)
+}

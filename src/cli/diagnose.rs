@@ -1,0 +1,56 @@
+//! `chromacheck diagnose`.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use chromacheck_core::frame::raw::Crop;
+use chromacheck_engine::results::{HTML, Status};
+
+use super::Exit;
+use super::args::ImageArgs;
+use crate::diagnose::{self, Request};
+use crate::report::TerminalReporter;
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  chromacheck diagnose shot.png
+  chromacheck diagnose shot.png --frame movie.mp4 --index 120
+  chromacheck diagnose shot.jpg --frame dump.nv12 --size 1920x1080 --model bt709
+  chromacheck diagnose shot.png --good other-player.png --rect 1280x720+320+180
+
+Exit codes: 0 a right picture; 1 a fault; 2 bad input, or no video was found.")]
+#[command(mut_arg("frame", |it| it.help("The video that is shown: Y4M, raw with --size, or any file that FFmpeg reads")))]
+#[command(mut_arg("size", |it| it.help("The size of a raw frame")))]
+#[command(mut_arg("pattern", |it| it.help("The built-in pattern that is shown, in place of a file")))]
+#[command(mut_arg("model", |it| it.help("bt601, bt709 or bt2020 [default: the file's tag, or else any of them]")))]
+#[command(mut_arg("range", |it| it.help("narrow or full [default: the file's tag, or else narrow]")))]
+#[command(mut_arg("siting", |it| it.help("cosited or midpoint, for both axes or as X,Y [default: either]")))]
+#[command(mut_arg("filter", |it| it.help("linear or nearest [default: either]")))]
+pub struct Args {
+    /// A PNG or JPEG. Without --frame or --good, it should show the chart of `chromacheck clip`
+    #[arg(value_name = "SCREENSHOT")]
+    screenshot: PathBuf,
+    /// A right picture of the same frame, which may be a screenshot too
+    #[arg(long, value_name = "PICTURE", conflicts_with_all = ["frame", "pattern"])]
+    good: Option<PathBuf>,
+    /// Where the video is in the screenshot [default: it is searched for]
+    #[arg(long, value_name = "WxH+X+Y")]
+    rect: Option<Crop>,
+    /// Where the video is in the right picture [default: it is searched for]
+    #[arg(long, value_name = "WxH+X+Y", requires = "good")]
+    good_rect: Option<Crop>,
+    /// The folder for the results and the report
+    #[arg(long, alias = "output", value_name = "DIR", default_value = "chromacheck-results")]
+    out: PathBuf,
+    #[command(flatten)]
+    image: ImageArgs,
+}
+
+pub fn run(Args { screenshot, good, rect, good_rect, out, image }: Args) -> Result<Exit> {
+    let outcome = diagnose::diagnose(Request { screenshot, rect, good, good_rect, image: image.into() })?;
+    outcome.print();
+    chromacheck_engine::run::store(&out, &outcome.results, &outcome.files, &TerminalReporter::default())?;
+    println!("\nThe pictures are side by side in {}", out.join(HTML).display());
+    Ok(if outcome.results.count(Status::Fail) > 0 { Exit::Unexpected } else { Exit::AsExpected })
+}

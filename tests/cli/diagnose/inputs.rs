@@ -1,0 +1,71 @@
+//! Bad input, and a machine with no FFmpeg.
+
+use super::*;
+
+/// Saves the chart's luma as a PNG, in the channels that `colour` gives it.
+fn luma_shot(folder: &Path, colour: fn(u8) -> [u8; 3]) -> Vec<u8> {
+    clip(folder, "chart.nv12 --size 320x180");
+    let codes = std::fs::read(folder.join("chart.nv12")).unwrap();
+    assert_eq!(codes.len(), 320 * 180 * 3 / 2);
+    let picture = image::RgbImage::from_fn(320, 180, |x, y| colour(codes[(320 * y + x) as usize]).into());
+    picture.save(folder.join("shot.png")).unwrap();
+    std::fs::read(folder.join("shot.png")).unwrap()
+}
+
+#[test]
+fn with_nothing_on_path_the_chart_is_read_from_its_luma_and_only_an_mp4_is_refused() {
+    let folder = folder();
+    let folder = folder.path();
+    let bare = |words| run(command(folder, words).env("PATH", ""));
+    luma_shot(folder, |luma| [luma, 0, 0]);
+    bare("diagnose shot.png --out out").exits(1).says("FAIL luma-only (red").says("BT.709 narrow 8-bit untagged");
+    for name in ["index.html", "junit.xml", "results.csv", result(folder)["images"]["explained"].as_str().unwrap()] {
+        assert!(folder.join("out").join(name).is_file(), "{name}");
+    }
+    run(&mut command(folder, "report out")).exits(0).says("luma-only");
+    bare("clip --out chart.mp4").exits(2).says("ffmpeg is not on PATH").says(".y4m");
+    write(folder, "movie.mp4", "");
+    bare("diagnose shot.png --frame movie.mp4").exits(2).says("ffmpeg is not on PATH");
+    assert!(!folder.join("chart.mp4").exists());
+}
+
+#[test]
+fn bad_input_is_refused_with_its_cause() {
+    let folder = folder();
+    let folder = folder.path();
+    let png = luma_shot(folder, |luma| [luma; 3]);
+    write(folder, "short.png", &png[..png.len() / 2]);
+    write(folder, "short.jpg", b"\xff\xd8\xff\xe0\0\x10JFIF\0");
+    write(folder, "huge.jpg", b"\xff\xd8\xff\xc0\0\x0b\x08\xff\xff\xff\xff\x01\x01\x11\0");
+    write(folder, "shot.heic", "\0\0\0\x18ftypheic");
+    write(folder, "taken/index.html", "mine");
+    let refusals = [
+        ("diagnose none.png", "cannot read none.png"),
+        ("diagnose short.png", "damaged PNG"),
+        ("diagnose short.jpg", "JPEG file that cannot be read"),
+        ("diagnose huge.jpg", "outside the limits"),
+        ("diagnose shot.heic", "neither PNG nor JPEG"),
+        ("diagnose shot.png --rect 300x100+40+0", "does not lie inside shot.png, which is 320x180"),
+        ("diagnose shot.png --rect 8x8", "too small"),
+        ("diagnose shot.png --frame chart.nv12", "needs --size"),
+        ("diagnose shot.png --good short.png", "cannot use short.png"),
+        ("diagnose shot.png --out taken", "would be overwritten"),
+        ("clip --out chart.gif", "does not say what to write"),
+        ("clip --out chart.y4m --size 641x360", "needs an even"),
+        ("clip --out chart.y4m --size 64x64", "at least 144"),
+        ("clip --out chart.y4m --model rgb-identity", "bt601, bt709 or bt2020"),
+    ];
+    for (words, cause) in refusals {
+        run(&mut command(folder, words)).exits(2).says(cause);
+    }
+    assert_eq!(std::fs::read(folder.join("taken/index.html")).unwrap(), b"mine");
+}
+
+/// A clip that one release wrote is diagnosed by the next.
+#[test]
+fn the_chart_does_not_change() {
+    let folder = folder();
+    clip(folder.path(), "chart.y4m");
+    let digest = blake3::hash(&std::fs::read(folder.path().join("chart.y4m")).unwrap());
+    assert_eq!(&digest.to_hex()[..16], "4a066d5e2106e2d5");
+}
