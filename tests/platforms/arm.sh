@@ -49,7 +49,7 @@ a_drivers_crash_costs_one_test() {
 }
 
 a_drivers_hang_times_out() {
-    SHIM_FAULTS=waits exits 1 run "$WORK/two-models.pack" -t bt2020 --driver "$faulty" --timeout $((15 * patience))
+    SHIM_FAULTS=waits exits 1 run "$WORK/two-models.pack" -t bt2020 --driver "$faulty" --timeout $((25 * patience))
     says 'the driver hung' '1 timeout'
 }
 

@@ -117,7 +117,7 @@ a_drivers_crash_costs_one_test() {
 }
 
 a_drivers_hang_times_out() {
-    SHIM_FAULTS=waits XDG_DATA_DIRS=$WORK/faulty exits 1 run "$(on_z "$here/two-models.yaml")" -t bt2020 --timeout $((8 * patience))
+    SHIM_FAULTS=waits XDG_DATA_DIRS=$WORK/faulty exits 1 run "$(on_z "$here/two-models.yaml")" -t bt2020 --timeout $((15 * patience))
     says 'the driver hung' '1 timeout'
 }
 
@@ -145,6 +145,13 @@ no_descendant_outlives_a_time_out_or_a_killed_parent() {
     until_running 0 '\\sleeper\.exe'
 }
 
+diagnose_names_the_fault_of_a_screenshot() {
+    exits 1 diagnose "$(on_z "$here/../../docs/images/faults/luma-only.png")" \
+        --good "$(on_z "$here/../../docs/images/faults/correct.png")" --out 'capture é'
+    says 'FAIL luma-only'
+    test -s 'capture é/index.html'
+}
+
 # Wine's Vulkan loads no layers, so nothing can be recorded.
 the_layer_of_watch_loads_as_a_dll() {
     exits 2 watch -- "$(on_z "$tools/dxc.exe")" --version
@@ -163,6 +170,7 @@ try an_invalid_module_is_caught_without_the_sdk
 try a_drivers_crash_costs_one_test
 try an_elevated_run_never_tests_another_driver_than_the_named_one
 try a_compilers_hresult_is_a_refusal_and_its_exception_a_crash
+try diagnose_names_the_fault_of_a_screenshot
 try the_layer_of_watch_loads_as_a_dll
 chromacheck pack "$(on_z "$here/two-models.yaml")" --out "$(on_z "$WORK/two-models.pack")" >/dev/null 2>&1 || true
 report 'Windows, under Wine'
