@@ -1,6 +1,6 @@
 //! Measures how chroma was sited and filtered, from the sharp edges of colour in a video that was not scaled down.
 
-use chromacheck_core::frame::{CB, CR};
+use chromacheck_core::frame::{CB, CR, Y};
 use chromacheck_core::model::{Filter, Siting};
 use chromacheck_oracle::Diagnosis;
 use chromacheck_oracle::reference::{Fault, likely_models};
@@ -101,7 +101,8 @@ pub fn examine(screenshot: &Screenshot, stream: &Stream, finding: &mut Finding) 
     }
 }
 
-/// The uncovered tiles whose chroma changes most along x, and along y.
+/// The uncovered tiles whose chroma changes most along x and along y, and then those whose luma does: without these,
+/// chroma that is out of place looks like a video that is.
 fn tiles(model: &Model, finding: &Finding) -> Vec<[usize; 2]> {
     let picture = model.sampling.picture();
     let (size, halved) = (picture.size(), picture.format().halved().map(u32::from));
@@ -115,17 +116,20 @@ fn tiles(model: &Model, finding: &Finding) -> Vec<[usize; 2]> {
     let all: Vec<_> =
         Grid::from_fn(counts, |x, y| [x, y].map(|at| 2 + at * TILE)).cells.into_iter().filter(is_uncovered).collect();
     let mut chosen = Vec::new();
-    for [right, down] in [[1, 0], [0, 1]] {
+    let groups = [(&[CB, CR][..], halved, 6, TILES), (&[Y][..], [0; 2], 12, TILES / 2)];
+    for ((channels, halved, side, count), [right, down]) in
+        groups.into_iter().flat_map(|it| [(it, [1, 0]), (it, [0, 1])])
+    {
         let change = |corner: &[usize; 2]| {
             let [left, top] = [0, 1].map(|axis| (corner[axis] as u32 + 4) >> halved[axis]);
             let step = |(channel, at): (usize, u32)| {
-                let (x, y) = (left + at % 6, top + at / 6);
+                let (x, y) = (left + at % side, top + at / side);
                 f32::from(picture.code(channel, x, y).abs_diff(picture.code(channel, x + right, y + down))).powi(2)
             };
-            [CB, CR].into_iter().flat_map(|channel| (0..36).map(move |at| (channel, at))).map(step).sum()
+            channels.iter().flat_map(|&channel| (0..side * side).map(move |at| (channel, at))).map(step).sum()
         };
         let best = ranked(&all.iter().map(change).collect::<Vec<f32>>()).into_iter().map(|index| all[index]);
-        chosen.extend(best.filter(|tile| !chosen.contains(tile)).take(TILES).collect::<Vec<_>>());
+        chosen.extend(best.filter(|tile| !chosen.contains(tile)).take(count).collect::<Vec<_>>());
     }
     chosen
 }

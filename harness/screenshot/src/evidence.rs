@@ -21,6 +21,8 @@ const EXPLAINED: [f32; 2] = [0.6, 0.75];
 const DISCOLOURED: f32 = 0.12;
 /// The looseness at which a fit is doubtful, and at which it is none.
 const LOOSE: [f32; 2] = [3.5, 5.0];
+/// The most typical error of a fit that is beyond doubt, in levels.
+const CLOSE: f32 = 5.0;
 /// The least noise in a flat cell, in levels, and the most that is believed of a PNG and of a JPEG.
 const LEAST_NOISE: f32 = 0.9;
 const MOST_NOISE: [f32; 2] = [1.8, 2.6];
@@ -117,7 +119,9 @@ impl Evidence {
 
     /// Whether it fits so well that no other fault, with no model, is likely to look like it.
     pub fn is_close_to(&self, predicted: &Grid<Rgb>) -> bool {
-        self.share(predicted) >= EXPLAINED[0] && self.looseness(predicted) < LOOSE[0]
+        self.share(predicted) >= EXPLAINED[0]
+            && self.looseness(predicted) < LOOSE[0]
+            && self.typical_error(predicted) < CLOSE
     }
 
     pub fn grounds(&self, predicted: &Grid<Rgb>) -> Grounds {

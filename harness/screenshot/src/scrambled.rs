@@ -98,8 +98,9 @@ impl<'a> Spots<'a> {
         let model = &self.models[first].0;
         // Any large error of pitch smears each row alike, so the right one must stand out from the crowd.
         let stands_out = others.get(CROWD).is_none_or(|&other| 1.0 - correlation < 0.6 * (1.0 - scores[other]));
+        let scrambles_luma = || self::correlation(&models[first], &reduced(&self.colours(&self.right))) < LEAST;
         let is_convincing = match is_of_luma {
-            true => stands_out && correlation >= SURE && model.faults == [Fault::PlanePitch],
+            true => stands_out && correlation >= SURE && model.faults == [Fault::PlanePitch] && scrambles_luma(),
             false => correlation >= if stands_out { LEAST } else { SURE },
         };
         if !is_convincing || !beats(&seen, &models[first], &reduced(rival)) {
