@@ -212,7 +212,9 @@ fn a_reproducer_shows_the_lost_conversion_under_the_shim() {
     write(folder.path(), "a.yaml", [case("lost", "s", UNTOLD), case("whole", "s", "")].join("---\n"));
     in_folder(folder.path(), "run a.yaml --driver mesa:radv:navi21 --out out").exits(1);
     in_folder(folder.path(), "repro out lost --out lost --verify").exits(0).says("lacks the conversion");
-    in_folder(folder.path(), "repro out whole --out whole --verify --device radv").exits(0).says("some sample is converted");
+    in_folder(folder.path(), "repro out whole --out whole --verify --device radv")
+        .exits(0)
+        .says("some sample is converted");
     in_folder(folder.path(), "repro out lost --out drawn --driver lavapipe").exits(2).says("runs under a shim");
     assert!(!folder.path().join("lost/expected.png").exists());
 

@@ -24,6 +24,9 @@ fn a_real_driver_fault_is_blamed_on_the_driver() {
     assert_eq!(verdict(&results[0]), "fail partial-siting driver");
     assert!(text(&results[0], "evidence").contains("plain GLSL"));
     assert!(text(&results[0], "particulars").contains("1/4"));
+    let (_, results) = run_case(&glsl("colour = textureProj(video, vec3(uv, 1) * (2 + 5 * uv.y));"), &[]);
+    assert_eq!(verdict(&results[0]), "fail partial-siting driver");
+    assert!(text(&results[0], "particulars").contains("varying"));
 }
 
 #[test]

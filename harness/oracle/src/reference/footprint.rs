@@ -86,6 +86,11 @@ impl Coordinate {
         }
     }
 
+    /// This coordinate when it may lie `by` texels to either side.
+    pub fn straying(self, by: f64) -> Self {
+        Self { reach: self.reach + Interval::around(0.0, by), ..self }
+    }
+
     /// The legal footprints, the formula's exact one first. Only a nearest filter on a texel boundary has more.
     pub fn footprints(self, filter: Filter, sub_texel_bits: u32) -> Vec<Footprint> {
         let steps = f64::from(1u32 << sub_texel_bits.min(24));

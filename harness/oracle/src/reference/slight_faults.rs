@@ -30,7 +30,13 @@ fn partial_siting(right: Sampling<'_>) -> Variants<'_> {
             format!("chroma got 1/{divisor} of its cosited offset, as when a projective sample divides the offset too");
         (particulars, Sampling { chroma_offset: right.chroma_offset.map(|offset| offset / divisor), ..right })
     };
-    [2.0, 3.0, 4.0, 8.0].into_iter().filter(|_| is_offset).map(variant).collect()
+    // From none of the offset to three quarters, so that rightly sited chroma refutes it.
+    let varying = (
+        "chroma got a varying part of its cosited offset, as when a projective sample divides the offset too"
+            .to_owned(),
+        Sampling { offset_spread: 1.0, chroma_offset: right.chroma_offset.map(|offset| offset * 0.375), ..right },
+    );
+    [2.0, 3.0, 4.0, 8.0].into_iter().map(variant).chain([varying]).filter(|_| is_offset).collect()
 }
 
 fn taking<'a>(shortcut: Shortcut, particulars: String, is_possible: bool, right: Sampling<'a>) -> Variants<'a> {

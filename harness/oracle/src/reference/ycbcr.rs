@@ -32,6 +32,8 @@ pub struct Sampling<'a> {
     pub(super) halved: [bool; 2],
     /// Added to a halved coordinate: a quarter for cosited, nothing for midpoint.
     pub(super) chroma_offset: [f64; 2],
+    /// How far that offset may differ from pixel to pixel, as a share of itself.
+    pub(super) offset_spread: f64,
     pub(super) inputs: [Input; 3],
     /// Which of R, G and B comes out in each place.
     pub(super) outputs: [usize; 3],
@@ -53,6 +55,7 @@ impl<'a> Sampling<'a> {
             misread: Misread::None,
             halved: picture.format().halved(),
             chroma_offset: state.siting.map(chroma_offset),
+            offset_spread: 0.0,
             inputs: if state.swap_chroma { [Y, CR, CB] } else { [Y, CB, CR] }.map(Input::Channel),
             outputs: [0, 1, 2],
             mirrored: [false; 2],
@@ -89,8 +92,9 @@ impl<'a> Sampling<'a> {
         let texels = [size.width, size.height][axis];
         let accuracy = self.shortcut.map_or(accuracy, |shortcut| shortcut.accuracy(accuracy, texels));
         let luma = Coordinate::new(normalised, texels, accuracy);
-        let chroma = |offset| {
-            let coordinate = if self.halved[axis] { luma.halved(offset) } else { luma };
+        let chroma = |offset: f64| {
+            let coordinate =
+                if self.halved[axis] { luma.halved(offset).straying(offset * self.offset_spread) } else { luma };
             coordinate.footprints(self.state.chroma_filter, accuracy.sub_texel_bits)
         };
         let may_use_midpoint = self.state.chroma_filter == Filter::Nearest && self.chroma_offset != [0.0; 2];
