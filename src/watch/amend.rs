@@ -35,7 +35,7 @@ pub fn weigh_doubts(result: &mut TestResult, doubts: &[String], is_failed_by_rul
         return;
     }
     let seen = [headline(result), result.message.clone()].into_iter().filter(|it| !it.is_empty()).join(": ");
-    let reason = format!("{doubt}. --set NAME=VALUE gives a value. As it is, the replay ends in {seen}");
+    let reason = format!("{doubt}. --set NAME=VALUE gives a value. With these, the replay gives: {seen}");
     end_as(result, &Ending::Inconclusive(reason));
     (result.status, result.baseline_outcome, result.blame, result.evidence) = (Status::Error, None, None, None);
     (result.fault, result.second_fault, result.particulars, result.colour) = (None, None, None, None);

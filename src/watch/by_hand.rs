@@ -50,7 +50,10 @@ pub fn identify(case: &Case, videos: &[Video], declared: Option<Stream>, serial:
         let case = declared.map(|declared| with_stream(&case, declared)).unwrap_or(case);
         return Found { case, conversion: Conversion::Known(stream), doubt: None };
     }
-    let conversion = if is_loose && !takes_codes(serial) { Conversion::NoVideo } else { Conversion::Unknown };
+    let takes_codes = takes_codes(serial);
+    let conversion = if is_loose && !takes_codes { Conversion::NoVideo } else { Conversion::Unknown };
+    // A scaler, or the first of several passes, reads planes and is not meant to give RGB.
+    let declared = declared.filter(|&declared| takes_codes || has_known_mistake(&with_stream(case, declared), serial));
     let doubt = (is_loose && declared.is_some()).then(|| "a guess of which image holds which plane".to_owned());
     let case = match declared {
         Some(declared) => with_stream(case, declared),
@@ -61,6 +64,14 @@ pub fn identify(case: &Case, videos: &[Video], declared: Option<Stream>, serial:
         }
     };
     Found { case, conversion, doubt }
+}
+
+/// Whether the picture is a conversion with a mistake in it, and not just something else.
+fn has_known_mistake(case: &Case, serial: &mut SerialExecutor) -> bool {
+    let shapeless =
+        [Fault::Unexplained, Fault::Grey, Fault::OneChannel, Fault::LostChannel, Fault::NearlyFlat, Fault::LumaOnly];
+    let fault = case.tests().find_map(|test| serial.result(test).ok()?.fault);
+    fault.is_some_and(|fault| !shapeless.contains(&fault))
 }
 
 /// Plane views have no conversion of their own, so their test is named for the stream.

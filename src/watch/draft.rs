@@ -49,6 +49,11 @@ pub struct Drafter<'a, 's> {
 }
 
 impl Draft {
+    /// Why it cannot be replayed even with the host set up rightly.
+    pub fn skipped(&self) -> Option<&str> {
+        self.result.as_ref().filter(|result| result.status == Status::Skip).map(|result| result.message.as_str())
+    }
+
     /// Whether a replay at the program's own sizes could say no more.
     fn is_settled(&self) -> bool {
         self.result.as_ref().is_none_or(|result| match result.ending {

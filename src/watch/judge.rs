@@ -107,7 +107,11 @@ impl Judge<'_> {
         for ((subject, prepared), result) in prepared.iter().zip(&own) {
             let out = &mut output::stdout();
             let replay = if let Prepared::Replay(replay) = prepared { Some(replay) } else { None };
-            print::heading(out, subject, replay.and_then(|it| it.draft.conversion))?;
+            print::heading(
+                out,
+                subject,
+                replay.and_then(|it| it.draft.conversion.filter(|_| it.draft.skipped().is_none())),
+            )?;
             let Some((Replay { shader, file, entry, draft }, case)) = replay.map(Box::as_ref).zip(case_of(subject))
             else {
                 print::unjudged(out, result)?;
@@ -164,6 +168,12 @@ impl Judge<'_> {
             println!("note: left out, since it is not seen to convert its textures as planes: {}", subject.title());
             std::fs::remove_file(shader)?;
             return Ok(Prepared::NoVideo);
+        }
+        // No rule is about planes, so without a replay nothing has judged them.
+        let is_of_planes = subject.videos.all.iter().all(|video| !video.planes().is_empty());
+        if let Some(reason) = draft.skipped().filter(|_| is_of_planes) {
+            std::fs::remove_file(shader)?;
+            return Ok(Prepared::Unjudged(Ending::Skipped(reason.to_owned())));
         }
         save(&drafter.recorded(&draft.mended), &file)?;
         Ok(Prepared::Replay(Box::new(Replay { shader, file, entry, draft })))

@@ -29,7 +29,7 @@ pub fn heading(out: &mut impl Write, subject: &Use, conversion: Option<Conversio
 }
 
 pub fn unjudged(out: &mut impl Write, result: &TestResult) -> io::Result<()> {
-    writeln!(out, "not replayed: {}\n", result.message)
+    writeln!(out, "not judged: {}\n", result.message)
 }
 
 pub fn findings(out: &mut impl Write, subject: &Use, mismatches: &[(Fault, String)]) -> io::Result<()> {
@@ -75,6 +75,7 @@ pub fn why_nothing(recording: &Recording) -> &'static str {
         Some(Milestone::Image | Milestone::Conversion) => {
             "The program made a YCbCr image or a conversion, but submitted no draw with one bound. It may
   - only decode or copy such images, and sample a copy
+  - read or write the planes as storage images, which is not judged
   - have ended or crashed before its first frame"
         }
         Some(Milestone::Bound) => {

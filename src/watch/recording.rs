@@ -90,6 +90,7 @@ pub struct LayoutBinding {
 pub struct Descriptor {
     #[serde(flatten)]
     pub slot: Slot,
+    pub element: usize,
     pub kind: i32,
     pub model: DescriptorModel,
     /// The command that wrote it.

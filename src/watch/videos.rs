@@ -207,9 +207,11 @@ impl Videos {
         let size = image.map(size_of).unwrap_or_default();
         self.summaries.push(format!("{variables}{size}: planes of {name}, as ordinary textures"));
         let format = image.and_then(|image| words::format(image.format));
+        let is_in_order =
+            |it: &&Texture| it.variable.slot == planes[0].variable.slot && it.view.plane == Some(it.descriptor.element);
         match format.filter(|format| format.plane_count() == planes.len()) {
-            _ if planes.iter().any(|it| !it.variable.arrays.is_empty()) => {
-                self.left_out.push(format!("a case cannot put planes in an array, as {variables} has them"));
+            _ if planes.iter().any(|it| !it.variable.arrays.is_empty()) && !planes.iter().all(is_in_order) => {
+                self.left_out.push(format!("the planes in {variables} are not one array's first elements, in order"));
             }
             None => self.left_out.push(format!("the shader reads only some of the planes of {name}, in {variables}")),
             Some(format) => {

@@ -78,12 +78,18 @@ fn a_conversion_that_is_not_the_streams_is_the_applications_fault() {
 
 #[test]
 fn a_conversion_by_hand_is_named_and_accused_only_against_a_stream() {
-    for (define, options) in [("PLANES", "planes"), ("PLANES", "loose"), ("RAW", "identity")] {
+    for (define, options) in
+        [("PLANES", "planes"), ("PLANES -DARRAY", "planes array"), ("PLANES", "loose"), ("RAW", "identity")]
+    {
         let Some(cinema) = Cinema::new(&format!("video.frag -D{define}")) else { return };
         cinema.watch("", options).exits(0).says("the shader converts by hand, with BT.601 in narrow range");
-        run(&mut cinema.chromacheck("watch --from out --out out --stream bt709,narrow")).exits(1);
-        assert_eq!(cinema.result("out")["fault"], "wrong-matrix", "{options}");
+        if ["planes", "identity"].contains(&options) {
+            run(&mut cinema.chromacheck("watch --from out --out out --stream bt709,narrow")).exits(1);
+            assert_eq!(cinema.result("out")["fault"], "wrong-matrix", "{options}");
+        }
     }
+    let Some(cinema) = Cinema::new("video.frag -DPLANES -DSWAPPED") else { return };
+    cinema.watch("--stream bt601,narrow", "planes").exits(1).says("FAIL chroma-swapped");
 }
 
 #[test]
@@ -91,7 +97,7 @@ fn textures_that_only_look_like_planes_are_no_video() {
     let Some(cinema) = Cinema::new("video.frag -DPLANES -DMASKS") else { return };
     cinema.watch("--stream bt709,narrow", "loose").exits(2).says("note: left out").says("no YCbCr sampling was seen");
     // Real planes are, and what the shader makes of them is its own business.
-    cinema.watch("", "planes").exits(0).says("fits no standard conversion");
+    cinema.watch("--stream bt709,narrow", "planes").exits(0).says("fits no standard conversion");
 }
 
 #[test]
@@ -99,6 +105,10 @@ fn a_use_that_cannot_be_judged_is_no_pass() {
     let Some(cinema) = Cinema::new("video.frag -DPLANES -DLUMA_ALONE") else { return };
     cinema.watch("", "planes").exits(2).says("reads only some of the planes").says("none of its uses could be judged");
     assert_eq!(cinema.result("out")["status"], "skip");
+
+    // No rule is about planes, so they are not sound by the rules either.
+    cinema.compile("video.comp -DPLANES", "shader.spv");
+    cinema.watch("", "planes compute").exits(2).says("not judged: not rendered");
 }
 
 #[test]

@@ -30,7 +30,7 @@ pub enum ImageRef {
     Only,
     /// A named variable, or one element of an array. Elements that no image names take the array's first image.
     Variable { variable: VariableRef, element: Option<u32> },
-    /// One ordinary texture for each plane, in order.
+    /// One ordinary texture for each plane, in order. An array that is named for each holds them as its elements.
     Planes(Vec<VariableRef>),
     /// An ordinary texture that holds the result of a first pass.
     Converted(Option<VariableRef>),

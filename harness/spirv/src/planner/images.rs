@@ -38,7 +38,12 @@ impl Images {
                 ImageRef::Only => vec![(None, None, View::Ycbcr)],
                 ImageRef::Variable { variable, element } => vec![(Some(variable), *element, View::Ycbcr)],
                 ImageRef::Planes(planes) => {
-                    planes.iter().zip(0..).map(|(it, n)| (Some(it), None, View::Plane(n))).collect()
+                    let is_one_array = planes.len() > 1 && planes.iter().all_equal();
+                    planes
+                        .iter()
+                        .zip(0..)
+                        .map(|(it, n)| (Some(it), is_one_array.then_some(n), View::Plane(n)))
+                        .collect()
                 }
                 ImageRef::Converted(variable) => vec![(variable.as_ref(), None, View::Converted)],
             };

@@ -10,6 +10,10 @@ layout(constant_id = 0) const float gain = 0;
 #if defined(OVERLAY)
 layout(binding = 0) uniform sampler2D logo;
 layout(binding = 1) uniform sampler2D video;
+#elif defined(PLANES) && defined(ARRAY)
+layout(binding = 0) uniform sampler2D planes[2];
+#define luma planes[0]
+#define chroma planes[1]
 #elif defined(PLANES)
 layout(binding = 0) uniform sampler2D luma;
 layout(binding = 1) uniform sampler2D chroma;
@@ -37,6 +41,8 @@ void main() {
     colour = vec4(texture(luma, uv).rrr * texture(chroma, uv).r, 1);
 #elif defined(PLANES) && defined(LUMA_ALONE)
     colour = texture(luma, uv);
+#elif defined(PLANES) && defined(SWAPPED)
+    colour = converted(texture(luma, uv).r, texture(chroma, uv).g, texture(chroma, uv).r);
 #elif defined(PLANES)
     colour = converted(texture(luma, uv).r, texture(chroma, uv).r, texture(chroma, uv).g);
 #elif defined(PARAMETER)
