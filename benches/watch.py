@@ -20,22 +20,25 @@ class Player:
         pinned = Path(output(binary, "setup", "--quiet", "--print-paths").splitlines()[0])
         self.command = [str(binary.parent / "examples/player"), f"loader={pinned}/lib/libvulkan.so.1", "measure"]
         for key, source in (("vertex", "cover.vert"), ("shader", "video.frag")):
-            output(pinned / "bin/glslang", "-V", "-DVALUES", SHADERS / source, "-o", scratch / f"{key}.spv")
-            self.command.append(f"{key}={scratch / key}.spv")
-        self.alone = os.environ | {"VK_DRIVER_FILES": str(next(pinned.glob("share/vulkan/icd.d/lvp_icd*.json")))}
+            module = scratch / f"{key}.spv"
+            output(pinned / "bin/glslang", "--quiet", "-V", "-DVALUES", SHADERS / source, "-o", module)
+            self.command.append(f"{key}={module}")
+        manifest = next(pinned.glob("share/vulkan/icd.d/lvp_icd*.json"))
+        # With one rendering thread a frame's work is serial, so its CPU time is its time on an idle machine.
+        self.alone = os.environ | {"VK_DRIVER_FILES": str(manifest), "LP_NUM_THREADS": "1"}
         variables = shlex.split(output(binary, "watch", "--out", scratch, "--print-env"))
         self.watched = self.alone | dict(variable.split("=", 1) for variable in variables)
         self.recording = scratch / "recording"
 
     def play(self, options: str, environment: dict[str, str]) -> tuple[float, list[float]]:
-        """The seconds that a typical frame takes, and the resident megabytes after each tenth of the frames."""
+        """The CPU seconds that a typical frame takes, and the resident megabytes after each tenth of the frames."""
         *sizes, seconds = output(*self.command, *options.split(), environment=environment).splitlines()
         return float(seconds.split()[-1]), [int(line.split()[1]) / 1024 for line in sizes]
 
 
 def frame_times(player: Player, rounds: int) -> None:
     print("| Frame | Alone, ms | Watched, ms | Added |\n|---|---|---|---|")
-    for width, height, frames in ((1920, 1080, 20), (640, 360, 100), (64, 64, 2000)):
+    for width, height, frames in ((1920, 1080, 10), (640, 360, 50), (64, 64, 1000)):
         options = f"width={width} height={height} frames={frames}"
         # In pairs, so that a busy machine slows both alike.
         pairs = [[player.play(options, it)[0] for it in (player.alone, player.watched)] for _ in range(rounds)]

@@ -26,7 +26,7 @@ use super::rule_check::Entry;
 use crate::embedded::EMBEDDED;
 
 /// For the further videos of a shader that changes the sample. Each gets a different one, so that a mix-up shows.
-const OTHER_FLAT_PATTERNS: [Pattern; 2] = [Pattern::Bars, Pattern::Ramps];
+pub const OTHER_FLAT_PATTERNS: [Pattern; 2] = [Pattern::Bars, Pattern::Ramps];
 
 /// The case for one entry point.
 pub fn draft(entry: &Entry, builds: &Builds, options: &CheckOptions, serial: &mut SerialExecutor) -> Result<Case> {

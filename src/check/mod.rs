@@ -30,6 +30,7 @@ use builds::Builds;
 use examine::Examiner;
 use rule_check::RuleChecker;
 
+pub use cases::OTHER_FLAT_PATTERNS;
 pub use options::{CheckOptions, OwnFlags};
 pub use print::Printer;
 

@@ -19,14 +19,12 @@ use super::by_hand::{self, Conversion};
 use super::recording::Values;
 use super::uses::Use;
 use super::videos::Video;
-use crate::check::{assume, builds, judging};
+use crate::check::{OTHER_FLAT_PATTERNS, assume, builds, judging};
 
 /// A picture that is right at this size needs no larger replay.
 const SMALL: Size = Size::new(64, 64);
 /// A larger replay would take minutes on a software driver.
 const MOST_AREA: usize = 4096 * 2304;
-/// For the further videos of a shader that changes the sample. Each gets a different one, so that a mix-up shows.
-const OTHER_FLAT_PATTERNS: [Pattern; 2] = [Pattern::Bars, Pattern::Ramps];
 
 pub struct Draft {
     /// With the host set up rightly, in the nearest state that the device has.

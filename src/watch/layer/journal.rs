@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 use std::fs::File;
-use std::io::{self, Seek, SeekFrom, Write};
+use std::io::{self, Write};
 use std::path::Path;
 use std::time::SystemTime;
 
@@ -64,11 +64,22 @@ impl Journal {
     fn write(&mut self, start: u64, line: &str) {
         let Some(file) = &mut self.file else { return };
         self.length = self.length.max(start + line.len() as u64);
-        if let Err(error) = file.seek(SeekFrom::Start(start)).and_then(|_| file.write_all(line.as_bytes())) {
+        if let Err(error) = write_at(file, start, line.as_bytes()) {
             complain(&error);
             self.file = None;
         }
     }
+}
+
+/// One system call, since it may be made for every frame.
+#[cfg(unix)]
+fn write_at(file: &mut File, start: u64, bytes: &[u8]) -> io::Result<()> {
+    std::os::unix::fs::FileExt::write_all_at(file, bytes, start)
+}
+
+#[cfg(not(unix))]
+fn write_at(file: &mut File, start: u64, bytes: &[u8]) -> io::Result<()> {
+    io::Seek::seek(file, io::SeekFrom::Start(start)).and_then(|_| file.write_all(bytes))
 }
 
 fn create_file(folder: &Path) -> io::Result<File> {

@@ -1,7 +1,7 @@
 //! Each mistake of the host in turn.
 
 use super::{Cinema, rules};
-use crate::support::{PLAIN_CASE, run, write};
+use crate::support::{PLAIN_CASE, lacks, run, write};
 
 /// The player breaks these rules, in this call, and the saved case breaks `of_case` on its own.
 #[track_caller]
@@ -77,6 +77,10 @@ fn a_sampler_with_no_conversion() {
 fn an_address_mode() {
     let Some(cinema) = finds("video.frag", "repeat", &["01646"], SAMPLER, &["01646"]) else { return };
     assert!(cinema.case(1).contains("address_mode: repeat"));
+    if !lacks(&["cc"]) {
+        run(&mut cinema.chromacheck("repro out player-1 --no-shrink --verify --out bug")).exits(0);
+        assert!(std::fs::read_to_string(cinema.path("bug/repro.c")).unwrap().contains("ADDRESS_MODE_REPEAT"));
+    }
 }
 
 #[test]

@@ -56,9 +56,9 @@ pub unsafe fn play(gpu: &Gpu, model: Model) {
 
     // Filled at once, so that the player's own memory does not grow.
     let frames = number("frames", 3);
-    let mut times = vec![Duration::MAX; frames as usize];
+    let mut times = vec![[Duration::MAX; 2]; frames as usize];
     for frame in 0..frames {
-        let started = Instant::now();
+        let (started, cpu_before) = (Instant::now(), cpu_time());
         // A decoder's frames come and go.
         let passing = Scope::new(gpu);
         if has("churn") {
@@ -73,15 +73,18 @@ pub unsafe fn play(gpu: &Gpu, model: Model) {
         } else {
             0.5 + part / 2.0
         });
-        times[frame as usize] = started.elapsed();
+        times[frame as usize] = [started.elapsed(), cpu_time() - cpu_before];
         if has("measure") && (frame + 1) % (frames / 10) == 0 {
             let status = std::fs::read_to_string("/proc/self/status").unwrap();
             println!("{}", status.lines().find(|line| line.starts_with("VmRSS")).unwrap());
         }
     }
     if has("measure") {
-        times.sort();
-        println!("seconds for the median frame: {}", times[times.len() / 2].as_secs_f64());
+        let [wall, cpu] = [0, 1].map(|clock| {
+            times.sort_by_key(|both| both[clock]);
+            times[times.len() / 2][clock].as_secs_f64()
+        });
+        println!("seconds for the median frame, by the clock and of CPU time: {wall} {cpu}");
     }
     if has("print") {
         std::io::stdout().write_all(&player.picture()).unwrap();
@@ -94,6 +97,18 @@ pub unsafe fn play(gpu: &Gpu, model: Model) {
         println!("waiting");
         std::io::stdin().read_line(&mut String::new()).unwrap();
     }
+}
+
+/// Of all threads, the driver's among them. Only Unix gives it.
+fn cpu_time() -> Duration {
+    #[cfg(unix)]
+    unsafe {
+        let mut time: libc::timespec = std::mem::zeroed();
+        libc::clock_gettime(libc::CLOCK_PROCESS_CPUTIME_ID, &raw mut time);
+        Duration::new(time.tv_sec as u64, time.tv_nsec as u32)
+    }
+    #[cfg(not(unix))]
+    Duration::ZERO
 }
 
 impl Player<'_, '_> {
