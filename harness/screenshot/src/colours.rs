@@ -13,6 +13,8 @@ use crate::screenshot::Screenshot;
 
 const ROUGH_CELLS: f64 = 220.0;
 const SHORTLIST: usize = 20;
+/// What is named must itself fit this share, however well a more elaborate explanation does.
+const LEAST_SHARE: f32 = 0.45;
 /// A fault is named only if it moves this share of the cells by this many levels, which no player's rounding does.
 const VISIBLE: (f32, f32) = (0.02, 5.0);
 
@@ -112,7 +114,7 @@ impl<'s, 'a> Candidates<'s, 'a> {
             fitting: Some(evidence.fitting(&chosen.picture)),
             ..Finding::new(placement, chosen.model.diagnosis(), Fit::Colours { share, error })
         };
-        if ![chosen, best].iter().any(|it| evidence.is_explained_by(&it.picture)) {
+        if share < LEAST_SHARE || ![chosen, best].iter().any(|it| evidence.is_explained_by(&it.picture)) {
             finding.nearest = finding.diagnosis.replace(Diagnosis::UNEXPLAINED);
             return finding;
         }

@@ -121,11 +121,18 @@ fn is_blank(screenshot: &Screenshot, area: Area) -> bool {
 }
 
 fn black<'a>(screenshot: &Screenshot, area: Area) -> Option<Finding<'a>> {
-    let levels: Vec<_> = screenshot.means(area, [32, 32]).cells.iter().map(|&cell| distance(cell, [0.0; 3])).collect();
+    let cells = screenshot.means(area, [32, 32]).cells;
+    // Controls and subtitles have little colour. The rest of a scene with a black part has more.
+    let coloured = cells.iter().filter(|&&cell| distance(cell, [cell[1]; 3]) > 12.0).count();
+    let levels: Vec<_> = cells.iter().map(|&cell| distance(cell, [0.0; 3])).collect();
     let share = levels.iter().filter(|level| **level < 3.0).count() as f32 / levels.len() as f32;
     let fit = Fit::Colours { share, error: quantile(levels, 0.5) };
     let finding = Finding::new(Placement::upright(area), Some(Diagnosis::of(Fault::Black, "the video is black")), fit);
-    (share >= 0.7).then_some(Finding { doubt: Some(Doubt::Blank), grounds: Grounds::None, ..finding })
+    (share >= 0.7 && 14 * coloured < cells.len()).then_some(Finding {
+        doubt: Some(Doubt::Blank),
+        grounds: Grounds::None,
+        ..finding
+    })
 }
 
 /// The fault that a golden of `images` shows. It is held to the specification's intervals first, and is then taken as a
