@@ -108,10 +108,12 @@ impl Selection {
         Ok(suite)
     }
 
+    /// With its `-t` options, so that a part is not taken for the whole.
     pub fn subject(&self) -> Subject {
+        let only = self.include_tests.iter().map(|it| format!(" -t {}", shell_words::quote(it.as_str()))).join("");
         match self.paths.as_slice() {
-            [] => Subject::Suite(self.suite.unwrap_or(BuiltIn::Core).to_string()),
-            paths => Subject::Cases(paths.iter().map(|path| path.display()).join(", ")),
+            [] => Subject::Suite(format!("{}{only}", self.suite.unwrap_or(BuiltIn::Core))),
+            paths => Subject::Cases(format!("{}{only}", paths.iter().map(|path| path.display()).join(" "))),
         }
     }
 

@@ -6,6 +6,7 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use chromacheck_engine::results::{Results, RunRecord, Status, Subject, TestResult};
+use chromacheck_oracle::reference::Fault;
 
 use crate::report::Conclusion;
 
@@ -25,6 +26,8 @@ pub struct Verdict<'a> {
     title: &'static str,
     /// What was tested, as a sentence.
     scope: String,
+    /// What a screenshot shows, in a line. Its one result then takes the place of the overview.
+    diagnosis: Option<&'a str>,
     started: Option<u64>,
     /// Failures of the run other than those of its tests.
     problems: Vec<String>,
@@ -52,6 +55,7 @@ impl<'a> Verdict<'a> {
             tone,
             title,
             scope: scope(run.subject.as_ref()),
+            diagnosis: tests.iter().find(|it| it.screenshot.is_some()).and_then(|it| it.message.lines().next()),
             started: run.started,
             problems: problems(conclusion, run),
             undrawn: results.note_on_pixels(),
@@ -81,6 +85,12 @@ fn title_of_run(conclusion: &Conclusion, results: &Results) -> (Tone, &'static s
 fn title_of_inquiry(conclusion: &Conclusion, tests: &[TestResult]) -> (Tone, &'static str) {
     let any = |is: fn(&TestResult) -> bool| tests.iter().any(is);
     match conclusion {
+        _ if any(|it| it.screenshot.is_some() && it.fault == Some(Fault::Unexplained)) => {
+            (Tone::Bad, "The picture is wrong, and no known fault fits it")
+        }
+        _ if any(|it| it.status.is_bad() && it.screenshot.as_ref().is_some_and(|shot| !shot.confident)) => {
+            (Tone::Bad, "A fault is likely")
+        }
         _ if any(|it| it.status != Status::Error && it.baseline_outcome().fails_the_run()) => {
             (Tone::Bad, "A fault was found")
         }

@@ -21,7 +21,7 @@ fn has_all(text: &str, parts: &[&str]) {
 pub fn a_green_run_looks_green_and_says_what_was_tested(browser: &mut Browser, folder: &Path) {
     browser.open(folder);
     assert_eq!(browser.texts("h1"), ["The run passed"]);
-    has_all(&browser.texts("#verdict.good")[0], &["Vulkan", "YCbCr", "suite core", " UTC", "glslang"]);
+    has_all(&browser.texts("#verdict.good")[0], &["Vulkan", "YCbCr", "suite core -t", " UTC", "glslang"]);
     assert!(browser.texts(".badge.unexpected").is_empty());
     has_all(&only(browser, "#devices li", "lavapipe"), &["device llvmpipe", "lavapipe.txt", " known"]);
     browser.shows("#known", "A baseline lists them");
@@ -96,7 +96,16 @@ pub fn the_verdict_is_true_however_the_run_ended(browser: &mut Browser) {
     let status = |status: &str| json!({"status": status});
     let shader = || json!({"subject": {"kind": "shader", "name": "player.hlsl"}});
     let built = || json!({"status": "pass", "drawn": false, "ending": "built"});
+    let screenshot = || json!({"subject": {"kind": "screenshot", "name": "shot.png"}});
+    let seen = |fault: Option<&str>, confident: bool, message: &str| {
+        let shot = json!({"rect": "8x8+0+0", "turn": 0, "confident": confident, "fit": 1});
+        json!({"status": fault.map_or("pass", |_| "fail"), "fault": fault, "message": message, "screenshot": shot})
+    };
     let rows = [
+        (screenshot(), seen(None, true, "the player assumed BT.601"), "No fault was found", "assumed BT.601"),
+        (screenshot(), seen(Some("luma-only"), true, "luma-only (red)"), "A fault was found", "luma-only (red)"),
+        (screenshot(), seen(Some("wrong-range"), false, "likely"), "A fault is likely", "The screenshot shot.png"),
+        (screenshot(), seen(Some("unexplained"), false, "?"), "The picture is wrong, and no known fault fits it", ""),
         (json!({"stopped": "power cut"}), status("pass"), "The run failed", "power cut"),
         (json!({"teardown": ["leak"]}), status("pass"), "The run failed", "leak"),
         (json!({}), status("skip"), "The run failed, with no verdict", "all were skipped"),

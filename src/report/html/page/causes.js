@@ -42,6 +42,7 @@ function causeRow(tests, filter) {
   const { standing, reason, particulars, remark, blame, evidence, rules } = causeOf(worst);
   const { headline, picture, cause } = outcomeOf(worst);
   const [cure] = summary.cures[buildOf(worst).cure];
+  const curedWith = distinct(tests, compilerOf).length > 1 ? `, with ${compilerOf(worst)}` : "";
   const isInFull = standing === "unexpected";
   const all = h("a", { href: linkToAll(tests, { ...filter, finding: String(cause) }) }, counted(tests.length, "test"));
   const account = [
@@ -51,13 +52,7 @@ function causeRow(tests, filter) {
     standing !== "known" && particulars && h("p", {}, prose(particulars)),
     remark && h("p", {}, h("span.quiet", {}, "Why it is unexpected: "), remark),
     isInFull && blame && h("p", {}, h("strong", {}, `Blame: ${blame}`), evidence && [" (", prose(evidence), ")"]),
-    isInFull && cure &&
-    h(
-      "p",
-      {},
-      h("strong", {}, `Cure${distinct(tests, compilerOf).length > 1 ? `, with ${compilerOf(worst)}` : ""}: `),
-      prose(cure),
-    ),
+    isInFull && cure && h("p", {}, h("strong", {}, `Cure${curedWith}: `), prose(cure)),
     smallPrint(!isInFull && blame ? `blame: ${blame}` : "", casesOf(tests), compilersOf(tests), rules?.join(", ")),
   ];
   return h("li.cause", {}, h("div", {}, account), h("div", {}, results(tests, devicesOf)), all);

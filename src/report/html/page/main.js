@@ -4,8 +4,8 @@ import { currentView } from "./address.js";
 import { fill, h, select } from "./elements.js";
 import { revealMarks } from "./listing.js";
 import { overview } from "./overview.js";
-import { nameOf, summary } from "./summary.js";
-import { testView } from "./test.js";
+import { summary } from "./summary.js";
+import { screenshotView, testView } from "./test.js";
 
 const MOST_VIEWS_KEPT = 30;
 const [main] = select(document, "main");
@@ -40,9 +40,9 @@ function keepView() {
 /** @type {() => Child | Promise<Child>} */
 function newView() {
   const { test, ...filter } = currentView();
-  if (!test && summary.builds[0]?.compiler === "screenshot") return testView(nameOf(0), undefined);
-  if (!test) return overview(filter, showSkipLinks);
-  return testView(test, filter.device).catch((error) => h("h1", { tabindex: -1, role: "alert" }, error.message));
+  if (!test && !summary.verdict.diagnosis) return overview(filter, showSkipLinks);
+  const view = test ? testView(test, filter.device) : screenshotView();
+  return view.catch((error) => h("h1", { tabindex: -1, role: "alert" }, error.message));
 }
 
 /** @type {() => Promise<void>} */

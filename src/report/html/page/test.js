@@ -19,6 +19,7 @@ import {
   outcomeOf,
   worstOf,
 } from "./summary.js";
+import { verdict } from "./verdict.js";
 
 /** @type {(word: string) => string} */
 const shellWord = (word) => (/^[\w./@=+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
@@ -136,4 +137,11 @@ export async function testView(name, device) {
     build && [source(build), await modules(test, build, siblings)],
     siblings.length > 0 && section("siblings", "The same test elsewhere", "", testList(siblings, 20)),
   ];
+}
+
+/** A screenshot has one result, so that comes straight after the verdict. @type {() => Promise<Child>} */
+export async function screenshotView() {
+  const [test] = allTests;
+  const result = await loadResult(test);
+  return [verdict(), result.images && (await pictures(result.images)), facts(test, result, null)];
 }

@@ -26,6 +26,7 @@ interface Verdict {
   tone: "good" | "wary" | "bad";
   title: string;
   scope: string;
+  diagnosis: string | null;
   started: number | null;
   problems: string[];
   undrawn: string | null;

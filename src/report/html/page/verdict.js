@@ -59,7 +59,7 @@ export function deviceTotals(filter) {
 
 /** @type {() => HTMLElement} */
 export function verdict() {
-  const { tone, title, scope, started, problems, undrawn, warnings, notes } = summary.verdict;
+  const { tone, title, scope, diagnosis, started, problems, undrawn, warnings, notes } = summary.verdict;
   const when = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeStyle: "short", timeZone: "UTC" });
   const setting = [
     started !== null && `${when.format(1000 * started)} UTC`,
@@ -68,6 +68,7 @@ export function verdict() {
   ];
   return h(`div.card.verdict.${tone}`, { id: "verdict" }, [
     h("h1", { tabindex: -1 }, title),
+    diagnosis && h("p", {}, h("strong", {}, diagnosis)),
     h("p", {}, prose(scope), " ", allTests.length > 1 && countsInWords()),
     undrawn && h("p", { id: "undrawn" }, h("strong", {}, undrawn), " ", prose(BUILT)),
     problems.map((problem) => h("p", {}, badge("unexpected", "problem"), " ", problem)),
