@@ -1,6 +1,6 @@
 """Draws seeded screenshots, has `chromacheck diagnose` name each, and counts how often it is right.
 
-Fails if it names under 95% of the visible faults, names one wrongly with confidence, or accuses a right picture."""
+Fails if it names too few of the visible faults, names one wrongly with confidence, or accuses a right picture."""
 
 import argparse
 import json
@@ -191,6 +191,7 @@ def main():
     parser.add_argument("--seeds", default="0-499", help="as 0-499, or 3,7,20-29")
     parser.add_argument("--photos", type=Path, help="a folder of photographs, for half of the scenes")
     parser.add_argument("--keep", type=Path, help="keep the screenshots here, and use again those that are there")
+    parser.add_argument("--least", type=float, default=0.95, help="the share to name; a small sample needs less")
     parser.add_argument("--jobs", type=int, default=2)
     options = parser.parse_args()
     spans = [[int(end) for end in span.split("-")] for span in options.seeds.split(",")]
@@ -204,7 +205,7 @@ def main():
     named = totals["named"] + totals["named as likely"]
     visible = named + totals["missed"] + totals["misnamed"]
     print(f"\nNamed {named} of {visible} visible faults, in {len(seeds)} screenshots.")
-    return int(named < 0.95 * visible or totals["misnamed"] + totals["accused"] > 0)
+    return int(named < options.least * visible or totals["misnamed"] + totals["accused"] > 0)
 
 
 if __name__ == "__main__":
