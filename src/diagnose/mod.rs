@@ -142,6 +142,10 @@ impl<'a> Subject<'a> {
             let picture = GoodPicture::new(&good.screenshot, area, &streams);
             let finding = picture.examine(&self.screenshot, self.given);
             let Some(finding) = finding.filter(|it| rank == 0 || it.grounds == Grounds::Edges) else { continue };
+            let is_guessed = good.given.is_none() && finding.diagnosis.is_none();
+            if is_guessed && GoodPicture::may_be_desktop(&good.screenshot, &self.screenshot, area) {
+                continue;
+            }
             let outcome = || self.conclude(&finding, &Reference::Good { path: good.path, area });
             let is_settled = match &finding.diagnosis {
                 None => {

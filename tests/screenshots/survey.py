@@ -62,9 +62,13 @@ def particulars(rng, fault, frame, way):
             rng, [it for step in (32, 64, 128, 256) if (it := -(-width // step) * step) != width] + [width + 16]
         )
         written, read = (padded, width) if rng.random() < 0.7 else (width, padded)
+        is_chroma_alone = rng.random() < 0.2
+        # A chroma row is as long as the luma's in two planes, and half as long in three. The picture is the same.
         words = f"rows {written * texel_bytes} bytes apart were read {read * texel_bytes} apart"
+        if is_chroma_alone and way == "chart":
+            words = f"chroma rows {written * texel_bytes // 2} bytes apart were read {read * texel_bytes // 2} apart"
         # A scrambled chart cannot say its depth.
-        return (written, read, rng.random() < 0.2), words if way == "frame" or frame.bits == 8 else ""
+        return (written, read, is_chroma_alone), words if way == "frame" or frame.bits == 8 else ""
     if fault == "bit-shift":
         shift = pick(rng, [-6, -2, -2, -1, 1, 2] if frame.bits > 8 else [-2, -1, 1, 2])
         return shift, f"{'down' if shift < 0 else 'up'} by {abs(shift)}"

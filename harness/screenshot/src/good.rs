@@ -56,10 +56,7 @@ impl GoodPicture {
             let corner = pixels.at(x * TILE, y * TILE);
             2 * rows.flatten().filter(|pixel| **pixel == corner).count() < TILE * TILE
         });
-        let changed = (picture.size() == screenshot.size()).then(|| {
-            let tiled = Area(tiles.map(|count| [0.0, (count * TILE) as f64]));
-            let [one, other] = [picture, screenshot].map(|it| it.means(tiled, tiles));
-            let changed = Grid::from_fn(tiles, |x, y| distance(one.at(x, y), other.at(x, y)) > 2.0);
+        let changed = changed_tiles(picture, screenshot).map(|changed| {
             // A bar of controls or subtitles is no video.
             let is_video = |area: &Area| Placement::upright(*area).stretch(1.0) < 2.6;
             let (area, count) = fullest(&changed, areas.iter().copied().filter(is_video))?;
@@ -75,6 +72,15 @@ impl GoodPicture {
         chosen
     }
 
+    /// Whether `area` may be a part of a desktop that both show: they agree in it, and differ in a video's worth outside.
+    pub fn may_be_desktop(picture: &Screenshot, screenshot: &Screenshot, area: Area) -> bool {
+        changed_tiles(picture, screenshot).is_some_and(|changed| {
+            let (inside, tiles) = marked_in(&changed, area);
+            let outside = changed.cells.iter().filter(|it| **it).count() - inside;
+            4 * inside < tiles && outside as f64 > 0.015 * changed.cells.len() as f64
+        })
+    }
+
     pub fn examine(&self, screenshot: &Screenshot, given: Option<Area>) -> Option<Finding<'_>> {
         let readings: Vec<_> = self.frames.iter().map(|(frame, state)| Sampling::new(frame, *state, false)).collect();
         let likeliest = Stream::new(readings[0], Stated { matrix: true, ..Stated::default() });
@@ -87,12 +93,28 @@ impl GoodPicture {
     }
 }
 
+/// `None` for pictures of different sizes.
+fn changed_tiles(picture: &Screenshot, screenshot: &Screenshot) -> Option<Grid<bool>> {
+    let tiles = picture.pixels.shape.map(|side| side / TILE);
+    let tiled = Area(tiles.map(|count| [0.0, (count * TILE) as f64]));
+    (picture.size() == screenshot.size()).then(|| {
+        let [one, other] = [picture, screenshot].map(|it| it.means(tiled, tiles));
+        Grid::from_fn(tiles, |x, y| distance(one.at(x, y), other.at(x, y)) > 2.0)
+    })
+}
+
+/// How many tiles in `area` are marked, and how many it has.
+fn marked_in(marks: &Grid<bool>, area: Area) -> (usize, usize) {
+    let [across, down] = area.0.map(|[from, to]| (from as usize).div_ceil(TILE)..to as usize / TILE);
+    let marked = down.clone().flat_map(|y| &marks.row(y)[across.clone()]).filter(|it| **it).count();
+    (marked, across.len() * down.len())
+}
+
 /// The area with most marked tiles and fewest others, and how many marked ones it has. `None` if all have few.
 fn fullest(marks: &Grid<bool>, areas: impl Iterator<Item = Area>) -> Option<(Area, usize)> {
     let rated = areas.map(|area| {
-        let [across, down] = area.0.map(|[from, to]| (from as usize).div_ceil(TILE)..to as usize / TILE);
-        let marked = down.clone().flat_map(|y| &marks.row(y)[across.clone()]).filter(|it| **it).count();
-        (area, marked, (5 * marked).saturating_sub(across.len() * down.len()))
+        let (marked, tiles) = marked_in(marks, area);
+        (area, marked, (5 * marked).saturating_sub(tiles))
     });
     rated.filter(|it| it.2 > 0).min_by_key(|it| Reverse(it.2)).map(|(area, marked, _)| (area, marked))
 }
