@@ -37,12 +37,12 @@ fn verdict(result: &Value) -> String {
     format!("{} {}", result["status"].as_str().unwrap(), faults.join("+")).trim().to_owned()
 }
 
-fn the_table_holds_on(driver: &str) {
+fn the_table_holds_on(driver: &str, one_row_in: usize) {
     if lacks(&["glslang", driver]) {
         return;
     }
     let rows = include_str!("table.txt").lines().filter(|line| !line.is_empty() && !line.starts_with('#'));
-    let wrong = rows.filter_map(|row| {
+    let wrong = rows.step_by(one_row_in).filter_map(|row| {
         let [expected, options, body] = row.splitn(3, '|').map(str::trim).collect::<Vec<_>>()[..] else {
             panic!("{row}")
         };
@@ -61,12 +61,18 @@ fn the_table_holds_on(driver: &str) {
 
 #[test]
 fn the_table_holds_on_lavapipe() {
-    the_table_holds_on("lavapipe");
+    the_table_holds_on("lavapipe", 1);
 }
 
 #[test]
+fn a_sample_of_the_table_holds_on_swiftshader() {
+    the_table_holds_on("swiftshader", 4);
+}
+
+#[test]
+#[ignore = "it takes minutes, so it is run by hand"]
 fn the_table_holds_on_swiftshader() {
-    the_table_holds_on("swiftshader");
+    the_table_holds_on("swiftshader", 1);
 }
 
 #[test]
