@@ -118,3 +118,22 @@ fn fullest(marks: &Grid<bool>, areas: impl Iterator<Item = Area>) -> Option<(Are
     });
     rated.filter(|it| it.2 > 0).min_by_key(|it| Reverse(it.2)).map(|(area, marked, _)| (area, marked))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_window_that_both_show_is_no_video_while_they_differ_elsewhere() {
+        let desktop = |video: f32| {
+            Screenshot::of_colours(&Grid::from_fn(
+                [320, 160],
+                |x, _| if x < 96 { [video, 90.0, 90.0] } else { [200.0; 3] },
+            ))
+        };
+        let (video, window) = (Area([[0.0, 96.0], [0.0, 160.0]]), Area([[160.0, 320.0], [0.0, 160.0]]));
+        assert!(GoodPicture::may_be_desktop(&desktop(40.0), &desktop(140.0), window));
+        assert!(!GoodPicture::may_be_desktop(&desktop(40.0), &desktop(140.0), video));
+        assert!(!GoodPicture::may_be_desktop(&desktop(40.0), &desktop(40.0), video));
+    }
+}

@@ -16,7 +16,8 @@ pub(super) const SQUARES: [usize; 2] = [32, 2];
 
 const DEPTHS: [u32; 4] = [8, 10, 12, 16];
 const SUBSAMPLINGS: [[bool; 2]; 3] = [[true, true], [true, false], [false, false]];
-const PACKINGS: [Packing; 5] = [Packing::ThreePlanes, Packing::TwoPlanes, Packing::Yuyv, Packing::Uyvy, Packing::Vyua];
+const PACKINGS: [Packing; 6] =
+    [Packing::ThreePlanes, Packing::TwoPlanes, Packing::Yuyv, Packing::Uyvy, Packing::Vyua, Packing::Uyva];
 /// The bits of each field, in the order of [`Label::fields`]. A checksum of 22 bits follows.
 const WIDTHS: [u32; 10] = [2, 1, 2, 2, 3, 1, 1, 1, 15, 14];
 const CHECK_BITS: u32 = 22;
