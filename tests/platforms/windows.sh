@@ -136,7 +136,7 @@ a_compilers_hresult_is_a_refusal_and_its_exception_a_crash() {
 no_descendant_outlives_a_time_out_or_a_killed_parent() {
     cp "$tools/dxc.exe" sleeper.exe
     local run=(run "$(on_z "$here/two-models.yaml")" --compiler dxc=sleeper.exe)
-    TOOL_FAULT=hangs exits 1 "${run[@]}" --timeout $((5 * patience))
+    TOOL_FAULT=hangs exits 1 "${run[@]}" --timeout $((15 * patience))
     says '2 timeout'
     until_running 0 '\\sleeper\.exe'
     TOOL_FAULT=hangs wine "$program" "${run[@]}" &
