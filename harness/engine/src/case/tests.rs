@@ -14,7 +14,12 @@ use crate::embedded::OF_THE_CHECKOUT;
 const SHADER: &str = "shader: {language: glsl, source: x}\n";
 
 fn load(yaml: &[u8]) -> anyhow::Result<Vec<Case>> {
-    let files = Files::Memory([("a.yaml".into(), Blob::new(yaml).into())].into());
+    load_beside(yaml, &[])
+}
+
+fn load_beside(yaml: &[u8], others: &[(&str, &[u8])]) -> anyhow::Result<Vec<Case>> {
+    let files = others.iter().copied().chain([("a.yaml", yaml)]);
+    let files = Files::Memory(files.map(|(name, bytes)| (name.into(), Blob::new(bytes).into())).collect());
     CaseFile {
         files: &files,
         path: Path::new("a.yaml"),
@@ -187,21 +192,8 @@ fn each_built_in_case_is_written_as_yaml_that_loads_back_to_the_same_tests() {
 #[test]
 fn a_written_case_keeps_awkward_text_and_a_frame_from_a_file() {
     let picture = chromacheck_core::frame::Pattern::Noise.draw("yuv420p10".parse().unwrap(), "8x4".parse().unwrap(), 0);
-    let load = |yaml: &str| {
-        let files = [("a.yaml", yaml.as_bytes().to_vec()), ("clip.yuv", chromacheck_core::frame::pack(&picture))];
-        let files = Files::Memory(files.map(|(name, bytes)| (name.into(), Blob::new(bytes).into())).into());
-        CaseFile {
-            files: &files,
-            path: Path::new("a.yaml"),
-            name: "a",
-            goldens: Goldens::Read,
-            embedded: &OF_THE_CHECKOUT,
-            is_built_in: false,
-        }
-        .load()
-        .unwrap()
-        .remove(0)
-    };
+    let clip = chromacheck_core::frame::pack(&picture);
+    let load = |yaml: &str| load_beside(yaml.as_bytes(), &[("clip.yuv", &clip)]).unwrap().remove(0);
     let case = load(
         r##"
         shader: {language: hlsl, source: "  #x\n\t\n--- y \f\n\n"}

@@ -128,7 +128,7 @@ impl Executor<'_> {
         staged.into_iter().map(rendering).collect()
     }
 
-    /// Draws the jobs of one build, whose first test is `first`.
+    /// Draws the jobs of `tests`, which share one build.
     fn draw(
         &self,
         program: &Program,
