@@ -6,6 +6,7 @@ use chromacheck_core::model::Size;
 use chromacheck_core::png::Png;
 use chromacheck_core::request::Pixels;
 
+use crate::reference::channels::four;
 use crate::reference::{Answer, Expectation, Fit, Interval, Rgba};
 
 /// A source of permitted answers.
@@ -82,7 +83,7 @@ impl Permitted for Comparator<'_> {
     #[inline]
     fn fit(&self, x: usize, y: usize, value: Rgba) -> Fit {
         let shift = self.shift(x, y);
-        self.expectation.fit(x, y, [0, 1, 2, 3].map(|channel| value[channel] - shift[channel]))
+        self.expectation.fit(x, y, four(|channel| value[channel] - shift[channel]))
     }
 
     fn codes(&self, x: usize, y: usize) -> Option<[f64; 3]> {

@@ -3,6 +3,7 @@
 use chromacheck_core::frame::{CB, CR, Y};
 use chromacheck_core::model::{ColourModel, Range};
 
+use super::channels::three;
 use super::interval::{Grid, Interval};
 
 /// Which values an implementation clamps: a bit for each of Y, Cb and Cr, and one for each of R, G and B.
@@ -81,16 +82,17 @@ impl Conversion {
 
     #[inline]
     fn expanded(&self, codes: [f64; 3]) -> [f64; 3] {
-        [Y, CB, CR].map(|channel| (codes[channel] - self.offset[channel]) / self.span[channel])
+        three(|channel| (codes[channel] - self.offset[channel]) / self.span[channel])
     }
 
     #[inline]
     pub fn exact(&self, codes: [f64; 3], clamps: Clamps) -> [f64; 3] {
         let clamped = |values: [f64; 3], mask, limits| {
-            [0, 1, 2].map(|at| limit(mask, limits, at).map_or(values[at], |(low, high)| values[at].clamp(low, high)))
+            three(|at| limit(mask, limits, at).map_or(values[at], |(low, high)| values[at].clamp(low, high)))
         };
         let [y, cb, cr] = clamped(self.expanded(codes), clamps.inputs, INPUT_LIMITS);
-        clamped(self.matrix.map(|row| row[Y] * y + row[CB] * cb + row[CR] * cr), clamps.outputs, OUTPUT_LIMITS)
+        let mixed = |row: [f64; 3]| row[Y] * y + row[CB] * cb + row[CR] * cr;
+        clamped(three(|output| mixed(self.matrix[output])), clamps.outputs, OUTPUT_LIMITS)
     }
 
     /// The codes nearest to a colour: the inverse of [`Self::exact`].
@@ -99,7 +101,7 @@ impl Conversion {
             let y = red * r + (1.0 - red - blue) * g + blue * b;
             [y, (b - y) / self.matrix[2][CB], (r - y) / self.matrix[0][CR]]
         });
-        [Y, CB, CR].map(|at| (expanded[at] * self.span[at] + self.offset[at]).round().clamp(0.0, self.top) as u16)
+        three(|at| (expanded[at] * self.span[at] + self.offset[at]).round().clamp(0.0, self.top) as u16)
     }
 
     /// Rows R, G, B; columns Y, Cb, Cr.

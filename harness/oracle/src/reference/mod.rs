@@ -4,6 +4,7 @@
 
 mod accuracy;
 mod answer;
+pub(crate) mod channels;
 mod conversion;
 mod expectation;
 mod faults;

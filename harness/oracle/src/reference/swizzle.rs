@@ -3,6 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
+use super::channels::four;
+
 const LETTERS: &str = "rgba01";
 
 /// How a shader rearranges a sample: for each output channel, one of r, g, b, a, 0 and 1.
@@ -21,7 +23,7 @@ impl Swizzle {
     #[inline]
     pub fn apply<T: Copy>(self, [r, g, b, a]: [T; 4], zero: T, one: T) -> [T; 4] {
         let sources = [r, g, b, a, zero, one];
-        self.0.map(|source| sources[usize::from(source)])
+        four(|output| sources[usize::from(self.0[output])])
     }
 }
 

@@ -8,6 +8,7 @@ use chromacheck_core::frame::{CB, CR, Picture, Y};
 use chromacheck_core::model::{Filter, SamplerState, Siting};
 
 use super::accuracy::{Accuracy, HALF_BITS};
+use super::channels::three;
 use super::conversion::{Clamps, Conversion};
 use super::footprint::{Coordinate, Footprint, Tap, blend, spread};
 use super::interval::{Grid, Interval};
@@ -209,7 +210,7 @@ impl YcbcrLookup<'_> {
 
     #[inline]
     fn inputs<T: Copy>(&self, constant: impl Fn(f64) -> T, channel: impl Fn(usize) -> T) -> [T; 3] {
-        self.sampling.inputs.map(|input| match input {
+        three(|at| match self.sampling.inputs[at] {
             Input::Channel(index) => channel(index),
             Input::Code(code) => constant(code),
         })
@@ -290,8 +291,8 @@ impl YcbcrLookup<'_> {
     /// The converted colour as the shader gets it.
     #[inline]
     fn result(&self, colour: Rgb) -> Rgb {
-        let ordered = self.sampling.outputs.map(|output| colour[output]);
-        self.sampling.shortcut.map_or(ordered, |shortcut| ordered.map(|value| shortcut.result(value)))
+        let ordered = three(|at| colour[self.sampling.outputs[at]]);
+        self.sampling.shortcut.map_or(ordered, |shortcut| three(|at| shortcut.result(ordered[at])))
     }
 }
 
