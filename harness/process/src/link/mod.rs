@@ -16,7 +16,8 @@ pub const HEADER_BYTES: usize = size_of::<u64>();
 pub fn append_frame(buffer: &mut Vec<u8>, message: &impl Serialize) {
     let start = buffer.len();
     buffer.extend([0; HEADER_BYTES]);
-    *buffer = postcard::to_extend(message, std::mem::take(buffer)).expect("messages are plain data");
+    // `to_extend` would copy a picture a byte at a time.
+    postcard::to_io(message, &mut *buffer).expect("messages are plain data");
     let length = (buffer.len() - start - HEADER_BYTES) as u64;
     buffer[start..][..HEADER_BYTES].copy_from_slice(&length.to_le_bytes());
 }
