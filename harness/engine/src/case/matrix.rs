@@ -65,8 +65,14 @@ fn axis<T>(values: &Option<Many<T>>, setting: impl Fn(&T) -> Setting) -> Axis {
 
 /// Like [`axis`], for a key where one written value can expand to several settings.
 fn axis_of_lists<T>(values: &Option<Many<T>>, settings: impl Fn(&T) -> Vec<Setting>) -> Axis {
-    let placed = |at: &At<T>| settings(at).into_iter().map(|value| At { value, place: at.place }).collect::<Axis>();
-    values.iter().flat_map(|many| &many.0).flat_map(placed).collect()
+    // Loops, since this is compiled anew for every key, and a chain of iterators takes many times longer to build.
+    let mut axis = Axis::new();
+    for at in values.as_ref().map_or(&[][..], |many| &many.0) {
+        for value in settings(at) {
+            axis.push(At { value, place: at.place });
+        }
+    }
+    axis
 }
 
 fn sitings(document: &SitingDocument, setting: fn([Siting; 2]) -> Setting) -> Vec<Setting> {
