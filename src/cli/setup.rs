@@ -47,11 +47,9 @@ pub fn run(args: Args) -> Result<Exit> {
         packages.extend(Package::pinned());
     }
     let missing: Vec<PathBuf> = packages.iter().map(|it| it.folder_in(&root)).filter(|it| !it.is_dir()).collect();
-    for package in &packages {
-        let folder = install(package, &root, &|news| eprintln!("{news}"))?;
-        if args.print_paths {
-            println!("{}", folder.display());
-        }
+    install(&packages, &root, &|news| eprintln!("{news}"))?;
+    if args.print_paths {
+        packages.iter().for_each(|package| println!("{}", package.folder_in(&root).display()));
     }
     if Platform::HERE == Platform::Linux && missing.contains(&Package::dxc().folder_in(&root)) {
         eprintln!("{DXC_NOTICE}");

@@ -97,3 +97,19 @@ fn an_interrupted_setup_leaves_nothing_and_concurrent_ones_install_once() {
     assert_eq!(std::fs::read(home.path().join("python3.calls")).unwrap().len(), 1);
     assert!(root.join("swiftshader/whole").exists() && !root.join("swiftshader/half").exists());
 }
+
+#[test]
+fn packages_install_side_by_side_and_one_that_fails_leaves_the_other_whole() {
+    let home = folder();
+    let root = home.path().join("toolchain");
+    // Each download waits for the other to begin, and then that of a wheel fails.
+    let script = r#"touch "$0.$2"
+for _ in $(seq 200); do [ -e "$0.wheel" ] && [ -e "$0.debian" ] && touch "$3/whole" && break; sleep 0.1; done
+[ "$2" = debian ]"#;
+    write_script(home.path(), "python3", script);
+    let path = format!("{}:/usr/bin:/bin", home.path().display());
+    run(with_toolchain(&root).args(["setup", "swiftshader", "slangc@2026.12"]).env("PATH", path))
+        .exits(2)
+        .says("cannot install slangc");
+    assert!(root.join("swiftshader/whole").exists() && !root.join("slangc@2026.12").exists());
+}

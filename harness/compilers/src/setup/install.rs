@@ -1,39 +1,49 @@
 //! Installs a package whole or not at all.
 
 use std::fs::{self, File};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
 
 use anyhow::{Context, Result, anyhow, ensure};
+use itertools::Itertools;
 
 use super::package::Package;
 use super::platform::Platform;
 
 const FETCH: &str = include_str!("fetch.py");
+const STAGING: &str = ".staging";
 const NEEDS_PYTHON: &str = "set-up needs Python 3.10 or later, with pip";
 
-/// Installs the package unless it is there already, and returns its folder. `say` announces each slow step.
-pub fn install(package: &Package, root: &Path, say: &dyn Fn(&str)) -> Result<PathBuf> {
-    install_once(package, root, say).map_err(|error| match package.otherwise {
+/// Installs those of the packages that are not there yet, side by side. `say` announces each slow step.
+///
+/// One that fails does not stop the others, and the error is that of the first.
+pub fn install(packages: &[Package], root: &Path, say: &dyn Fn(&str)) -> Result<()> {
+    let missing = || packages.iter().unique_by(|it| it.folder_in(root)).filter(|it| !it.folder_in(root).is_dir());
+    if missing().next().is_none() {
+        return Ok(());
+    }
+    let lock = &lock(root, say).with_context(|| format!("cannot write to {}", root.display()))?;
+    std::thread::scope(|scope| {
+        let start = |package| scope.spawn(move || install_one(package, root, lock));
+        let offered = |package: &&Package| package.platforms.contains(&Platform::HERE);
+        missing().filter(offered).for_each(|package| say(&format!("Installing {}", package.title)));
+        let threads = missing().map(start).collect_vec();
+        threads.into_iter().try_for_each(|thread| thread.join().expect("installing does not panic"))
+    })
+}
+
+fn install_one(package: &Package, root: &Path, lock: &File) -> Result<()> {
+    let installed = match package.platforms.contains(&Platform::HERE) {
+        true => unpack(package, root, lock).with_context(|| format!("cannot install {}", package.title)),
+        false => Err(anyhow!("cannot install {} here. {}", package.title, Platform::HERE.limits())),
+    };
+    installed.map_err(|error| match package.otherwise {
         Some(otherwise) => anyhow!("{error:#}\n{otherwise}"),
         None => error,
     })
 }
 
-fn install_once(package: &Package, root: &Path, say: &dyn Fn(&str)) -> Result<PathBuf> {
-    let folder = package.folder_in(root);
-    if !folder.is_dir() {
-        let is_offered = package.platforms.contains(&Platform::HERE);
-        ensure!(is_offered, "cannot install {} here. {}", package.title, Platform::HERE.limits());
-        let lock = lock(root, say).with_context(|| format!("cannot write to {}", root.display()))?;
-        if !folder.is_dir() {
-            say(&format!("Installing {}", package.title));
-            unpack(package, root, &lock).with_context(|| format!("cannot install {}", package.title))?;
-        }
-    }
-    Ok(folder)
-}
-
+/// Also clears away what an interrupted set-up left.
 fn lock(root: &Path, say: &dyn Fn(&str)) -> Result<File> {
     fs::create_dir_all(root)?;
     let file = File::options().read(true).append(true).create(true).open(root.join(".lock"))?;
@@ -41,16 +51,16 @@ fn lock(root: &Path, say: &dyn Fn(&str)) -> Result<File> {
         say("Waiting for another `chromacheck setup` to finish");
         file.lock()?;
     }
-    Ok(file)
-}
-
-fn unpack(package: &Package, root: &Path, lock: &File) -> Result<()> {
-    let staging = root.join(".staging");
+    let staging = root.join(STAGING);
     if staging.exists() {
         fs::remove_dir_all(&staging)?;
     }
     fs::create_dir(&staging)?;
-    let work = tempfile::tempdir_in(&staging)?;
+    Ok(file)
+}
+
+fn unpack(package: &Package, root: &Path, lock: &File) -> Result<()> {
+    let work = tempfile::tempdir_in(root.join(STAGING))?;
     let unpacked = work.path().join("unpacked");
     fs::create_dir(&unpacked)?;
     let (python, script) = (python()?, work.path().join("fetch.py"));
