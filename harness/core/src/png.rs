@@ -1,6 +1,6 @@
 //! Pictures as PNG files.
 
-use std::io::{BufRead, Seek};
+use std::io::{BufRead, Cursor, Seek};
 
 use anyhow::{Result, anyhow};
 use png::{BitDepth, ColorType, Compression, Decoder, Encoder, Transformations};
@@ -15,16 +15,29 @@ pub struct Png {
     pub step: f64,
 }
 
-pub fn decode(file: impl BufRead + Seek) -> Result<Png> {
+/// The size, the kind of sample, and the samples.
+fn read(file: impl BufRead + Seek, transformations: Transformations) -> Result<(Size, (ColorType, BitDepth), Vec<u8>)> {
     let mut decoder = Decoder::new(file);
-    decoder.set_transformations(Transformations::EXPAND);
+    decoder.set_transformations(transformations);
     let mut reader = decoder.read_info()?;
     let size =
         Size::checked(reader.info().width.into(), reader.info().height.into()).map_err(|error| anyhow!(error))?;
     let (colour, depth) = reader.output_color_type();
-    let (sample_bytes, top) = if depth == BitDepth::Sixteen { (2, 65535.0) } else { (1, 255.0) };
-    let mut bytes = vec![0; size.area() * colour.samples() * sample_bytes];
+    let mut bytes = vec![0; size.area() * colour.samples() * (depth as usize / 8)];
     reader.next_frame(&mut bytes)?;
+    Ok((size, (colour, depth), bytes))
+}
+
+/// As a screen shows it: eight bits of red, green and blue.
+pub fn decode_levels(file: &[u8]) -> Result<(Size, Vec<[u8; 3]>)> {
+    let (size, (colour, _), bytes) = read(Cursor::new(file), Transformations::normalize_to_color8())?;
+    let pixel = |samples: &[u8]| samples.first_chunk().copied().unwrap_or([samples[0]; 3]);
+    Ok((size, bytes.chunks_exact(colour.samples()).map(pixel).collect()))
+}
+
+pub fn decode(file: impl BufRead + Seek) -> Result<Png> {
+    let (size, (colour, depth), bytes) = read(file, Transformations::EXPAND)?;
+    let (sample_bytes, top) = if depth == BitDepth::Sixteen { (2, 65535.0) } else { (1, 255.0) };
     let pixel = |samples: &[u8]| {
         let sample = |at: usize| {
             samples[at * sample_bytes..][..sample_bytes].iter().fold(0.0, |sum, &byte| sum * 256.0 + f32::from(byte))
@@ -73,6 +86,6 @@ fn encode(pixels: &Pixels, colour: ColorType) -> Vec<u8> {
 
 /// Whether both are PNG files of the same pixels, however they are compressed.
 pub fn look_the_same(one: &[u8], other: &[u8]) -> bool {
-    let [one, other] = [one, other].map(|bytes| decode(std::io::Cursor::new(bytes)).ok().map(|png| png.pixels));
+    let [one, other] = [one, other].map(|bytes| decode(Cursor::new(bytes)).ok().map(|png| png.pixels));
     one.is_some() && one == other
 }

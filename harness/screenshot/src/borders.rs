@@ -1,8 +1,7 @@
 //! Rectangles that long straight edges enclose. They find a video whose picture is too wrong to be matched.
 
-use crate::grid::ranked;
+use crate::grid::{Grid, ranked};
 use crate::placement::Area;
-use crate::screenshot::Screenshot;
 
 /// The least side of a video, in pixels.
 pub const SMALLEST: usize = 32;
@@ -23,13 +22,15 @@ pub struct Borders {
 struct Edges {
     words: usize,
     bits: Vec<u64>,
+    /// How many bits are set before each word.
+    counts: Vec<u32>,
     last: usize,
 }
 
 impl Edges {
     fn new(last: usize, length: usize) -> Self {
         let words = length / 64 + 1;
-        Self { words, bits: vec![0; words * (last + 1)], last }
+        Self { words, bits: vec![0; words * (last + 1)], counts: Vec::new(), last }
     }
 
     #[inline]
@@ -38,15 +39,21 @@ impl Edges {
         self.bits[line * self.words + along / 64] |= u64::from(is_edge) << (along % 64);
     }
 
+    fn count(&mut self) {
+        let before = |count: &mut u32, word: &u64| Some(std::mem::replace(count, *count + word.count_ones()));
+        self.counts = self.bits.iter().scan(0, before).collect();
+    }
+
     /// The share of this stretch that is an edge. The screenshot's own border nearly counts as one.
     fn support(&self, line: usize, [from, to]: [usize; 2]) -> f32 {
         if line == 0 || line == self.last {
             return 0.85;
         }
-        let words = &self.bits[line * self.words..][..self.words];
-        let below = |at: usize| (words[at / 64] & ((1 << (at % 64)) - 1)).count_ones();
-        let whole: u32 = words[from / 64..to / 64].iter().map(|word| word.count_ones()).sum();
-        (whole + below(to) - below(from)) as f32 / (to - from) as f32
+        let before = |at: usize| {
+            let word = line * self.words + at / 64;
+            self.counts[word] + (self.bits[word] & ((1 << (at % 64)) - 1)).count_ones()
+        };
+        (before(to) - before(from)) as f32 / (to - from) as f32
     }
 
     /// The lines with the most unbroken edge, and the screenshot's borders, in order.
@@ -64,8 +71,7 @@ impl Edges {
 }
 
 impl Borders {
-    pub fn of(screenshot: &Screenshot) -> Self {
-        let pixels = &screenshot.pixels;
+    pub fn of(pixels: &Grid<[u8; 3]>) -> Self {
         let [width, height] = pixels.shape;
         let mut edges = [Edges::new(width, height), Edges::new(height, width)];
         let steps = |one: &[[u8; 3]], other: &[[u8; 3]]| -> Vec<u16> {
@@ -85,6 +91,7 @@ impl Borders {
             }
             (before, here) = (here, after);
         }
+        edges.iter_mut().for_each(Edges::count);
         Self { lines: edges.each_ref().map(Edges::longest), edges }
     }
 

@@ -4,7 +4,6 @@ use chromacheck_core::request::Pixels;
 use chromacheck_oracle::reference::{Fault, Sampling, View};
 use chromacheck_oracle::{Diagnosis, diagnose};
 
-use crate::borders::Borders;
 use crate::chroma;
 use crate::colours::Candidates;
 use crate::finding::{Doubt, Finding, Fit, Grounds};
@@ -23,7 +22,7 @@ const CLEAN: f32 = 0.97;
 
 /// Looks for the video in `given`, or else anywhere. `None` if it is not there; never with `given`.
 pub fn examine<'a>(screenshot: &Screenshot, stream: &Stream<'a>, given: Option<Area>) -> Option<Finding<'a>> {
-    let (borders, aspect) = (Borders::of(screenshot), stream.aspect());
+    let (borders, aspect) = (screenshot.borders(), stream.aspect());
     let within = given.map_or(screenshot.area(), |area| area.part([[-0.03, 1.03]; 2]).within(screenshot.area()));
     let inside = |areas: Vec<Area>| given.into_iter().chain(areas.into_iter().filter(|it| it.within(within) == *it));
     let shaped: Vec<_> = inside(borders.rectangles_of_aspect(aspect, 10)).collect();
@@ -90,7 +89,7 @@ pub fn examine<'a>(screenshot: &Screenshot, stream: &Stream<'a>, given: Option<A
 /// Like [`examine`], for a video that is known not to be there unless it is scrambled.
 pub fn examine_scrambled<'a>(screenshot: &Screenshot, stream: &Stream<'a>, given: Option<Area>) -> Option<Finding<'a>> {
     let found =
-        || [Borders::of(screenshot).rectangles_of_aspect(stream.aspect(), 10), vec![screenshot.area()]].concat();
+        || [screenshot.borders().rectangles_of_aspect(stream.aspect(), 10), vec![screenshot.area()]].concat();
     let placements = framed(&given.map_or_else(found, |area| vec![area]), stream.aspect(), given);
     Spots::new(stream).explain(screenshot, &placements, None)
 }

@@ -6,7 +6,6 @@ use chromacheck_core::frame::{Format, Picture};
 use chromacheck_core::model::{ColourModel, Range, SamplerState, Size};
 use chromacheck_oracle::reference::{Conversion, Sampling};
 
-use crate::borders::Borders;
 use crate::chroma;
 use crate::examine::examine;
 use crate::finding::{Finding, Fit, Unseen};
@@ -48,7 +47,7 @@ impl GoodPicture {
     /// with fewest flat tiles, of which a desktop has many. The rest are for a video that is as flat as a desktop.
     pub fn areas(picture: &Screenshot, screenshot: &Screenshot) -> Vec<Area> {
         let (pixels, whole) = (&picture.pixels, picture.area());
-        let areas = [vec![whole], Borders::of(picture).rectangles(60)].concat();
+        let areas = [vec![whole], picture.borders().rectangles(60)].concat();
         let areas: Vec<_> = areas.into_iter().filter(|area| area.pixels() > 0.015 * whole.pixels()).collect();
         let tiles = pixels.shape.map(|side| side / TILE);
         let varied = Grid::from_fn(tiles, |x, y| {

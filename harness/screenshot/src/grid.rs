@@ -35,7 +35,8 @@ impl Moments {
         let mut moments = Self::default();
         for colour in colours.filter(|&colour| is_known(colour)) {
             moments.count += 1.0;
-            for (at, level) in colour.map(f64::from).into_iter().enumerate() {
+            for (at, &level) in colour.iter().enumerate() {
+                let level = f64::from(level);
                 moments.sums[at] += level;
                 moments.squares[at] += level * level;
             }

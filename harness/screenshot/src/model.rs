@@ -6,7 +6,7 @@ use chromacheck_core::model::{ColourModel, SamplerState, Size};
 use chromacheck_oracle::Diagnosis;
 use chromacheck_oracle::reference::{Expectation, Fault, FaultModel, Sampling, View, likely_models, pair_models};
 
-use crate::grid::{Grid, Moments, Rgb, UNKNOWN};
+use crate::grid::{Grid, Moments, Rgb, UNKNOWN, channels};
 use crate::management::{Curve, Table, encode_srgb};
 
 /// What the video should be.
@@ -158,8 +158,8 @@ impl Rendering<'_> {
     #[inline]
     pub fn at(&self, x: usize, y: usize) -> Rgb {
         let [r, g, b, _] = self.expectation.exact(x, y);
-        [r, g, b]
-            .map(|value| 255.0 * self.transfer.map_or((value as f32).clamp(0.0, 1.0), |table| table.at(value as f32)))
+        let signal = [r as f32, g as f32, b as f32];
+        channels(|at| 255.0 * self.transfer.map_or(signal[at].clamp(0.0, 1.0), |table| table.at(signal[at])))
     }
 
     pub fn moments(&self, [x, y]: [usize; 2], [across, down]: [usize; 2]) -> Moments {

@@ -1,6 +1,6 @@
 //! A decoded screenshot, and the mean colour of any rectangle in it.
 
-use std::io::Cursor;
+use std::sync::OnceLock;
 
 use anyhow::{Context, Result, anyhow, bail};
 use jpeg_decoder::{Decoder, PixelFormat};
@@ -9,6 +9,7 @@ use chromacheck_core::model::Size;
 use chromacheck_core::png;
 use chromacheck_core::request::Pixels;
 
+use crate::borders::Borders;
 use crate::grid::{Grid, Rgb, UNKNOWN, channels};
 use crate::placement::{Area, Placement};
 
@@ -17,6 +18,7 @@ pub struct Screenshot {
     /// At each corner of a pixel, the sum of all pixels above and to the left. It may wrap, which differences undo.
     sums: Grid<[u32; 3]>,
     pub(crate) is_lossy: bool,
+    borders: OnceLock<Borders>,
 }
 
 impl Screenshot {
@@ -24,8 +26,8 @@ impl Screenshot {
     pub fn decode(bytes: &[u8]) -> Result<Self> {
         match bytes {
             [0x89, b'P', b'N', b'G', ..] => {
-                let levels = levels(&png::decode(Cursor::new(bytes)).context("it is a damaged PNG file")?.pixels);
-                Ok(Self::new(levels, false))
+                let (size, cells) = png::decode_levels(bytes).context("it is a damaged PNG file")?;
+                Ok(Self::new(Grid { shape: [size.width, size.height].map(|side| side as usize), cells }, false))
             }
             [0xff, 0xd8, ..] => {
                 Ok(Self::new(decode_jpeg(bytes).context("it is a JPEG file that cannot be read")?, true))
@@ -55,7 +57,7 @@ impl Screenshot {
                 }
             }
         }
-        Self { pixels, sums: Grid { shape, cells }, is_lossy }
+        Self { pixels, sums: Grid { shape, cells }, is_lossy, borders: OnceLock::new() }
     }
 
     pub fn size(&self) -> Size {
@@ -78,45 +80,63 @@ impl Screenshot {
     /// A pixel that a cell covers in part counts in proportion.
     pub(crate) fn means(&self, area: Area, shape: [usize; 2]) -> Grid<Rgb> {
         let steps = [0, 1].map(|axis| area.sides()[axis] / shape[axis] as f64);
-        let [columns, rows] = [0, 1].map(|axis| {
+        let edges = |axis: usize| {
             let pixels = self.pixels.shape[axis];
-            let edge = |index: usize| {
+            (0..=shape[axis]).map(move |index| {
                 let at = (area.0[axis][0] + steps[axis] * index as f64).clamp(0.0, pixels as f64);
                 let whole = (at as usize).min(pixels - 1);
                 Edge { at, whole, part: at - whole as f64 }
-            };
-            (0..=shape[axis]).map(edge).collect::<Vec<_>>()
-        });
+            })
+        };
+        let columns: Vec<_> = edges(0).collect();
         let mut cells = Vec::with_capacity(shape[0] * shape[1]);
-        for pair in rows.windows(2) {
-            let [top, bottom] = [pair[0], pair[1]];
-            let [a, b, c, d] = [top.whole, top.whole + 1, bottom.whole, bottom.whole + 1].map(|y| self.sums.row(y));
-            let origin = columns[0].whole;
-            // The sum of this row of cells, from the first column up to a pixel's corner.
-            let strip = |x: usize, at: usize| {
-                let between = |above: &[[u32; 3]], below: &[[u32; 3]]| {
-                    let up_to = |x: usize| below[x][at].wrapping_sub(above[x][at]);
-                    f64::from(up_to(x).wrapping_sub(up_to(origin)))
-                };
-                between(a, c) + bottom.part * between(c, d) - top.part * between(a, b)
-            };
-            let up_to = |edge: Edge| {
-                let sum = |at| strip(edge.whole, at) * (1.0 - edge.part) + strip(edge.whole + 1, at) * edge.part;
-                [sum(0), sum(1), sum(2)]
-            };
-            let mut before = up_to(columns[0]);
-            for pair in columns.windows(2) {
-                let (after, pixels) = (up_to(pair[1]), (pair[1].at - pair[0].at) * (bottom.at - top.at));
+        let (mut top, mut above, mut below) = (0.0, Vec::new(), Vec::new());
+        for row in edges(1) {
+            let (upper, lower) = (self.sums.row(row.whole), self.sums.row(row.whole + 1));
+            below.extend(columns.iter().map(|&column| Corner::new([upper, lower], column, row)));
+            for ((above, below), sides) in above.windows(2).zip(below.windows(2)).zip(columns.windows(2)) {
+                let pixels = (sides[1].at - sides[0].at) * (row.at - top);
                 let (is_on_screen, share) = (2.0 * pixels > steps[0] * steps[1], pixels.recip());
-                cells.push(if is_on_screen {
-                    channels(|at| ((after[at] - before[at]) * share) as f32)
-                } else {
-                    UNKNOWN
-                });
-                before = after;
+                let mean = |at| (Corner::between(above, below, at) * share) as f32;
+                cells.push(if is_on_screen { channels(mean) } else { UNKNOWN });
             }
+            (top, above, below) = (row.at, below, above);
+            below.clear();
         }
         Grid { shape, cells }
+    }
+
+    pub(crate) fn borders(&self) -> &Borders {
+        self.borders.get_or_init(|| Borders::of(&self.pixels))
+    }
+}
+
+/// The sum of all that lies above and to the left of a point: of whole pixels, which may wrap, and of parts of pixels.
+struct Corner {
+    whole: [u32; 3],
+    parts: [f64; 3],
+}
+
+impl Corner {
+    /// `rows` are the sums above the pixel that the point lies in, and below it.
+    #[inline(always)]
+    fn new(rows: [&[[u32; 3]]; 2], column: Edge, row: Edge) -> Self {
+        let (a, b) = (rows[0][column.whole], rows[0][column.whole + 1]);
+        let (c, d) = (rows[1][column.whole], rows[1][column.whole + 1]);
+        let part = |at: usize| {
+            let (above, beside) = (b[at].wrapping_sub(a[at]), c[at].wrapping_sub(a[at]));
+            let own = d[at].wrapping_sub(c[at]).wrapping_sub(above);
+            column.part * (f64::from(above) + row.part * f64::from(own)) + row.part * f64::from(beside)
+        };
+        Self { whole: a, parts: [part(0), part(1), part(2)] }
+    }
+
+    /// One channel's sum over the cell with these two corners above and these two below.
+    #[inline(always)]
+    fn between(above: &[Self], below: &[Self], at: usize) -> f64 {
+        let whole = |two: &[Self]| two[1].whole[at].wrapping_sub(two[0].whole[at]);
+        let parts = |two: &[Self]| two[1].parts[at] - two[0].parts[at];
+        f64::from(whole(below).wrapping_sub(whole(above))) + parts(below) - parts(above)
     }
 }
 

@@ -4,7 +4,6 @@ use chromacheck_core::frame::{Format, Picture};
 use chromacheck_core::model::{ColourModel, SamplerState, Size};
 use chromacheck_oracle::reference::{Fault, Sampling, likely_models};
 
-use crate::borders::Borders;
 use crate::finding::{Doubt, Finding, Fit};
 use crate::grid::{Grid, Rgb, distance};
 use crate::management::Management;
@@ -48,7 +47,7 @@ pub fn examine_unaided(screenshot: &Screenshot, given: Option<Area>) -> Option<F
         }
     }
     let areas =
-        given.map_or_else(|| [Borders::of(screenshot).rectangles(40), vec![screenshot.area()]].concat(), |it| vec![it]);
+        given.map_or_else(|| [screenshot.borders().rectangles(40), vec![screenshot.area()]].concat(), |it| vec![it]);
     let mut best: Option<(f64, Finding)> = None;
     for area in areas {
         let point = |x: usize, y: usize| {

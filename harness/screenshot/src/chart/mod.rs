@@ -6,7 +6,6 @@ mod label;
 
 use chromacheck_oracle::reference::Sampling;
 
-use crate::borders::Borders;
 use crate::examine::template;
 use crate::model::{Stated, Stream};
 use crate::placement::{Area, Orientation, Placement};
@@ -22,7 +21,7 @@ pub enum Sighting {
 
 /// Looks for the chart in `given`, or else anywhere.
 pub fn find(screenshot: &Screenshot, given: Option<Area>) -> Option<Sighting> {
-    let (borders, usual) = (Borders::of(screenshot), Label::default());
+    let (borders, usual) = (screenshot.borders(), Label::default());
     let within = given.unwrap_or(screenshot.area());
     let aspect = f64::from(usual.size.width) / f64::from(usual.size.height);
     let found = [borders.rectangles_of_aspect(aspect, 10), borders.rectangles(60)].concat();
