@@ -15,7 +15,8 @@ use chromacheck_core::model::{ColourModel, Range, text};
 use chromacheck_engine::case::ImageOptions;
 use chromacheck_screenshot::chart::{self, Label, Sighting};
 use chromacheck_screenshot::{
-    Area, Finding, GoodPicture, Grounds, SMALLEST, Screenshot, examine, examine_scrambled, examine_unaided,
+    Area, Finding, GoodPicture, Grounds, Pairing, SMALLEST, Screenshot, examine, examine_scrambled, examine_unaided,
+    pairings,
 };
 
 use account::Reference;
@@ -42,12 +43,18 @@ struct Subject<'a> {
 }
 
 pub fn diagnose(request: Request) -> Result<Outcome> {
-    let subject = Subject::read(&request.screenshot, request.rect, "--rect")?;
+    let subject = || Subject::read(&request.screenshot, request.rect, "--rect");
     let options = request.image;
     match &request.good {
-        Some(good) => subject.against_good(&Subject::read(good, request.good_rect, "--good-rect")?, &options),
-        None if options.frame.is_some() || options.pattern.is_some() => subject.against_frame(options),
-        None => subject.against_chart(&options),
+        Some(good) => {
+            let (subject, good) = rayon::join(subject, || Subject::read(good, request.good_rect, "--good-rect"));
+            subject?.against_good(&good?, &options)
+        }
+        None if options.frame.is_some() || options.pattern.is_some() => {
+            let (subject, frame) = rayon::join(subject, || Frame::read(options));
+            subject?.against_frame(frame?)
+        }
+        None => subject()?.against_chart(&options),
     }
 }
 
@@ -69,8 +76,7 @@ impl<'a> Subject<'a> {
         Outcome::new(self.path, &self.screenshot, finding, reference)
     }
 
-    fn against_frame(&self, options: ImageOptions) -> Result<Outcome> {
-        let frame = Frame::read(options)?;
+    fn against_frame(&self, frame: Frame) -> Result<Outcome> {
         let finding = examine(&self.screenshot, &frame.stream(), self.given).with_context(|| {
             format!(
                 "{} was not found in {}. Is it the frame that is shown (--index)? If so, give its place with --rect",
@@ -134,31 +140,37 @@ impl<'a> Subject<'a> {
         streams.extend(options.model.is_none().then_some((ColourModel::Bt2020, streams[0].1)));
         ensure!(streams[0].0.has_matrix(), "a stream's model is bt601, bt709 or bt2020, and not {}", streams[0].0);
 
-        // Two screenshots of one desktop agree in most places, so a plain fault in any rectangle outweighs the first.
-        let mut first = None;
-        let areas =
-            good.given.map_or_else(|| GoodPicture::areas(&good.screenshot, &self.screenshot), |area| vec![area]);
-        for (rank, area) in areas.into_iter().enumerate() {
+        let pairings = match good.given {
+            Some(area) => vec![Pairing { good: area, near: None }],
+            None => pairings(&good.screenshot, &self.screenshot, self.given),
+        };
+        let mut best: Option<(f32, Outcome)> = None;
+        for (rank, Pairing { good: area, near }) in pairings.into_iter().enumerate() {
             let picture = GoodPicture::new(&good.screenshot, area, &streams);
-            let finding = picture.examine(&self.screenshot, self.given);
+            let finding = picture.examine(&self.screenshot, near, self.given);
             let Some(finding) = finding.filter(|it| rank == 0 || it.grounds == Grounds::Edges) else { continue };
-            let is_guessed = good.given.is_none() && finding.diagnosis.is_none();
-            if is_guessed && GoodPicture::may_be_desktop(&good.screenshot, &self.screenshot, area) {
+            // Any two rectangles differ. A guess that fits in one place and not in another is only partly the video.
+            let is_one_picture =
+                finding.grounds == Grounds::Edges && (finding.is_recoloured || finding.fit.score() < 0.3);
+            if finding.is_unexplained() && good.given.is_none() && !is_one_picture {
                 continue;
             }
             let outcome = || self.conclude(&finding, &Reference::Good { path: good.path, area });
+            // Two screenshots may share more than the video, so a plain fault in any pairing outweighs a pass.
             let is_settled = match &finding.diagnosis {
-                None => {
-                    rank == 0 && 2.0 * area.pixels() > good.screenshot.area().pixels() && finding.fit.score() > 0.97
-                }
+                None => 2.0 * area.pixels() > good.screenshot.area().pixels() && finding.fit.score() > 0.7,
                 Some(_) => finding.doubt.is_none() && !finding.is_unexplained(),
             };
             if is_settled {
                 return Ok(outcome());
             }
-            first.get_or_insert_with(outcome);
+            // A later pairing must fit much better.
+            let score = if finding.is_unexplained() { 0.0 } else { finding.fit.score() };
+            if best.as_ref().is_none_or(|(best, _)| score > best + 0.2) {
+                best = Some((score, outcome()));
+            }
         }
-        first.with_context(|| {
+        best.map(|(_, outcome)| outcome).with_context(|| {
             let [good, own] = [good.path, self.path].map(Path::display);
             format!("the video of {good} was not found in {own}. Give its places with --good-rect and --rect")
         })

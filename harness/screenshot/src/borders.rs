@@ -95,6 +95,11 @@ impl Borders {
         Self { lines: edges.each_ref().map(Edges::longest), edges }
     }
 
+    /// The share of this stretch of a line across `axis` that is an edge.
+    pub fn support(&self, axis: usize, line: usize, stretch: [usize; 2]) -> f32 {
+        self.edges[axis].support(line, stretch)
+    }
+
     /// The best rectangles of any shape.
     pub fn rectangles(&self, most: usize) -> Vec<Area> {
         let [across, down] = [0, 1].map(|axis| self.spans(axis));

@@ -9,7 +9,7 @@ use crate::algebra::LeastSquares;
 use crate::finding::{Assumption, Doubt, Finding, Unseen};
 use crate::grid::{Grid, Rgb, channels, is_known, ranked};
 use crate::management::Management;
-use crate::model::{Model, Stream};
+use crate::model::{Model, Rendering, Stream};
 use crate::placement::Placement;
 use crate::screenshot::Screenshot;
 
@@ -20,7 +20,7 @@ const TILES: usize = 24;
 /// The distance between two sitings, in chroma texels.
 const STEP: f64 = 0.25;
 /// The fit's terms: siting along x and y, the nearest filter, and then what scaling and compression do.
-const TERMS: usize = 12;
+const TERMS: usize = 13;
 
 /// The terms for one channel of one texel, and what is seen there beyond the model.
 type Equation = ([f32; TERMS], f32);
@@ -129,7 +129,13 @@ fn tiles(model: &Model, finding: &Finding) -> Vec<[usize; 2]> {
             channels.iter().flat_map(|&channel| (0..side * side).map(move |at| (channel, at))).map(step).sum()
         };
         let best = ranked(&all.iter().map(change).collect::<Vec<f32>>()).into_iter().map(|index| all[index]);
-        chosen.extend(best.filter(|tile| !chosen.contains(tile)).take(count).collect::<Vec<_>>());
+        // A scaler moves all of one straight edge alike, so the tiles must be of many edges.
+        let mut own: Vec<[usize; 2]> = Vec::new();
+        for tile in best.filter(|tile| !chosen.contains(tile)) {
+            let in_line = own.iter().filter(|it| it[down as usize] == tile[down as usize]).count();
+            own.extend((own.len() < count && in_line < count / 8).then_some(tile));
+        }
+        chosen.extend(own);
     }
     chosen
 }
@@ -150,12 +156,34 @@ impl Gauge<'_, '_> {
             let [x, y, _] = self.measure(offset, 2);
             let measures =
                 [0, 1].map(|axis| if halved[axis] { [x, y][axis] } else { Measure { value: 0.0, error: 0.0 } });
-            if measures.iter().all(|it| it.value.abs() < 0.3 && it.error < 0.1) {
+            if measures.iter().all(|it| it.value.abs() < 0.3 && it.value.abs() + 3.0 * it.error < 0.55) {
                 return Some(offset);
             }
             offset = [0, 1].map(|axis| (offset[axis] + STEP * measures[axis].value.round()).clamp(-STEP, 2.0 * STEP));
         }
         None
+    }
+
+    /// A tile as a scaler with a nearest filter shows it, which moves each border of a texel to that of a pixel.
+    fn snapped(&self, tile: &Grid<Rgb>, corner: [usize; 2]) -> Grid<Rgb> {
+        let Placement { area, orientation } = self.placement;
+        let moves = [0, 1].map(|axis| {
+            let [from, to] = orientation.axes(area.0)[axis].map(f64::round);
+            let [from, to] = if orientation.reversed[axis] { [to, from] } else { [from, to] };
+            let scale = (to - from) / self.frame[axis] as f64;
+            let borders = (0..=TILE).map(|at| from + scale * (corner[axis] + at) as f64);
+            borders.map(|at| (((at - 0.5).ceil() - at) / scale) as f32).collect::<Vec<_>>()
+        });
+        Grid::from_fn(tile.shape, |x, y| {
+            let (own, last) = (tile.at(x, y), TILE - 1);
+            let inflows = [
+                (tile.at(x.saturating_sub(1), y), moves[0][x]),
+                (tile.at(last.min(x + 1), y), -moves[0][x + 1]),
+                (tile.at(x, y.saturating_sub(1)), moves[1][y]),
+                (tile.at(x, last.min(y + 1)), -moves[1][y + 1]),
+            ];
+            channels(|at| own[at] + inflows.iter().map(|(from, by)| (from[at] - own[at]) * by.max(0.0)).sum::<f32>())
+        })
     }
 
     /// How much of each of the first three terms the video has, beyond linear chroma at `offset`. Each pass of
@@ -172,9 +200,10 @@ impl Gauge<'_, '_> {
         let mut fits = Vec::new();
         for &[left, top] in &self.tiles {
             let smooth = |tile: Grid<Rgb>| (0..smoothing).fold(tile, |tile, _| blurred(&tile));
-            let tile = |rendering: &crate::model::Rendering| {
-                smooth(self.management.apply(&Grid::from_fn([TILE; 2], |x, y| rendering.at(left + x, top + y))))
-            };
+            let sharp =
+                |it: &Rendering| self.management.apply(&Grid::from_fn([TILE; 2], |x, y| it.at(left + x, top + y)));
+            let tile = |rendering: &Rendering| smooth(sharp(rendering));
+            let snapped = smooth(self.snapped(&sharp(&renderings[0]), [left, top]));
             let [own, right, leftward, down, up] = renderings.each_ref().map(tile);
             let nearest = nearest.as_ref().map_or_else(|| own.clone(), tile);
             let shares =
@@ -205,6 +234,7 @@ impl Gauge<'_, '_> {
                         grey(soft),
                         grey(softer),
                         own.at(x, y)[at],
+                        2.0 * half(&snapped, &own),
                     ];
                     (terms, 2.0 * half(&seen, &own))
                 })

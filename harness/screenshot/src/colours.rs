@@ -5,7 +5,7 @@ use chromacheck_oracle::reference::Fault;
 
 use crate::evidence::{Evidence, SAMPLES};
 use crate::finding::{Assumption, Doubt, Finding, Fit, Unseen};
-use crate::grid::{Grid, Rgb, distance, ranked, shape};
+use crate::grid::{Grid, Rgb, distance, in_parallel, ranked, shape};
 use crate::management::{Management, PROFILE_LIMITS};
 use crate::model::{Model, Stream};
 use crate::placement::Placement;
@@ -15,6 +15,8 @@ const ROUGH_CELLS: f64 = 220.0;
 const SHORTLIST: usize = 20;
 /// What is named must itself fit this share, however well a more elaborate explanation does.
 const LEAST_SHARE: f32 = 0.45;
+/// How much less it may fit than that one, for a right picture and for a fault.
+const BEHIND_BEST: [f32; 2] = [0.05, 0.2];
 /// A fault is named only if it moves this share of the cells by this many levels, which no player's rounding does.
 const VISIBLE: (f32, f32) = (0.02, 5.0);
 
@@ -54,7 +56,7 @@ impl<'s, 'a> Candidates<'s, 'a> {
             let matrices = [stream.readings[model.reading], model.sampling].map(|it| it.state().model);
             Management::widest(matrices).into_iter().map(|management| management.apply(&plain)).collect()
         };
-        Self { stream, rough: models.iter().map(rough).collect(), models }
+        Self { stream, rough: in_parallel(&models, &rough), models }
     }
 
     /// How far each model is from the video, in levels.
@@ -88,7 +90,8 @@ impl<'s, 'a> Candidates<'s, 'a> {
             };
             let (model, behind) = (&self.models[index], errors[index] - errors[order[0]]);
             let is_near = chosen.len() < SHORTLIST && behind < 9.0 && !chosen.iter().any(is_repeat);
-            if is_near || model.faults.is_empty() || (is_subtle(model) && behind < 15.0) {
+            let is_simpler = model.faults.is_empty() || model.is_part_of(&self.models[order[0]]);
+            if is_near || is_simpler || (is_subtle(model) && behind < 15.0) {
                 chosen.push(index);
             }
         }
@@ -106,15 +109,23 @@ impl<'s, 'a> Candidates<'s, 'a> {
         let standing: Vec<_> = all.iter().filter(|it| !evidence.refutes(&best.picture, &it.picture)).collect();
         let chosen = choose(&evidence, &standing, &all);
         let (share, error) = (evidence.share(&chosen.picture), evidence.typical_error(&chosen.picture));
+        let right = all.iter().find(|it| it.is_right()).expect("the right picture is always tried");
+        let is_recoloured = evidence.is_recoloured(&right.picture, &chosen.picture);
         let mut finding = Finding {
             grounds: evidence.grounds(&chosen.picture),
             management: chosen.management,
+            is_recoloured,
             right: Some(self.stream.right(chosen.model.reading)),
             explanation: Some(chosen.model.clone()),
             fitting: Some(evidence.fitting(&chosen.picture)),
             ..Finding::new(placement, chosen.model.diagnosis(), Fit::Colours { share, error })
         };
-        if share < LEAST_SHARE || ![chosen, best].iter().any(|it| evidence.is_explained_by(&it.picture)) {
+        // The simplest explanation may fit too loosely where a more elaborate one that does not refute it fits well.
+        let is_near_best = share >= evidence.share(&best.picture) - BEHIND_BEST[usize::from(!chosen.is_right())];
+        let is_explained = share >= LEAST_SHARE
+            && (evidence.is_explained_by(&chosen.picture) || is_near_best && evidence.is_explained_by(&best.picture))
+            && !(chosen.is_right() && is_recoloured);
+        if !is_explained {
             finding.nearest = finding.diagnosis.replace(Diagnosis::UNEXPLAINED);
             return finding;
         }
@@ -127,7 +138,8 @@ impl<'s, 'a> Candidates<'s, 'a> {
             finding.assumptions.push(Assumption::Matrix(self.stream.readings[chosen.model.reading].state().model));
         }
         finding.doubt =
-            finding.doubt.or((!chosen.is_right() && !evidence.is_close_to(&best.picture)).then_some(Doubt::PoorFit));
+            finding.doubt.or((!chosen.is_right() && (is_recoloured || !evidence.is_close_to(&best.picture)))
+                .then_some(Doubt::PoorFit));
         self.note_mirror(&mut finding, &evidence, &chosen.picture);
         finding
     }
@@ -157,10 +169,14 @@ impl<'s, 'a> Candidates<'s, 'a> {
         let usual: Vec<_> = (0..models.len()).map(usual).collect();
         let order = ranked(&usual.iter().map(|it| -it.cost).collect::<Vec<_>>());
         let is_worth_fitting = |&(rank, &index): &(usize, &usize)| {
-            rank < 3 || (usual[index].is_right() && usual[index].cost < usual[order[0]].cost + 0.4)
+            let is_simpler = models[index].is_part_of(models[order[0]]) || usual[index].is_right();
+            rank < 3 || (is_simpler && usual[index].cost < usual[order[0]].cost + 0.4)
         };
         let fitted = order.iter().enumerate().filter(is_worth_fitting).map(|(_, &index)| {
-            let fitted = fit_profile(usual[index].management, |management| under(index, management).cost);
+            // Near black a colour moves steeply with the profile, and one start can end far from the best.
+            let starts = [usual[index].management, Management::NONE.half_p3()];
+            let ends = starts.map(|start| fit_profile(start, |management| under(index, management).cost));
+            let fitted = best_of(index, ends.into()).management;
             let curve = best_of(index, fitted.with_each_curve()).management;
             under(index, if curve == fitted { fitted } else { fit_profile(curve, |it| under(index, it).cost) })
         });
@@ -261,7 +277,7 @@ fn note_rivals(finding: &mut Finding, chosen: &Model, rivals: &[&Model]) {
 fn fit_profile(start: Management, cost: impl Fn(Management) -> f32) -> Management {
     let mut profile = start.profile();
     let mut least = cost(start.with_profile(profile));
-    for share in [0.25, 0.1, 0.1, 0.04] {
+    for share in [0.25, 0.1, 0.1, 0.04, 0.015] {
         for (at, [low, high]) in PROFILE_LIMITS.into_iter().enumerate() {
             for step in [share * (high - low), share * (low - high)] {
                 let before = least;

@@ -19,6 +19,15 @@ const DIFFERS: f32 = 3.0;
 const EXPLAINED: [f32; 2] = [0.6, 0.75];
 /// No more than this share may have another hue, as under a logo or yellow subtitles.
 const DISCOLOURED: f32 = 0.12;
+const DISCOLOURED_MIDDLE: f32 = 0.08;
+/// The share of the middle that must fit, for a fault to be beyond doubt.
+const CLEAR_MIDDLE: f32 = 0.8;
+/// A cell's error is foretold from this many others of its colour.
+const NEIGHBOURS: usize = 5;
+/// A smaller error, in levels, may be a display's own.
+const GROSS: f32 = 10.0;
+/// The share of such errors that overlays do not give: with another hue in the middle, and without.
+const RECOLOURED: [f32; 2] = [0.03, 0.05];
 /// The looseness at which a fit is doubtful, and at which it is none.
 const LOOSE: [f32; 2] = [3.5, 5.0];
 /// The most typical error of a fit that is beyond doubt, in levels.
@@ -109,19 +118,53 @@ impl Evidence {
 
     /// Whether the picture is this one, with something drawn over the rest.
     pub fn is_explained_by(&self, predicted: &Grid<Rgb>) -> bool {
-        let fits = |cell: usize| self.miss(cell, predicted) < FITS * FITS;
-        let middle = self.share_where(predicted, |cell| self.is_in_middle[cell] && fits(cell))
-            / self.share_where(predicted, |cell| self.is_in_middle[cell]);
-        (self.share(predicted) >= EXPLAINED[0] || middle >= EXPLAINED[1])
-            && self.discoloured(predicted) < DISCOLOURED
+        (self.share(predicted) >= EXPLAINED[0] || self.middle_share(predicted) >= EXPLAINED[1])
+            && self.share_where(predicted, |cell| self.is_discoloured(cell, predicted)) < DISCOLOURED
             && self.looseness(predicted) < LOOSE[1]
     }
 
     /// Whether it fits so well that no other fault, with no model, is likely to look like it.
     pub fn is_close_to(&self, predicted: &Grid<Rgb>) -> bool {
         self.share(predicted) >= EXPLAINED[0]
+            && self.middle_share(predicted) >= CLEAR_MIDDLE
             && self.looseness(predicted) < LOOSE[0]
             && self.typical_error(predicted) < CLOSE
+    }
+
+    /// Whether many cells of the middle are out as those of their colour in `right` are, elsewhere in the picture.
+    ///
+    /// What is drawn over a video spoils a place. A fault with no model spoils a colour, wherever it is.
+    pub fn is_recoloured(&self, right: &Grid<Rgb>, predicted: &Grid<Rgb>) -> bool {
+        let (shape, edgy) = (predicted.shape, quantile(self.weights.clone(), 0.25));
+        let plain = self.judged(predicted).filter(|&cell| self.weights[cell] >= edgy);
+        let plain: Vec<_> = plain.map(|cell| (cell, [cell % shape[0], cell / shape[0]])).collect();
+        let corrected = Grid::from_fn(shape, |x, y| {
+            if !self.is_in_middle[y * shape[0] + x] {
+                return predicted.at(x, y);
+            }
+            let mut nearest = [(f32::MAX, 0); NEIGHBOURS];
+            // In neither its rows nor its columns, which one bar may cover.
+            let is_far =
+                |[column, row]: [usize; 2]| 5 * column.abs_diff(x) > shape[0] && 5 * row.abs_diff(y) > shape[1];
+            for &(cell, _) in plain.iter().filter(|it| is_far(it.1)) {
+                let apart = distance(right.at(x, y), right.cells[cell]);
+                if apart < nearest[NEIGHBOURS - 1].0 {
+                    let rank = nearest.partition_point(|it| it.0 < apart);
+                    nearest[rank..].rotate_right(1);
+                    nearest[rank] = (apart, cell);
+                }
+            }
+            let error = channels(|at| {
+                let cells = nearest.iter().filter(|it| it.0 < f32::MAX).map(|it| it.1);
+                let errors = cells.map(|cell| self.means.cells[cell][at] - predicted.cells[cell][at]);
+                quantile(errors.collect(), 0.5)
+            });
+            channels(|at| predicted.at(x, y)[at] + if distance(error, [0.0; 3]) >= GROSS { error[at] } else { 0.0 })
+        });
+        let middle = self.is_in_middle.iter().filter(|it| **it).count();
+        let recoloured = self.votes(&corrected, predicted).first as f32 / middle as f32;
+        let discoloured = self.share_of_middle(predicted, |cell| self.is_discoloured(cell, predicted));
+        recoloured >= RECOLOURED[usize::from(discoloured < DISCOLOURED_MIDDLE)]
     }
 
     pub fn grounds(&self, predicted: &Grid<Rgb>) -> Grounds {
@@ -180,16 +223,23 @@ impl Evidence {
         self.share_where(predicted, |cell| self.miss(cell, predicted) < FITS * FITS)
     }
 
-    /// The share whose colour is out in a way that nothing black, white or grey, however translucent, would cause:
-    /// its hue has changed, or it is more saturated.
-    fn discoloured(&self, predicted: &Grid<Rgb>) -> f32 {
+    fn middle_share(&self, predicted: &Grid<Rgb>) -> f32 {
+        self.share_of_middle(predicted, |cell| self.miss(cell, predicted) < FITS * FITS)
+    }
+
+    /// Whether its colour is out in a way that nothing black, white or grey, however translucent, would cause: its hue
+    /// has changed, or it is more saturated.
+    fn is_discoloured(&self, cell: usize, predicted: &Grid<Rgb>) -> bool {
         let tint = |[r, g, b]: Rgb| [r, g, b].map(|level| level - (r + g + b) / 3.0);
         let dot = |one: Rgb, other: Rgb| (0..3).map(|at| one[at] * other[at]).sum::<f32>();
-        self.share_where(predicted, |cell| {
-            let [seen, wanted] = [&self.means, predicted].map(|picture| tint(picture.cells[cell]));
-            let kept = (dot(seen, wanted) / (dot(wanted, wanted) + 1e-3)).clamp(0.0, 1.0);
-            self.apart(cell, seen, wanted.map(|level| kept * level)) > FITS * FITS
-        })
+        let [seen, wanted] = [&self.means, predicted].map(|picture| tint(picture.cells[cell]));
+        let kept = (dot(seen, wanted) / (dot(wanted, wanted) + 1e-3)).clamp(0.0, 1.0);
+        self.apart(cell, seen, wanted.map(|level| kept * level)) > FITS * FITS
+    }
+
+    fn share_of_middle(&self, predicted: &Grid<Rgb>, holds: impl Fn(usize) -> bool) -> f32 {
+        self.share_where(predicted, |cell| self.is_in_middle[cell] && holds(cell))
+            / self.share_where(predicted, |cell| self.is_in_middle[cell])
     }
 
     fn share_where(&self, predicted: &Grid<Rgb>, holds: impl Fn(usize) -> bool) -> f32 {

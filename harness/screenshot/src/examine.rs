@@ -15,16 +15,26 @@ use crate::scrambled::Spots;
 use crate::screenshot::Screenshot;
 
 /// With edges as alike as this, the video has been found; with the second, even if nothing explains its colours.
-const FOUND: f32 = 0.45;
+pub(crate) const FOUND: f32 = 0.45;
 const UNMISTAKABLE: f32 = 0.62;
 /// Where less than this share fits, the rest may be scrambled chroma and not an overlay.
 const CLEAN: f32 = 0.97;
 
 /// Looks for the video in `given`, or else anywhere. `None` if it is not there; never with `given`.
 pub fn examine<'a>(screenshot: &Screenshot, stream: &Stream<'a>, given: Option<Area>) -> Option<Finding<'a>> {
+    examine_near(screenshot, stream, given, given)
+}
+
+/// Like [`examine`], but looks only at `near`, where the video may or may not be.
+pub(crate) fn examine_near<'a>(
+    screenshot: &Screenshot,
+    stream: &Stream<'a>,
+    near: Option<Area>,
+    given: Option<Area>,
+) -> Option<Finding<'a>> {
     let (borders, aspect) = (screenshot.borders(), stream.aspect());
-    let within = given.map_or(screenshot.area(), |area| area.part([[-0.03, 1.03]; 2]).within(screenshot.area()));
-    let inside = |areas: Vec<Area>| given.into_iter().chain(areas.into_iter().filter(|it| it.within(within) == *it));
+    let within = near.map_or(screenshot.area(), |area| area.part([[-0.03, 1.03]; 2]).within(screenshot.area()));
+    let inside = |areas: Vec<Area>| near.into_iter().chain(areas.into_iter().filter(|it| it.within(within) == *it));
     let shaped: Vec<_> = inside(borders.rectangles_of_aspect(aspect, 10)).collect();
     let rectangles: Vec<_> = shaped.iter().copied().chain(inside(borders.rectangles(24))).chain([within]).collect();
     let matches = template(stream).find(screenshot, within, &rectangles);
@@ -35,7 +45,8 @@ pub fn examine<'a>(screenshot: &Screenshot, stream: &Stream<'a>, given: Option<A
         it.likeness / (mirrored * (candidates.rough_error(screenshot, it.placement) + 5.0))
     };
     let found = ranked(&matches.iter().map(rating).collect::<Vec<_>>()).first().map(|&index| matches[index]);
-    let by_colour = found.map(|it| candidates.explain(screenshot, it.placement));
+    let framed = framed(&rectangles, aspect, given);
+    let by_colour = found.map(|it| explain_fairly(screenshot, &candidates, it.placement, &framed));
     let is_credible = |it: &Finding| !it.is_unexplained() && it.grounds > Grounds::None;
     // A corner of a window can be like a frame with few edges, and a flat model then fits the desktop round it.
     let least = if by_colour.as_ref().is_some_and(is_credible) || given.is_some() { FOUND } else { UNMISTAKABLE };
@@ -54,12 +65,12 @@ pub fn examine<'a>(screenshot: &Screenshot, stream: &Stream<'a>, given: Option<A
         return by_colour.map(finish);
     }
 
-    let framed = framed(&rectangles, aspect, given);
     let explained = by_colour.as_ref().filter(|it| is_credible(it));
     let others = framed.iter().copied().filter(|_| !is_found || explained.is_none());
     let placements: Vec<_> = found.map(|it| it.placement).into_iter().chain(others).collect();
     let rival = explained.and_then(|it| Some((it.explanation.as_ref()?, it.management)));
-    let scrambled = (!placements.is_empty()).then(|| Spots::new(stream).explain(screenshot, &placements, rival));
+    let scrambled = (!placements.is_empty() && !stream.is_reduced)
+        .then(|| Spots::new(stream).explain(screenshot, &placements, rival));
     if let Some(finding) = scrambled.flatten() {
         return Some(finding);
     }
@@ -86,10 +97,29 @@ pub fn examine<'a>(screenshot: &Screenshot, stream: &Stream<'a>, given: Option<A
     given.map(|area| by_colour.unwrap_or_else(|| candidates.explain(screenshot, Placement::upright(area))))
 }
 
+/// A smooth scene that is placed a little wrongly can look like a fault. So one stands only if the video is not right
+/// in the nearest rectangle that has borders and its shape.
+fn explain_fairly<'a>(
+    screenshot: &Screenshot,
+    candidates: &Candidates<'_, 'a>,
+    placement: Placement,
+    framed: &[Placement],
+) -> Finding<'a> {
+    let finding = candidates.explain(screenshot, placement);
+    let overlap = |it: &Placement| it.area.overlap(placement.area);
+    let nearest = framed.iter().filter(|it| it.orientation == placement.orientation);
+    let nearest = nearest.max_by(|one, other| overlap(one).total_cmp(&overlap(other)));
+    let other = nearest.filter(|it| finding.diagnosis.is_some() && (0.6..0.98).contains(&overlap(it)));
+    let is_better = |other: &Finding| {
+        let allowance = if other.diagnosis.is_none() { 0.15 } else { 0.0 };
+        !other.is_unexplained() && other.fit.score() + allowance > finding.fit.score()
+    };
+    other.map(|&it| candidates.explain(screenshot, it)).filter(is_better).unwrap_or(finding)
+}
+
 /// Like [`examine`], for a video that is known not to be there unless it is scrambled.
 pub fn examine_scrambled<'a>(screenshot: &Screenshot, stream: &Stream<'a>, given: Option<Area>) -> Option<Finding<'a>> {
-    let found =
-        || [screenshot.borders().rectangles_of_aspect(stream.aspect(), 10), vec![screenshot.area()]].concat();
+    let found = || [screenshot.borders().rectangles_of_aspect(stream.aspect(), 10), vec![screenshot.area()]].concat();
     let placements = framed(&given.map_or_else(found, |area| vec![area]), stream.aspect(), given);
     Spots::new(stream).explain(screenshot, &placements, None)
 }

@@ -19,6 +19,8 @@ pub struct Finding<'a> {
     pub nearest: Option<Diagnosis>,
     pub fit: Fit,
     pub grounds: Grounds,
+    /// Whether what does not fit goes by its colour, as in a fault with no model, and not by its place.
+    pub is_recoloured: bool,
     pub management: Management,
     pub assumptions: Vec<Assumption>,
     pub unseen: Vec<(Fault, Unseen)>,
@@ -38,6 +40,7 @@ impl Finding<'_> {
             nearest: None,
             fit,
             grounds: Grounds::Pattern,
+            is_recoloured: false,
             management: Management::NONE,
             assumptions: Vec::new(),
             unseen: Vec::new(),

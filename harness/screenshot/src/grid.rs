@@ -1,5 +1,7 @@
 //! Rectangles of cells.
 
+use rayon::prelude::*;
+
 /// Red, green and blue, in levels from 0 to 255. NaN where nothing is known.
 pub type Rgb = [f32; 3];
 
@@ -72,6 +74,11 @@ pub fn ranked(scores: &[f32]) -> Vec<usize> {
     order
 }
 
+/// `work` on each item, in order, on all cores.
+pub fn in_parallel<T: Sync, U: Send>(items: &[T], work: &(dyn Fn(&T) -> U + Sync)) -> Vec<U> {
+    items.par_iter().map(work).collect()
+}
+
 /// Columns and rows of about `cells` square cells, for a picture this many times wider than high.
 pub fn shape(cells: f64, aspect: f64) -> [usize; 2] {
     [(cells * aspect).sqrt(), (cells / aspect).sqrt()].map(|side| (side.round() as usize).max(1))
@@ -104,5 +111,26 @@ impl<T: Copy> Grid<T> {
 
     pub fn map<U>(&self, cell: impl Fn(T) -> U) -> Grid<U> {
         Grid { shape: self.shape, cells: self.cells.iter().copied().map(cell).collect() }
+    }
+}
+
+impl Grid<f32> {
+    /// The columns and the rows of the rectangle with the highest sum, and that sum.
+    pub fn richest_rectangle(&self) -> ([[usize; 2]; 2], f32) {
+        let mut best = ([[0; 2]; 2], 0.0);
+        for top in 0..self.shape[1] {
+            let mut columns = vec![0.0; self.shape[0]];
+            for bottom in top..self.shape[1] {
+                let (mut left, mut sum) = (0, 0.0);
+                for (right, column) in columns.iter_mut().enumerate() {
+                    *column += self.at(right, bottom);
+                    (left, sum) = if sum > 0.0 { (left, sum + *column) } else { (right, *column) };
+                    if sum > best.1 {
+                        best = ([[left, right + 1], [top, bottom + 1]], sum);
+                    }
+                }
+            }
+        }
+        best
     }
 }

@@ -5,6 +5,7 @@
 
 mod algebra;
 mod borders;
+mod changes;
 pub mod chart;
 mod chroma;
 mod colours;
@@ -16,6 +17,7 @@ mod grid;
 mod locate;
 mod management;
 mod model;
+mod pairing;
 mod pictures;
 mod placement;
 mod scrambled;
@@ -28,6 +30,7 @@ pub use finding::{Assumption, Doubt, Finding, Fit, Grounds, Unseen};
 pub use good::GoodPicture;
 pub use management::Management;
 pub use model::{Stated, Stream};
+pub use pairing::{Pairing, pairings};
 pub use pictures::{Pictures, outlined};
 pub use placement::{Area, Placement};
 pub use screenshot::Screenshot;

@@ -1,7 +1,7 @@
 //! Finds a known picture by the directions of its edges, which no fault of colour changes.
 
 use crate::borders::SMALLEST;
-use crate::grid::{Grid, Rgb, is_known, ranked, shape};
+use crate::grid::{Grid, Rgb, in_parallel, is_known, ranked, shape};
 use crate::placement::{Area, Orientation, Placement};
 use crate::screenshot::Screenshot;
 
@@ -11,7 +11,7 @@ const LEVELS: usize = 4;
 /// The level at which candidates are compared.
 const COMPARED: usize = 2;
 /// A likeness that ends the search.
-const CERTAIN: f32 = 0.6;
+pub const CERTAIN: f32 = 0.6;
 /// A likeness below which nothing has been found.
 const LEAST: f32 = 0.22;
 /// What lying on a rectangle's borders adds to a likeness.
@@ -46,19 +46,19 @@ impl Template {
         Self { levels: (0..LEVELS).map(level).collect(), picture, aspect }
     }
 
+    /// Of a part of a picture.
+    pub fn of(picture: &Screenshot, area: Area) -> Self {
+        let aspect = area.sides()[0] / area.sides()[1];
+        Self::new(&picture.means(area, Self::shape(aspect)), aspect)
+    }
+
     pub fn shape(aspect: f64) -> [usize; 2] {
         level_shape(LEVELS - 1, aspect)
     }
 
     /// The best place within `within`, and then any other that is nearly as good. `rectangles` are tried first.
     pub fn find(&self, screenshot: &Screenshot, within: Area, rectangles: &[Area]) -> Vec<Match> {
-        let on_borders =
-            rectangles.iter().flat_map(|&area| Orientation::ALL.map(|orientation| Placement { area, orientation }));
-        let on_borders: Vec<_> = on_borders.filter(|placement| placement.stretch(self.aspect) < 3.3).collect();
-        let rated = |level, placement| Match { placement, likeness: self.likeness(screenshot, placement, level) };
-        let on_borders = best(on_borders.iter().map(|&it| rated(0, it)).collect(), 16, 1.0);
-        let on_borders = best(on_borders.iter().map(|it| rated(COMPARED, it.placement)).collect(), 6, 1.0);
-
+        let on_borders = self.on_borders(screenshot, rectangles, 3.3, 16);
         let mut found = self.narrow_down(screenshot, on_borders.iter().take(3).copied().collect());
         let [width, height] = within.sides();
         let longest = |aspect: f64| width.min(height * aspect) * aspect.recip().max(1.0);
@@ -71,7 +71,7 @@ impl Template {
             if found.iter().any(|it| it.likeness >= CERTAIN && is_large(it)) {
                 break;
             }
-            let peaks = sizes.iter().flat_map(|&size| self.peaks(screenshot, within, size)).collect();
+            let peaks = in_parallel(sizes, &|&size| self.peaks(screenshot, within, size)).concat();
             found.extend(self.narrow_down(screenshot, best(peaks, 32, 0.75)));
         }
 
@@ -87,15 +87,51 @@ impl Template {
         found.extend(on_borders.iter().map(|it| Match { likeness: it.likeness + ON_BORDERS, ..*it }));
         let Some(&first) = best(found.clone(), 1, 1.0).first() else { return Vec::new() };
         let turns = Orientation::ALL.into_iter().filter(|it| it.transposed == first.placement.orientation.transposed);
-        found.extend(turns.map(|orientation| rated(COMPARED, Placement { orientation, ..first.placement })));
+        found.extend(
+            turns.map(|orientation| self.rate(screenshot, Placement { orientation, ..first.placement }, COMPARED)),
+        );
         found.retain(|it| it.likeness >= LEAST.max(0.8 * first.likeness));
         best(found, 8, 0.9999)
+    }
+
+    pub fn compare(&self, screenshot: &Screenshot, placement: Placement) -> Match {
+        self.rate(screenshot, placement, COMPARED)
+    }
+
+    /// The best of `rectangles` as they are, among those of its own shape.
+    pub fn best_of(&self, screenshot: &Screenshot, rectangles: &[Area]) -> Option<Match> {
+        self.on_borders(screenshot, rectangles, 1.04, 2).first().copied()
+    }
+
+    /// The rectangle in which a match's slanted edges agree, as shares of its width and height. `None` if hardly any
+    /// do: two desktops can have their level and upright edges in common, and no video.
+    pub fn common_part(&self, screenshot: &Screenshot, placement: Placement) -> Option<[[f64; 2]; 2]> {
+        let shape = level_shape(COMPARED, self.aspect);
+        let [own, seen] = [self.picture.means(self.picture.area(), shape), screenshot.view(placement, shape)]
+            .map(|colours| directions(&colours, None));
+        let agrees = Grid::from_fn(own.shape, |x, y| {
+            let (own, seen) = (own.at(x, y), seen.at(x, y));
+            own[1] * seen[1] > 0.05 && dot(&own, &seen) > 0.9 * (dot(&own, &own) * dot(&seen, &seen)).sqrt()
+        });
+        let share = agrees.cells.iter().filter(|it| **it).count() as f32 / agrees.cells.len() as f32;
+        let (spans, gain) = agrees.map(|agrees| f32::from(agrees) - (0.7 * share).min(0.15)).richest_rectangle();
+        let shares = |axis: usize| spans[axis].map(|cell| (cell + 1) as f64 / shape[axis] as f64);
+        (gain > 0.012 * agrees.cells.len() as f32).then(|| [shares(0), shares(1)])
+    }
+
+    /// The best `most` of `rectangles`, each in any orientation that is stretched by less than `stretch`.
+    fn on_borders(&self, screenshot: &Screenshot, rectangles: &[Area], stretch: f64, most: usize) -> Vec<Match> {
+        let placements =
+            rectangles.iter().flat_map(|&area| Orientation::ALL.map(|orientation| Placement { area, orientation }));
+        let rough = placements.filter(|it| it.stretch(self.aspect) < stretch).map(|it| self.rate(screenshot, it, 0));
+        let rough = best(rough.collect(), most, 1.0);
+        best(rough.iter().map(|it| self.rate(screenshot, it.placement, COMPARED)).collect(), 6, 1.0)
     }
 
     /// Refines many rough places at coarse levels, and ever fewer at finer ones.
     fn narrow_down(&self, screenshot: &Screenshot, mut matches: Vec<Match>) -> Vec<Match> {
         for (level, kept) in [(0, 10), (1, 3), (COMPARED, 3)] {
-            let refined = matches.iter().map(|it| self.refine(screenshot, it.placement, level)).collect();
+            let refined = in_parallel(&matches, &|it| self.refine(screenshot, it.placement, level));
             matches = best(refined, kept, 0.9);
             let least = matches.first().map_or(0.0, |first| (0.6 * first.likeness).max(0.6 * LEAST));
             matches.retain(|it| it.likeness >= least);
@@ -103,9 +139,12 @@ impl Template {
         matches
     }
 
-    fn likeness(&self, screenshot: &Screenshot, placement: Placement, level: usize) -> f32 {
+    fn rate(&self, screenshot: &Screenshot, placement: Placement, level: usize) -> Match {
         let seen = directions(&screenshot.view(placement, level_shape(level, self.aspect)), None);
-        dot(normalised(seen).cells.as_flattened(), self.levels[level].cells.as_flattened())
+        Match {
+            placement,
+            likeness: dot(normalised(seen).cells.as_flattened(), self.levels[level].cells.as_flattened()),
+        }
     }
 
     /// Climbs to the best place nearby. From the level that is compared, the shape may change too.
@@ -113,7 +152,7 @@ impl Template {
         const KEEPING_SHAPE: [[f64; 4]; 3] = [[1.0, 1.0, 0.0, 0.0], [0.0, 0.0, 1.0, 1.0], [-1.0, 1.0, -1.0, 1.0]];
         const EACH_SIDE: [[f64; 4]; 4] =
             [[1.0, 0.0, 0.0, 0.0], [0.0, 1.0, 0.0, 0.0], [0.0, 0.0, 1.0, 0.0], [0.0, 0.0, 0.0, 1.0]];
-        let mut best = Match { placement, likeness: self.likeness(screenshot, placement, level) };
+        let mut best = self.rate(screenshot, placement, level);
         let cells = placement.orientation.axes(level_shape(level, self.aspect)).map(|cells| cells as f64);
         let (moves, steps): (&[[f64; 4]], &[f64]) = match level {
             0 => (&KEEPING_SHAPE, &[0.3]),
@@ -128,9 +167,9 @@ impl Template {
                     let [left, right, top, bottom] = edges.map(|edge| edge * sign);
                     let shares = [[left / across, 1.0 + right / across], [top / down, 1.0 + bottom / down]];
                     let placement = Placement { area: best.placement.area.part(shares), ..placement };
-                    let likeness = self.likeness(screenshot, placement, level);
-                    if likeness > best.likeness + 2e-4 {
-                        best = Match { placement, likeness };
+                    let tried = self.rate(screenshot, placement, level);
+                    if tried.likeness > best.likeness + 2e-4 {
+                        best = tried;
                     }
                 }
                 if best.likeness == before {

@@ -131,7 +131,14 @@ impl Management {
     /// None, and those that move the colours of such video furthest each way.
     pub(crate) fn widest(models: [ColourModel; 2]) -> Vec<Self> {
         let narrowing = models.contains(&ColourModel::Bt2020).then_some(Self { video: BT2020, ..Self::NONE });
-        [Self::NONE, Self::P3, Self { curves: 3, ..Self::P3 }].into_iter().chain(narrowing).collect()
+        let others = [Self { curves: 3, ..Self::P3 }, Self { display: ADOBE_RGB, ..Self::NONE }, Self::NONE.half_p3()];
+        [Self::NONE, Self::P3].into_iter().chain(others).chain(narrowing).collect()
+    }
+
+    /// With a display between sRGB and P3, as many are.
+    pub(crate) fn half_p3(self) -> Self {
+        let [srgb, p3] = [Self::NONE, Self::P3].map(Self::profile);
+        self.with_profile(std::array::from_fn(|at| 0.6 * srgb[at] + 0.4 * p3[at]))
     }
 
     pub(crate) fn with_each_curve(self) -> Vec<Self> {

@@ -18,6 +18,8 @@ pub struct Stream<'a> {
     pub view: View,
     /// How many times wider than high a texel is shown.
     pub texel_aspect: f64,
+    /// Whether the frame is a smaller copy of the real one, whose rows and codes are then not known.
+    pub is_reduced: bool,
 }
 
 /// What a player is held to. The rest it may choose.
@@ -36,7 +38,7 @@ impl<'a> Stream<'a> {
             let state = SamplerState { model, ..state };
             readings.push(Sampling::new(picture, state, state.force_explicit));
         }
-        Self { readings, stated, view: View::of_centres(picture.size()), texel_aspect: 1.0 }
+        Self { readings, stated, view: View::of_centres(picture.size()), texel_aspect: 1.0, is_reduced: false }
     }
 
     pub(crate) fn sides(&self) -> [f64; 2] {
@@ -123,6 +125,12 @@ impl<'a> Model<'a> {
         let (fault, how) = transfer.fault();
         let particulars = if self.faults.is_empty() { how.to_owned() } else { format!("{}; {how}", self.particulars) };
         Self { faults: [&self.faults[..], &[fault]].concat(), particulars, transfer: Some(transfer), ..*self }
+    }
+
+    /// Whether it has just one of the two faults of `pair`.
+    pub fn is_part_of(&self, pair: &Self) -> bool {
+        let is_one = matches!(self.faults[..], [fault] if pair.faults.len() == 2 && pair.faults.contains(&fault));
+        is_one && self.reading == pair.reading
     }
 
     pub fn diagnosis(&self) -> Option<Diagnosis> {

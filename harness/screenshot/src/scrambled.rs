@@ -3,7 +3,7 @@
 use chromacheck_oracle::reference::{Fault, likely_models, pitch_models};
 
 use crate::finding::{Doubt, Finding, Fit};
-use crate::grid::{Grid, Moments, Rgb, channels, distance, is_known, quantile, ranked};
+use crate::grid::{Grid, Moments, Rgb, channels, distance, in_parallel, is_known, quantile, ranked};
 use crate::management::Management;
 use crate::model::{Model, Stream};
 use crate::placement::Placement;
@@ -42,7 +42,16 @@ impl<'a> Spots<'a> {
         let mut spots = Self { right, side, frame, places: (0..SPOTS).map(place).collect(), models: Vec::new() };
         let shifts = likely_models(stream.readings[0]).into_iter().filter(|model| model.fault == Fault::BitShift);
         let models = pitch_models(stream.readings[0]).into_iter().chain(shifts).map(|model| spots.right.with(model));
-        spots.models = models.map(|model| (model.clone(), spots.colours(&model))).collect();
+        let models: Vec<_> = models.collect();
+        spots.models = in_parallel(&models, &|model| {
+            let colours = spots.colours(model);
+            if 2 * colours.iter().filter(|it| is_known(**it)).count() >= SPOTS {
+                return (model.clone(), colours);
+            }
+            // Padding crosses most spots, so it must be guessed.
+            let model = model.sampled_by(model.sampling.with_zero_padding());
+            (model.clone(), spots.colours(&model))
+        });
         spots
     }
 

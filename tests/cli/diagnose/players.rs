@@ -118,6 +118,57 @@ fn raw_frames_that_ffmpeg_misreads_are_named() {
 }
 
 #[test]
+fn a_chroma_pitch_is_named_when_much_of_each_row_is_padding() {
+    if lacks(&["ffmpeg"]) {
+        return;
+    }
+    let folder = folder();
+    let folder = folder.path();
+    clip(folder, "chart.nv12 --size 406x720");
+    let mut frame = std::fs::read(folder.join("chart.nv12")).unwrap();
+    let chroma = frame.split_off(406 * 720);
+    frame.extend(chroma.chunks(406).flat_map(|row| [row, &[0; 106]].concat()).take(chroma.len()));
+    write(folder, "misread.yuv", frame);
+    ffmpeg(
+        folder,
+        "-f rawvideo -pix_fmt nv12 -s 406x720 -i misread.yuv -vf scale=in_color_matrix=bt709 -update 1 shot.png",
+    );
+    diagnose(folder, "shot.png --frame chart.nv12 --size 406x720 --model bt709")
+        .exits(1)
+        .says("plane-pitch (chroma rows 512 bytes apart were read 406 apart");
+}
+
+#[test]
+fn a_red_chart_is_read_with_white_text_over_both_of_its_labels() {
+    if lacks(&["ffmpeg"]) {
+        return;
+    }
+    let folder = folder();
+    let folder = folder.path();
+    clip(folder, "chart.y4m --size 640x360");
+    let white = "drawbox=x=0:y=0:w=40:h=360:color=white:t=fill";
+    draw(folder, "chart.y4m", &format!("extractplanes=y,format=rgb24,lutrgb=g=0:b=0,{white}"), "shot.png");
+    diagnose(folder, "shot.png").exits(1).says("luma-only (red").says("BT.709 narrow 8-bit untagged");
+}
+
+#[test]
+fn a_colour_that_is_wrong_wherever_it_is_does_not_pass_for_an_overlay() {
+    if lacks(&["ffmpeg"]) {
+        return;
+    }
+    let folder = folder();
+    let folder = folder.path();
+    ffmpeg(folder, &format!("{SCENE} movie.y4m"));
+    let verdict = |change: &str| {
+        draw(folder, "movie.y4m", &format!("scale=in_color_matrix=bt709,format=rgb24,{change},{DESKTOP}"), "shot.png");
+        diagnose(folder, "shot.png --frame movie.y4m --model bt709")
+    };
+    verdict("drawbox=y=ih*0.72:h=ih:color=black@0.5:t=fill").exits(0);
+    let highlights = "min(val\\,135)";
+    verdict(&format!("lutrgb=r={highlights}:g={highlights}:b={highlights}")).exits(1).says("FAIL unexplained");
+}
+
+#[test]
 fn siting_is_the_players_choice_unless_it_is_given() {
     if lacks(&["ffmpeg"]) {
         return;

@@ -356,7 +356,10 @@ pub fn pitch_models(right: Sampling<'_>) -> Vec<FaultModel<'_>> {
             let [written, read] = [written, read].map(|pitch| pitch[plane] * texel_bytes(plane));
             format!("{} rows {written} bytes apart were read {read} apart", ["luma", "chroma"][plane])
         });
-        ({ wrong }.join(", and "), Sampling { misread: Misread::Pitch { written, read }, ..right })
+        (
+            { wrong }.join(", and "),
+            Sampling { misread: Misread::Pitch { written, read, is_padding_zero: false }, ..right },
+        )
     };
     let pitches = paddings
         .into_iter()

@@ -9,7 +9,7 @@ pub enum Misread {
     /// Each code moved up by this many bits, or down when negative.
     Shift(i32),
     /// Rows laid out and read with different pitches: in texels, for luma and for chroma.
-    Pitch { written: [u32; 2], read: [u32; 2] },
+    Pitch { written: [u32; 2], read: [u32; 2], is_padding_zero: bool },
 }
 
 #[derive(Clone, Copy)]
@@ -50,7 +50,7 @@ impl<'a> Texels<'a> {
                 let shifted = if bits < 0 { code >> -bits } else { code << bits };
                 (shifted % (1 << self.picture.format().bits())).into()
             }
-            Misread::Pitch { written, read } => {
+            Misread::Pitch { written, read, is_padding_zero } => {
                 let (plane, size) = (usize::from(channel != Y), self.picture.channel_size(channel));
                 let at = y * read[plane] + x;
                 let (x, y) = (at % written[plane], at / written[plane]);
@@ -58,7 +58,7 @@ impl<'a> Texels<'a> {
                 let is_mostly_padding = 2 * written[plane] > 3 * size.width;
                 match (x < size.width, y < size.height) {
                     (true, true) => self.picture.code(channel, x, y).into(),
-                    (false, _) if is_mostly_padding => 0.0,
+                    (false, _) if is_mostly_padding || is_padding_zero => 0.0,
                     _ => f64::NAN,
                 }
             }

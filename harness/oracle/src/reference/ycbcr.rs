@@ -87,6 +87,14 @@ impl<'a> Sampling<'a> {
         Self { chroma_offset, state: SamplerState { chroma_filter, ..self.state }, ..self }
     }
 
+    /// The same, with zeros where a wrong pitch reads the padding of a row, which is otherwise not known.
+    pub fn with_zero_padding(mut self) -> Self {
+        if let Misread::Pitch { is_padding_zero, .. } = &mut self.misread {
+            *is_padding_zero = true;
+        }
+        self
+    }
+
     fn axis(&self, axis: usize, normalised: f64, accuracy: Accuracy) -> Axis {
         let size = self.picture.size();
         let normalised = if self.mirrored[axis] { 1.0 - normalised } else { normalised };

@@ -4,7 +4,7 @@ use chromacheck_core::frame::{Format, Packing};
 use chromacheck_core::model::words::Word;
 use chromacheck_core::model::{ColourModel, Range, SamplerState, Siting, Size};
 
-use crate::grid::{Moments, distance};
+use crate::grid::{Rgb, channels, distance, is_known, quantile};
 use crate::placement::Placement;
 use crate::screenshot::Screenshot;
 
@@ -124,17 +124,7 @@ impl Label {
             let thirds = screenshot.view(placement.part([[0.0, 1.0], rows]), SQUARES.map(|side| 3 * side));
             let square = |at: usize| thirds.at(3 * (at % SQUARES[0]) + 1, 3 * (at / SQUARES[0]) + 1);
             let colours: [_; COUNT] = std::array::from_fn(|at| square((at + copy * SQUARES[0] / 2) % COUNT));
-            let mean = Moments::of(colours.into_iter()).mean();
-            let furthest = |from| {
-                colours.into_iter().max_by(|&a, &b| distance(a, from).total_cmp(&distance(b, from))).unwrap_or(from)
-            };
-            let mut poles = [furthest(mean), mean];
-            for _ in 0..4 {
-                let side = |pole: usize| {
-                    colours.into_iter().filter(move |&it| distance(it, poles[pole]) <= distance(it, poles[1 - pole]))
-                };
-                poles = [0, 1].map(|pole| Moments::of(side(pole)).mean());
-            }
+            let poles = commonest_two(&colours);
             // From -1 at one colour to 1 at the other, and towards 0 for a colour that is neither.
             colours.map(|it| {
                 (distance(it, poles[0]) - distance(it, poles[1])) / (distance(it, poles[0]) + distance(it, poles[1]))
@@ -149,6 +139,17 @@ impl Label {
             Self::parse(squares).or_else(|| Self::parse(!squares))
         })
     }
+}
+
+/// The two colours that most of these have. Medians leave out the squares that something is drawn over.
+fn commonest_two(colours: &[Rgb]) -> [Rgb; 2] {
+    let level = |at: usize, share: f32, is_counted: &dyn Fn(&Rgb) -> bool| {
+        quantile(colours.iter().filter(|it| is_known(**it) && is_counted(it)).map(|it| it[at]).collect(), share)
+    };
+    let [low, high] = [0.2, 0.8].map(|share| channels(|at| level(at, share, &|_| true)));
+    let widest = (1..3).fold(0, |best, at| if high[at] - low[at] > high[best] - low[best] { at } else { best });
+    let is_high = |colour: &Rgb| 2.0 * colour[widest] > low[widest] + high[widest];
+    [false, true].map(|side| channels(|at| level(at, 0.5, &|colour| is_high(colour) == side)))
 }
 
 /// The top bits of a 64-bit mix, in which every bit of `data` counts.

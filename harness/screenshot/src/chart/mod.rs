@@ -6,7 +6,7 @@ mod label;
 
 use chromacheck_oracle::reference::Sampling;
 
-use crate::examine::template;
+use crate::examine::{FOUND, template};
 use crate::model::{Stated, Stream};
 use crate::placement::{Area, Orientation, Placement};
 use crate::screenshot::Screenshot;
@@ -27,16 +27,27 @@ pub fn find(screenshot: &Screenshot, given: Option<Area>) -> Option<Sighting> {
     let found = [borders.rectangles_of_aspect(aspect, 10), borders.rectangles(60)].concat();
     let rectangles: Vec<_> =
         [within].into_iter().chain(found.into_iter().filter(|it| it.within(within) == *it)).collect();
-    let read = |placement: Placement| Some(Sighting::Read(Label::read(screenshot, placement)?, placement.area));
-    let mut on_borders =
+    let small = Label { size: chromacheck_core::model::Size::new(680, 384), ..usual };
+    let picture = small.draw();
+    let template = template(&Stream::new(Sampling::new(&picture, small.state(), false), Stated::default()));
+    // One copy of the label can be read from a rectangle of the wrong height, so the edges choose among those read.
+    let best_read = |placements: &[Placement]| {
+        let read =
+            placements.iter().filter_map(|&it| Some((Label::read(screenshot, it)?, template.compare(screenshot, it))));
+        read.reduce(|best, it| if it.1.likeness > best.1.likeness + 0.02 { it } else { best })
+    };
+    let on_borders =
         rectangles.iter().flat_map(|&area| Orientation::ALL.map(|orientation| Placement { area, orientation }));
-    on_borders.find_map(read).or_else(|| {
-        let small = Label { size: chromacheck_core::model::Size::new(680, 384), ..usual };
-        let picture = small.draw();
-        let stream = Stream::new(Sampling::new(&picture, small.state(), false), Stated::default());
-        let matches = template(&stream).find(screenshot, within, &rectangles);
-        let unreadable =
-            matches.first().filter(|it| it.likeness >= 0.45).map(|it| Sighting::Unreadable(it.placement.area));
-        matches.iter().find_map(|it| read(it.placement)).or(unreadable)
-    })
+    let mut read = best_read(&on_borders.collect::<Vec<_>>());
+    if read.is_none_or(|it| it.1.likeness < FOUND) {
+        let matches = template.find(screenshot, within, &rectangles);
+        let found = matches.first().filter(|it| it.likeness >= FOUND);
+        read = best_read(&read.iter().map(|it| &it.1).chain(&matches).map(|it| it.placement).collect::<Vec<_>>());
+        match (&mut read, found) {
+            (None, Some(found)) => return Some(Sighting::Unreadable(found.placement.area)),
+            (Some(read), Some(&found)) if read.1.likeness < 0.7 * found.likeness => read.1 = found,
+            _ => {}
+        }
+    }
+    read.map(|(label, found)| Sighting::Read(label, found.placement.area))
 }

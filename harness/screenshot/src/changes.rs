@@ -1,0 +1,113 @@
+//! Where two screenshots of one desktop differ.
+
+use crate::borders::SMALLEST;
+use crate::grid::{Grid, distance, ranked};
+use crate::placement::{Area, Placement};
+use crate::screenshot::Screenshot;
+
+const TILE: usize = 8;
+/// A tile has changed if its mean has moved by more levels than this.
+const MOVED: f32 = 2.0;
+/// JPEG spreads a change over this many pixels beyond it.
+const BLEED: usize = 16;
+/// The share of a region's side that must be an edge in both pictures, to be the border of a video.
+const BORDER: f32 = 0.5;
+
+pub struct Changes<'a> {
+    pictures: [&'a Screenshot; 2],
+    tiles: Grid<bool>,
+}
+
+impl<'a> Changes<'a> {
+    /// `None` unless they are of one size, and a fifth of them is the same.
+    pub fn between(pictures: [&'a Screenshot; 2]) -> Option<Self> {
+        if pictures[0].size() != pictures[1].size() {
+            return None;
+        }
+        let shape = pictures[0].pixels.shape.map(|side| side / TILE);
+        let tiled = Area(shape.map(|count| [0.0, (count * TILE) as f64]));
+        let [one, other] = pictures.map(|it| it.means(tiled, shape));
+        let changes =
+            Self { pictures, tiles: Grid::from_fn(shape, |x, y| distance(one.at(x, y), other.at(x, y)) > MOVED) };
+        (changes.share_in(tiled) <= 0.8).then_some(changes)
+    }
+
+    pub fn share_in(&self, area: Area) -> f64 {
+        let area = area.within(self.pictures[0].area());
+        let [across, down] = area.0.map(|[from, to]| from as usize / TILE..to as usize / TILE);
+        let changed = down.clone().flat_map(|y| &self.tiles.row(y)[across.clone()]).filter(|it| **it).count();
+        changed as f64 / (across.len() * down.len()) as f64
+    }
+
+    /// The rectangle round each region that has changed and is large enough for a video, from the largest.
+    pub fn rectangles(&self, most: usize) -> Vec<Area> {
+        let mut left = self.tiles.clone();
+        let mut regions: Vec<_> = (0..left.cells.len()).filter_map(|tile| take_region(&mut left, tile)).collect();
+        regions.retain(|(area, _)| area.sides().iter().all(|&side| side > SMALLEST as f64));
+        let largest = ranked(&regions.iter().map(|&(_, tiles)| tiles as f32).collect::<Vec<_>>());
+        largest.into_iter().take(most).map(|index| self.video_at(regions[index].0)).collect()
+    }
+
+    /// The video that a region is, or that it lies in: a fault may change only a part of a video, and so do controls.
+    fn video_at(&self, region: Area) -> Area {
+        let inner = region.0.map(|[from, to]| [from as usize + BLEED, to as usize - BLEED]);
+        let support = |picture: &Screenshot, axis: usize, line| picture.borders().support(axis, line, inner[1 - axis]);
+        let outward = |axis: usize, end: usize| {
+            let (from, last) = (inner[axis][end], self.pictures[0].pixels.shape[axis]);
+            (0..=[from, last - from][end]).map(move |by| [from.wrapping_sub(by), from + by][end])
+        };
+        let sides = |side: &dyn Fn(usize, usize) -> Option<usize>| [0, 1].map(|axis| [0, 1].map(|end| side(axis, end)));
+        let [one, other] = self.pictures.map(|picture| {
+            sides(&|axis, end| {
+                outward(axis, end).take(2 * BLEED + TILE).find(|&it| support(picture, axis, it) >= BORDER)
+            })
+        });
+        // Controls are flatter than any video, and a menu or a button has its borders in only one of the pictures.
+        let is_video = Placement::upright(region).stretch(1.0) < 2.6
+            && [one, other].iter().all(|borders| borders.as_flattened().iter().flatten().count() >= 2);
+        let borders = sides(&|axis, end| match is_video {
+            true => one[axis][end].or(other[axis][end]),
+            false => outward(axis, end).find(|&line| self.pictures.iter().all(|it| support(it, axis, line) >= BORDER)),
+        });
+        Area([0, 1].map(|axis| [0, 1].map(|end| borders[axis][end].unwrap_or(inner[axis][end]) as f64)))
+    }
+}
+
+/// Clears the changed tiles that touch this one, and gives their bounds and their number.
+fn take_region(tiles: &mut Grid<bool>, first: usize) -> Option<(Area, usize)> {
+    let [width, height] = tiles.shape;
+    let mut open = std::mem::take(&mut tiles.cells[first]).then(|| vec![[first % width, first / width]])?;
+    let (mut bounds, mut count) = ([[usize::MAX, 0]; 2], 0);
+    while let Some([x, y]) = open.pop() {
+        bounds = [(x, bounds[0]), (y, bounds[1])].map(|(at, [from, to])| [from.min(at), to.max(at + 1)]);
+        count += 1;
+        for y in y.saturating_sub(1)..height.min(y + 2) {
+            for x in x.saturating_sub(1)..width.min(x + 2) {
+                if std::mem::take(&mut tiles.cells[y * width + x]) {
+                    open.push([x, y]);
+                }
+            }
+        }
+    }
+    Some((Area(bounds.map(|span| span.map(|tile| (tile * TILE) as f64))), count))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_change_in_part_of_a_video_gives_the_whole_video_and_a_clock_gives_nothing() {
+        let desktop = |video: f32, clock: f32| {
+            Screenshot::of_colours(&Grid::from_fn([400, 240], |x, y| match (x, y) {
+                (120..190, 70..130) => [video, 90.0, 90.0],
+                (51..251, 30..181) => [90.0; 3],
+                (340..390, 224..236) => [clock; 3],
+                _ => [200.0; 3],
+            }))
+        };
+        let rectangles = |other| Changes::between([&desktop(90.0, 0.0), &other]).unwrap().rectangles(3);
+        assert_eq!(rectangles(desktop(140.0, 50.0)), [Area([[51.0, 251.0], [30.0, 181.0]])]);
+        assert_eq!(rectangles(desktop(90.0, 50.0)), []);
+    }
+}
