@@ -13,6 +13,7 @@ const SEARCHED: usize = 4;
 /// Below the first likeness two rectangles have nothing in common. The second ends the search.
 const ALIKE: f32 = 0.4;
 const SETTLED: f32 = 0.5;
+const LEAST_PIXELS: f64 = 160.0 * 90.0;
 /// How many pairings are worth judging.
 const MOST: usize = 3;
 
@@ -60,41 +61,51 @@ fn by_edges(good: &Screenshot, shot: &Screenshot, given: Option<Area>, may_be: &
         let common = Pairing { good: area.part(shares), near: Some(placement.part(shares).area) };
         Some(Sighting { whole: Pairing { good: area, near: Some(placement.area) }, common, likeness })
     };
-    let search = |template: &Template, picture, within| template.find(picture, within, &[within]).first().copied();
+    let search = |template: &Template, picture, within, rectangles: &[Area]| {
+        template.find(picture, within, rectangles).first().copied()
+    };
+    let search_shot = |area| sight(area, &|it| search(it, shot, given.unwrap_or(shot.area()), &others));
+    let search_good = |area: Area| {
+        let found = search(&Template::of(shot, area), good, good.area(), &own)?.placement.area.within(good.area());
+        is_video(good, found).then(|| sight(found, &|it| search(it, shot, area.part([[-0.03, 1.03]; 2]), &[area])))?
+    };
     let mut found: Vec<_> = own.iter().filter_map(|&area| sight(area, &|it| it.best_of(shot, &others))).collect();
-    let likeliest = [likeliest(good, &own), likeliest(shot, &others)];
+    // A part of the right picture may match where the whole would too, if it were not stretched or had plain borders.
+    let is_matched = |area| found.iter().any(|it| it.whole.good == area && it.likeness >= SETTLED);
+    found.extend(own.first().copied().filter(|&whole| !is_matched(whole)).and_then(search_shot));
+    let likeliest = [likeliest(shot, &others), likeliest(good, own.get(1..).unwrap_or_default())];
     for turn in 0..2 * SEARCHED {
         let area = likeliest[turn % 2].get(turn / 2).filter(|_| found.iter().all(|it| it.likeness < SETTLED));
-        found.extend(area.and_then(|&area| match turn % 2 {
-            0 => sight(area, &|it| search(it, shot, given.unwrap_or(shot.area()))),
-            _ => {
-                let own = search(&Template::of(shot, area), good, good.area())?.placement.area.within(good.area());
-                is_video(own).then(|| sight(own, &|it| search(it, shot, area.part([[-0.03, 1.03]; 2]))))?
-            }
-        }));
+        found.extend(area.and_then(|&area| if turn % 2 == 0 { search_good(area) } else { search_shot(area) }));
     }
     let worths: Vec<_> = found.iter().map(|it| it.likeness * it.common.good.pixels().powf(0.1) as f32).collect();
     let mut kept: Vec<Pairing> = Vec::new();
     for pairing in ranked(&worths).into_iter().flat_map(|index| [found[index].whole, found[index].common]) {
-        if kept.len() < MOST && is_video(pairing.good) && kept.iter().all(|it| it.good.overlap(pairing.good) < 0.85) {
+        if kept.len() < MOST
+            && is_video(good, pairing.good)
+            && kept.iter().all(|it| it.good.overlap(pairing.good) < 0.85)
+        {
             kept.push(pairing);
         }
     }
     kept
 }
 
-/// A bar of controls or a line of text is none.
-fn is_video(area: Area) -> bool {
-    area.sides().iter().all(|&side| side >= SMALLEST as f64) && Placement::upright(area).stretch(1.0) < 3.0
+/// A bar of controls or a line of text is none. Nor is a scrap, which is like something in any picture.
+fn is_video(picture: &Screenshot, area: Area) -> bool {
+    let whole = picture.area().pixels();
+    area.sides().iter().all(|&side| side >= SMALLEST as f64)
+        && Placement::upright(area).stretch(1.0) < 3.0
+        && area.pixels() >= LEAST_PIXELS.clamp(0.01 * whole, 0.5 * whole)
 }
 
 /// The whole picture first, without any letterbox. Each is there without its flat margins too, as a window's video is.
 fn rectangles(picture: &Screenshot) -> Vec<Area> {
     let whole = trimmed(picture, picture.area(), 10.0);
-    let mut areas = vec![if is_video(whole) { whole } else { picture.area() }];
+    let mut areas = vec![if is_video(picture, whole) { whole } else { picture.area() }];
     for area in [picture.area()].into_iter().chain(picture.borders().rectangles(PAIRED)) {
         for area in [f32::MAX, 10.0].map(|lightest| trimmed(picture, area, lightest)) {
-            if is_video(area) && areas.iter().all(|other| other.overlap(area) < 0.985) {
+            if is_video(picture, area) && areas.iter().all(|other| other.overlap(area) < 0.985) {
                 areas.push(area);
             }
         }
@@ -124,7 +135,7 @@ fn trimmed(picture: &Screenshot, mut area: Area, lightest: f32) -> Area {
     area
 }
 
-/// The whole picture, and then those with detail all over: a desktop has flat and smooth stretches.
+/// From those with detail all over: a desktop has flat and smooth stretches.
 fn likeliest(picture: &Screenshot, areas: &[Area]) -> Vec<Area> {
     let worth = |&area: &Area| {
         let cells = picture.means(area, [48, 48]);
@@ -139,7 +150,7 @@ fn likeliest(picture: &Screenshot, areas: &[Area]) -> Vec<Area> {
             (0..24).any(|at| bend(at, 6) > 4.0) && (0..24).any(|at| bend(at / 4 * 6 + at % 4, 1) > 4.0)
         };
         let share = (0..64).filter(has_detail).count() as f32 / 64.0;
-        if area == areas[0] { f32::MAX } else { share.powi(2) * area.pixels().powf(0.3) as f32 }
+        share.powi(2) * area.pixels().powf(0.3) as f32
     };
     let mut kept: Vec<Area> = Vec::new();
     for index in ranked(&areas.iter().map(worth).collect::<Vec<_>>()) {

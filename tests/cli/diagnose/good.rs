@@ -57,6 +57,10 @@ fn on_two_desktops_the_video_is_what_they_share() {
         .says("turned a quarter clockwise");
     desktop(folder, "1280x720", RIGHT, "900:100", "shot.png");
     diagnose(folder, "shot.png --good good.jpg").exits(0);
+    // A right picture of the frame as it is stored, whose texels are shown wider.
+    draw(folder, "movie.y4m", RIGHT, "frame.png");
+    desktop(folder, "1280x720", &format!("{SWAPPED},scale=426:180"), "700:100", "shot.png");
+    diagnose(folder, "shot.png --good frame.png").exits(1).says("FAIL chroma-swapped").says("frame.png (320x180)");
     // The window is alike in both, and its video is not.
     draw(folder, "movie.y4m", &format!("{OTHER},{RIGHT},{DESKTOP},scale=800:480"), "shot.png");
     diagnose(folder, "shot.png --good good.jpg").exits(2).says("was not found");
