@@ -107,7 +107,7 @@ def draw(seed, folder, options):
     else:
         size = pick(rng, [(640, 360), (854, 480), (720, 540), (960, 400), (406, 720)])
         photos = sorted(map(str, options.photos.iterdir())) if options.photos else []
-        kind = pick(rng, photos if photos and rng.random() < 0.5 else video.SCENES)
+        kind = pick(rng, photos if rng.random() < 0.5 and photos else video.SCENES)
         frame = video.encode(video.scene(rng, kind, size), model, range_, bits)
     if way == "frame":
         video.write_y4m(frame, folder / "movie.y4m")

@@ -111,6 +111,7 @@ impl<'s, 'a> Candidates<'s, 'a> {
         let (share, error) = (evidence.share(&chosen.picture), evidence.typical_error(&chosen.picture));
         let right = all.iter().find(|it| it.is_right()).expect("the right picture is always tried");
         let is_recoloured = evidence.is_recoloured(&right.picture, &chosen.picture);
+        let has_no_model = is_recoloured || evidence.is_strained(&chosen.picture);
         let mut finding = Finding {
             grounds: evidence.grounds(&chosen.picture),
             management: chosen.management,
@@ -124,7 +125,7 @@ impl<'s, 'a> Candidates<'s, 'a> {
         let is_near_best = share >= evidence.share(&best.picture) - BEHIND_BEST[usize::from(!chosen.is_right())];
         let is_explained = share >= LEAST_SHARE
             && (evidence.is_explained_by(&chosen.picture) || is_near_best && evidence.is_explained_by(&best.picture))
-            && !(chosen.is_right() && is_recoloured);
+            && !(chosen.is_right() && has_no_model);
         if !is_explained {
             finding.nearest = finding.diagnosis.replace(Diagnosis::UNEXPLAINED);
             return finding;
@@ -138,7 +139,7 @@ impl<'s, 'a> Candidates<'s, 'a> {
             finding.assumptions.push(Assumption::Matrix(self.stream.readings[chosen.model.reading].state().model));
         }
         finding.doubt =
-            finding.doubt.or((!chosen.is_right() && (is_recoloured || !evidence.is_close_to(&best.picture)))
+            finding.doubt.or((!chosen.is_right() && (has_no_model || !evidence.is_close_to(&best.picture)))
                 .then_some(Doubt::PoorFit));
         self.note_mirror(&mut finding, &evidence, &chosen.picture);
         finding

@@ -28,6 +28,8 @@ const NEIGHBOURS: usize = 5;
 const GROSS: f32 = 10.0;
 /// The share of such errors that overlays do not give: with another hue in the middle, and without.
 const RECOLOURED: [f32; 2] = [0.03, 0.05];
+/// The median miss that noise alone gives at most, and the share of the middle that then fits.
+const NOISE_ALONE: (f32, f32) = (2.4, 0.95);
 /// The looseness at which a fit is doubtful, and at which it is none.
 const LOOSE: [f32; 2] = [3.5, 5.0];
 /// The most typical error of a fit that is beyond doubt, in levels.
@@ -131,6 +133,15 @@ impl Evidence {
             && self.typical_error(predicted) < CLOSE
     }
 
+    /// Whether a part of the middle does not fit, and the rest barely does.
+    ///
+    /// What is drawn over a video leaves the rest as it was. A fault with no model is a little out everywhere.
+    pub fn is_strained(&self, predicted: &Grid<Rgb>) -> bool {
+        let middle = self.judged(predicted).filter(|&cell| self.is_in_middle[cell]);
+        quantile(middle.map(|cell| self.miss(cell, predicted)).collect(), 0.5) > NOISE_ALONE.0
+            && self.middle_share(predicted) < NOISE_ALONE.1
+    }
+
     /// Whether many cells of the middle are out as those of their colour in `right` are, elsewhere in the picture.
     ///
     /// What is drawn over a video spoils a place. A fault with no model spoils a colour, wherever it is.
@@ -176,7 +187,7 @@ impl Evidence {
         if distance(flat, [flat[1]; 3]) > 60.0 { Grounds::Colour } else { Grounds::None }
     }
 
-    /// The median miss of the cells that fit. Noise alone gives 2.4 at most.
+    /// The median miss of the cells that fit.
     fn looseness(&self, predicted: &Grid<Rgb>) -> f32 {
         let misses = self.judged(predicted).map(|cell| self.miss(cell, predicted));
         quantile(misses.filter(|miss| *miss < FITS * FITS).collect(), 0.5)
