@@ -17,6 +17,8 @@ const SHORTLIST: usize = 20;
 const LEAST_SHARE: f32 = 0.45;
 /// How much less it may fit than that one, for a right picture and for a fault.
 const BEHIND_BEST: [f32; 2] = [0.05, 0.2];
+/// An explanation that costs less than this share of another's cost fits better than chance would make it.
+const CLEARLY_BETTER: f32 = 0.7;
 /// A fault is named only if it moves this share of the cells by this many levels, which no player's rounding does.
 const VISIBLE: (f32, f32) = (0.02, 5.0);
 
@@ -133,6 +135,7 @@ impl<'s, 'a> Candidates<'s, 'a> {
         let rivals: Vec<_> =
             standing.iter().filter(|it| !evidence.refutes(&chosen.picture, &it.picture)).map(|it| it.model).collect();
         note_rivals(&mut finding, chosen.model, &rivals);
+        note_better_pair(&mut finding, chosen.model, best, &standing);
         if !self.stream.stated.matrix
             && rivals.iter().all(|it| it.reading == chosen.model.reading || it.faults != chosen.model.faults)
         {
@@ -230,7 +233,7 @@ fn choose<'e, 'm, 'a>(
         let [own, fitted] = evidence.uncovered_costs([&it.picture, &first.picture]);
         !it.management.is_fitted()
             && it.model.faults.len() == first.model.faults.len() + 1
-            && own <= fitted * if it.management == Management::NONE { 1.0 } else { 0.7 }
+            && own <= fitted * if it.management == Management::NONE { 1.0 } else { CLEARLY_BETTER }
     };
     let plainer: Vec<_> =
         standing.iter().copied().filter(|_| first.management.is_fitted()).filter(is_plainer).collect();
@@ -244,6 +247,21 @@ fn choose<'e, 'm, 'a>(
     };
     let is_named = chosen.is_right() || rights().filter(|it| it.management == Management::NONE).all(is_visible);
     if is_named { chosen } else { cheapest(rights()) }
+}
+
+/// One fault is named before two others. But in a dull scene few cells refute anything, so a pair that fits better
+/// all over is a rival.
+fn note_better_pair(finding: &mut Finding, chosen: &Model, best: &Explanation, standing: &[&Explanation]) {
+    let (Some(diagnosis), &[own], &[first, second]) =
+        (&mut finding.diagnosis, &chosen.faults[..], &best.model.faults[..])
+    else {
+        return;
+    };
+    if standing.iter().filter(|it| it.model.faults.contains(&own)).all(|it| best.cost < CLEARLY_BETTER * it.cost) {
+        diagnosis.also.retain(|fault| ![first, second].contains(fault));
+        diagnosis.also.extend([first, second]);
+        finding.doubt = Some(Doubt::Rivals);
+    }
 }
 
 /// Says which other faults fit in place of the chosen ones, and which could be there as well without showing.

@@ -169,6 +169,20 @@ fn a_colour_that_is_wrong_wherever_it_is_does_not_pass_for_an_overlay() {
 }
 
 #[test]
+fn two_faults_that_fit_a_dull_scene_better_than_one_are_its_rivals() {
+    if lacks(&["ffmpeg"]) {
+        return;
+    }
+    let folder = folder();
+    let folder = folder.path();
+    ffmpeg(folder, &format!("{SCENE} vivid.y4m"));
+    ffmpeg(folder, "-i vivid.y4m -vf lutyuv=u=127:v=129 movie.y4m");
+    let faults = "shuffleplanes=0:2:1,scale=in_color_matrix=bt709:in_range=pc";
+    draw(folder, "movie.y4m", &format!("{faults},{DESKTOP}"), "shot.png");
+    diagnose(folder, "shot.png --frame movie.y4m --model bt709").exits(1).says("FAIL likely").says("chroma-swapped");
+}
+
+#[test]
 fn siting_is_the_players_choice_unless_it_is_given() {
     if lacks(&["ffmpeg"]) {
         return;
