@@ -48,7 +48,7 @@ pub struct Evidence {
     weights: Vec<f32>,
     /// Whether each cell is clear of the top and the bottom of the video, as the screen has it.
     is_in_middle: Vec<bool>,
-    most_noise: f32,
+    is_lossy: bool,
 }
 
 /// The cells in which two predictions differ, and how many of them side with each.
@@ -87,20 +87,15 @@ impl Evidence {
         let is_in_middle =
             Grid::from_fn(shape, |x, y| (0.2..0.8).contains(&(([x, y][down] as f32 + 0.5) / shape[down] as f32)));
         let is_in_middle = is_in_middle.cells;
-        let most_noise = MOST_NOISE[usize::from(screenshot.is_lossy)];
-        let mut evidence = Self {
-            means: screenshot.view(placement, shape),
-            blur,
-            trust: Vec::new(),
-            weights,
-            is_in_middle,
-            most_noise,
-        };
-        evidence.set_noise(most_noise);
+        let is_lossy = screenshot.is_lossy;
+        let mut evidence =
+            Self { means: screenshot.view(placement, shape), blur, trust: Vec::new(), weights, is_in_middle, is_lossy };
+        evidence.set_noise(f32::MAX);
         evidence
     }
 
     fn set_noise(&mut self, noise: f32) {
+        let noise = noise.max(LEAST_NOISE).min(MOST_NOISE[usize::from(self.is_lossy)]);
         self.trust = self.blur.iter().map(|blur| blur.map(|blur| (noise * noise + blur).sqrt().recip())).collect();
     }
 
@@ -108,7 +103,7 @@ impl Evidence {
     pub fn learn_noise(&mut self, best: &Grid<Rgb>) {
         // The median length of three normal deviates.
         const MEDIAN: f32 = 1.54;
-        self.set_noise((self.typical_error(best) / MEDIAN).max(LEAST_NOISE).min(self.most_noise));
+        self.set_noise(self.typical_error(best) / MEDIAN);
     }
 
     /// The median distance in the flatter half of the cells, in levels.
@@ -140,6 +135,8 @@ impl Evidence {
         let middle = self.judged(predicted).filter(|&cell| self.is_in_middle[cell]);
         quantile(middle.map(|cell| self.miss(cell, predicted)).collect(), 0.5) > NOISE_ALONE.0
             && self.middle_share(predicted) < NOISE_ALONE.1
+            // JPEG rounds all the blocks of one flat colour the same way, so it too is a little out everywhere.
+            && !(self.is_lossy && self.typical_error(predicted) < CLOSE)
     }
 
     /// Whether many cells of the middle are out as those of their colour in `right` are, elsewhere in the picture.
