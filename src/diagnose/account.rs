@@ -127,6 +127,7 @@ fn doubt(doubt: Doubt) -> &'static str {
     match doubt {
         Doubt::Rivals => "another explanation fits this scene nearly as well",
         Doubt::PoorFit => "the fit is loose, or much of the video does not fit",
+        Doubt::Crushed => "most of the video has gone black, as it would under anything that darkens it enough",
         Doubt::Blank => "only its shape and colour say that this rectangle is the video; --rect settles that",
         Doubt::NoReference => "there is no right picture to compare with, and a video may be tinted on purpose",
     }

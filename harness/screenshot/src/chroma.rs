@@ -19,6 +19,8 @@ const TILE: usize = 20;
 const TILES: usize = 24;
 /// The distance between two sitings, in chroma texels.
 const STEP: f64 = 0.25;
+/// Chroma that is this share of a step from the nearest siting may have been moved by compression.
+const BETWEEN: f64 = 0.2;
 /// The fit's terms: siting along x and y, the nearest filter, and then what scaling and compression do.
 const TERMS: usize = 13;
 
@@ -70,7 +72,7 @@ pub fn examine(screenshot: &Screenshot, stream: &Stream, finding: &mut Finding) 
         found.as_ref().map(Diagnosis::of_model)
     };
 
-    let Some(offset) = gauge.siting(right.chroma_offset(), right.halved()) else {
+    let Some((offset, left)) = gauge.siting(right.chroma_offset(), right.halved()) else {
         return finding.unseen.extend(FAULTS.map(|fault| (fault, Unseen::NoDetail)));
     };
     // Over a whole texel, the two filters give the same for chroma that is cosited.
@@ -97,7 +99,10 @@ pub fn examine(screenshot: &Screenshot, stream: &Stream, finding: &mut Finding) 
             finding.add(Diagnosis { also: vec![Fault::WrongChromaFilter], ..diagnosis });
             finding.doubt = Some(Doubt::Rivals);
         }
-        (Some(diagnosis), _) => finding.add(diagnosis),
+        (Some(diagnosis), _) => {
+            finding.add(diagnosis);
+            finding.doubt = finding.doubt.or((left >= BETWEEN).then_some(Doubt::PoorFit));
+        }
     }
 }
 
@@ -149,15 +154,15 @@ impl Gauge<'_, '_> {
         is_nearest.then_some(Filter::Nearest).or(is_linear.then_some(Filter::Linear))
     }
 
-    /// Starts at `asked`, and moves to the siting at which no displacement is left.
-    fn siting(&self, asked: [f64; 2], halved: [bool; 2]) -> Option<[f64; 2]> {
+    /// Starts at `asked`, and moves to the siting at which the least displacement is left, which it gives too.
+    fn siting(&self, asked: [f64; 2], halved: [bool; 2]) -> Option<([f64; 2], f64)> {
         let mut offset = asked;
         for _ in 0..3 {
             let [x, y, _] = self.measure(offset, 2);
             let measures =
                 [0, 1].map(|axis| if halved[axis] { [x, y][axis] } else { Measure { value: 0.0, error: 0.0 } });
             if measures.iter().all(|it| it.value.abs() < 0.3 && it.value.abs() + 3.0 * it.error < 0.55) {
-                return Some(offset);
+                return Some((offset, measures[0].value.abs().max(measures[1].value.abs())));
             }
             offset = [0, 1].map(|axis| (offset[axis] + STEP * measures[axis].value.round()).clamp(-STEP, 2.0 * STEP));
         }

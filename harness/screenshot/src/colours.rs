@@ -5,7 +5,7 @@ use chromacheck_oracle::reference::Fault;
 
 use crate::evidence::{Evidence, SAMPLES};
 use crate::finding::{Assumption, Doubt, Finding, Fit, Unseen};
-use crate::grid::{Grid, Rgb, distance, in_parallel, ranked, shape};
+use crate::grid::{Grid, Rgb, distance, in_parallel, quantile, ranked, shape};
 use crate::management::{Management, PROFILE_LIMITS};
 use crate::model::{Model, Stream};
 use crate::placement::Placement;
@@ -19,6 +19,8 @@ const LEAST_SHARE: f32 = 0.45;
 const BEHIND_BEST: [f32; 2] = [0.05, 0.2];
 /// An explanation that costs less than this share of another's cost fits better than chance would make it.
 const CLEARLY_BETTER: f32 = 0.7;
+/// A fitted profile bends a fault towards others that have no model, so with one it must fit within this many levels.
+const CLOSE_WHEN_FITTED: f32 = 1.8;
 /// A fault is named only if it moves this share of the cells by this many levels, which no player's rounding does.
 const VISIBLE: (f32, f32) = (0.02, 5.0);
 
@@ -141,9 +143,10 @@ impl<'s, 'a> Candidates<'s, 'a> {
         {
             finding.assumptions.push(Assumption::Matrix(self.stream.readings[chosen.model.reading].state().model));
         }
-        finding.doubt =
-            finding.doubt.or((!chosen.is_right() && (has_no_model || !evidence.is_close_to(&best.picture)))
-                .then_some(Doubt::PoorFit));
+        let is_bent = chosen.management.is_fitted() && error >= CLOSE_WHEN_FITTED;
+        let is_poor = has_no_model || is_bent || !evidence.is_close_to(&best.picture);
+        let doubt = is_poor.then_some(Doubt::PoorFit).or(is_crushed(&chosen.picture).then_some(Doubt::Crushed));
+        finding.doubt = finding.doubt.or(doubt.filter(|_| !chosen.is_right()));
         self.note_mirror(&mut finding, &evidence, &chosen.picture);
         finding
     }
@@ -247,6 +250,11 @@ fn choose<'e, 'm, 'a>(
     };
     let is_named = chosen.is_right() || rights().filter(|it| it.management == Management::NONE).all(is_visible);
     if is_named { chosen } else { cheapest(rights()) }
+}
+
+/// Whether most of it cannot be told from black.
+fn is_crushed(picture: &Grid<Rgb>) -> bool {
+    quantile(picture.cells.iter().map(|&cell| distance(cell, [0.0; 3])).collect(), 0.5) < VISIBLE.1
 }
 
 /// One fault is named before two others. But in a dull scene few cells refute anything, so a pair that fits better

@@ -107,6 +107,8 @@ pub enum Doubt {
     Rivals,
     /// The fit is loose, or much of the picture does not fit.
     PoorFit,
+    /// The fault leaves most of the video black, as any that darkens it enough would.
+    Crushed,
     /// The rectangle has too little in it to prove that it is the video.
     Blank,
     /// There is no right picture to compare with.

@@ -15,6 +15,8 @@ const SPOT_SHARE: f64 = 1.0 / 150.0;
 /// The least correlation that names a fault, and the least that is beyond doubt.
 const LEAST: f32 = 0.7;
 const SURE: f32 = 0.8;
+/// Luma alone can fit a nearby pitch in a rectangle that is a little too small, so it must do better.
+const SURE_OF_LUMA: f32 = 0.95;
 /// More models than this cannot all be near the true one.
 const CROWD: usize = 10;
 /// The share of the spots that may be covered.
@@ -124,8 +126,9 @@ impl<'a> Spots<'a> {
         }
         diagnosis.also = Vec::from_iter(rivals.iter().map(|it| it.faults[0]).find(|fault| *fault != diagnosis.fault));
         let doubt = (!diagnosis.also.is_empty() || !stands_out).then_some(Doubt::Rivals);
+        let sure = if is_of_luma { SURE_OF_LUMA } else { SURE };
         Some(Finding {
-            doubt: doubt.or((correlation < SURE).then_some(Doubt::PoorFit)),
+            doubt: doubt.or((correlation < sure).then_some(Doubt::PoorFit)),
             right: Some(self.right.clone()),
             explanation: Some(model.clone()),
             ..Finding::new(placement, Some(diagnosis), Fit::Detail { correlation, is_of_luma })
