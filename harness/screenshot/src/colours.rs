@@ -165,13 +165,9 @@ impl<'s, 'a> Candidates<'s, 'a> {
         let usual = |index: usize| {
             let matrices =
                 [self.stream.readings[models[index].reading], models[index].sampling].map(|it| it.state().model);
-            let gamut = best_of(index, Management::NONE.with_each_gamut(matrices));
-            let curve = best_of(index, gamut.management.with_each_curve());
-            if curve.management == gamut.management {
-                curve
-            } else {
-                best_of(index, curve.management.with_each_gamut(matrices))
-            }
+            // Every pair: in a scene of one hue, another gamut can stand in for the true curve and hide it.
+            let gamuts = Management::NONE.with_each_gamut(matrices);
+            best_of(index, gamuts.into_iter().flat_map(Management::with_each_curve).collect())
         };
         let usual: Vec<_> = (0..models.len()).map(usual).collect();
         let order = ranked(&usual.iter().map(|it| -it.cost).collect::<Vec<_>>());

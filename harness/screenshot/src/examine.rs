@@ -72,7 +72,8 @@ pub(crate) fn examine_near<'a>(
     let scrambled = (!placements.is_empty() && !stream.is_reduced)
         .then(|| Spots::new(stream).explain(screenshot, &placements, rival));
     if let Some(finding) = scrambled.flatten() {
-        return Some(finding);
+        let is_placed = given.is_some() || is_found && found.is_some_and(|it| it.placement == finding.placement);
+        return Some(if is_placed { finding } else { doubt_unusual_pitch(screenshot, finding) });
     }
     if explained.is_some() || is_found {
         return by_colour.map(finish);
@@ -121,7 +122,16 @@ fn explain_fairly<'a>(
 pub fn examine_scrambled<'a>(screenshot: &Screenshot, stream: &Stream<'a>, given: Option<Area>) -> Option<Finding<'a>> {
     let found = || [screenshot.borders().rectangles_of_aspect(stream.aspect(), 10), vec![screenshot.area()]].concat();
     let placements = framed(&given.map_or_else(found, |area| vec![area]), stream.aspect(), given);
-    Spots::new(stream).explain(screenshot, &placements, None)
+    let finding = Spots::new(stream).explain(screenshot, &placements, None)?;
+    Some(if given.is_some() { finding } else { doubt_unusual_pitch(screenshot, finding) })
+}
+
+/// A part of a scrambled video is like the whole under a slightly different pitch, and its streaks pass for borders.
+/// So an unusual pitch is sure only where the video's size is.
+fn doubt_unusual_pitch<'a>(screenshot: &Screenshot, finding: Finding<'a>) -> Finding<'a> {
+    let is_unusual = finding.explanation.as_ref().is_some_and(|it| it.sampling.has_unusual_pitch());
+    let is_doubtful = is_unusual && finding.placement.area != screenshot.area();
+    Finding { doubt: finding.doubt.or(is_doubtful.then_some(Doubt::Blank)), ..finding }
 }
 
 /// Each turn of each rectangle that then has the video's shape. A given rectangle may have any.

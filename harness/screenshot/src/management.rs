@@ -199,7 +199,7 @@ impl Management {
         };
         let display = match self.profile {
             Some(_) => Some("a display profile or rounding of its own".to_owned()),
-            None => (self.display != BT709).then(|| format!("a {} display", self.display.0)),
+            None => (self.display != BT709).then(|| format!("a display with {} primaries", self.display.0)),
         };
         let video = (self.video != BT709).then(|| format!("video taken with {} primaries", self.video.0));
         [video, curve, display, CURVES[self.curves].1.then(|| "a display of gamma 2.2".to_owned())]

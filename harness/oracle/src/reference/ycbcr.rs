@@ -95,6 +95,12 @@ impl<'a> Sampling<'a> {
         self
     }
 
+    /// Whether a wrong pitch pads a row to no multiple of 16 texels of luma, or 8 of chroma, as few decoders do.
+    pub fn has_unusual_pitch(&self) -> bool {
+        let Misread::Pitch { written, read, .. } = self.misread else { return false };
+        (0..2).any(|plane| written[plane] != read[plane] && written[plane].max(read[plane]) % (16 >> plane) != 0)
+    }
+
     fn axis(&self, axis: usize, normalised: f64, accuracy: Accuracy) -> Axis {
         let size = self.picture.size();
         let normalised = if self.mirrored[axis] { 1.0 - normalised } else { normalised };
