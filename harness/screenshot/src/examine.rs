@@ -87,11 +87,10 @@ pub(crate) fn examine_near<'a>(
     if framed_finding.as_ref().is_some_and(|it| is_credible(it) && it.fit.score() >= 0.7) {
         return framed_finding.map(finish);
     }
-    let [width, height] = within.sides();
-    let shares = [(height * aspect / width).min(1.0), (width / aspect / height).min(1.0)];
-    let full_screen = within.part(shares.map(|share| [0.5 - share / 2.0, 0.5 + share / 2.0]));
-    let places = given.map_or([shaped, vec![full_screen]].concat(), |area| vec![area]);
-    let black = places.into_iter().find_map(|area| black(screenshot, area));
+    let windows = rectangles.iter().flat_map(|&window| [aspect, aspect.recip()].map(|it| (window, fitted(window, it))));
+    let in_windows = windows.filter(|&(window, video)| has_black_bars(screenshot, window, video)).map(|it| it.1);
+    let anywhere = || shaped.into_iter().chain([fitted(within, aspect)]).chain(in_windows).collect();
+    let black = given.map_or_else(anywhere, |area| vec![area]).into_iter().find_map(|area| black(screenshot, area));
     if let Some(black) = black {
         return Some(Finding { right: Some(stream.right(0)), doubt: black.doubt.filter(|_| given.is_none()), ..black });
     }
@@ -157,6 +156,27 @@ fn is_blank(screenshot: &Screenshot, area: Area) -> bool {
     let typical = quantile(cells.iter().map(|cell| cell[1]).collect(), 0.5);
     let others = Moments::of(cells.iter().copied().filter(|&cell| distance(cell, [typical; 3]) > 12.0));
     others.count < 0.3 * cells.len() as f32
+}
+
+/// Where a player would put a video of this shape.
+fn fitted(window: Area, aspect: f64) -> Area {
+    let [width, height] = window.sides();
+    let shares = [(height * aspect / width).min(1.0), (width / aspect / height).min(1.0)];
+    window.part(shares.map(|share| [0.5 - share / 2.0, 0.5 + share / 2.0]))
+}
+
+/// Whether the video fills half of the window, and the rest is all black. A terminal's has its prompt in it.
+fn has_black_bars(screenshot: &Screenshot, window: Area, video: Area) -> bool {
+    let axis = usize::from(video.sides()[1] < window.sides()[1] - 1.0);
+    let is_black = |end: usize| {
+        let mut bar = window;
+        bar.0[axis][1 - end] = video.0[axis][end];
+        // Not the outermost pixels, which compression smears.
+        let bar = Area(bar.0.map(|[from, to]| [from + 2.0, to - 2.0]));
+        let shape = bar.sides().map(|side| (side / 16.0).ceil() as usize);
+        !shape.contains(&0) && screenshot.means(bar, shape).cells.iter().all(|&it| distance(it, [0.0; 3]) < 8.0)
+    };
+    2.0 * video.pixels() >= window.pixels() && (0..2).all(is_black)
 }
 
 fn black<'a>(screenshot: &Screenshot, area: Area) -> Option<Finding<'a>> {

@@ -183,6 +183,38 @@ fn two_faults_that_fit_a_dull_scene_better_than_one_are_its_rivals() {
 }
 
 #[test]
+fn a_black_window_of_another_shape_is_likely_the_video_and_a_terminal_is_not() {
+    if lacks(&["ffmpeg"]) {
+        return;
+    }
+    let folder = folder();
+    let folder = folder.path();
+    ffmpeg(folder, &format!("{SCENE} movie.y4m"));
+    let verdict = |drawn: &str| {
+        draw(folder, "movie.y4m", &format!("format=rgb24,lutrgb=0:0:0,{DESKTOP},{drawn}"), "shot.png");
+        diagnose(folder, "shot.png --frame movie.y4m")
+    };
+    verdict("null").exits(1).says("FAIL likely black");
+    verdict("drawbox=304:94:60:10:white").exits(2).says("was not found");
+}
+
+#[test]
+fn a_curve_is_not_taken_for_a_gamut_in_a_scene_of_one_hue() {
+    if lacks(&["ffmpeg"]) {
+        return;
+    }
+    let folder = folder();
+    let folder = folder.path();
+    ffmpeg(folder, &format!("{SCENE} vivid.y4m"));
+    ffmpeg(folder, "-i vivid.y4m -vf lutyuv=u=val*0.27+77:v=val*0.27+111 movie.y4m");
+    // In the middle tones, gamma 2.4 on an sRGB display is nearly this line.
+    let curve = "val*269/255-14";
+    let converted = "scale=in_color_matrix=bt2020:flags=accurate_rnd+full_chroma_int,format=rgb24";
+    draw(folder, "movie.y4m", &format!("{converted},lutrgb={curve}:{curve}:{curve},{DESKTOP}"), "shot.png");
+    diagnose(folder, "shot.png --frame movie.y4m --model bt2020").exits(0).says("as video taken as gamma 2.4\n");
+}
+
+#[test]
 fn siting_is_the_players_choice_unless_it_is_given() {
     if lacks(&["ffmpeg"]) {
         return;
