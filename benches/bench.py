@@ -204,7 +204,8 @@ class Bench:
         subprocess.run([self.binary, "clip", "--out", chart, "--seconds", "1"], check=True, capture_output=True)
         once, converted = ["-frames:v", "1"], "scale=in_color_matrix=bt709,format=rgb24"
         ffmpeg("-f", "lavfi", "-i", "mandelbrot=size=3840x2160:maxiter=200", *once, "-pix_fmt", "yuv420p", movie)
-        ffmpeg("-f", "lavfi", "-i", "gradients=size=3840x2160:seed=1,noise=alls=6", *once, "wallpaper.png")
+        wallpaper = "gradients=size=3840x2160:seed=1:c0=silver:c1=steelblue,noise=alls=6"
+        ffmpeg("-f", "lavfi", "-i", wallpaper, *once, "wallpaper.png")
         ffmpeg("-i", movie, "-vf", converted, good)
         red = "extractplanes=y,format=rgb24,lutrgb=g=0:b=0"
         own, wrong = ["--frame", movie, "--model", "bt709"], "scale=in_color_matrix=bt601,format=rgb24"
