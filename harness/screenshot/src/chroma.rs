@@ -101,7 +101,7 @@ pub fn examine(screenshot: &Screenshot, stream: &Stream, finding: &mut Finding) 
         }
         (Some(diagnosis), _) => {
             finding.add(diagnosis);
-            finding.doubt = finding.doubt.or((left >= BETWEEN).then_some(Doubt::PoorFit));
+            finding.doubt_if(left >= BETWEEN, Doubt::PoorFit);
         }
     }
 }

@@ -143,10 +143,11 @@ impl<'s, 'a> Candidates<'s, 'a> {
         {
             finding.assumptions.push(Assumption::Matrix(self.stream.readings[chosen.model.reading].state().model));
         }
-        let is_bent = chosen.management.is_fitted() && error >= CLOSE_WHEN_FITTED;
-        let is_poor = has_no_model || is_bent || !evidence.is_close_to(&best.picture);
-        let doubt = is_poor.then_some(Doubt::PoorFit).or(is_crushed(&chosen.picture).then_some(Doubt::Crushed));
-        finding.doubt = finding.doubt.or(doubt.filter(|_| !chosen.is_right()));
+        if !chosen.is_right() {
+            let is_bent = chosen.management.is_fitted() && error >= CLOSE_WHEN_FITTED;
+            finding.doubt_if(has_no_model || is_bent || !evidence.is_close_to(&best.picture), Doubt::PoorFit);
+            finding.doubt_if(is_crushed(&chosen.picture), Doubt::Crushed);
+        }
         self.note_mirror(&mut finding, &evidence, &chosen.picture);
         finding
     }

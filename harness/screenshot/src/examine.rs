@@ -127,10 +127,10 @@ pub fn examine_scrambled<'a>(screenshot: &Screenshot, stream: &Stream<'a>, given
 
 /// A part of a scrambled video is like the whole under a slightly different pitch, and its streaks pass for borders.
 /// So an unusual pitch is sure only where the video's size is.
-fn doubt_unusual_pitch<'a>(screenshot: &Screenshot, finding: Finding<'a>) -> Finding<'a> {
+fn doubt_unusual_pitch<'a>(screenshot: &Screenshot, mut finding: Finding<'a>) -> Finding<'a> {
     let is_unusual = finding.explanation.as_ref().is_some_and(|it| it.sampling.has_unusual_pitch());
-    let is_doubtful = is_unusual && finding.placement.area != screenshot.area();
-    Finding { doubt: finding.doubt.or(is_doubtful.then_some(Doubt::Blank)), ..finding }
+    finding.doubt_if(is_unusual && finding.placement.area != screenshot.area(), Doubt::Blank);
+    finding
 }
 
 /// Each turn of each rectangle that then has the video's shape. A given rectangle may have any.

@@ -50,6 +50,11 @@ impl Finding<'_> {
         }
     }
 
+    /// The first reason for doubt stands.
+    pub(crate) fn doubt_if(&mut self, holds: bool, doubt: Doubt) {
+        self.doubt = self.doubt.or(holds.then_some(doubt));
+    }
+
     pub fn is_unexplained(&self) -> bool {
         self.diagnosis.as_ref().is_some_and(|it| it.fault == Fault::Unexplained)
     }
