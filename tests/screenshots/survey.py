@@ -15,6 +15,7 @@ import desktop
 import numpy as np
 import video
 
+LEAST_NAMED = 0.95
 FINE = ["wrong-siting", "wrong-chroma-filter"]
 # With how often each is drawn. The empty one is a right picture.
 FAULTS = {
@@ -107,6 +108,7 @@ def draw(seed, folder, options):
     else:
         size = pick(rng, [(640, 360), (854, 480), (720, 540), (960, 400), (406, 720)])
         photos = sorted(map(str, options.photos.iterdir())) if options.photos else []
+        # The number is drawn first, so that a seed with a drawn scene is the same with and without photographs.
         kind = pick(rng, photos if rng.random() < 0.5 and photos else video.SCENES)
         frame = video.encode(video.scene(rng, kind, size), model, range_, bits)
     if way == "frame":
@@ -195,7 +197,6 @@ def main():
     parser.add_argument("--seeds", default="0-499", help="as 0-499, or 3,7,20-29")
     parser.add_argument("--photos", type=Path, help="a folder of photographs, for half of the scenes")
     parser.add_argument("--keep", type=Path, help="keep the screenshots here, and use again those that are there")
-    parser.add_argument("--least", type=float, default=0.95, help="the share to name; a small sample needs less")
     parser.add_argument("--jobs", type=int, default=2)
     options = parser.parse_args()
     spans = [[int(end) for end in span.split("-")] for span in options.seeds.split(",")]
@@ -209,7 +210,7 @@ def main():
     named = totals["named"] + totals["named as likely"]
     visible = named + totals["missed"] + totals["misnamed"]
     print(f"\nNamed {named} of {visible} visible faults, in {len(seeds)} screenshots.")
-    return int(named < options.least * visible or totals["misnamed"] + totals["accused"] > 0)
+    return int(named < LEAST_NAMED * visible or totals["misnamed"] + totals["accused"] > 0)
 
 
 if __name__ == "__main__":
