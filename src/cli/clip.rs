@@ -52,7 +52,7 @@ pub fn run(Args { out, force, model, range, format, size, siting, seconds }: Arg
     let usual = Label::default();
     let format = format.or_else(|| out.extension()?.to_str()?.parse().ok()).unwrap_or(usual.format);
     let is_tagged = matches!(container, Container::Tagged(_));
-    let label = Label { format, size, model, range, siting: siting.unwrap_or(usual.siting), is_tagged };
+    let label = Label { format, size, model, range, siting: siting.unwrap_or(usual.siting), is_tagged, ..usual };
     if let Some(misfit) = label.misfit() {
         bail!(misfit);
     }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use chromacheck_core::frame::raw::Crop;
-use chromacheck_engine::results::HTML;
+use chromacheck_engine::results::{HTML, Status};
 use chromacheck_engine::run::store;
 use chromacheck_inspect::diagnose::{self, Request};
 use chromacheck_report::status_style;
@@ -21,7 +21,7 @@ use crate::reporter::TerminalReporter;
   chromacheck diagnose shot.jpg --frame dump.nv12 --size 1920x1080 --model bt709
   chromacheck diagnose shot.png --good other-player.png --rect 1280x720+320+180
 
-Exit codes: 0 a right picture; 1 a fault; 2 bad input, or no video was found.")]
+Exit codes: 0 a right picture; 1 a fault; 2 undecided, bad input, or no video was found.")]
 #[command(mut_arg("frame", |it| it.help("The video that is shown: Y4M, raw with --size, or any file that FFmpeg reads")))]
 #[command(mut_arg("size", |it| it.help("The size of a raw frame")))]
 #[command(mut_arg("pattern", |it| it.help("The built-in pattern that is shown, in place of a file")))]
@@ -54,11 +54,19 @@ pub fn run(Args { screenshot, good, rect, good_rect, out, image }: Args) -> Resu
         let outcome = diagnose::diagnose(Request { screenshot, rect, good, good_rect, image: image.into() })?;
         store(folder, &outcome.results, &outcome.files, &TerminalReporter::default()).map(|()| outcome)
     })?;
-    let status = outcome.results.results[0].status;
-    println!("{} {}\n", status_style(status).apply_to(if status.is_bad() { "FAIL" } else { "pass" }), outcome.headline);
-    for (title, text) in &outcome.details {
-        println!("  {}{text}", console::style(format!("{title:14}")).dim());
+    for (copy, result) in outcome.copies.iter().zip(&outcome.results.results) {
+        let word = match result.status {
+            Status::Pass => "pass",
+            Status::Warn => "warn",
+            Status::Error => "UNDECIDED",
+            _ => "FAIL",
+        };
+        println!("{} {}\n", status_style(result.status).apply_to(word), copy.headline);
+        for (title, text) in copy.lines() {
+            println!("  {}{text}", console::style(format!("{title:14}")).dim());
+        }
+        println!();
     }
-    println!("\nThe pictures are side by side in {}", out.out.join(HTML).display());
+    println!("The pictures are side by side in {}", out.out.join(HTML).display());
     Exit::of([&outcome.results])
 }

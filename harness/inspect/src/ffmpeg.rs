@@ -9,7 +9,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail, ensure};
 use itertools::{Itertools, iproduct};
 
-use chromacheck_core::model::{ColourModel, Range, Siting};
+use chromacheck_core::model::{ColourModel, Range, Siting, Transfer};
 use chromacheck_process::run_to_end;
 
 const PATIENCE: Duration = Duration::from_secs(600);
@@ -32,8 +32,7 @@ pub struct Tags {
     pub siting: Option<[Siting; 2]>,
     /// The width of a texel over its height.
     pub texel_aspect: Option<f64>,
-    /// Whether its transfer is PQ or HLG.
-    pub is_hdr: bool,
+    pub transfer: Transfer,
 }
 
 /// FFmpeg's names for the sitings that Vulkan has.
@@ -86,7 +85,7 @@ impl Tags {
             siting: SITINGS.into_iter().find(|(name, _)| Some(*name) == value("cl:")).map(|(_, siting)| siting),
             texel_aspect: Some(width.parse::<f64>().ok()? / height.parse::<f64>().ok()?)
                 .filter(|it| (0.25..=4.0).contains(it)),
-            is_hdr: matches!(value("color_trc:"), Some("smpte2084" | "arib-std-b67")),
+            transfer: value("color_trc:").and_then(|name| name.parse().ok()).unwrap_or_default(),
         })
     }
 }

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use anyhow::{Context, Result, anyhow, bail};
 use jpeg_decoder::{Decoder, PixelFormat};
 
-use chromacheck_core::model::Size;
+use chromacheck_core::model::{Size, Transfer};
 use chromacheck_core::png;
 use chromacheck_core::request::Pixels;
 
@@ -18,6 +18,7 @@ pub struct Screenshot {
     /// At each corner of a pixel, the sum of all pixels above and to the left. It may wrap, which differences undo.
     sums: Grid<[u32; 3]>,
     pub(crate) is_lossy: bool,
+    pub(crate) transfer: Transfer,
     borders: OnceLock<Borders>,
 }
 
@@ -36,7 +37,14 @@ impl Screenshot {
         }
     }
 
-    pub(crate) fn of_pixels(pixels: &Pixels) -> Self {
+    /// From rows of R'G'B'. For an SDR `transfer` they are sRGB, and else that curve's signal with BT.2020's primaries.
+    /// `is_lossy` says that they were compressed in blocks, as by JPEG or a video encoder.
+    pub fn of_levels(size: Size, cells: Vec<[u8; 3]>, is_lossy: bool, transfer: Transfer) -> Self {
+        let shape = [size.width, size.height].map(|side| side as usize);
+        Self { transfer, ..Self::new(Grid { shape, cells }, is_lossy) }
+    }
+
+    pub fn of_pixels(pixels: &Pixels) -> Self {
         let cells =
             pixels.values.iter().map(|&[r, g, b, _]| [r, g, b].map(|value| (value * 255.0 + 0.5) as u8)).collect();
         Self::new(Grid { shape: [pixels.size.width, pixels.size.height].map(|side| side as usize), cells }, false)
@@ -59,7 +67,7 @@ impl Screenshot {
                 }
             }
         }
-        Self { pixels, sums: Grid { shape, cells }, is_lossy, borders: OnceLock::new() }
+        Self { pixels, sums: Grid { shape, cells }, is_lossy, transfer: Transfer::Sdr, borders: OnceLock::new() }
     }
 
     pub fn size(&self) -> Size {

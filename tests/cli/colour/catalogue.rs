@@ -98,7 +98,7 @@ fn on_the_chart(test: impl Fn(Sampling, &dyn Fn(&Pixels) -> Option<Diagnosis>)) 
     let label = Label { size: Size::new(680, 384), siting: [Siting::Midpoint; 2], ..Label::default() };
     let frame = label.draw();
     let right = Sampling::new(&frame, label.state(), false);
-    let stream = Stream::new(right, Stated { matrix: true, siting: true, chroma_filter: true });
+    let stream = Stream::new(right, Stated { matrix: true, siting: true, chroma_filter: true, unmanaged: false });
     test(right, &|pixels| {
         let screenshot = Screenshot::decode(&png::encode_rgb(pixels)).unwrap();
         examine(&screenshot, &stream, Some(screenshot.area())).unwrap().diagnosis

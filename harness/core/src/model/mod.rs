@@ -10,6 +10,6 @@ pub mod text;
 pub mod words;
 
 pub use blob::Blob;
-pub use sampler::{AddressMode, ColourModel, Filter, Range, SamplerMisuse, SamplerState, Siting, Stream};
+pub use sampler::{AddressMode, ColourModel, Filter, Range, SamplerMisuse, SamplerState, Siting, Stream, Transfer};
 pub use shader::{DescriptorKind, DescriptorModel, FloatLayout, Language, Slot, Stage, VariableRef};
 pub use size::Size;

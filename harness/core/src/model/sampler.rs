@@ -42,6 +42,17 @@ words! {
 }
 
 words! {
+    /// The kind of curve that relates a video's R'G'B' to light. No sampler applies it.
+    #[derive(Default)]
+    pub enum Transfer as "transfer" {
+        #[default]
+        Sdr = "sdr",
+        Pq = "pq" | "smpte2084" | "st2084",
+        Hlg = "hlg" | "arib-std-b67",
+    }
+}
+
+words! {
     pub enum Siting as "siting" {
         Cosited = "cosited" | "cosited-even" | "VK_CHROMA_LOCATION_COSITED_EVEN",
         Midpoint = "midpoint" | "VK_CHROMA_LOCATION_MIDPOINT",

@@ -24,6 +24,10 @@ words! {
         Refused = "refused",
         /// It was rendered, but the picture can prove nothing.
         Inconclusive = "inconclusive",
+        /// The video is in the screenshot, which shows neither that it is right nor that it is wrong.
+        Undecided = "undecided",
+        /// The screenshot shows no fault, and the result has a warning.
+        RightWithWarning = "right-with-warning",
         /// The shader cannot be run here, so only the rules have judged it.
         NotRendered = "not-rendered",
         /// The sampling is right, and nothing says what the shader's own conversion should give.
@@ -52,7 +56,10 @@ impl EndingKind {
     /// Whether a picture was judged.
     pub fn has_picture(self) -> bool {
         use EndingKind::*;
-        matches!(self, Right | Wrong | WrongInEarlierDraw | ConversionUnjudged | OwnArithmetic | NotTheGolden)
+        matches!(
+            self,
+            Right | RightWithWarning | Wrong | WrongInEarlierDraw | ConversionUnjudged | OwnArithmetic | NotTheGolden
+        )
     }
 
     /// Whether the compiler gave no valid module.

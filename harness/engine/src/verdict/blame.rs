@@ -131,7 +131,12 @@ fn on_any_path(observation: &Observation, controls: &mut dyn Controls) -> Option
             (Blame::Compiler, vec![Clue::ImageFormatAdded])
         }
         Ending::Misfit(_) => (Blame::Shader, vec![Clue::Misfit]),
-        Ending::Right(_) | Ending::NotRendered(_) | Ending::Withheld | Ending::Inconclusive(_) => return None,
+        Ending::Right(_)
+        | Ending::NotRendered(_)
+        | Ending::Withheld
+        | Ending::Inconclusive(_)
+        | Ending::Undecided(_)
+        | Ending::RightWithWarning(_) => return None,
         Ending::Suspicious(_) | Ending::ConversionUnjudged(_) | Ending::Built | Ending::CannotTell(_) => return None,
         _ if !observation.unpredicted.is_empty() => (Blame::Unknown, vec![Clue::ValidationMessages]),
         Ending::Misdecoded(_) if controls.stream_exceeds_its_level() => (Blame::Unknown, vec![Clue::BeyondLevel]),

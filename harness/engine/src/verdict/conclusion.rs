@@ -61,6 +61,7 @@ pub fn conclude(results: &Results) -> Conclusion {
 pub fn obstacle(result: &TestResult) -> Option<&'static str> {
     match result.ending {
         EndingKind::Error if result.status == Status::Error => Some("the check could not be carried out"),
+        EndingKind::Undecided => Some("the screenshot does not settle whether the picture is right"),
         EndingKind::Rejected => Some("the shader does not compile"),
         _ => None,
     }

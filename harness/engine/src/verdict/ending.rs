@@ -29,6 +29,8 @@ pub enum Ending {
     Withheld,
     /// It was rendered, but the picture can prove nothing.
     Inconclusive(String),
+    /// The video is in a screenshot, which shows neither that it is right nor that it is wrong.
+    Undecided(String),
     /// The pipeline was built and not drawn, and some sample in it is converted.
     Built,
     /// The pipeline was built and not drawn. Holds why nothing shows whether it converts.
@@ -42,6 +44,8 @@ pub enum Ending {
     DriverDied(DriverDeath),
     /// The picture is right. Holds the largest error, on a scale of 0 to 1.
     Right(f64),
+    /// A screenshot shows no fault, but something else that the user should know of, such as clipped highlights.
+    RightWithWarning(String),
     Wrong {
         max_error: f64,
         diagnosis: Diagnosis,
@@ -100,6 +104,8 @@ impl Ending {
             Self::Withheld | Self::NotConverted | Self::DriverDied(_) => EndingKind::NoPicture,
             Self::NotRendered(_) => EndingKind::NotRendered,
             Self::Inconclusive(_) => EndingKind::Inconclusive,
+            Self::Undecided(_) => EndingKind::Undecided,
+            Self::RightWithWarning(_) => EndingKind::RightWithWarning,
             Self::Built => EndingKind::Built,
             Self::CannotTell(_) => EndingKind::CannotTell,
             Self::Misdecoded(_) => EndingKind::Misdecoded,
@@ -139,13 +145,13 @@ impl Ending {
             Self::Right(_) | Self::Built | Self::CannotTell(_) => Status::Pass,
             Self::NotConverted | Self::Misdecoded(_) | Self::Misfit(_) | Self::Refused(_) => Status::Fail,
             Self::Skipped(_) | Self::NotRendered(_) | Self::Withheld => Status::Skip,
-            Self::Error(_) | Self::Inconclusive(_) => Status::Error,
+            Self::Error(_) | Self::Inconclusive(_) | Self::Undecided(_) => Status::Error,
             Self::DriverDied(death) if death.is_hang() => Status::Timeout,
             Self::CompilerCrashed(_) | Self::DriverDied(_) => Status::Crash,
             Self::CompilerTimedOut(_) => Status::Timeout,
             Self::Rejected(_) | Self::InvalidSpirv(_) | Self::Uncombinable(_) => Status::Fail,
             Self::Wrong { .. } | Self::NotTheGolden { .. } | Self::Miscoloured(_) => Status::Fail,
-            Self::Suspicious(_) | Self::ConversionUnjudged(_) => Status::Warn,
+            Self::Suspicious(_) | Self::ConversionUnjudged(_) | Self::RightWithWarning(_) => Status::Warn,
         }
     }
 
@@ -175,8 +181,10 @@ impl Ending {
             }
             Self::Misdecoded(difference) => format!("the decoder is wrong, so sampling was not judged: {difference}"),
             Self::Inconclusive(reason) => format!("inconclusive: {reason}"),
+            Self::Undecided(reason) => format!("undecided: {reason}"),
             Self::DriverDied(death) => death.to_string(),
             Self::Skipped(message)
+            | Self::RightWithWarning(message)
             | Self::Error(message)
             | Self::Rejected(message)
             | Self::InvalidSpirv(message)

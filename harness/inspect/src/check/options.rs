@@ -10,7 +10,7 @@ use chromacheck_compilers::toolchain::compiler_name;
 use chromacheck_core::frame::raw::Crop;
 use chromacheck_core::frame::{Format, Pattern};
 use chromacheck_core::model::words::Word;
-use chromacheck_core::model::{ColourModel, Filter, Size, Stream, VariableRef};
+use chromacheck_core::model::{ColourModel, Filter, Size, Stream, Transfer, VariableRef};
 use chromacheck_core::request::upload::Upload;
 
 use crate::frame_file::FrameFile;
@@ -56,7 +56,8 @@ impl CheckOptions {
         let notes = [
             (!taken.is_empty()).then(|| format!("the tags of {name} give {taken}")),
             siting.map(|[x, y]| format!("to follow the tag of {name} for chroma too, give --siting {x},{y}")),
-            file.tags.is_hdr.then(|| format!("{name} is HDR, and its transfer function is not judged")),
+            (file.tags.transfer != Transfer::Sdr)
+                .then(|| format!("{name} is HDR, and its transfer function is not judged")),
         ];
         Ok((file, notes.into_iter().flatten().collect()))
     }

@@ -6,7 +6,7 @@ use anyhow::{Result, bail, ensure};
 
 use chromacheck_case::ImageOptions;
 use chromacheck_core::frame::{Pattern, Picture};
-use chromacheck_core::model::{Filter, SamplerState};
+use chromacheck_core::model::{Filter, SamplerState, Transfer};
 use chromacheck_oracle::reference::Sampling;
 use chromacheck_screenshot::chart::Label;
 use chromacheck_screenshot::{SMALLEST, Stated, Stream};
@@ -21,7 +21,7 @@ pub struct Frame {
     pub state: SamplerState,
     pub stated: Stated,
     pub is_range_stated: bool,
-    pub is_hdr: bool,
+    pub transfer: Transfer,
     texel_aspect: f64,
 }
 
@@ -50,7 +50,7 @@ impl Frame {
             options.model.is_none_or(|it| it == label.model) && options.range.is_none_or(|it| it == label.range);
         ensure!(agrees, "the chart says that it is {}, which --model or --range contradicts", label.caption());
         let (model, siting) = (label.is_tagged.then_some(label.model), Some(label.siting));
-        let tags = Tags { model, range: Some(label.range), siting, ..Tags::default() };
+        let tags = Tags { model, range: Some(label.range), siting, transfer: label.transfer, ..Tags::default() };
         let chroma_filter = options.chroma_filter.or(options.filter).unwrap_or(Filter::Linear);
         let state = SamplerState { chroma_filter, ..label.state() };
         Ok(Self::new(format!("the chart ({})", label.caption()), Arc::new(label.draw()), state, tags, options))
@@ -69,13 +69,14 @@ impl Frame {
             matrix: model.is_some(),
             siting: options.siting.is_some(),
             chroma_filter: options.chroma_filter.or(options.filter).is_some(),
+            unmanaged: false,
         };
         let texel_aspect = tags.texel_aspect.unwrap_or(1.0);
-        Self { title, picture, state, stated, is_range_stated: range.is_some(), is_hdr: tags.is_hdr, texel_aspect }
+        Self { title, picture, state, stated, is_range_stated: range.is_some(), transfer: tags.transfer, texel_aspect }
     }
 
     pub fn stream(&self) -> Stream<'_> {
         let right = Sampling::new(&self.picture, self.state, self.state.force_explicit);
-        Stream { texel_aspect: self.texel_aspect, ..Stream::new(right, self.stated) }
+        Stream { texel_aspect: self.texel_aspect, transfer: self.transfer, ..Stream::new(right, self.stated) }
     }
 }

@@ -25,7 +25,7 @@ pub struct PageVerdict<'a> {
     title: &'static str,
     /// What was tested, as a sentence.
     scope: String,
-    /// What a screenshot shows, in a line. Its one result then takes the place of the overview.
+    /// What a screenshot shows of its worst copy, in a line. Its results then take the place of the overview.
     diagnosis: Option<&'a str>,
     started: Option<u64>,
     /// Failures of the run other than those of its tests.
@@ -45,11 +45,13 @@ impl<'a> PageVerdict<'a> {
             if run.is_inquiry() { title_of_inquiry(&conclusion, results) } else { title_of_run(&conclusion, results) };
         let warnings = tests.iter().flat_map(|test| &test.warnings).cloned().counts();
         let warnings = warnings.into_iter().sorted_by_key(|(text, count)| (Reverse(*count), text.clone()));
+        let copies = tests.iter().filter(|_| matches!(run.subject, Some(Subject::Screenshot(_))));
+        let worst_copy = copies.rev().max_by_key(|it| (it.fault.is_some(), it.status));
         Self {
             tone,
             title,
             scope: scope(run.subject.as_ref()),
-            diagnosis: tests.iter().find(|it| it.screenshot.is_some()).and_then(|it| it.message.lines().next()),
+            diagnosis: worst_copy.and_then(|it| it.message.lines().next()),
             started: run.started,
             problems: problems(conclusion, results),
             undrawn: results.note_on_pixels(),
@@ -78,7 +80,7 @@ fn title_of_inquiry(conclusion: &Conclusion, results: &Results) -> (Tone, &'stat
         _ if any(|it| it.screenshot.is_some() && it.fault == Some(Fault::Unexplained)) => {
             (Tone::Bad, "The picture is wrong, and no known fault fits it")
         }
-        _ if any(|it| it.status.is_bad() && it.screenshot.as_ref().is_some_and(|shot| !shot.confident)) => {
+        _ if any(|it| it.fault.is_some() && it.screenshot.as_ref().is_some_and(|shot| !shot.confident)) => {
             (Tone::Bad, "A fault is likely")
         }
         Conclusion::Unexpected if any(|it| it.status != Status::Error && it.baseline_outcome().fails_the_run()) => {

@@ -2,7 +2,7 @@
 
 use chromacheck_core::frame::{Format, Packing};
 use chromacheck_core::model::words::Word;
-use chromacheck_core::model::{ColourModel, Range, SamplerState, Siting, Size};
+use chromacheck_core::model::{ColourModel, Range, SamplerState, Siting, Size, Transfer};
 
 use crate::grid::{Rgb, channels, distance, is_known, quantile};
 use crate::placement::Placement;
@@ -16,6 +16,7 @@ pub(super) const SQUARES: [usize; 2] = [32, 2];
 
 const DEPTHS: [u32; 4] = [8, 10, 12, 16];
 const SUBSAMPLINGS: [[bool; 2]; 3] = [[true, true], [true, false], [false, false]];
+const TRANSFERS: [Transfer; 3] = [Transfer::Sdr, Transfer::Pq, Transfer::Hlg];
 const PACKINGS: [Packing; 6] =
     [Packing::ThreePlanes, Packing::TwoPlanes, Packing::Yuyv, Packing::Uyvy, Packing::Vyua, Packing::Uyva];
 /// The bits of each field, in the order of [`Label::fields`]. A checksum of 22 bits follows.
@@ -31,6 +32,7 @@ pub struct Label {
     pub model: ColourModel,
     pub range: Range,
     pub siting: [Siting; 2],
+    pub transfer: Transfer,
     /// Whether its file names the matrix.
     pub is_tagged: bool,
 }
@@ -44,6 +46,7 @@ impl Default for Label {
             model: ColourModel::Bt709,
             range: Range::Narrow,
             siting: [Siting::Cosited, Siting::Midpoint],
+            transfer: Transfer::Sdr,
             is_tagged: false,
         }
     }
@@ -76,15 +79,14 @@ impl Label {
     /// side of the picture leaves every bit in one of them.
     pub(super) fn squares(&self, copy: usize) -> u64 {
         let data = self.fields().into_iter().zip(WIDTHS).fold(0, |bits, (field, width)| bits << width | field as u64);
-        let bits = (data << CHECK_BITS | checksum(data)) ^ WHITENING;
+        let bits = (data << CHECK_BITS | checksum(data, self.transfer)) ^ WHITENING;
         bits.rotate_right((copy * SQUARES[0] / 2) as u32)
     }
 
     fn parse(squares: u64) -> Option<Self> {
         let data = (squares ^ WHITENING) >> CHECK_BITS;
-        if (squares ^ WHITENING) & ((1 << CHECK_BITS) - 1) != checksum(data) {
-            return None;
-        }
+        let check = (squares ^ WHITENING) & ((1 << CHECK_BITS) - 1);
+        let transfer = TRANSFERS.into_iter().find(|&transfer| checksum(data, transfer) == check)?;
         let mut left: u32 = WIDTHS.iter().sum();
         let [model, full, depth, halved, packing, x, y, tagged, width, height] = WIDTHS.map(|width| {
             left -= width;
@@ -98,6 +100,7 @@ impl Label {
             model: *ColourModel::WITH_MATRIX.get(model)?,
             range: [Range::Narrow, Range::Full][full],
             siting: [x, y].map(|midpoint| [Siting::Cosited, Siting::Midpoint][midpoint]),
+            transfer,
             is_tagged: tagged == 1,
         };
         label.misfit().is_none().then_some(label)
@@ -110,8 +113,10 @@ impl Label {
         let unusable =
             format!("a chart is at least 144 a side, and no side is over three times the other: {} is not", self.size);
         let matrix = format!("a chart's model is bt601, bt709 or bt2020, and not {}", self.model);
+        let is_hdr_in_other_model = self.transfer != Transfer::Sdr && self.model != ColourModel::Bt2020;
         (!self.model.has_matrix())
             .then_some(matrix)
+            .or(is_hdr_in_other_model.then(|| format!("an HDR chart's model is bt2020, and not {}", self.model)))
             .or((!is_usable).then_some(unusable))
             .or(chromacheck_core::frame::Picture::misfit(self.format, self.size))
     }
@@ -152,9 +157,13 @@ fn commonest_two(colours: &[Rgb]) -> [Rgb; 2] {
     [false, true].map(|side| channels(|at| level(at, 0.5, &|colour| is_high(colour) == side)))
 }
 
-/// The top bits of a 64-bit mix, in which every bit of `data` counts.
-fn checksum(data: u64) -> u64 {
-    (0..3).fold(data, |state, _| (state ^ state >> 31).wrapping_add(1).wrapping_mul(WHITENING)) >> (64 - CHECK_BITS)
+/// The top bits of a 64-bit mix, in which every bit of `data` counts. The transfer has no field: it is the one under
+/// which the sum agrees, so a release that knows no HDR cannot take an HDR chart for an SDR one.
+fn checksum(data: u64, transfer: Transfer) -> u64 {
+    let salt = TRANSFERS.iter().take_while(|it| **it != transfer).count() as u64;
+    (0..3).fold(data | salt << (64 - CHECK_BITS), |state, _| {
+        (state ^ state >> 31).wrapping_add(1).wrapping_mul(WHITENING)
+    }) >> (64 - CHECK_BITS)
 }
 
 #[cfg(test)]
@@ -163,9 +172,9 @@ mod tests {
 
     #[test]
     fn every_format_is_read_back_and_no_wrong_square_goes_unnoticed() {
-        for &format in Format::ALL.iter().filter(|format| !format.cr_first()) {
-            let size = Size::new(7680, 4320);
-            let label = Label { format, size, model: ColourModel::Bt2020, range: Range::Full, ..Label::default() };
+        for (&format, transfer) in itertools::iproduct!(Format::ALL.iter().filter(|it| !it.cr_first()), TRANSFERS) {
+            let (size, model) = (Size::new(7680, 4320), ColourModel::Bt2020);
+            let label = Label { format, size, model, range: Range::Full, transfer, ..Label::default() };
             assert_eq!(Label::parse(label.squares(0)), Some(label));
             assert!((0..64).all(|square| Label::parse(label.squares(0) ^ 1 << square).is_none()));
         }

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use chromacheck_core::model::{ColourModel, SamplerState, Size};
+use chromacheck_core::model::{ColourModel, SamplerState, Size, Transfer};
 use chromacheck_oracle::Diagnosis;
 use chromacheck_oracle::reference::{Expectation, Fault, FaultModel, Recolouring, Sampling, Tier, View};
 
@@ -17,6 +17,7 @@ pub struct Stream<'a> {
     /// Each way to read it that is no fault, the likeliest first. There are several where the stream leaves one open.
     pub readings: Vec<Sampling<'a>>,
     pub stated: Stated,
+    pub transfer: Transfer,
     /// The part of the frame that is shown, and its swizzle. Its size is ignored.
     pub view: View,
     /// How many times wider than high a texel is shown.
@@ -31,6 +32,8 @@ pub struct Stated {
     pub matrix: bool,
     pub siting: bool,
     pub chroma_filter: bool,
+    /// That nothing between the player and the screenshot manages colour.
+    pub unmanaged: bool,
 }
 
 impl<'a> Stream<'a> {
@@ -41,7 +44,8 @@ impl<'a> Stream<'a> {
             let state = SamplerState { model, ..state };
             readings.push(Sampling::new(picture, state, state.force_explicit));
         }
-        Self { readings, stated, view: View::of_centres(picture.size()), texel_aspect: 1.0, is_reduced: false }
+        let view = View::of_centres(picture.size());
+        Self { readings, stated, transfer: Transfer::Sdr, view, texel_aspect: 1.0, is_reduced: false }
     }
 
     pub(crate) fn sides(&self) -> [f64; 2] {

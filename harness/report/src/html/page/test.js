@@ -141,9 +141,11 @@ export async function testView(name, device) {
   ];
 }
 
-/** A screenshot has one result, so that comes straight after the verdict. @type {() => Promise<Child>} */
+/** A screenshot has a result for each copy of the video, and those come straight after the verdict. @type {() => Promise<Child>} */
 export async function screenshotView() {
-  const [test] = allTests;
-  const result = await loadResult(test);
-  return [verdict(), result.images && (await pictures(result.images)), facts(test, result, null)];
+  const copies = allTests.map(async (test) => {
+    const result = await loadResult(test);
+    return [result.images && (await pictures(result.images)), facts(test, result, null)];
+  });
+  return [verdict(), ...(await Promise.all(copies))];
 }
