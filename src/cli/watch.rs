@@ -11,11 +11,13 @@ use chromacheck_case::NamedValue;
 use chromacheck_compilers::Compilers;
 use chromacheck_compilers::toolchain::Toolchain;
 use chromacheck_core::model::Stream;
+use chromacheck_engine::executor::program_environment;
 use chromacheck_engine::results::{Status, TestResult};
 use chromacheck_engine::run::{ResultsFolder, RunOptions};
 use chromacheck_inspect::check::examine::Session;
 use chromacheck_report::{DiagnosticFormat, headline, inspection};
 use chromacheck_watch as watch;
+use chromacheck_watch::pictures::PictureFolder;
 
 use super::Exit;
 use super::args::{DenyArgs, DriverArgs, OutArgs, seconds};
@@ -39,6 +41,12 @@ pub struct Args {
     /// Run nothing, and print the variables under which any program is recorded in --out
     #[arg(long, group = "input")]
     print_env: bool,
+    /// Keep copies of the program's video and pictures in --out. A recording that is judged later needs this to have any
+    #[arg(long)]
+    keep_pictures: bool,
+    /// Run the program on an installed software driver: lavapipe, lavapipe@VERSION or swiftshader
+    #[arg(long, value_name = "DRIVER", conflicts_with = "from")]
+    run_on: Option<String>,
     /// What the video really is, as bt601,full. Any other conversion is then a finding
     #[arg(long, value_name = "MODEL,RANGE")]
     stream: Option<Stream>,
@@ -64,7 +72,8 @@ pub fn run(args: Args) -> Result<Exit> {
 }
 
 fn watch_in(folder: &ResultsFolder, args: &Args) -> Result<Exit> {
-    let Some(recording) = record(folder, args)? else { return Ok(Exit::AsExpected) };
+    let launch = launch(folder, args)?;
+    let Some(recording) = record(folder, args, &launch)? else { return Ok(Exit::AsExpected) };
     // Only now, since on Windows all that is started after the first worker ends with this process.
     let toolchain = Toolchain::discover(&[])?;
     crate::interrupt::watch()?;
@@ -74,7 +83,7 @@ fn watch_in(folder: &ResultsFolder, args: &Args) -> Result<Exit> {
     let run = &RunOptions { driver: driver.clone().into(), timeout, policy: deny.policy(), ..RunOptions::default() };
     let compilers = &Compilers::new(&toolchain, timeout);
     let session = Session { compilers, run, folder, reporter: &TerminalReporter::default(), embedded: &EMBEDDED };
-    let judged = watch::judge(&recording, stream, values, session)?;
+    let judged = watch::judge(&recording, launch.pictures.as_ref().map(PictureFolder::path), stream, values, session)?;
     for (folder, results) in &judged {
         inspection::write(&mut crate::output::stdout(), results, folder, DiagnosticFormat::Gcc)?;
     }
@@ -84,19 +93,29 @@ fn watch_in(folder: &ResultsFolder, args: &Args) -> Result<Exit> {
     Exit::of(judged.iter().map(|(_, results)| results))
 }
 
+fn launch(out: &ResultsFolder, args: &Args) -> Result<watch::Launch> {
+    let pictures = match args.from {
+        None if args.keep_pictures => Some(PictureFolder::kept(&watch::recording_in(&out.path))),
+        None if !args.print_env => Some(PictureFolder::temporary()?),
+        _ => None,
+    };
+    let driver = args.run_on.as_ref().map(|name| program_environment(&Toolchain::discover(&[])?, name)).transpose()?;
+    Ok(watch::Launch { pictures, driver: driver.unwrap_or_default() })
+}
+
 /// Runs the program if there is one, and gives the folder of the recording. `None` when there is none to judge yet.
-fn record(out: &ResultsFolder, args: &Args) -> Result<Option<PathBuf>> {
+fn record(out: &ResultsFolder, args: &Args, launch: &watch::Launch) -> Result<Option<PathBuf>> {
     if let Some(folder) = &args.from {
         return Ok(Some(Some(watch::recording_in(folder)).filter(|inner| inner.is_dir()).unwrap_or(folder.clone())));
     }
     if args.print_env {
-        for (name, value) in watch::prepare(out)? {
+        for (name, value) in watch::prepare(out, launch)? {
             let value = value.to_string_lossy();
             println!("{name}={}", if cfg!(windows) { value.clone() } else { shell_words::quote(&value) });
         }
         return Ok(None);
     }
-    let status = watch::run(&args.program, out)?;
+    let status = watch::run(&args.program, out, launch)?;
     watch::leave_standard_output();
     println!("{} ended with {}", args.program[0].display(), chromacheck_process::Exit::from(status));
     Ok(Some(watch::recording_in(&out.path)))

@@ -3,6 +3,7 @@
 use std::fs;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
+use std::process::Child;
 
 use anyhow::{Context, Result};
 
@@ -12,14 +13,40 @@ use super::trouble::Trouble;
 /// A folder with less room than this counts as full. Other jobs may have freed a little since a write failed.
 const LEAST_ROOM: usize = 1 << 20;
 
-pub struct Scratch(PathBuf);
+/// With the process that removes it if this one is killed.
+pub struct Scratch(PathBuf, Option<Child>);
 
 impl Scratch {
     pub fn new() -> Result<Self> {
         let mut folders = FOLDERS.lock().unwrap();
         let path = tempfile::TempDir::with_prefix("chromacheck-").context("cannot make a temporary folder")?.keep();
         folders.insert(path.clone());
-        Ok(Self(path))
+        Ok(Self(path, None))
+    }
+
+    /// One for what must not be seen or left behind. On Unix only the user can open it, and it is removed even after
+    /// `kill -9`.
+    pub fn private() -> Result<Self> {
+        #[cfg_attr(not(unix), allow(unused_mut))]
+        let mut scratch = Self::new()?;
+        #[cfg(unix)]
+        {
+            use std::os::unix::{fs::PermissionsExt, process::CommandExt};
+            use std::process::{Command, Stdio};
+            fs::set_permissions(&scratch.0, fs::Permissions::from_mode(0o700))?;
+            // Its input ends with this process. A writer that is being killed too may add a file during the first try.
+            let script = r#"trap '' HUP INT TERM; read -r _; for try in 1 2 3; do command -p rm -rf -- "$0"; done"#;
+            let mut shell = Command::new("/bin/sh");
+            shell
+                .args(["-c", script])
+                .arg(std::path::absolute(&scratch.0)?)
+                .env_clear()
+                .current_dir("/")
+                .process_group(0);
+            shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
+            scratch.1 = Some(shell.spawn().context("cannot start /bin/sh")?);
+        }
+        Ok(scratch)
     }
 
     pub fn path(&self) -> &Path {
@@ -42,6 +69,8 @@ impl Scratch {
 impl Drop for Scratch {
     fn drop(&mut self) {
         _ = fs::remove_dir_all(&self.0);
+        // Waiting closes its input.
+        _ = self.1.as_mut().map(Child::wait);
         FOLDERS.lock().unwrap().remove(&self.0);
     }
 }

@@ -19,6 +19,16 @@ const DRIVER_FILTERS: [&str; 5] = [
     "VK_LOADER_VENDOR_ID_FILTER",
     "VK_LOADER_DEVICE_ID_FILTER",
 ];
+/// The libraries that both a program and Mesa load, and of which Mesa needs recent functions.
+const SHARED_WITH_PROGRAMS: [&str; 7] = [
+    "libstdc++.so.6",
+    "libgcc_s.so.1",
+    "libdrm.so.2",
+    "libxcb.so.1",
+    "libxcb-dri3.so.0",
+    "libxcb-present.so.0",
+    "libwayland-client.so.0",
+];
 
 /// Where a layer goes among the user's own. The first is the nearest to the program, and hides a copy of itself.
 #[derive(Clone, Copy)]
@@ -62,6 +72,28 @@ pub fn with_driver(manifest: &Path) -> Result<Variables> {
     }
     let files = DRIVER_FILES.map(|variable| (variable, manifest.into()));
     Ok(files.into_iter().chain(DRIVER_FILTERS.map(|variable| (variable, OsString::new()))).collect())
+}
+
+/// Has a program load the libraries that came with the driver of `manifest` in place of the system's.
+///
+/// A process holds one library of each name. A program with a window has loaded the system's by the time that it loads
+/// the driver, and those may be too old for it.
+pub fn with_libraries_of(manifest: &Path) -> Result<Variables> {
+    // The driver's manifest is in share/vulkan/icd.d, beside lib.
+    let folder = manifest.ancestors().nth(4).unwrap_or(manifest).join("lib");
+    let libraries = SHARED_WITH_PROGRAMS.iter().map(|name| folder.join(name)).filter(|path| path.is_file());
+    let libraries = libraries.filter(|_| manifest.parent().is_some_and(|it| it.ends_with("share/vulkan/icd.d")));
+    let libraries = libraries.collect_vec();
+    if libraries.is_empty() {
+        return Ok(Vec::new());
+    }
+    ensure!(
+        !folder.to_string_lossy().contains([' ', ':']),
+        "a program cannot preload the driver's libraries from {}, since that path has a space or a colon",
+        folder.display()
+    );
+    // The user's come first, as a sanitizer's runtime must.
+    Ok(vec![("LD_PRELOAD", join_paths(paths_in("LD_PRELOAD").into_iter().chain(libraries).unique())?)])
 }
 
 /// The manifests that this process's environment names in place of the system's drivers.

@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus};
 
 use anyhow::{Context, Result, ensure};
@@ -12,6 +12,7 @@ use chromacheck_engine::run::ResultsFolder;
 use chromacheck_process::Tied;
 use chromacheck_vulkan::loader_environment::{self, Place, Variables};
 
+use super::pictures::{self, PictureFolder};
 use super::recording::{self, Recording, recording_in};
 
 /// Empty if build.rs could not link it.
@@ -19,9 +20,18 @@ const LIBRARY: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/layer.library")
 const NAME: &str = "VK_LAYER_CHROMACHECK_watch";
 /// Tells the layer where to record.
 pub const FOLDER_VARIABLE: &str = "CHROMACHECK_RECORDING";
+/// Tells the layer where to put its copies. If it is empty, the layer reads no image.
+const PICTURES_VARIABLE: &str = "CHROMACHECK_PICTURES";
+
+/// How a program is to be recorded.
+pub struct Launch {
+    pub pictures: Option<PictureFolder>,
+    /// What puts it on a driver of the user's choice.
+    pub driver: Variables,
+}
 
 /// Writes the layer into `out`, and moves its last recording aside. Gives the variables that switch the layer on.
-pub fn prepare(out: &ResultsFolder) -> Result<Variables> {
+pub fn prepare(out: &ResultsFolder, launch: &Launch) -> Result<Variables> {
     ensure!(!LIBRARY.is_empty(), "this chromacheck was built without its layer; the build's warnings say why");
     let (folder, recording) =
         (std::path::absolute(out.path.join("layer"))?, std::path::absolute(recording_in(&out.path))?);
@@ -32,7 +42,7 @@ pub fn prepare(out: &ResultsFolder) -> Result<Variables> {
             "another program is being recorded in {}: give this one its own --out",
             out.path.display()
         );
-        out.set_aside(&earlier)?;
+        out.set_aside(&recorded_files(out))?;
     }
     std::fs::create_dir_all(&recording).with_context(|| format!("cannot create {}", recording.display()))?;
     install(&folder)?;
@@ -40,7 +50,18 @@ pub fn prepare(out: &ResultsFolder) -> Result<Variables> {
     let mut variables =
         loader_environment::with_layer(NAME, Some(&folder), Place::First).context("give another --out")?;
     variables.push((FOLDER_VARIABLE, recording.into()));
+    if let Some(PictureFolder::Kept(path)) = &launch.pictures {
+        std::fs::create_dir_all(path).with_context(|| format!("cannot create {}", path.display()))?;
+    }
+    let pictures = launch.pictures.as_ref().map(|folder| std::path::absolute(folder.path())).transpose()?;
+    variables.push((PICTURES_VARIABLE, pictures.unwrap_or_default().into()));
+    variables.extend(launch.driver.iter().cloned());
     Ok(variables)
+}
+
+fn recorded_files(out: &ResultsFolder) -> Vec<PathBuf> {
+    let folder = recording_in(&out.path);
+    [recording::files(&folder).unwrap_or_default(), pictures::own_files(&pictures::kept_in(&folder))].concat()
 }
 
 /// A further line on why `recording` is empty, if the loader's own settings may have dropped the layer.
@@ -68,10 +89,10 @@ fn install(folder: &Path) -> Result<()> {
 /// Runs the program with this process's input and output. Ctrl-C goes to the program, and this process keeps waiting.
 ///
 /// If this process is killed, so is the program. What the program leaves running when it ends is left alone.
-pub fn run(words: &[OsString], out: &ResultsFolder) -> Result<ExitStatus> {
-    let earlier = recording::files(&recording_in(&out.path)).unwrap_or_default();
+pub fn run(words: &[OsString], out: &ResultsFolder, launch: &Launch) -> Result<ExitStatus> {
+    let earlier = recorded_files(out);
     let mut command = Command::new(&words[0]);
-    command.args(&words[1..]).envs(prepare(out)?);
+    command.args(&words[1..]).envs(prepare(out, launch)?);
     supervise(|| {
         // A program that does not start replaces no recording.
         let earlier = earlier.iter().flat_map(|path| path.strip_prefix(&out.path));

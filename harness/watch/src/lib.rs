@@ -6,7 +6,8 @@ mod by_hand;
 mod draft;
 mod launch;
 mod nothing_seen;
-mod recording;
+pub mod pictures;
+pub mod recording;
 mod replay;
 mod saved_case;
 mod uses;
@@ -29,7 +30,7 @@ use recording::{Device, Recording};
 use replay::Replayer;
 use saved_case::{keep_unmarked_cases, own_cases};
 
-pub use launch::{FOLDER_VARIABLE, leave_standard_output, prepare, run};
+pub use launch::{FOLDER_VARIABLE, Launch, leave_standard_output, prepare, run};
 pub use recording::recording_in;
 
 /// How many folders of single devices are looked for.
@@ -58,11 +59,12 @@ fn device_folder(out: &Path, number: usize) -> PathBuf {
 /// device chosen, each use is replayed on the one that the program used.
 pub fn judge(
     folder: &Path,
+    pictures: Option<&Path>,
     stream: Option<Stream>,
     given: &[NamedValue],
     session: Session,
 ) -> Result<Vec<(PathBuf, Results)>> {
-    let recording = Recording::read(folder)?;
+    let recording = Recording::read(folder, pictures)?;
     let gaps = &recording.gaps.iter().map(|gap| format!("not followed: {gap}")).collect_vec();
     let uses = uses::all(&recording);
     let devices = uses.iter().map(|it| &it.draw.device).unique().collect_vec();

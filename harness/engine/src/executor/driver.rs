@@ -367,6 +367,12 @@ impl<'a> Finder<'a> {
     }
 }
 
+/// The variables under which any program runs on the installed software driver of this name, for `Command::envs`.
+pub fn program_environment(toolchain: &Toolchain, driver: &str) -> Result<Variables> {
+    let manifest = toolchain.software_driver(driver)?;
+    Ok([loader_environment::with_driver(&manifest)?, loader_environment::with_libraries_of(&manifest)?].concat())
+}
+
 /// `None` unless `driver` is a name that starts with `mesa`. A manifest of that name comes first, but a folder does not.
 fn mesa_gpus(driver: &Path) -> Option<Result<Vec<MesaGpu>>> {
     MesaGpu::named(driver.to_str().filter(|_| !driver.is_file())?)

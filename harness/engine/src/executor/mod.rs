@@ -39,7 +39,7 @@ use std::time::Duration;
 use chromacheck_compilers::toolchain::Toolchain;
 
 pub use artifacts::{Artifacts, ImagePolicy};
-pub use driver::{Driver, DriverChoice, Finder, position_of};
+pub use driver::{Driver, DriverChoice, Finder, position_of, program_environment};
 pub use execute::Finished;
 pub use fallback::fallback;
 pub use modules::{Modules, compile_ahead, jobs_ahead};
