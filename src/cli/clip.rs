@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, bail};
 
 use chromacheck_core::frame::Format;
-use chromacheck_core::model::{ColourModel, Range, Siting, Size};
+use chromacheck_core::model::{ColourModel, Range, Siting, Size, Transfer};
 use chromacheck_inspect::clip::{self, Container};
 use chromacheck_screenshot::chart::Label;
 
@@ -16,6 +16,7 @@ use super::args::{ForceArg, siting};
 #[command(after_help = "Examples:
   chromacheck clip --out chart.mp4
   chromacheck clip --out chart.y4m --model bt601 --range full
+  chromacheck clip --out hdr10.mp4 --transfer pq
   chromacheck clip --out chart.p010 --size 1920x1080")]
 pub struct Args {
     /// A .y4m file; a raw frame (.yuv, .raw, or a format's name); or with FFmpeg a tagged .mp4, .mov, .mkv or .webm
@@ -23,13 +24,16 @@ pub struct Args {
     out: PathBuf,
     #[command(flatten)]
     force: ForceArg,
-    /// bt601, bt709 or bt2020
-    #[arg(long, default_value_t = Label::default().model)]
-    model: ColourModel,
+    /// bt601, bt709 or bt2020 [default: bt709, or bt2020 for HDR]
+    #[arg(long)]
+    model: Option<ColourModel>,
+    /// sdr, or pq or hlg for an HDR chart
+    #[arg(long, default_value_t = Label::default().transfer)]
+    transfer: Transfer,
     /// narrow or full
     #[arg(long, default_value_t = Label::default().range)]
     range: Range,
-    /// The depth and subsampling, and a raw frame's layout [default: nv12, or what the extension names]
+    /// The depth and subsampling, and a raw frame's layout [default: what the extension names, or nv12, or p010 for HDR]
     #[arg(long, alias = "pix-fmt")]
     format: Option<Format>,
     #[arg(long, value_name = "WxH", default_value_t = Label::default().size)]
@@ -42,17 +46,24 @@ pub struct Args {
     seconds: u32,
 }
 
-pub fn run(Args { out, force, model, range, format, size, siting, seconds }: Args) -> Result<Exit> {
+pub fn run(Args { out, force, model, transfer, range, format, size, siting, seconds }: Args) -> Result<Exit> {
     let container = Container::of(&out).with_context(|| {
         format!(
             "the name {} does not say what to write: end it in .mp4, .mov, .mkv, .webm, .y4m or .yuv",
             out.display()
         )
     })?;
-    let usual = Label::default();
+    let usual = match transfer {
+        Transfer::Sdr => Label::default(),
+        Transfer::Pq | Transfer::Hlg => {
+            let format = "p010".parse().expect("P010 is a format");
+            Label { format, model: ColourModel::Bt2020, ..Label::default() }
+        }
+    };
+    let model = model.unwrap_or(usual.model);
     let format = format.or_else(|| out.extension()?.to_str()?.parse().ok()).unwrap_or(usual.format);
     let is_tagged = matches!(container, Container::Tagged(_));
-    let label = Label { format, size, model, range, siting: siting.unwrap_or(usual.siting), is_tagged, ..usual };
+    let label = Label { format, size, model, range, siting: siting.unwrap_or(usual.siting), transfer, is_tagged };
     if let Some(misfit) = label.misfit() {
         bail!(misfit);
     }
@@ -63,6 +74,9 @@ pub fn run(Args { out, force, model, range, format, size, siting, seconds }: Arg
         println!(
             "The file names no matrix, so a player may assume any. Add --model {model} there to hold it to this one."
         );
+    }
+    if !is_tagged && transfer != Transfer::Sdr {
+        println!("It names no transfer either, so tell the player that it is {}.", transfer.to_string().to_uppercase());
     }
     Ok(Exit::AsExpected)
 }

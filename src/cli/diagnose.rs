@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use chromacheck_core::frame::raw::Crop;
+use chromacheck_core::model::Transfer;
 use chromacheck_engine::results::{HTML, Status};
 use chromacheck_engine::run::store;
 use chromacheck_inspect::diagnose::{self, Request};
@@ -42,16 +43,24 @@ pub struct Args {
     /// Where the video is in the right picture [default: it is searched for]
     #[arg(long, value_name = "WxH+X+Y", requires = "good")]
     good_rect: Option<Crop>,
+    /// What the frame's codes are: sdr, pq or hlg [default: the file's tag, or else sdr]
+    #[arg(long, requires = "frame")]
+    transfer: Option<Transfer>,
+    /// Nothing between the player and the screenshot manages colour, so any change of colour is a fault
+    #[arg(long)]
+    unmanaged: bool,
     #[command(flatten)]
     out: OutArgs,
     #[command(flatten)]
     image: ImageArgs,
 }
 
-pub fn run(Args { screenshot, good, rect, good_rect, out, image }: Args) -> Result<Exit> {
+pub fn run(Args { screenshot, good, rect, good_rect, transfer, unmanaged, out, image }: Args) -> Result<Exit> {
     let inputs: Vec<_> = good.iter().chain([&screenshot]).cloned().collect();
     let outcome = out.hold(&inputs, |folder| {
-        let outcome = diagnose::diagnose(Request { screenshot, rect, good, good_rect, image: image.into() })?;
+        let request =
+            Request { screenshot, rect, good, good_rect, transfer, is_unmanaged: unmanaged, image: image.into() };
+        let outcome = diagnose::diagnose(request)?;
         store(folder, &outcome.results, &outcome.files, &TerminalReporter::default()).map(|()| outcome)
     })?;
     for (copy, result) in outcome.copies.iter().zip(&outcome.results.results) {

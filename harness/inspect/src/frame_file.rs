@@ -11,7 +11,7 @@ use chromacheck_core::frame::{Pattern, y4m};
 use chromacheck_process::Scratch;
 
 use crate::clip::Container;
-use crate::ffmpeg::{self, Tags};
+use crate::ffmpeg::{self, Coding, Tags};
 
 #[derive(Default)]
 pub struct FrameFile {
@@ -32,6 +32,13 @@ impl FrameFile {
             let tags = ffmpeg::extract(path, options.index.take().unwrap_or(0), &decoded).with_context(|| {
                 format!("cannot decode {file}, which is not Y4M, and would need --size if it were raw")
             })?;
+            if let Coding::DolbyVision(profile) = tags.coding {
+                bail!(
+                    "{file} is Dolby Vision profile {profile}, whose codes are IPT and not YCbCr, so nothing was judged. A \
+                     player that takes them for YCbCr shows green and purple. It needs Dolby Vision support, or a copy of \
+                     the video in HDR10 or profile 8"
+                );
+            }
             options.frame = Some(decoded.to_string_lossy().into_owned());
             opened = Self { tags, _decoded: Some(scratch) };
         }

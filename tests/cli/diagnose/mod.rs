@@ -1,6 +1,7 @@
 //! `chromacheck clip` and `chromacheck diagnose`. tests/screenshots has the seeded survey.
 
 mod good;
+mod hdr_files;
 mod inputs;
 mod players;
 

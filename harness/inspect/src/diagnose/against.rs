@@ -25,6 +25,8 @@ pub struct Shot<'a> {
     pub screenshot: Screenshot,
     /// Where the user says that the video is.
     pub given: Option<Area>,
+    /// Whether the user says that nothing between the player and the screenshot manages colour.
+    pub is_unmanaged: bool,
 }
 
 impl Shot<'_> {

@@ -6,12 +6,12 @@ use anyhow::{Result, bail, ensure};
 
 use chromacheck_case::ImageOptions;
 use chromacheck_core::frame::{Pattern, Picture};
-use chromacheck_core::model::{Filter, SamplerState, Transfer};
+use chromacheck_core::model::{ColourModel, Filter, SamplerState, Transfer};
 use chromacheck_oracle::reference::Sampling;
 use chromacheck_screenshot::chart::Label;
 use chromacheck_screenshot::{SMALLEST, Stated, Stream};
 
-use crate::ffmpeg::Tags;
+use crate::ffmpeg::{Coding, Tags};
 use crate::frame_file::FrameFile;
 
 pub struct Frame {
@@ -27,7 +27,7 @@ pub struct Frame {
 
 impl Frame {
     /// From `--frame` or `--pattern`. The options outrank the file's tags.
-    pub fn read(mut options: ImageOptions) -> Result<Self> {
+    pub fn read(mut options: ImageOptions, transfer: Option<Transfer>) -> Result<Self> {
         let title = match (&options.frame, options.pattern) {
             (Some(file), _) => format!("frame {} of {file}", options.index.unwrap_or(0)),
             (None, pattern) => format!("the pattern {}", pattern.unwrap_or(Pattern::Chart)),
@@ -39,7 +39,15 @@ impl Frame {
             size.width.min(size.height) as usize >= SMALLEST,
             "{title} is {size}, and needs {SMALLEST} texels a side"
         );
-        Ok(Self::new(title, image.frame.picture(), image.sampler, file.tags, &options))
+        if let (Coding::OtherMatrix(matrix), None) = (file.tags.coding, options.model) {
+            bail!(
+                "the matrix of {title} is {matrix}, and only BT.601, BT.709 and BT.2020 can be judged. If that tag is \
+                 wrong, give --model; or give a right picture with --good"
+            );
+        }
+        let tags = Tags { transfer: transfer.unwrap_or(file.tags.transfer), ..file.tags };
+        let model = if tags.transfer == Transfer::Sdr { image.sampler.model } else { ColourModel::Bt2020 };
+        Ok(Self::new(title, image.frame.picture(), SamplerState { model, ..image.sampler }, tags, &options))
     }
 
     pub fn of_chart(label: Label, options: &ImageOptions) -> Result<Self> {

@@ -11,7 +11,7 @@ use anyhow::{Context, Result, ensure};
 
 use chromacheck_case::ImageOptions;
 use chromacheck_core::frame::raw::Crop;
-use chromacheck_core::model::text;
+use chromacheck_core::model::{Transfer, text};
 use chromacheck_screenshot::{Area, SMALLEST, Screenshot};
 
 pub use against::Shot;
@@ -25,11 +25,16 @@ pub struct Request {
     pub rect: Option<Crop>,
     pub good: Option<PathBuf>,
     pub good_rect: Option<Crop>,
+    pub transfer: Option<Transfer>,
+    pub is_unmanaged: bool,
     pub image: ImageOptions,
 }
 
 pub fn diagnose(request: Request) -> Result<Outcome> {
-    let subject = || Shot::read(&request.screenshot, request.rect, "--rect");
+    let subject = || {
+        let shot = Shot::read(&request.screenshot, request.rect, "--rect");
+        shot.map(|shot| Shot { is_unmanaged: request.is_unmanaged, ..shot })
+    };
     let options = request.image;
     let copies = match &request.good {
         Some(good) => {
@@ -37,8 +42,10 @@ pub fn diagnose(request: Request) -> Result<Outcome> {
             subject?.against_good(&good?, &options)
         }
         None if options.frame.is_some() || options.pattern.is_some() => {
-            let (subject, frame) = rayon::join(subject, || Frame::read(options));
-            subject?.against_frame(&frame?)
+            let (subject, frame) = rayon::join(subject, || Frame::read(options, request.transfer));
+            let (subject, mut frame) = (subject?, frame?);
+            frame.stated.unmanaged = request.is_unmanaged;
+            subject.against_frame(&frame)
         }
         None => subject()?.against_chart(&options),
     };
@@ -56,6 +63,6 @@ impl<'a> Shot<'a> {
         let video = rect.map_or(size, |rect| rect.size);
         let is_large_enough = video.width.min(video.height) as usize >= SMALLEST;
         ensure!(is_large_enough, "{video} of {} is too small: a video needs {SMALLEST} pixels a side", path.display());
-        Ok(Self { path, screenshot, given: rect.map(Area::from) })
+        Ok(Self { path, screenshot, given: rect.map(Area::from), is_unmanaged: false })
     }
 }

@@ -1,5 +1,7 @@
 //! The chart as a file that a player takes.
 
+mod mastering;
+
 use std::fs::File;
 use std::io::{BufReader, Write};
 use std::path::Path;
@@ -11,7 +13,7 @@ use rayon::prelude::*;
 use chromacheck_core::file::write_file;
 use chromacheck_core::frame::{CB, CR, Format, Packing, Picture, Y, pack, y4m};
 use chromacheck_core::model::words::Word;
-use chromacheck_core::model::{ColourModel, Range, Siting, text};
+use chromacheck_core::model::{ColourModel, Range, Siting, Transfer, text};
 use chromacheck_core::ownership::{Overwrite, head, holds, mark};
 use chromacheck_process::Scratch;
 use chromacheck_screenshot::chart::Label;
@@ -82,8 +84,9 @@ fn is_own(label: &Label, container: Container, path: &Path) -> bool {
                 .unique()
                 .filter(|(size, format)| format.planes(*size).iter().map(|it| it.bytes()).sum::<usize>() == length);
             let sitings = [Siting::Cosited, Siting::Midpoint];
-            iproduct!(shapes, ColourModel::WITH_MATRIX, [Range::Narrow, Range::Full], sitings, sitings)
-                .map(|((size, &format), model, range, x, y)| Label {
+            iproduct!(shapes, ColourModel::WITH_MATRIX, [Range::Narrow, Range::Full], sitings, sitings, Transfer::ALL)
+                .map(|((size, &format), model, range, x, y, &transfer)| Label {
+                    transfer,
                     format,
                     size,
                     model,
@@ -151,26 +154,38 @@ fn write_y4m(label: &Label, picture: &Picture, seconds: u32, path: &Path) -> Res
 /// With the first encoder whose file reads back as the chart, tags included.
 fn encode(label: &Label, picture: &Picture, extension: &str, seconds: u32, path: &Path) -> Result<&'static str> {
     let scratch = Scratch::new()?;
-    let [source, encoded, decoded] =
-        ["in.y4m", &format!("chart.{extension}"), "out.y4m"].map(|it| scratch.path().join(it));
-    write_y4m(label, picture, 1, &source)?;
+    let [source, encoded, decoded] = ["in", &format!("chart.{extension}"), "out.y4m"].map(|it| scratch.path().join(it));
+    let is_mastered = label.transfer == Transfer::Pq;
+    match is_mastered {
+        true => std::fs::write(&source, mastering::matroska(label.format, label.size, &planes(picture, false)))?,
+        false => write_y4m(label, picture, 1, &source)?,
+    }
     let (matrix, primaries, transfer) = match label.model {
         ColourModel::Bt601 => ("smpte170m", "smpte170m", "smpte170m"),
         ColourModel::Bt2020 => ("bt2020nc", "bt2020", "bt709"),
         _ => ("bt709", "bt709", "bt709"),
     };
+    let transfer = match label.transfer {
+        Transfer::Sdr => transfer,
+        Transfer::Pq => "smpte2084",
+        Transfer::Hlg => "arib-std-b67",
+    };
     let range = if label.range == Range::Full { "pc" } else { "tv" };
     let siting = ffmpeg::SITINGS.into_iter().find(|it| it.1 == label.siting).map_or("unspecified", |it| it.0);
     let options = format!(
-        "-vf setparams=colorspace={matrix}:color_primaries={primaries}:color_trc={transfer}:range={range},fps=5 \
+        "-vf setparams=colorspace={matrix}:color_primaries={primaries}:color_trc={transfer}:range={range},setsar=1,fps=5 \
          -colorspace {matrix} -color_primaries {primaries} -color_trc {transfer} -color_range {range} \
          -chroma_sample_location {siting} -t {seconds} {}",
         if matches!(extension, "mp4" | "mov") { "-movflags +faststart+write_colr" } else { "" }
     );
     let attempt = |encoder: &str| -> Result<()> {
-        ffmpeg::convert("-stream_loop -1", &source, &format!("{options} -c:v {encoder}"), &encoded)?;
+        let more = if is_mastered { mastering::bitstream_options(name_of(encoder)) } else { String::new() };
+        ffmpeg::convert("-stream_loop -1", &source, &format!("{options} -c:v {encoder} {more}"), &encoded)?;
         let tags = ffmpeg::extract(&encoded, 0, &decoded)?;
-        ensure!((tags.model, tags.range) == (Some(label.model), Some(label.range)), "it loses the tags");
+        let wanted = (Some(label.model), Some(label.range), label.transfer);
+        ensure!((tags.model, tags.range, tags.transfer) == wanted, "it loses the tags");
+        let peaks = [tags.mastering_peak, tags.brightest_content];
+        ensure!(!is_mastered || peaks == [Some(mastering::PEAK.into()); 2], "it loses the mastering data");
         let stored = y4m::read_header(&mut BufReader::new(File::open(&decoded)?))?.format;
         ensure!((stored.bits(), stored.halved()) == (label.format.bits(), label.format.halved()), "it writes {stored}");
         let read = y4m::read(&mut BufReader::new(File::open(&decoded)?), label.format, None, 0)?;
@@ -192,13 +207,17 @@ fn encode(label: &Label, picture: &Picture, extension: &str, seconds: u32, path:
             Err(error) if error.is::<ffmpeg::Missing>() => {
                 return Err(error).context(format!("cannot write a .{extension} file, though a .y4m needs no FFmpeg"));
             }
-            Err(error) => refusals += &format!("\n  {}: {error}", encoder.split(' ').next().unwrap_or(codec)),
+            Err(error) => refusals += &format!("\n  {}: {error}", name_of(encoder)),
         }
     }
     bail!(
         "this FFmpeg cannot put {} in a .{extension} file; write a .y4m, or choose another --format{refusals}",
         label.format
     )
+}
+
+fn name_of(encoder: &str) -> &str {
+    encoder.split(' ').next().unwrap_or(encoder)
 }
 
 /// In 8-bit codes, over every seventh.
