@@ -23,10 +23,11 @@ pub fn values(document: &CaseDocument) -> Checked<(BTreeMap<String, Value>, BTre
 pub fn value(words: &[ValueWord]) -> Result<Value, &'static str> {
     let number = |word: &ValueWord| match word {
         ValueWord::Number(number) => Ok(*number),
-        ValueWord::Identity | ValueWord::Layout(_) => Err("a list holds numbers only"),
+        ValueWord::Identity | ValueWord::Layout(_) | ValueWord::Uv => Err("a list holds numbers only"),
     };
     match words {
         [ValueWord::Identity] => Ok(Value::Identity),
+        [ValueWord::Uv] => Ok(Value::Uv),
         [ValueWord::Layout(layout)] => Ok(Value::Layout(*layout)),
         _ => words.iter().map(number).try_collect().map(Value::Numbers),
     }

@@ -44,7 +44,7 @@ pub fn yaml(case: &Case, scenario: &Scenario, files: &FileNames) -> String {
         let own = binding_spec.values.iter().filter(|(name, _)| binding_spec.assumed.contains(*name) == is_assumed);
         let node = |value: &Value| match value {
             Value::Numbers(numbers) => Node::numbers(numbers.iter().copied()),
-            Value::Identity | Value::Layout(_) => word(value),
+            Value::Identity | Value::Layout(_) | Value::Uv => word(value),
         };
         Node::Map(own.map(|(name, value)| (name.clone(), node(value))).collect()).filled()
     };

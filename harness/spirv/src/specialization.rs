@@ -69,7 +69,7 @@ impl<'a> Specialization<'a> {
                     (Origin::Assumed, numbers.first())
                 }
                 Some((_, Value::Numbers(numbers))) => (Origin::Given, numbers.first()),
-                Some((_, Value::Identity | Value::Layout(_))) | None => (Origin::Default, None),
+                Some((_, Value::Identity | Value::Layout(_) | Value::Uv)) | None => (Origin::Default, None),
             };
             let bits = match (given, constant.scalar.kind) {
                 (Some(&number), ScalarKind::Float) => (number as f32).to_bits(),

@@ -51,6 +51,27 @@ impl Varying {
     }
 }
 
+impl Module {
+    /// The input variable whose value is all that `output` is ever given.
+    pub fn input_passed_to(&self, output: Id) -> Option<Id> {
+        let mut variable = output;
+        // A compiler that does not optimise hands it through variables of the function.
+        for _ in 0..MAX_DEPTH {
+            let is_written_otherwise = |op| self.all(op).any(|it| it.ids().any(|id| id == variable));
+            let mut stores = self.all(Op::Store).filter(|store| store.id(0) == variable);
+            let (Some(store), None) = (stores.next(), stores.next()) else { return None };
+            if [Op::AccessChain, Op::InBoundsAccessChain, Op::FunctionCall].into_iter().any(is_written_otherwise) {
+                return None;
+            }
+            variable = self.definition(store.id(1)).filter(|value| value.op() == Op::Load)?.id(0);
+            if self.storage_class(variable) == Some(StorageClass::Input) {
+                return Some(variable);
+            }
+        }
+        None
+    }
+}
+
 const QUALIFIERS: [Decoration; 7] = [
     Decoration::Flat,
     Decoration::NoPerspective,

@@ -314,12 +314,13 @@ impl From<Ending> for ExpectDocument {
     }
 }
 
-/// A number, true or false; identity; or the layout of an output array.
+/// A number, true or false; identity; uv; or the layout of an output array.
 #[derive(Clone, Copy)]
 pub enum ValueWord {
     Number(f64),
     Identity,
     Layout(FloatLayout),
+    Uv,
 }
 
 impl std::str::FromStr for ValueWord {
@@ -328,10 +329,12 @@ impl std::str::FromStr for ValueWord {
     fn from_str(typed: &str) -> Result<Self, Self::Err> {
         if typed.eq_ignore_ascii_case("identity") {
             return Ok(Self::Identity);
+        } else if typed.eq_ignore_ascii_case("uv") {
+            return Ok(Self::Uv);
         }
         let truth = typed.parse::<bool>().map(f64::from);
         let word = truth.or(typed.parse()).map(Self::Number).or_else(|_| typed.parse().map(Self::Layout));
-        word.map_err(|_| "it is not a number, true, false, identity, planar, rgb or rgba")
+        word.map_err(|_| "it is not a number, true, false, identity, uv, planar, rgb or rgba")
     }
 }
 
@@ -341,7 +344,7 @@ impl JsonSchema for ValueWord {
     }
 
     fn json_schema(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
-        schemars::json_schema!({"anyOf": [{"type": ["number", "boolean"]}, {"enum": ["identity", "planar", "rgb", "rgba"]}]})
+        schemars::json_schema!({"anyOf": [{"type": ["number", "boolean"]}, {"enum": ["identity", "uv", "planar", "rgb", "rgba"]}]})
     }
 }
 

@@ -95,6 +95,8 @@ pub enum Value {
     /// An identity matrix, or a look-up table that gives its coordinates back.
     Identity,
     Layout(FloatLayout),
+    /// For an input of a stage: the texture coordinate.
+    Uv,
 }
 
 /// As `--set` takes it.
@@ -104,6 +106,7 @@ impl fmt::Display for Value {
             Self::Numbers(numbers) => write!(f, "{}", numbers.iter().format(",")),
             Self::Identity => f.write_str("identity"),
             Self::Layout(layout) => layout.fmt(f),
+            Self::Uv => f.write_str("uv"),
         }
     }
 }

@@ -47,6 +47,7 @@ pub fn fill(block: &Block, names: &Names, values: &mut Values) -> Result<Content
                 let each = parts.iter().map(|(member, _)| values::identity(name, member.numeric));
                 ("the identity".to_owned(), each.flatten_ok().try_collect()?)
             }
+            Value::Uv => return Err(values::no_uv(name)),
             Value::Layout(layout) => return Err(values::no_layout(name, *layout)),
         };
         said.push(format!("{name} = {words}"));

@@ -49,18 +49,20 @@ pub fn feed<'a>(shader: &'a Reflection, roles: Roles, values: &mut Values) -> Re
         let place = format!("location:{}", varying.location);
         let fits = |typed: &str| varying.is_called(typed) || (typed == place && varying.component == 0);
         let value = values.take_one(&label(varying), fits)?.map(|(name, value)| match value {
-            Value::Identity => Ok(values::identity(name, varying.numeric)?.repeat(elements(varying))),
-            _ => values::numbers(name, components(varying), value).map(<[f64]>::to_vec),
+            Value::Uv if is_vector_of(ScalarKind::Float, varying) => Ok(Source::Uv),
+            Value::Identity => Ok(Source::Constant(values::identity(name, varying.numeric)?.repeat(elements(varying)))),
+            _ => values::numbers(name, components(varying), value).map(|numbers| Source::Constant(numbers.to_vec())),
         });
         given.push(value.transpose()?);
     }
     let open = varyings.iter().zip(&given).filter(|(_, value)| value.is_none()).map(|(it, _)| it);
     let (uv, position) = cast(open.sorted_by_key(|varying| !varying.used).collect(), roles);
+    let uv = uv.filter(|_| !given.contains(&Some(Source::Uv)));
 
     let mut inputs = Vec::new();
     for (varying, value) in varyings.iter().zip(given) {
-        let (source, words) = if uv
-            .is_some_and(|uv| uv == varying || value.is_none() && is_for_another_plane(uv, varying))
+        let (source, words) = if value == Some(Source::Uv)
+            || uv.is_some_and(|uv| uv == varying || value.is_none() && is_for_another_plane(uv, varying))
         {
             (Source::Uv, "uv".to_owned())
         } else if Some(varying) == position {
@@ -69,7 +71,10 @@ pub fn feed<'a>(shader: &'a Reflection, roles: Roles, values: &mut Values) -> Re
             if value.is_none() && shader.usage.reads(varying.variable) {
                 values.note_unset(unset(varying, shader.usage.has(varying.variable, Role::Factor)));
             }
-            let value = value.unwrap_or_else(|| vec![default(varying); components(varying)]);
+            let value = match value {
+                Some(Source::Constant(value)) => value,
+                _ => vec![default(varying); components(varying)],
+            };
             value.iter().try_for_each(|it| values::encode(&label(varying), varying.numeric.scalar, *it).map(drop))?;
             let words = values::show(&value);
             (Source::Constant(value), words)

@@ -79,7 +79,12 @@ pub fn numbers<'v>(name: &str, components: usize, value: &'v Value) -> Result<&'
         Value::Numbers(numbers) => Err(wrong_length(name, components, numbers)),
         Value::Identity => Err(no_identity(name)),
         Value::Layout(layout) => Err(no_layout(name, *layout)),
+        Value::Uv => Err(no_uv(name)),
     }
+}
+
+pub fn no_uv(name: &str) -> PlanError {
+    PlanError::Mistake(format!("`{name}` takes numbers: only an input that is a vector of floats can be `uv`"))
 }
 
 pub fn no_layout(name: &str, layout: FloatLayout) -> PlanError {

@@ -60,7 +60,7 @@ pub fn decisive<E>(
             // A matrix's size is not known here, and a look-up table takes one colour.
             Value::Identity => any_differs([16, 12, 9, 4].map(skewed), with)?,
             // Any finding may come of reading an output buffer the wrong way.
-            Value::Layout(_) => true,
+            Value::Layout(_) | Value::Uv => true,
         };
         decisive.extend(changes.then_some(one));
     }
