@@ -28,6 +28,13 @@ impl Progress {
         self.advance(results.len());
     }
 
+    /// Prints `line` above the bar, and says whether that was the last.
+    pub fn finish_one(&mut self, line: Option<String>) -> bool {
+        line.inspect(|line| self.bar.suspend(|| println!("{line}")));
+        self.advance(1);
+        Some(self.bar.position()) == self.bar.length()
+    }
+
     pub fn advance(&mut self, count: usize) {
         self.bar.inc(count as u64);
         if self.bar.is_hidden() && self.last_line.elapsed() >= BETWEEN_LINES {

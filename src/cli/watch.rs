@@ -1,5 +1,6 @@
 //! `chromacheck watch`.
 
+use std::cell::RefCell;
 use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -7,14 +8,16 @@ use std::time::Duration;
 use anyhow::Result;
 use itertools::Itertools;
 
-use chromacheck_case::NamedValue;
+use chromacheck_case::{ImageOptions, NamedValue};
 use chromacheck_compilers::Compilers;
 use chromacheck_compilers::toolchain::Toolchain;
-use chromacheck_core::model::Stream;
+use chromacheck_core::frame::Format;
+use chromacheck_core::model::{Size, Stream};
 use chromacheck_engine::executor::program_environment;
 use chromacheck_engine::results::{Status, TestResult};
 use chromacheck_engine::run::{ResultsFolder, RunOptions};
 use chromacheck_inspect::check::examine::Session;
+use chromacheck_inspect::diagnose::Frame;
 use chromacheck_report::{DiagnosticFormat, headline, inspection};
 use chromacheck_watch as watch;
 use chromacheck_watch::pictures::PictureFolder;
@@ -22,6 +25,7 @@ use chromacheck_watch::pictures::PictureFolder;
 use super::Exit;
 use super::args::{DenyArgs, DriverArgs, OutArgs, seconds};
 use crate::embedded::EMBEDDED;
+use crate::progress::Progress;
 use crate::reporter::TerminalReporter;
 
 #[derive(clap::Args)]
@@ -50,7 +54,19 @@ pub struct Args {
     /// What the video really is, as bt601,full. Any other conversion is then a finding
     #[arg(long, value_name = "MODEL,RANGE")]
     stream: Option<Stream>,
-    /// A value that is not recorded, such as a vertex colour or another texture's, as color=1,1,1,1
+    /// The video that is played: Y4M, raw with --size, or any file that FFmpeg reads. The planes are held to it
+    #[arg(long, value_name = "FILE", conflicts_with = "print_env")]
+    frame: Option<String>,
+    /// Which frame of that file, from 0
+    #[arg(long, requires = "frame")]
+    index: Option<u32>,
+    /// The size of a raw --frame
+    #[arg(long, value_name = "WxH", requires = "frame")]
+    size: Option<Size>,
+    /// Its format [default: nv12]
+    #[arg(long, requires = "frame")]
+    format: Option<Format>,
+    /// A value for the replay that is not recorded, such as another texture's colour, as color=1,1,1,1
     #[arg(long = "set", value_name = "NAME=VALUE")]
     values: Vec<NamedValue>,
     #[command(flatten)]
@@ -72,6 +88,8 @@ pub fn run(args: Args) -> Result<Exit> {
 }
 
 fn watch_in(folder: &ResultsFolder, args: &Args) -> Result<Exit> {
+    // First, so that a mistyped file is refused before the program runs.
+    let told = &told(args)?;
     let launch = launch(folder, args)?;
     let Some(recording) = record(folder, args, &launch)? else { return Ok(Exit::AsExpected) };
     // Only now, since on Windows all that is started after the first worker ends with this process.
@@ -79,11 +97,21 @@ fn watch_in(folder: &ResultsFolder, args: &Args) -> Result<Exit> {
     crate::interrupt::watch()?;
     crate::interrupt::advise(format!("interrupted: --from {} judges the recording again", recording.display()));
 
-    let &Args { stream, ref values, ref deny, ref driver, timeout, .. } = args;
+    let &Args { ref values, ref deny, ref driver, timeout, .. } = args;
     let run = &RunOptions { driver: driver.clone().into(), timeout, policy: deny.policy(), ..RunOptions::default() };
     let compilers = &Compilers::new(&toolchain, timeout);
     let session = Session { compilers, run, folder, reporter: &TerminalReporter::default(), embedded: &EMBEDDED };
-    let judged = watch::judge(&recording, launch.pictures.as_ref().map(PictureFolder::path), stream, values, session)?;
+    let bar = RefCell::new(None);
+    let began = &|uses| *bar.borrow_mut() = Some(Progress::new(uses, "uses"));
+    let progress = &|name: &str, result: Option<&TestResult>| {
+        let mut bar = bar.borrow_mut();
+        let line = result.map(|result| format!("{name}: {}", outcome(result)));
+        bar.take_if(|bar| bar.finish_one(line));
+    };
+    let (pictures, shows_pictures) = (launch.pictures.as_ref(), args.keep_pictures);
+    let request =
+        watch::Request { recording: &recording, pictures, shows_pictures, told, given: values, began, progress };
+    let judged = watch::judge(request, session)?;
     for (folder, results) in &judged {
         inspection::write(&mut crate::output::stdout(), results, folder, DiagnosticFormat::Gcc)?;
     }
@@ -91,6 +119,12 @@ fn watch_in(folder: &ResultsFolder, args: &Args) -> Result<Exit> {
     let counts = outcomes.dedup_with_count().map(|(count, outcome)| format!("{count} {outcome}")).join(", ");
     println!("Uses of video: {counts}. Results are in {}", folder.path.display());
     Exit::of(judged.iter().map(|(_, results)| results))
+}
+
+fn told(&Args { stream, ref frame, index, size, format, .. }: &Args) -> Result<watch::Told> {
+    let (model, range) = stream.map(|it| (it.model, it.range)).unzip();
+    let options = ImageOptions { frame: frame.clone(), index, size, format, model, range, ..ImageOptions::default() };
+    Ok(watch::Told { stream, frame: frame.is_some().then(|| Frame::read(options, None)).transpose()? })
 }
 
 fn launch(out: &ResultsFolder, args: &Args) -> Result<watch::Launch> {

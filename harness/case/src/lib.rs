@@ -33,7 +33,7 @@ use chromacheck_spirv::planner::BindingSpec;
 
 pub use check::Goldens;
 pub use chromacheck_yaml::document::schema;
-pub use chromacheck_yaml::recorded::{Mismatch, Recorded};
+pub use chromacheck_yaml::recorded::{Mismatch, Origin, OwnPicture, PictureFault, Recorded, Shown};
 pub use chromacheck_yaml::syntax::split_arguments;
 pub use embedded::Embedded;
 #[cfg(any(test, feature = "testing"))]

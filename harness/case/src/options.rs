@@ -20,6 +20,7 @@ use super::scenario::Unstated;
 use super::values::value;
 
 /// The keys of a case's `frame` and `sampler`, each with one value.
+#[derive(Default)]
 pub struct ImageOptions {
     pub format: Option<Format>,
     pub size: Option<Size>,

@@ -46,6 +46,11 @@ impl Diagnosis {
         Faults(self.fault, self.second)
     }
 
+    /// Whether it names the same fault or pair, in either order.
+    pub fn has_faults_of(&self, other: &Self) -> bool {
+        self.faults() == other.faults() || (Some(self.fault), self.second) == (other.second, Some(other.fault))
+    }
+
     /// Picks the best of the models that fit, which are given with their mean errors in order of preference.
     pub fn best_of(fits: Vec<(Self, f64)>) -> Option<Self> {
         let least = fits.iter().map(|(_, error)| *error).reduce(f64::min)?;

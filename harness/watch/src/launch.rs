@@ -61,7 +61,9 @@ pub fn prepare(out: &ResultsFolder, launch: &Launch) -> Result<Variables> {
 
 fn recorded_files(out: &ResultsFolder) -> Vec<PathBuf> {
     let folder = recording_in(&out.path);
-    [recording::files(&folder).unwrap_or_default(), pictures::own_files(&pictures::kept_in(&folder))].concat()
+    let sightings = Vec::from_iter(Some(super::sighting::file_in(&folder)).filter(|file| file.is_file()));
+    [recording::files(&folder).unwrap_or_default(), pictures::own_files(&pictures::kept_in(&folder)), sightings]
+        .concat()
 }
 
 /// A further line on why `recording` is empty, if the loader's own settings may have dropped the layer.

@@ -1,4 +1,4 @@
-//! A running application: records how it samples video, and judges each use as `check` judges a shader.
+//! A running application: records how it samples video, and judges each use by the picture that it drew and by a replay.
 //!
 //! The layer that does the recording is in `layer`, which is a crate of its own.
 
@@ -10,7 +10,11 @@ pub mod pictures;
 pub mod recording;
 mod replay;
 mod saved_case;
+mod shader_use;
+mod sighting;
+mod small;
 mod uses;
+mod vertex_inputs;
 mod videos;
 
 use std::path::{Path, PathBuf};
@@ -19,19 +23,22 @@ use anyhow::{Result, bail};
 use itertools::Itertools;
 
 use chromacheck_case::NamedValue;
-use chromacheck_core::model::Stream;
 use chromacheck_core::ownership::Overwrite;
 use chromacheck_engine::executor::{Driver, DriverChoice, Finder};
 use chromacheck_engine::results::{Results, Subject, own_files};
 use chromacheck_engine::run::{ResultsFolder, RunOptions};
 use chromacheck_inspect::check::examine::Session;
 
+use pictures::PictureFolder;
 use recording::{Device, Recording};
 use replay::Replayer;
 use saved_case::{keep_unmarked_cases, own_cases};
+use sighting::Pictures;
 
 pub use launch::{FOLDER_VARIABLE, Launch, leave_standard_output, prepare, run};
 pub use recording::recording_in;
+pub use replay::Progress;
+pub use sighting::Told;
 
 /// How many folders of single devices are looked for.
 const MOST_DEVICES: usize = 64;
@@ -55,19 +62,34 @@ fn device_folder(out: &Path, number: usize) -> PathBuf {
     out.join(format!("device-{number}"))
 }
 
-/// Judges the recording in `folder`, and gives each device's results with the folder that they are written to. With no
+pub struct Request<'a> {
+    pub recording: &'a Path,
+    /// Where the layer has just put its copies.
+    pub pictures: Option<&'a PictureFolder>,
+    /// Whether they go in the report.
+    pub shows_pictures: bool,
+    pub told: &'a Told,
+    pub given: &'a [NamedValue],
+    /// Hears how many uses there are, before any is replayed.
+    pub began: &'a dyn Fn(usize),
+    pub progress: Progress<'a>,
+}
+
+/// Judges a recording, and gives each device's results with the folder that they are written to. With no
 /// device chosen, each use is replayed on the one that the program used.
-pub fn judge(
-    folder: &Path,
-    pictures: Option<&Path>,
-    stream: Option<Stream>,
-    given: &[NamedValue],
-    session: Session,
-) -> Result<Vec<(PathBuf, Results)>> {
-    let recording = Recording::read(folder, pictures)?;
+pub fn judge(request: Request, session: Session) -> Result<Vec<(PathBuf, Results)>> {
+    let Request { recording: folder, told, given, progress, .. } = request;
+    let recording = Recording::read(folder, request.pictures.map(PictureFolder::path))?;
     let gaps = &recording.gaps.iter().map(|gap| format!("not followed: {gap}")).collect_vec();
-    let uses = uses::all(&recording);
-    let devices = uses.iter().map(|it| &it.draw.device).unique().collect_vec();
+    let pictures = match request.pictures {
+        Some(PictureFolder::Temporary(_)) => Pictures::Temporary,
+        _ if request.shows_pictures => Pictures::Shown,
+        _ => Pictures::Recorded,
+    };
+    let sightings = sighting::all(&recording, folder, told, pictures)?;
+    let uses = uses::all(&recording, &sightings, told);
+    (request.began)(uses.len());
+    let devices = uses.iter().map(|it| it.device).unique().collect_vec();
     let (RunOptions { driver: wanted, timeout, .. }, out) = (session.run, session.folder);
     let finder = Finder::new(session.compilers.toolchain(), wanted.validation, *timeout);
     let (mut all, mut unused) = (Vec::new(), given.iter().map(|value| value.0.clone()).collect());
@@ -82,8 +104,8 @@ pub fn judge(
             .then(|| format!("recorded on {}, and replayed on another device or driver", device.name));
         note.iter().for_each(|note| session.reporter.note(note));
         let (session, is_last) = (Session { run, folder, ..session }, number == devices.len());
-        let replayer = Replayer { session, driver: &driver, stream, given, gaps, note, is_last };
-        let own = uses.iter().filter(|it| it.draw.device == *device).collect_vec();
+        let replayer = Replayer { session, driver: &driver, told, given, gaps, note, is_last, progress };
+        let own = uses.iter().filter(|it| it.device == device).collect_vec();
         all.extend(replayer.run(&own, &mut unused)?.map(|results| (folder.path.clone(), results)));
     }
     gaps.iter().for_each(|gap| session.reporter.note(gap));

@@ -1,46 +1,64 @@
-//! The distinct uses of a video in a recording: what a shader really reads, with what the host got wrong about it.
+//! The distinct uses of a video in a recording: the shaders that read one, and the routes by which it becomes a picture.
 
-use anyhow::{Context, Result};
+use std::rc::Rc;
+
 use itertools::Itertools;
 
-use chromacheck_case::{Mismatch, Recorded, name_part};
-use chromacheck_core::model::{DescriptorKind, DescriptorModel, Slot, Stage, Stream};
-use chromacheck_oracle::reference::Fault;
-use chromacheck_rules::Breach;
-use chromacheck_rules::host::draws::Descriptor;
-use chromacheck_rules::host::{self, words};
-use chromacheck_spirv::planner::LayoutEntry;
-use chromacheck_spirv::{Module, Reflection, Variable};
+use chromacheck_case::name_part;
+use chromacheck_core::model::Stage;
+use chromacheck_rules::host::words;
 
-use super::recording::{Draw, Recording, Values};
-use super::videos::{Texture, Videos};
-
-/// A replay makes every descriptor of an array, and an application's may have a million.
-const MOST_ELEMENTS: u32 = 256;
+use super::pictures::Planes;
+use super::recording::{Device, RecordedFrame, Recording, Route};
+use super::shader_use::ShaderUse;
+use super::sighting::shown::Pass;
+use super::sighting::{Sighting, Told, Truth};
+use super::videos::Video;
 
 pub struct Use<'a> {
     /// Of its files and its test.
     pub name: String,
-    pub draw: &'a Draw,
-    /// Or why the module cannot be read.
-    pub shader: Result<Reflection, String>,
-    pub videos: Videos,
-    pub breaches: Vec<Breach>,
-    pub model: DescriptorModel,
-    /// The first, and the last if they ever changed.
-    pub values: Vec<&'a Values>,
+    pub program: &'a str,
+    pub device: &'a Device,
+    pub stage: Option<Stage>,
+    /// Where in the program it is.
+    pub title: String,
+    /// What the program asked for, a line for each video.
+    pub summaries: Vec<String>,
+    /// `None` if several passes read the planes between them.
+    pub shader: Option<ShaderUse<'a>>,
+    pub routes: Vec<&'a Route>,
+    /// One for each of `routes`.
+    pub sightings: Vec<&'a Sighting>,
 }
 
-pub fn all(recording: &Recording) -> Vec<Use<'_>> {
-    let mut uses: Vec<Use> = Vec::new();
-    for new in recording.draws.iter().flat_map(of_draw) {
-        match uses.iter_mut().find(|known| known.is_like(&new)) {
-            Some(known) => {
-                known.values.truncate(1);
-                known.values.extend(new.values.last());
+/// `sightings` has one for each of the recording's routes.
+pub fn all<'a>(recording: &'a Recording, sightings: &'a [Rc<Sighting>], told: &Told) -> Vec<Use<'a>> {
+    let routes = || recording.routes.iter().zip(sightings.iter().map(Rc::as_ref));
+    let (mut found, mut replayed) = (Vec::new(), Vec::new());
+    for (index, draw) in recording.draws.iter().enumerate() {
+        let feeds_a_route = routes().any(|(route, _)| route.earlier_draws.contains(&index));
+        for shader in ShaderUse::of_draw(draw) {
+            // A pass over one plane is judged with the picture that it leads to.
+            if shader.videos.all.is_empty() && shader.breaches.is_empty() && shader.reflection.is_ok() {
+                let is_on_a_route = feeds_a_route || routes().any(|(route, _)| route.draw == Some(index));
+                if is_on_a_route {
+                    continue;
+                }
             }
+            let own = routes().filter(|(route, _)| route.draw == Some(index));
+            replayed.push(index);
+            found.push(Use::of_shader(shader, own.unzip()));
+        }
+    }
+    found.extend(routes().filter(|(route, _)| route.draw.is_none_or(|it| !replayed.contains(&it))).map(Use::of_route));
+
+    let mut uses: Vec<Use> = Vec::new();
+    for new in found {
+        match uses.iter_mut().find(|known| known.is_like(&new, told)) {
+            Some(known) => known.absorb(new),
             None => {
-                let program = name_part(new.draw.program.trim_start_matches(['.', '-']));
+                let program = name_part(new.program.trim_start_matches(['.', '-']));
                 let program: String = program.chars().take(40).collect();
                 let name = format!("{}-{}", if program.is_empty() { "use" } else { &program }, uses.len() + 1);
                 uses.push(Use { name, ..new });
@@ -50,125 +68,91 @@ pub fn all(recording: &Recording) -> Vec<Use<'_>> {
     uses
 }
 
-fn reflect(draw: &Draw) -> Result<Reflection> {
-    let module = Module::parse(&draw.spirv)?;
-    let stage = words::stage(draw.state.stage).context("it is of a stage that chromacheck does not know")?;
-    module.reflect(&module.entry_point(stage, Some(&draw.state.entry))?)
+/// `names` are the pipeline's and the module's.
+fn title(command: &str, program: &str, stage: u32, names: [&Option<String>; 2]) -> String {
+    let pipeline = names[0].as_ref().map(|name| format!(" with `{name}`")).unwrap_or_default();
+    let module = names[1].as_ref().map(|name| format!(" `{name}`")).unwrap_or_default();
+    format!("{command} in {program}{pipeline}, {} shader{module}", words::shown(words::stage(stage), stage))
 }
 
-/// None if the code uses none of the videos that are bound. Several if an array holds videos that differ.
-fn of_draw(draw: &Draw) -> Vec<Use<'_>> {
-    let (state, values) = (&draw.state, draw.values.iter().collect_vec());
-    let blank = |shader| {
-        let (name, videos, breaches, model) = Default::default();
-        Use { name, draw, shader, videos, breaches, model, values: values.clone() }
-    };
-    let shader = match reflect(draw) {
-        Ok(shader) => shader,
-        Err(error) => {
-            let breaches = host::check(state, state.descriptors.iter());
-            return vec![Use { breaches, ..blank(Err(format!("{error:#}"))) }];
+fn summary(Planes { format, planes, .. }: &Planes) -> Option<String> {
+    let [width, height] = planes.first()?.pixels.size;
+    let kind = format.map_or("images of their own".to_owned(), words::format_name);
+    Some(format!("{width}x{height}: {} planes, in {kind}", planes.len()))
+}
+
+impl<'a> Use<'a> {
+    fn of_shader(shader: ShaderUse<'a>, (routes, sightings): (Vec<&'a Route>, Vec<&'a Sighting>)) -> Self {
+        let (draw, state) = (shader.draw, &shader.draw.state);
+        Self {
+            name: String::new(),
+            program: &draw.program,
+            device: &draw.device,
+            stage: shader.stage(),
+            title: title(&state.command, &draw.program, state.stage, [&state.pipeline, &state.module_name]),
+            summaries: shader.videos.summaries.clone(),
+            shader: Some(shader),
+            routes,
+            sightings,
         }
-    };
-    let at = |slot: Slot| state.descriptors.iter().filter(move |descriptor| descriptor.slot == slot);
-    let separate = |variable| shader.samplers_of(variable).into_iter().flat_map(|sampler| at(sampler.slot).next());
-    let texture = |variable, descriptor| {
-        let Descriptor { view, sampler, .. }: &Descriptor = descriptor;
-        let sampler = sampler.as_ref().or_else(|| separate(variable).next()?.sampler.as_ref());
-        Some(Texture { variable, descriptor, view: view.as_ref()?, sampler })
-    };
-    let read = shader.textures().filter(|variable| variable.used).unique_by(|variable| variable.slot);
-    let bindings = read.map(|variable| at(variable.slot).filter_map(|it| texture(variable, it)).collect_vec());
-    let bindings = bindings.collect_vec();
-    // Planes in an array belong together, whereas videos in one are alternatives.
-    let is_of_planes = |binding: &[Texture]| binding.iter().all(|it| it.view.plane.is_some());
-    let count = bindings.iter().map(|it| if is_of_planes(it) { 1 } else { it.len() }).max().unwrap_or(0);
-    let uses = (0..count).filter_map(|index| {
-        let chosen = |binding: &Vec<_>| {
-            if is_of_planes(binding) {
-                0..binding.len()
-            } else {
-                let index = index.min(binding.len() - 1);
-                index..index + 1
-            }
+    }
+
+    fn of_route((route, sighting): (&'a Route, &'a Sighting)) -> Self {
+        Self {
+            name: String::new(),
+            program: &route.program,
+            device: &route.device,
+            stage: words::stage(route.stage),
+            title: title(&route.command, &route.program, route.stage, [&route.pipeline, &route.module_name]),
+            summaries: Vec::from_iter(route.frames.iter().flat_map(|it| &it.pictures.planes).find_map(summary)),
+            shader: None,
+            routes: vec![route],
+            sightings: vec![sighting],
+        }
+    }
+
+    /// Two pipelines, or two processes, that do the same are one use. With no shader to compare, the picture decides.
+    fn is_like(&self, other: &Self, told: &Told) -> bool {
+        let shows = |it: &Self| {
+            let found = Pass { truth: it.truth(told), ..Pass::default() }.finding(&it.sightings);
+            (found.picture.shows, found.stream, it.may_be_no_video())
         };
-        let textures = bindings.iter().flat_map(|binding| &binding[chosen(binding)]).copied().collect_vec();
-        let descriptors = textures.iter().flat_map(|it| [it.descriptor].into_iter().chain(separate(it.variable)));
-        let videos = Some(Videos::of(&textures)).filter(|videos| !videos.summaries.is_empty())?;
-        let (breaches, model) = (host::check(state, descriptors), textures[0].descriptor.model);
-        Some(Use { videos, breaches, model, ..blank(Ok(shader.clone())) })
-    });
-    uses.collect()
-}
-
-impl Use<'_> {
-    /// Two pipelines, or two processes, that do the same are one use.
-    fn is_like(&self, other: &Self) -> bool {
-        let [own, others] = [self, other].map(|it| {
-            let (state, rules) = (&it.draw.state, it.breaches.iter().map(|breach| &breach.rule).collect_vec());
-            let shader = (&it.draw.spirv, state.stage, state.path, &state.entry, &state.constants);
-            (&it.draw.device, shader, &it.videos.all, &it.videos.substitutions, &it.videos.left_out, rules, it.model)
-        });
-        own == others
+        self.device == other.device
+            && match (&self.shader, &other.shader) {
+                (Some(own), Some(others)) => own.is_like(others),
+                (None, None) => shows(self) == shows(other),
+                _ => false,
+            }
     }
 
-    pub fn stage(&self) -> Option<Stage> {
-        words::stage(self.draw.state.stage)
+    fn absorb(&mut self, other: Self) {
+        if let (Some(own), Some(other)) = (&mut self.shader, other.shader) {
+            own.values.truncate(1);
+            own.values.extend(other.values.last());
+        }
+        self.routes.extend(other.routes);
+        self.sightings.extend(other.sightings);
     }
 
-    /// What its calls show with no replay. `stream` is what the user says that the video is.
-    pub fn recorded(&self, stream: Option<Stream>) -> Recorded {
-        let asked = self.videos.all.iter().filter(|video| !video.is_by_hand()).map(|video| video.state);
-        let mismatches = asked.cartesian_product(stream).flat_map(|(asked, Stream { model, range })| {
-            let of_model = format!("the program asks for {}, and the stream is {}", asked.model.title(), model.title());
-            let of_range = format!("the program asks for {} range, and the stream has {range} range", asked.range);
-            [
-                (asked.model != model).then_some(Mismatch { fault: Fault::WrongMatrix, explanation: of_model }),
-                (asked.range != range).then_some(Mismatch { fault: Fault::WrongRange, explanation: of_range }),
-            ]
-        });
-        let (breaches, left_out) = (self.breaches.clone(), self.videos.left_out.clone());
-        Recorded { breaches, mismatches: mismatches.flatten().unique().collect(), substitutions: Vec::new(), left_out }
+    pub fn truth(&self, told: &Told) -> Option<Truth> {
+        Truth::told(told).or_else(|| self.sightings.iter().find_map(|sighting| sighting.truth(told)))
     }
 
-    /// Where in the program it is.
-    pub fn title(&self) -> String {
-        let Draw { program, state, .. } = self.draw;
-        let pipeline = state.pipeline.as_ref().map(|name| format!(" with `{name}`")).unwrap_or_default();
-        let module = state.module_name.as_ref().map(|name| format!(" `{name}`")).unwrap_or_default();
-        let stage = words::shown(self.stage(), state.stage);
-        format!("{} in {program}{pipeline}, {stage} shader{module}", state.command)
+    pub fn frames(&self) -> impl Iterator<Item = &'a RecordedFrame> + Clone {
+        self.routes.iter().flat_map(|route| &route.frames)
     }
 
-    /// An array that the shader indexes freely, and that is longer than a replay makes it.
-    pub fn shortened_array(&self, shader: &Reflection) -> Option<String> {
-        let is_long = |slot| self.draw.state.layout.iter().any(|it| it.slot == slot && it.count > MOST_ELEMENTS);
-        let open = shader.variables.iter().find(|it| it.used && it.count().is_none() && is_long(it.slot))?;
-        Some(format!("only {MOST_ELEMENTS} elements in {open}"))
+    pub fn is_by_hand(&self) -> bool {
+        self.shader.as_ref().is_none_or(|it| it.videos.all.is_empty() || it.videos.all.iter().any(Video::is_by_hand))
     }
 
-    /// The bindings of the pipeline's layout that the shader uses, and any other with a conversion.
-    pub fn layout(&self, shader: &Reflection) -> Vec<LayoutEntry> {
-        let entries = self.draw.state.layout.iter().filter_map(|binding| {
-            let is_fed = |it: &Variable| {
-                shader.textures().any(|texture| texture.used && shader.samplers_of(texture).contains(&it))
-            };
-            let variables = shader.variables.iter().filter(|it| it.slot == binding.slot && (it.used || is_fed(it)));
-            let variables = variables.collect_vec();
-            // A mutable binding takes the type of what is written to it.
-            let written = self.draw.state.descriptors.iter().find(|it| it.slot == binding.slot).map(|it| it.kind);
-            let kind = words::descriptor_kind(binding.kind).or_else(|| words::descriptor_kind(written?));
-            let kind = kind.or_else(|| Some(variables.first()?.kind))?;
-            let declared = variables.iter().filter_map(|variable| variable.count()).max();
-            let most = declared.unwrap_or(0).max(MOST_ELEMENTS);
-            // The count of an inline block is its size.
-            let is_inline = binding.kind == ash::vk::DescriptorType::INLINE_UNIFORM_BLOCK.as_raw();
-            let count = if is_inline { 1 } else { binding.count.min(most) };
-            let has_sampler = matches!(kind, DescriptorKind::CombinedImageSampler | DescriptorKind::Sampler);
-            let entry =
-                LayoutEntry { slot: binding.slot, kind, count, immutable: has_sampler.then_some(binding.converts) };
-            (binding.converts || !variables.is_empty()).then_some(entry)
-        });
-        entries.collect()
+    pub fn is_known_video(&self) -> bool {
+        self.sightings.iter().any(|sighting| sighting.is_of_video())
+    }
+
+    /// Whether its planes are images of one size, as the maps of a material are, and nothing shows them to be more.
+    pub fn may_be_no_video(&self) -> bool {
+        let is_alike = |it: &Planes| it.format.is_none() && it.planes.iter().map(|it| it.pixels.size).all_equal();
+        !self.is_known_video() && self.frames().flat_map(|it| &it.pictures.planes).any(is_alike)
     }
 }

@@ -5,12 +5,14 @@ use itertools::Itertools;
 
 use chromacheck_core::frame::Format;
 use chromacheck_core::model::words::Word;
-use chromacheck_core::model::{AddressMode, Filter, SamplerMisuse, SamplerState, Slot, VariableRef};
+use chromacheck_core::model::{AddressMode, Filter, SamplerMisuse, SamplerState, Slot, Stream, VariableRef};
 use chromacheck_core::request::{HostMistake, Tiling};
 use chromacheck_rules::host::draws::{ConversionDefinition, Descriptor, Image, Role, Sampler, SamplerDefinition, View};
 use chromacheck_rules::host::words::{self, SWAPPED};
 use chromacheck_spirv::Variable;
 use chromacheck_spirv::planner::{ImageRef, Planes};
+
+use super::pictures::TexelFormat;
 
 /// A texture that the shader reads, and what the program gave it.
 #[derive(Clone, Copy)]
@@ -55,6 +57,11 @@ impl Video {
         }
     }
 
+    /// The standard that its sampler converts by.
+    pub fn asked(&self) -> Option<Stream> {
+        Stream::new(self.state.model, self.state.range).ok().filter(|_| self.planes().is_empty())
+    }
+
     /// Whether the shader gets codes that are not RGB yet.
     pub fn is_by_hand(&self) -> bool {
         !self.planes().is_empty() || !self.state.model.has_matrix()
@@ -70,6 +77,8 @@ pub struct Videos {
     pub substitutions: Vec<String>,
     /// Planes that a case cannot feed, and why.
     pub left_out: Vec<String>,
+    /// Whether the view of a plane has an `_SRGB` format.
+    pub decodes_srgb: bool,
 }
 
 impl Videos {
@@ -229,6 +238,7 @@ impl Videos {
     }
 
     fn of_planes(&mut self, planes: &[&Texture]) -> (SamplerState, Vec<Slot>) {
+        self.decodes_srgb |= planes.iter().any(|it| TexelFormat::of(it.view.format).is_some_and(|it| it.is_srgb));
         self.substitute_if(planes.iter().any(|it| it.view.components != [0; 4]), "no swizzle on the planes' views");
         let (filter, chroma_filter) = (self.filter_of(planes[0].sampler), self.filter_of(planes[1].sampler));
         let state = SamplerState { filter, chroma_filter, ..SamplerState::default() };

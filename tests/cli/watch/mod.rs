@@ -100,7 +100,8 @@ impl Cinema {
     }
 
     fn recorded_files(&self) -> Vec<PathBuf> {
-        self.path("out/recording").read_dir().unwrap().map(|entry| entry.unwrap().path()).collect()
+        let paths = self.path("out/recording").read_dir().unwrap().map(|entry| entry.unwrap().path());
+        paths.filter(|path| path.extension().is_some_and(|it| it == "jsonl")).collect()
     }
 
     /// The records of this kind, in all the recording's files.

@@ -78,7 +78,7 @@ words! {
 }
 
 /// The true model and range of a frame whose sampler does not convert it.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, serde::Deserialize)]
 pub struct Stream {
     pub model: ColourModel,
     pub range: Range,

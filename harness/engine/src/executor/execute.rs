@@ -208,6 +208,7 @@ impl Executor<'_> {
         let is_injected = scenario.injected.is_some() && !case.recorded.has_findings();
         let needs_controls = self.assigns_blame && status > Status::Pass && !is_injected;
         let files = self.artifacts.filter(|files| files.policy == ImagePolicy::All || status != Status::Pass);
+        let files = files.filter(|_| !unblamed.rests_on_recording());
         let picture = rendering.pass.as_ref().and_then(|(pass, pixels)| Some((files?, bound?, pass, pixels.as_ref()?)));
         let save_images = picture.map(|(files, bound, pass, pixels)| {
             let (name, twin, ending) = (test.name(), rendering.twin.as_ref(), &observation.ending);
@@ -239,9 +240,13 @@ impl Executor<'_> {
             let words = measured.or(is_unchanged.then_some(unchanged));
             words.filter(|_| judged.ending == observation.ending.kind()).map(Into::into)
         };
-        let unseen = rendering.unseen.into_iter().chain(colour.unseen).filter(|_| !status.is_bad());
+        // The replay's caveats are no part of a verdict that rests on the program's own picture.
+        let is_rendered = judged.ending != EndingKind::OwnPicture;
+        let unseen = rendering.unseen.into_iter().chain(colour.unseen).filter(|_| is_rendered);
+        let unseen = unseen.chain(judged.unseen.clone()).filter(|_| !status.is_bad());
         let of_twin = rendering.warning.filter(|_| judged.fault.is_none());
         let warnings = warnings(pass.filter(|_| drawn)).into_iter().chain(of_twin).chain(colour.warnings);
+        let warnings = warnings.filter(|_| is_rendered);
         Ok(TestResult {
             build: format!("{}/{}", case.name, variant.label),
             compiler: variant.compiler.clone(),

@@ -34,6 +34,8 @@ words! {
         ConversionUnjudged = "conversion-unjudged",
         /// The sampling is right, and the fault is in what the shader makes of it.
         OwnArithmetic = "own-arithmetic",
+        /// The verdict rests on the picture that a recorded program drew, and not on its replay.
+        OwnPicture = "own-picture",
         /// The pixels fit the specification, but not the case's golden.
         NotTheGolden = "not-the-golden",
         /// The picture that is wrong is the one that `after` draws first.
@@ -58,7 +60,14 @@ impl EndingKind {
         use EndingKind::*;
         matches!(
             self,
-            Right | RightWithWarning | Wrong | WrongInEarlierDraw | ConversionUnjudged | OwnArithmetic | NotTheGolden
+            Right
+                | RightWithWarning
+                | Wrong
+                | WrongInEarlierDraw
+                | ConversionUnjudged
+                | OwnArithmetic
+                | OwnPicture
+                | NotTheGolden
         )
     }
 

@@ -52,7 +52,11 @@ clues! {
     SoundBuilds { labels: Vec<String> } => ("these make a sound module of the same source: {}", labels.join(", ")),
     HostRule => ("the application's use of the API is invalid, {UNDEFINED}"),
     RecordedRule => ("the recorded calls break a rule, {UNDEFINED}"),
-    NotTheStream => ("the recorded conversion is not the one that --stream gives"),
+    NotTheStream => ("the conversion that the host sets up is not the stream's"),
+    PlanesWrong => ("the planes are wrong before any shader reads them"),
+    ProgramConverts => ("the program converts by hand, so no conversion of the driver's has a part in it"),
+    AfterConversion => ("it arises after the conversion, in the target's format or in a later pass"),
+    OnlyInPicture => ("the program's picture shows it, and the replay does not"),
     ValidationMessages => ("the validation layers object to this use of Vulkan"),
     // What the driver did.
     Driver { did: DriverFailure } => ("the driver {did}"),

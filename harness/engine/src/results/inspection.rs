@@ -164,6 +164,8 @@ pub struct UseRecord {
     pub right_when_mended: Option<String>,
     /// `None` for a use that could not be replayed.
     pub case_file: Option<PathBuf>,
+    /// Why it could not.
+    pub not_replayed: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

@@ -111,6 +111,9 @@ pub struct TestResult {
     /// What its alpha was measured to be, as in "is 1".
     #[serde(skip_serializing_if = "Option::is_none")]
     pub alpha: Option<Box<str>>,
+    /// What a watched program's own picture showed, and what was not judged.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub account: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub blame: Option<Blame>,
     /// The evidence for `blame`.

@@ -1,5 +1,6 @@
 //! Decides whether the driver, the compiler or the shader is at fault. The first conclusive evidence wins.
 
+use chromacheck_case::Origin;
 use chromacheck_core::model::Size;
 use chromacheck_core::request::Step;
 use chromacheck_oracle::Diagnosis;
@@ -77,10 +78,17 @@ pub type Blamed = (Blame, Vec<Clue>);
 
 /// Blames the host, which takes no control. If the shader also breaks a rule, keep blaming the shader: with a separate
 /// texture and sampler, for example, no valid host set-up exists.
-pub(super) fn of_host(Observation { breaches, recorded, .. }: &Observation) -> Option<Blamed> {
+pub(super) fn of_host(Observation { ending, breaches, recorded, .. }: &Observation) -> Option<Blamed> {
     let clue = match breaches.as_slice() {
         _ if breaches.iter().any(|breach| breach.shader_rule().is_some()) => None,
-        [] => (!recorded.mismatches.is_empty()).then_some(Clue::NotTheStream),
+        [] if !recorded.mismatches.is_empty() => Some(Clue::NotTheStream),
+        [] => match ending {
+            Ending::DrewWrong(_, Origin::Planes) => Some(Clue::PlanesWrong),
+            Ending::DrewWrong(_, Origin::OwnConversion) => Some(Clue::ProgramConverts),
+            Ending::DrewWrong(_, Origin::Afterwards) => Some(Clue::AfterConversion),
+            Ending::DrewWrong(_, Origin::SampledPass) => return Some((Blame::Unknown, vec![Clue::OnlyInPicture])),
+            _ => None,
+        },
         _ => Some(if recorded.breaches.is_empty() { Clue::HostRule } else { Clue::RecordedRule }),
     };
     Some((Blame::Application, vec![clue?]))
@@ -138,6 +146,7 @@ fn on_any_path(observation: &Observation, controls: &mut dyn Controls) -> Option
         | Ending::Undecided(_)
         | Ending::RightWithWarning(_) => return None,
         Ending::Suspicious(_) | Ending::ConversionUnjudged(_) | Ending::Built | Ending::CannotTell(_) => return None,
+        Ending::DrewRight | Ending::DrewOddly(_) | Ending::DrewWrong(..) => return None,
         _ if !observation.unpredicted.is_empty() => (Blame::Unknown, vec![Clue::ValidationMessages]),
         Ending::Misdecoded(_) if controls.stream_exceeds_its_level() => (Blame::Unknown, vec![Clue::BeyondLevel]),
         Ending::Misdecoded(_) => (Blame::Driver, vec![Clue::Misdecoded]),

@@ -1,5 +1,6 @@
 //! How one test ended.
 
+use chromacheck_case::Origin;
 use chromacheck_compilers::first_error;
 use chromacheck_oracle::Diagnosis;
 use chromacheck_oracle::reference::Fault;
@@ -58,6 +59,11 @@ pub enum Ending {
     Suspicious(OwnFault),
     /// The sampling is right, and the shader's own arithmetic is wrong.
     Miscoloured(OwnFault),
+    /// A recorded program's own picture is right, and its replay adds nothing to that.
+    DrewRight,
+    /// Its own picture has something that is seldom meant.
+    DrewOddly(Diagnosis),
+    DrewWrong(Diagnosis, Origin),
     /// The pixels fit the specification but not the case's golden.
     NotTheGolden {
         max_error: f64,
@@ -80,7 +86,9 @@ pub struct OwnFault {
 impl Ending {
     pub fn diagnosis(&self) -> Option<&Diagnosis> {
         match self {
-            Self::Wrong { diagnosis, .. } => Some(diagnosis),
+            Self::Wrong { diagnosis, .. } | Self::DrewOddly(diagnosis) | Self::DrewWrong(diagnosis, _) => {
+                Some(diagnosis)
+            }
             Self::NotTheGolden { diagnosis, .. } => diagnosis.as_ref(),
             Self::NotConverted => Some(&NOT_CONVERTED),
             Self::Suspicious(own) | Self::Miscoloured(own) => Some(&own.diagnosis),
@@ -113,6 +121,7 @@ impl Ending {
             Self::Wrong { .. } => EndingKind::Wrong,
             Self::ConversionUnjudged(_) => EndingKind::ConversionUnjudged,
             Self::Suspicious(_) | Self::Miscoloured(_) => EndingKind::OwnArithmetic,
+            Self::DrewRight | Self::DrewOddly(_) | Self::DrewWrong(..) => EndingKind::OwnPicture,
             Self::NotTheGolden { .. } => EndingKind::NotTheGolden,
         }
     }
@@ -144,6 +153,9 @@ impl Ending {
         match self {
             Self::Right(_) | Self::Built | Self::CannotTell(_) => Status::Pass,
             Self::NotConverted | Self::Misdecoded(_) | Self::Misfit(_) | Self::Refused(_) => Status::Fail,
+            Self::DrewRight => Status::Pass,
+            Self::DrewOddly(_) => Status::Warn,
+            Self::DrewWrong(..) => Status::Fail,
             Self::Skipped(_) | Self::NotRendered(_) | Self::Withheld => Status::Skip,
             Self::Error(_) | Self::Inconclusive(_) | Self::Undecided(_) => Status::Error,
             Self::DriverDied(death) if death.is_hang() => Status::Timeout,
@@ -157,7 +169,12 @@ impl Ending {
 
     pub fn message(&self) -> String {
         match self {
-            Self::Right(_) => String::new(),
+            Self::Right(_) | Self::DrewRight => String::new(),
+            Self::DrewOddly(diagnosis) => format!("{diagnosis}: the program may mean that"),
+            Self::DrewWrong(diagnosis, _) => {
+                let causes = [diagnosis.fault].into_iter().chain(diagnosis.second).filter_map(|it| it.entry().causes);
+                causes.fold(diagnosis.to_string(), |message, causes| format!("{message}\nusual causes: {causes}"))
+            }
             Self::ConversionUnjudged(_) => "the frame is read right, but the shader's own conversion is not judged. That \
                  needs --stream MODEL,RANGE (`stream` in a case), and an output other than custom".to_owned(),
             Self::Built => "built, not drawn: some sample is converted".to_owned(),

@@ -7,7 +7,8 @@ use chromacheck_rules::{Breach, same_mistake};
 use super::blame::{self, Blamed, Controls};
 use super::ending::Ending;
 use super::observation::Observation;
-use crate::results::{Status, names_fault};
+use super::replay;
+use crate::results::{EndingKind, Status, names_fault};
 
 pub struct Context<'a> {
     pub expect: &'a Expect,
@@ -25,8 +26,16 @@ pub struct Verdict {
     pub(super) observation: Observation,
 }
 
+impl Verdict {
+    /// Whether it rests on what a recorded program did, which the replay's picture does not show.
+    pub fn rests_on_recording(&self) -> bool {
+        let Observation { ending, recorded, .. } = &self.observation;
+        ending.kind() == EndingKind::OwnPicture || (ending.diagnosis().is_none() && !recorded.mismatches.is_empty())
+    }
+}
+
 pub fn judge(observation: Observation, Context { expect, controls }: Context) -> Verdict {
-    let observation = discount_replay(weigh_rules(observation, expect));
+    let observation = replay::weigh(weigh_rules(observation, expect));
     let Observation { ending, recorded, .. } = &observation;
     let (status, surprise) = against_expectation(&observation, expect);
     // What the recording shows needs no replay, so it stands even if the replay passes or breaks down.
@@ -61,24 +70,6 @@ fn weigh_rules(mut observation: Observation, expect: &Expect) -> Observation {
             true => breaches.clear(),
             false => *ending = Ending::NotRendered(std::mem::take(reason)),
         }
-    }
-    observation
-}
-
-/// A replay with substitutions is not the program's own draw, so it proves nothing either way. A broken rule or a
-/// misfit does not rest on the replay.
-fn discount_replay(mut observation: Observation) -> Observation {
-    let Observation { ending, breaches, recorded, .. } = &mut observation;
-    let rests_on_replay = !matches!(ending.status(), Status::Skip | Status::Error)
-        && !matches!(ending, Ending::Misfit(_) | Ending::Rejected(_))
-        && breaches.is_empty()
-        && recorded.mismatches.is_empty();
-    if let Some(doubt) = recorded.doubt().filter(|_| rests_on_replay) {
-        let seen = Some(ending.message()).filter(|message| !message.is_empty()).unwrap_or(ending.status().to_string());
-        *ending = Ending::Inconclusive(format!(
-            "{doubt}. --set NAME=VALUE gives a value. With these, the replay gives: {seen}"
-        ));
-        recorded.substitutions.clear();
     }
     observation
 }

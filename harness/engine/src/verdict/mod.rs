@@ -5,6 +5,7 @@ mod conclusion;
 mod ending;
 mod judge;
 mod observation;
+mod replay;
 mod stored;
 
 pub use blame::{Addition, ControlResult, Controls, OrdinaryPath, OtherBuild};

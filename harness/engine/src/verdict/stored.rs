@@ -9,7 +9,7 @@ use chromacheck_rules::{Breach, Rule};
 use super::ending::Ending;
 use super::judge::{Context, Verdict, judge};
 use super::observation::Observation;
-use crate::results::{Status, TestResult, evidence};
+use crate::results::{EndingKind, Status, TestResult, evidence};
 
 const LUCK: &str = "the pixels are right on this device only by luck: other drivers may show luma alone, in red";
 const UNDEFINED: &str = "the pixels are right on this device, but another driver may draw them otherwise";
@@ -26,7 +26,8 @@ impl Verdict {
         let Self { status, diagnosis, blame, surprise, observation } = self;
         let Observation { ending, breaches, unpredicted, recorded } = observation;
         let (blame, clues) = blame.unzip();
-        let luck = (!breaches.is_empty() && matches!(ending, Ending::Right(_))).then(|| luck(&breaches).to_owned());
+        let luck = (!breaches.is_empty() && matches!(ending, Ending::Right(_) | Ending::DrewRight))
+            .then(|| luck(&breaches).to_owned());
         let validation =
             (!unpredicted.is_empty()).then(|| format!("the validation layers report {}", unpredicted.join(", ")));
         let message = |broken: Vec<String>| {
@@ -36,6 +37,7 @@ impl Verdict {
         let broken = breaches.iter().map(|it| format!("breaks {}: {}{}", it.rule, it.explanation, it.call_and_fix()));
         let mismatches = recorded.mismatches.iter().map(|it| format!("{}: {}", it.fault, it.explanation));
         let broken = broken.chain(mismatches).collect_vec();
+        let own_picture = recorded.picture.as_ref().filter(|_| ending.kind() == EndingKind::OwnPicture);
         let left_out = recorded.left_out.iter().map(|why| format!("not replayed: {why}"));
         TestResult {
             name,
@@ -47,6 +49,8 @@ impl Verdict {
             second_fault: diagnosis.as_ref().and_then(|it| it.second),
             particulars: diagnosis.as_ref().and_then(|it| it.particulars.clone()),
             also: diagnosis.map(|it| it.also).unwrap_or_default(),
+            unseen: own_picture.map(|picture| picture.unseen.clone()).unwrap_or_default(),
+            account: recorded.picture.iter().flat_map(|picture| picture.account.clone()).collect(),
             blame,
             evidence: clues.as_deref().map(evidence),
             clues: clues.unwrap_or_default(),
@@ -65,9 +69,12 @@ impl Verdict {
 
 /// What a right picture is worth when these rules are broken.
 fn luck(breaches: &[Breach]) -> &'static str {
+    let keeps_the_conversion = |breach: &Breach| {
+        breach.shader_rule().is_none() && matches!(breach.rule.parse(), Ok(HostRule::SamplerState) | Err(_))
+    };
     match breaches.iter().all(|breach| breach.shader_rule().is_some_and(Rule::unsafe_to_execute)) {
         true => TOLERATED,
-        false if breaches.iter().all(|breach| breach.rule.parse() == Ok(HostRule::SamplerState)) => UNDEFINED,
+        false if breaches.iter().all(keeps_the_conversion) => UNDEFINED,
         false => LUCK,
     }
 }

@@ -7,7 +7,7 @@ use console::style;
 use itertools::Itertools;
 
 use chromacheck_engine::results::inspection::{EntryRecord, Likeness, Method, Row};
-use chromacheck_engine::results::{EndingKind, Inspection, Results, Status, TestResult};
+use chromacheck_engine::results::{Clue, EndingKind, Inspection, Results, Status, TestResult};
 use chromacheck_rules::Diagnostic;
 
 use super::cures::{Terminal, write_cures, write_mesa};
@@ -62,6 +62,9 @@ impl<'a> ShaderPrinter<'a> {
         let EntryRecord { name, stage, images, reads_planes, scenario, method } = entry;
         let role = if *reads_planes { "the planes are" } else { "YCbCr is" };
         writeln!(out, "{}: in `{name}` ({stage}), {role} {}", self.inspection.shader, images.join("; "))?;
+        if self.results.iter().any(|(_, result)| result.ending == EndingKind::OwnPicture) {
+            return writeln!(out, "judged by the program's own picture\n");
+        }
         let judge = match method {
             _ if self.results.iter().all(|(_, result)| !result.drawn) => "its pipelines, which are built and not drawn",
             Method::SamplingAlone if *reads_planes => "nothing but whether plain GLSL reads the planes right",
@@ -125,7 +128,9 @@ impl<'a> ShaderPrinter<'a> {
 /// Leaves out the warnings that are `hazards`, which are printed in full by themselves.
 fn message(result: &TestResult, hazards: &[String]) -> String {
     let own = result.message_without_rules.as_deref().unwrap_or(&result.message).lines().map(str::to_owned);
-    let blame = result.accusation().filter(|_| result.rules.is_empty()).map(|blame| format!("blame: {blame}"));
+    // A broken rule and a host's wrong conversion are printed by themselves, each with its blame.
+    let is_blamed_elsewhere = !result.rules.is_empty() || result.clues == [Clue::NotTheStream];
+    let blame = result.accusation().filter(|_| !is_blamed_elsewhere).map(|blame| format!("blame: {blame}"));
     let warnings = result.warnings.iter().filter(|it| !hazards.contains(it)).map(|it| format!("warning: {it}"));
     let rejected = (result.ending == EndingKind::Rejected).then(|| "it does not compile:".to_owned());
     rejected.into_iter().chain(own).chain(blame).chain(warnings).join("\n    ")
@@ -154,7 +159,7 @@ fn colour(out: &mut impl Write, results: &[&TestResult]) -> io::Result<()> {
     })
 }
 
-fn verdict(result: &TestResult, is_all_dead: bool) -> String {
+pub fn verdict(result: &TestResult, is_all_dead: bool) -> String {
     match result.status {
         _ if result.is_inconclusive() => "INCONCLUSIVE".to_owned(),
         Status::Skip if result.is_checked_by_rule() => "not rendered".to_owned(),

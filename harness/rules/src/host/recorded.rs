@@ -21,12 +21,18 @@ const LINEAR: i32 = vk::Filter::LINEAR.as_raw();
 
 struct Checker<'a> {
     draw: &'a DrawState,
+    has_feature: Option<bool>,
     breaches: Vec<Breach>,
 }
 
-/// `descriptors` are those that the shader reads.
-pub fn check<'a>(draw: &DrawState, descriptors: impl Iterator<Item = &'a Descriptor>) -> Vec<Breach> {
-    let mut checker = Checker { draw, breaches: Vec::new() };
+/// `has_feature` says whether `samplerYcbcrConversion` is enabled, if that is known. `descriptors` are those that the
+/// shader reads.
+pub fn check<'a>(
+    draw: &DrawState,
+    has_feature: Option<bool>,
+    descriptors: impl Iterator<Item = &'a Descriptor>,
+) -> Vec<Breach> {
+    let mut checker = Checker { draw, has_feature, breaches: Vec::new() };
     for descriptor in descriptors {
         checker.descriptor(descriptor);
         descriptor.view.iter().for_each(|view| checker.view(view));
@@ -235,6 +241,14 @@ impl Checker<'_> {
 
     fn conversion(&mut self, conversion: &Conversion) {
         let (it, name) = (conversion.definition, object("conversion", &conversion.name));
+        if self.has_feature == Some(false) {
+            self.add(
+                "VUID-vkCreateSamplerYcbcrConversion-None-01648",
+                (CREATE_CONVERSION, &name),
+                "the device was made without the feature samplerYcbcrConversion",
+                "enable it in the VkPhysicalDeviceVulkan11Features that vkCreateDevice gets",
+            );
+        }
         let mut add = |rule: &str, explanation: String, fix: &str| {
             let vuid = format!("VUID-VkSamplerYcbcrConversionCreateInfo-{rule}");
             self.add(vuid, (CREATE_CONVERSION, &name), explanation, fix);

@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use chromacheck_case::Case;
 use chromacheck_compilers::Source;
 use chromacheck_core::model::SamplerState;
 use chromacheck_oracle::Faults;
@@ -35,7 +36,7 @@ pub fn measure(
     };
     let ((outside, weights), typical) = (readings.swap_remove(pixel), &responses[pixel]);
     let truth = &format!("{} in {} range", stream.model.title(), stream.range);
-    let report = |reading, weights| Ok(Some(described(reading, weights, truth, &copier.test.case.source)));
+    let report = |reading, weights| Ok(Some(described(reading, weights, truth, copier.test.case)));
     if matches!(outside, Reading::Right(_)) && Effect::within(typical, MOST_OFFSET).fault().is_none() {
         return report(outside, None);
     }
@@ -112,7 +113,7 @@ fn graded(responses: Vec<Response>, truth: &str) -> Option<ColourMeasurement> {
     })
 }
 
-fn described(reading: Reading, weights: Option<Weights>, truth: &str, source: &Source) -> ColourMeasurement {
+fn described(reading: Reading, weights: Option<Weights>, truth: &str, case: &Case) -> ColourMeasurement {
     let (effect, concern) = match reading {
         Reading::Right(then) => {
             let then = then.map(|then| format!(", and then {then}")).unwrap_or_default();
@@ -123,15 +124,18 @@ fn described(reading: Reading, weights: Option<Weights>, truth: &str, source: &S
             (format!("does not convert {truth} as it is"), Some(Concern::Suspicion(diagnosis)))
         }
         Reading::Unknown => {
+            let option =
+                if case.recorded.is_of_program() { "" } else { "; --output custom leaves the colours unjudged" };
             let doubt = format!(
                 "neither the output nor any value found in the shader is the RGB of {truth}, or a known mistake. Check \
-                 the shader with its grade switched off, or the pass that converts; --output custom leaves the colours unjudged"
+                 the shader with its grade switched off, or the pass that converts{option}"
             );
             (String::new(), Some(Concern::Doubt(doubt)))
         }
     };
-    let lines =
-        |weights: Weights| weights.to_string().lines().map(str::to_owned).chain(lines_of(&weights, source)).collect();
+    let lines = |weights: Weights| {
+        weights.to_string().lines().map(str::to_owned).chain(lines_of(&weights, &case.source)).collect()
+    };
     let details = weights.filter(|_| concern.is_some()).map(lines).unwrap_or_default();
     ColourMeasurement {
         effect,

@@ -203,6 +203,7 @@ impl<'a> ColourJudge<'a, '_> {
         }
         let advice = match is_certain {
             false => self.how_to_declare(found, diagnosis.fault),
+            true if is_of_conversion && self.test.case.recorded.is_of_program() => String::new(),
             true if is_of_conversion => {
                 "if that is a grade that you mean, --output custom leaves the shader's colours unjudged".to_owned()
             }
@@ -232,10 +233,10 @@ impl<'a> ColourJudge<'a, '_> {
         };
         let swizzle = found.swizzle.filter(|_| fault != Fault::PaddingRead).filter(gives_the_picture);
         let mut advice = Vec::from_iter(fault.entry().advice.filter(|_| found.details.is_empty()).map(str::to_owned));
-        advice.push(format!(
-            "if it is meant, declare it with --output {}",
-            swizzle.map_or(Output::Custom, Output::Swizzle)
-        ));
+        advice.push(match swizzle.map_or(Output::Custom, Output::Swizzle) {
+            _ if self.test.case.recorded.is_of_program() => "the program may mean that".to_owned(),
+            output => format!("if it is meant, declare it with --output {output}"),
+        });
         let not_given = NotGiven::of(self.bound.plan);
         advice.extend((!not_given.is_empty()).then(|| format!("it may also come of a value. {not_given}")));
         advice.join("; ")

@@ -202,7 +202,7 @@ catalogue! {
         variants: &[(Output, converted_twice)], is_never_meant: true, is_often_the_shaders: true,
         causes: Some("a shader that converts by hand is given a sampler that converts, or a frame that is RGB already"),
         advice: Some("the sampler's conversion has made it RGB already. Take the shader's conversion out; or, if the \
-            application gives it raw codes, say so with --stream MODEL,RANGE or --planes"),
+            application gives it raw codes, tell `check` so with --stream MODEL,RANGE or --planes"),
     }
     NotANumber = "not-a-number" seen by [Probe] {
         meaning: "The shader writes NaN or infinity", is_never_meant: true,

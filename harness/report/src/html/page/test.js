@@ -43,6 +43,7 @@ function facts(test, result, build) {
     "Also fits": result.also?.join(", "),
     Drawn: result.drawn === false && "No: this device builds pipelines and draws nothing.",
     What: prose(result.message),
+    Picture: prose(result.account?.join("\n")),
     Colour: result.colour && `The shader ${result.colour}.`,
     Place: result.place && `It shows ${result.place}.`,
     Alpha: result.alpha && `Its alpha ${result.alpha}.`,
@@ -53,7 +54,7 @@ function facts(test, result, build) {
     Warnings: prose(result.warnings?.join("\n")),
     Validation: result.validation?.map(({ id, text }) => `${id}: ${text}`).join("\n"),
     "Worst error": result.max_error !== undefined && `${result.max_error} / 255`,
-    Reproduce: build && result.blame && result.ending !== "own-arithmetic" && reproCommand(result),
+    Reproduce: build && result.blame && !result.ending?.startsWith("own-") && reproCommand(result),
   });
   const shown = rows.filter(([, value]) => value).map(([term, value]) => [h("dt", {}, term), h("dd", {}, value)]);
   return shown.length > 0 && h("dl.card.padded", { id: "facts" }, shown);

@@ -84,6 +84,7 @@ interface TestResult {
   colour?: string;
   place?: string;
   alpha?: string;
+  account?: string[];
   blame?: string;
   evidence?: string;
   rules?: string[];
