@@ -35,6 +35,12 @@ impl Progress {
         Some(self.bar.position()) == self.bar.length()
     }
 
+    /// For work whose size is only estimated.
+    pub fn reach(&mut self, done: usize, all: usize) {
+        self.bar.set_length(all as u64);
+        self.advance(done.saturating_sub(self.bar.position() as usize));
+    }
+
     pub fn advance(&mut self, count: usize) {
         self.bar.inc(count as u64);
         if self.bar.is_hidden() && self.last_line.elapsed() >= BETWEEN_LINES {

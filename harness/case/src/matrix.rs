@@ -209,11 +209,13 @@ pub struct ImageMaker<'a> {
     default_pattern: Pattern,
     pictures: HashMap<(Arc<str>, Reading), FilePicture>,
     texels_read: usize,
+    /// Whether a file's frame may end in half a chroma sample, since no device will get it.
+    pub takes_odd_sizes: bool,
 }
 
 impl<'a> ImageMaker<'a> {
     pub fn new(files: &'a Files, folder: &'a Path, default_pattern: Pattern) -> Self {
-        Self { files, folder, default_pattern, pictures: HashMap::new(), texels_read: 0 }
+        Self { files, folder, default_pattern, pictures: HashMap::new(), texels_read: 0, takes_odd_sizes: false }
     }
 
     pub fn make<'s>(&mut self, settings: impl Iterator<Item = &'s At<Setting>>) -> Checked<Image> {
@@ -276,8 +278,11 @@ impl<'a> ImageMaker<'a> {
 
     fn read(&self, name: &str, reading: &Reading) -> anyhow::Result<(Picture, y4m::Tags)> {
         let mut file = self.files.open(&self.folder.join(name))?;
+        let check = |crop: Crop, format| if self.takes_odd_sizes { Ok(()) } else { crop.require_whole_chroma(format) };
         if !name.to_lowercase().ends_with(".y4m") && !file.fill_buf()?.starts_with(y4m::MAGIC) {
-            return Ok((raw::read(&mut file, &reading.raw_layout(), reading.index)?, y4m::Tags::default()));
+            let layout = reading.raw_layout();
+            check(layout.crop, layout.format)?;
+            return Ok((raw::read(&mut file, &layout, reading.index)?, y4m::Tags::default()));
         }
         let header = y4m::read_header(&mut file)?;
         let Reading { coded_size: None, stride: None, alignment: None, .. } = reading else {
@@ -287,6 +292,7 @@ impl<'a> ImageMaker<'a> {
         if let Some(size) = reading.size.filter(|size| !sizes.contains(size)) {
             anyhow::bail!("its header says {}, but `size` says {size}; leave `size` out, or use `crop`", header.size);
         }
+        check(reading.crop.unwrap_or(Crop { size: header.size, origin: [0, 0] }), header.format)?;
         file.rewind()?;
         y4m::read(
             &mut file,

@@ -20,7 +20,7 @@ use super::scenario::Unstated;
 use super::values::value;
 
 /// The keys of a case's `frame` and `sampler`, each with one value.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct ImageOptions {
     pub format: Option<Format>,
     pub size: Option<Size>,
@@ -47,6 +47,15 @@ impl ImageOptions {
 
     /// `pattern` is the default, used when the options give neither a pattern nor a frame file.
     pub fn image(&self, pattern: Pattern) -> Result<Image> {
+        self.make(pattern, false)
+    }
+
+    /// Like [`Self::image`], for a frame that no device will get, and that may therefore have an odd size.
+    pub fn image_of_any_size(&self, pattern: Pattern) -> Result<Image> {
+        self.make(pattern, true)
+    }
+
+    fn make(&self, pattern: Pattern, takes_odd_sizes: bool) -> Result<Image> {
         let settings = [
             self.format.map(Setting::Format),
             self.size.map(Setting::Size),
@@ -66,8 +75,10 @@ impl ImageOptions {
             Some(Setting::SwapChroma(self.swap_chroma)),
         ];
         let settings: Vec<_> = settings.into_iter().flatten().map(|value| At { value, place: Place::START }).collect();
-        let image = ImageMaker::new(&Files::disk(), Path::new(""), pattern).make(settings.iter());
-        image.map_err(|mistake| anyhow!(mistake.message))
+        let files = Files::disk();
+        let mut maker = ImageMaker::new(&files, Path::new(""), pattern);
+        maker.takes_odd_sizes = takes_odd_sizes;
+        maker.make(settings.iter()).map_err(|mistake| anyhow!(mistake.message))
     }
 }
 

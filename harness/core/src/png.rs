@@ -29,13 +29,6 @@ fn read(file: impl BufRead + Seek, transformations: Transformations) -> Result<(
     Ok((size, (colour, depth), bytes))
 }
 
-/// As a screen shows it: eight bits of red, green and blue.
-pub fn decode_levels(file: &[u8]) -> Result<(Size, Vec<[u8; 3]>)> {
-    let (size, (colour, _), bytes) = read(Cursor::new(file), Transformations::normalize_to_color8())?;
-    let pixel = |samples: &[u8]| samples.first_chunk().copied().unwrap_or([samples[0]; 3]);
-    Ok((size, bytes.chunks_exact(colour.samples()).map(pixel).collect()))
-}
-
 pub fn decode(file: impl BufRead + Seek) -> Result<Png> {
     let (size, (colour, depth), bytes) = read(file, Transformations::EXPAND)?;
     let (sample_bytes, top) = if depth == BitDepth::Sixteen { (2, 65535.0) } else { (1, 255.0) };

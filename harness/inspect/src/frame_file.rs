@@ -1,37 +1,46 @@
 //! The file that `--frame` names: Y4M, raw, or whatever FFmpeg decodes.
 
 use std::fs::File;
-use std::io::Read;
+use std::io::{BufReader, Read};
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 
-use chromacheck_case::{Content, ImageOptions};
-use chromacheck_core::frame::{Pattern, y4m};
+use chromacheck_case::ImageOptions;
+use chromacheck_core::frame::y4m;
 use chromacheck_process::Scratch;
 
 use crate::clip::Container;
-use crate::ffmpeg::{self, Coding, Tags};
+use crate::ffmpeg::{self, Coding, Excerpt, Extracted, Tags, Timing};
 
 #[derive(Default)]
 pub struct FrameFile {
     pub tags: Tags,
-    /// The folder of the decoded frame, which lasts as long as this does.
-    _decoded: Option<Scratch>,
+    pub timing: Timing,
+    /// The time of each decoded frame, in seconds.
+    pub times: Vec<f64>,
+    /// The folder of the decoded frames, which lasts as long as this does.
+    decoded: Option<Scratch>,
 }
 
 impl FrameFile {
     /// If the file must be decoded, `options` are changed to name the decoded frame. With no file there are no tags.
     pub fn open(options: &mut ImageOptions) -> Result<Self> {
+        Self::open_frames(options, None, &[options.index.unwrap_or(0)])
+    }
+
+    /// Like [`Self::open`], for the frames with these rising indices. A decoded file holds those alone.
+    pub fn open_frames(options: &mut ImageOptions, excerpt: Option<Excerpt>, indices: &[u32]) -> Result<Self> {
         let Some(file) = options.frame.clone() else { return Ok(Self::default()) };
         let (path, mut opened) = (Path::new(&file), Self::default());
         if needs_decoding(path, options)? {
             let scratch = Scratch::new()?;
             // Tests are named after the file.
             let decoded = scratch.path().join(path.file_name().unwrap_or_default()).with_extension("y4m");
-            let tags = ffmpeg::extract(path, options.index.take().unwrap_or(0), &decoded).with_context(|| {
-                format!("cannot decode {file}, which is not Y4M, and would need --size if it were raw")
-            })?;
+            let Extracted { tags, timing, times } =
+                ffmpeg::extract(path, excerpt, indices, &decoded).with_context(|| {
+                    format!("cannot decode {file}, which is not Y4M, and would need --size if it were raw")
+                })?;
             if let Coding::DolbyVision(profile) = tags.coding {
                 bail!(
                     "{file} is Dolby Vision profile {profile}, whose codes are IPT and not YCbCr, so nothing was judged. A \
@@ -39,14 +48,24 @@ impl FrameFile {
                      the video in HDR10 or profile 8"
                 );
             }
-            options.frame = Some(decoded.to_string_lossy().into_owned());
-            opened = Self { tags, _decoded: Some(scratch) };
+            (options.frame, options.index) = (Some(decoded.to_string_lossy().into_owned()), None);
+            opened = Self { tags, timing, times, decoded: Some(scratch) };
         }
-        if let Content::File { tags: header, .. } = options.image(Pattern::Chart)?.frame.content {
+        // A raw file has no header, and a damaged one is reported when the frame is read.
+        if let Ok(header) = y4m::read_header(&mut BufReader::new(File::open(options.frame.as_ref().unwrap_or(&file))?))
+        {
             let tags = &mut opened.tags;
-            (tags.range, tags.siting) = (tags.range.or(header.range), tags.siting.or(header.siting));
+            (tags.range, tags.siting) = (tags.range.or(header.tags.range), tags.siting.or(header.tags.siting));
+            if opened.decoded.is_none() {
+                tags.texel_aspect = header.texel_aspect.filter(|it| (0.25..=4.0).contains(it));
+                (tags.is_interlaced, opened.timing.rate) = (header.is_interlaced, header.rate);
+            }
         }
         Ok(opened)
+    }
+
+    pub fn is_decoded(&self) -> bool {
+        self.decoded.is_some()
     }
 }
 

@@ -20,6 +20,7 @@ pub use decide::good::GoodPicture;
 pub use decide::unaided::examine_unaided;
 pub use fit::management::Management;
 pub use fit::model::{Stated, Stream};
+pub use locate::frames::{Film, Thumbnail};
 pub use locate::pairing::{Pairing, pairings};
 pub use pictures::{Pictures, outlined};
 pub use placement::{Area, Placement};

@@ -2,11 +2,7 @@
 
 use std::sync::OnceLock;
 
-use anyhow::{Context, Result, anyhow, bail};
-use jpeg_decoder::{Decoder, PixelFormat};
-
 use chromacheck_core::model::{Size, Transfer};
-use chromacheck_core::png;
 use chromacheck_core::request::Pixels;
 
 use crate::borders::Borders;
@@ -23,20 +19,6 @@ pub struct Screenshot {
 }
 
 impl Screenshot {
-    /// From a PNG or a JPEG file, whatever its name.
-    pub fn decode(bytes: &[u8]) -> Result<Self> {
-        match bytes {
-            [0x89, b'P', b'N', b'G', ..] => {
-                let (size, cells) = png::decode_levels(bytes).context("it is a damaged PNG file")?;
-                Ok(Self::new(Grid { shape: [size.width, size.height].map(|side| side as usize), cells }, false))
-            }
-            [0xff, 0xd8, ..] => {
-                Ok(Self::new(decode_jpeg(bytes).context("it is a JPEG file that cannot be read")?, true))
-            }
-            _ => bail!("it is neither PNG nor JPEG; save it as PNG, as `ffmpeg -i FILE -frames:v 1 shot.png` does"),
-        }
-    }
-
     /// From rows of R'G'B'. For an SDR `transfer` they are sRGB, and else that curve's signal with BT.2020's primaries.
     /// `is_lossy` says that they were compressed in blocks, as by JPEG or a video encoder.
     pub fn of_levels(size: Size, cells: Vec<[u8; 3]>, is_lossy: bool, transfer: Transfer) -> Self {
@@ -156,20 +138,6 @@ struct Edge {
     at: f64,
     whole: usize,
     part: f64,
-}
-
-fn decode_jpeg(bytes: &[u8]) -> Result<Grid<[u8; 3]>> {
-    let mut decoder = Decoder::new(bytes);
-    decoder.read_info()?;
-    let info = decoder.info().context("it has no picture")?;
-    let size = Size::checked(info.width.into(), info.height.into()).map_err(|error| anyhow!(error))?;
-    let cells: Vec<_> = match info.pixel_format {
-        PixelFormat::RGB24 => decoder.decode()?.as_chunks().0.to_vec(),
-        PixelFormat::L8 => decoder.decode()?.into_iter().map(|level| [level; 3]).collect(),
-        PixelFormat::L16 | PixelFormat::CMYK32 => bail!("it is CMYK or has more than 8 bits; save it as PNG"),
-    };
-    anyhow::ensure!(cells.len() == size.area(), "it has {} pixels of {}", cells.len(), size.area());
-    Ok(Grid { shape: [info.width, info.height].map(usize::from), cells })
 }
 
 #[cfg(test)]

@@ -3,7 +3,6 @@
 use chromacheck_core::frame::{Format, Pattern};
 use chromacheck_core::model::words::Word;
 use chromacheck_core::model::{ColourModel, SamplerState, Siting, Size};
-use chromacheck_core::png;
 use chromacheck_core::request::{Pixels, SENTINEL};
 use chromacheck_oracle::reference::{Expectation, Fault, FaultModel, Judge, Sampling, Tier, View};
 use chromacheck_oracle::{Diagnosis, diagnose};
@@ -100,7 +99,7 @@ fn on_the_chart(test: impl Fn(Sampling, &dyn Fn(&Pixels) -> Option<Diagnosis>)) 
     let right = Sampling::new(&frame, label.state(), false);
     let stream = Stream::new(right, Stated { matrix: true, siting: true, chroma_filter: true, unmanaged: false });
     test(right, &|pixels| {
-        let screenshot = Screenshot::decode(&png::encode_rgb(pixels)).unwrap();
+        let screenshot = Screenshot::of_pixels(pixels);
         examine(&screenshot, &stream, Some(screenshot.area())).unwrap().diagnosis
     });
 }

@@ -36,15 +36,19 @@ fn bad_input_is_refused_with_its_cause() {
     let png = luma_shot(folder, |luma| [luma; 3]);
     write(folder, "short.png", &png[..png.len() / 2]);
     write(folder, "short.jpg", b"\xff\xd8\xff\xe0\0\x10JFIF\0");
-    write(folder, "huge.jpg", b"\xff\xd8\xff\xc0\0\x0b\x08\xff\xff\xff\xff\x01\x01\x11\0");
+    write(
+        folder,
+        "huge.jpg",
+        b"\xff\xd8\xff\xc0\0\x0b\x08\xff\xff\xff\xff\x01\x01\x11\0\xff\xda\0\x08\x01\x01\0\0\x3f\0",
+    );
     write(folder, "shot.heic", "\0\0\0\x18ftypheic");
     write(folder, "taken/index.html", "mine");
     let refusals = [
         ("diagnose none.png", "cannot read none.png"),
-        ("diagnose short.png", "damaged PNG"),
+        ("diagnose short.png", "PNG file that cannot be read"),
         ("diagnose short.jpg", "JPEG file that cannot be read"),
         ("diagnose huge.jpg", "outside the limits"),
-        ("diagnose shot.heic", "neither PNG nor JPEG"),
+        ("diagnose shot.heic", "not PNG, JPEG, WebP, BMP or TIFF"),
         ("diagnose shot.png --rect 300x100+40+0", "does not lie inside shot.png, which is 320x180"),
         ("diagnose shot.png --rect 8x8", "too small"),
         ("diagnose shot.png --frame chart.nv12", "needs --size"),

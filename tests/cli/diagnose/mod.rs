@@ -3,7 +3,9 @@
 mod good;
 mod hdr_files;
 mod inputs;
+mod pictures;
 mod players;
+mod sources;
 
 use std::path::Path;
 use std::process::Command;

@@ -67,6 +67,24 @@ impl Picture {
         self.channels[channel][y as usize * self.channel_size(channel).width as usize + x as usize]
     }
 
+    /// With its columns reversed for axis 0, or its rows for axis 1.
+    pub fn mirrored(&self, axis: usize) -> Self {
+        Self::from_fn(self.format, self.size, |channel, x, y| {
+            let Size { width, height } = self.channel_size(channel);
+            if axis == 0 { self.code(channel, width - 1 - x, y) } else { self.code(channel, x, height - 1 - y) }
+        })
+    }
+
+    /// Each row of each channel becomes the mean of the four that `sources` names, given the row and their number.
+    pub fn with_rows_mixed(&self, sources: &dyn Fn(u32, u32) -> [u32; 4]) -> Self {
+        let rows = [Y, CB, CR].map(|channel| self.channel_size(channel).height);
+        let sources = rows.map(|rows| Vec::from_iter((0..rows).map(|row| sources(row, rows))));
+        Self::from_fn(self.format, self.size, |channel, x, y| {
+            let codes = sources[channel][y as usize].map(|row| u32::from(self.code(channel, x, row)));
+            ((codes.iter().sum::<u32>() + 2) / 4) as u16
+        })
+    }
+
     /// The size without the last rows and columns whose codes are all 0, as a decoder leaves its padding. No colour
     /// has those codes. `None` when there are none, or they take up half of a side.
     pub fn size_without_padding(&self) -> Option<Size> {

@@ -39,6 +39,19 @@ impl Crop {
         (left..left + self.size.width).contains(&x) && (top..top + self.size.height).contains(&y)
     }
 
+    /// Fails if it ends in half a chroma sample, which a file can hold and a Vulkan image cannot.
+    pub fn require_whole_chroma(self, format: Format) -> Result<()> {
+        let (Size { width, height }, [x, y], halved) = (self.size, self.origin, format.halved().map(u32::from));
+        let even = Size::new(width & !halved[0], height & !halved[1]);
+        let cure = if even.area() > 0 { format!("; the `crop` {even}+{x}+{y} would do") } else { String::new() };
+        ensure!(
+            even == self.size,
+            "{} is odd, and an image of {format} holds only whole chroma samples{cure}",
+            self.size
+        );
+        Ok(())
+    }
+
     pub fn fits(self, size: Size) -> bool {
         self.origin[0] + self.size.width <= size.width && self.origin[1] + self.size.height <= size.height
     }
@@ -81,12 +94,6 @@ impl RawLayout {
     pub(super) fn memory(&self) -> Result<Memory> {
         let Self { format, coded, crop, .. } = *self;
         let [x, y] = crop.origin;
-        if Picture::misfit(format, crop.size).is_some() {
-            let (Size { width, height }, halved) = (crop.size, format.halved().map(u32::from));
-            let even = Size::new(width & !halved[0], height & !halved[1]);
-            let cure = if even.area() > 0 { format!("; the `crop` {even}+{x}+{y} would do") } else { String::new() };
-            bail!("{} is odd, and an image of {format} holds only whole chroma samples{cure}", crop.size);
-        }
         ensure!(
             x + crop.size.width <= coded.width && y + crop.size.height <= coded.height,
             "the picture, {}+{x}+{y}, does not lie inside the coded size, {coded}",
@@ -226,7 +233,8 @@ mod tests {
                 .contains("25 bytes long, but a frame of nv12 at 4x4 takes 24")
         );
         assert!(error(vec![0; 48], layout("nv12", "4x4", "4x4"), 2).contains("holds 2 frames"));
-        assert!(error(vec![0; 24], layout("nv12", "5x4", "5x4"), 0).contains("5x4 is odd"));
+        let odd = layout("nv12", "5x4", "5x4");
+        assert!(odd.crop.require_whole_chroma(odd.format).unwrap_err().to_string().contains("5x4 is odd"));
         assert!(error(vec![0; 24], layout("nv12", "4x4", "4x4+2+0"), 0).contains("does not lie inside"));
     }
 }

@@ -15,6 +15,11 @@ pub struct Header {
     pub format: Format,
     pub size: Size,
     pub tags: Tags,
+    /// Frames a second.
+    pub rate: Option<f64>,
+    /// The width of a texel over its height.
+    pub texel_aspect: Option<f64>,
+    pub is_interlaced: bool,
 }
 
 /// What a header says of how its codes are meant.
@@ -56,7 +61,12 @@ pub fn read_header(file: &mut impl BufRead) -> Result<Header> {
         _ => None,
     };
     let range = field("XCOLORRANGE=").and_then(|range| range.parse().ok());
-    Ok(Header { format, size, tags: Tags { range, siting } })
+    let ratio = |key| {
+        let (above, below) = field(key)?.split_once(':')?;
+        Some(f64::from(above.parse::<u32>().ok()?) / f64::from(below.parse::<u32>().ok()?)).filter(|it| it.is_normal())
+    };
+    let (rate, texel_aspect, is_interlaced) = (ratio("F"), ratio("A"), matches!(field("I"), Some("t" | "b" | "m")));
+    Ok(Header { format, size, tags: Tags { range, siting }, rate, texel_aspect, is_interlaced })
 }
 
 /// Reads frame `index`, counted from 0, as a picture in `format`.
@@ -104,13 +114,13 @@ mod tests {
     }
 
     #[test]
-    fn an_odd_size_has_its_chroma_rounded_up_and_takes_an_even_crop() {
+    fn an_odd_size_has_its_chroma_rounded_up() {
         let file = b"YUV4MPEG2 W3 H3\nFRAME\n.................FRAME\nabcdefghiJKLMnopq";
         let read =
             |crop: Option<&str>| read(&mut Cursor::new(file), Format::NV12, crop.map(|it| it.parse().unwrap()), 1);
         let picture = read(Some("2x2")).unwrap();
         assert_eq!((picture.channel(Y), picture.channel(CR)), (&[97, 98, 100, 101][..], &[110][..]));
-        assert!(read(None).unwrap_err().to_string().contains("2x2+0+0 would do"));
+        assert_eq!(read(None).unwrap().channel(CR), b"nopq".map(u16::from));
     }
 
     #[test]

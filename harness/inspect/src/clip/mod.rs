@@ -181,7 +181,7 @@ fn encode(label: &Label, picture: &Picture, extension: &str, seconds: u32, path:
     let attempt = |encoder: &str| -> Result<()> {
         let more = if is_mastered { mastering::bitstream_options(name_of(encoder)) } else { String::new() };
         ffmpeg::convert("-stream_loop -1", &source, &format!("{options} -c:v {encoder} {more}"), &encoded)?;
-        let tags = ffmpeg::extract(&encoded, 0, &decoded)?;
+        let tags = ffmpeg::extract(&encoded, None, &[0], &decoded)?.tags;
         let wanted = (Some(label.model), Some(label.range), label.transfer);
         ensure!((tags.model, tags.range, tags.transfer) == wanted, "it loses the tags");
         let peaks = [tags.mastering_peak, tags.brightest_content];

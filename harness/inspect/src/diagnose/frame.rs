@@ -5,15 +5,15 @@ use std::sync::Arc;
 use anyhow::{Result, bail, ensure};
 
 use chromacheck_case::ImageOptions;
-use chromacheck_core::frame::{Pattern, Picture};
-use chromacheck_core::model::{ColourModel, Filter, SamplerState, Transfer};
+use chromacheck_core::frame::Picture;
+use chromacheck_core::model::{Filter, SamplerState, Transfer};
 use chromacheck_oracle::reference::Sampling;
 use chromacheck_screenshot::chart::Label;
-use chromacheck_screenshot::{SMALLEST, Stated, Stream};
+use chromacheck_screenshot::{Stated, Stream};
 
-use crate::ffmpeg::{Coding, Tags};
-use crate::frame_file::FrameFile;
+use crate::ffmpeg::Tags;
 
+#[derive(Clone)]
 pub struct Frame {
     /// Its name in a sentence.
     pub title: String,
@@ -26,30 +26,6 @@ pub struct Frame {
 }
 
 impl Frame {
-    /// From `--frame` or `--pattern`. The options outrank the file's tags.
-    pub fn read(mut options: ImageOptions, transfer: Option<Transfer>) -> Result<Self> {
-        let title = match (&options.frame, options.pattern) {
-            (Some(file), _) => format!("frame {} of {file}", options.index.unwrap_or(0)),
-            (None, pattern) => format!("the pattern {}", pattern.unwrap_or(Pattern::Chart)),
-        };
-        let file = FrameFile::open(&mut options)?;
-        let image = options.image(Pattern::Chart)?;
-        let size = image.frame.size;
-        ensure!(
-            size.width.min(size.height) as usize >= SMALLEST,
-            "{title} is {size}, and needs {SMALLEST} texels a side"
-        );
-        if let (Coding::OtherMatrix(matrix), None) = (file.tags.coding, options.model) {
-            bail!(
-                "the matrix of {title} is {matrix}, and only BT.601, BT.709 and BT.2020 can be judged. If that tag is \
-                 wrong, give --model; or give a right picture with --good"
-            );
-        }
-        let tags = Tags { transfer: transfer.unwrap_or(file.tags.transfer), ..file.tags };
-        let model = if tags.transfer == Transfer::Sdr { image.sampler.model } else { ColourModel::Bt2020 };
-        Ok(Self::new(title, image.frame.picture(), SamplerState { model, ..image.sampler }, tags, &options))
-    }
-
     pub fn of_chart(label: Label, options: &ImageOptions) -> Result<Self> {
         if let Some(misfit) = label.misfit() {
             bail!(misfit);
@@ -64,7 +40,14 @@ impl Frame {
         Ok(Self::new(format!("the chart ({})", label.caption()), Arc::new(label.draw()), state, tags, options))
     }
 
-    fn new(title: String, picture: Arc<Picture>, usual: SamplerState, tags: Tags, options: &ImageOptions) -> Self {
+    /// The options outrank the tags, and the tags outrank `usual`.
+    pub(super) fn new(
+        title: String,
+        picture: Arc<Picture>,
+        usual: SamplerState,
+        tags: Tags,
+        options: &ImageOptions,
+    ) -> Self {
         let (model, range) = (options.model.or(tags.model), options.range.or(tags.range));
         let state = SamplerState {
             model: model.unwrap_or(usual.model),
@@ -81,6 +64,12 @@ impl Frame {
         };
         let texel_aspect = tags.texel_aspect.unwrap_or(1.0);
         Self { title, picture, state, stated, is_range_stated: range.is_some(), transfer: tags.transfer, texel_aspect }
+    }
+
+    /// How many times wider than high it is shown.
+    pub fn aspect(&self) -> f64 {
+        let size = self.picture.size();
+        self.texel_aspect * f64::from(size.width) / f64::from(size.height)
     }
 
     pub fn stream(&self) -> Stream<'_> {

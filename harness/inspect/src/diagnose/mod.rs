@@ -1,68 +1,79 @@
 //! `diagnose`: a screenshot, held against the chart, the user's own frame, a right picture, or nothing.
+//!
+//! Files leave things open: which frame is shown, how it was deinterlaced, what a screenshot's tags mean. Each likely
+//! answer is judged, and the player gets the most favourable verdict.
 
 mod account;
 mod against;
+mod capture;
+mod codes;
+mod fields;
+mod film;
 mod frame;
 mod outcome;
+mod recording;
+mod search;
+mod standing;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 
 use chromacheck_case::ImageOptions;
 use chromacheck_core::frame::raw::Crop;
-use chromacheck_core::model::{Transfer, text};
-use chromacheck_screenshot::{Area, SMALLEST, Screenshot};
+use chromacheck_core::model::Transfer;
 
 pub use against::Shot;
+pub use capture::Capture;
+use film::Film;
 pub use frame::Frame;
-pub use outcome::{Judged, Outcome};
-
-const MOST_BYTES: u64 = 1 << 30;
+pub use outcome::{Files, Judged, Outcome};
+pub use search::Progress;
 
 pub struct Request {
     pub screenshot: PathBuf,
+    /// The moment of a screen recording, in seconds.
+    pub shot_time: Option<f64>,
     pub rect: Option<Crop>,
     pub good: Option<PathBuf>,
     pub good_rect: Option<Crop>,
+    /// About when the frame is in its film, in seconds.
+    pub time: Option<f64>,
     pub transfer: Option<Transfer>,
     pub is_unmanaged: bool,
     pub image: ImageOptions,
 }
 
-pub fn diagnose(request: Request) -> Result<Outcome> {
+pub fn diagnose(request: &Request, progress: &Progress) -> Result<Outcome> {
+    let options = &request.image;
     let subject = || {
-        let shot = Shot::read(&request.screenshot, request.rect, "--rect");
-        shot.map(|shot| Shot { is_unmanaged: request.is_unmanaged, ..shot })
+        let capture = Capture::open(&request.screenshot, request.shot_time)?.confined(request.rect, "--rect")?;
+        anyhow::Ok(Capture { is_unmanaged: request.is_unmanaged, ..capture })
     };
-    let options = request.image;
     let copies = match &request.good {
         Some(good) => {
-            let (subject, good) = rayon::join(subject, || Shot::read(good, request.good_rect, "--good-rect"));
-            subject?.against_good(&good?, &options)
+            let good = || Capture::open(good, None)?.confined(request.good_rect, "--good-rect");
+            let (subject, good) = rayon::join(subject, good);
+            against_good(&subject?, &good?, options)
         }
         None if options.frame.is_some() || options.pattern.is_some() => {
-            let (subject, frame) = rayon::join(subject, || Frame::read(options, request.transfer));
-            let (subject, mut frame) = (subject?, frame?);
-            frame.stated.unmanaged = request.is_unmanaged;
-            subject.against_frame(&frame)
+            let (subject, film) = rayon::join(subject, || Film::open(options, request.transfer));
+            search::judge(&subject?, &film?, request.time, progress)
         }
-        None => subject()?.against_chart(&options),
+        None => subject()?.against_chart(options),
     };
     Ok(Outcome::new(&request.screenshot, copies?))
 }
 
-impl<'a> Shot<'a> {
-    fn read(path: &'a Path, rect: Option<Crop>, option: &str) -> Result<Self> {
-        let bytes = text::read_bytes(path, MOST_BYTES)?;
-        let screenshot = Screenshot::decode(&bytes).with_context(|| format!("cannot use {}", path.display()))?;
-        let size = screenshot.size();
-        if let Some(rect) = rect {
-            ensure!(rect.fits(size), "{option} {rect} does not lie inside {}, which is {size}", path.display());
-        }
-        let video = rect.map_or(size, |rect| rect.size);
-        let is_large_enough = video.width.min(video.height) as usize >= SMALLEST;
-        ensure!(is_large_enough, "{video} of {} is too small: a video needs {SMALLEST} pixels a side", path.display());
-        Ok(Self { path, screenshot, given: rect.map(Area::from), is_unmanaged: false })
-    }
+fn against_good(subject: &Capture, good: &Capture, options: &ImageOptions) -> Result<Vec<Judged>> {
+    let (name, transfer) = (good.path.display(), good.transfer());
+    ensure!(
+        transfer == Transfer::Sdr || transfer == subject.transfer(),
+        "{name} is tagged as {} and {} is not, so their tones cannot be compared. Give the video with --frame",
+        transfer.to_string().to_uppercase(),
+        subject.path.display()
+    );
+    ensure!(!good.is_in_doubt(), "{name} is a video that names no matrix or no range; give it with --frame");
+    let good = good.shot(transfer)?;
+    subject.judge(transfer, &|shot| shot.against_good(&good, options))
 }

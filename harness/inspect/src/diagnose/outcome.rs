@@ -31,7 +31,7 @@ pub struct Judged {
     pub warnings: Vec<String>,
     pub unseen: Vec<Fault>,
     pub record: ScreenshotRecord,
-    pictures: Pictures,
+    pub(super) pictures: Pictures,
     located: Pixels,
 }
 

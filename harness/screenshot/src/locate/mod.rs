@@ -1,5 +1,6 @@
 //! Finds where a video may lie in a screenshot. Nothing here knows of faults.
 
 mod changes;
+pub mod frames;
 pub mod pairing;
 pub mod template;

@@ -9,7 +9,7 @@ use crate::screenshot::Screenshot;
 const COARSEST: f64 = 336.0;
 const LEVELS: usize = 4;
 /// The level at which candidates are compared.
-const COMPARED: usize = 2;
+pub(super) const COMPARED: usize = 2;
 /// A likeness that ends the search.
 pub const CERTAIN: f32 = 0.6;
 /// A likeness below which nothing has been found.
@@ -146,7 +146,7 @@ impl Template {
     }
 
     /// Climbs to the best place nearby. From the level that is compared, the shape may change too.
-    fn refine(&self, screenshot: &Screenshot, placement: Placement, level: usize) -> Match {
+    pub(super) fn refine(&self, screenshot: &Screenshot, placement: Placement, level: usize) -> Match {
         const KEEPING_SHAPE: [[f64; 4]; 3] = [[1.0, 1.0, 0.0, 0.0], [0.0, 0.0, 1.0, 1.0], [-1.0, 1.0, -1.0, 1.0]];
         const EACH_SIDE: [[f64; 4]; 4] =
             [[1.0, 0.0, 0.0, 0.0], [0.0, 1.0, 0.0, 0.0], [0.0, 0.0, 1.0, 0.0], [0.0, 0.0, 0.0, 1.0]];
@@ -226,7 +226,7 @@ impl Template {
     }
 }
 
-fn level_shape(level: usize, aspect: f64) -> [usize; 2] {
+pub(super) fn level_shape(level: usize, aspect: f64) -> [usize; 2] {
     shape(COARSEST, aspect).map(|side| side.max(3) << level)
 }
 
@@ -245,7 +245,7 @@ fn best(matches: Vec<Match>, most: usize, alike: f64) -> Vec<Match> {
 
 /// Of all cells but the outermost. A slope well above `faint` levels a cell counts in full, so that subtitles weigh no
 /// more than the picture. By default `faint` follows the picture's contrast.
-fn directions(colours: &Grid<Rgb>, faint: Option<f32>) -> Directions {
+pub(super) fn directions(colours: &Grid<Rgb>, faint: Option<f32>) -> Directions {
     let [width, height] = colours.shape;
     let mut tensors = Vec::with_capacity((width - 2) * (height - 2));
     for y in 0..height - 2 {
@@ -269,7 +269,7 @@ fn directions(colours: &Grid<Rgb>, faint: Option<f32>) -> Directions {
 }
 
 /// With a length of 1, and no mean cosine: a desktop's many level and upright edges must not look like a match.
-fn normalised(mut directions: Directions) -> Directions {
+pub(super) fn normalised(mut directions: Directions) -> Directions {
     let mean = directions.cells.iter().map(|direction| direction[0]).sum::<f32>() / directions.cells.len() as f32;
     directions.cells.iter_mut().for_each(|direction| direction[0] -= mean);
     let parts = directions.cells.as_flattened_mut();
@@ -278,7 +278,7 @@ fn normalised(mut directions: Directions) -> Directions {
     directions
 }
 
-fn dot(one: &[f32], other: &[f32]) -> f32 {
+pub(super) fn dot(one: &[f32], other: &[f32]) -> f32 {
     one.iter().zip(other).map(|(one, other)| one * other).sum()
 }
 

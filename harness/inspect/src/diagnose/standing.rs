@@ -1,0 +1,55 @@
+//! Chooses among the verdicts that several readings of the same files give.
+
+use anyhow::Result;
+
+use chromacheck_oracle::reference::Fault;
+
+use super::outcome::Judged;
+
+/// What a verdict comes to, the most favourable first. Among faults, the simplest account comes first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Standing {
+    Right,
+    Undecided,
+    OneFault,
+    TwoFaults,
+    LikelyFault,
+    Unexplained,
+    NotFound,
+}
+
+impl Standing {
+    /// Of the worst copy.
+    pub fn of(verdict: &Result<Vec<Judged>>) -> Self {
+        let of_copy = |copy: &Judged| match &copy.diagnosis {
+            None if copy.is_undecided => Self::Undecided,
+            None => Self::Right,
+            Some(diagnosis) if diagnosis.fault == Fault::Unexplained => Self::Unexplained,
+            Some(_) if !copy.record.confident => Self::LikelyFault,
+            Some(diagnosis) if diagnosis.second.is_some() => Self::TwoFaults,
+            Some(_) => Self::OneFault,
+        };
+        verdict.iter().flatten().map(of_copy).max().unwrap_or(Self::NotFound)
+    }
+}
+
+/// The first of the most favourable. None is drawn from `verdicts` after a right one.
+pub fn most_favourable(verdicts: impl IntoIterator<Item = Result<Vec<Judged>>>) -> Result<Vec<Judged>> {
+    let mut verdicts = verdicts.into_iter();
+    let mut best = verdicts.next().expect("there is a reading");
+    while Standing::of(&best) != Standing::Right
+        && let Some(verdict) = verdicts.next()
+    {
+        if Standing::of(&verdict) < Standing::of(&best) {
+            best = verdict;
+        }
+    }
+    best
+}
+
+/// Adds a line to the account of each copy.
+pub fn noted(verdict: Result<Vec<Judged>>, title: &'static str, note: Option<String>) -> Result<Vec<Judged>> {
+    let mut copies = verdict?;
+    copies.iter_mut().for_each(|copy| copy.details.extend(note.clone().map(|note| (title, note))));
+    Ok(copies)
+}
