@@ -6,7 +6,7 @@ use crate::support::run;
 #[test]
 fn a_sound_player_passes_with_its_own_values() {
     let Some(cinema) = Cinema::new("video.frag -DVALUES") else { return };
-    let ran = cinema.watch("--stream bt709,narrow", "fade-out").exits(0);
+    let ran = cinema.watch("--stream bt709,narrow", "fade-out frames=2").exits(0);
     ran.says("the program asks for nv12, BT.709, narrow range, cosited chroma").says("scales it by (1, 0.75, 0.875)");
     // The last frame is black, so the first is replayed.
     assert!(cinema.case(1).contains("push.opacity: [1.0]"), "{}", cinema.case(1));
@@ -41,7 +41,7 @@ fn a_fault_of_another_driver_is_a_warning() {
 fn a_value_that_is_not_recorded_leaves_it_inconclusive_until_it_is_given() {
     for (shader, options, name) in [("video.frag -DSHADED", "", "shade"), ("video.frag -DVALUES", "uploaded", "tint")] {
         let Some(cinema) = Cinema::new(shader) else { return };
-        cinema.watch("", options).exits(1).says("INCONCLUSIVE").says(name);
+        cinema.watch_blind("", options).exits(1).says("INCONCLUSIVE").says(name);
         let result = cinema.result("out");
         assert!(result["ending"] == "inconclusive" && result["blame"].is_null(), "{result:#}");
         run(&mut cinema.chromacheck(&format!("watch --from out --out out --set {name}=1,1,1,1"))).exits(0);

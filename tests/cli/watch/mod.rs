@@ -99,6 +99,12 @@ impl Cinema {
         shell_words::split(&printed).unwrap().into_iter().map(variable).collect()
     }
 
+    /// Records the player as a launcher would, with no pictures, so that the rules and the replay judge alone.
+    fn watch_blind(&self, own: &str, options: &str) -> Ran {
+        run(self.player(options).envs(self.variables())).exits(0);
+        run(&mut self.chromacheck(&format!("watch --from out --out out {own}")))
+    }
+
     fn recorded_files(&self) -> Vec<PathBuf> {
         let paths = self.path("out/recording").read_dir().unwrap().map(|entry| entry.unwrap().path());
         paths.filter(|path| path.extension().is_some_and(|it| it == "jsonl")).collect()

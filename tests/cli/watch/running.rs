@@ -19,7 +19,7 @@ fn the_programs_input_output_and_status_are_its_own() {
 }
 
 #[test]
-fn the_program_gets_five_variables_and_no_library_of_the_toolchain() {
+fn the_program_gets_six_variables_and_no_library_of_the_toolchain() {
     let Some(cinema) = Cinema::new("video.frag") else { return };
     let own = run(cinema.here(Command::new("env")).env("NO_COLOR", "1")).stdout;
     let watched = run(&mut cinema.chromacheck("watch --out out -- env")).exits(2).stdout;
@@ -30,6 +30,7 @@ fn the_program_gets_five_variables_and_no_library_of_the_toolchain() {
     assert_eq!(
         added,
         [
+            "CHROMACHECK_PICTURES",
             "CHROMACHECK_RECORDING",
             "VK_ADD_LAYER_PATH",
             "VK_INSTANCE_LAYERS",
@@ -82,7 +83,7 @@ fn a_crash_leaves_a_recording_and_so_does_any_cut() {
         std::fs::write(file, &whole[..length]).unwrap();
         judge().exits(code).says("cut short or damaged");
     }
-    std::fs::write(file, whole.replace(r#"recording":1"#, r#"recording":2"#)).unwrap();
+    std::fs::write(file, whole.replace(r#"recording":2"#, r#"recording":3"#)).unwrap();
     judge().exits(2).says("from a newer chromacheck");
     std::fs::write(file, whole.replace(r#""code":"0302"#, r#""code":"0000"#)).unwrap();
     judge().exits(1).says("the shader cannot be judged").says("02738");

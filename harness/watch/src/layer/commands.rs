@@ -1,12 +1,17 @@
-//! What is bound at each draw of a command buffer. The contents of sets and buffers are left until it is submitted.
+//! A command buffer's steps, and what is bound at each draw. The contents of sets and buffers are left until it is
+//! submitted.
 
 use std::cell::RefCell;
 use std::collections::HashMap;
 use std::rc::Rc;
 
+use super::area::{Area, Window};
 use super::descriptors::{Descriptors, Set, SetLayouts};
+use super::passes::Instance;
 use super::programs::{Program, Programs};
+use super::steps::{Barrier, Step};
 use super::table::Shared;
+use super::vertices::{Counts, Geometry};
 use super::vk::{self, Dispatchable, Handle};
 
 /// No device has more push constants, or binds more sets.
@@ -75,22 +80,64 @@ pub struct Draw {
     pub push_constants: Rc<Vec<Option<u8>>>,
     /// The size of the render area.
     pub target: Option<[u32; 2]>,
+    pub point: BindPoint,
+    pub window: Window,
+    pub geometry: Rc<Geometry>,
+    pub counts: Option<Counts>,
 }
 
 /// Draws share its state until that changes.
 #[derive(Default)]
 pub struct CommandBuffer {
     pool: Handle,
+    pub family: u32,
+    /// Whether the layer can submit a command buffer of its own right behind it.
+    pub can_be_followed: bool,
     bindings: [Rc<Bindings>; 3],
     push_constants: Rc<Vec<Option<u8>>>,
     descriptor_buffers: Vec<u64>,
-    pub render_area: Option<[u32; 2]>,
+    pub window: Window,
+    geometry: Rc<Geometry>,
+    render_area: Option<Area>,
+    /// What is left of the render pass that it is in.
+    pass: Instance,
     pub draws: Vec<Draw>,
+    pub steps: Vec<Step>,
+    /// Releases of ownership that the layer has held back, and makes itself once it has had its turn at the images.
+    pub held: Vec<Barrier>,
 }
 
 impl CommandBuffer {
     pub fn begin(&mut self) {
-        *self = Self { pool: self.pool, ..Self::default() };
+        *self = Self { pool: self.pool, family: self.family, can_be_followed: self.can_be_followed, ..Self::default() };
+    }
+
+    pub fn geometry(&mut self) -> &mut Geometry {
+        Rc::make_mut(&mut self.geometry)
+    }
+
+    pub fn begin_pass(&mut self, pass: Option<Instance>, area: &vk::Rect2D) {
+        self.render_area = Some(area.into());
+        self.pass = pass.unwrap_or_else(|| [vec![Step::Targets(Vec::new(), area.into())]].into());
+        self.advance_pass();
+    }
+
+    /// To the next subpass, or out of the last.
+    pub fn advance_pass(&mut self) {
+        self.steps.extend(self.pass.pop_front().unwrap_or_default());
+    }
+
+    /// Whether it may have read a video or made a picture of one so far.
+    pub fn may_have_pictures(&self) -> bool {
+        !self.draws.is_empty()
+            || self.steps.iter().any(|step| matches!(step, Step::Transfer { .. } | Step::ReadBack(_)))
+    }
+
+    /// Gives the releases that must now be made after all.
+    pub fn let_go(&mut self, is_wanted: &dyn Fn(&Barrier) -> bool) -> Vec<Barrier> {
+        let releases = Vec::from_iter(self.held.extract_if(.., |it| is_wanted(it)));
+        self.steps.extend(releases.iter().cloned().map(Step::Barrier));
+        releases
     }
 
     fn bindings(&mut self, stages: u32) -> impl Iterator<Item = &mut Bindings> {
@@ -99,7 +146,13 @@ impl CommandBuffer {
     }
 
     pub fn bind_pipeline(&mut self, stages: u32, pipeline: Handle, programs: &Programs) {
-        self.bindings(stages).for_each(|it| it.bind(stages).push((stages, programs.pipelines.get(pipeline))));
+        let program = programs.pipelines.get(pipeline);
+        self.bindings(stages).for_each(|it| it.bind(stages).push((stages, program.clone())));
+        let Some(program) = program else { return };
+        self.window = program.fixed.window.or(self.window);
+        if let Some(input) = &program.fixed.vertex_input {
+            self.geometry().input = input.clone();
+        }
     }
 
     /// `shaders` is empty, or has null handles, for stages that get none.
@@ -154,51 +207,77 @@ impl CommandBuffer {
         all.iter_mut().skip(offset).zip(bytes).for_each(|(place, byte)| *place = Some(*byte));
     }
 
-    pub fn draw(&mut self, point: BindPoint, command: &'static str) {
+    pub fn draw(&mut self, point: BindPoint, command: &'static str, counts: Option<Counts>) {
         let (bindings, push_constants) = (&self.bindings[point as usize], &self.push_constants);
-        let may_read = bindings.programs.iter().any(|(_, it)| it.as_ref().is_none_or(|it| !it.stages.is_empty()));
-        let is_repeat =
-            |last: &Draw| Rc::ptr_eq(&last.bindings, bindings) && Rc::ptr_eq(&last.push_constants, push_constants);
-        if may_read && !self.draws.last().is_some_and(is_repeat) {
-            let target = self.render_area.filter(|_| point == BindPoint::Graphics);
+        let is_repeat = |last: &Draw| {
+            Rc::ptr_eq(&last.bindings, bindings)
+                && Rc::ptr_eq(&last.push_constants, push_constants)
+                && last.window == self.window
+        };
+        if !matches!(self.steps.last(), Some(Step::Draw)) || !self.draws.last().is_some_and(is_repeat) {
+            let target = self.render_area.filter(|_| point == BindPoint::Graphics).map(|it| it.size);
+            let (bindings, push_constants, geometry) =
+                (bindings.clone(), push_constants.clone(), self.geometry.clone());
             self.draws.push(Draw {
                 command,
-                bindings: bindings.clone(),
-                push_constants: push_constants.clone(),
+                bindings,
+                push_constants,
                 target,
+                point,
+                window: self.window,
+                geometry,
+                counts,
             });
+            self.steps.push(Step::Draw);
         }
     }
 }
 
 #[derive(Default)]
-pub struct Commands(HashMap<Dispatchable, CommandBuffer>);
+pub struct Commands {
+    buffers: HashMap<Dispatchable, CommandBuffer>,
+    /// Each pool's queue family and flags.
+    pools: HashMap<Handle, (u32, u32)>,
+}
 
 impl Commands {
     pub fn of(&mut self, buffer: Dispatchable) -> &mut CommandBuffer {
-        self.0.entry(buffer).or_default()
+        self.buffers.entry(buffer).or_default()
     }
 
-    pub fn allocate(&mut self, pool: Handle, buffers: &[Dispatchable]) {
-        self.0.extend(buffers.iter().map(|buffer| (*buffer, CommandBuffer { pool, ..CommandBuffer::default() })));
+    pub fn get(&self, buffer: Dispatchable) -> Option<&CommandBuffer> {
+        self.buffers.get(&buffer)
+    }
+
+    pub fn create_pool(&mut self, info: &vk::CommandPoolCreateInfo, pool: Handle) {
+        self.pools.insert(pool, (info.queue_family_index, info.flags));
+    }
+
+    pub fn allocate(&mut self, info: &vk::CommandBufferAllocateInfo, buffers: &[Dispatchable]) {
+        let (pool, (family, flags)) =
+            (info.command_pool, self.pools.get(&info.command_pool).copied().unwrap_or_default());
+        let can_be_followed = info.level == vk::level::PRIMARY && flags & vk::pool_flag::PROTECTED == 0;
+        let new = || CommandBuffer { pool, family, can_be_followed, ..CommandBuffer::default() };
+        self.buffers.extend(buffers.iter().map(|buffer| (*buffer, new())));
     }
 
     pub fn free(&mut self, buffers: &[Dispatchable]) {
-        buffers.iter().for_each(|buffer| _ = self.0.remove(buffer));
+        buffers.iter().for_each(|buffer| _ = self.buffers.remove(buffer));
     }
 
     pub fn destroy_pool(&mut self, pool: Handle) {
-        self.0.retain(|_, buffer| buffer.pool != pool);
-    }
-
-    pub fn draws(&self, buffer: Dispatchable) -> &[Draw] {
-        self.0.get(&buffer).map_or(&[], |buffer| &buffer.draws)
+        self.pools.remove(&pool);
+        self.buffers.retain(|_, buffer| buffer.pool != pool);
     }
 
     pub fn execute(&mut self, primary: Dispatchable, secondaries: &[Dispatchable]) {
-        let area = self.of(primary).render_area;
-        let draws = secondaries.iter().flat_map(|secondary| self.draws(*secondary));
-        let draws: Vec<_> = draws.map(|draw| Draw { target: draw.target.or(area), ..draw.clone() }).collect();
+        let (area, window) = (self.of(primary).render_area.map(|it| it.size), self.of(primary).window);
+        let secondaries = secondaries.iter().filter_map(|secondary| self.get(*secondary));
+        let inherited =
+            |draw: &Draw| Draw { target: draw.target.or(area), window: draw.window.or(window), ..draw.clone() };
+        let draws = Vec::from_iter(secondaries.clone().flat_map(|it| &it.draws).map(inherited));
+        let steps = Vec::from_iter(secondaries.flat_map(|it| &it.steps).cloned());
         self.of(primary).draws.extend(draws);
+        self.of(primary).steps.extend(steps);
     }
 }

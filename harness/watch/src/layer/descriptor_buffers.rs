@@ -48,7 +48,7 @@ impl DescriptorBuffers {
         let (sampler, texture, uniforms) = unsafe { (|| data.at(0), || data.at(0), || data.at(0)) };
         let descriptor = match info.ty {
             SAMPLER => image(vk::DescriptorImageInfo { sampler: sampler(), image_view: 0, image_layout: 0 }),
-            COMBINED_IMAGE_SAMPLER | SAMPLED_IMAGE | STORAGE_IMAGE => image(texture()),
+            COMBINED_IMAGE_SAMPLER | SAMPLED_IMAGE | STORAGE_IMAGE | INPUT_ATTACHMENT => image(texture()),
             UNIFORM_BUFFER => {
                 let vk::DescriptorAddressInfoEXT { address, range, .. } = uniforms();
                 let (buffer, offset) = resources.memory.locate(address)?;

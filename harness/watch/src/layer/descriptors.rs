@@ -67,6 +67,7 @@ pub struct ImageDescriptor {
     pub kind: i32,
     pub view: Option<Shared<View>>,
     pub sampler: Option<Shared<Sampler>>,
+    pub layout: i32,
     /// The command that wrote it.
     pub call: &'static str,
 }
@@ -106,7 +107,7 @@ impl Resources<'_> {
         let view = self.images.views.get(info.image_view).filter(|_| kind != SAMPLER);
         let has_sampler = matches!(kind, SAMPLER | COMBINED_IMAGE_SAMPLER);
         let sampler = self.samplers.samplers.get(info.sampler).filter(|_| has_sampler);
-        Descriptor::Image(ImageDescriptor { kind, view, sampler, call })
+        Descriptor::Image(ImageDescriptor { kind, view, sampler, layout: info.image_layout, call })
     }
 
     /// # Safety
@@ -117,7 +118,9 @@ impl Resources<'_> {
         let (image, buffer, byte) =
             unsafe { (|| data.at(offset), || data.at::<vk::DescriptorBufferInfo>(offset), || data.at(offset)) };
         match kind {
-            SAMPLER | COMBINED_IMAGE_SAMPLER | SAMPLED_IMAGE | STORAGE_IMAGE => Some(self.image(kind, image(), call)),
+            SAMPLER | COMBINED_IMAGE_SAMPLER | SAMPLED_IMAGE | STORAGE_IMAGE | INPUT_ATTACHMENT => {
+                Some(self.image(kind, image(), call))
+            }
             UNIFORM_BUFFER | UNIFORM_BUFFER_DYNAMIC => {
                 let vk::DescriptorBufferInfo { buffer, offset, range } = buffer();
                 Some(Descriptor::Uniforms { buffer: self.memory.buffers.get(buffer)?, offset, range })
@@ -135,7 +138,7 @@ impl Resources<'_> {
 #[derive(Clone)]
 pub struct Set {
     pub layout: Shared<SetLayout>,
-    /// By binding and element. Of an array, only the first element and those with a video are kept.
+    /// By binding and element. Of an array, only the first element and those that may have a video in them are kept.
     descriptors: BTreeMap<(u32, u32), Descriptor>,
     pub has_held_video: bool,
 }
@@ -154,7 +157,12 @@ impl Set {
         let has_video = matches!(&descriptor, Some(Descriptor::Image(image)) if image.is_of_video());
         self.has_held_video |= has_video;
         let converts = || self.layout.bindings[&place.0].immutable(place.1).is_some_and(|it| it.conversion.is_some());
-        match descriptor.filter(|it| place.1 == 0 || has_video || matches!(it, Descriptor::Byte(_)) || converts()) {
+        let matters = |descriptor: &Descriptor| match descriptor {
+            Descriptor::Image(image) => has_video || image.view.iter().any(|view| view.may_carry_video()) || converts(),
+            Descriptor::Uniforms { .. } => false,
+            Descriptor::Byte(_) => true,
+        };
+        match descriptor.filter(|it| place.1 == 0 || matters(it)) {
             Some(descriptor) => self.descriptors.insert(place, descriptor),
             None => self.descriptors.remove(&place),
         };
@@ -186,7 +194,9 @@ impl Set {
         let &vk::WriteDescriptorSet { dst_binding, dst_array_element, descriptor_count, descriptor_type, .. } = write;
         let (data, stride) = match write.p_next.find::<vk::WriteDescriptorSetInlineUniformBlock>() {
             Some(inline) if descriptor_type == INLINE_UNIFORM_BLOCK => (inline.p_data, 1),
-            _ if descriptor_type <= STORAGE_IMAGE => (write.p_image_info, size_of::<vk::DescriptorImageInfo>()),
+            _ if descriptor_type <= STORAGE_IMAGE || descriptor_type == INPUT_ATTACHMENT => {
+                (write.p_image_info, size_of::<vk::DescriptorImageInfo>())
+            }
             _ => (write.p_buffer_info, size_of::<vk::DescriptorBufferInfo>()),
         };
         let entry = vk::DescriptorUpdateTemplateEntry {

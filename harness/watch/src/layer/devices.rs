@@ -1,19 +1,26 @@
 //! All that the layer knows of each device, behind one lock for each.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError, RwLock};
 
+use super::area::Area;
+use super::batches::{Batch, Batches};
+use super::camera::Camera;
 use super::commands::{BindPoint, Commands};
+use super::copier::bar;
 use super::descriptor_buffers::DescriptorBuffers;
 use super::descriptors::{Descriptors, Resources, Set};
 use super::driver::{Driver, Link};
-use super::images::Images;
+use super::images::{Images, MemoryPlace};
 use super::journal::Journal;
 use super::memory::Memory;
+use super::passes::Passes;
 use super::programs::Programs;
 use super::recorder::Recorder;
 use super::samplers::Samplers;
 use super::snapshot::Reader;
+use super::steps::{Barrier, ImageBarrier, Operand, Step};
 use super::vk::{self, Command, Dispatchable, Handle, Ptr};
 
 /// By their dispatch keys. A program has few.
@@ -39,6 +46,11 @@ impl Device {
     }
 
     pub fn remove(key: usize) {
+        if let Some(device) = Self::of(key) {
+            device.record(&mut |state| Some(state.camera.wait_and_collect(&mut state.recorder.journal)));
+            // This destroys the layer's own objects, which must not outlast the device.
+            device.state.lock().unwrap_or_else(PoisonError::into_inner).take();
+        }
         let mut devices = DEVICES.write().unwrap_or_else(PoisonError::into_inner);
         devices.retain(|(other, _)| *other != key);
         // The loader may unload the layer next, which frees nothing that a static holds.
@@ -51,7 +63,8 @@ impl Device {
         let Some(state) = guard.as_mut() else { return };
         if catch_unwind(AssertUnwindSafe(|| work(state))).is_err() {
             state.recorder.journal.gap("everything after a fault in the layer itself, which is a bug in chromacheck");
-            *guard = None;
+            // The device may still be using the layer's objects.
+            std::mem::forget(guard.take());
         }
     }
 }
@@ -65,7 +78,9 @@ pub struct State {
     pub descriptor_buffers: DescriptorBuffers,
     pub programs: Programs,
     pub commands: Commands,
+    pub passes: Passes,
     pub recorder: Recorder,
+    pub camera: Camera,
 }
 
 // SAFETY: every `Rc` stays inside the one `State`, which is reached only under its lock. Mapped memory may be read from
@@ -73,10 +88,23 @@ pub struct State {
 unsafe impl Send for State {}
 
 impl State {
-    pub fn new(driver: Driver, journal: Journal) -> Self {
-        let (images, samplers, descriptors, descriptor_buffers, programs, commands) = Default::default();
-        let (memory, recorder) = (Memory::new(&driver), Recorder::new(journal));
-        Self { driver, memory, images, samplers, descriptors, descriptor_buffers, programs, commands, recorder }
+    /// `pictures` is the folder for them, if they are to be taken.
+    pub fn new(driver: Driver, journal: Journal, pictures: Option<PathBuf>) -> Self {
+        let (images, samplers, descriptors, descriptor_buffers, programs, commands, passes) = Default::default();
+        let (memory, recorder, camera) = (Memory::new(&driver), Recorder::new(journal), Camera::new(&driver, pictures));
+        Self {
+            driver,
+            memory,
+            images,
+            samplers,
+            descriptors,
+            descriptor_buffers,
+            programs,
+            commands,
+            passes,
+            recorder,
+            camera,
+        }
     }
 
     pub fn resources(&self) -> Resources<'_> {
@@ -132,13 +160,105 @@ impl State {
         self.commands.of(buffer).push_set(place.stages, &layouts, place.set, &|set| write(set, resources));
     }
 
-    pub fn submit(&mut self, buffers: &mut dyn Iterator<Item = Dispatchable>) {
-        if self.images.may_have_video || self.samplers.has_conversion {
-            let draws: Vec<_> = buffers.flat_map(|buffer| self.commands.draws(buffer)).collect();
-            let reader =
-                Reader { driver: &self.driver, memory: &self.memory, descriptor_buffers: &self.descriptor_buffers };
-            self.recorder.submit(&draws, reader);
+    pub fn bind_image(&self, image: Handle, memory: Handle, offset: u64) {
+        let is_host_visible = self.memory.allocations.get(memory).is_some_and(|it| it.is_host_visible);
+        self.images.bind(image, MemoryPlace { memory, offset, is_host_visible });
+    }
+
+    pub fn destroy_image(&mut self, handle: Handle) {
+        self.images.images.get(handle).inspect(|image| self.camera.flow.tracks.forget(image.serial));
+        self.images.images.remove(handle);
+    }
+
+    pub fn add_steps(&mut self, buffer: Dispatchable, steps: impl FnOnce(&Images) -> Vec<Step>) {
+        self.commands.of(buffer).steps.extend(steps(&self.images));
+    }
+
+    /// Makes the releases that were held back and that `is_wanted`, at this point of the program's command buffer.
+    pub fn let_go(&mut self, buffer: Dispatchable, is_wanted: &dyn Fn(&Barrier) -> bool) {
+        let releases = Vec::from_iter(self.commands.of(buffer).let_go(is_wanted).iter().map(Barrier::to_vulkan));
+        if let Some(copier) = self.camera.copier.as_ref().filter(|_| !releases.is_empty()) {
+            // SAFETY: the program gave these barriers earlier, and is now at a command that is outside a render pass.
+            unsafe { copier.calls().barrier(buffer, &releases) };
         }
+    }
+
+    /// Notes a command's barriers, and gives those to pass on if any is held back. `flags` are its dependency flags, if
+    /// its barriers may be.
+    pub fn barriers<B: ImageBarrier>(
+        &mut self,
+        buffer: Dispatchable,
+        given: &[B],
+        flags: Option<u32>,
+    ) -> Option<Vec<B>> {
+        let read = Vec::from_iter(given.iter().map(|it| it.read(&self.images)));
+        self.let_go(buffer, &|held| read.iter().flatten().any(|it| it.image.serial == held.image.serial));
+        let commands = self.commands.of(buffer);
+        let may_hold = flags.is_some_and(|flags| flags & !vk::dependency_flag::BY_REGION == 0)
+            && self.camera.copier.is_some()
+            && self.images.may_have_video
+            && commands.can_be_followed;
+        let mut passed = Vec::new();
+        for (&original, barrier) in given.iter().zip(read) {
+            let is_worth =
+                |it: &Barrier| it.is_release(commands.family) && bar(&it.image).is_none() && !original.has_chain();
+            match barrier {
+                Some(barrier) if may_hold && is_worth(&barrier) && commands.may_have_pictures() => {
+                    commands.held.push(barrier)
+                }
+                _ => {
+                    commands.steps.extend(barrier.map(Step::Barrier));
+                    passed.push(original);
+                }
+            }
+        }
+        (passed.len() < given.len()).then_some(passed)
+    }
+
+    pub fn execute(&mut self, primary: Dispatchable, secondaries: &[Dispatchable]) {
+        let steps = secondaries.iter().filter_map(|it| self.commands.get(*it)).flat_map(|it| &it.steps);
+        let suspends = steps.clone().any(|step| matches!(step, Step::Suspend(true)));
+        let named = Vec::from_iter(
+            steps.filter_map(|step| if let Step::Barrier(it) = step { Some(it.image.serial) } else { None }),
+        );
+        self.let_go(primary, &|held| suspends || named.contains(&held.image.serial));
+        self.commands.execute(primary, secondaries);
+    }
+
+    pub fn transition_on_host(&mut self, info: &vk::HostImageLayoutTransitionInfoEXT) -> Option<()> {
+        let (image, range) = (self.images.images.get(info.image)?, info.subresource_range);
+        let (layouts, families) = ([info.old_layout, info.new_layout], [vk::FAMILY_IGNORED; 2]);
+        Some(self.camera.flow.tracks.pass_barrier(&Barrier { image, range, layouts, families }, 0))
+    }
+
+    pub fn write_on_host(&mut self, image: Handle) -> Option<()> {
+        let surface = self.images.first_surface(image)?;
+        let (area, format) = (Area::whole(surface.size()), surface.image.format);
+        Some(self.camera.flow.tracks.erase(&Operand { surface, aspect: vk::aspect::COLOR, layout: None, format }, area))
+    }
+
+    pub fn collect(&mut self) {
+        self.camera.collect(&mut self.recorder.journal);
+    }
+
+    /// Gives the batches to submit in place of these, if the layer has anything to add.
+    pub fn submit<B: Batch>(&mut self, queue: Dispatchable, batches: &[B]) -> Option<Batches<B>> {
+        if !self.images.may_have_video && !self.samplers.has_conversion {
+            return None;
+        }
+        self.collect();
+        let Self { driver, memory, descriptor_buffers, commands, recorder, camera, .. } = self;
+        let reader = Reader { driver, memory, descriptor_buffers };
+        let mut follow = |batch: &B, entry: &B::Buffer| {
+            let buffer = commands.get(B::handle(entry))?;
+            let uses = recorder.submit(&buffer.draws, reader);
+            camera.flow.walk(buffer, &uses, reader, recorder);
+            let follower = camera.settle(buffer, (queue, batch.ban()), driver, &mut recorder.journal);
+            buffer.held.iter().for_each(|release| camera.flow.tracks.pass_barrier(release, buffer.family));
+            follower
+        };
+        let followers = batches.iter().map(|batch| batch.entries().iter().map(|it| follow(batch, it)).collect());
+        Batches::new(batches, &Vec::from_iter(followers))
     }
 }
 

@@ -49,6 +49,13 @@ pub struct InstanceCommands {
     /// `None` unless the program asked for Vulkan 1.1.
     properties2: Option<Query<vk::PhysicalDeviceProperties2>>,
     memory_properties: Option<Query<vk::PhysicalDeviceMemoryProperties>>,
+    family_properties: Option<unsafe extern "system" fn(Dispatchable, &mut u32, *mut vk::QueueFamilyProperties)>,
+    format_properties: Option<unsafe extern "system" fn(Dispatchable, i32, &mut vk::FormatProperties)>,
+    image_properties: Option<
+        unsafe extern "system" fn(Dispatchable, i32, i32, i32, u32, u32, &mut vk::ImageFormatProperties) -> VkResult,
+    >,
+    surface_capabilities:
+        Option<unsafe extern "system" fn(Dispatchable, Handle, &mut vk::SurfaceCapabilitiesKHR) -> VkResult>,
     format_properties2: Option<unsafe extern "system" fn(Dispatchable, i32, *mut vk::FormatProperties2)>,
 }
 
@@ -66,6 +73,10 @@ impl InstanceCommands {
                 properties: link.typed(c"vkGetPhysicalDeviceProperties"),
                 properties2: link.typed(c"vkGetPhysicalDeviceProperties2").filter(|_| is_1_1),
                 memory_properties: link.typed(c"vkGetPhysicalDeviceMemoryProperties"),
+                family_properties: link.typed(c"vkGetPhysicalDeviceQueueFamilyProperties"),
+                format_properties: link.typed(c"vkGetPhysicalDeviceFormatProperties"),
+                image_properties: link.typed(c"vkGetPhysicalDeviceImageFormatProperties"),
+                surface_capabilities: link.typed(c"vkGetPhysicalDeviceSurfaceCapabilitiesKHR"),
                 format_properties2: link.typed(format),
             }
         }
@@ -77,7 +88,19 @@ pub struct Driver {
     pub physical: Dispatchable,
     /// A device's commands may be looked up at any time, since the last link asks the driver itself.
     pub device: Link,
+    pub abilities: Abilities,
+}
+
+/// What the program has enabled on the device, and what the layer may do with it.
+#[derive(Default)]
+pub struct Abilities {
+    pub takes_pictures: bool,
     pub has_modifiers: bool,
+    pub has_conversion_feature: bool,
+    /// Whether a view may be given a usage of its own.
+    pub has_view_usage: bool,
+    /// Of those that can run shaders.
+    pub has_several_queues: bool,
 }
 
 impl Driver {
@@ -107,15 +130,80 @@ impl Driver {
         (it.combined_image_sampler_descriptor_single_array == 0).then_some(sizes)
     }
 
-    /// For each memory type, whether the host can map it.
-    pub fn host_visible_types(&self) -> Option<[bool; 32]> {
+    /// Whether both the instance and the device have Vulkan 1.1.
+    pub fn has_1_1(&self) -> bool {
+        self.properties::<vk::PhysicalDeviceIDProperties>().is_some_and(|(_, further)| further.is_some())
+    }
+
+    /// The property flags of each memory type.
+    pub fn memory_types(&self) -> Option<Vec<u32>> {
         // SAFETY: the structure holds only numbers, and is whole.
         let properties = unsafe {
             let mut properties: vk::PhysicalDeviceMemoryProperties = std::mem::zeroed();
             self.instance.memory_properties?(self.physical, &raw mut properties);
             properties
         };
-        Some(properties.memory_types.map(|it| it.property_flags & vk::memory_property::HOST_VISIBLE != 0))
+        Some(
+            properties
+                .memory_types
+                .iter()
+                .take(properties.memory_type_count as usize)
+                .map(|it| it.property_flags)
+                .collect(),
+        )
+    }
+
+    /// The flags of each queue family.
+    pub fn family_flags(&self) -> Option<Vec<u32>> {
+        let (query, mut count) = (self.instance.family_properties?, 0);
+        // SAFETY: the structure holds only numbers, and the driver is told the array's length.
+        unsafe {
+            query(self.physical, &mut count, std::ptr::null_mut());
+            let mut families: Vec<vk::QueueFamilyProperties> = vec![std::mem::zeroed(); count as usize];
+            query(self.physical, &mut count, families.as_mut_ptr());
+            Some(families.iter().map(|it| it.queue_flags).collect())
+        }
+    }
+
+    /// The features of a format with any tiling but a modifier's.
+    fn features(&self, format: i32, tiling: i32) -> Option<u32> {
+        let mut it = vk::FormatProperties { linear_tiling_features: 0, optimal_tiling_features: 0, buffer_features: 0 };
+        // SAFETY: the structure is whole.
+        unsafe { self.instance.format_properties?(self.physical, format, &mut it) };
+        [(vk::tiling::OPTIMAL, it.optimal_tiling_features), (vk::tiling::LINEAR, it.linear_tiling_features)]
+            .into_iter()
+            .find_map(|(own, features)| (own == tiling).then_some(features))
+    }
+
+    /// With a modifier, only the image's usage says so.
+    pub fn can_sample(&self, format: i32, tiling: i32) -> bool {
+        self.features(format, tiling).is_none_or(|features| features & vk::feature::SAMPLED_IMAGE != 0)
+    }
+
+    /// Whether the device can make this image, whose usage has `TRANSFER_SRC`, and copy from it.
+    pub fn can_copy_from(&self, info: &vk::ImageCreateInfo) -> bool {
+        let &vk::ImageCreateInfo { format, image_type, tiling, usage, flags, .. } = info;
+        let has_feature = self.features(format, tiling).is_some_and(|it| it & vk::feature::TRANSFER_SRC != 0);
+        let Some(query) = self.instance.image_properties.filter(|_| has_feature) else { return false };
+        // SAFETY: the structure holds only numbers, and is whole.
+        let (result, most) = unsafe {
+            let mut most: vk::ImageFormatProperties = std::mem::zeroed();
+            (query(self.physical, format, image_type, tiling, usage, flags, &mut most), most)
+        };
+        result == vk::result::SUCCESS
+            && info.extent.iter().zip(most.max_extent).all(|(side, most)| *side <= most)
+            && info.mip_levels <= most.max_mip_levels
+            && info.array_layers <= most.max_array_layers
+    }
+
+    /// What a swapchain's images on this surface may be used for.
+    pub fn surface_usage(&self, surface: Handle) -> u32 {
+        // SAFETY: the structure holds only numbers, and the program is making a swapchain for this surface.
+        unsafe {
+            let mut it: vk::SurfaceCapabilitiesKHR = std::mem::zeroed();
+            let result = self.instance.surface_capabilities.map(|query| query(self.physical, surface, &mut it));
+            if result == Some(vk::result::SUCCESS) { it.supported_usage_flags } else { 0 }
+        }
     }
 
     pub fn format_features(&self, format: i32) -> Option<Json> {
@@ -125,7 +213,7 @@ impl Driver {
         list.drm_format_modifier_count = modifiers.len() as u32;
         list.p_drm_format_modifier_properties = modifiers.as_mut_ptr();
         let mut all: vk::FormatProperties2 =
-            vk::blank(if self.has_modifiers { (&raw mut list).cast_const().cast() } else { null() });
+            vk::blank(if self.abilities.has_modifiers { (&raw mut list).cast_const().cast() } else { null() });
         // SAFETY: the chain and the array outlive the call, and the driver is told the array's length.
         unsafe { self.instance.format_properties2?(self.physical, format, &raw mut all) };
         Some(object! {

@@ -1,15 +1,22 @@
-//! The device commands that the layer listens to. Each is passed on as it came, and its result handed back as it is.
+//! The device commands that the layer listens to. Each one's result is handed back as it is.
 
+use super::area::Area;
 use super::commands::BindPoint::{self, Compute, Graphics, RayTracing};
 use super::devices::{Device, PushPlace};
 use super::memory::Mapping;
+use super::steps::{self, Step};
+use super::vertices::Counts;
 use super::vk::result::{OPERATION_DEFERRED_KHR, SUCCESS};
 use super::vk::{self, Command, Dispatchable, Handle, Opaque, Ptr, VkResult};
+use super::{passes, usage};
 
 /// Declares hooks, each under the names of its `PFN_` types, by the first of which a test checks its arguments.
 ///
 /// `before` runs ahead of the driver, and `after` behind it with its result; `made` is `after` for a success. They get
 /// the state, and a `?` in them leaves only that part. `draws` records a draw at this bind point, ahead of the driver.
+///
+/// `alters NAME = VALUE => (ARGUMENTS)` passes on those arguments in place of the program's, if the value is `Some`.
+/// It holds what they point to. A hook that is `newer` than ash is not checked.
 ///
 /// They get a slice for an argument with `[length]` after its type, or with `=> [length]` if the driver fills it in.
 /// The length must be the one that the specification names.
@@ -41,27 +48,36 @@ macro_rules! hook {
     ($state:ident, (
         $object:ident $(, $argument:ident: $kind:ty $([$given:expr])? $(=> [$filled:expr])?)*
     ) {
-        $(-> $returned:ty;)? $(before $before:expr;)? $(made $made:expr;)? $(after $result:ident => $after:expr;)?
-        $(draws $point:expr;)?
+        $(newer than $_ash:ident;)? $(-> $returned:ty;)? $(before $before:expr;)?
+        $(alters $altered:ident = $alteration:expr => ($($passed:expr),*);)?
+        $(made $made:expr;)? $(after $result:ident => $after:expr;)? $(draws $point:expr $(, $counts:expr)?;)?
     }) => {
         #[allow(unused_parens, unused_variables, unused_must_use, clippy::let_unit_value)]
         unsafe extern "system" fn hook<const SLOT: usize>($object: Dispatchable $(, $argument: $kind)*) $(-> $returned)? {
             // SAFETY: a command's first argument is alive.
             let Some((device, next)) = next_command(unsafe { $object.key() }, SLOT) else { return Default::default() };
-            // SAFETY: it is the next layer's function of the same name, and gets the same arguments.
-            let pass_on = move || unsafe {
-                let next: unsafe extern "system" fn(Dispatchable $(, $kind)*) $(-> $returned)? = std::mem::transmute(next);
-                next($object $(, $argument)*)
-            };
+            // SAFETY: it is the next layer's function of the same name.
+            let next: unsafe extern "system" fn(Dispatchable $(, $kind)*) $(-> $returned)? = unsafe { std::mem::transmute(next) };
+            // SAFETY: it gets the same arguments.
+            let pass_on = move || unsafe { next($object $(, $argument)*) };
             $($(
                 // SAFETY: the hook declares this array's length.
                 let $argument = unsafe { $argument.slice($given) };
             )?)*
             $(device.record(&mut |$state| { $before; Some(()) });)?
             $(device.record(&mut |state| {
-                state.commands.of($object).draw($point, NAMES[SLOT].trim_start_matches(PREFIX));
+                state.commands.of($object).draw($point, NAMES[SLOT].trim_start_matches(PREFIX), None $(.or(Some($counts)))?);
                 Some(())
             });)?
+            $(
+                let mut $altered = None;
+                device.record(&mut |$state| { $altered = $alteration; Some(()) });
+                let pass_on = || match &$altered {
+                    // SAFETY: the arguments are as valid as the program's, and what they point to outlives the call.
+                    Some($altered) => unsafe { next($object $(, $passed)*) },
+                    None => pass_on(),
+                };
+            )?
             let returned = pass_on();
             $($(
                 // SAFETY: as above, and the driver has written it.
@@ -78,6 +94,7 @@ macro_rules! hook {
 
 #[cfg(test)]
 macro_rules! check_arguments {
+    ($name:ident $arguments:tt { newer $($rest:tt)* }) => {};
     ($name:ident ($object:ident $(, $argument:ident: $kind:ty $([$given:expr])? $(=> [$filled:expr])?)*) {
         -> $returned:ty; $($rest:tt)*
     }) => {{
@@ -172,12 +189,6 @@ hooks! {
     PFN_vkCmdCopyBuffer2 | PFN_vkCmdCopyBuffer2KHR(commands, info: Ptr<vk::CopyBufferInfo2>) {
         before state.memory.note_device_write(info.get()?.dst_buffer);
     }
-    PFN_vkCmdCopyImageToBuffer(commands, image: Handle, layout: i32, target: Handle, count: u32, regions: Opaque) {
-        before state.memory.note_device_write(target);
-    }
-    PFN_vkCmdCopyImageToBuffer2 | PFN_vkCmdCopyImageToBuffer2KHR(commands, info: Ptr<vk::CopyImageToBufferInfo2>) {
-        before state.memory.note_device_write(info.get()?.dst_buffer);
-    }
     PFN_vkCmdUpdateBuffer(commands, target: Handle, offset: u64, size: u64, data: Opaque) {
         before state.memory.note_device_write(target);
     }
@@ -185,14 +196,74 @@ hooks! {
         before state.memory.note_device_write(target);
     }
 
+    PFN_vkCmdUpdateMemoryKHR(commands, target: Ptr<vk::DeviceAddressRangeKHR>, flags: u32, size: u64, data: Opaque) {
+        newer than ash;
+        before state.memory.note_write_at(*target.get()?);
+    }
+    PFN_vkCmdFillMemoryKHR(commands, target: Ptr<vk::DeviceAddressRangeKHR>, flags: u32, data: u32) {
+        newer than ash;
+        before state.memory.note_write_at(*target.get()?);
+    }
+    PFN_vkCmdCopyMemoryKHR(commands, info: Ptr<vk::CopyDeviceMemoryInfoKHR>) {
+        newer than ash;
+        before info.get()?.regions().iter().for_each(|it| state.memory.note_write_at(it.dst_range));
+    }
+
     PFN_vkCreateImage(device, info: Ptr<vk::ImageCreateInfo>, allocator: Opaque, image: Ptr<Handle>) {
         -> VkResult;
         before state.images.needs_conversion(info.get()?.format).then(|| state.recorder.journal.milestone("image"));
-        made state.images.create_image(info.get()?, *image.get()?);
+        alters widened = usage::copyable_image(info.get()?, &state.images, &state.driver) => (Ptr::new(widened), allocator, image);
+        made state.images.create_image(info.get()?, *image.get()?, widened.is_some());
     }
-    PFN_vkDestroyImage(device, image: Handle, allocator: Opaque) { before state.images.images.remove(image); }
+    // The answers must hold for the image as the layer would make it.
+    PFN_vkGetDeviceImageMemoryRequirements | PFN_vkGetDeviceImageMemoryRequirementsKHR
+        (device, info: Ptr<vk::DeviceImageMemoryRequirements>, needs: Opaque) {
+        alters both = usage::copyable_image(info.get()?.p_create_info.get()?, &state.images, &state.driver).zip(info.get())
+            => (Ptr::new(&vk::DeviceImageMemoryRequirements { p_create_info: Ptr::new(&both.0), ..*both.1 }), needs);
+    }
+    PFN_vkGetDeviceImageSubresourceLayoutKHR | PFN_vkGetDeviceImageSubresourceLayout
+        (device, info: Ptr<vk::DeviceImageSubresourceInfoKHR>, layout: Opaque) {
+        alters both = usage::copyable_image(info.get()?.p_create_info.get()?, &state.images, &state.driver).zip(info.get())
+            => (Ptr::new(&vk::DeviceImageSubresourceInfoKHR { p_create_info: Ptr::new(&both.0), ..*both.1 }), layout);
+    }
+    PFN_vkDestroyImage(device, image: Handle, allocator: Opaque) { before state.destroy_image(image); }
+    PFN_vkBindImageMemory(device, image: Handle, memory: Handle, offset: u64) {
+        -> VkResult;
+        made state.bind_image(image, memory, offset);
+    }
+    PFN_vkBindImageMemory2 | PFN_vkBindImageMemory2KHR(device, count: u32, infos: Ptr<vk::BindImageMemoryInfo>[count]) {
+        -> VkResult;
+        made infos.iter().for_each(|it| state.bind_image(it.image, it.memory, it.memory_offset));
+    }
+    PFN_vkTransitionImageLayoutEXT | PFN_vkTransitionImageLayout
+        (device, count: u32, infos: Ptr<vk::HostImageLayoutTransitionInfoEXT>[count]) {
+        -> VkResult;
+        made infos.iter().for_each(|it| _ = state.transition_on_host(it));
+    }
+    PFN_vkCopyMemoryToImageEXT | PFN_vkCopyMemoryToImage(device, info: Ptr<vk::CopyMemoryToImageInfoEXT>) {
+        -> VkResult;
+        made state.write_on_host(info.get()?.dst_image);
+    }
+    PFN_vkCopyImageToMemoryEXT | PFN_vkCopyImageToMemory(device, info: Ptr<vk::CopyImageToMemoryInfoEXT>) {
+        -> VkResult;
+        made state.camera.read_by_host(&state.images.first_surface(info.get()?.src_image)?, &mut state.recorder.journal);
+    }
+    PFN_vkCreateSwapchainKHR(device, info: Ptr<vk::SwapchainCreateInfoKHR>, allocator: Opaque, swapchain: Ptr<Handle>) {
+        -> VkResult;
+        alters widened = usage::copyable_swapchain(info.get()?, &state.driver) => (Ptr::new(widened), allocator, swapchain);
+        made state.images.create_swapchain(info.get()?, *swapchain.get()?, widened.is_some());
+    }
+    PFN_vkGetSwapchainImagesKHR
+        (device, swapchain: Handle, count: Ptr<u32>, images: Ptr<Handle> => [count.get().map_or(0, |it| *it)]) {
+        -> VkResult;
+        after result => (result >= SUCCESS).then(|| state.images.add_swapchain_images(swapchain, images));
+    }
+    PFN_vkDestroySwapchainKHR(device, swapchain: Handle, allocator: Opaque) {
+        before state.images.destroy_swapchain(swapchain).into_iter().for_each(|image| state.destroy_image(image));
+    }
     PFN_vkCreateImageView(device, info: Ptr<vk::ImageViewCreateInfo>, allocator: Opaque, view: Ptr<Handle>) {
         -> VkResult;
+        alters narrowed = usage::narrowed_view(info.get()?, &state.images, &state.driver) => (Ptr::new(&narrowed.0), allocator, view);
         made state.images.create_view(info.get()?, *view.get()?, &state.samplers);
     }
     PFN_vkDestroyImageView(device, view: Handle, allocator: Opaque) { before state.images.views.remove(view); }
@@ -302,12 +373,34 @@ hooks! {
     }
     PFN_vkDestroyShaderEXT(device, shader: Handle, allocator: Opaque) { before state.programs.shaders.remove(shader); }
 
+    PFN_vkCreateRenderPass(device, info: Ptr<vk::RenderPassCreateInfo>, allocator: Opaque, pass: Ptr<Handle>) {
+        -> VkResult;
+        made state.passes.render_passes.insert(*pass.get()?, info.get()?.into());
+    }
+    PFN_vkCreateRenderPass2 | PFN_vkCreateRenderPass2KHR
+        (device, info: Ptr<vk::RenderPassCreateInfo2>, allocator: Opaque, pass: Ptr<Handle>) {
+        -> VkResult;
+        made state.passes.render_passes.insert(*pass.get()?, info.get()?.into());
+    }
+    PFN_vkDestroyRenderPass(device, pass: Handle, allocator: Opaque) { before state.passes.render_passes.remove(pass); }
+    PFN_vkCreateFramebuffer(device, info: Ptr<vk::FramebufferCreateInfo>, allocator: Opaque, framebuffer: Ptr<Handle>) {
+        -> VkResult;
+        made state.passes.create_framebuffer(info.get()?, *framebuffer.get()?, &state.images);
+    }
+    PFN_vkDestroyFramebuffer(device, framebuffer: Handle, allocator: Opaque) {
+        before state.passes.framebuffers.remove(framebuffer);
+    }
+
+    PFN_vkCreateCommandPool(device, info: Ptr<vk::CommandPoolCreateInfo>, allocator: Opaque, pool: Ptr<Handle>) {
+        -> VkResult;
+        made state.commands.create_pool(info.get()?, *pool.get()?);
+    }
     PFN_vkAllocateCommandBuffers(
         device, info: Ptr<vk::CommandBufferAllocateInfo>,
         buffers: Ptr<Dispatchable> => [info.get().map_or(0, |it| it.command_buffer_count)]
     ) {
         -> VkResult;
-        made state.commands.allocate(info.get()?.command_pool, buffers);
+        made state.commands.allocate(info.get()?, buffers);
     }
     PFN_vkFreeCommandBuffers(device, pool: Handle, count: u32, buffers: Ptr<Dispatchable>[count]) {
         before state.commands.free(buffers);
@@ -318,16 +411,181 @@ hooks! {
         before state.commands.of(commands).begin();
     }
     PFN_vkCmdExecuteCommands(commands, count: u32, secondaries: Ptr<Dispatchable>[count]) {
-        before state.commands.execute(commands, secondaries);
+        before state.execute(commands, secondaries);
     }
     PFN_vkCmdBeginRenderPass(commands, info: Ptr<vk::RenderPassBeginInfo>, contents: i32) {
-        before state.commands.of(commands).render_area = Some(info.get()?.render_area.extent);
+        before state.commands.of(commands).begin_pass(state.passes.instance(info.get()?, &state.images), &info.get()?.render_area);
     }
     PFN_vkCmdBeginRenderPass2 | PFN_vkCmdBeginRenderPass2KHR(commands, info: Ptr<vk::RenderPassBeginInfo>, subpass: Opaque) {
-        before state.commands.of(commands).render_area = Some(info.get()?.render_area.extent);
+        before state.commands.of(commands).begin_pass(state.passes.instance(info.get()?, &state.images), &info.get()?.render_area);
     }
     PFN_vkCmdBeginRendering | PFN_vkCmdBeginRenderingKHR(commands, info: Ptr<vk::RenderingInfo>) {
-        before state.commands.of(commands).render_area = Some(info.get()?.render_area.extent);
+        before {
+            let info = info.get()?;
+            // The command buffer may end before the rendering is resumed, and then nothing can follow it.
+            state.let_go(commands, &|_| info.flags & vk::rendering_flag::SUSPENDING != 0);
+            state.commands.of(commands).begin_pass(Some(passes::rendering(info, &state.images)), &info.render_area);
+        };
+    }
+    PFN_vkCmdNextSubpass(commands, contents: i32) { before state.commands.of(commands).advance_pass(); }
+    PFN_vkCmdNextSubpass2 | PFN_vkCmdNextSubpass2KHR(commands, begin: Opaque, end: Opaque) {
+        before state.commands.of(commands).advance_pass();
+    }
+    PFN_vkCmdEndRenderPass | PFN_vkCmdEndRendering | PFN_vkCmdEndRenderingKHR(commands) {
+        before state.commands.of(commands).advance_pass();
+    }
+    PFN_vkCmdEndRenderPass2 | PFN_vkCmdEndRenderPass2KHR | PFN_vkCmdEndRendering2EXT | PFN_vkCmdEndRendering2KHR
+        (commands, end: Opaque) {
+        before state.commands.of(commands).advance_pass();
+    }
+
+    PFN_vkCmdPipelineBarrier(
+        commands, from: u32, to: u32, flags: u32, a: u32, of_memory: Opaque, b: u32, of_buffers: Opaque,
+        count: u32, images: Ptr<vk::ImageMemoryBarrier>[count]
+    ) {
+        alters rest = state.barriers(commands, images, Some(flags))
+            => (from, to, flags, a, of_memory, b, of_buffers, rest.len() as u32, Ptr::new(rest.as_ptr()));
+    }
+    PFN_vkCmdPipelineBarrier2 | PFN_vkCmdPipelineBarrier2KHR(commands, info: Ptr<vk::DependencyInfo>) {
+        alters both = state.barriers(commands, info.get()?.images(), Some(info.get()?.dependency_flags)).zip(info.get())
+            => (Ptr::new(&vk::DependencyInfo {
+                image_memory_barrier_count: both.0.len() as u32,
+                p_image_memory_barriers: Ptr::new(both.0.as_ptr()),
+                ..*both.1
+            }));
+    }
+    PFN_vkCmdWaitEvents(
+        commands, a: u32, events: Opaque, from: u32, to: u32, b: u32, of_memory: Opaque, c: u32, of_buffers: Opaque,
+        count: u32, images: Ptr<vk::ImageMemoryBarrier>[count]
+    ) {
+        before state.barriers(commands, images, None);
+    }
+    PFN_vkCmdWaitEvents2 | PFN_vkCmdWaitEvents2KHR(commands, count: u32, events: Opaque, infos: Ptr<vk::DependencyInfo>[count]) {
+        before infos.iter().for_each(|it| _ = state.barriers(commands, it.images(), None));
+    }
+
+    // A resolve's regions are laid out as a copy's.
+    PFN_vkCmdCopyImage | PFN_vkCmdResolveImage
+        (commands, from: Handle, from_layout: i32, to: Handle, to_layout: i32, count: u32, regions: Ptr<vk::ImageCopy>[count]) {
+        before state.add_steps(commands, |images| steps::transfers(images, (from, from_layout), (to, to_layout), regions));
+    }
+    PFN_vkCmdBlitImage(
+        commands, from: Handle, from_layout: i32, to: Handle, to_layout: i32, count: u32, regions: Ptr<vk::ImageBlit>[count],
+        filter: i32
+    ) {
+        before state.add_steps(commands, |images| steps::transfers(images, (from, from_layout), (to, to_layout), regions));
+    }
+    PFN_vkCmdCopyImage2 | PFN_vkCmdCopyImage2KHR | PFN_vkCmdResolveImage2 | PFN_vkCmdResolveImage2KHR
+        (commands, info: Ptr<vk::CopyImageInfo2>) {
+        before info.get().map(|it| state.add_steps(commands, |images| {
+            steps::transfers(images, (it.src_image, it.src_image_layout), (it.dst_image, it.dst_image_layout), it.regions())
+        }));
+    }
+    PFN_vkCmdBlitImage2 | PFN_vkCmdBlitImage2KHR(commands, info: Ptr<vk::BlitImageInfo2>) {
+        before info.get().map(|it| state.add_steps(commands, |images| {
+            steps::transfers(images, (it.src_image, it.src_image_layout), (it.dst_image, it.dst_image_layout), it.regions())
+        }));
+    }
+    PFN_vkCmdCopyBufferToImage
+        (commands, source: Handle, image: Handle, layout: i32, count: u32, regions: Ptr<vk::BufferImageCopy>[count]) {
+        before state.add_steps(commands, |images| steps::uploads(images, (image, layout), regions));
+    }
+    PFN_vkCmdCopyBufferToImage2 | PFN_vkCmdCopyBufferToImage2KHR(commands, info: Ptr<vk::CopyBufferToImageInfo2>) {
+        before info.get().map(|it| {
+            state.add_steps(commands, |images| steps::uploads(images, (it.dst_image, it.dst_image_layout), it.regions()));
+        });
+    }
+    PFN_vkCmdCopyMemoryToImageKHR(commands, info: Ptr<vk::CopyDeviceMemoryImageInfoKHR>) {
+        newer than ash;
+        before for region in info.get()?.regions().chunks(1) {
+            let image = (info.get()?.image, region[0].image_layout);
+            state.add_steps(commands, |images| steps::uploads(images, image, region));
+        };
+    }
+    PFN_vkCmdCopyImageToBuffer
+        (commands, image: Handle, layout: i32, target: Handle, count: u32, regions: Ptr<vk::BufferImageCopy>[count]) {
+        before {
+            state.memory.note_device_write(target);
+            state.add_steps(commands, |images| steps::read_backs(images, (image, layout), regions));
+        };
+    }
+    PFN_vkCmdCopyImageToBuffer2 | PFN_vkCmdCopyImageToBuffer2KHR(commands, info: Ptr<vk::CopyImageToBufferInfo2>) {
+        before {
+            let it = info.get()?;
+            state.memory.note_device_write(it.dst_buffer);
+            state.add_steps(commands, |images| steps::read_backs(images, (it.src_image, it.src_image_layout), it.regions()));
+        };
+    }
+    PFN_vkCmdCopyImageToMemoryKHR(commands, info: Ptr<vk::CopyDeviceMemoryImageInfoKHR>) {
+        newer than ash;
+        before for region in info.get()?.regions().chunks(1) {
+            let image = (info.get()?.image, region[0].image_layout);
+            state.memory.note_write_at(region[0].address_range);
+            state.add_steps(commands, |images| steps::read_backs(images, image, region));
+        };
+    }
+    PFN_vkCmdClearColorImage
+        (commands, image: Handle, layout: i32, colour: Opaque, count: u32, ranges: Ptr<vk::ImageSubresourceRange>[count]) {
+        before state.add_steps(commands, |images| steps::clears(images, (image, layout), ranges));
+    }
+    PFN_vkCmdClearAttachments(
+        commands, count: u32, attachments: Ptr<vk::ClearAttachment>[count], area_count: u32, areas: Ptr<vk::ClearRect>[area_count]
+    ) {
+        before for attachment in attachments.iter().filter(|it| it.aspect_mask == vk::aspect::COLOR) {
+            let clear = |it: &vk::ClearRect| Step::ClearTarget(attachment.color_attachment as usize, Area::from(&it.rect));
+            state.commands.of(commands).steps.extend(areas.iter().map(clear));
+        };
+    }
+
+    PFN_vkCmdSetViewport(commands, first: u32, count: u32, viewports: Ptr<vk::Viewport>) {
+        before state.commands.of(commands).window.viewport = Some(viewports.get().filter(|_| first == 0)?.into());
+    }
+    PFN_vkCmdSetViewportWithCount | PFN_vkCmdSetViewportWithCountEXT(commands, count: u32, viewports: Ptr<vk::Viewport>) {
+        before state.commands.of(commands).window.viewport = viewports.get().map(Area::from);
+    }
+    PFN_vkCmdSetScissor(commands, first: u32, count: u32, scissors: Ptr<vk::Rect2D>) {
+        before state.commands.of(commands).window.scissor = Some(scissors.get().filter(|_| first == 0)?.into());
+    }
+    PFN_vkCmdSetScissorWithCount | PFN_vkCmdSetScissorWithCountEXT(commands, count: u32, scissors: Ptr<vk::Rect2D>) {
+        before state.commands.of(commands).window.scissor = scissors.get().map(Area::from);
+    }
+    PFN_vkCmdSetVertexInputEXT(
+        commands, binding_count: u32, bindings: Ptr<vk::VertexInputBindingDescription2EXT>[binding_count],
+        count: u32, attributes: Ptr<vk::VertexInputAttributeDescription2EXT>[count]
+    ) {
+        before state.commands.of(commands).geometry().set_input(bindings, attributes);
+    }
+    PFN_vkCmdBindVertexBuffers(commands, first: u32, count: u32, buffers: Ptr<Handle>[count], offsets: Ptr<u64>[count]) {
+        before for (binding, (&buffer, &offset)) in (first as usize..).zip(buffers.iter().zip(offsets)) {
+            state.commands.of(commands).geometry().bind(binding, state.memory.place(buffer, offset), None);
+        };
+    }
+    PFN_vkCmdBindVertexBuffers2 | PFN_vkCmdBindVertexBuffers2EXT(
+        commands, first: u32, count: u32, buffers: Ptr<Handle>[count], offsets: Ptr<u64>[count], sizes: Opaque,
+        strides: Ptr<u64>[count]
+    ) {
+        before for (index, (&buffer, &offset)) in buffers.iter().zip(offsets).enumerate() {
+            let (place, stride) = (state.memory.place(buffer, offset), strides.get(index).copied());
+            state.commands.of(commands).geometry().bind(first as usize + index, place, stride);
+        };
+    }
+    PFN_vkCmdBindVertexBuffers3KHR(commands, first: u32, count: u32, infos: Ptr<vk::BindVertexBuffer3InfoKHR>[count]) {
+        newer than ash;
+        before for (binding, it) in (first as usize..).zip(infos) {
+            let (place, stride) = (state.memory.locate(it.address_range.address), (it.set_stride != 0).then_some(it.stride));
+            state.commands.of(commands).geometry().bind(binding, place, stride);
+        };
+    }
+    PFN_vkCmdBindIndexBuffer(commands, buffer: Handle, offset: u64, kind: i32) {
+        before state.commands.of(commands).geometry().indices = (state.memory.place(buffer, offset), kind);
+    }
+    PFN_vkCmdBindIndexBuffer2KHR | PFN_vkCmdBindIndexBuffer2(commands, buffer: Handle, offset: u64, size: u64, kind: i32) {
+        before state.commands.of(commands).geometry().indices = (state.memory.place(buffer, offset), kind);
+    }
+    PFN_vkCmdBindIndexBuffer3KHR(commands, info: Ptr<vk::BindIndexBuffer3InfoKHR>) {
+        newer than ash;
+        before state.commands.of(commands).geometry().indices =
+            (state.memory.locate(info.get()?.address_range.address), info.get()?.index_type);
     }
     PFN_vkCmdBindPipeline(commands, point: i32, pipeline: Handle) {
         before state.commands.of(commands).bind_pipeline(BindPoint::stages_of(point), pipeline, &state.programs);
@@ -398,9 +656,27 @@ hooks! {
         };
     }
 
-    // Of a draw's arguments, only the sizes matter here.
-    PFN_vkCmdDraw(commands, a: u32, b: u32, c: u32, d: u32) { draws Graphics; }
-    PFN_vkCmdDrawIndexed(commands, a: u32, b: u32, c: u32, d: i32, e: u32) { draws Graphics; }
+    PFN_vkCmdDraw(commands, count: u32, instances: u32, first: u32, first_instance: u32) {
+        draws Graphics, Counts { count, instances, first, vertex_offset: None, first_instance };
+    }
+    PFN_vkCmdDrawIndexed(commands, count: u32, instances: u32, first: u32, offset: i32, first_instance: u32) {
+        draws Graphics, Counts { count, instances, first, vertex_offset: Some(offset), first_instance };
+    }
+    // Of the other draws' arguments, only the sizes matter here.
+    PFN_vkCmdDrawIndirect2KHR | PFN_vkCmdDrawIndexedIndirect2KHR | PFN_vkCmdDrawIndirectCount2KHR
+        | PFN_vkCmdDrawIndexedIndirectCount2KHR | PFN_vkCmdDrawMeshTasksIndirect2EXT
+        | PFN_vkCmdDrawMeshTasksIndirectCount2EXT(commands, a: Opaque) {
+        newer than ash;
+        draws Graphics;
+    }
+    PFN_vkCmdDrawIndirectByteCount2EXT(commands, a: u32, b: u32, c: Opaque, d: u32, e: u32) {
+        newer than ash;
+        draws Graphics;
+    }
+    PFN_vkCmdDispatchIndirect2KHR(commands, a: Opaque) {
+        newer than ash;
+        draws Compute;
+    }
     PFN_vkCmdDrawIndirect | PFN_vkCmdDrawIndexedIndirect | PFN_vkCmdDrawMeshTasksIndirectEXT
         | PFN_vkCmdDrawMeshTasksIndirectNV(commands, a: Handle, b: u64, c: u32, d: u32) { draws Graphics; }
     PFN_vkCmdDrawIndirectCount | PFN_vkCmdDrawIndirectCountKHR | PFN_vkCmdDrawIndirectCountAMD
@@ -426,10 +702,38 @@ hooks! {
     // A submit is recorded before the driver gets it, so that a use which crashes the driver is in the recording.
     PFN_vkQueueSubmit(queue, count: u32, infos: Ptr<vk::SubmitInfo>[count], fence: Handle) {
         -> VkResult;
-        before state.submit(&mut infos.iter().flat_map(|it| it.buffers()).copied());
+        alters more = state.submit(queue, infos) => (more.batches.len() as u32, Ptr::new(more.batches.as_ptr()), fence);
+        after result => state.camera.copier.as_mut()?.submitted(queue, result == SUCCESS);
     }
     PFN_vkQueueSubmit2 | PFN_vkQueueSubmit2KHR(queue, count: u32, infos: Ptr<vk::SubmitInfo2>[count], fence: Handle) {
         -> VkResult;
-        before state.submit(&mut infos.iter().flat_map(|it| it.buffers()).map(|it| it.command_buffer));
+        alters more = state.submit(queue, infos) => (more.batches.len() as u32, Ptr::new(more.batches.as_ptr()), fence);
+        after result => state.camera.copier.as_mut()?.submitted(queue, result == SUCCESS);
+    }
+    PFN_vkQueuePresentKHR(queue, info: Ptr<vk::PresentInfoKHR>) {
+        -> VkResult;
+        after result => state.camera.present(&state.images.presented(info.get()?), &mut state.recorder.journal);
+    }
+
+    // Once a program knows that its work is done, it may end without another call.
+    PFN_vkQueueWaitIdle | PFN_vkDeviceWaitIdle(object) {
+        -> VkResult;
+        made state.collect();
+    }
+    PFN_vkWaitForFences(device, count: u32, fences: Opaque, is_for_all: u32, timeout: u64) {
+        -> VkResult;
+        made state.collect();
+    }
+    PFN_vkGetFenceStatus(device, fence: Handle) {
+        -> VkResult;
+        made state.collect();
+    }
+    PFN_vkWaitSemaphores | PFN_vkWaitSemaphoresKHR(device, info: Opaque, timeout: u64) {
+        -> VkResult;
+        made state.collect();
+    }
+    PFN_vkGetSemaphoreCounterValue | PFN_vkGetSemaphoreCounterValueKHR(device, semaphore: Handle, value: Opaque) {
+        -> VkResult;
+        made state.collect();
     }
 }

@@ -9,7 +9,7 @@ use std::time::SystemTime;
 use super::json::{Json, object};
 
 /// Raised only for a change that an older reader would misread.
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
 
 pub struct Journal {
     /// `None` once writing has failed.

@@ -2,11 +2,11 @@
 
 use std::ffi::{CStr, CString, c_char};
 use std::panic::catch_unwind;
-use std::path::Path;
+use std::path::PathBuf;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::devices::{Device, State};
-use super::driver::{Destroy, Driver, GetProcAddr, InstanceCommands, Link, SET_NAME};
+use super::driver::{Abilities, Destroy, Driver, GetProcAddr, InstanceCommands, Link, SET_NAME};
 use super::hooks::{self, as_command};
 use super::journal::Journal;
 use super::vk::result::{ERROR_INITIALIZATION_FAILED, SUCCESS};
@@ -15,6 +15,8 @@ use super::vk::{self, Command, Dispatchable, Opaque, Ptr, VkResult};
 
 /// Names the folder to record in. Without it the layer only passes calls on.
 const FOLDER_VARIABLE: &str = "CHROMACHECK_RECORDING";
+/// Names the folder for pictures. Without it the layer reads no image, and passes every call on unchanged.
+const PICTURES_VARIABLE: &str = "CHROMACHECK_PICTURES";
 const INTERFACE_VERSION: u32 = 2;
 
 /// Extensions with which a shader can sample a video unseen, or differently.
@@ -201,16 +203,41 @@ fn add_device(instance: Instance, physical: Dispatchable, device: Link, info: &v
     let extensions: Vec<_> = info.extensions().iter().filter_map(|name| name.text()).collect();
     let is_enabled = |name: &str| extensions.iter().any(|it| it == name);
     let state = catch_unwind(|| {
-        let mut journal = Journal::create(Path::new(&std::env::var_os(FOLDER_VARIABLE).filter(|it| !it.is_empty())?));
+        let folder = |variable| std::env::var_os(variable).filter(|it| !it.is_empty()).map(PathBuf::from);
+        let (mut journal, pictures) = (Journal::create(&folder(FOLDER_VARIABLE)?), folder(PICTURES_VARIABLE));
         NOT_FOLLOWED.iter().filter(|(name, _)| is_enabled(name)).for_each(|(_, what)| journal.gap(what));
-        let has_modifiers = is_enabled("VK_EXT_image_drm_format_modifier");
-        let mut state = State::new(Driver { instance: instance.commands, physical, device, has_modifiers }, journal);
+        let mut driver = Driver { instance: instance.commands, physical, device, abilities: Abilities::default() };
+        let abilities = abilities(&driver, info, &is_enabled);
+        driver.abilities = Abilities { takes_pictures: abilities.takes_pictures && pictures.is_some(), ..abilities };
+        let mut state = State::new(driver, journal, pictures);
         let feature = info.p_next.find::<vk::PhysicalDeviceRGBA10X6FormatsFeaturesEXT>();
         state.images.has_plain_rgba10x6 = feature.is_some_and(|it| it.format_rgba10x6_without_y_cb_cr_sampler != 0);
         Some(state)
     });
     // SAFETY: it has just been made.
     Device::add(unsafe { device.handle.key() }, device, next.collect(), state.unwrap_or_default());
+}
+
+fn abilities(driver: &Driver, info: &vk::DeviceCreateInfo, is_enabled: &dyn Fn(&str) -> bool) -> Abilities {
+    let own =
+        info.p_next.find::<vk::PhysicalDeviceSamplerYcbcrConversionFeatures>().map(|it| it.sampler_ycbcr_conversion);
+    let of_version = info.p_next.find::<vk::PhysicalDeviceVulkan11Features>().map(|it| it.sampler_ycbcr_conversion);
+    let families = driver.family_flags().unwrap_or_default();
+    let runs_shaders = |it: &&vk::DeviceQueueCreateInfo| {
+        let flags = families.get(it.queue_family_index as usize);
+        flags.is_some_and(|flags| flags & (vk::queue_flag::GRAPHICS | vk::queue_flag::COMPUTE) != 0)
+    };
+    Abilities {
+        // In a group of devices, each may have its own copy of an image.
+        takes_pictures: info
+            .p_next
+            .find::<vk::DeviceGroupDeviceCreateInfo>()
+            .is_none_or(|it| it.physical_device_count <= 1),
+        has_modifiers: is_enabled("VK_EXT_image_drm_format_modifier"),
+        has_conversion_feature: own.into_iter().chain(of_version).any(|it| it != 0),
+        has_view_usage: driver.has_1_1() || is_enabled("VK_KHR_maintenance2"),
+        has_several_queues: info.queues().iter().filter(runs_shaders).map(|it| it.queue_count).sum::<u32>() > 1,
+    }
 }
 
 unsafe extern "system" fn destroy_device(device: Dispatchable, allocator: Opaque) {

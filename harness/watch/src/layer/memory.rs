@@ -22,7 +22,7 @@ pub enum Mapping {
 pub struct Allocation {
     handle: Handle,
     size: u64,
-    is_host_visible: bool,
+    pub is_host_visible: bool,
     mapping: Cell<Mapping>,
 }
 
@@ -36,7 +36,8 @@ pub struct Buffer {
 
 #[derive(Default)]
 pub struct Memory {
-    host_visible_types: [bool; 32],
+    /// The property flags of each.
+    types: Vec<u32>,
     pub allocations: Table<Allocation>,
     pub buffers: Table<Buffer>,
     by_address: BTreeMap<u64, Shared<Buffer>>,
@@ -44,11 +45,14 @@ pub struct Memory {
 
 impl Memory {
     pub fn new(driver: &Driver) -> Self {
-        Self { host_visible_types: driver.host_visible_types().unwrap_or_default(), ..Self::default() }
+        Self { types: driver.memory_types().unwrap_or_default(), ..Self::default() }
     }
 
     pub fn allocate(&mut self, info: &vk::MemoryAllocateInfo, handle: Handle) {
-        let is_host_visible = self.host_visible_types.get(info.memory_type_index as usize) == Some(&true);
+        let is_host_visible = self
+            .types
+            .get(info.memory_type_index as usize)
+            .is_some_and(|it| it & vk::memory_property::HOST_VISIBLE != 0);
         let mapping = Cell::new(Mapping::Unmapped);
         self.allocations.insert(handle, Allocation { handle, size: info.allocation_size, is_host_visible, mapping });
     }
@@ -84,6 +88,17 @@ impl Memory {
 
     pub fn note_device_write(&self, buffer: Handle) {
         self.buffers.get(buffer).inspect(|buffer| buffer.is_written_by_device.set(true));
+    }
+
+    /// Several buffers may share an address.
+    pub fn note_write_at(&self, range: vk::DeviceAddressRangeKHR) {
+        let before_end = self.by_address.range(..range.address.saturating_add(range.size));
+        let reached = before_end.filter(|(start, buffer)| start.saturating_add(buffer.size) > range.address);
+        reached.for_each(|(_, buffer)| buffer.is_written_by_device.set(true));
+    }
+
+    pub fn place(&self, buffer: Handle, offset: u64) -> Option<(Shared<Buffer>, u64)> {
+        self.buffers.get(buffer).map(|buffer| (buffer, offset))
     }
 
     /// The buffer that holds a device address, and the offset in it.

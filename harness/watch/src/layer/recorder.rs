@@ -3,9 +3,10 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::commands::{BoundSet, Draw};
+use super::driver::Driver;
 use super::journal::{Journal, Slot};
 use super::json::{Json, hex, object};
-use super::snapshot::{BoundImage, Reader, Snapshot};
+use super::snapshot::{BoundImage, Reader, Snapshot, snapshots};
 
 const MOST_USES: usize = 1000;
 
@@ -19,26 +20,35 @@ pub struct Recorder {
     ids: HashMap<u64, usize>,
     uses: Vec<Use>,
     modules: HashSet<u64>,
+    is_device_described: bool,
 }
 
 impl Recorder {
     pub fn new(journal: Journal) -> Self {
-        Self { journal, ids: HashMap::new(), uses: Vec::new(), modules: HashSet::new() }
+        Self { journal, ids: HashMap::new(), uses: Vec::new(), modules: HashSet::new(), is_device_described: false }
     }
 
-    pub fn submit(&mut self, draws: &[&Draw], reader: Reader) {
-        let mut latest = BTreeMap::new();
-        for &draw in draws {
-            let mut is_followed = true;
-            for (_, program) in &draw.bindings.programs {
-                is_followed &= program.as_ref().is_some_and(|it| it.stages.iter().all(|stage| stage.module.is_some()));
-                let Some(program) = program else { continue };
-                for (stage, module) in program.stages.iter().filter_map(|it| Some((it, it.module.as_ref()?))) {
-                    let snapshot = Snapshot { reader, draw, program, stage, module };
-                    let videos = snapshot.videos(&mut self.journal);
-                    if let Some(id) = self.id_of(snapshot, &videos) {
-                        latest.insert(id, (snapshot, videos));
-                    }
+    pub fn describe_device(&mut self, driver: &Driver) {
+        if !std::mem::replace(&mut self.is_device_described, true) {
+            driver.describe().into_iter().for_each(|it| self.journal.append(object! { device: it }));
+            self.journal.append(
+                object! { features: object! { sampler_ycbcr_conversion: driver.abilities.has_conversion_feature } },
+            );
+        }
+    }
+
+    /// Gives the use of each draw, which is that of its last stage with a video.
+    pub fn submit(&mut self, draws: &[Draw], reader: Reader) -> Vec<Option<usize>> {
+        let (mut latest, mut ids) = (BTreeMap::new(), vec![None; draws.len()]);
+        for (draw, own_id) in draws.iter().zip(&mut ids) {
+            let mut programs = draw.bindings.programs.iter().map(|(_, program)| program.as_ref());
+            let is_followed =
+                programs.all(|it| it.is_some_and(|it| it.stages.iter().all(|stage| stage.module.is_some())));
+            for snapshot in snapshots(draw, reader) {
+                let videos = snapshot.videos(&mut self.journal);
+                if let Some(id) = self.id_of(snapshot, &videos) {
+                    latest.insert(id, (snapshot, videos));
+                    *own_id = Some(id);
                 }
             }
             if !is_followed && may_have_video(draw, reader) {
@@ -46,39 +56,55 @@ impl Recorder {
                     "a draw with a video bound and no SPIR-V: its shaders came as binaries or identifiers, or from a \
                      deferred operation",
                 );
-            } else if self.uses.is_empty() && may_have_video(draw, reader) {
+            } else if self.uses.is_empty() && snapshots(draw, reader).next().is_some() && may_have_video(draw, reader) {
                 self.journal.milestone("bound");
             }
         }
         for (id, (snapshot, videos)) in latest {
-            let (values, known) = (snapshot.values(id, &videos), &mut self.uses[id]);
+            let (values, known) = (snapshot.values(id, &videos, None), &mut self.uses[id]);
             if values != known.latest_values {
                 self.journal.replace(&mut known.slot, &object! { last_values: values });
                 known.latest_values = values;
             }
         }
+        ids
+    }
+
+    /// What the stage that is this use has now.
+    pub fn values_of(&mut self, stages: &[Snapshot], id: usize) -> Option<Json> {
+        stages.iter().find_map(|stage| {
+            let videos = stage.videos(&mut self.journal);
+            (self.ids.get(&stage.identity(&videos)) == Some(&id)).then(|| stage.values(id, &videos, stage.vertices()))
+        })
+    }
+
+    fn add_module(&mut self, snapshot: Snapshot) {
+        if self.modules.insert(snapshot.module.identity) {
+            let code = hex(snapshot.module.code.iter().copied().map(Some));
+            self.journal.append(object! { module: object! { id: snapshot.module_id(), code: code } });
+        }
     }
 
     fn id_of(&mut self, snapshot: Snapshot, videos: &[BoundImage]) -> Option<usize> {
         let identity = (!videos.is_empty()).then(|| snapshot.identity(videos))?;
-        let (id, module) = (self.uses.len(), snapshot.module);
+        let id = self.uses.len();
         if let Some(&known) = self.ids.get(&identity) {
             return Some(known);
         } else if id == MOST_USES {
             self.journal.gap("the uses after the first 1000 on one device");
             return None;
-        } else if id == 0 {
-            snapshot.reader.driver.describe().into_iter().for_each(|it| self.journal.append(object! { device: it }));
         }
-        if self.modules.insert(module.identity) {
-            let code = hex(module.code.iter().copied().map(Some));
-            self.journal.append(object! { module: object! { id: format!("{:016x}", module.identity), code: code } });
-        }
-        let values = snapshot.values(id, videos);
+        self.describe_device(snapshot.reader.driver);
+        self.add_module(snapshot);
         self.journal.append(object! { use: snapshot.describe(id, videos) });
-        self.journal.append(object! { first_values: values });
+        if let Some(it) = snapshot.vertex_stage() {
+            self.add_module(it);
+            let shader = object! { id: id, module: it.module_id(), entry: it.stage.entry, constants: it.constants() };
+            self.journal.append(object! { vertex_shader: shader });
+        }
+        self.journal.append(object! { first_values: snapshot.values(id, videos, snapshot.vertices()) });
         self.ids.insert(identity, id);
-        self.uses.push(Use { latest_values: values, slot: Slot::default() });
+        self.uses.push(Use { latest_values: snapshot.values(id, videos, None), slot: Slot::default() });
         Some(id)
     }
 }

@@ -8,7 +8,8 @@ use super::vk::{self, Handle};
 pub struct Conversion {
     pub identity: u64,
     format: i32,
-    definition: Json,
+    pub siting: [i32; 2],
+    pub definition: Json,
 }
 
 pub struct Sampler {
@@ -36,7 +37,8 @@ impl Samplers {
             chroma_filter: info.chroma_filter,
             explicit: info.force_explicit_reconstruction != 0,
         };
-        let conversion = Conversion { identity: identity(&definition.0), format: info.format, definition };
+        let siting = [info.x_chroma_offset, info.y_chroma_offset];
+        let conversion = Conversion { identity: identity(&definition.0), format: info.format, siting, definition };
         self.conversions.insert(handle, conversion);
         self.has_conversion = true;
     }

@@ -6,15 +6,18 @@ use super::commands::{BoundSet, Draw};
 use super::descriptor_buffers::{DescriptorBuffers, MOST_ELEMENTS};
 use super::descriptors::{Descriptor, ImageDescriptor, LayoutBinding, WITH_TEMPLATE};
 use super::driver::Driver;
-use super::images::{Role, describe_view};
+use super::images::{Role, View, describe_view};
 use super::journal::Journal;
 use super::json::{Json, hex, object};
 use super::memory::Memory;
 use super::programs::{Module, Program, Stage};
 use super::samplers::{Sampler, describe_sampler};
+use super::shapes::{Shape, frames_among};
 use super::spirv::{Declared, Kind};
+use super::steps::Operand;
 use super::table::{Shared, identity};
-use super::vk::descriptor_type::{INLINE_UNIFORM_BLOCK, SAMPLER, UNIFORM_BUFFER_DYNAMIC};
+use super::vk;
+use super::vk::descriptor_type::{INLINE_UNIFORM_BLOCK, INPUT_ATTACHMENT, SAMPLER, UNIFORM_BUFFER_DYNAMIC};
 
 /// The most that is read of one uniform block.
 const MOST_UNIFORM_BYTES: u32 = 1 << 16;
@@ -75,7 +78,58 @@ pub struct Snapshot<'a> {
     pub module: &'a Shared<Module>,
 }
 
-impl Snapshot<'_> {
+/// An image that a shader reads or writes.
+pub struct Access {
+    pub view: Shared<View>,
+    pub operand: Operand,
+    pub reads: bool,
+    pub writes: bool,
+    /// The set and binding, if it is an element of an array.
+    pub array: Option<[u32; 2]>,
+    /// A descriptor buffer's bytes do not tell which layout the descriptor was made for.
+    pub has_sure_layout: bool,
+}
+
+/// Each stage of a draw whose SPIR-V is known.
+fn stages<'a>(draw: &'a Draw, reader: Reader<'a>) -> impl Iterator<Item = Snapshot<'a>> {
+    draw.bindings.programs.iter().filter_map(|(_, program)| program.as_ref()).flat_map(move |program| {
+        program
+            .stages
+            .iter()
+            .filter_map(move |stage| Some(Snapshot { reader, draw, program, stage, module: stage.module.as_ref()? }))
+    })
+}
+
+/// Each stage of a draw that has images.
+pub fn snapshots<'a>(draw: &'a Draw, reader: Reader<'a>) -> impl Iterator<Item = Snapshot<'a>> {
+    stages(draw, reader).filter(|it| it.stage.may_use_images())
+}
+
+impl<'a> Snapshot<'a> {
+    /// The vertex shader whose outputs are this fragment shader's inputs.
+    pub fn vertex_stage(&self) -> Option<Snapshot<'a>> {
+        use vk::stage::{FRAGMENT, GEOMETRY, TESSELLATION_EVALUATION, VERTEX};
+        let find = |flags: u32| stages(self.draw, self.reader).find(|it| it.stage.flag & flags != 0);
+        find(VERTEX).filter(|_| self.stage.flag == FRAGMENT && find(GEOMETRY | TESSELLATION_EVALUATION).is_none())
+    }
+
+    pub fn accesses(&self) -> Vec<Access> {
+        let mut accesses = Vec::new();
+        for &at in self.module.declared.iter().filter(|it| it.is_read || it.is_written) {
+            let array = self.layout(at).is_some_and(|it| it.count > 1).then_some([at.set, at.binding]);
+            let has_sure_layout = !matches!(self.bound(at), Some(BoundSet::InBuffer { .. }));
+            for (_, descriptor) in self.descriptors(at).unwrap_or_default() {
+                if let Descriptor::Image(ImageDescriptor { kind, view: Some(view), layout, .. }) = descriptor
+                    && let Some(operand) = Operand::of_view(&view, Some(layout)).filter(|_| !view.is_destroyed())
+                {
+                    let (reads, writes) = (at.is_read, at.is_written && kind != INPUT_ATTACHMENT);
+                    accesses.push(Access { view, operand, reads, writes, array, has_sure_layout });
+                }
+            }
+        }
+        accesses
+    }
+
     fn bound(&self, at: Declared) -> Option<&BoundSet> {
         self.draw.bindings.sets.get(at.set as usize)?.as_ref()
     }
@@ -130,7 +184,10 @@ impl Snapshot<'_> {
             // An immutable sampler on its own need not be written.
             if found.is_empty() && layout.is_some_and(|it| it.kind == SAMPLER && !it.immutable.is_empty()) {
                 let call = "vkCreateDescriptorSetLayout";
-                found.push((0, Descriptor::Image(ImageDescriptor { kind: SAMPLER, view: None, sampler: None, call })));
+                found.push((
+                    0,
+                    Descriptor::Image(ImageDescriptor { kind: SAMPLER, view: None, sampler: None, layout: 0, call }),
+                ));
             }
             for (element, descriptor) in found {
                 // A descriptor that no shader reaches may outlive its view.
@@ -148,9 +205,8 @@ impl Snapshot<'_> {
     pub fn videos(&self, journal: &mut Journal) -> Vec<BoundImage> {
         let mut videos = self.bound_images(Kind::Texture, journal);
         let has_loose_planes = has_loose_planes(&videos);
-        videos.retain(|it| {
-            it.descriptor.is_of_video() || (has_loose_planes && matches!(it.descriptor.role(), Role::LoosePlane(_)))
-        });
+        videos
+            .retain(|it| it.descriptor.is_of_video() || (has_loose_planes && it.descriptor.role() == Role::LoosePlane));
         if !videos.is_empty() {
             let samplers = self.bound_images(Kind::Sampler, journal);
             videos.extend(samplers);
@@ -177,27 +233,43 @@ impl Snapshot<'_> {
                 }
             }));
         }
-        let constant = |(id, bytes): &(u32, Vec<u8>)| object! { id: *id, bytes: hex(bytes.iter().copied().map(Some)) };
         object! {
             id: id,
             command: self.draw.command,
             pipeline: self.program.name,
             path: self.program.path,
-            module: format!("{:016x}", self.module.identity),
+            module: self.module_id(),
             module_name: self.module.name,
             stage: self.stage.flag,
             entry: self.stage.entry,
-            constants: self.stage.constants.iter().map(constant).collect::<Vec<_>>(),
+            constants: self.constants(),
             layout: layout,
             descriptors: videos.iter().map(|it| it.describe(self.reader.driver)).collect::<Vec<_>>(),
         }
     }
 
-    pub fn values(&self, id: usize, videos: &[BoundImage]) -> Json {
+    pub fn module_id(&self) -> String {
+        format!("{:016x}", self.module.identity)
+    }
+
+    pub fn constants(&self) -> Vec<Json> {
+        let constant = |(id, bytes): &(u32, Vec<u8>)| object! { id: *id, bytes: hex(bytes.iter().copied().map(Some)) };
+        self.stage.constants.iter().map(constant).collect()
+    }
+
+    fn all_uniforms(&self) -> Vec<Json> {
         let uniforms = self.module.declared.iter().filter_map(|&at| {
             let Kind::Uniforms(size) = at.kind else { return None };
             Some(object! { set: at.set, binding: at.binding, bytes: self.uniforms(at, size.min(MOST_UNIFORM_BYTES))? })
         });
+        uniforms.collect()
+    }
+
+    pub fn vertices(&self) -> Option<Json> {
+        Some(self.draw.geometry.describe(self.draw.counts?, self.vertex_stage()?.all_uniforms(), self.reader.driver))
+    }
+
+    pub fn values(&self, id: usize, videos: &[BoundImage], vertices: Option<Json>) -> Json {
         let stored = self.declared(Kind::StorageImage).find_map(|at| match self.descriptors(at)?.first()? {
             (_, Descriptor::Image(image)) => image.view.as_ref()?.size(),
             _ => None,
@@ -207,7 +279,8 @@ impl Snapshot<'_> {
             frame: videos.iter().filter_map(BoundImage::size).max(),
             target: self.draw.target.or(stored),
             push_constants: hex(self.draw.push_constants.iter().copied()),
-            uniforms: uniforms.collect::<Vec<_>>(),
+            uniforms: self.all_uniforms(),
+            vertices: vertices,
         }
     }
 
@@ -237,18 +310,10 @@ impl Snapshot<'_> {
     }
 }
 
-/// Whether, among the textures, one image of one channel has one of two channels, or two of one, at half its width.
+/// Whether some of the textures are shaped like the planes of one frame.
 fn has_loose_planes(textures: &[BoundImage]) -> bool {
-    let planes = || {
-        textures.iter().filter_map(|it| match it.descriptor.role() {
-            Role::LoosePlane(channels) => Some((channels, it.size()?)),
-            _ => None,
-        })
-    };
-    planes().filter(|(channels, _)| *channels == 1).any(|(_, [width, height])| {
-        let sizes = [[width.div_ceil(2), height.div_ceil(2)], [width.div_ceil(2), height]];
-        width > 1 && planes().filter(|(_, size)| sizes.contains(size)).map(|(channels, _)| channels).sum::<u32>() >= 2
-    })
+    let views = textures.iter().filter_map(|it| it.descriptor.view.as_ref()).filter(|it| it.role == Role::LoosePlane);
+    !frames_among(&Vec::from_iter(views.map(|view| Shape::of(view.format, view.size()?)))).is_empty()
 }
 
 /// For a binding in a descriptor buffer, in a program that has made a descriptor of a video.

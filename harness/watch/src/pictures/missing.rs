@@ -16,6 +16,7 @@ pub enum Missing {
     Released,
     Ambiguous,
     NoImage,
+    TooLate,
     Unfinished,
     NoRoom,
     #[serde(other)]
@@ -35,6 +36,7 @@ impl fmt::Display for Missing {
             Self::Released => "the image is handed to another owner before it can be copied",
             Self::Ambiguous => "the shader chooses the image from an array",
             Self::NoImage => "the shader writes no colour image",
+            Self::TooLate => "a pass read the plane before it was known to be video",
             Self::Unfinished => "the program ended before the device had drawn the frame",
             Self::NoRoom => "the room for pictures was used up",
             Self::Failed => "the driver refused to copy the image",

@@ -50,7 +50,7 @@ impl Frame {
     }
 }
 
-/// A file of texels in tight rows. Files are named by their contents, so two of these are equal if their bytes are.
+/// A file of texels in tight rows. Files are named by their contents, so two from one device are equal if their bytes are.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Deserialize)]
 pub struct Pixels {
     file: PathBuf,

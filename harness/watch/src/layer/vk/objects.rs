@@ -1,159 +1,8 @@
-//! The few Vulkan structures and constants that the layer reads. Names are ash's, against which a test checks each.
+//! The structures that describe devices, objects and bindings.
 
-use std::ffi::{CStr, c_char, c_void};
+use std::ffi::c_char;
 
-pub type Handle = u64;
-pub type VkResult = i32;
-pub type Command = unsafe extern "system" fn();
-/// A pointer that is only passed on.
-pub type Opaque = *const c_void;
-
-/// An instance, physical device, device, queue or command buffer.
-#[repr(transparent)]
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Dispatchable(usize);
-
-impl Dispatchable {
-    pub const NULL: Self = Self(0);
-
-    /// The loader's table, which an instance shares with its physical devices, and a device with its children.
-    ///
-    /// # Safety
-    ///
-    /// The handle must be null, or its object alive.
-    pub unsafe fn key(self) -> usize {
-        // SAFETY: the loader's interface puts that pointer at the start of every dispatchable object.
-        if self.0 == 0 { 0 } else { unsafe { *(self.0 as *const usize) } }
-    }
-}
-
-/// A pointer from the arguments of a Vulkan call.
-///
-/// Only the caller makes these, and none is kept past the call. Reading is sound wherever the specification has the
-/// driver read the same memory, so a member that the specification says is ignored must never be followed.
-#[repr(transparent)]
-pub struct Ptr<T>(*const T);
-
-impl<T> Clone for Ptr<T> {
-    fn clone(&self) -> Self {
-        *self
-    }
-}
-
-impl<T> Copy for Ptr<T> {}
-
-impl<T> Ptr<T> {
-    pub fn get(&self) -> Option<&T> {
-        // SAFETY: see the type.
-        unsafe { self.0.as_ref() }
-    }
-
-    /// # Safety
-    ///
-    /// `count` must be at most the member or argument that the specification names as this array's length.
-    pub unsafe fn slice(&self, count: impl TryInto<usize>) -> &[T] {
-        match count.try_into() {
-            // SAFETY: see the type, and the caller's promise.
-            Ok(count @ 1..) if !self.0.is_null() => unsafe { std::slice::from_raw_parts(self.0, count) },
-            _ => &[],
-        }
-    }
-
-    pub fn raw(self) -> *const T {
-        self.0
-    }
-}
-
-impl Ptr<u8> {
-    /// What the caller has put at this offset, which need not be aligned.
-    ///
-    /// # Safety
-    ///
-    /// The specification must have the driver read a `T` there.
-    pub unsafe fn at<T: Copy>(self, offset: usize) -> T {
-        // SAFETY: the caller's promise.
-        unsafe { self.0.add(offset).cast::<T>().read_unaligned() }
-    }
-}
-
-impl Ptr<c_char> {
-    pub fn text(self) -> Option<String> {
-        // SAFETY: see the type. Vulkan's strings end in a zero.
-        (!self.0.is_null()).then(|| unsafe { CStr::from_ptr(self.0) }.to_string_lossy().into_owned())
-    }
-}
-
-impl Ptr<BaseInStructure> {
-    /// The structure of this type in a `pNext` chain.
-    pub fn find<T: Tagged>(&self) -> Option<&T> {
-        let link = std::iter::successors(Some(self), |link| Some(&link.get()?.p_next))
-            .find(|link| link.get().is_some_and(|it| it.s_type == T::S_TYPE))?;
-        // SAFETY: its tag says that it is a `T`.
-        unsafe { link.0.cast::<T>().as_ref() }
-    }
-}
-
-/// It does not compile if one of the three becomes safe to call.
-#[test]
-#[deny(unused_unsafe)]
-fn an_address_a_length_and_an_offset_are_followed_only_in_unsafe_code() {
-    let (bytes, table) = ([1_u8, 2, 3], 7_usize);
-    let pointer = Ptr(bytes.as_ptr());
-    // SAFETY: it points to a word.
-    assert_eq!(unsafe { Dispatchable(&raw const table as usize).key() }, 7);
-    // SAFETY: there are three bytes.
-    assert_eq!(unsafe { pointer.slice(2) }, [1, 2]);
-    // SAFETY: as above.
-    assert_eq!(unsafe { pointer.at::<[u8; 2]>(1) }, [2, 3]);
-}
-
-pub trait Tagged {
-    const S_TYPE: i32;
-}
-
-/// A structure with a tag gets `s_type` and `p_next`. One that ends in `".."` leaves out its last members, and so is
-/// never read as an array.
-macro_rules! structures {
-    ($($name:ident $(= $tag:literal)? { $($field:ident: $kind:ty,)* } $($partial:literal)?;)*) => {
-        $(structure!($name $(= $tag)? { $($field: $kind,)* });)*
-
-        #[test]
-        #[allow(deprecated)]
-        fn each_structure_is_laid_out_as_in_ash() {
-            use std::mem::offset_of;
-            fn size_of_member<S, M>(_: impl Fn(&S) -> &M) -> usize {
-                size_of::<M>()
-            }
-            $(
-                $(assert_eq!(
-                    (offset_of!($name, $field), size_of::<$kind>()),
-                    (offset_of!(ash::vk::$name, $field), size_of_member(|it: &ash::vk::$name| &it.$field)),
-                    stringify!($name.$field)
-                );)*
-                $(assert_eq!(<ash::vk::$name as ash::vk::TaggedStructure>::STRUCTURE_TYPE.as_raw(), $tag);)?
-                let is_whole = size_of::<$name>() == size_of::<ash::vk::$name>();
-                assert_eq!(is_whole, stringify!($($partial)?).is_empty(), stringify!($name));
-            )*
-        }
-    };
-}
-
-macro_rules! structure {
-    ($name:ident = $tag:literal { $($field:ident: $kind:ty,)* }) => {
-        structure!($name { s_type: i32, p_next: Ptr<BaseInStructure>, $($field: $kind,)* });
-
-        impl Tagged for $name {
-            const S_TYPE: i32 = $tag;
-        }
-    };
-    ($name:ident { $($field:ident: $kind:ty,)* }) => {
-        #[repr(C)]
-        #[derive(Clone, Copy)]
-        pub struct $name {
-            $(pub $field: $kind,)*
-        }
-    };
-}
+use super::*;
 
 structures! {
     BaseInStructure { s_type: i32, p_next: Ptr<BaseInStructure>, };
@@ -163,9 +12,19 @@ structures! {
     };
     InstanceCreateInfo = 1 { flags: u32, p_application_info: Ptr<ApplicationInfo>, } "..";
     DeviceCreateInfo = 3 {
-        flags: u32, queue_create_info_count: u32, p_queue_create_infos: Opaque, enabled_layer_count: u32,
-        pp_enabled_layer_names: Opaque, enabled_extension_count: u32, pp_enabled_extension_names: Ptr<Ptr<c_char>>,
+        flags: u32, queue_create_info_count: u32, p_queue_create_infos: Ptr<DeviceQueueCreateInfo>,
+        enabled_layer_count: u32, pp_enabled_layer_names: Opaque, enabled_extension_count: u32,
+        pp_enabled_extension_names: Ptr<Ptr<c_char>>,
     } "..";
+    DeviceQueueCreateInfo = 2 { flags: u32, queue_family_index: u32, queue_count: u32, p_queue_priorities: Opaque, };
+    DeviceGroupDeviceCreateInfo = 1_000_070_001 { physical_device_count: u32, } "..";
+    PhysicalDeviceSamplerYcbcrConversionFeatures = 1_000_156_004 { sampler_ycbcr_conversion: u32, };
+    PhysicalDeviceVulkan11Features = 49 {
+        storage_buffer16_bit_access: u32, uniform_and_storage_buffer16_bit_access: u32, storage_push_constant16: u32,
+        storage_input_output16: u32, multiview: u32, multiview_geometry_shader: u32, multiview_tessellation_shader: u32,
+        variable_pointers_storage_buffer: u32, variable_pointers: u32, protected_memory: u32,
+        sampler_ycbcr_conversion: u32, shader_draw_parameters: u32,
+    };
     PhysicalDeviceRGBA10X6FormatsFeaturesEXT = 1_000_344_000 { format_rgba10x6_without_y_cb_cr_sampler: u32, };
     DebugUtilsObjectNameInfoEXT = 1_000_128_000 {
         object_type: i32, object_handle: Handle, p_object_name: Ptr<c_char>,
@@ -199,6 +58,9 @@ structures! {
         max_resource_descriptor_buffer_range: u64, sampler_descriptor_buffer_address_space_size: u64,
         resource_descriptor_buffer_address_space_size: u64, descriptor_buffer_address_space_size: u64,
     };
+    QueueFamilyProperties {
+        queue_flags: u32, queue_count: u32, timestamp_valid_bits: u32, min_image_transfer_granularity: [u32; 3],
+    };
     MemoryType { property_flags: u32, heap_index: u32, };
     MemoryHeap { size: u64, flags: u32, };
     PhysicalDeviceMemoryProperties {
@@ -216,16 +78,45 @@ structures! {
     MemoryAllocateInfo = 5 { allocation_size: u64, memory_type_index: u32, };
     MemoryMapInfoKHR = 1_000_271_000 { flags: u32, memory: Handle, offset: u64, size: u64, };
     MemoryUnmapInfoKHR = 1_000_271_001 { flags: u32, memory: Handle, };
-    BufferCreateInfo = 12 { flags: u32, size: u64, } "..";
+    BufferCreateInfo = 12 {
+        flags: u32, size: u64, usage: u32, sharing_mode: i32, queue_family_index_count: u32,
+        p_queue_family_indices: Opaque,
+    };
+    MemoryRequirements { size: u64, alignment: u64, memory_type_bits: u32, };
     BindBufferMemoryInfo = 1_000_157_000 { buffer: Handle, memory: Handle, memory_offset: u64, };
     BufferDeviceAddressInfo = 1_000_244_001 { buffer: Handle, };
     CopyBufferInfo2 = 1_000_337_000 { src_buffer: Handle, dst_buffer: Handle, } "..";
-    CopyImageToBufferInfo2 = 1_000_337_003 { src_image: Handle, src_image_layout: i32, dst_buffer: Handle, } "..";
 
     ImageCreateInfo = 14 {
         flags: u32, image_type: i32, format: i32, extent: [u32; 3], mip_levels: u32, array_layers: u32, samples: u32,
-        tiling: i32,
+        tiling: i32, usage: u32, sharing_mode: i32, queue_family_index_count: u32, p_queue_family_indices: Opaque,
+        initial_layout: i32,
+    };
+    ImageFormatListCreateInfo = 1_000_147_000 { view_format_count: u32, } "..";
+    ExternalMemoryImageCreateInfo = 1_000_072_001 { handle_types: u32, };
+    ImageSwapchainCreateInfoKHR = 1_000_060_008 { swapchain: Handle, };
+    ImageFormatProperties {
+        max_extent: [u32; 3], max_mip_levels: u32, max_array_layers: u32, sample_counts: u32, max_resource_size: u64,
+    };
+    DeviceImageMemoryRequirements = 1_000_413_003 { p_create_info: Ptr<ImageCreateInfo>, plane_aspect: u32, };
+    DeviceImageSubresourceInfoKHR = 1_000_470_004 { p_create_info: Ptr<ImageCreateInfo>, p_subresource: Opaque, };
+    BindImageMemoryInfo = 1_000_157_001 { image: Handle, memory: Handle, memory_offset: u64, };
+    SwapchainCreateInfoKHR = 1_000_001_000 {
+        flags: u32, surface: Handle, min_image_count: u32, image_format: i32, image_color_space: i32,
+        image_extent: [u32; 2], image_array_layers: u32, image_usage: u32, image_sharing_mode: i32,
+        queue_family_index_count: u32, p_queue_family_indices: Opaque, pre_transform: u32, composite_alpha: u32,
+        present_mode: i32, clipped: u32, old_swapchain: Handle,
+    };
+    SurfaceCapabilitiesKHR {
+        min_image_count: u32, max_image_count: u32, current_extent: [u32; 2], min_image_extent: [u32; 2],
+        max_image_extent: [u32; 2], max_image_array_layers: u32, supported_transforms: u32, current_transform: u32,
+        supported_composite_alpha: u32, supported_usage_flags: u32,
+    };
+    PresentInfoKHR = 1_000_001_001 {
+        wait_semaphore_count: u32, p_wait_semaphores: Opaque, swapchain_count: u32, p_swapchains: Ptr<Handle>,
+        p_image_indices: Ptr<u32>,
     } "..";
+    ImageViewUsageCreateInfo = 1_000_117_002 { usage: u32, };
     ImageSubresourceRange {
         aspect_mask: u32, base_mip_level: u32, level_count: u32, base_array_layer: u32, layer_count: u32,
     };
@@ -249,7 +140,15 @@ structures! {
         binding: u32, descriptor_type: i32, descriptor_count: u32, stage_flags: u32, p_immutable_samplers: Ptr<Handle>,
     };
     DescriptorSetLayoutCreateInfo = 32 { flags: u32, binding_count: u32, p_bindings: Ptr<DescriptorSetLayoutBinding>, };
-    PipelineLayoutCreateInfo = 30 { flags: u32, set_layout_count: u32, p_set_layouts: Ptr<Handle>, } "..";
+    PushConstantRange { stage_flags: u32, offset: u32, size: u32, };
+    PipelineLayoutCreateInfo = 30 {
+        flags: u32, set_layout_count: u32, p_set_layouts: Ptr<Handle>, push_constant_range_count: u32,
+        p_push_constant_ranges: Ptr<PushConstantRange>,
+    };
+    DescriptorPoolSize { ty: i32, descriptor_count: u32, };
+    DescriptorPoolCreateInfo = 33 {
+        flags: u32, max_sets: u32, pool_size_count: u32, p_pool_sizes: Ptr<DescriptorPoolSize>,
+    };
     DescriptorSetAllocateInfo = 34 { descriptor_pool: Handle, descriptor_set_count: u32, p_set_layouts: Ptr<Handle>, };
     DescriptorImageInfo { sampler: Handle, image_view: Handle, image_layout: i32, };
     DescriptorBufferInfo { buffer: Handle, offset: u64, range: u64, };
@@ -283,10 +182,12 @@ structures! {
         flags: u32, stage: u32, module: Handle, p_name: Ptr<c_char>, p_specialization_info: Ptr<SpecializationInfo>,
     };
     GraphicsPipelineCreateInfo = 28 {
-        flags: u32, stage_count: u32, p_stages: Ptr<PipelineShaderStageCreateInfo>, p_vertex_input_state: Opaque,
-        p_input_assembly_state: Opaque, p_tessellation_state: Opaque, p_viewport_state: Opaque,
-        p_rasterization_state: Opaque, p_multisample_state: Opaque, p_depth_stencil_state: Opaque,
-        p_color_blend_state: Opaque, p_dynamic_state: Opaque, layout: Handle, render_pass: Handle, subpass: u32,
+        flags: u32, stage_count: u32, p_stages: Ptr<PipelineShaderStageCreateInfo>,
+        p_vertex_input_state: Ptr<PipelineVertexInputStateCreateInfo>, p_input_assembly_state: Opaque,
+        p_tessellation_state: Opaque, p_viewport_state: Ptr<PipelineViewportStateCreateInfo>,
+        p_rasterization_state: Ptr<PipelineRasterizationStateCreateInfo>, p_multisample_state: Opaque,
+        p_depth_stencil_state: Opaque, p_color_blend_state: Opaque,
+        p_dynamic_state: Ptr<PipelineDynamicStateCreateInfo>, layout: Handle, render_pass: Handle, subpass: u32,
         base_pipeline_handle: Handle, base_pipeline_index: i32,
     };
     ComputePipelineCreateInfo = 29 {
@@ -309,9 +210,9 @@ structures! {
     };
 
     CommandBufferAllocateInfo = 40 { command_pool: Handle, level: i32, command_buffer_count: u32, };
-    Rect2D { offset: [i32; 2], extent: [u32; 2], };
-    RenderPassBeginInfo = 43 { render_pass: Handle, framebuffer: Handle, render_area: Rect2D, } "..";
-    RenderingInfo = 1_000_044_000 { flags: u32, render_area: Rect2D, } "..";
+    CommandPoolCreateInfo = 39 { flags: u32, queue_family_index: u32, };
+    CommandBufferBeginInfo = 42 { flags: u32, p_inheritance_info: Opaque, };
+    FenceCreateInfo = 8 { flags: u32, };
     BindDescriptorSetsInfoKHR = 1_000_545_003 {
         stage_flags: u32, layout: Handle, first_set: u32, descriptor_set_count: u32, p_descriptor_sets: Ptr<Handle>,
         dynamic_offset_count: u32, p_dynamic_offsets: Ptr<u32>,
@@ -335,23 +236,13 @@ structures! {
         p_command_buffers: Ptr<Dispatchable>, signal_semaphore_count: u32, p_signal_semaphores: Opaque,
     };
     CommandBufferSubmitInfo = 1_000_314_006 { command_buffer: Dispatchable, device_mask: u32, };
+    DeviceGroupSubmitInfo = 1_000_060_005 { wait_semaphore_count: u32, } "..";
+    ProtectedSubmitInfo = 1_000_145_000 { protected_submit: u32, };
+    SemaphoreSubmitInfo = 1_000_314_005 { semaphore: Handle, value: u64, stage_mask: u64, device_index: u32, };
     SubmitInfo2 = 1_000_314_004 {
         flags: u32, wait_semaphore_info_count: u32, p_wait_semaphore_infos: Opaque, command_buffer_info_count: u32,
         p_command_buffer_infos: Ptr<CommandBufferSubmitInfo>, signal_semaphore_info_count: u32,
-        p_signal_semaphore_infos: Opaque,
-    };
-}
-
-/// Gives each structure a method for an array that it points to, with the member that holds the array's length.
-/// An array that Vulkan sometimes ignores does not belong here.
-macro_rules! arrays {
-    ($($name:ident.$method:ident = $pointer:ident[$count:ident]: $kind:ty;)*) => {
-        $(impl $name {
-            pub fn $method(&self) -> &[$kind] {
-                // SAFETY: only the program fills in such a structure, and Vulkan has it give the array this length.
-                unsafe { self.$pointer.slice(self.$count) }
-            }
-        })*
+        p_signal_semaphore_infos: Ptr<SemaphoreSubmitInfo>,
     };
 }
 
@@ -375,80 +266,37 @@ arrays! {
     PushDescriptorSetInfoKHR.writes = p_descriptor_writes[descriptor_write_count]: WriteDescriptorSet;
     SetDescriptorBufferOffsetsInfoEXT.indices = p_buffer_indices[set_count]: u32;
     SetDescriptorBufferOffsetsInfoEXT.offsets = p_offsets[set_count]: u64;
+    DeviceCreateInfo.queues = p_queue_create_infos[queue_create_info_count]: DeviceQueueCreateInfo;
+    PresentInfoKHR.swapchains = p_swapchains[swapchain_count]: Handle;
+    PresentInfoKHR.indices = p_image_indices[swapchain_count]: u32;
+    SubmitInfo2.signals = p_signal_semaphore_infos[signal_semaphore_info_count]: SemaphoreSubmitInfo;
     SubmitInfo.buffers = p_command_buffers[command_buffer_count]: Dispatchable;
     SubmitInfo2.buffers = p_command_buffer_infos[command_buffer_info_count]: CommandBufferSubmitInfo;
 }
 
-/// Room for `VkPhysicalDeviceLimits`, of which nothing is read.
-type Limits = [u64; 63];
-
-/// `VkDescriptorDataEXT`, whose members are all pointers but for one address.
-#[repr(C)]
-#[derive(Clone, Copy)]
-pub union DescriptorData {
-    pointer: Ptr<u8>,
-    _address: u64,
-}
-
-impl DescriptorData {
-    /// `None` for a null descriptor.
-    pub fn pointer(self) -> Option<Ptr<u8>> {
-        // SAFETY: any bits make a pointer, and it is followed only for the descriptor types that have one.
-        Some(unsafe { self.pointer }).filter(|pointer| !pointer.0.is_null())
+impl ImageCreateInfo {
+    /// Whether its memory may be imported or exported.
+    pub fn is_external(&self) -> bool {
+        self.p_next.find::<ExternalMemoryImageCreateInfo>().is_some_and(|it| it.handle_types != 0)
     }
 }
 
-/// An empty structure for the driver to fill in.
-pub fn blank<T: Tagged + Copy>(next: Opaque) -> T {
-    // SAFETY: a tagged structure holds only numbers and pointers, and starts as a `BaseInStructure` does.
-    unsafe {
-        let mut structure: T = std::mem::zeroed();
-        let head = (&raw mut structure).cast::<BaseInStructure>();
-        ((*head).s_type, (*head).p_next) = (T::S_TYPE, Ptr(next.cast()));
-        structure
-    }
-}
-
-macro_rules! constants {
-    ($($module:ident: $kind:ty as $theirs:ident { $($name:ident = $value:literal,)* })*) => {
-        $(pub mod $module {
-            $(pub const $name: $kind = $value;)*
-        })*
-
-        #[test]
-        fn each_constant_is_as_in_ash() {
-            $($(assert_eq!(ash::vk::$theirs::$name.as_raw(), $module::$name, stringify!($name));)*)*
+impl SwapchainCreateInfoKHR {
+    /// The parameters that the specification gives its images.
+    pub fn image(&self) -> ImageCreateInfo {
+        let flag = |own: u32, of_image: u32| if self.flags & own == 0 { 0 } else { of_image };
+        ImageCreateInfo {
+            flags: flag(swapchain_flag::PROTECTED, image_flag::PROTECTED)
+                | flag(swapchain_flag::MUTABLE_FORMAT, image_flag::MUTABLE_FORMAT | image_flag::EXTENDED_USAGE),
+            image_type: image_type::TYPE_2D,
+            format: self.image_format,
+            extent: [self.image_extent[0], self.image_extent[1], 1],
+            mip_levels: 1,
+            array_layers: self.image_array_layers,
+            samples: 1,
+            usage: self.image_usage,
+            sharing_mode: self.image_sharing_mode,
+            ..blank(std::ptr::null())
         }
-    };
-}
-
-constants! {
-    result: i32 as Result { SUCCESS = 0, ERROR_INITIALIZATION_FAILED = -3, OPERATION_DEFERRED_KHR = 1_000_268_002, }
-    structure_type: i32 as StructureType { LOADER_INSTANCE_CREATE_INFO = 47, LOADER_DEVICE_CREATE_INFO = 48, }
-    descriptor_type: i32 as DescriptorType {
-        SAMPLER = 0, COMBINED_IMAGE_SAMPLER = 1, SAMPLED_IMAGE = 2, STORAGE_IMAGE = 3, UNIFORM_BUFFER = 6,
-        STORAGE_BUFFER = 7, UNIFORM_BUFFER_DYNAMIC = 8, STORAGE_BUFFER_DYNAMIC = 9,
-        INLINE_UNIFORM_BLOCK = 1_000_138_000, MUTABLE_EXT = 1_000_351_000,
-    }
-    object_type: i32 as ObjectType {
-        IMAGE = 10, IMAGE_VIEW = 14, SHADER_MODULE = 15, PIPELINE = 19, DESCRIPTOR_SET_LAYOUT = 20, SAMPLER = 21,
-        SAMPLER_YCBCR_CONVERSION = 1_000_156_000, SHADER_EXT = 1_000_482_000,
-    }
-    bind_point: i32 as PipelineBindPoint { GRAPHICS = 0, COMPUTE = 1, RAY_TRACING_KHR = 1_000_165_000, }
-    stage: u32 as ShaderStageFlags {
-        ALL_GRAPHICS = 0x1f, COMPUTE = 0x20, TASK_EXT = 0x40, MESH_EXT = 0x80, RAYGEN_KHR = 0x100, CALLABLE_KHR = 0x2000,
-    }
-    aspect: u32 as ImageAspectFlags { PLANE_0 = 0x10, PLANE_1 = 0x20, PLANE_2 = 0x40, }
-    memory_property: u32 as MemoryPropertyFlags { HOST_VISIBLE = 2, }
-    set_layout_flag: u32 as DescriptorSetLayoutCreateFlags { PUSH_DESCRIPTOR_KHR = 1, DESCRIPTOR_BUFFER_EXT = 0x10, }
-    pipeline_flag: u32 as PipelineCreateFlags { LINK_TIME_OPTIMIZATION_EXT = 0x400, LIBRARY_KHR = 0x800, }
-    library_part: u32 as GraphicsPipelineLibraryFlagsEXT { PRE_RASTERIZATION_SHADERS = 2, FRAGMENT_SHADER = 4, }
-    code_type: i32 as ShaderCodeTypeEXT { SPIRV = 1, }
-    format: i32 as Format {
-        R8_UNORM = 9, R8G8_UNORM = 16, R16_UNORM = 70, R16G16_UNORM = 77,
-        G8B8G8R8_422_UNORM = 1_000_156_000, R10X6_UNORM_PACK16 = 1_000_156_007, R10X6G10X6_UNORM_2PACK16 = 1_000_156_008,
-        R10X6G10X6B10X6A10X6_UNORM_4PACK16 = 1_000_156_009, R12X4_UNORM_PACK16 = 1_000_156_017,
-        R12X4G12X4_UNORM_2PACK16 = 1_000_156_018, G16_B16_R16_3PLANE_444_UNORM = 1_000_156_033,
-        G8_B8R8_2PLANE_444_UNORM = 1_000_330_000, G16_B16R16_2PLANE_444_UNORM = 1_000_330_003,
     }
 }
