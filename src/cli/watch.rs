@@ -149,10 +149,11 @@ fn record(out: &ResultsFolder, args: &Args, launch: &watch::Launch) -> Result<Op
         }
         return Ok(None);
     }
-    let status = watch::run(&args.program, out, launch)?;
+    let (recording, tell) = (watch::recording_in(&out.path), |line: &str| eprintln!("chromacheck: {line}"));
+    let status = watch::following(&recording, tell, || watch::run(&args.program, out, launch))?;
     watch::leave_standard_output();
     println!("{} ended with {}", args.program[0].display(), chromacheck_process::Exit::from(status));
-    Ok(Some(watch::recording_in(&out.path)))
+    Ok(Some(recording))
 }
 
 fn outcome(result: &TestResult) -> String {

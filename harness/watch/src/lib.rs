@@ -5,6 +5,7 @@
 mod by_hand;
 mod draft;
 mod launch;
+mod news;
 mod nothing_seen;
 pub mod pictures;
 pub mod recording;
@@ -36,6 +37,7 @@ use saved_case::{keep_unmarked_cases, own_cases};
 use sighting::Pictures;
 
 pub use launch::{FOLDER_VARIABLE, Launch, leave_standard_output, prepare, run};
+pub use news::following;
 pub use recording::recording_in;
 pub use replay::Progress;
 pub use sighting::Told;

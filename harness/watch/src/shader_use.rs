@@ -36,55 +36,51 @@ fn reflect(draw: &Draw) -> Result<Reflection> {
     module.reflect(&module.entry_point(stage, Some(&draw.state.entry))?)
 }
 
-/// None if the code uses none of the videos that are bound. Several if an array holds videos that differ.
-fn of_draw(draw: &Draw) -> Vec<ShaderUse<'_>> {
-    let (state, values) = (&draw.state, draw.values.iter().collect_vec());
-    let blank = |reflection| {
-        let (videos, breaches, model) = Default::default();
-        ShaderUse { draw, reflection, videos, breaches, model, values: values.clone() }
-    };
-    let shader = match reflect(draw) {
-        Ok(shader) => shader,
-        Err(error) => {
-            let breaches = host::check(state, draw.has_conversion_feature, state.descriptors.iter());
-            return vec![ShaderUse { breaches, ..blank(Err(format!("{error:#}"))) }];
-        }
-    };
-    let at = |slot: Slot| state.descriptors.iter().filter(move |descriptor| descriptor.slot == slot);
-    let separate = |variable| shader.samplers_of(variable).into_iter().flat_map(|sampler| at(sampler.slot).next());
-    let texture = |variable, descriptor| {
-        let Descriptor { view, sampler, .. }: &Descriptor = descriptor;
-        let sampler = sampler.as_ref().or_else(|| separate(variable).next()?.sampler.as_ref());
-        Some(Texture { variable, descriptor, view: view.as_ref()?, sampler })
-    };
-    let read = shader.textures().filter(|variable| variable.used).unique_by(|variable| variable.slot);
-    let bindings = read.map(|variable| at(variable.slot).filter_map(|it| texture(variable, it)).collect_vec());
-    let bindings = bindings.collect_vec();
-    // Planes in an array belong together, whereas videos in one are alternatives.
-    let is_of_planes = |binding: &[Texture]| binding.iter().all(|it| it.view.plane.is_some());
-    let count = bindings.iter().map(|it| if is_of_planes(it) { 1 } else { it.len() }).max().unwrap_or(0);
-    let uses = (0..count).filter_map(|index| {
-        let chosen = |binding: &Vec<_>| {
-            if is_of_planes(binding) {
-                0..binding.len()
-            } else {
-                let index = index.min(binding.len() - 1);
-                index..index + 1
+impl<'a> ShaderUse<'a> {
+    /// None if the code uses none of the videos that are bound. Several if an array holds videos that differ.
+    pub fn of_draw(draw: &'a Draw) -> Vec<Self> {
+        let (state, values) = (&draw.state, draw.values.iter().collect_vec());
+        let blank = |reflection| {
+            let (videos, breaches, model) = Default::default();
+            Self { draw, reflection, videos, breaches, model, values: values.clone() }
+        };
+        let shader = match reflect(draw) {
+            Ok(shader) => shader,
+            Err(error) => {
+                let breaches = host::check(state, draw.has_conversion_feature, state.descriptors.iter());
+                return vec![Self { breaches, ..blank(Err(format!("{error:#}"))) }];
             }
         };
-        let textures = bindings.iter().flat_map(|binding| &binding[chosen(binding)]).copied().collect_vec();
-        let descriptors = textures.iter().flat_map(|it| [it.descriptor].into_iter().chain(separate(it.variable)));
-        let videos = Some(Videos::of(&textures)).filter(|videos| !videos.summaries.is_empty())?;
-        let (breaches, model) =
-            (host::check(state, draw.has_conversion_feature, descriptors), textures[0].descriptor.model);
-        Some(ShaderUse { videos, breaches, model, ..blank(Ok(shader.clone())) })
-    });
-    uses.collect()
-}
-
-impl<'a> ShaderUse<'a> {
-    pub fn of_draw(draw: &'a Draw) -> Vec<Self> {
-        of_draw(draw)
+        let at = |slot: Slot| state.descriptors.iter().filter(move |descriptor| descriptor.slot == slot);
+        let separate = |variable| shader.samplers_of(variable).into_iter().flat_map(|sampler| at(sampler.slot).next());
+        let texture = |variable, descriptor| {
+            let Descriptor { view, sampler, .. }: &Descriptor = descriptor;
+            let sampler = sampler.as_ref().or_else(|| separate(variable).next()?.sampler.as_ref());
+            Some(Texture { variable, descriptor, view: view.as_ref()?, sampler })
+        };
+        let read = shader.textures().filter(|variable| variable.used).unique_by(|variable| variable.slot);
+        let bindings = read.map(|variable| at(variable.slot).filter_map(|it| texture(variable, it)).collect_vec());
+        let bindings = bindings.collect_vec();
+        // Planes in an array belong together, whereas videos in one are alternatives.
+        let is_of_planes = |binding: &[Texture]| binding.iter().all(|it| it.view.plane.is_some());
+        let count = bindings.iter().map(|it| if is_of_planes(it) { 1 } else { it.len() }).max().unwrap_or(0);
+        let uses = (0..count).filter_map(|index| {
+            let chosen = |binding: &Vec<_>| {
+                if is_of_planes(binding) {
+                    0..binding.len()
+                } else {
+                    let index = index.min(binding.len() - 1);
+                    index..index + 1
+                }
+            };
+            let textures = bindings.iter().flat_map(|binding| &binding[chosen(binding)]).copied().collect_vec();
+            let descriptors = textures.iter().flat_map(|it| [it.descriptor].into_iter().chain(separate(it.variable)));
+            let videos = Some(Videos::of(&textures)).filter(|videos| !videos.summaries.is_empty())?;
+            let (breaches, model) =
+                (host::check(state, draw.has_conversion_feature, descriptors), textures[0].descriptor.model);
+            Some(Self { videos, breaches, model, ..blank(Ok(shader.clone())) })
+        });
+        uses.collect()
     }
 
     pub fn is_like(&self, other: &Self) -> bool {

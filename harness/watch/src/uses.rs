@@ -40,11 +40,9 @@ pub fn all<'a>(recording: &'a Recording, sightings: &'a [Rc<Sighting>], told: &T
         let feeds_a_route = routes().any(|(route, _)| route.earlier_draws.contains(&index));
         for shader in ShaderUse::of_draw(draw) {
             // A pass over one plane is judged with the picture that it leads to.
-            if shader.videos.all.is_empty() && shader.breaches.is_empty() && shader.reflection.is_ok() {
-                let is_on_a_route = feeds_a_route || routes().any(|(route, _)| route.draw == Some(index));
-                if is_on_a_route {
-                    continue;
-                }
+            if feeds_a_route && shader.videos.all.is_empty() && shader.breaches.is_empty() && shader.reflection.is_ok()
+            {
+                continue;
             }
             let own = routes().filter(|(route, _)| route.draw == Some(index));
             replayed.push(index);
@@ -69,7 +67,7 @@ pub fn all<'a>(recording: &'a Recording, sightings: &'a [Rc<Sighting>], told: &T
 }
 
 /// `names` are the pipeline's and the module's.
-fn title(command: &str, program: &str, stage: u32, names: [&Option<String>; 2]) -> String {
+pub fn title(command: &str, program: &str, stage: u32, names: [&Option<String>; 2]) -> String {
     let pipeline = names[0].as_ref().map(|name| format!(" with `{name}`")).unwrap_or_default();
     let module = names[1].as_ref().map(|name| format!(" `{name}`")).unwrap_or_default();
     format!("{command} in {program}{pipeline}, {} shader{module}", words::shown(words::stage(stage), stage))
