@@ -5,7 +5,10 @@
  *   bt601, raw   another model for the sampler or the matrix       srgb         the last target is _SRGB
  *   pitch        rows are padded, and the copy is not told         no-feature   samplerYcbcrConversion stays off
  *   fade         the first and the last frame have no opacity      lead-in      all but the last third is black
- *   cube         three faces of a cube, in place of a rectangle    pipelines    eight pipelines draw the same */
+ *   cube         three faces of a cube, in place of a rectangle    pipelines    eight pipelines draw the same
+ *   exported     other processes get the frame and the picture     sealed       that picture may not even be sampled
+ *   resolved     it draws to a transient multisampled image        print        the last picture goes to standard output
+ *   wait         it says so at the end, and reads a line                                                                 */
 #include <stddef.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -14,8 +17,9 @@
 
 #define INFO(type, name, ...) (&(type){.sType = VK_STRUCTURE_TYPE_##name, __VA_ARGS__})
 #define MUST(call) ((call) >= 0 ? (void)0 : (fprintf(stderr, "failed: %s\n", #call), exit(3)))
+#define LAYOUT(name) VK_IMAGE_LAYOUT_##name##_OPTIMAL
 
-enum { FRAMES = 60, PIPELINES = 8, GENERAL = VK_IMAGE_LAYOUT_GENERAL };
+enum { FRAMES = 24, PIPELINES = 8, SHARED = VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD_BIT };
 static const VkFormat NV12 = VK_FORMAT_G8_B8R8_2PLANE_420_UNORM;
 
 typedef struct { float position[4], uv[2], light; } Vertex;
@@ -28,6 +32,7 @@ static VkPhysicalDevice gpu;
 static VkDevice device;
 static VkCommandBuffer commands;
 static uint32_t width, height;
+static Target multisampled;
 
 static int has(const char *word)
 {
@@ -47,7 +52,7 @@ static void *read_file(const char *path, size_t *size)
     return fread(bytes, 1, *size, file) == *size ? bytes : NULL;
 }
 
-static VkDeviceMemory allocate(VkMemoryRequirements needs, VkMemoryPropertyFlags flags)
+static VkDeviceMemory allocate(VkMemoryRequirements needs, VkMemoryPropertyFlags flags, const void *next)
 {
     VkPhysicalDeviceMemoryProperties all;
     vkGetPhysicalDeviceMemoryProperties(gpu, &all);
@@ -55,8 +60,8 @@ static VkDeviceMemory allocate(VkMemoryRequirements needs, VkMemoryPropertyFlags
     while (!(needs.memoryTypeBits >> type & 1) || (all.memoryTypes[type].propertyFlags & flags) != flags)
         type++;
     VkDeviceMemory memory;
-    MUST(vkAllocateMemory(device, INFO(VkMemoryAllocateInfo, MEMORY_ALLOCATE_INFO, .allocationSize = needs.size,
-                                       .memoryTypeIndex = type), NULL, &memory));
+    MUST(vkAllocateMemory(device, INFO(VkMemoryAllocateInfo, MEMORY_ALLOCATE_INFO, .pNext = next,
+                                       .allocationSize = needs.size, .memoryTypeIndex = type), NULL, &memory));
     return memory;
 }
 
@@ -65,7 +70,7 @@ static void *mapped_buffer(size_t size, VkBufferUsageFlags usage, VkBuffer *buff
     MUST(vkCreateBuffer(device, INFO(VkBufferCreateInfo, BUFFER_CREATE_INFO, .size = size, .usage = usage), NULL, buffer));
     VkMemoryRequirements needs;
     vkGetBufferMemoryRequirements(device, *buffer, &needs);
-    VkDeviceMemory memory = allocate(needs, VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT);
+    VkDeviceMemory memory = allocate(needs, VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT, NULL);
     void *bytes;
     MUST(vkBindBufferMemory(device, *buffer, memory, 0));
     MUST(vkMapMemory(device, memory, 0, VK_WHOLE_SIZE, 0, &bytes));
@@ -74,13 +79,16 @@ static void *mapped_buffer(size_t size, VkBufferUsageFlags usage, VkBuffer *buff
 
 static VkImage new_image(VkFormat format, VkImageUsageFlags usage, VkImageCreateFlags flags)
 {
+    const void *external = INFO(VkExternalMemoryImageCreateInfo, EXTERNAL_MEMORY_IMAGE_CREATE_INFO, .handleTypes = SHARED);
+    const void *export = INFO(VkExportMemoryAllocateInfo, EXPORT_MEMORY_ALLOCATE_INFO, .handleTypes = SHARED);
     VkImage image;
-    MUST(vkCreateImage(device, INFO(VkImageCreateInfo, IMAGE_CREATE_INFO, .flags = flags, .imageType = VK_IMAGE_TYPE_2D,
-                                    .format = format, .extent = {width, height, 1}, .mipLevels = 1, .arrayLayers = 1,
-                                    .samples = VK_SAMPLE_COUNT_1_BIT, .usage = usage), NULL, &image));
+    MUST(vkCreateImage(device, INFO(VkImageCreateInfo, IMAGE_CREATE_INFO, .pNext = has("exported") ? external : NULL,
+                                    .flags = flags, .imageType = VK_IMAGE_TYPE_2D, .format = format,
+                                    .extent = {width, height, 1}, .mipLevels = 1, .arrayLayers = 1, .usage = usage,
+                                    .samples = usage & VK_IMAGE_USAGE_TRANSIENT_ATTACHMENT_BIT ? 4 : 1), NULL, &image));
     VkMemoryRequirements needs;
     vkGetImageMemoryRequirements(device, image, &needs);
-    MUST(vkBindImageMemory(device, image, allocate(needs, 0), 0));
+    MUST(vkBindImageMemory(device, image, allocate(needs, 0, has("exported") ? export : NULL), 0));
     return image;
 }
 
@@ -146,7 +154,7 @@ static VkPipeline new_pipeline(const Pass *pass, const char *fragment, int numbe
         .pRasterizationState = INFO(VkPipelineRasterizationStateCreateInfo, PIPELINE_RASTERIZATION_STATE_CREATE_INFO,
                                     .lineWidth = 1),
         .pMultisampleState = INFO(VkPipelineMultisampleStateCreateInfo, PIPELINE_MULTISAMPLE_STATE_CREATE_INFO,
-                                  .rasterizationSamples = VK_SAMPLE_COUNT_1_BIT),
+                                  .rasterizationSamples = multisampled.image ? 4 : 1),
         .pColorBlendState = INFO(VkPipelineColorBlendStateCreateInfo, PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
                                  .attachmentCount = 1,
                                  .pAttachments = &(VkPipelineColorBlendAttachmentState){.colorWriteMask = 15})),
@@ -175,30 +183,38 @@ static Pass new_pass(const char *fragment, VkSampler sampler, const VkImageView 
     for (uint32_t at = 0; at < count; at++)
         vkUpdateDescriptorSets(device, 1, INFO(VkWriteDescriptorSet, WRITE_DESCRIPTOR_SET, .dstSet = pass.set, .dstBinding = at,
                                                .descriptorCount = 1, .descriptorType = combined,
-                                               .pImageInfo = &(VkDescriptorImageInfo){sampler, views[at], GENERAL}), 0, NULL);
+                                               .pImageInfo = &(VkDescriptorImageInfo){sampler, views[at], LAYOUT(SHADER_READ_ONLY)}),
+                               0, NULL);
     for (int number = 0; number < pass.count; number++)
         pass.pipelines[number] = new_pipeline(&pass, fragment, number);
     return pass;
 }
 
-static void barrier(VkImage image, VkImageLayout from)
+/* Family 0 is its own. */
+static void barrier(VkImage image, VkImageLayout from, VkImageLayout to, uint32_t next_family)
 {
     VkPipelineStageFlags all = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
     vkCmdPipelineBarrier(commands, all, all, 0, 0, NULL, 0, NULL, 1, INFO(VkImageMemoryBarrier, IMAGE_MEMORY_BARRIER,
         .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT, .dstAccessMask = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT,
-        .oldLayout = from, .newLayout = GENERAL, .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
-        .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED, .image = image,
+        .oldLayout = from, .newLayout = to, .dstQueueFamilyIndex = next_family, .image = image,
         .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1}));
 }
 
 static void draw(const Pass *pass, Pushed pushed, uint32_t first_vertex, uint32_t vertices)
 {
-    barrier(pass->target.image, VK_IMAGE_LAYOUT_UNDEFINED);
+    VkRenderingAttachmentInfo attachment = *INFO(VkRenderingAttachmentInfo, RENDERING_ATTACHMENT_INFO,
+        .imageView = pass->target.view, .imageLayout = LAYOUT(COLOR_ATTACHMENT), .loadOp = VK_ATTACHMENT_LOAD_OP_CLEAR,
+        .resolveImageLayout = LAYOUT(COLOR_ATTACHMENT), .clearValue.color.float32 = {0.1, 0.2, 0.3, 1});
+    barrier(pass->target.image, VK_IMAGE_LAYOUT_UNDEFINED, LAYOUT(COLOR_ATTACHMENT), 0);
+    if (multisampled.image) {
+        barrier(multisampled.image, VK_IMAGE_LAYOUT_UNDEFINED, LAYOUT(COLOR_ATTACHMENT), 0);
+        attachment.imageView = multisampled.view;
+        attachment.storeOp = VK_ATTACHMENT_STORE_OP_DONT_CARE;
+        attachment.resolveMode = VK_RESOLVE_MODE_AVERAGE_BIT;
+        attachment.resolveImageView = pass->target.view;
+    }
     vkCmdBeginRendering(commands, INFO(VkRenderingInfo, RENDERING_INFO, .renderArea.extent = {width, height}, .layerCount = 1,
-        .colorAttachmentCount = 1,
-        .pColorAttachments = INFO(VkRenderingAttachmentInfo, RENDERING_ATTACHMENT_INFO, .imageView = pass->target.view,
-                                  .imageLayout = GENERAL, .loadOp = VK_ATTACHMENT_LOAD_OP_CLEAR,
-                                  .clearValue.color.float32 = {0.1, 0.2, 0.3, 1})));
+                                       .colorAttachmentCount = 1, .pColorAttachments = &attachment));
     vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pass->layout, 0, 1, &pass->set, 0, NULL);
     vkCmdPushConstants(commands, pass->layout, VK_SHADER_STAGE_FRAGMENT_BIT, 0, sizeof pushed, &pushed);
     for (int number = 0; number < pass->count; number++) {
@@ -206,7 +222,6 @@ static void draw(const Pass *pass, Pushed pushed, uint32_t first_vertex, uint32_
         vkCmdDraw(commands, vertices, 1, first_vertex, 0);
     }
     vkCmdEndRendering(commands);
-    barrier(pass->target.image, GENERAL);
 }
 
 /* Six vertices for the whole target, and then eighteen for the cube. A corner is x, y and w. */
@@ -235,6 +250,7 @@ static VkQueue open_device(void)
         .pNext = INFO(VkPhysicalDeviceVulkan11Features, PHYSICAL_DEVICE_VULKAN_1_1_FEATURES,
                       .pNext = INFO(VkPhysicalDeviceVulkan13Features, PHYSICAL_DEVICE_VULKAN_1_3_FEATURES, .dynamicRendering = 1),
                       .samplerYcbcrConversion = !has("no-feature")),
+        .enabledExtensionCount = has("exported"), .ppEnabledExtensionNames = (const char *[]){"VK_KHR_external_memory_fd"},
         .queueCreateInfoCount = 1,
         .pQueueCreateInfos = INFO(VkDeviceQueueCreateInfo, DEVICE_QUEUE_CREATE_INFO, .queueCount = 1,
                                   .pQueuePriorities = &(float){1})), NULL, &device));
@@ -277,13 +293,16 @@ int main(int count, char **all)
     uint32_t pitch = has("pitch") ? (width + 64) / 64 * 64 : width;
     VkBuffer upload, readback, vertices;
     unsigned char *rows = mapped_buffer(pitch * height * 3 / 2, VK_BUFFER_USAGE_TRANSFER_SRC_BIT, &upload);
-    mapped_buffer(width * height * 4, VK_BUFFER_USAGE_TRANSFER_DST_BIT, &readback);
+    void *picture = mapped_buffer(width * height * 4, VK_BUFFER_USAGE_TRANSFER_DST_BIT, &readback);
     fill_vertices(mapped_buffer(24 * sizeof(Vertex), VK_BUFFER_USAGE_VERTEX_BUFFER_BIT, &vertices));
 
     VkImage video = new_image(NV12, VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT,
                               has("planes") ? VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT : 0);
     int has_later = read_file("later.frag.spv", &size) != NULL;
-    Target last = new_target(has("srgb") ? VK_FORMAT_R8G8B8A8_SRGB : VK_FORMAT_R8G8B8A8_UNORM, VK_IMAGE_USAGE_TRANSFER_SRC_BIT);
+    Target last = new_target(has("srgb") ? VK_FORMAT_R8G8B8A8_SRGB : VK_FORMAT_R8G8B8A8_UNORM,
+                             has("sealed") ? 0 : has("exported") ? VK_IMAGE_USAGE_SAMPLED_BIT : VK_IMAGE_USAGE_TRANSFER_SRC_BIT);
+    if (has("resolved"))
+        multisampled = new_target(last.format, VK_IMAGE_USAGE_TRANSIENT_ATTACHMENT_BIT);
     Target first = has_later ? new_target(VK_FORMAT_R16G16B16A16_SFLOAT, VK_IMAGE_USAGE_SAMPLED_BIT) : last;
     Pass converting = converting_pass(video, first);
     Pass later = has_later ? new_pass("later.frag.spv", new_sampler(NULL), &first.view, 1, last) : converting;
@@ -296,22 +315,34 @@ int main(int count, char **all)
                 memset(rows + row * pitch, row < height ? 16 : 128, width);
         }
         MUST(vkBeginCommandBuffer(commands, INFO(VkCommandBufferBeginInfo, COMMAND_BUFFER_BEGIN_INFO)));
-        barrier(video, VK_IMAGE_LAYOUT_UNDEFINED);
+        barrier(video, VK_IMAGE_LAYOUT_UNDEFINED, LAYOUT(TRANSFER_DST), 0);
         VkBufferImageCopy planes[] = {
             {0, 0, 0, {VK_IMAGE_ASPECT_PLANE_0_BIT, 0, 0, 1}, {0}, {width, height, 1}},
             {pitch * height, 0, 0, {VK_IMAGE_ASPECT_PLANE_1_BIT, 0, 0, 1}, {0}, {width / 2, height / 2, 1}}};
-        vkCmdCopyBufferToImage(commands, upload, video, GENERAL, 2, planes);
-        barrier(video, GENERAL);
+        vkCmdCopyBufferToImage(commands, upload, video, LAYOUT(TRANSFER_DST), 2, planes);
+        barrier(video, LAYOUT(TRANSFER_DST), LAYOUT(SHADER_READ_ONLY), 0);
         vkCmdBindVertexBuffers(commands, 0, 1, &vertices, &(VkDeviceSize){0});
         pushed.opacity = !has("fade") || (number > 0 && number < FRAMES - 1);
-        if (has_later)
+        if (has_later) {
             draw(&converting, pushed, 0, 6);
+            barrier(first.image, LAYOUT(COLOR_ATTACHMENT), LAYOUT(SHADER_READ_ONLY), 0);
+        }
         draw(&later, pushed, has("cube") ? 6 : 0, has("cube") ? 18 : 6);
-        VkBufferImageCopy whole = {0, 0, 0, {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1}, {0}, {width, height, 1}};
-        vkCmdCopyImageToBuffer(commands, last.image, GENERAL, readback, 1, &whole);
+        if (has("exported")) {
+            barrier(video, LAYOUT(SHADER_READ_ONLY), VK_IMAGE_LAYOUT_GENERAL, VK_QUEUE_FAMILY_EXTERNAL);
+            barrier(last.image, LAYOUT(COLOR_ATTACHMENT), VK_IMAGE_LAYOUT_GENERAL, VK_QUEUE_FAMILY_EXTERNAL);
+        } else {
+            barrier(last.image, LAYOUT(COLOR_ATTACHMENT), LAYOUT(TRANSFER_SRC), 0);
+            VkBufferImageCopy whole = {0, 0, 0, {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1}, {0}, {width, height, 1}};
+            vkCmdCopyImageToBuffer(commands, last.image, LAYOUT(TRANSFER_SRC), readback, 1, &whole);
+        }
         MUST(vkEndCommandBuffer(commands));
         MUST(vkQueueSubmit(queue, 1, INFO(VkSubmitInfo, SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &commands), NULL));
         MUST(vkQueueWaitIdle(queue));
     }
+    if (has("print"))
+        fwrite(picture, 4, width * height, stdout);
+    if (has("wait") && puts("waiting") && !fflush(stdout))
+        getchar();
     return 0;
 }

@@ -18,18 +18,9 @@ fn follows(ways: &[&str]) {
     assert!(unwatched.len() == 64 * 64 * 4 && unwatched.chunks(4).any(|pixel| pixel[0] > pixel[1] && pixel[2] > 0));
     for way in ways {
         let mut player = cinema.player(&format!("{way} print"));
-        for (name, mut value) in cinema.variables() {
-            match name.as_str() {
-                "VK_INSTANCE_LAYERS" => value += ":VK_LAYER_KHRONOS_validation",
-                "VK_ADD_LAYER_PATH" => {
-                    value += &format!(":{}", cinema.pinned("share/vulkan/explicit_layer.d").display())
-                }
-                _ => {}
-            }
-            player.env(name, value);
-        }
-        // The validation layers print to standard output.
-        let output = player.env("LD_PRELOAD", cinema.pinned("lib/libstdc++.so.6")).output().unwrap();
+        let mut printing = cinema.chromacheck("watch --out out --print-env --keep-pictures");
+        let variables = cinema.variables_of(cinema.validate(&mut printing));
+        let output = cinema.validate(&mut player).envs(variables).output().unwrap();
         let said = || String::from_utf8_lossy(&[&output.stderr[..], &output.stdout].concat()).into_owned();
         assert!(output.status.success() && output.stdout == unwatched, "{way}: {:.3000}", said());
 
@@ -46,6 +37,9 @@ fn follows(ways: &[&str]) {
             assert_eq!(values["target"], json!([64, 64]), "{way}");
         }
         assert_eq!(cinema.records("gap"), [""; 0], "{way}");
+        let [.., frame] = &cinema.records("frame")[..] else { panic!("{way}: no frame was taken") };
+        let file = frame["pictures"]["last"]["Ok"]["pixels"]["file"].as_str().expect(way);
+        assert!(std::fs::read(cinema.path("out/recording/pictures").join(file)).unwrap() == unwatched, "{way}");
     }
 }
 
@@ -72,6 +66,15 @@ fn it_follows_each_way_of_giving_shaders_commands_and_uniforms() {
 }
 
 #[test]
+fn it_follows_commands_that_take_addresses() {
+    let Some(cinema) = Cinema::new("video.frag -DVALUES") else { return };
+    cinema.watch("", "address").exits(0).says("vkCmdDrawIndirect2KHR in player").says("1 pass");
+    // What the host sees of a block that the device writes is stale.
+    cinema.watch_blind("", "address uploaded").exits(1).says("INCONCLUSIVE").says("tint");
+    assert_eq!(cinema.records("first_values")[0]["uniforms"], json!([]));
+}
+
+#[test]
 fn it_finds_an_array_in_a_descriptor_buffer_whether_or_not_the_device_splits_it() {
     let Some(cinema) = Cinema::new("video.frag -DARRAY").filter(|_| !lacks(&["cc"])) else { return };
     for faults in ["", "split-arrays idle"] {
@@ -95,10 +98,7 @@ fn four_channels_of_ten_bits_need_a_conversion_unless_a_feature_waives_it() {
 #[test]
 fn the_validation_layers_are_heard_beneath_it() {
     let Some(cinema) = Cinema::new("video.frag") else { return };
-    let mut watching = cinema.watching("", "repeat");
-    watching.env("VK_ADD_LAYER_PATH", cinema.pinned("share/vulkan/explicit_layer.d"));
-    watching.env("VK_INSTANCE_LAYERS", "VK_LAYER_KHRONOS_validation");
-    let ran = run(watching.env("LD_PRELOAD", cinema.pinned("lib/libstdc++.so.6"))).exits(1);
+    let ran = run(cinema.validate(&mut cinema.watching("", "repeat"))).exits(1);
     assert!(ran.stdout.contains("VUID-VkSamplerCreateInfo-addressModeU-01646"), "{ran:?}");
 }
 

@@ -1,12 +1,15 @@
-//! `watch`, on the player in tests/programs and on SDL.
+//! `watch`, on the player in tests/programs, on tests/players/scene.c and on SDL.
 
+mod copies;
 mod damage;
 mod folder;
 mod judging;
 mod layer;
 mod loaders;
 mod mistakes;
+mod pictures;
 mod running;
+mod scene;
 mod sdl;
 
 use std::ffi::OsString;
@@ -94,9 +97,22 @@ impl Cinema {
 
     /// Empties the recording, and gives the variables that switch the layer on.
     fn variables(&self) -> Vec<(String, String)> {
-        let printed = run(&mut self.chromacheck("watch --out out --print-env")).exits(0).stdout;
+        self.variables_of(&mut self.chromacheck("watch --out out --print-env"))
+    }
+
+    fn variables_of(&self, printing: &mut Command) -> Vec<(String, String)> {
+        let printed = run(printing).exits(0).stdout;
         let variable = |word: String| word.split_once('=').map(|(name, value)| (name.into(), value.into())).unwrap();
         shell_words::split(&printed).unwrap().into_iter().map(variable).collect()
+    }
+
+    /// Puts the validation layers, with their checks of synchronisation, beneath any layer that `command` gets. They
+    /// print to standard output.
+    fn validate<'a>(&self, command: &'a mut Command) -> &'a mut Command {
+        command.env("VK_ADD_LAYER_PATH", self.pinned("share/vulkan/explicit_layer.d"));
+        command.env("VK_INSTANCE_LAYERS", "VK_LAYER_KHRONOS_validation").env("VK_LAYER_VALIDATE_SYNC", "1");
+        command.env("VK_LAYER_SYNCVAL_SHADER_ACCESSES_HEURISTIC", "1");
+        command.env("LD_PRELOAD", self.pinned("lib/libstdc++.so.6"))
     }
 
     /// Records the player as a launcher would, with no pictures, so that the rules and the replay judge alone.

@@ -6,6 +6,7 @@ use std::sync::Mutex;
 
 use ash::{ext, khr, vk};
 
+use crate::addresses;
 use crate::options::has;
 
 pub struct Gpu {
@@ -35,6 +36,7 @@ impl Gpu {
             (has("second"), khr::maintenance6::NAME),
             (has("inline"), khr::maintenance5::NAME),
             (has("rgba10x6"), ext::rgba10x6_formats::NAME),
+            (has("address"), addresses::NAME),
         ];
         let extensions: Vec<_> = extensions.iter().filter(|(is_on, _)| *is_on).map(|(_, name)| name.as_ptr()).collect();
         let mut v11 = vk::PhysicalDeviceVulkan11Features::default().sampler_ycbcr_conversion(true);
@@ -55,7 +57,9 @@ impl Gpu {
         let queues = [vk::DeviceQueueCreateInfo::default().queue_priorities(&[1.0])];
         let mut info = vk::DeviceCreateInfo::default().queue_create_infos(&queues).enabled_extension_names(&extensions);
         info = info.push_next(&mut v11).push_next(&mut v12).push_next(&mut v13);
-        let features: [(_, &mut dyn vk::ExtendsDeviceCreateInfo); 5] = [
+        let mut address = addresses::FEATURES;
+        let features: [(_, &mut dyn vk::ExtendsDeviceCreateInfo); 6] = [
+            ("address", &mut address),
             ("buffer", &mut buffer),
             ("library", &mut library),
             ("object", &mut object),

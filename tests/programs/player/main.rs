@@ -7,6 +7,7 @@
 // It is one long series of Vulkan calls, some of them invalid on purpose.
 #![allow(unsafe_op_in_unsafe_fn, clippy::undocumented_unsafe_blocks)]
 
+mod addresses;
 mod bindings;
 mod gpu;
 mod options;

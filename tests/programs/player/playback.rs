@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use ash::vk::{self, BufferUsageFlags as BufferUsage, ImageUsageFlags as Usage, SamplerYcbcrModelConversion as Model};
 
+use crate::addresses;
 use crate::bindings::{Bindings, Contents, Layout, PUSH_RANGE, UNIFORM_OFFSET};
 use crate::gpu::{Buffer, Gpu, Scope};
 use crate::options::{self, has, number};
@@ -121,7 +122,10 @@ impl Player<'_, '_> {
         }
         self.bindings.write(true);
         device.begin_command_buffer(primary, &Default::default()).unwrap();
-        if has("uploaded") {
+        if has("uploaded") && has("address") {
+            let address = self.shared.address + UNIFORM_OFFSET as u64;
+            addresses::update(self.scope.gpu, primary, address, bytemuck::cast_slice(&TINT));
+        } else if has("uploaded") {
             device.cmd_update_buffer(primary, self.shared.handle, UNIFORM_OFFSET as u64, bytemuck::cast_slice(&TINT));
         }
         self.scope.barrier(primary, Some(self.target.image));
@@ -187,6 +191,8 @@ impl Player<'_, '_> {
         }
         if has("compute") {
             device.cmd_dispatch(commands, width / 8, height / 8, 1)
+        } else if has("address") {
+            addresses::draw(self.scope, commands)
         } else {
             device.cmd_draw(commands, 3, 1, 0, 0)
         }

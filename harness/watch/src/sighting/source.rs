@@ -27,7 +27,8 @@ pub struct Truth {
 
 impl Truth {
     pub fn told(Told { stream, frame }: &Told) -> Option<Self> {
-        let of_frame = frame.as_ref().and_then(|frame| {
+        // A raw frame says nothing of its conversion.
+        let of_frame = frame.as_ref().filter(|it| it.stated.matrix || it.is_range_stated).and_then(|frame| {
             let stream = Stream::new(frame.state.model, frame.state.range).ok()?;
             Some(Self { stream, is_matrix_stated: frame.stated.matrix, witness: "--frame" })
         });
