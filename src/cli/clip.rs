@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use chromacheck_core::frame::Format;
 use chromacheck_core::model::{ColourModel, Range, Siting, Size, Transfer};
-use chromacheck_inspect::clip::{self, Container};
+use chromacheck_inspect::clip::{self, Codec, Container, NoEncoder, Recipe};
 use chromacheck_screenshot::chart::Label;
 
 use super::Exit;
@@ -41,12 +41,15 @@ pub struct Args {
     /// cosited or midpoint, for both axes or as X,Y [default: cosited,midpoint]
     #[arg(long, value_parser = siting)]
     siting: Option<[Siting; 2]>,
+    /// h264, hevc, vp9 or av1 [default: the first of them that holds the chart; beyond 8 bits H.264 comes last]
+    #[arg(long)]
+    codec: Option<Codec>,
     /// The clip's length. A raw file has one frame
     #[arg(long, default_value_t = 10, value_parser = clap::value_parser!(u32).range(1..=600))]
     seconds: u32,
 }
 
-pub fn run(Args { out, force, model, transfer, range, format, size, siting, seconds }: Args) -> Result<Exit> {
+pub fn run(Args { out, force, model, transfer, range, format, size, siting, codec, seconds }: Args) -> Result<Exit> {
     let container = Container::of(&out).with_context(|| {
         format!(
             "the name {} does not say what to write: end it in .mp4, .mov, .mkv, .webm, .y4m or .yuv",
@@ -67,7 +70,13 @@ pub fn run(Args { out, force, model, transfer, range, format, size, siting, seco
     if let Some(misfit) = label.misfit() {
         bail!(misfit);
     }
-    let stored = clip::write(&label, container, seconds, &out, force.into())?;
+    ensure!(is_tagged || codec.is_none(), "--codec is for a .mp4, .mov, .mkv or .webm file");
+    let recipe = Recipe { seconds, codec, needs_siting: false };
+    let stored =
+        clip::write(&label, container, recipe, &out, force.into()).map_err(|error| match error.is::<NoEncoder>() {
+            true => anyhow!("{error}\nWrite a .y4m, or choose another --format"),
+            false => error,
+        })?;
     println!("Wrote {}: {stored}, {size}, {}.", out.display(), label.caption());
     println!("Play it in your application, take a screenshot, and run: chromacheck diagnose shot.png");
     if !is_tagged {

@@ -17,6 +17,7 @@ mod lint;
 mod list;
 mod merge;
 mod pack;
+mod play;
 mod report;
 mod repro;
 mod run;
@@ -82,6 +83,8 @@ enum Command {
     Clip(clip::Args),
     /// Find the video in a screenshot, and name what is wrong with it
     Diagnose(Box<diagnose::Args>),
+    /// Play a suite of charts in any program, and diagnose a picture of each
+    Play(Box<play::Args>),
     /// Rebuild the reports of a results folder from its results.json
     Report(report::Args),
     /// Show what changed between two runs, and whether the compiler or the driver did it
@@ -138,6 +141,7 @@ fn dispatch(command: Command) -> anyhow::Result<Exit> {
         Command::Lint(args) => lint::run(args),
         Command::Clip(args) => clip::run(args),
         Command::Diagnose(args) => diagnose::run(*args),
+        Command::Play(args) => play::run(*args),
         Command::Report(args) => report::run(args),
         Command::Compare(args) => compare::run(args),
         Command::Bisect(args) => bisect::run(args),

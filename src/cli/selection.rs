@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use itertools::Itertools;
 use regex::Regex;
 use regex_syntax::ast::parse::Parser;
@@ -132,17 +132,21 @@ impl Selection {
     pub fn tests<'a>(&self, suite: &'a Suite) -> Result<Vec<Test<'a>>> {
         let tests = self.matching(suite);
         ensure!(!tests.is_empty(), "no test matches; `chromacheck list` prints their names");
-        for part in self.include_tests.iter().flat_map(alternatives) {
-            let is_used = tests.iter().any(|test| part.is_match(&test.name()));
-            ensure!(is_used, "no test matches `{part}`; `chromacheck list` prints their names");
+        match unmatched_part(&self.include_tests, |part| tests.iter().any(|test| part.is_match(&test.name()))) {
+            Some(part) => bail!("no test matches `{part}`; `chromacheck list` prints their names"),
+            None => Ok(tests),
         }
-        Ok(tests)
     }
 
     /// Selects the `full` suite, unless the user named one.
     pub fn widen(&mut self) {
         self.suite.get_or_insert(BuiltIn::Full);
     }
+}
+
+/// The first pattern, or choice within one, that selects nothing.
+pub fn unmatched_part(patterns: &[Regex], selects: impl Fn(&Regex) -> bool) -> Option<Regex> {
+    patterns.iter().flat_map(alternatives).find(|part| !selects(part))
 }
 
 /// The pattern with each choice narrowed to one of its words: `^(a|b)/` gives `^(a)/` and `^(b)/`. A branch with no word

@@ -21,6 +21,8 @@ mod manual;
 mod mesa;
 mod opengl;
 mod pack;
+#[cfg(target_os = "linux")]
+mod play;
 mod released;
 mod reliability;
 mod report;

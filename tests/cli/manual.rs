@@ -82,7 +82,7 @@ fn each_example_in_the_help_has_real_options() {
     let help = |words: &[&str]| run(chromacheck().current_dir(&folder).args(words).arg("--help")).exits(0).stdout;
     for subcommand in [
         "", "setup", "run", "list", "check", "lint", "repro", "compare", "bisect", "merge", "pack", "watch", "clip",
-        "diagnose",
+        "diagnose", "play",
     ] {
         let page = help(&Vec::from_iter(subcommand.split_whitespace()));
         let examples = page.lines().filter_map(|line| line.strip_prefix("  chromacheck ")).collect::<Vec<_>>();

@@ -11,7 +11,7 @@ pub mod depfile;
 mod diagnostics;
 mod dxc;
 mod flags;
-mod folders;
+pub mod folders;
 mod glslang;
 mod inputs;
 mod job;

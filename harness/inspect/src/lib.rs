@@ -1,4 +1,4 @@
-//! Turns a user's shader or screenshot into results and cures.
+//! Turns a user's shader, screenshot or player into results and cures.
 
 pub mod check;
 pub mod clip;
@@ -6,3 +6,4 @@ pub mod diagnose;
 mod ffmpeg;
 mod frame_file;
 pub mod lint;
+pub mod play;

@@ -101,11 +101,36 @@ impl Process {
         self.status
     }
 
+    /// What it has printed so far.
+    pub fn printed(&self) -> String {
+        String::from_utf8_lossy(self.printed.lock().unwrap().make_contiguous()).into_owned()
+    }
+
+    /// The ids of the child and of its descendants, while it runs.
+    pub fn family(&self) -> Vec<u32> {
+        let mut ids = Vec::from_iter(self.status.is_none().then(|| self.child.id()));
+        let mut visited = 0;
+        while let Some(id) = ids.get(visited) {
+            ids.extend(cleanup::children_of(&id.to_string()));
+            visited += 1;
+        }
+        ids
+    }
+
+    /// Gives the child and its group this long to end in good order. Windows has no way to ask.
+    pub fn ask_to_end(&mut self, patience: Duration) {
+        if cfg!(unix) && self.status.is_none() {
+            #[cfg(unix)]
+            GROUPS.lock().unwrap().get(&self.child.id()).inspect(|group| group.ask_to_end());
+            self.wait(patience);
+        }
+    }
+
     /// Kills the child, and returns what it printed.
     pub fn finish(&mut self) -> String {
         self.kill();
         let _ = self.printing.recv_timeout(Duration::from_millis(500));
-        String::from_utf8_lossy(self.printed.lock().unwrap().make_contiguous()).into_owned()
+        self.printed()
     }
 
     fn kill(&mut self) {

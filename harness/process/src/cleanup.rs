@@ -19,13 +19,10 @@ pub(crate) static FOLDERS: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new()
 pub fn shut_down(code: i32) -> ! {
     let (groups, folders) = (lock_soon(&GROUPS), lock_soon(&FOLDERS));
     #[cfg(target_os = "linux")]
-    // SAFETY: it takes no pointers.
-    unsafe {
-        libc::prctl(libc::PR_SET_CHILD_SUBREAPER, 1 as libc::c_ulong);
-    }
+    adopt_orphans();
     groups.iter().flat_map(|groups| groups.values()).for_each(Group::kill);
     #[cfg(target_os = "linux")]
-    patiently(|| kill_children().then_some(()));
+    kill_children(|_| true);
     for folder in folders.iter().flat_map(|folders| folders.iter()) {
         patiently(|| (std::fs::remove_dir_all(folder).is_ok() || !folder.exists()).then_some(()));
     }
@@ -78,19 +75,37 @@ impl Group {
         // SAFETY: it takes no pointers. A child leads the group, whose number stays taken while it has members.
         unsafe { libc::killpg(self.0, libc::SIGKILL) };
     }
+
+    pub fn ask_to_end(&self) {
+        // SAFETY: as in `kill`.
+        unsafe { libc::killpg(self.0, libc::SIGTERM) };
+    }
 }
 
-/// Whether no child is left. A descendant that left its group becomes a child of this process once its parent dies.
 #[cfg(target_os = "linux")]
-fn kill_children() -> bool {
-    let threads = std::fs::read_dir("/proc/self/task").into_iter().flatten().flatten();
+pub(crate) fn adopt_orphans() {
+    // SAFETY: it takes no pointers.
+    unsafe { libc::prctl(libc::PR_SET_CHILD_SUBREAPER, 1 as libc::c_ulong) };
+}
+
+/// The children of the process that has this name in /proc. Only Linux lists them.
+pub(crate) fn children_of(process: &str) -> Vec<u32> {
+    let threads = std::fs::read_dir(format!("/proc/{process}/task")).into_iter().flatten().flatten();
     let lists: String = threads.flat_map(|thread| std::fs::read_to_string(thread.path().join("children"))).collect();
-    for child in lists.split_whitespace().flat_map(str::parse) {
+    lists.split_whitespace().flat_map(str::parse).collect()
+}
+
+/// Until none that `is_meant` is left. A descendant that left its group becomes a child of this process once its parent
+/// dies.
+#[cfg(target_os = "linux")]
+pub(crate) fn kill_children(is_meant: impl Fn(libc::pid_t) -> bool) {
+    patiently(|| {
+        let children = children_of("self").into_iter().map(|id| id as libc::pid_t).filter(|&id| is_meant(id));
         // SAFETY: a null status is allowed. The number stays this child's until it has been waited for.
-        unsafe {
+        let killed = children.inspect(|&child| unsafe {
             libc::kill(child, libc::SIGKILL);
             libc::waitpid(child, std::ptr::null_mut(), libc::WNOHANG);
-        }
-    }
-    lists.is_empty()
+        });
+        (killed.count() == 0).then_some(())
+    });
 }

@@ -34,7 +34,7 @@ impl Exit {
     }
 
     /// Whether a tool may exit so when it refuses its input. 129 to 159 is how a wrapper script passes on a signal.
-    pub(crate) fn may_be_refusal(self) -> bool {
+    pub fn may_be_refusal(self) -> bool {
         match self {
             Self::Code(code) => matches!(code, -1 | 1..=125 | 160..=255) || nt_status::is_failed_hresult(code as u32),
             Self::Signal(_) | Self::GarbledReply => false,

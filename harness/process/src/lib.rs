@@ -11,6 +11,7 @@ mod library;
 mod link;
 mod memory;
 mod nt_status;
+mod orphans;
 #[cfg(unix)]
 mod reaper;
 mod scratch;
@@ -20,13 +21,14 @@ mod trouble;
 mod windows;
 
 pub use channel::Channel;
-pub use child::{Finished, Tied, run_to_end};
+pub use child::{Finished, Process, Tied, run_to_end};
 pub use cleanup::{shut_down, shut_down_on_panic, yield_to_shut_down};
 pub use death::Death;
 pub use exit::{Crash, Exit, PANIC_CODE};
 pub use launcher::{Launcher, Ran, Reuse, wrapped};
 pub use library::{Call, Logged, Reply, serve_calls, serve_library};
 pub use memory::{MemoryLimit, memory_left};
+pub use orphans::Orphans;
 pub use scratch::Scratch;
 pub use supervisor::Worker;
 pub use trouble::Trouble;

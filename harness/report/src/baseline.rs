@@ -18,7 +18,10 @@ pub fn write(out: &mut dyn Write, results: &Results, device: usize, own: &[&Test
         }
     }
     let compilers = results.environment.compilers.iter().map(|it| format!("{} {}", it.name, it.version));
-    writeln!(out, "# compilers: {}", { compilers }.join(", "))?;
+    match results.run.player() {
+        Some(command) => writeln!(out, "# player: {}", command.lines().join(" "))?,
+        None => writeln!(out, "# compilers: {}", { compilers }.join(", "))?,
+    }
     let pinned = own.iter().filter(|result| match (result.baseline_outcome(), result.status) {
         (BaselineOutcome::Flake | BaselineOutcome::KnownFlake, _) | (_, Status::Pass | Status::Error) => false,
         (_, status) => status != Status::Skip || results.run.skips_are_pinned,
@@ -37,6 +40,10 @@ pub fn write(out: &mut dyn Write, results: &Results, device: usize, own: &[&Test
 fn explanation(result: &TestResult) -> String {
     let kept = result.remark.clone().filter(|_| result.baseline_outcome() == BaselineOutcome::Known);
     match result.status {
+        _ if !result.chart.is_empty() => kept.unwrap_or_else(|| match &result.follows {
+            Some(charts) => format!("{}: {charts}", result.gist()),
+            None => result.gist().to_owned(),
+        }),
         Status::Warn => "Declared hazards: undefined behaviour, pinned so that a change is noticed.".to_owned(),
         _ => kept.or(result.accusation()).unwrap_or_else(|| result.message.clone()),
     }

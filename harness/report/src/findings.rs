@@ -6,11 +6,14 @@ use std::path::Path;
 
 use itertools::Itertools;
 
-use chromacheck_engine::results::{BaselineOutcome, Results, Status, TestResult};
+use chromacheck_engine::results::{BaselineOutcome, EndingKind, Results, Status, TestResult};
 use chromacheck_oracle::reference::Fault;
 
 use super::detail::Detail;
 use super::table::{is_finding, label, write_columns};
+
+/// The rest of a program's log is in the results.
+const MOST_LOG_LINES: usize = 5;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 enum Section {
@@ -54,9 +57,11 @@ pub fn write(
         }
         let groups = findings.into_iter().into_group_map_by(|result| {
             // One explanation in the baseline is one fault, however many cases show it.
-            let topic = result.remark.as_deref().filter(|_| section == Section::Known).unwrap_or(result.case());
+            let topic = result.remark.as_deref().filter(|_| section == Section::Known);
+            let topic = topic.or(result.follows.as_deref()).unwrap_or(result.case());
             let rank = Reverse((result.baseline_outcome(), result.status, result.fault.is_some()));
-            (rank, topic, result.faults(), result.blame, &result.rules)
+            let complaint = result.complaint.as_ref().filter(|_| result.ending == EndingKind::NotShown);
+            (rank, topic, result.faults(), result.blame, &result.rules, complaint)
         });
         for (index, (_, alike)) in groups.iter().sorted_by_key(|(key, _)| *key).take(section.most_groups()).enumerate()
         {
@@ -108,7 +113,9 @@ fn account(result: &TestResult, results: &Results) -> Vec<Field> {
     let messages = result.validation.iter().filter(|_| result.status > Status::Warn);
     vec![
         ("news", result.remark.iter().chain(&result.flake).join("\n")),
+        ("follows", result.follows.clone().unwrap_or_default()),
         ("what", result.message.clone()),
+        ("log", result.log.iter().flat_map(|log| log.lines()).tail(MOST_LOG_LINES).join("\n")),
         ("blame", result.accusation().unwrap_or_default()),
         ("cure", results.builds.get(&result.build).map(|build| build.advice.join("\n")).unwrap_or_default()),
         ("layers", messages.map(|message| &message.text).take(3).join("\n")),
@@ -126,6 +133,9 @@ fn images(result: &TestResult, folder: &Path) -> Vec<Field> {
 /// Sums up the tests after the first, which is shown in full.
 fn likewise(alike: &[&TestResult]) -> Option<Field> {
     let (others, cases) = (&alike[1..], alike.iter().map(|result| result.case()).unique().count());
+    if !alike[0].chart.is_empty() {
+        return Some(("likewise", others.iter().map(|result| &result.name).join(", ")));
+    }
     let cases = if cases > 1 { format!(" in {cases} cases") } else { String::new() };
     let compilers = others.iter().map(|result| &result.compiler).unique().join(", ");
     (!others.is_empty()).then(|| ("likewise", format!("{} more{cases}, under {compilers}", others.len())))

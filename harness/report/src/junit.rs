@@ -41,10 +41,16 @@ pub fn write(out: &mut dyn Write, results: &Results) -> Result<()> {
     xml.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)))?;
     group(&mut xml, "testsuites", "chromacheck", outcomes, |xml| {
         for (device, tests) in by_device.into_iter().sorted_by_key(|(device, _)| *device) {
-            group(xml, "testsuite", device, tests.iter().map(|entry| entry.outcome), |xml| {
-                write_properties(xml, results, device)?;
-                tests.iter().try_for_each(|entry| xml.get_mut().write_all(&entry.xml))
-            })?;
+            group(
+                xml,
+                "testsuite",
+                results.run.player().unwrap_or(device),
+                tests.iter().map(|entry| entry.outcome),
+                |xml| {
+                    write_properties(xml, results, device)?;
+                    tests.iter().try_for_each(|entry| xml.get_mut().write_all(&entry.xml))
+                },
+            )?;
         }
         complaints.iter().try_for_each(|Objection { claim: name, text: message }| {
             group(xml, "testsuite", "run", [Some(ERROR)].into_iter(), |xml| {
@@ -184,8 +190,10 @@ fn legal(text: &str) -> Cow<'_, str> {
 pub fn details(result: &TestResult) -> String {
     let blame = result.accusation();
     let images = result.images.iter().flat_map(|images| [&images.expected, &images.actual, &images.diff]);
-    let lines = result.remark.iter().chain(&result.flake).chain([&result.message]).chain(&blame).chain(images);
-    lines.filter(|line| !line.is_empty()).join("\n")
+    let follows = result.follows.as_ref().map(|charts| format!("follows: {charts}"));
+    let log = result.log.as_ref().map(|log| format!("log:\n{log}"));
+    let lines = result.remark.iter().chain(&result.flake).chain(&follows).chain([&result.message]).chain(&blame);
+    lines.chain(images.collect_vec()).chain(&log).filter(|line| !line.is_empty()).join("\n")
 }
 
 #[cfg(test)]

@@ -7,7 +7,7 @@ use console::{Style, measure_text_width, pad_str};
 use itertools::Itertools;
 
 use chromacheck_core::model::words::Word;
-use chromacheck_engine::results::{BUILT, BaselineOutcome, Status, TestResult};
+use chromacheck_engine::results::{BUILT, BaselineOutcome, EndingKind, Status, TestResult};
 
 use super::detail::Detail;
 
@@ -52,7 +52,8 @@ pub fn write(out: &mut impl Write, results: &[&TestResult], detail: Detail) -> i
         }
     });
 
-    let heading = ["case"]
+    let is_of_charts = results.iter().any(|result| !result.chart.is_empty());
+    let heading = [if is_of_charts { "chart" } else { "case" }]
         .into_iter()
         .chain(compilers.iter().copied())
         .map(|title| console::style(title).bold().to_string())
@@ -78,7 +79,7 @@ pub fn write(out: &mut impl Write, results: &[&TestResult], detail: Detail) -> i
         )?;
     }
     let legend = [
-        (cases.values().flatten().any(|result| result.status == Status::Warn), WARN_LEGEND),
+        (!is_of_charts && cases.values().flatten().any(|result| result.status == Status::Warn), WARN_LEGEND),
         (cases.values().flatten().any(|result| result.is_built()), BUILT_LEGEND),
         (
             detail == Detail::Full && results.iter().any(|result| result.baseline_outcome() == BaselineOutcome::Known),
@@ -153,6 +154,7 @@ pub fn headline(result: &TestResult) -> String {
 fn qualifier(result: &TestResult) -> Option<String> {
     match (result.faults(), result.rules.last()) {
         (Some(fault), _) => Some(fault.to_string()),
+        _ if result.ending == EndingKind::NotShown && result.status == Status::Fail => Some("not shown".to_owned()),
         _ if result.cannot_tell() && !result.status.is_bad() => Some("(cannot tell)".to_owned()),
         _ if result.is_built() && result.status == Status::Warn => Some(BUILT.to_owned()),
         _ if result.is_lucky() && result.status == Status::Warn => Some("lucky".to_owned()),

@@ -16,6 +16,10 @@ const MOST_LINES: usize = 20;
 
 /// Prints the run's devices, baselines, shard and compilers.
 pub fn write_heading(out: &mut impl Write, Results { environment, run, .. }: &Results) -> io::Result<()> {
+    if let Some(command) = run.player() {
+        writeln!(out, "chromacheck {} plays with {command}", environment.harness)?;
+        run.baselines.iter().try_for_each(|baseline| writeln!(out, "baseline: {}", baseline.source))?;
+    }
     for device in &environment.devices {
         let layers =
             if device.layers.is_empty() { String::new() } else { format!(", layers {}", device.layers.join(" ")) };
@@ -28,7 +32,7 @@ pub fn write_heading(out: &mut impl Write, Results { environment, run, .. }: &Re
         writeln!(out, "shard {} of {}", shard.number, shard.of)?;
     }
     let compilers = environment.compilers.iter().map(|compiler| format!("{} {}", compiler.name, compiler.version));
-    writeln!(out, "{}\n", { compilers }.join(", "))
+    if run.player().is_some() { writeln!(out) } else { writeln!(out, "{}\n", { compilers }.join(", ")) }
 }
 
 /// `folder` is where the results lie, as the user named it.

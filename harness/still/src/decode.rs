@@ -19,6 +19,7 @@ const FORMATS: [(ImageFormat, &str); 5] = [
     (ImageFormat::Tiff, "TIFF"),
 ];
 
+#[derive(Clone)]
 pub struct Still {
     /// As it is stored, before `orientation`.
     pub(crate) size: Size,

@@ -104,6 +104,13 @@ impl Encoding {
         Ok(Self { is_narrow: points.is_narrow, is_a_videos: curve != Curve::Srgb, ..Self::of(profile, source)? })
     }
 
+    /// PQ or HLG, with BT.2020's primaries and in full range.
+    pub fn of_hdr_signal(transfer: Transfer, source: &'static str) -> Result<Self> {
+        let curve = if transfer == Transfer::Pq { Curve::Smpte2084 } else { Curve::Hlg };
+        let primaries = CicpColorPrimaries::Bt2020 as u8;
+        Self::of_code_points(CodePoints { primaries, transfer: curve as u8, is_narrow: false }, source)
+    }
+
     pub(crate) fn of_profile(bytes: &[u8]) -> Result<Self> {
         let mut profile = ColorProfile::new_from_slice(bytes).context("its ICC profile is damaged")?;
         if profile.color_space == DataColorSpace::Gray {

@@ -74,12 +74,12 @@ impl Still {
         pixels.filter(|pixel| self.sample(pixel, alpha) <= half).count() as f32 / self.size.area() as f32
     }
 
-    fn top(&self) -> usize {
+    pub(crate) fn top(&self) -> usize {
         if self.colour.bytes_per_pixel() > self.colour.channel_count() { 65535 } else { 255 }
     }
 
     #[inline(always)]
-    fn sample(&self, pixel: &[u8], channel: usize) -> usize {
+    pub(crate) fn sample(&self, pixel: &[u8], channel: usize) -> usize {
         match pixel.len() > usize::from(self.colour.channel_count()) {
             true => u16::from_ne_bytes([pixel[2 * channel], pixel[2 * channel + 1]]).into(),
             false => pixel[channel].into(),

@@ -6,6 +6,7 @@ mod decode;
 mod desktop;
 mod encoding;
 mod levels;
+mod screen;
 
 pub use decode::{Still, is_still};
 pub use desktop::{DESKTOP_WHITES, light_ratio};

@@ -166,6 +166,7 @@ impl Replayer<'_> {
             actual: save("actual", &pictures.seen)?,
             explained: pictures.explained.as_ref().map(|explained| save("explained", explained)).transpose()?,
             located: Some(save("located", located)?),
+            taken: None,
             diff,
             values: None,
         })

@@ -10,7 +10,7 @@ use regex::Regex;
 use chromacheck_engine::executor::{DriverChoice, ImagePolicy};
 use chromacheck_engine::run::{Fraction, RunOptions};
 
-const CI_HEADING: &str = "In CI";
+pub const CI_HEADING: &str = "In CI";
 
 #[derive(clap::Args)]
 pub struct RunArgs {
@@ -31,6 +31,40 @@ pub struct RunArgs {
     /// Known results, as lines of `name,Status[,fault]`, in place of the embedded ones. DEVICE=FILE is for one device
     #[arg(long = "baseline", value_name = "FILE", help_heading = CI_HEADING)]
     pub baselines: Vec<PathBuf>,
+    #[command(flatten)]
+    pub suite: SuiteArgs,
+    /// Skip the tests of a compiler that is not installed
+    #[arg(long, help_heading = CI_HEADING)]
+    pub allow_missing_compilers: bool,
+}
+
+impl RunArgs {
+    /// The files that it names.
+    pub fn inputs(&self) -> Vec<PathBuf> {
+        // A baseline may be given as DEVICE=FILE.
+        let of_devices = self.baselines.iter().filter_map(|path| Some(path.to_str()?.split_once('=')?.1.into()));
+        self.baselines.iter().cloned().chain(self.suite.inputs()).chain(of_devices).collect()
+    }
+}
+
+impl From<RunArgs> for RunOptions {
+    fn from(args: RunArgs) -> Self {
+        Self {
+            driver: args.driver.into(),
+            jobs: args.jobs,
+            timeout: args.timeout,
+            isolate: args.isolate,
+            images: args.images.into(),
+            baselines: args.baselines,
+            allow_missing_compilers: args.allow_missing_compilers,
+            ..args.suite.into()
+        }
+    }
+}
+
+/// What any suite takes in CI, whether of cases or of charts.
+#[derive(clap::Args)]
+pub struct SuiteArgs {
     /// Tests to leave out, one regular expression a line
     #[arg(long, value_name = "FILE", help_heading = CI_HEADING)]
     pub skips: Vec<PathBuf>,
@@ -51,30 +85,18 @@ pub struct RunArgs {
     /// Accept a run in which no test is selected, or all are skipped
     #[arg(long, help_heading = CI_HEADING)]
     pub allow_empty: bool,
-    /// Skip the tests of a compiler that is not installed
-    #[arg(long, help_heading = CI_HEADING)]
-    pub allow_missing_compilers: bool,
 }
 
-impl RunArgs {
+impl SuiteArgs {
     /// The files that it names.
     pub fn inputs(&self) -> Vec<PathBuf> {
-        // A baseline may be given as DEVICE=FILE.
-        let of_devices = self.baselines.iter().filter_map(|path| Some(path.to_str()?.split_once('=')?.1.into()));
-        [&self.baselines, &self.skips, &self.flakes].into_iter().flatten().cloned().chain(of_devices).collect()
+        [&self.skips[..], &self.flakes].concat()
     }
 }
 
-impl From<RunArgs> for RunOptions {
-    fn from(args: RunArgs) -> Self {
+impl From<SuiteArgs> for RunOptions {
+    fn from(args: SuiteArgs) -> Self {
         Self {
-            driver: args.driver.into(),
-            jobs: args.jobs,
-            timeout: args.timeout,
-            isolate: args.isolate,
-            images: args.images.into(),
-            policy: Default::default(),
-            baselines: args.baselines,
             skips: args.skips,
             flakes: args.flakes,
             pin_skips: args.pin_skips,
@@ -82,7 +104,7 @@ impl From<RunArgs> for RunOptions {
             resume: args.resume,
             max_fails: args.max_fails,
             allow_empty: args.allow_empty,
-            allow_missing_compilers: args.allow_missing_compilers,
+            ..Self::default()
         }
     }
 }

@@ -33,7 +33,7 @@ pub struct Artifacts {
 
 impl Artifacts {
     /// Writes the file and returns `relative`.
-    fn write(&self, relative: String, bytes: &[u8]) -> Result<String> {
+    pub fn write(&self, relative: String, bytes: &[u8]) -> Result<String> {
         let path = self.folder.join(&relative);
         let written =
             std::fs::create_dir_all(path.parent().unwrap_or(&self.folder)).and_then(|()| std::fs::write(&path, bytes));
@@ -52,10 +52,15 @@ impl Artifacts {
         self.write_once("spirv", "spv", spirv)
     }
 
-    pub(super) fn save_images(&self, test: &str, permitted: &dyn Permitted, actual: &Pixels) -> Result<Images> {
+    /// What the names of a test's pictures begin with.
+    pub fn stem(test: &str) -> String {
         let plain = |c: char| if c.is_ascii_alphanumeric() || c == '-' { c } else { '_' };
         let readable: String = test.chars().map(plain).take(READABLE_CHARACTERS).collect();
-        let stem = format!("images/{readable}-{}", &blake3::hash(test.as_bytes()).to_hex()[..12]);
+        format!("{readable}-{}", &blake3::hash(test.as_bytes()).to_hex()[..12])
+    }
+
+    pub(super) fn save_images(&self, test: &str, permitted: &dyn Permitted, actual: &Pixels) -> Result<Images> {
+        let stem = format!("images/{}", Self::stem(test));
         let save = |kind: &str, pixels: &Pixels| self.write(format!("{stem}.{kind}.png"), &png::encode_rgb(pixels));
         let comparison = Comparison::of(permitted, actual);
         let step = if comparison.is_of_a_grid { grid_step(actual.size, MOST_BLOCKS) } else { 1 };
@@ -67,6 +72,7 @@ impl Artifacts {
             diff: save("diff", &differences(permitted, actual, step))?,
             explained: None,
             located: None,
+            taken: None,
         })
     }
 }

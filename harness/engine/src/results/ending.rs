@@ -28,6 +28,8 @@ words! {
         Undecided = "undecided",
         /// The screenshot shows no fault, and the result has a warning.
         RightWithWarning = "right-with-warning",
+        /// The program that `play` ran gave no picture of its chart.
+        NotShown = "not-shown",
         /// The shader cannot be run here, so only the rules have judged it.
         NotRendered = "not-rendered",
         /// The sampling is right, and nothing says what the shader's own conversion should give.

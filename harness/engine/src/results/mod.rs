@@ -6,10 +6,12 @@ mod ending;
 mod environment;
 mod evidence;
 mod files;
+mod follows;
 pub mod inspection;
 mod migration;
 mod own_files;
 mod pinned;
+mod properties;
 mod record;
 mod run_record;
 
@@ -38,6 +40,7 @@ pub use inspection::Inspection;
 pub use migration::names_fault;
 pub use own_files::{artifacts, artifacts_in, own_files, permit_reports};
 pub use pinned::PinnedPicture;
+pub use properties::{Properties, Property};
 pub use record::{BUILT, Blame, BuildRecord, Images, ScreenshotRecord, SoundBuild, Status, TestResult};
 pub use run_record::{BaselineRecord, Policy, RunRecord, ShardRecord, Subject};
 
@@ -81,8 +84,9 @@ impl Results {
     /// The results as they are published.
     pub fn without_home(&self) -> Result<Cow<'_, Self>> {
         // Only these parts can hold a path, and a large run has far more of the rest.
-        let is_plain =
-            |it: &TestResult| it.status <= Status::Pass && it.warnings.is_empty() && !home::is_in(&it.message);
+        let is_plain = |it: &TestResult| {
+            it.status <= Status::Pass && it.warnings.is_empty() && it.chart.is_empty() && !home::is_in(&it.message)
+        };
         let tests = self.results.iter().filter(|result| !is_plain(result)).collect_vec();
         let parts = serde_json::to_string(&(&self.environment, &self.run, &self.builds, &self.inspections, tests))?;
         Ok(match home::is_in(&parts) {
@@ -129,9 +133,10 @@ impl Results {
         if self.results.is_empty() { self.results = results } else { self.results.extend(results) }
     }
 
-    /// Sorts the results, and removes duplicate baselines, notes and teardown messages.
+    /// Sorts the results, says what their failures follow, and removes duplicate baselines, notes and teardown messages.
     pub fn tidy(&mut self) {
         self.results.sort_unstable_by(|a, b| (&a.name, &a.device).cmp(&(&b.name, &b.device)));
+        follows::explain(&mut self.results);
         self.run.baselines = self.run.baselines.drain(..).unique().collect();
         for texts in [&mut self.run.notes, &mut self.run.teardown] {
             *texts = texts.drain(..).unique().collect();

@@ -26,7 +26,7 @@ fn is_own_report(path: &Path, is_of_run: bool) -> bool {
         JUNIT => start.contains("<testsuites name=\"chromacheck\""),
         PACK_NAME => starts_as_pack(path),
         _ if !is_of_run => false,
-        NEXT_BASELINE => start.starts_with("# driver: ") || start.starts_with("# compilers:"),
+        NEXT_BASELINE => ["# driver: ", "# compilers:", "# player: "].iter().any(|key| start.starts_with(key)),
         _ => start.lines().find(|line| !line.starts_with('#')).is_none_or(is_row),
     }
 }

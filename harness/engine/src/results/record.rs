@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use chromacheck_core::model::words::{Word, words};
-use chromacheck_core::model::{Language, Stage};
+use chromacheck_core::model::{ColourModel, Language, Stage};
 use chromacheck_core::request::LayerMessage;
 use chromacheck_oracle::Faults;
 use chromacheck_oracle::reference::Fault;
@@ -14,6 +14,7 @@ use chromacheck_rules::{Breach, Finding};
 use super::baseline_outcome::BaselineOutcome;
 use super::ending::{DriverDeath, EndingKind};
 use super::evidence::Clue;
+use super::properties::Properties;
 
 /// What stands for `pass` where nothing is drawn.
 pub const BUILT: &str = "built";
@@ -148,6 +149,15 @@ pub struct TestResult {
     /// Where the video is, for a result that rests on a screenshot and not on a render.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub screenshot: Option<Box<ScreenshotRecord>>,
+    /// What the chart that `play` gave the program is like.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub chart: Properties,
+    /// Which charts fail as this one does, as in "every full-range chart".
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub follows: Option<String>,
+    /// The end of what that program printed, if its chart did not pass.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub log: Option<Box<str>>,
 }
 
 pub(super) fn yes() -> bool {
@@ -238,6 +248,9 @@ pub struct Images {
     pub explained: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub located: Option<String>,
+    /// For `play`: the picture as it was taken, unless it is of the user's own screen.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub taken: Option<String>,
 }
 
 impl Images {
@@ -247,10 +260,12 @@ impl Images {
             .chain(&self.values)
             .chain(&self.explained)
             .chain(&self.located)
+            .chain(&self.taken)
     }
 
     pub fn paths_mut(&mut self) -> impl Iterator<Item = &mut String> {
-        let optional = [&mut self.values, &mut self.explained, &mut self.located].into_iter().flatten();
+        let optional =
+            [&mut self.values, &mut self.explained, &mut self.located, &mut self.taken].into_iter().flatten();
         [&mut self.expected, &mut self.actual, &mut self.diff].into_iter().chain(optional)
     }
 }
@@ -268,6 +283,12 @@ pub struct ScreenshotRecord {
     /// What the player chose where the stream says nothing, by key: `model`, `siting` and `chroma_filter`.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub assumed: BTreeMap<String, String>,
+}
+
+impl ScreenshotRecord {
+    pub fn assumed_model(&self) -> Option<ColourModel> {
+        self.assumed.get("model")?.parse().ok()
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -68,6 +68,8 @@ pub enum Subject {
     Shader(String),
     Program(String),
     Screenshot(String),
+    /// The command that `play` ran on each chart.
+    Player(String),
 }
 
 impl RunRecord {
@@ -75,6 +77,11 @@ impl RunRecord {
     pub fn of(subject: Subject) -> Self {
         let started = UNIX_EPOCH.elapsed().ok().map(|since| since.as_secs());
         Self { subject: Some(subject), started, ..Self::default() }
+    }
+
+    /// The command that `play` ran, if these are its results.
+    pub fn player(&self) -> Option<&str> {
+        if let Some(Subject::Player(command)) = &self.subject { Some(command) } else { None }
     }
 
     /// Whether it is about the user's own shader, program or screenshot, and not about a driver or a compiler.

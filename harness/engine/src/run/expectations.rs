@@ -12,7 +12,7 @@ use super::outcome::BaselineContext;
 use super::stale::stale_names;
 use super::{RunOptions, Work};
 use crate::executor::{Driver, position_of};
-use crate::results::{BaselineRecord, Results, TestResult};
+use crate::results::{BaselineRecord, Results, RunRecord, TestResult};
 
 pub struct Expectations<'a> {
     baseline: Baseline,
@@ -52,6 +52,21 @@ impl<'a> Expectations<'a> {
             all.push(Self { baseline: baseline.unwrap_or_default(), flakes, options });
         }
         Ok(all)
+    }
+
+    /// For tests that run on no device. `names` are all that there are. Notes in `record` which baseline applies.
+    pub fn of_list(
+        names: &[String],
+        options: &'a RunOptions,
+        flakes: &'a Patterns,
+        record: &mut RunRecord,
+    ) -> Result<Self> {
+        let baseline = options.baselines.first().map(|path| Baseline::read(path)).transpose()?;
+        if let Some(Baseline { source, lines, .. }) = &baseline {
+            let stale = lines.keys().filter(|name| !names.contains(name)).sorted().cloned().collect();
+            record.baselines.push(BaselineRecord { device: String::new(), source: source.clone(), stale });
+        }
+        Ok(Self { baseline: baseline.unwrap_or_default(), flakes, options })
     }
 
     /// The names of the tests that are expected to crash.

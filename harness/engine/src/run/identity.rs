@@ -120,7 +120,8 @@ pub fn ensure_alike(ours: &Results, theirs: &Results) -> Result<()> {
     }
     ensure!(
         ours.run.suite == theirs.run.suite,
-        "the suites differ: in their cases, their selection, their skips list or their optional compilers"
+        "the suites differ: in their cases, their selection, their skips list, their optional compilers or the \
+         program that plays them"
     );
     Ok(())
 }

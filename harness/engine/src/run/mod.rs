@@ -8,6 +8,7 @@ mod expectations;
 mod folder;
 mod identity;
 mod journal;
+mod listed;
 mod lists;
 mod memory;
 mod merge;
@@ -40,6 +41,7 @@ use plan::Plan;
 
 pub use cells::{name_as_cell, name_in_cell};
 pub use folder::ResultsFolder;
+pub use listed::{ListedWork, execute_listed};
 pub use memory::threads_that_fit;
 pub use merge::merge;
 pub use options::RunOptions;
@@ -84,14 +86,7 @@ pub fn execute(
     let threads = threads_that_fit(plan.tests.iter().copied(), options.threads())?;
     let drivers = Finder::new(work.toolchain, options.driver.validation, options.timeout).choose(&options.driver)?;
     let mut results = Results::new(Environment::new(device_records(&drivers), plan.compilers.clone()));
-    results.run = RunRecord {
-        suite: plan.digest.clone(),
-        shard: options.fraction.shard()?,
-        may_be_empty: options.allow_empty,
-        policy: options.policy.clone(),
-        skips_are_pinned: options.pin_skips,
-        ..RunRecord::of(work.subject.clone())
-    };
+    results.run = RunRecord { suite: plan.digest.clone(), ..options.record(work.subject.clone())? };
     let expectations = Expectations::gather(&work, options, &flakes, &drivers, &mut results)?;
     let lacks_gpu = drivers.iter().any(|driver| driver.is_fallback);
     results.run.notes.extend(lacks_gpu.then(|| NO_GPU.to_owned()));

@@ -4,11 +4,13 @@ use std::num::NonZero;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use anyhow::Result;
+
 use chromacheck_compilers::Reuse;
 
 use super::Fraction;
 use crate::executor::{DriverChoice, ImagePolicy};
-use crate::results::Policy;
+use crate::results::{Policy, RunRecord, Subject};
 
 #[derive(Clone, Default)]
 pub struct RunOptions {
@@ -36,6 +38,17 @@ pub struct RunOptions {
 impl RunOptions {
     pub fn reuse(&self) -> Reuse {
         if self.isolate { Reuse::Nothing } else { Reuse::Everything }
+    }
+
+    /// The record of a run under these options that begins now.
+    pub(super) fn record(&self, subject: Subject) -> Result<RunRecord> {
+        Ok(RunRecord {
+            shard: self.fraction.shard()?,
+            may_be_empty: self.allow_empty,
+            policy: self.policy.clone(),
+            skips_are_pinned: self.pin_skips,
+            ..RunRecord::of(subject)
+        })
     }
 
     pub fn threads(&self) -> usize {

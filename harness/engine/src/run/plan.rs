@@ -52,11 +52,7 @@ impl<'a> Plan<'a> {
             options.allow_empty || !work.tests.is_empty(),
             "no test matches; `chromacheck list` prints their names"
         );
-        ensure!(
-            options.allow_empty || !share.is_empty(),
-            "this shard has no test, since there are only {} in all (--allow-empty accepts that)",
-            work.tests.len()
-        );
+        options.fraction.require_tests(share.len(), work.tests.len(), options.allow_empty)?;
         let (tests, excused) = share.into_iter().partition_map(|test| match excuse(&test) {
             None => Either::Left(test),
             Some(reason) => Either::Right((test, reason)),

@@ -31,6 +31,19 @@ impl Fraction {
         Ok((of > 1).then_some(ShardRecord { number, of }))
     }
 
+    /// Fails if this shard has none of `all` tests.
+    pub(super) fn require_tests(self, own: usize, all: usize, allow_empty: bool) -> Result<()> {
+        let cause = format!("this shard has no test, since there are only {all} in all (--allow-empty accepts that)");
+        ensure!(allow_empty || own > 0, cause);
+        Ok(())
+    }
+
+    /// This shard's part of a list whose order is the same on every machine.
+    pub fn of_list<T>(self, all: &[T]) -> Result<Vec<&T>> {
+        self.shard()?;
+        Ok(all.iter().skip(self.number.get() as usize - 1).step_by(self.of.get() as usize).collect())
+    }
+
     /// This shard's tests, in their original order. The choice depends only on the tests' names.
     pub fn of<'a>(self, tests: &[Test<'a>]) -> Result<Vec<Test<'a>>> {
         let Some(ShardRecord { number, of }) = self.shard()? else { return Ok(tests.to_vec()) };

@@ -51,10 +51,20 @@ pub fn note_on_stale_lines(
     if is_built_in && !stale.is_empty() && suite.built_in != Some(BuiltIn::Full) {
         strike_out(&mut stale, &Suite::built_in(BuiltIn::Full, Goldens::Read, embedded)?);
     }
+    Ok(note_on(list, &stale))
+}
+
+/// A note on the lines of `list` that match none of `names`.
+pub fn note_on_list(list: &Patterns, names: &[String]) -> Option<String> {
+    let used: BTreeSet<_> = names.iter().flat_map(|name| list.matching_lines(name)).collect();
+    note_on(list, &(0..list.lines.len()).filter(|line| !used.contains(line)).collect())
+}
+
+fn note_on(list: &Patterns, stale: &BTreeSet<usize>) -> Option<String> {
     let shown =
         stale.iter().take(MOST_LINES).map(|&line| &list.lines[line]).map(|it| format!("{}: {}", it.place, it.text));
     let more = (stale.len() > MOST_LINES).then(|| format!("and {} more", stale.len() - MOST_LINES));
-    Ok((!stale.is_empty()).then(|| format!("These lines match no test:\n  {}", shown.chain(more).join("\n  "))))
+    (!stale.is_empty()).then(|| format!("These lines match no test:\n  {}", shown.chain(more).join("\n  ")))
 }
 
 /// Tells whether a name is for an optional compiler, or another version of one, that `suite` goes without.

@@ -147,6 +147,7 @@ fn on_any_path(observation: &Observation, controls: &mut dyn Controls) -> Option
         | Ending::RightWithWarning(_) => return None,
         Ending::Suspicious(_) | Ending::ConversionUnjudged(_) | Ending::Built | Ending::CannotTell(_) => return None,
         Ending::DrewRight | Ending::DrewOddly(_) | Ending::DrewWrong(..) => return None,
+        Ending::PlayerRefused(_) | Ending::PlayerCrashed(_) | Ending::PlayerTimedOut(_) => return None,
         _ if !observation.unpredicted.is_empty() => (Blame::Unknown, vec![Clue::ValidationMessages]),
         Ending::Misdecoded(_) if controls.stream_exceeds_its_level() => (Blame::Unknown, vec![Clue::BeyondLevel]),
         Ending::Misdecoded(_) => (Blame::Driver, vec![Clue::Misdecoded]),

@@ -43,7 +43,7 @@ pub fn conclude(results: &Results) -> Conclusion {
     let failures = || results.results.iter().filter(|result| result.baseline_outcome().fails_the_run());
     let is_objected_to = !objections(results).is_empty();
     // Whoever brings a shader or a program wants to hear of a finding first, whatever else could not be judged.
-    if run.is_inquiry() {
+    if run.is_inquiry() || run.player().is_some() {
         if is_objected_to || failures().any(|result| obstacle(result).is_none()) {
             return Conclusion::Unexpected;
         } else if let Some(reason) = failures().find_map(obstacle) {
@@ -69,7 +69,8 @@ pub fn obstacle(result: &TestResult) -> Option<&'static str> {
 
 /// Why one device's results prove nothing, if they do not.
 fn idleness(own: &[&TestResult], Results { run, results, .. }: &Results) -> Option<String> {
-    let place = own.first().map(|result| format!(" on {}", result.device)).unwrap_or_default();
+    let place =
+        own.first().filter(|it| !it.device.is_empty()).map(|it| format!(" on {}", it.device)).unwrap_or_default();
     if own.iter().any(|result| result.status != Status::Skip) {
         let is_idle = own.iter().all(|result| matches!(result.status, Status::Skip | Status::Error));
         return is_idle.then(|| format!("no test could be carried out{place}"));

@@ -43,6 +43,10 @@ pub enum Ending {
     /// The decoder's planes are not the stream's, so nothing was sampled. Holds where they differ.
     Misdecoded(String),
     DriverDied(DriverDeath),
+    /// The program that `play` ran ended with no picture of its chart.
+    PlayerRefused(String),
+    PlayerCrashed(String),
+    PlayerTimedOut(String),
     /// The picture is right. Holds the largest error, on a scale of 0 to 1.
     Right(f64),
     /// A screenshot shows no fault, but something else that the user should know of, such as clipped highlights.
@@ -107,6 +111,7 @@ impl Ending {
             Self::Rejected(_) => EndingKind::Rejected,
             Self::InvalidSpirv(_) | Self::Uncombinable(_) => EndingKind::InvalidSpirv,
             Self::CompilerCrashed(_) | Self::CompilerTimedOut(_) => EndingKind::CompilerDied,
+            Self::PlayerRefused(_) | Self::PlayerCrashed(_) | Self::PlayerTimedOut(_) => EndingKind::NotShown,
             Self::Misfit(_) => EndingKind::Misfit,
             Self::Refused(_) => EndingKind::Refused,
             Self::Withheld | Self::NotConverted | Self::DriverDied(_) => EndingKind::NoPicture,
@@ -130,6 +135,7 @@ impl Ending {
     pub(super) fn complaint(&self) -> Option<String> {
         let said = match self {
             Self::Refused(text) | Self::Misfit(text) | Self::Misdecoded(text) => text,
+            Self::PlayerRefused(text) | Self::PlayerCrashed(text) | Self::PlayerTimedOut(text) => text,
             Self::DriverDied(death) => &death.to_string(),
             _ if self.kind().is_of_compiler() => return Some(first_error(&self.message()).to_owned()),
             _ => return None,
@@ -159,9 +165,9 @@ impl Ending {
             Self::Skipped(_) | Self::NotRendered(_) | Self::Withheld => Status::Skip,
             Self::Error(_) | Self::Inconclusive(_) | Self::Undecided(_) => Status::Error,
             Self::DriverDied(death) if death.is_hang() => Status::Timeout,
-            Self::CompilerCrashed(_) | Self::DriverDied(_) => Status::Crash,
-            Self::CompilerTimedOut(_) => Status::Timeout,
-            Self::Rejected(_) | Self::InvalidSpirv(_) | Self::Uncombinable(_) => Status::Fail,
+            Self::CompilerCrashed(_) | Self::DriverDied(_) | Self::PlayerCrashed(_) => Status::Crash,
+            Self::CompilerTimedOut(_) | Self::PlayerTimedOut(_) => Status::Timeout,
+            Self::Rejected(_) | Self::InvalidSpirv(_) | Self::Uncombinable(_) | Self::PlayerRefused(_) => Status::Fail,
             Self::Wrong { .. } | Self::NotTheGolden { .. } | Self::Miscoloured(_) => Status::Fail,
             Self::Suspicious(_) | Self::ConversionUnjudged(_) | Self::RightWithWarning(_) => Status::Warn,
         }
@@ -207,6 +213,9 @@ impl Ending {
             | Self::InvalidSpirv(message)
             | Self::CompilerCrashed(message)
             | Self::CompilerTimedOut(message)
+            | Self::PlayerRefused(message)
+            | Self::PlayerCrashed(message)
+            | Self::PlayerTimedOut(message)
             | Self::Uncombinable(message)
             | Self::Misfit(message) => message.clone(),
             Self::Refused(call) => format!("the driver refused it: {call}"),

@@ -45,6 +45,13 @@ impl Shot<'_> {
         Ok(self.conclude(&finding, &Reference::Frame(frame)))
     }
 
+    /// For a caller who knows which chart is played, and may have seen it `near` some place.
+    pub fn against_known_chart(&self, frame: &Frame, near: Option<Area>) -> Result<Vec<Judged>> {
+        let finding =
+            examine(&self.screenshot, &frame.stream(), self.given.or(near)).context("the chart was not found")?;
+        Ok(vec![Judged::new(&self.screenshot, &finding, &Reference::Chart(frame))])
+    }
+
     pub fn against_chart(&self, options: &ImageOptions) -> Result<Vec<Judged>> {
         let sighting = chart::find(&self.screenshot, self.given);
         if let Some(Sighting::Read(label, area)) = sighting {

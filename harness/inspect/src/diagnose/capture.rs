@@ -55,6 +55,11 @@ impl Capture {
         Ok(Self { path: path.to_owned(), is_unmanaged: false, given: None, still, recording })
     }
 
+    /// Of a picture that is in no file, with the video in `given`.
+    pub fn of_still(still: Still, given: Option<Area>) -> Self {
+        Self { path: "the picture".into(), is_unmanaged: false, given, still, recording: None }
+    }
+
     /// With the video in `rect`, which `option` gave.
     pub fn confined(self, rect: Option<Crop>, option: &str) -> Result<Self> {
         let (size, name) = (self.still.shown_size(), self.path.display());
@@ -78,7 +83,7 @@ impl Capture {
     }
 
     /// The likeliest reading, as a picture of a video with this transfer.
-    pub(super) fn shot(&self, video: Transfer) -> Result<Shot<'_>> {
+    pub fn shot(&self, video: Transfer) -> Result<Shot<'_>> {
         let reading = match (self.transfer(), video) {
             (Transfer::Sdr, _) => self.still.encoding.readings()[0],
             (_, Transfer::Sdr) => Reading::Desktop { white: USUAL_WHITE, rendering: Rendering::Luminance },

@@ -29,6 +29,7 @@ use film::Film;
 pub use frame::Frame;
 pub use outcome::{Files, Judged, Outcome};
 pub use search::Progress;
+pub use standing::Standing;
 
 pub struct Request {
     pub screenshot: PathBuf,

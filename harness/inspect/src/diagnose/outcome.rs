@@ -95,6 +95,7 @@ impl Judged {
             located: Some(save("located", &self.located)),
             diff,
             values: None,
+            taken: None,
         }
     }
 

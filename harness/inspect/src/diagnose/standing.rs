@@ -19,8 +19,12 @@ pub enum Standing {
 }
 
 impl Standing {
-    /// Of the worst copy.
     pub fn of(verdict: &Result<Vec<Judged>>) -> Self {
+        verdict.as_deref().map_or(Self::NotFound, Self::of_copies)
+    }
+
+    /// Of the worst copy.
+    pub fn of_copies(copies: &[Judged]) -> Self {
         let of_copy = |copy: &Judged| match &copy.diagnosis {
             None if copy.is_undecided => Self::Undecided,
             None => Self::Right,
@@ -29,7 +33,7 @@ impl Standing {
             Some(diagnosis) if diagnosis.second.is_some() => Self::TwoFaults,
             Some(_) => Self::OneFault,
         };
-        verdict.iter().flatten().map(of_copy).max().unwrap_or(Self::NotFound)
+        copies.iter().map(of_copy).max().unwrap_or(Self::NotFound)
     }
 }
 

@@ -9,7 +9,7 @@ use itertools::{Itertools, iproduct};
 
 use chromacheck_core::frame::raw::Crop;
 use chromacheck_core::frame::y4m;
-use chromacheck_core::model::{ColourModel, Range, Size, Transfer};
+use chromacheck_core::model::{ColourModel, Range, Siting, Size, Transfer};
 use chromacheck_process::Scratch;
 use chromacheck_still::CodePoints;
 
@@ -147,6 +147,11 @@ pub fn orientation(video: &Path) -> Result<Orientation> {
     let [a, b, c, d] = [0, 1, 3, 4].map(|at| i64::from(i32::from_be_bytes(numbers[at])));
     let mirrored = (a * d < b * c).then_some(usize::from(d < 0));
     Ok(Orientation { mirrored, is_turned: b != 0 || a < 0 && d < 0 })
+}
+
+/// The siting that `video` names. Before version 6 FFmpeg prints it only in its verbose account of a stream.
+pub fn siting(video: &Path) -> Result<Option<[Siting; 2]>> {
+    Ok(Log(convert("-loglevel level+verbose", video, "-frames:v 1 -f null", Path::new("none"))?).stream_siting())
 }
 
 /// One frame as a player would show it.

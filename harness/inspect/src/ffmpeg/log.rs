@@ -1,6 +1,6 @@
 //! Reads FFmpeg's log, since not every FFmpeg comes with ffprobe.
 
-use chromacheck_core::model::Size;
+use chromacheck_core::model::{Siting, Size};
 use chromacheck_still::CodePoints;
 
 use super::tags::{Coding, SITINGS, Tags, Timing};
@@ -67,6 +67,13 @@ impl Log {
             is_interlaced: matches!(value("i:"), Some("T" | "B")),
             has_display_matrix: self.0.contains("atrix: rotation of"),
         })
+    }
+
+    /// From a verbose log, where it ends the brackets after the input's pixel format.
+    pub fn stream_siting(&self) -> Option<[Siting; 2]> {
+        let stream = self.0.lines().find(|line| line.contains("Stream #0:0") && line.contains("Video:"))?;
+        let is_named = |name: &str| stream.split(['(', ' ']).any(|word| word.strip_suffix("),") == Some(name));
+        SITINGS.into_iter().find(|(name, _)| is_named(name)).map(|(_, siting)| siting)
     }
 
     pub fn size(&self) -> Option<Size> {

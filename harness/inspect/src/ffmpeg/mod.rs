@@ -5,6 +5,6 @@ mod log;
 mod run;
 mod tags;
 
-pub use decode::{Excerpt, Extracted, Grabbed, Thumbnails, extract, grab, orientation, thumbnails};
+pub use decode::{Excerpt, Extracted, Grabbed, Thumbnails, extract, grab, orientation, siting, thumbnails};
 pub use run::{Missing, convert};
 pub use tags::{Coding, Orientation, SITINGS, Tags, Timing};

@@ -51,7 +51,7 @@ pub enum Coding {
     DolbyVision(u32),
 }
 
-/// FFmpeg's names for the sitings that Vulkan has.
+/// FFmpeg's names for the sitings that Vulkan has, in the order of their numbers in ITU-T H.273.
 pub const SITINGS: [(&str, [Siting; 2]); 4] = [
     ("left", [Siting::Cosited, Siting::Midpoint]),
     ("center", [Siting::Midpoint; 2]),

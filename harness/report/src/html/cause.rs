@@ -41,6 +41,7 @@ pub struct Cause<'a> {
     reason: String,
     // Each of the rest is kept only while all of the cause's tests agree on it.
     particulars: Option<&'a str>,
+    follows: Option<&'a str>,
     /// What the baseline or an option expected instead.
     remark: Option<&'a str>,
     blame: Option<Blame>,
@@ -104,6 +105,7 @@ impl<'a> Cause<'a> {
             standing,
             reason: basis.reason(result),
             particulars,
+            follows: result.follows.as_deref(),
             remark: result.remark.as_deref().filter(|_| standing == Standing::Unexpected),
             blame: result.blame,
             evidence: result.evidence.as_deref(),
@@ -118,6 +120,7 @@ impl<'a> Cause<'a> {
             own.take_if(|own| Some(*own) != other);
         }
         keep_shared(&mut self.particulars, other.particulars);
+        keep_shared(&mut self.follows, other.follows);
         keep_shared(&mut self.remark, other.remark);
         keep_shared(&mut self.blame, other.blame);
         keep_shared(&mut self.evidence, other.evidence);
@@ -137,7 +140,7 @@ impl<'a> Basis<'a> {
             (.., Some(faults), _) if faults.0 != Fault::Unexplained => Self::Picture(faults),
             (.., Some(complaint)) => Self::NoPicture(result.ending, in_general(complaint)),
             _ if matches!(result.ending, EndingKind::Error | EndingKind::Skipped) => Self::Stated(result.gist()),
-            _ => Self::Case(result.ending, result.case()),
+            _ => Self::Case(result.ending, result.follows.as_deref().unwrap_or(result.case())),
         }
     }
 

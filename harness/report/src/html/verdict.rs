@@ -112,6 +112,9 @@ fn scope(subject: Option<&Subject>) -> String {
                 "The program `{name}` was watched, and each way in which it samples YCbCr video in Vulkan was checked."
             )
         }
+        Some(Subject::Player(command)) => {
+            format!("Charts of YCbCr video were played with `{command}`, and a picture of each was judged.")
+        }
         Some(Subject::Screenshot(path)) => {
             format!("The screenshot `{path}` was searched for faults in the conversion of YCbCr video.")
         }

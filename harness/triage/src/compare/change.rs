@@ -62,6 +62,9 @@ fn has_lost_precision(old: &TestResult, new: &TestResult) -> bool {
 
 /// Whether the test's SPIR-V changed, and which component that points to. Modules are named by their contents.
 pub fn suspect([old, new]: &[Side; 2], name: &str) -> Option<&'static str> {
+    if [old, new].iter().all(|side| side.run.run.player().is_some()) {
+        return None;
+    }
     let [was, now] = [old, new].map(|side| side.tests.get(name).map(|test| side.run.builds.get(&test.build)));
     let (Some(was), Some(now)) = (was?, now?) else { return Some("one run did not record a build") };
     let is_same_device = old.device == new.device;

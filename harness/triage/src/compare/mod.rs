@@ -95,6 +95,7 @@ fn environment_changes(runs: [&Results; 2], pairs: &[[Side; 2]]) -> Vec<String> 
     let mut changes = vec![
         changed("chromacheck", environments.map(|it| it.harness.clone())),
         changed("platform", environments.map(|it| it.platform.clone())),
+        changed("player", runs.map(|it| it.run.player().unwrap_or("none").to_owned())),
     ];
     for pair in pairs {
         let told = |side: &Side| if side.tests.is_empty() { "absent".to_owned() } else { describe(&side.device) };

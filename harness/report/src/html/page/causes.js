@@ -39,7 +39,7 @@ const results = (tests, aside) =>
 /** @type {(tests: Test[], filter: Filter) => HTMLElement} */
 function causeRow(tests, filter) {
   const worst = worstOf(tests);
-  const { standing, reason, particulars, remark, blame, evidence, rules } = causeOf(worst);
+  const { standing, reason, particulars, follows, remark, blame, evidence, rules } = causeOf(worst);
   const { headline, picture, cause } = outcomeOf(worst);
   const [cure] = summary.cures[buildOf(worst).cure];
   const curedWith = distinct(tests, compilerOf).length > 1 ? `, with ${compilerOf(worst)}` : "";
@@ -50,6 +50,7 @@ function causeRow(tests, filter) {
     standing !== "known" && picture !== reason && picture &&
     h("p", {}, h("code", {}, headline.split(" ").pop()), ` ${picture}.`),
     standing !== "known" && particulars && h("p", {}, prose(particulars)),
+    follows && h("p", {}, h("span.quiet", {}, "It follows "), `${follows}.`),
     remark && h("p", {}, h("span.quiet", {}, "Why it is unexpected: "), remark),
     isInFull && blame && h("p", {}, h("strong", {}, `Blame: ${blame}`), evidence && [" (", prose(evidence), ")"]),
     isInFull && cure && h("p", {}, h("strong", {}, `Cure${curedWith}: `), prose(cure)),

@@ -3,7 +3,7 @@
 import { devicesCalled, linkTo, linkToTest, loosely } from "./address.js";
 import { resultBadge, testList } from "./badges.js";
 import { copyButton, h, prose, section, wrappable } from "./elements.js";
-import { loadBuild, loadResult } from "./files.js";
+import { addressOf, loadBuild, loadResult } from "./files.js";
 import { listing } from "./listing.js";
 import { modules } from "./modules.js";
 import { pictures } from "./pictures.js";
@@ -37,9 +37,11 @@ function facts(test, result, build) {
   const faults = [result.fault, result.second_fault].filter(Boolean).join("+");
   const rows = Object.entries({
     Case: build?.description,
+    Chart: result.chart && Object.values(result.chart).join(", "),
     [causeOf(test).standing === "known" ? "Known fault" : "Expectation"]: result.remark,
     "Another attempt": result.flake,
     Diagnosis: faults && [h("strong", {}, faults), `: ${result.particulars ?? outcomeOf(test).picture}`],
+    Follows: result.follows,
     "Also fits": result.also?.join(", "),
     Drawn: result.drawn === false && "No: this device builds pipelines and draws nothing.",
     What: prose(result.message),
@@ -53,6 +55,8 @@ function facts(test, result, build) {
     Rules: result.rules?.filter((rule) => !result.message?.includes(rule)).join("\n"),
     Warnings: prose(result.warnings?.join("\n")),
     Validation: result.validation?.map(({ id, text }) => `${id}: ${text}`).join("\n"),
+    Taken: result.images?.taken && h("a", { href: addressOf(result.images.taken) }, "The whole picture"),
+    Log: result.log && h("pre", {}, result.log),
     "Worst error": result.max_error !== undefined && `${result.max_error} / 255`,
     Reproduce: build && result.blame && !result.ending?.startsWith("own-") && reproCommand(result),
   });

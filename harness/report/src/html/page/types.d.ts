@@ -52,6 +52,7 @@ interface Cause {
   standing: Standing;
   reason: string;
   particulars: string | null;
+  follows: string | null;
   remark: string | null;
   blame: string | null;
   evidence: string | null;
@@ -92,6 +93,9 @@ interface TestResult {
   warnings?: string[];
   validation?: { id: string; text: string }[];
   max_error?: number;
+  chart?: Record<string, string>;
+  follows?: string;
+  log?: string;
   images?: Images;
 }
 
@@ -102,6 +106,7 @@ interface Images {
   values?: string;
   explained?: string;
   located?: string;
+  taken?: string;
 }
 
 interface Values {
