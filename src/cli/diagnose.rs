@@ -35,7 +35,7 @@ Exit codes: 0 a right picture; 1 a fault; 2 undecided, bad input, or no video wa
 #[command(mut_arg("siting", |it| it.help("cosited or midpoint, for both axes or as X,Y [default: either]")))]
 #[command(mut_arg("filter", |it| it.help("linear or nearest [default: either]")))]
 pub struct Args {
-    /// PNG, JPEG, WebP, BMP, TIFF, or a screen recording. Without --frame or --good, it should show the chart of `chromacheck clip`
+    /// PNG, JPEG, WebP, BMP, TIFF, PPM, QOI, or a screen recording. Without --frame or --good, it should show the chart of `chromacheck clip`
     #[arg(value_name = "SCREENSHOT")]
     screenshot: PathBuf,
     /// A right picture of the same frame, which may be a screenshot too

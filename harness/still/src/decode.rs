@@ -1,9 +1,10 @@
-//! The samples of a PNG, JPEG, WebP, BMP or TIFF file, and its tags.
+//! The samples of a picture file, and its tags.
 
 use std::io::Cursor;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use image::codecs::{bmp::BmpDecoder, jpeg::JpegDecoder, png::PngDecoder, tiff::TiffDecoder, webp::WebPDecoder};
+use image::codecs::{bmp::BmpDecoder, jpeg::JpegDecoder, png::PngDecoder, pnm::PnmDecoder};
+use image::codecs::{qoi::QoiDecoder, tiff::TiffDecoder, webp::WebPDecoder};
 use image::metadata::Orientation;
 use image::{ColorType, ImageDecoder, ImageFormat};
 
@@ -11,13 +12,19 @@ use chromacheck_core::model::Size;
 
 use crate::encoding::Encoding;
 
-const FORMATS: [(ImageFormat, &str); 5] = [
+const FORMATS: [(ImageFormat, &str); 7] = [
     (ImageFormat::Png, "PNG"),
     (ImageFormat::Jpeg, "JPEG"),
     (ImageFormat::WebP, "WebP"),
     (ImageFormat::Bmp, "BMP"),
     (ImageFormat::Tiff, "TIFF"),
+    (ImageFormat::Pnm, "PPM"),
+    // Its flag for linear light only informs, and writers set it on sRGB pictures, so it is not heeded.
+    (ImageFormat::Qoi, "QOI"),
 ];
+/// How many bytes of a file [`is_still`] needs.
+pub const START_BYTES: usize = 1024;
+const BIG_TIFF_STARTS: [&[u8]; 2] = [b"II+\0", b"MM\0+"];
 
 #[derive(Clone)]
 pub struct Still {
@@ -34,17 +41,40 @@ pub struct Still {
 
 /// Whether a file that begins like this is one that [`Still::decode`] reads, whatever its name.
 pub fn is_still(start: &[u8]) -> bool {
-    format_of(start).is_some()
+    format_of(start).is_some() || damage_in_transit(start).is_some()
+}
+
+/// What has happened to a PNG file that came through a program's standard output, as a phone's screenshots do.
+fn damage_in_transit(start: &[u8]) -> Option<&'static str> {
+    const SIGNATURE: &[u8] = b"\x89PNG\r\n\x1a\n";
+    let is_text = |bytes: &[u8]| bytes.iter().all(|byte| byte.is_ascii_graphic() || byte.is_ascii_whitespace());
+    let signature = start.windows(SIGNATURE.len()).take(START_BYTES).position(|it| it == SIGNATURE);
+    match start {
+        [0x89, b'P', b'N', b'G', b'\n', ..] | [0x89, b'P', b'N', b'G', b'\r', b'\r', ..] => {
+            Some("whose line ends were changed, as `adb shell` does; take it with `adb exec-out`")
+        }
+        [0xff, 0xfe, _, _, b'P', 0, b'N', 0, b'G', 0, ..] => {
+            Some("that was saved as text, as `>` does in Windows PowerShell; redirect it in cmd")
+        }
+        _ if signature.is_some_and(|at| at > 0 && is_text(&start[..at])) => {
+            Some("with text before it, such as a warning of the program that wrote it")
+        }
+        _ => None,
+    }
 }
 
 fn format_of(start: &[u8]) -> Option<(ImageFormat, &'static str)> {
-    let guess = image::guess_format(start).ok()?;
+    let is_big_tiff = BIG_TIFF_STARTS.iter().any(|it| start.starts_with(it));
+    let guess = if is_big_tiff { ImageFormat::Tiff } else { image::guess_format(start).ok()? };
     FORMATS.into_iter().find(|(format, _)| *format == guess)
 }
 
 impl Still {
     pub fn decode(file: &[u8]) -> Result<Self> {
-        let (format, name) = format_of(file).context("it is not PNG, JPEG, WebP, BMP or TIFF")?;
+        let (format, name) = format_of(file).with_context(|| match damage_in_transit(file) {
+            Some(damage) => format!("it is a PNG file {damage}"),
+            None => "it is not PNG, JPEG, WebP, BMP, TIFF, PPM or QOI".to_owned(),
+        })?;
         // The decoders' errors repeat their causes.
         Self::decode_as(format, file)
             .map_err(|error| anyhow!("it is a {name} file that cannot be read: {}", error.to_string().trim()))
@@ -66,6 +96,8 @@ impl Still {
                 (Box::new(WebPDecoder::new(Cursor::new(file))?), is_lossy)
             }
             ImageFormat::Bmp => (Box::new(BmpDecoder::new(Cursor::new(file))?), false),
+            ImageFormat::Pnm => (Box::new(PnmDecoder::new(Cursor::new(file))?), false),
+            ImageFormat::Qoi => (Box::new(QoiDecoder::new(Cursor::new(file))?), false),
             _ => (Box::new(TiffDecoder::new(Cursor::new(file))?), false),
         };
         let (width, height) = decoder.dimensions();

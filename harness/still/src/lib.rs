@@ -8,6 +8,6 @@ mod encoding;
 mod levels;
 mod screen;
 
-pub use decode::{Still, is_still};
+pub use decode::{START_BYTES, Still, is_still};
 pub use desktop::{DESKTOP_WHITES, light_ratio};
 pub use encoding::{CodePoints, Encoding, Reading, Rendering};

@@ -41,14 +41,20 @@ fn bad_input_is_refused_with_its_cause() {
         "huge.jpg",
         b"\xff\xd8\xff\xc0\0\x0b\x08\xff\xff\xff\xff\x01\x01\x11\0\xff\xda\0\x08\x01\x01\0\0\x3f\0",
     );
+    write(folder, "shell.png", png.split(|byte| *byte == b'\n').collect::<Vec<_>>().join(&b"\r\n"[..]));
+    write(folder, "text.png", Vec::from_iter([0xff, 0xfe].into_iter().chain(png.iter().flat_map(|byte| [*byte, 0]))));
+    write(folder, "warned.png", [b"[Warning] Multiple displays were found.\n".repeat(6), png.clone()].concat());
     write(folder, "shot.heic", "\0\0\0\x18ftypheic");
     write(folder, "taken/index.html", "mine");
     let refusals = [
         ("diagnose none.png", "cannot read none.png"),
         ("diagnose short.png", "PNG file that cannot be read"),
+        ("diagnose shell.png", "PNG file whose line ends were changed"),
+        ("diagnose text.png", "PNG file that was saved as text"),
+        ("diagnose warned.png", "PNG file with text before it"),
         ("diagnose short.jpg", "JPEG file that cannot be read"),
         ("diagnose huge.jpg", "outside the limits"),
-        ("diagnose shot.heic", "not PNG, JPEG, WebP, BMP or TIFF"),
+        ("diagnose shot.heic", "not PNG, JPEG, WebP, BMP, TIFF, PPM or QOI"),
         ("diagnose shot.png --rect 300x100+40+0", "does not lie inside shot.png, which is 320x180"),
         ("diagnose shot.png --rect 8x8", "too small"),
         ("diagnose shot.png --frame chart.nv12", "needs --size"),

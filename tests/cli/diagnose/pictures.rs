@@ -72,12 +72,25 @@ fn each_format_is_read_and_so_is_what_only_ffmpeg_reads() {
     let folder = folder();
     let folder = folder.path();
     desktops(folder);
-    let files =
-        ["a.bmp", "-pix_fmt rgb48le a.tiff", "-q:v 3 a.jpg", "-lossless 1 a.webp", "-quality 90 b.webp", "a.ppm"];
+    let files = [
+        "a.bmp",
+        "-pix_fmt rgb48le a.tiff",
+        "-q:v 3 a.jpg",
+        "-lossless 1 a.webp",
+        "-quality 90 b.webp",
+        "a.ppm",
+        "a.qoi",
+        "a.tga",
+    ];
     for words in files {
         ffmpeg(folder, &format!("-i wrong.png {words}"));
         diagnose(folder, words.rsplit(' ').next().unwrap()).exits(1).says(WRONG).says("500x282+320+130");
     }
+    // Pillow marks every QOI file as linear, unless it is told otherwise.
+    let mut qoi = std::fs::read(folder.join("a.qoi")).unwrap();
+    qoi[13] = 1;
+    write(folder, "linear.qoi", qoi);
+    diagnose(folder, "linear.qoi").exits(1).says(WRONG);
     let jpeg = std::fs::read(folder.join("a.jpg")).unwrap();
     write(folder, "short.jpg", &jpeg[..jpeg.len() / 2]);
     diagnose(folder, "short.jpg").exits(2).says("cut short");

@@ -10,7 +10,7 @@ use chromacheck_core::frame::raw::Crop;
 use chromacheck_core::model::{Transfer, text};
 use chromacheck_screenshot::chart::{self, Sighting};
 use chromacheck_screenshot::{Area, SMALLEST, Screenshot};
-use chromacheck_still::{DESKTOP_WHITES, Reading, Rendering, Still, is_still, light_ratio};
+use chromacheck_still::{DESKTOP_WHITES, Reading, Rendering, START_BYTES, Still, is_still, light_ratio};
 
 use super::against::Shot;
 use super::outcome::Judged;
@@ -40,7 +40,7 @@ impl Capture {
     /// `time` is the moment of a recording.
     pub fn open(path: &Path, time: Option<f64>) -> Result<Self> {
         let mut start = Vec::new();
-        let read = std::fs::File::open(path).and_then(|file| file.take(64).read_to_end(&mut start));
+        let read = std::fs::File::open(path).and_then(|file| file.take(START_BYTES as u64).read_to_end(&mut start));
         read.with_context(|| format!("cannot read {}", path.display()))?;
         let decode = || {
             ensure!(!start.is_empty(), "it is empty");

@@ -27,7 +27,7 @@ impl Recording {
     /// At `time`, or else in the middle, since a recording often begins before the video and ends after it.
     pub fn open(path: &Path, time: Option<f64>) -> Result<Self> {
         let Grabbed { tags, timing, .. } = ffmpeg::grab(path, 0.0, None)
-            .context("it is not PNG, JPEG, WebP, BMP or TIFF, and cannot be read as a screen recording")?;
+            .context("it is not PNG, JPEG, WebP, BMP, TIFF, PPM or QOI, and cannot be read as a screen recording")?;
         match tags.coding {
             Coding::OtherMatrix(matrix) => bail!("its matrix is {matrix}; record in BT.709, or take a screenshot"),
             Coding::DolbyVision(profile) => bail!("it is Dolby Vision profile {profile}; take a screenshot"),
