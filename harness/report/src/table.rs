@@ -155,6 +155,7 @@ fn qualifier(result: &TestResult) -> Option<String> {
     match (result.faults(), result.rules.last()) {
         (Some(fault), _) => Some(fault.to_string()),
         _ if result.ending == EndingKind::NotShown && result.status == Status::Fail => Some("not shown".to_owned()),
+        _ if result.ending == EndingKind::Undecided && !result.chart.is_empty() => Some("undecided".to_owned()),
         _ if result.cannot_tell() && !result.status.is_bad() => Some("(cannot tell)".to_owned()),
         _ if result.is_built() && result.status == Status::Warn => Some(BUILT.to_owned()),
         _ if result.is_lucky() && result.status == Status::Warn => Some("lucky".to_owned()),

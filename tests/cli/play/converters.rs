@@ -68,6 +68,13 @@ fn only_the_siting_charts_hold_a_program_to_a_siting() {
         .map(|chart| result(folder, chart)["fault"].as_str().map(str::to_owned));
     assert_eq!(faults.each_ref().map(Option::as_deref), [None, None, Some("wrong-siting"), Some("wrong-siting")]);
     assert_eq!(result(folder, "siting-centre")["status"], "pass");
+    for (filters, why) in [
+        ("scale=flags=neighbor+accurate_rnd+full_chroma_int", "repeats each chroma sample"),
+        ("scale=424:240", "is scaled down"),
+    ] {
+        let program = format!("ffmpeg -i {{clip}} -vf {filters},format=rgb24 -frames:v 1 {{shot}}");
+        play(folder, &format!("-t siting-left -- {program}")).exits(0).says("1 warn").says(why);
+    }
 }
 
 #[test]

@@ -33,6 +33,24 @@ fn the_last_chart_on_the_screen_is_not_taken_for_the_next() {
 }
 
 #[test]
+fn a_small_chart_is_found_on_a_screen_that_keeps_changing() {
+    if lacks(&["ffmpeg"]) {
+        return;
+    }
+    let folder = folder();
+    let folder = folder.path();
+    // Another window flashes between two colours.
+    let draw = |colour: &str| {
+        let filters = format!("scale={FFMPEG_BILINEAR},pad=1600:900:40:40,drawbox=1000:0:600:900:{colour}:fill");
+        format!("ffmpeg -v error -i \"$1\" -vf {filters} -frames:v 1 {colour}.png")
+    };
+    write_script(folder, "player", &format!("{}; {}; touch drawn", draw("white"), draw("red")));
+    let flash = "mv red.png was.png; mv white.png red.png; mv was.png white.png; cp red.png \"$1\"";
+    write_script(folder, "camera", &format!("until [ -e drawn ]; do sleep 0.1; done; {flash}"));
+    play(folder, &format!("{ONE} --shot './camera {{shot}}' -- ./player {{clip}}")).exits(0);
+}
+
+#[test]
 fn the_results_keep_only_the_video_of_the_users_screen() {
     if lacks(&["ffmpeg"]) {
         return;

@@ -289,6 +289,10 @@ impl ScreenshotRecord {
     pub fn assumed_model(&self) -> Option<ColourModel> {
         self.assumed.get("model")?.parse().ok()
     }
+
+    pub fn assumes_nearest_chroma(&self) -> bool {
+        self.assumed.contains_key("chroma_filter")
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

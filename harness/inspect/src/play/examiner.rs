@@ -5,6 +5,7 @@ use anyhow::Result;
 use chromacheck_case::ImageOptions;
 use chromacheck_core::frame::raw::Crop;
 use chromacheck_core::model::Transfer;
+use chromacheck_oracle::reference::Fault;
 use chromacheck_screenshot::Area;
 use chromacheck_screenshot::chart::{self, Label, Sighting};
 use chromacheck_still::{Encoding, Still};
@@ -37,9 +38,9 @@ impl<'a> Examiner<'a> {
         Ok(Self { chart, frame, is_of_files })
     }
 
-    /// Where the chart is, if its label can be read.
+    /// Where a chart is, if its label can be read.
     pub fn locate(&self, picture: &Still) -> Option<Crop> {
-        let (_, area) = self.read_label(picture).filter(|(label, _)| *label == self.chart.label)?;
+        let (_, area) = self.read_label(picture)?;
         Some(area.within(Area::whole(picture.shown_size())).rounded())
     }
 
@@ -96,7 +97,10 @@ impl<'a> Examiner<'a> {
                 verdict = as_signal;
             }
         }
-        verdict.iter_mut().flatten().for_each(|copy| copy.warnings.extend(self.unusual_guess(copy)));
+        verdict
+            .iter_mut()
+            .flatten()
+            .for_each(|copy| copy.warnings.extend(self.unusual_guess(copy).or(self.unseen_siting(copy))));
         verdict
     }
 
@@ -106,5 +110,16 @@ impl<'a> Examiner<'a> {
         let kind = if self.chart.is_hd() { "HD" } else { "SD" };
         (guess != custom)
             .then(|| format!("untagged {kind} was taken for {}, and is {} by custom", guess.title(), custom.title()))
+    }
+
+    /// A chart that is there for its siting does not pass if the picture could not have shown a wrong one.
+    fn unseen_siting(&self, copy: &Judged) -> Option<String> {
+        let why = match () {
+            () if self.chart.held_siting.is_none() || copy.diagnosis.is_some() || copy.is_undecided => return None,
+            () if copy.record.assumes_nearest_chroma() => "the program repeats each chroma sample, whatever its siting",
+            () if copy.unseen.contains(&Fault::WrongSiting) => "the picture is scaled down, or too blurred",
+            () => return None,
+        };
+        Some(format!("the siting was not judged: {why}"))
     }
 }

@@ -150,6 +150,10 @@ impl Waiting<'_> {
                     best = None;
                     break;
                 }
+                // On a large screen, the next chart may differ from the last in too few pixels to be noticed.
+                if let (None, Some((picture, Sight::OtherChart(_)))) = (place, &spell.seen) {
+                    place = self.examiner.locate(picture);
+                }
             } else {
                 if now - last_search >= BETWEEN_SEARCHES {
                     (place, last_search) = (self.examiner.locate(&picture), Instant::now());

@@ -48,6 +48,10 @@ impl Recorded {
             result.status,
             result.message
         );
+        ensure!(
+            result.chart.is_empty(),
+            "{name} is a chart of `play`, and has no shader: play its clip, which its result names"
+        );
         let pack = stored_file(&folder, PACK_NAME).with_context(|| {
             format!("{} has no {PACK_NAME}, which holds its cases: copy the whole folder", folder.display())
         })?;
