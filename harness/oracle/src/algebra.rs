@@ -36,6 +36,15 @@ impl<const N: usize> LeastSquares<N> {
         self.squares += value * value;
     }
 
+    /// Like [`Self::add`] with a weight, for a few terms that are given with their indices. The others are zero.
+    pub fn add_few(&mut self, terms: &[(usize, f64)], value: f64, weight: f64) {
+        for &(row, term) in terms {
+            terms.iter().for_each(|&(column, other)| self.products[row][column] += weight * term * other);
+            self.sums[row] += weight * term * value;
+        }
+        self.squares += weight * value * value;
+    }
+
     pub fn absorb(&mut self, other: &Self, weight: f64) {
         for row in 0..N {
             self.products[row].iter_mut().zip(other.products[row]).for_each(|(own, other)| *own += weight * other);

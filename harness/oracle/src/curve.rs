@@ -8,6 +8,51 @@ pub enum Curve {
     Camera,
 }
 
+/// The light of HDR's reference white, in nits (BT.2408).
+pub const REFERENCE_WHITE: f64 = 203.0;
+
+/// BT.2100's perceptual quantiser.
+pub mod pq {
+    const POWERS: [f64; 2] = [2610.0 / 16384.0, 2523.0 / 32.0];
+    const TERMS: [f64; 3] = [3424.0 / 4096.0, 2413.0 / 128.0, 2392.0 / 128.0];
+    const PEAK: f64 = 10_000.0;
+
+    pub fn nits(signal: f64) -> f64 {
+        let root = signal.powf(POWERS[1].recip());
+        PEAK * ((root - TERMS[0]).max(0.0) / (TERMS[1] - TERMS[2] * root)).powf(POWERS[0].recip())
+    }
+
+    pub fn signal(nits: f64) -> f64 {
+        let root = (nits / PEAK).powf(POWERS[0]);
+        ((TERMS[0] + TERMS[1] * root) / (1.0 + TERMS[2] * root)).powf(POWERS[1])
+    }
+}
+
+/// BT.2100's hybrid log-gamma, on its reference display. That display's gamma acts on luminance, so all three channels go together.
+pub mod hlg {
+    const TERMS: [f64; 3] = [0.178_832_77, 0.284_668_92, 0.559_910_73];
+    const PEAK: f64 = 1000.0;
+    const GAMMA: f64 = 1.2;
+
+    fn luminance([r, g, b]: [f64; 3]) -> f64 {
+        (0.2627 * r + 0.678 * g + 0.0593 * b).max(1e-12)
+    }
+
+    pub fn nits(signal: [f64; 3]) -> [f64; 3] {
+        let [a, b, c] = TERMS;
+        let scene = signal.map(|it| if it <= 0.5 { it * it / 3.0 } else { (((it - c) / a).exp() + b) / 12.0 });
+        let gain = PEAK * luminance(scene).powf(GAMMA - 1.0);
+        scene.map(|light| gain * light)
+    }
+
+    pub fn signal(nits: [f64; 3]) -> [f64; 3] {
+        let [a, b, c] = TERMS;
+        let gain = (luminance(nits) / PEAK).powf(GAMMA.recip() - 1.0) / PEAK;
+        nits.map(|it| gain * it)
+            .map(|it| if it <= 1.0 / 12.0 { (3.0 * it).sqrt() } else { a * (12.0 * it - b).ln() + c })
+    }
+}
+
 impl Curve {
     /// The power, the lift, and the light below which the curve is a straight line, with that line's slope.
     fn shape(self) -> [f64; 4] {
@@ -36,6 +81,14 @@ impl Curve {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn reference_white_is_58_percent_of_pq_and_75_percent_of_hlg() {
+        assert!((pq::signal(REFERENCE_WHITE) - 0.5807).abs() < 1e-4 && (pq::nits(0.751_827) - 1000.0).abs() < 0.1);
+        assert!((hlg::signal([REFERENCE_WHITE; 3])[0] - 0.75).abs() < 1e-3);
+        let colour = [400.0, 20.0, 3.0];
+        assert!(hlg::nits(hlg::signal(colour)).iter().zip(colour).all(|(back, nits)| (back - nits).abs() < 1e-3));
+    }
 
     #[test]
     fn each_curve_gives_its_standard_values_both_ways() {

@@ -6,6 +6,7 @@ mod compare;
 pub mod curve;
 mod diagnose;
 mod envelope;
+pub mod primaries;
 pub mod reference;
 mod twin_texture;
 

@@ -1,6 +1,9 @@
 //! Reads codes out of a picture, correctly or with a modelled fault.
 
-use chromacheck_core::frame::{Picture, Y};
+use chromacheck_core::frame::{CB, Picture, Y};
+
+use super::footprint::{Tap, blend};
+use crate::curve::Curve;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Misread {
@@ -10,6 +13,12 @@ pub enum Misread {
     Shift(i32),
     /// Rows laid out and read with different pitches: in texels, for luma and for chroma.
     Pitch { written: [u32; 2], read: [u32; 2], is_padding_zero: bool },
+    /// Cb and Cr are each shown this far to the right and down, in their own texels.
+    Displaced([[f64; 2]; 2]),
+    /// Chroma in two planes is read as pairs in one, or the reverse. `is_swapped` if Cb comes first in only one of the two.
+    Layout { is_read_as_pairs: bool, is_swapped: bool },
+    /// Luma and chroma, where marked, are encoded as sRGB or else decoded from it.
+    Srgb { is_encoded: bool, planes: [bool; 2] },
 }
 
 #[derive(Clone, Copy)]
@@ -62,6 +71,38 @@ impl<'a> Texels<'a> {
                     _ => f64::NAN,
                 }
             }
+            Misread::Srgb { is_encoded, planes } if planes[usize::from(channel != Y)] => {
+                let top = f64::from((1u32 << self.picture.format().bits()) - 1);
+                let value = f64::from(self.picture.code(channel, x, y)) / top;
+                top * if is_encoded { Curve::Srgb.encode(value) } else { Curve::Srgb.decode(value) }
+            }
+            Misread::Displaced(by) if channel != Y => {
+                let ([right, down], size) = (by[channel - CB], self.picture.channel_size(channel));
+                let taps = [Tap::at(f64::from(x) - right, size.width), Tap::at(f64::from(y) - down, size.height)];
+                blend(taps[0], taps[1], |x, y| self.picture.code(channel, x, y).into())
+            }
+            Misread::Layout { is_read_as_pairs, is_swapped } if channel != Y => {
+                self.in_other_layout((channel - CB) ^ usize::from(is_swapped), [x, y], is_read_as_pairs)
+            }
+            Misread::Srgb { .. } | Misread::Displaced(_) | Misread::Layout { .. } => {
+                self.picture.code(channel, x, y).into()
+            }
         }
+    }
+
+    /// The code that the other layout has for the first or the second chroma channel. Pairs that are read as planes
+    /// alternate from texel to texel and from row to row, so they give the mean of each 2x2, as a screen shows it.
+    fn in_other_layout(&self, which: usize, [x, y]: [u32; 2], is_read_as_pairs: bool) -> f64 {
+        let (width, area) = (self.widths[CB], self.channels[CB].len());
+        let at = y as usize * width + x as usize;
+        if is_read_as_pairs {
+            let at = 2 * at + which;
+            return self.channels[CB + at / area][at % area].into();
+        }
+        let pair = |row: u32| {
+            let at = ((which * area + row as usize * width + x as usize) / 2).min(area - 1);
+            f64::from(self.channels[CB][at]) + f64::from(self.channels[CB + 1][at])
+        };
+        (pair(y & !1) + pair(y | 1)) / 4.0
     }
 }

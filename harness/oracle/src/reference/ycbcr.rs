@@ -87,6 +87,12 @@ impl<'a> Sampling<'a> {
         Self { chroma_offset, state: SamplerState { chroma_filter, ..self.state }, ..self }
     }
 
+    /// The same, with Cb and Cr each shown this many texels of luma to the right and down.
+    pub fn with_displaced_chroma(self, by: [[f64; 2]; 2]) -> Self {
+        let own = by.map(|by| [0, 1].map(|axis| if self.halved[axis] { by[axis] / 2.0 } else { by[axis] }));
+        Self { misread: Misread::Displaced(own), ..self }
+    }
+
     /// The same, with zeros where a wrong pitch reads the padding of a row, which is otherwise not known.
     pub fn with_zero_padding(mut self) -> Self {
         if let Misread::Pitch { is_padding_zero, .. } = &mut self.misread {

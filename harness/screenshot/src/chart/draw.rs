@@ -3,7 +3,11 @@
 use std::f64::consts::TAU;
 
 use chromacheck_core::frame::{Picture, Y};
-use chromacheck_core::model::Siting;
+use chromacheck_core::model::words::Word;
+use chromacheck_core::model::{Siting, Transfer};
+use chromacheck_oracle::algebra::times;
+use chromacheck_oracle::curve::{Curve, REFERENCE_WHITE, hlg, pq};
+use chromacheck_oracle::primaries::{BT709, BT2020};
 use chromacheck_oracle::reference::Converter;
 
 use super::font;
@@ -24,26 +28,54 @@ const LAYOUT: [&str; PATCHES[1]] = [
 ];
 /// From black to white. Those near the ends tell a range from a curve.
 const GREYS: [f64; 10] = [0.0, 0.04, 0.1, 0.2, 0.33, 0.5, 0.67, 0.82, 0.94, 1.0];
+/// The greys of an HDR chart, in nits: from black, through reference white, to the peak that its file names.
+const HDR_GREYS: [f64; 10] = [0.0, 0.5, 2.0, 10.0, 40.0, 100.0, REFERENCE_WHITE, 400.0, 650.0, 1000.0];
+/// How many times brighter than in SDR the vivid colours of an HDR chart's first row are, so that highlights have hues.
+const HIGHLIGHT: f64 = 4.0;
 /// The period of a grating in texels: short enough to show half a texel, and long enough to survive compression.
 const PERIOD: f64 = 10.0;
 
 impl Label {
     pub fn caption(&self) -> String {
         let tags = if self.is_tagged { "tagged" } else { "untagged" };
-        format!("{} {} {}-bit {tags}", self.model.title(), self.range, self.format.bits())
+        let transfer = if self.is_hdr() { format!(" {}", self.transfer.name().to_uppercase()) } else { String::new() };
+        format!("{}{transfer} {} {}-bit {tags}", self.model.title(), self.range, self.format.bits())
+    }
+
+    fn is_hdr(&self) -> bool {
+        self.transfer != Transfer::Sdr
+    }
+
+    /// The signal for an sRGB colour. An HDR chart has SDR's own colours, with white at `white` nits, so that a right
+    /// player has no gamut to map.
+    fn signal(&self, colour: [f64; 3], white: f64) -> [f64; 3] {
+        let nits = || times(BT709.to(BT2020), colour.map(|level| white * Curve::Srgb.decode(level)));
+        match self.transfer {
+            Transfer::Sdr => colour,
+            Transfer::Pq => nits().map(pq::signal),
+            Transfer::Hlg => hlg::signal(nits()),
+        }
     }
 
     pub fn draw(&self) -> Picture {
         let conversion = Converter::new(self.model, self.range, self.format.bits());
         let sides = [self.size.width, self.size.height].map(f64::from);
-        let patch = |column: usize, row: usize| conversion.codes(colour(LAYOUT[row].as_bytes()[column], column, row));
+        let codes = |colour: [f64; 3]| conversion.codes(self.signal(colour, REFERENCE_WHITE));
+        let patch = |column: usize, row: usize| match LAYOUT[row].as_bytes()[column] {
+            digit @ b'0'..=b'9' if self.is_hdr() => {
+                conversion.codes(self.signal([1.0; 3], HDR_GREYS[usize::from(digit - b'0')]))
+            }
+            b'v' if row == 1 => conversion.codes(self.signal(colour(b'v', column, row), HIGHLIGHT * REFERENCE_WHITE)),
+            kind => codes(colour(kind, column, row)),
+        };
         let patches: Vec<_> = (0..PATCHES[0] * PATCHES[1]).map(|at| patch(at % PATCHES[0], at / PATCHES[0])).collect();
-        let [ink, paper] = [0.9, 0.15].map(|grey| conversion.codes([grey; 3]));
+        let [ink, paper] = [0.9, 0.15].map(|grey| codes([grey; 3]));
         // They differ in every bit, so that the label can be read whichever bits survive.
         let top = u16::MAX >> (16 - self.format.bits());
         let squares = [top / 6, top - top / 6].map(|luma| [luma, paper[1], paper[2]]);
+        let squares = if self.is_hdr() { [paper, ink] } else { squares };
         let (caption, copies) = (self.caption().to_uppercase(), [0, 1].map(|copy| self.squares(copy)));
-        let dot = (sides[0] / 186.0).min(sides[1] / 80.0);
+        let dot = (sides[0] / if self.is_hdr() { 210.0 } else { 186.0 }).min(sides[1] / 80.0);
 
         Picture::from_fn(self.format, self.size, |channel, x, y| {
             // The place of this sample, in luma texels.
@@ -61,7 +93,7 @@ impl Label {
                 if channel == Y {
                     patches[row * PATCHES[0] + column]
                 } else {
-                    conversion.codes([0.5 + wave, 0.5 - 0.2 * wave, 0.5 - wave])
+                    codes([0.5 + wave, 0.5 - 0.2 * wave, 0.5 - wave])
                 }
             };
             let codes = match (LABEL_ROWS.iter().position(|it| *it == row), LAYOUT[row].as_bytes()[column]) {

@@ -22,6 +22,8 @@ pub enum Judge {
 pub enum Tier {
     /// Large mistakes of a sampler. Every judge tries these first.
     Likely,
+    /// Large mistakes in handing planes to a sampler. A test's own planes have none, so only a screenshot needs these.
+    Upload,
     /// Wrong row pitches, of which there are hundreds.
     Pitch,
     /// Small errors of real drivers. They are near the truth, so they are tried only when no other single fault fits.
@@ -119,6 +121,12 @@ catalogue! {
         causes: Some("a chroma plane was never uploaded or bound; its offset is wrong; a copy used the first plane's \
             aspect alone"),
     }
+    EmptyFrame = "empty-frame" seen by [Screenshot] {
+        meaning: "The frame was never written, so the picture is flat green",
+        variants: &[(Upload, empty_frame)],
+        causes: Some("the decoder's image was never written, copied or imported; it is shown before the decoder or the \
+            upload has finished; its contents were discarded by a change of layout from UNDEFINED"),
+    }
     WrongMatrix = "wrong-matrix" seen by [Render, Probe, Screenshot] {
         meaning: "Another colour model's matrix was applied",
         variants: &[(Likely, wrong_matrix)], pairs: true,
@@ -128,9 +136,10 @@ catalogue! {
     }
     WrongRange = "wrong-range" seen by [Render, Probe, Screenshot] {
         meaning: "Narrow and full range were confused",
-        variants: &[(Likely, wrong_range), (ByHand, wrong_expansion)], pairs: true,
+        variants: &[(Likely, wrong_range), (ByHand, wrong_expansion), (Output, squeezed_output)], pairs: true,
         symptom: Some("applies the wrong range"),
-        causes: Some("the range is fixed in the code; the file's tag is wrong, or was lost on its way to the sampler"),
+        causes: Some("the range is fixed in the code; the file's tag is wrong, or was lost on its way to the sampler; \
+            the driver's or the display's RGB output is set to limited range; two stages each expand it"),
     }
     WrongSiting = "wrong-siting" seen by [Render, Screenshot] {
         meaning: "Chroma was taken to lie at another position",
@@ -193,8 +202,10 @@ catalogue! {
         meaning: "The shader's picture is nearly one flat colour", is_degenerate: true,
     }
     Undrawn = "undrawn" seen by [Probe] { meaning: "The shader leaves much of the target without the video", }
-    PaddingRead = "padding-read" seen by [Probe] {
-        meaning: "The shader reads the padding outside the frame's visible part",
+    PaddingRead = "padding-read" seen by [Probe, Screenshot] {
+        meaning: "The padding outside the frame's visible part is shown",
+        causes: Some("the decoder's crop is ignored, as when 1088 rows are shown for 1080; a linear filter reaches past \
+            the last row or column; an odd size is rounded down for chroma; a copy leaves the last rows out"),
         advice: Some("the filter blends it in: clamp the coordinate to the centre of the last visible chroma sample"),
     }
     ConvertedTwice = "converted-twice" seen by [Probe, Screenshot] {
@@ -253,6 +264,43 @@ catalogue! {
     Transparent = "transparent" seen by [Probe] {
         meaning: "The shader's alpha is always 0",
         advice: Some("the video is invisible wherever alpha is heeded, as under blending or a compositor"),
+    }
+    ChromaDisplaced = "chroma-displaced" seen by [Screenshot] {
+        meaning: "Chroma lies beside its luma, further than any siting puts it",
+        causes: Some("a crop or an offset is applied to luma alone, or to chroma without being halved; chroma is sampled \
+            with coordinates that are scaled for another size; a plane's offset is wrong"),
+    }
+    PlaneOffset = "plane-offset" seen by [Screenshot] {
+        meaning: "A chroma plane was read from the wrong place in memory",
+        causes: Some("the offset is worked out from the visible height and not the decoder's, or the reverse, as with \
+            1080 and 1088; the planes are taken to follow each other, and the buffer's own offsets are ignored"),
+    }
+    PlaneLayout = "plane-layout" seen by [Screenshot] {
+        meaning: "Planar chroma was read as interleaved, or the reverse",
+        variants: &[(Upload, plane_layout)],
+        causes: Some("the layout is fixed in the code, and the decoder gives another: software decoders give I420, and \
+            hardware NV12; Android's YUV_420_888 is read without its pixel stride"),
+    }
+    SrgbPlanes = "srgb-planes" seen by [Screenshot] {
+        meaning: "The planes went through the sRGB curve before the matrix",
+        variants: &[(Upload, srgb_planes)],
+        causes: Some("a plane's texture, view or render target has an _SRGB format, as an engine gives every texture in \
+            its linear colour mode"),
+    }
+    Blended = "blended" seen by [Screenshot] {
+        meaning: "The video is blended with what lies behind it",
+        causes: Some("the shader's alpha is not 1 while blending is on, or the window is composited with its alpha; a \
+            paused player dims its whole picture"),
+    }
+    NotToneMapped = "not-tone-mapped" seen by [Screenshot] {
+        meaning: "PQ video is shown as if it were SDR, so the picture is grey and flat",
+        causes: Some("the transfer's tag is ignored, or was lost on its way to the shader; the player has no tone \
+            mapping; the picture is HDR, and the program that took the screenshot did not tag it so"),
+    }
+    WrongPrimaries = "wrong-primaries" seen by [Screenshot] {
+        meaning: "HDR video's BT.2020 colours were not converted, so the picture is dull",
+        causes: Some("the primaries' tag is ignored; a filter chain converts the transfer and not the primaries; HLG is \
+            passed through as SDR"),
     }
 }
 

@@ -84,6 +84,8 @@ pub enum Recolouring {
     Convert([usize; 3], ColourModel, Range),
     Encode(Curve),
     Decode(Curve),
+    /// The colour keeps this share of itself, and takes the rest from the other.
+    Blend(f64, [f64; 3]),
 }
 
 impl Recolouring {
@@ -95,6 +97,9 @@ impl Recolouring {
             }
             Self::Encode(curve) => colour.map(|light| curve.encode(light)),
             Self::Decode(curve) => colour.map(|signal| curve.decode(signal)),
+            Self::Blend(alpha, behind) => {
+                [0, 1, 2].map(|at| alpha * colour[at].clamp(0.0, 1.0) + (1.0 - alpha) * behind[at])
+            }
         }
     }
 }

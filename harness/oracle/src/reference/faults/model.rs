@@ -8,7 +8,8 @@ use chromacheck_core::model::ColourModel;
 use chromacheck_core::model::words::Word;
 
 use super::catalogue::{Fault, Judge, Tier};
-use super::change::{Change, Recolouring, Words};
+use super::change::{Change, Recolouring, Variant, Words};
+use super::variants;
 use crate::reference::ycbcr::Sampling;
 
 /// One way to have a fault. Two are equal when they make the same change; `Display` gives the particulars.
@@ -50,11 +51,17 @@ impl<'a> FaultModel<'a> {
     /// This model with each mistake that `fault` has in `tier` added in turn.
     pub fn with_fault(&self, fault: Fault, tier: Tier) -> Vec<Self> {
         let variants = fault.entry().variants.iter().filter(|it| it.0 == tier).flat_map(|it| it.1(self.sampling));
-        let add = |(change, words): (Change, Words)| {
-            let mistakes = [&self.mistakes[..], &[Mistake { fault, tier, change, words }]].concat();
-            Self { mistakes, sampling: change.apply(self.sampling), ..*self }
-        };
-        variants.map(add).collect()
+        variants.map(|variant| self.with(fault, tier, variant)).collect()
+    }
+
+    /// This model with its picture blended over one colour. `alpha` and `behind` are measured, and run from 0 to 1.
+    pub fn blended(&self, alpha: f64, behind: [f64; 3]) -> Self {
+        self.with(Fault::Blended, Tier::Display, variants::blended(alpha, behind))
+    }
+
+    fn with(&self, fault: Fault, tier: Tier, (change, words): Variant) -> Self {
+        let mistakes = [&self.mistakes[..], &[Mistake { fault, tier, change, words }]].concat();
+        Self { mistakes, sampling: change.apply(self.sampling), ..*self }
     }
 
     /// This model with each mistake of `tier` added in turn, in the catalogue's order.

@@ -274,3 +274,42 @@ pub fn srgb_missing(_: Sampling) -> Vec<Variant> {
     let change = Change::Recolour(Recolouring::Decode(Curve::Srgb));
     vec![variant!(change, "colours were decoded from sRGB to linear light, and not encoded again")]
 }
+
+/// For a narrow stream this is the picture of full range, which [`wrong_range`] has.
+pub fn squeezed_output(right: Sampling) -> Vec<Variant> {
+    let change = Change::Recolour(Recolouring::Blend(219.0 / 255.0, [16.0 / 36.0; 3]));
+    let variant = variant!(change, "RGB was squeezed into narrow range, from 16 to 235");
+    Vec::from_iter((right.state.range == Range::Full).then_some(variant))
+}
+
+pub fn blended(alpha: f64, behind: [f64; 3]) -> Variant {
+    let [r, g, b] = behind.map(|value| (255.0 * value).round() as u8);
+    let change = Change::Recolour(Recolouring::Blend(alpha, behind));
+    variant!(change, "the video has an alpha of {alpha:.2}, over about #{r:02x}{g:02x}{b:02x}")
+}
+
+pub fn empty_frame(_: Sampling) -> Vec<Variant> {
+    vec![variant!(Change::Inputs([Zero; 3]), "every plane is zero")]
+}
+
+pub fn plane_layout(_: Sampling) -> Vec<Variant> {
+    let rows = [
+        (true, false, "planar chroma was read as interleaved, as I420 is when taken for NV12"),
+        (true, true, "planar chroma was read as interleaved with Cb and Cr exchanged, as I420 is when taken for NV21"),
+        (false, false, "interleaved chroma was read as planar, as NV12 is when taken for I420"),
+        (false, true, "interleaved chroma was read as planar with Cb and Cr exchanged, as NV12 is when taken for YV12"),
+    ];
+    let variant = |(is_read_as_pairs, is_swapped, words): (bool, bool, &'static str)| {
+        variant!(Change::Misread(Misread::Layout { is_read_as_pairs, is_swapped }), "{words}")
+    };
+    rows.map(variant).into()
+}
+
+pub fn srgb_planes(_: Sampling) -> Vec<Variant> {
+    let which = [([true, true], "the planes were"), ([true, false], "luma was"), ([false, true], "chroma was")];
+    let variant = |((planes, name), is_encoded): (([bool; 2], &'static str), bool)| {
+        let how = if is_encoded { "encoded as" } else { "decoded from" };
+        variant!(Change::Misread(Misread::Srgb { is_encoded, planes }), "{name} {how} sRGB before the matrix")
+    };
+    iproduct!(which, [false, true]).map(variant).collect()
+}
