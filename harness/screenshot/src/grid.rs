@@ -23,6 +23,17 @@ pub fn distance(one: Rgb, other: Rgb) -> f32 {
     (r * r + g * g + b * b).sqrt()
 }
 
+/// How far each channel is from the mean of the three.
+#[inline]
+pub fn tint([r, g, b]: Rgb) -> Rgb {
+    [r, g, b].map(|level| level - (r + g + b) / 3.0)
+}
+
+#[inline]
+pub fn dot(one: Rgb, other: Rgb) -> f32 {
+    one[0] * other[0] + one[1] * other[1] + one[2] * other[2]
+}
+
 /// The mean and the variance of each channel.
 #[derive(Default)]
 pub struct Moments {
@@ -114,7 +125,55 @@ impl<T: Copy> Grid<T> {
     }
 }
 
+impl Grid<bool> {
+    /// Each group of set cells that touch, at a side or a corner.
+    pub fn regions(mut self) -> Vec<Vec<[usize; 2]>> {
+        let ([width, height], mut regions) = (self.shape, Vec::new());
+        for first in 0..self.cells.len() {
+            let mut region =
+                Vec::from_iter(std::mem::take(&mut self.cells[first]).then_some([first % width, first / width]));
+            let mut done = 0;
+            while let Some(&[x, y]) = region.get(done) {
+                for (x, y) in
+                    itertools::iproduct!(x.saturating_sub(1)..width.min(x + 2), y.saturating_sub(1)..height.min(y + 2))
+                {
+                    region.extend(std::mem::take(&mut self.cells[y * width + x]).then_some([x, y]));
+                }
+                done += 1;
+            }
+            regions.extend((done > 0).then_some(region));
+        }
+        regions
+    }
+}
+
+/// The columns and the rows that these cells span.
+pub fn bounds(cells: &[[usize; 2]]) -> [[usize; 2]; 2] {
+    [0, 1].map(|axis| cells.iter().fold([usize::MAX, 0], |[from, to], it| [from.min(it[axis]), to.max(it[axis] + 1)]))
+}
+
+impl Grid<Rgb> {
+    /// The means of squares of `side` cells.
+    pub fn reduced(&self, side: usize) -> Self {
+        Self::from_fn(self.shape.map(|cells| cells / side), |x, y| {
+            let rows = (0..side).flat_map(|down| &self.row(y * side + down)[x * side..][..side]);
+            rows.fold([0.0; 3], |sum, cell| channels(|at| sum[at] + cell[at])).map(|sum| sum / (side * side) as f32)
+        })
+    }
+}
+
 impl Grid<f32> {
+    /// By a binomial filter of three by three. The outermost cells are repeated.
+    pub fn blurred(&self) -> Self {
+        let [width, height] = self.shape;
+        let rows = Self::from_fn(self.shape, |x, y| {
+            (self.at(x.saturating_sub(1), y) + 2.0 * self.at(x, y) + self.at((x + 1).min(width - 1), y)) / 4.0
+        });
+        Self::from_fn(self.shape, |x, y| {
+            (rows.at(x, y.saturating_sub(1)) + 2.0 * rows.at(x, y) + rows.at(x, (y + 1).min(height - 1))) / 4.0
+        })
+    }
+
     /// The columns and the rows of the rectangle with the highest sum, and that sum.
     pub fn richest_rectangle(&self) -> ([[usize; 2]; 2], f32) {
         let mut best = ([[0; 2]; 2], 0.0);

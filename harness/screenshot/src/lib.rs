@@ -14,14 +14,14 @@ mod placement;
 mod screenshot;
 
 pub use borders::SMALLEST;
-pub use decide::examination::{Assumption, Doubt, Examination, Fit, Grounds, Unseen};
-pub use decide::examine::{diagnose_golden, examine, examine_scrambled};
+pub use decide::examination::{Assumption, Doubt, Examination, Fit, Grounds, Tones, Undecided, Unseen};
+pub use decide::examine::{diagnose_golden, examine, examine_copies, examine_scrambled};
 pub use decide::good::GoodPicture;
-pub use decide::unaided::examine_unaided;
+pub use decide::unaided::{examine_empty, examine_unaided};
 pub use fit::management::Management;
 pub use fit::model::{Stated, Stream};
 pub use locate::frames::{Film, Thumbnail};
-pub use locate::pairing::{Pairing, pairings};
+pub use locate::pairing::{Pairing, pairings, twins};
 pub use pictures::{Pictures, outlined};
 pub use placement::{Area, Placement};
 pub use screenshot::Screenshot;

@@ -24,7 +24,7 @@ pub struct Pictures {
 
 impl Examination<'_> {
     pub fn pictures(&self, screenshot: &Screenshot) -> Pictures {
-        let (Placement { area, orientation }, [width, height]) = (self.placement, self.placement.sides());
+        let (Placement { area, orientation, .. }, [width, height]) = (self.placement, self.placement.sides());
         let shape = shape(area.pixels().min(MOST_PIXELS), width / height);
         // A turn is undone. A mirror image is a fault, and stays.
         let mirror = if orientation.is_mirrored() {

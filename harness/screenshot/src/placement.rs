@@ -33,6 +33,16 @@ impl Area {
         both / (self.pixels() + other.pixels() - both)
     }
 
+    /// The largest share of it that one of `others` covers.
+    pub fn share_under(self, others: &[Self]) -> f64 {
+        others.iter().map(|&other| self.within(other).pixels() / self.pixels()).fold(0.0, f64::max)
+    }
+
+    /// Where `other` begins and ends, as shares of this width and height: the inverse of [`Self::part`].
+    pub fn shares_of(self, other: Self) -> [[f64; 2]; 2] {
+        [0, 1].map(|axis| other.0[axis].map(|edge| (edge - self.0[axis][0]) / self.sides()[axis]))
+    }
+
     pub fn within(self, other: Self) -> Self {
         Self([0, 1].map(|axis| self.0[axis].map(|edge| edge.clamp(other.0[axis][0], other.0[axis][1]))))
     }
@@ -75,6 +85,11 @@ impl Orientation {
         self.reversed[0] ^ self.reversed[1] ^ self.transposed
     }
 
+    /// The one that undoes it.
+    pub fn inverse(self) -> Self {
+        Self { reversed: self.axes(self.reversed), ..self }
+    }
+
     /// Takes a pair from the frame's axes to the screen's, or back.
     pub fn axes<T>(self, [first, second]: [T; 2]) -> [T; 2] {
         if self.transposed { [second, first] } else { [first, second] }
@@ -104,11 +119,27 @@ impl Orientation {
 pub struct Placement {
     pub area: Area,
     pub(crate) orientation: Orientation,
+    /// The part of the screen that shows it, where the rest of `area` is cropped off or off the screen.
+    pub(crate) window: Option<Area>,
 }
 
 impl Placement {
+    pub(crate) fn new(area: Area, orientation: Orientation) -> Self {
+        Self { area, orientation, window: None }
+    }
+
     pub(crate) fn upright(area: Area) -> Self {
-        Self { area, orientation: Orientation::default() }
+        Self::new(area, Orientation::default())
+    }
+
+    /// The part of `area` that is shown on this screen.
+    pub fn shown(self, screen: Area) -> Area {
+        self.area.within(self.window.unwrap_or(screen).within(screen))
+    }
+
+    /// The share of the frame that is shown on this screen.
+    pub fn shown_share(self, screen: Area) -> f64 {
+        self.shown(screen).pixels() / self.area.pixels()
     }
 
     /// The video's width and height, in the screenshot's pixels.
@@ -148,10 +179,11 @@ mod tests {
         for (index, orientation) in Orientation::ALL.into_iter().enumerate() {
             let shown = orientation.shown(&frame);
             assert_eq!(orientation.upright(&shown).cells, frame.cells);
+            assert_eq!(orientation.inverse().shown(&shown).cells, frame.cells);
             assert_eq!(orientation.is_mirrored(), index >= 4);
             let area = Area(shown.shape.map(|side| [0.0, side as f64]));
             let [x, y] =
-                Placement { area, orientation }.part([[1.0 / 3.0, 2.0 / 3.0], [0.5, 1.0]]).area.rounded().origin;
+                Placement::new(area, orientation).part([[1.0 / 3.0, 2.0 / 3.0], [0.5, 1.0]]).area.rounded().origin;
             assert_eq!(shown.at(x as usize, y as usize), 11);
         }
     }

@@ -56,13 +56,28 @@ impl Screenshot {
         Size::new(self.pixels.shape[0] as u32, self.pixels.shape[1] as u32)
     }
 
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        self.size() == other.size() && self.pixels.cells == other.pixels.cells
+    }
+
     pub fn area(&self) -> Area {
         Area::whole(self.size())
     }
 
-    /// The video, upright, as the means of these columns and rows. A cell mostly off the screen is unknown.
+    /// The video, upright, as the means of these columns and rows. A cell is unknown if it is mostly off the
+    /// screen, or partly outside the video's window.
     pub(crate) fn view(&self, placement: Placement, shape: [usize; 2]) -> Grid<Rgb> {
-        placement.orientation.upright(&self.means(placement.area, placement.orientation.axes(shape)))
+        let mut shown = self.means(placement.area, placement.orientation.axes(shape));
+        if let Some(window) = placement.window {
+            let shares = placement.area.shares_of(window);
+            let [across, down] = [0, 1].map(|axis| {
+                let [from, to] = shares[axis].map(|share| share * shown.shape[axis] as f64);
+                (from - 0.02).ceil() as usize..(to + 0.02).floor() as usize
+            });
+            let cell = |x, y| if across.contains(&x) && down.contains(&y) { shown.at(x, y) } else { UNKNOWN };
+            shown = Grid::from_fn(shown.shape, cell);
+        }
+        placement.orientation.upright(&shown)
     }
 
     pub(crate) fn mean(&self, area: Area) -> Rgb {

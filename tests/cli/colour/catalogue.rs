@@ -2,7 +2,7 @@
 
 use chromacheck_core::frame::{Format, Pattern};
 use chromacheck_core::model::words::Word;
-use chromacheck_core::model::{ColourModel, SamplerState, Siting, Size};
+use chromacheck_core::model::{ColourModel, SamplerState, Siting, Size, Transfer};
 use chromacheck_core::request::{Pixels, SENTINEL};
 use chromacheck_oracle::reference::{Expectation, Fault, FaultModel, Judge, Sampling, Tier, View};
 use chromacheck_oracle::{Diagnosis, diagnose};
@@ -37,6 +37,20 @@ fn pictures(fault: Fault, right: Sampling, tiers: &[Tier]) -> Vec<Pixels> {
         Fault::NotWritten => vec![Pixels { size, values: vec![SENTINEL; size.area()] }],
         Fault::Black => vec![recoloured(picture(&model), |_| [0.0; 3])],
         Fault::Unexplained => vec![recoloured(picture(&model), |[r, g, b]| [r, 0.7 * g, 0.4 * b])],
+        Fault::Blended => vec![picture(&model.blended(0.7, [0.8, 0.1, 0.1]))],
+        Fault::ChromaDisplaced => vec![picture(&FaultModel::right(right.with_displaced_chroma([[6.0, -4.0]; 2])))],
+        // Chroma is read eight rows early, from memory that is zero.
+        Fault::PlaneOffset => {
+            let moved = picture(&FaultModel::right(right.with_displaced_chroma([[0.0, 16.0]; 2])));
+            let empty = picture(&model.with_fault(Fault::ChromaZero, Tier::Likely)[0]);
+            let rows = 16 * size.width as usize;
+            vec![Pixels { size, values: [&empty.values[..rows], &moved.values[rows..]].concat() }]
+        }
+        Fault::PaddingRead => {
+            let mut pixels = picture(&model);
+            pixels.values[size.area() - size.width as usize..].fill([0.0, 0.3, 0.0, 1.0]);
+            vec![pixels]
+        }
         // Its model only widens the bounds, so the picture is drawn a fiftieth of a texel out of place.
         Fault::CoarseFilter => {
             let view = View { uv: [0.0, 1.0].map(|end| end + 0.02 / size.width as f32), ..View::of_centres(size) };
@@ -108,14 +122,28 @@ fn on_the_chart(test: impl Fn(Sampling, &dyn Fn(&Pixels) -> Option<Diagnosis>)) 
 fn a_screenshot_names_each_fault_that_it_can_see() {
     on_the_chart(|right, diagnose| {
         assert_eq!(diagnose(&picture(&FaultModel::right(right))), None);
-        for fault in seen_by(Judge::Screenshot) {
-            for pixels in
-                pictures(fault, right, &[Tier::Likely, Tier::Pitch, Tier::ByHand, Tier::Output, Tier::Display])
-            {
+        for fault in seen_by(Judge::Screenshot).filter(|fault| OF_HDR.iter().all(|it| it.1 != *fault)) {
+            let tiers = [Tier::Likely, Tier::Upload, Tier::Pitch, Tier::ByHand, Tier::Output, Tier::Display];
+            for pixels in pictures(fault, right, &tiers) {
                 assert_eq!(diagnose(&pixels).map(|it| it.faults().to_string()), Some(fault.to_string()));
             }
         }
     });
+}
+
+/// What it is to show the signal of HDR video as it is.
+const OF_HDR: [(Transfer, Fault); 2] = [(Transfer::Pq, Fault::NotToneMapped), (Transfer::Hlg, Fault::WrongPrimaries)];
+
+#[test]
+fn a_screenshot_names_each_fault_of_hdr() {
+    for (transfer, fault) in OF_HDR {
+        let label = Label { size: Size::new(680, 384), model: ColourModel::Bt2020, transfer, ..Label::default() };
+        let frame = label.draw();
+        let right = Sampling::new(&frame, label.state(), false);
+        let stream = Stream { transfer, ..Stream::new(right, Stated { matrix: true, ..Stated::default() }) };
+        let screenshot = Screenshot::of_pixels(&picture(&FaultModel::right(right)));
+        assert_eq!(examine(&screenshot, &stream, None).unwrap().diagnosis.map(|it| it.fault), Some(fault));
+    }
 }
 
 #[test]

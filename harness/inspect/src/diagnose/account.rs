@@ -4,8 +4,9 @@ use std::path::Path;
 
 use itertools::Itertools;
 
+use chromacheck_core::model::Transfer;
 use chromacheck_oracle::reference::Fault;
-use chromacheck_screenshot::{Area, Assumption, Doubt, Examination, Fit, Unseen};
+use chromacheck_screenshot::{Area, Assumption, Doubt, Examination, Fit, Tones, Undecided, Unseen};
 
 use super::frame::Frame;
 
@@ -28,11 +29,29 @@ pub enum Reference<'a> {
 
 /// The verdict in one line.
 pub fn headline(examined: &Examination) -> String {
+    if let Some(undecided) = &examined.undecided {
+        return match undecided {
+            Undecided::Rival(rival) if examined.management.tones.is_some() => {
+                format!("{rival} fits as well as a right tone mapping does")
+            }
+            Undecided::Rival(rival) => format!("{rival} fits as well as colour management does"),
+            Undecided::Covered => {
+                "what shows of the video is right, but too much of it is covered or is something else".to_owned()
+            }
+            Undecided::Blank => "the frame is so flat that any rectangle of its colour would pass for it".to_owned(),
+            Undecided::Slanted => "the video is rotated or in perspective, so it was not judged".to_owned(),
+            Undecided::UnreadLabel => "this chart's rows of squares are covered or too small to read".to_owned(),
+            Undecided::OtherFrame => "this copy fits nothing, and may show another frame".to_owned(),
+        };
+    }
     let matrix =
         examined.assumptions.iter().find_map(|it| if let Assumption::Matrix(model) = it { Some(model) } else { None });
     match (&examined.diagnosis, matrix) {
         (None, None) => "the picture is right".to_owned(),
         (None, Some(model)) => format!("no fault: the player assumed {}", model.title()),
+        (Some(_), _) if examined.stain.is_some() => {
+            "unexplained: a part of the video shows in other colours, as no overlay would make it".to_owned()
+        }
         (Some(_), _) if examined.is_unexplained() => {
             "unexplained: the picture is wrong, and no known fault fits it".to_owned()
         }
@@ -45,9 +64,12 @@ pub fn headline(examined: &Examination) -> String {
 pub fn details(examined: &Examination, reference: &Reference, screen: Area) -> Vec<(&'static str, String)> {
     let mut lines = vec![("found", place(examined, reference, screen)), ("fit", fit(examined))];
     lines.extend(examined.doubt.map(|doubt| ("doubt", self::doubt(doubt).to_owned())));
+    lines.extend(examined.undecided.as_ref().map(|undecided| ("to settle it", remedy(undecided, reference))));
+    lines.extend(examined.tones.map(|tones| ("tone mapping", self::tones(tones))));
     let management = examined.management.steps();
     if !management.is_empty() && !examined.is_unexplained() {
-        lines.push(("no fault", format!("colour management, which fits best as {}", management.join(", "))));
+        let title = if examined.undecided.is_some() { "if right" } else { "no fault" };
+        lines.push((title, format!("colour management, which fits best as {}", management.join(", "))));
     }
     lines.extend(examined.assumptions.iter().map(|assumption| ("assumed", assumed(*assumption, reference))));
     let faults = examined.diagnosis.iter().flat_map(|it| [it.fault].into_iter().chain(it.second)).collect_vec();
@@ -70,13 +92,55 @@ pub fn details(examined: &Examination, reference: &Reference, screen: Area) -> V
     let is_chart = matches!(reference, Reference::Chart(_) | Reference::UnreadChart(_));
     let is_open =
         examined.doubt.is_some() || examined.is_unexplained() || examined.unseen.iter().any(|it| it.1 == Unseen::Scene);
-    if is_open && !is_chart {
+    if is_open && !is_chart && examined.undecided.is_none() {
         lines.push((
             "for more",
             "play the chart of `chromacheck clip --out chart.mp4`, and diagnose a screenshot of that".to_owned(),
         ));
     }
     lines
+}
+
+/// What the user should know of a picture that has no fault.
+pub fn warnings(examined: &Examination) -> Vec<String> {
+    let clipped = examined.tones.and_then(|tones| Some((tones.clipped_from?, tones.peak[0])));
+    Vec::from_iter(clipped.map(|(knee, peak)| {
+        format!("highlights are clipped: all from about {knee:.0} nits is shown alike, and the frame reaches {peak:.0}")
+    }))
+}
+
+fn tones(Tones { white, peak: [nits, peak], .. }: Tones) -> String {
+    let white = white.map_or("the frame does not reach reference white".to_owned(), |level| {
+        format!("reference white (203 nits) is shown at {level:.0} of 255")
+    });
+    format!("{white}, and the frame's peak ({nits:.0} nits) at {peak:.0}")
+}
+
+fn remedy(undecided: &Undecided, reference: &Reference) -> String {
+    const UNMANAGED: &str = "give --unmanaged if nothing between the player and the screenshot manages colour";
+    match (undecided, reference) {
+        (Undecided::Rival(_), Reference::Chart(_) | Reference::UnreadChart(_)) => {
+            format!("take a larger screenshot as PNG, with the display's profile embedded; or {UNMANAGED}")
+        }
+        (Undecided::Rival(_), _) => {
+            let transfer = match reference {
+                Reference::Frame(frame) if frame.transfer != Transfer::Sdr => format!(" --transfer {}", frame.transfer),
+                _ => String::new(),
+            };
+            format!("play the chart of `chromacheck clip --out chart.mp4{transfer}` and diagnose that; or {UNMANAGED}")
+        }
+        (Undecided::Covered, _) => {
+            "uncover it, or give the part that shows with --rect. If nothing covers it, the rest is wrong".to_owned()
+        }
+        (Undecided::Blank, _) => "give its place with --rect, or choose a frame with more in it".to_owned(),
+        (Undecided::Slanted, _) => {
+            "take a screenshot in which it is flat on the screen, or give another copy's place with --rect".to_owned()
+        }
+        (Undecided::UnreadLabel, _) => {
+            "judge it alone, with its place in --rect and the --model and --range of its caption".to_owned()
+        }
+        (Undecided::OtherFrame, _) => "judge it alone, with its place in --rect".to_owned(),
+    }
 }
 
 fn place(examined: &Examination, reference: &Reference, screen: Area) -> String {
@@ -98,12 +162,19 @@ fn place(examined: &Examination, reference: &Reference, screen: Area) -> String 
         Reference::Nothing => ("a picture".to_owned(), String::new()),
     };
     let turn = ["", ", turned a quarter clockwise", ", turned half round", ", turned a quarter anticlockwise"];
-    format!("{what} at {}{scale}{}", placement.area.within(screen).rounded(), turn[placement.quarter_turns()])
+    let share = 100.0 * placement.shown_share(screen);
+    let crop = if share < 97.0 { format!(", with {share:.0}% of the frame shown") } else { String::new() };
+    let scale = if examined.undecided == Some(Undecided::Slanted) { String::new() } else { scale };
+    format!("{what} at {}{scale}{}{crop}", placement.shown(screen).rounded(), turn[placement.quarter_turns()])
 }
 
 fn fit(examined: &Examination) -> String {
     let percent = 100.0 * examined.fit.score();
     match examined.fit {
+        Fit::Colours { .. } if examined.stain.is_some() => {
+            let stain = examined.stain.map(Area::rounded).into_iter().format("");
+            format!("{percent:.0}% of the video is right, and the wrong colours lie within {stain}")
+        }
         Fit::Colours { error, .. } if examined.is_unexplained() => {
             let nearest =
                 examined.nearest.as_ref().map_or("the right picture".to_owned(), |it| it.faults().to_string());
@@ -112,8 +183,9 @@ fn fit(examined: &Examination) -> String {
             )
         }
         Fit::Colours { error, share } => {
+            let is_covered = share < 0.97 && examined.is_right();
             let rest =
-                if share < 0.97 { ". The rest is taken for controls or subtitles, and is not judged" } else { "" };
+                if is_covered { ". The rest is opaque or a blend towards one colour, as an overlay is" } else { "" };
             format!("{percent:.0}% of the video fits, typically within {error:.1} of 255 levels{rest}")
         }
         Fit::Detail { correlation, is_of_luma: false } => {
@@ -123,6 +195,10 @@ fn fit(examined: &Examination) -> String {
             "its luma has a correlation of {correlation:.2}. Its chroma is out of place in another way, as when a plane's \
              offset is wrong too"
         ),
+        Fit::Edges { likeness } => {
+            format!("seen from the front, its edges have a correlation of {likeness:.2} with the frame's")
+        }
+        Fit::Rows { .. } => format!("moving each row back takes away {percent:.0}% of its difference from the next"),
         Fit::Palette { .. } => format!("{percent:.0}% of it has only the colours that this fault can give"),
     }
 }
@@ -162,6 +238,7 @@ fn reason(why: Unseen) -> &'static str {
         Unseen::Scene => "some of these would change this scene too little, or no more than colour management may",
         Unseen::Downscaled => "the video is scaled down",
         Unseen::NoDetail => "its colours have too few sharp edges, or compression has blurred them",
+        Unseen::ToneMapped => "the player's tone curve is its own choice, and can take these up",
         Unseen::NoFrame => "a right picture in RGB has no chroma samples",
     }
 }

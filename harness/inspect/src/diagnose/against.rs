@@ -9,7 +9,8 @@ use chromacheck_case::ImageOptions;
 use chromacheck_core::model::{ColourModel, Range};
 use chromacheck_screenshot::chart::{self, Label, Sighting};
 use chromacheck_screenshot::{
-    Area, Examination, GoodPicture, Grounds, Pairing, Screenshot, examine, examine_scrambled, examine_unaided, pairings,
+    Area, Examination, GoodPicture, Grounds, Pairing, Screenshot, Undecided, examine, examine_copies, examine_empty,
+    examine_scrambled, examine_unaided, pairings, twins,
 };
 
 use super::account::Reference;
@@ -30,19 +31,26 @@ pub struct Shot<'a> {
 }
 
 impl Shot<'_> {
-    fn conclude(&self, finding: &Examination, reference: &Reference) -> Vec<Judged> {
-        vec![Judged::new(&self.screenshot, finding, reference)]
+    fn judged(&self, examined: &Examination, reference: &Reference) -> Judged {
+        Judged::new(&self.screenshot, examined, reference)
     }
 
     pub fn against_frame(&self, frame: &Frame) -> Result<Vec<Judged>> {
-        let finding = examine(&self.screenshot, &frame.stream(), self.given).with_context(|| {
-            format!(
-                "{} was not found in {}. Is it the frame that is shown (--index)? If so, give its place with --rect",
-                frame.title,
-                self.path.display()
-            )
-        })?;
-        Ok(self.conclude(&finding, &Reference::Frame(frame)))
+        let copies = examine_copies(&self.screenshot, &frame.stream(), None, self.given);
+        ensure!(
+            !copies.is_empty(),
+            "{} was not found in {}. Is it the frame that is shown (--index)? If so, give its place with --rect. A video \
+             that is curved, in perspective, or zoomed over four times cannot be judged",
+            frame.title,
+            self.path.display()
+        );
+        Ok(copies.iter().map(|examined| self.judged(examined, &Reference::Frame(frame))).collect())
+    }
+
+    fn chart(&self, label: Label, options: &ImageOptions) -> Result<Frame> {
+        let mut frame = Frame::of_chart(label, options)?;
+        frame.stated.unmanaged = self.is_unmanaged;
+        Ok(frame)
     }
 
     /// For a caller who knows which chart is played, and may have seen it `near` some place.
@@ -53,15 +61,57 @@ impl Shot<'_> {
     }
 
     pub fn against_chart(&self, options: &ImageOptions) -> Result<Vec<Judged>> {
-        let sighting = chart::find(&self.screenshot, self.given);
-        if let Some(Sighting::Read(label, area)) = sighting {
-            let frame = Frame::of_chart(label, options)?;
-            let finding = examine(&self.screenshot, &frame.stream(), Some(area));
-            return Ok(
-                self.conclude(&finding.context("the chart was found, and lost again")?, &Reference::Chart(&frame))
-            );
+        let (screenshot, finder) = (&self.screenshot, chart::Finder::new(&self.screenshot));
+        let (mut copies, mut taken, mut first) = (Vec::new(), Vec::new(), None::<Frame>);
+        let mut note = |examined: &Examination, reference: &Reference, taken: &mut Vec<Area>| {
+            taken.push(examined.placement.shown(screenshot.area()));
+            copies.push(self.judged(examined, reference));
+        };
+        while let Some(sighting) =
+            (self.given.is_none() || taken.is_empty()).then(|| finder.next(self.given, &taken)).flatten()
+        {
+            match sighting {
+                Sighting::Read(label, area) => {
+                    let frame = self.chart(label, options)?;
+                    let examined = examine(screenshot, &frame.stream(), Some(area));
+                    note(
+                        &examined.context("the chart was found, and lost again")?,
+                        &Reference::Chart(&frame),
+                        &mut taken,
+                    );
+                    // The place that is taken must hide this sighting, or it would be seen again.
+                    taken.extend((area.share_under(&taken) < 0.5).then_some(area));
+                    first.get_or_insert(frame);
+                }
+                Sighting::Unreadable(area, _) if taken.is_empty() => {
+                    return self.against_unread_chart(Some(area), options);
+                }
+                Sighting::Unreadable(area, likeness) => {
+                    note(
+                        &Examination::unjudged(area, likeness, Undecided::UnreadLabel),
+                        &Reference::Nothing,
+                        &mut taken,
+                    );
+                }
+                Sighting::Slanted(area, likeness) => {
+                    note(&Examination::unjudged(area, likeness, Undecided::Slanted), &Reference::Nothing, &mut taken);
+                }
+            }
         }
-        // A wrong pitch scrambles the label too, so the options must stand in for it.
+        if taken.is_empty() {
+            return self.against_unread_chart(None, options);
+        }
+        // A copy that is scrambled or empty has neither edges nor a label.
+        if let Some(frame) = first.filter(|_| self.given.is_none()) {
+            let scrambled = examine_scrambled(screenshot, &frame.stream(), None, &taken).filter(Examination::is_sure);
+            scrambled.inspect(|it| note(it, &Reference::UnreadChart(&frame), &mut taken));
+            examine_empty(screenshot, &taken).inspect(|it| note(it, &Reference::Nothing, &mut taken));
+        }
+        Ok(copies)
+    }
+
+    /// `area` is where a chart is whose label cannot be read. A wrong pitch scrambles the label too, so the options stand in for it.
+    fn against_unread_chart(&self, area: Option<Area>, options: &ImageOptions) -> Result<Vec<Judged>> {
         let usual = Label::default();
         let label = Label {
             format: options.format.unwrap_or(usual.format),
@@ -70,27 +120,37 @@ impl Shot<'_> {
             range: options.range.unwrap_or(usual.range),
             ..usual
         };
-        let frame = Frame::of_chart(label, options)?;
+        let frame = self.chart(label, options)?;
         let (stream, is_told) = (frame.stream(), options.model.is_some() && options.range.is_some());
-        let area = if let Some(Sighting::Unreadable(area)) = sighting { Some(area) } else { None };
-        let finding = match area {
+        let examined = match area {
             Some(area) if is_told => examine(&self.screenshot, &stream, Some(area)),
-            _ => examine_scrambled(&self.screenshot, &stream, self.given),
+            _ => examine_scrambled(&self.screenshot, &stream, self.given, &[]),
         };
-        match (finding, area) {
-            (Some(finding), _) => Ok(self.conclude(&finding, &Reference::UnreadChart(&frame))),
+        match (examined, area) {
+            (Some(examined), _) => Ok(vec![self.judged(&examined, &Reference::UnreadChart(&frame))]),
             (None, Some(area)) => bail!(
-                "the chart is at {}, but its rows of squares are covered or too small to read. Give the --model and \
-                 --range that its caption names, or take a clearer screenshot",
+                "the chart is at {}, but its rows of squares are covered, cropped off or too small to read. Give the \
+                 --model and --range that its caption names, or take a clearer screenshot",
                 area.within(self.screenshot.area()).rounded()
             ),
-            (None, None) => {
-                let finding = examine_unaided(&self.screenshot, self.given).with_context(|| {
-                    format!("{} has no chart in it, and proves no fault by itself. {MORE}", self.path.display())
-                })?;
-                Ok(self.conclude(&finding, &Reference::Nothing))
-            }
+            (None, None) => match examine_unaided(&self.screenshot, self.given) {
+                Some(examined) => Ok(vec![self.judged(&examined, &Reference::Nothing)]),
+                None => {
+                    self.refuse_twins()?;
+                    bail!("{} has no chart in it, and proves no fault by itself. {MORE}", self.path.display())
+                }
+            },
         }
+    }
+
+    /// Nothing says which of two copies in one screenshot is the right one.
+    fn refuse_twins(&self) -> Result<()> {
+        let Some([one, other]) = self.given.is_none().then(|| twins(&self.screenshot)).flatten() else { return Ok(()) };
+        let (path, [one, other]) = (self.path.display(), [one, other].map(Area::rounded));
+        bail!(
+            "{path} has the same picture twice, at {one} and at {other}. To hold one against the other, give \
+             `--good {path} --good-rect {one} --rect {other}`, with the right one after --good-rect"
+        )
     }
 
     pub fn against_good(&self, good: &Shot, options: &ImageOptions) -> Result<Vec<Judged>> {
@@ -100,6 +160,9 @@ impl Shot<'_> {
         streams.extend(options.model.is_none().then_some((ColourModel::Bt2020, streams[0].1)));
         ensure!(streams[0].0.has_matrix(), "a stream's model is bt601, bt709 or bt2020, and not {}", streams[0].0);
 
+        if good.given.is_none() && good.screenshot.is_same_as(&self.screenshot) {
+            self.refuse_twins()?;
+        }
         let pairings = match good.given {
             Some(area) => vec![Pairing { good: area, near: None }],
             None => pairings(&good.screenshot, &self.screenshot, self.given),
@@ -107,15 +170,19 @@ impl Shot<'_> {
         let mut best: Option<(f32, Vec<Judged>)> = None;
         for (rank, Pairing { good: area, near }) in pairings.into_iter().enumerate() {
             let picture = GoodPicture::new(&good.screenshot, area, &streams);
-            let finding = picture.examine(&self.screenshot, near, self.given);
-            let Some(finding) = finding.filter(|it| rank == 0 || it.grounds == Grounds::Edges) else { continue };
+            let copies = picture.examine(&self.screenshot, near, self.given, self.is_unmanaged);
+            let Some(finding) = copies.first().filter(|it| rank == 0 || it.grounds == Grounds::Edges) else { continue };
             // Any two rectangles differ. A guess that fits in one place and not in another is only partly the video.
             let is_one_picture =
                 finding.grounds == Grounds::Edges && (finding.is_recoloured || finding.fit.score() < 0.3);
-            if finding.is_unexplained() && good.given.is_none() && !is_one_picture {
+            if (finding.is_unexplained() || finding.undecided == Some(Undecided::Covered))
+                && good.given.is_none()
+                && !is_one_picture
+            {
                 continue;
             }
-            let outcome = || self.conclude(&finding, &Reference::Good { path: good.path, area });
+            let outcome =
+                || copies.iter().map(|it| self.judged(it, &Reference::Good { path: good.path, area })).collect();
             // Two screenshots may share more than the video, so a plain fault in any pairing outweighs a pass.
             let is_settled = match &finding.diagnosis {
                 None => 2.0 * area.pixels() > good.screenshot.area().pixels() && finding.fit.score() > 0.7,

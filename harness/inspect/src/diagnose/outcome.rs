@@ -46,22 +46,22 @@ impl Judged {
             Assumption::NearestChroma => ("chroma_filter".to_owned(), "nearest".to_owned()),
         };
         let record = ScreenshotRecord {
-            rect: examined.placement.area.within(screenshot.area()).rounded().to_string(),
+            rect: examined.placement.shown(screenshot.area()).rounded().to_string(),
             turn: 90 * examined.placement.quarter_turns() as u32,
-            confident: examined.doubt.is_none() && !examined.is_unexplained(),
+            confident: examined.is_sure(),
             fit: (f64::from(examined.fit.score()) * 1e3).round() / 1e3,
             assumed: examined.assumptions.iter().map(assumed).collect(),
         };
         Self {
             diagnosis: examined.diagnosis.clone(),
-            is_undecided: false,
+            is_undecided: examined.undecided.is_some(),
             headline: account::headline(examined),
             details: account::details(examined, reference, screenshot.area()),
-            warnings: Vec::new(),
+            warnings: account::warnings(examined),
             unseen: examined.unseen.iter().map(|(fault, _)| *fault).unique().collect(),
             record,
             pictures: examined.pictures(screenshot),
-            located: outlined(screenshot, examined.placement.area),
+            located: outlined(screenshot, examined.placement.shown(screenshot.area())),
         }
     }
 

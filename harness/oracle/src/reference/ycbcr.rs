@@ -101,6 +101,11 @@ impl<'a> Sampling<'a> {
         self
     }
 
+    /// How many bits each code is shifted down by.
+    pub fn lost_bits(&self) -> i32 {
+        if let Misread::Shift(bits) = self.misread { -bits } else { 0 }
+    }
+
     /// Whether a wrong pitch pads a row to no multiple of 16 texels of luma, or 8 of chroma, as few decoders do.
     pub fn has_unusual_pitch(&self) -> bool {
         let Misread::Pitch { written, read, .. } = self.misread else { return false };

@@ -4,6 +4,7 @@ use chromacheck_core::model::{Filter, Siting};
 use chromacheck_oracle::Diagnosis;
 use chromacheck_oracle::reference::{Fault, FaultModel, Tier};
 
+use super::displaced::Displacement;
 use super::examination::{Assumption, Doubt, Examination, Unseen};
 use super::thresholds;
 use crate::fit::chroma::{Gauge, Measure, STEP, tiles};
@@ -18,6 +19,9 @@ pub fn examine(screenshot: &Screenshot, stream: &Stream, examined: &mut Examinat
     let right = stream.readings[model.reading];
     if right.halved() == [false; 2] || model.source.sampling.halved() != right.halved() {
         return;
+    }
+    if examined.management.tones.is_some() {
+        return examined.unseen.extend(FAULTS.map(|fault| (fault, Unseen::ToneMapped)));
     }
     let (placement, stated, state) = (examined.placement, stream.stated, right.state());
     let scale = (placement.sides()[0] / stream.sides()[0]).min(placement.sides()[1] / stream.sides()[1]);
@@ -36,9 +40,11 @@ pub fn examine(screenshot: &Screenshot, stream: &Stream, examined: &mut Examinat
         return examined.unseen.extend(FAULTS.map(|fault| (fault, Unseen::NoDetail)));
     };
     // Over a whole texel, the two filters give the same for chroma that is cosited.
-    let is_midpoint = (0..2).all(|axis| !right.halved()[axis] || offset[axis] == 0.0);
+    // A nearest filter puts it at a midpoint: its own, or by a tie the one before.
+    let is_nearest_place = |axis: usize| offset[axis] == 0.0 || offset[axis] == 2.0 * right.chroma_offset()[axis];
+    let is_midpoint = (0..2).all(|axis| !right.halved()[axis] || is_nearest_place(axis));
     let filter =
-        is_midpoint.then(|| thresholds::chroma_filter(gauge.measure([0.0; 2], 0)[2], screenshot.is_lossy)).flatten();
+        is_midpoint.then(|| thresholds::chroma_filter(gauge.measure(offset, 0)[2], screenshot.is_lossy)).flatten();
     match filter {
         None if stated.chroma_filter => examined.unseen.push((Fault::WrongChromaFilter, Unseen::NoDetail)),
         Some(filter) if stated.chroma_filter && filter != state.chroma_filter => {
@@ -54,7 +60,12 @@ pub fn examine(screenshot: &Screenshot, stream: &Stream, examined: &mut Examinat
     let usual =
         offset.map(|offset| [(0.0, Siting::Midpoint), (STEP, Siting::Cosited)].into_iter().find(|it| it.0 == offset));
     match (name(Fault::WrongSiting, offset, state.chroma_filter), usual) {
-        (None, _) => {}
+        (None, _) if offset == right.chroma_offset() => {}
+        (None, _) => {
+            let by = [0, 1].map(|axis| 2.0 * (right.chroma_offset()[axis] - offset[axis]));
+            examined.add(Displacement([by; 2]).diagnosis(false));
+            examined.doubt_if(!is_sure, Doubt::PoorFit);
+        }
         (Some(_), [Some(x), Some(y)]) if !stated.siting => examined.assumptions.push(Assumption::Siting([x.1, y.1])),
         (Some(diagnosis), _) if is_midpoint && filter.is_none() => {
             examined.add(Diagnosis { also: vec![Fault::WrongChromaFilter], ..diagnosis });
@@ -76,7 +87,7 @@ fn siting(gauge: &Gauge, asked: [f64; 2], halved: [bool; 2]) -> Option<([f64; 2]
         if left.into_iter().all(thresholds::is_sited) {
             return Some((offset, left.into_iter().all(thresholds::is_surely_sited)));
         }
-        offset = [0, 1].map(|axis| (offset[axis] + STEP * left[axis].value.round()).clamp(-STEP, 2.0 * STEP));
+        offset = [0, 1].map(|axis| (offset[axis] + STEP * left[axis].value.round()).clamp(-3.0 * STEP, 4.0 * STEP));
     }
     None
 }

@@ -1,30 +1,48 @@
 //! Chooses the simplest explanation of a video's colours that the screenshot does not refute.
 
+use itertools::Itertools;
+
 use chromacheck_oracle::Diagnosis;
 use chromacheck_oracle::reference::Fault;
 
-use super::examination::{Assumption, Doubt, Examination, Fit, Unseen};
-use super::thresholds;
+use super::examination::{Assumption, Doubt, Examination, Fit, Undecided, Unseen};
+use super::thresholds::{self, Freedom, Standing};
+use crate::fit::blend;
 use crate::fit::colours::{Candidates, Explanation, cheapest};
 use crate::fit::evidence::Evidence;
-use crate::fit::model::Model;
-use crate::grid::{Grid, Rgb, distance, quantile};
+use crate::fit::management::Management;
+use crate::fit::model::{Model, Stream};
+use crate::grid::{Grid, Rgb, distance, quantile, shape};
 use crate::placement::{Orientation, Placement};
 use crate::screenshot::Screenshot;
 
 /// Rare mistakes are tried only when the common ones leave a doubt, or a right picture needs a fitted profile.
-/// They count only when beyond doubt, since some resemble colour management and must not accuse a right picture.
+/// Some resemble colour management, so one that is in doubt does not accuse a picture that may be right.
 pub fn explain<'a>(candidates: &Candidates<'_, 'a>, screenshot: &Screenshot, placement: Placement) -> Examination<'a> {
     let common = explain_among(candidates, screenshot, placement);
-    let is_sure = |it: &Examination| it.doubt.is_none() && !it.is_unexplained();
-    if is_sure(&common) && (common.diagnosis.is_some() || !common.management.is_fitted()) {
+    if common.is_sure() && (common.diagnosis.is_some() || !common.management.is_fitted()) {
         return common;
     }
-    let rare = explain_among(&Candidates::new(candidates.stream, true), screenshot, placement);
-    if is_sure(&rare) && rare.explanation.as_ref().is_some_and(Model::is_rare) { rare } else { common }
+    let rare =
+        explain_among(&candidates.rare().with(blends(candidates.stream, screenshot, placement)), screenshot, placement);
+    let is_rare = rare.explanation.as_ref().is_some_and(Model::is_rare) && !rare.is_unexplained();
+    let is_challenged = common.is_right() && rare.undecided.is_some();
+    if is_rare && (rare.is_sure() || common.is_unexplained()) || is_challenged { rare } else { common }
 }
 
-fn explain_among<'a>(
+/// Each reading over the one colour that fits best, if that is a blend at all.
+fn blends<'a>(stream: &Stream<'a>, screenshot: &Screenshot, placement: Placement) -> Vec<Model<'a>> {
+    let seen = screenshot.view(placement, shape(1296.0, stream.aspect()));
+    let blended = |reading: usize| {
+        let right = stream.right(reading);
+        let (alpha, behind) = blend::over_one_colour(&seen, &right.means(seen.shape, 3));
+        let colour = behind.map(|level| f64::from(level / 255.0).clamp(0.0, 1.0));
+        thresholds::is_blend(alpha, behind).then(|| right.with(right.source.blended(alpha.into(), colour)))
+    };
+    (0..stream.readings.len()).filter_map(blended).collect()
+}
+
+pub fn explain_among<'a>(
     candidates: &Candidates<'_, 'a>,
     screenshot: &Screenshot,
     placement: Placement,
@@ -32,16 +50,48 @@ fn explain_among<'a>(
     let (stream, (evidence, all)) = (candidates.stream, candidates.fit(screenshot, placement));
     let best = cheapest(all.iter());
     let standing: Vec<_> = all.iter().filter(|it| !refutes(&evidence, &best.picture, &it.picture)).collect();
-    let chosen = choose(&evidence, &standing, &all);
-    let [fit, best_fit] = [chosen, best].map(|it| evidence.agreement(&it.picture));
+    let (chosen, challenger) = choose(&evidence, &standing, &all);
     let right = all.iter().find(|it| it.is_right()).expect("the right picture is always tried");
-    let is_recoloured = thresholds::is_recoloured(evidence.recoloured_share(&right.picture, &chosen.picture), fit);
+    let mut found = weigh(stream, &evidence, placement, [chosen, best], &right.picture);
+    if found.is_unexplained() {
+        return found;
+    }
+    let rivals = standing.iter().filter(|it| !refutes(&evidence, &chosen.picture, &it.picture));
+    let (rivals, model): (Vec<_>, _) = (rivals.map(|it| it.model).collect(), chosen.model);
+    let doubt = found.doubt.take();
+    note_rivals(&mut found, model, &rivals);
+    note_better_pair(&mut found, model, best, &standing);
+    found.doubt = found.doubt.or(doubt);
+    let alike = rivals.iter().filter(|it| it.faults == model.faults).map(|it| it.reading);
+    found.readings = [model.reading].into_iter().chain(alike).unique().collect();
+    if !stream.stated.matrix && found.readings.len() == 1 {
+        found.assumptions.push(Assumption::Matrix(stream.readings[model.reading].state().model));
+    }
+    match challenger.and_then(|it| it.model.diagnosis(&[])) {
+        Some(rival) if chosen.is_right() => found.undecided = Some(Undecided::Rival(rival)),
+        _ => {}
+    }
+    note_mirror(&mut found, &evidence, &chosen.picture);
+    found
+}
+
+/// Whether `chosen` accounts for the picture, and how surely. `best` fits best, and `right` has the right colours.
+pub fn weigh<'a>(
+    stream: &Stream<'a>,
+    evidence: &Evidence,
+    placement: Placement,
+    [chosen, best]: [&Explanation<'_, 'a>; 2],
+    right: &Grid<Rgb>,
+) -> Examination<'a> {
+    let [fit, best_fit] = [chosen, best].map(|it| evidence.agreement(&it.picture));
+    let is_recoloured = thresholds::is_recoloured(evidence.recoloured_share(right, &chosen.picture), fit);
     let has_no_model = is_recoloured || thresholds::is_strained(fit);
     let (patterned, tint) = evidence.distinctness(&chosen.picture);
     let mut found = Examination {
         grounds: thresholds::grounds(patterned, tint),
         management: chosen.management,
         is_recoloured,
+        readings: vec![chosen.model.reading],
         right: Some(stream.right(chosen.model.reading)),
         explanation: Some(chosen.model.clone()),
         fitting: Some(evidence.fitting(&chosen.picture)),
@@ -49,37 +99,43 @@ fn explain_among<'a>(
     };
     if !thresholds::is_explained(fit, best_fit, chosen.is_right()) || chosen.is_right() && has_no_model {
         found.nearest = found.diagnosis.replace(Diagnosis::UNEXPLAINED);
-        return found;
-    }
-    let rivals = standing.iter().filter(|it| !refutes(&evidence, &chosen.picture, &it.picture));
-    let (rivals, model): (Vec<_>, _) = (rivals.map(|it| it.model).collect(), chosen.model);
-    note_rivals(&mut found, model, &rivals);
-    note_better_pair(&mut found, model, best, &standing);
-    if !stream.stated.matrix && rivals.iter().all(|it| it.reading == model.reading || it.faults != model.faults) {
-        found.assumptions.push(Assumption::Matrix(stream.readings[model.reading].state().model));
-    }
-    if !chosen.is_right() {
+        found.may_be_covered = chosen.is_right() && !is_recoloured && thresholds::is_right_in_part(fit, patterned);
+    } else if !chosen.is_right() {
         let median = quantile(chosen.picture.cells.iter().map(|&cell| distance(cell, [0.0; 3])).collect(), 0.5);
-        let is_far_fetched = chosen.management.is_fitted() || model.is_rare();
+        let is_far_fetched = chosen.management.is_fitted() || chosen.model.is_rare();
         found.doubt_if(has_no_model || !thresholds::is_sure(fit, best_fit, is_far_fetched), Doubt::PoorFit);
         found.doubt_if(thresholds::is_crushed(median), Doubt::Crushed);
     }
-    note_mirror(&mut found, &evidence, &chosen.picture);
     found
 }
 
 /// Whether the screenshot shows `first`, and not `second`.
 fn refutes(evidence: &Evidence, first: &Grid<Rgb>, second: &Grid<Rgb>) -> bool {
-    thresholds::cells_refute(evidence.votes(first, second), first.cells.len())
+    thresholds::cells_refute(evidence.votes(first, second), evidence.shown)
 }
 
-/// The simplest of those that stand. Among equals, the cheapest; and in a tie the commoner fault.
+fn freedom(management: Management) -> Freedom {
+    match (management.is_fitted(), management.is_any()) {
+        (true, _) => Freedom::Fitted,
+        (_, true) => Freedom::Usual,
+        _ => Freedom::None,
+    }
+}
+
+/// Whether two pictures differ enough, where the screenshot shows the video.
+pub fn is_visible(evidence: &Evidence, one: &Grid<Rgb>, other: &Grid<Rgb>) -> bool {
+    let cells = one.cells.iter().zip(&other.cells).zip(&evidence.means.cells).filter(|it| !it.1[0].is_nan());
+    thresholds::is_visible(&cells.map(|((&one, &other), _)| distance(one, other)).collect_vec())
+}
+
+/// The simplest of those that stand. Among equals, the cheapest; and in a tie the commoner fault. Also gives an
+/// explanation with one more fault that fits as well, if there is one.
 fn choose<'e, 'm, 'a>(
     evidence: &Evidence,
     standing: &[&'e Explanation<'m, 'a>],
     all: &'e [Explanation<'m, 'a>],
-) -> &'e Explanation<'m, 'a> {
-    let complexity = |it: &Explanation| (it.model.faults.len(), it.management.is_fitted(), it.is_managed());
+) -> (&'e Explanation<'m, 'a>, Option<&'e Explanation<'m, 'a>>) {
+    let complexity = |it: &Explanation| (it.model.faults.len(), freedom(it.management));
     let simplest = |among: &[&'e Explanation<'m, 'a>]| {
         let least = among.iter().map(|it| complexity(it)).min()?;
         let equals = || among.iter().copied().filter(|it| complexity(it) == least);
@@ -87,24 +143,28 @@ fn choose<'e, 'm, 'a>(
         tied.min_by_key(|it| (!it.model.faults.contains(&Fault::WrongRange), it.model.reading, &it.model.faults))
     };
     let first = simplest(standing).expect("the best explanation stands");
-    // A fitted profile can imitate a fault. So one more fault is preferred if it fits as well with nothing fitted.
-    let is_plainer = |it: &&Explanation| {
-        let [own, fitted] = evidence.uncovered_costs([&it.picture, &first.picture]);
-        let must_do_better = it.is_managed() || it.model.is_rare();
-        let fits_as_well = if must_do_better { thresholds::is_clearly_better(own, fitted) } else { own <= fitted };
-        !it.management.is_fitted() && it.model.faults.len() == first.model.faults.len() + 1 && fits_as_well
-    };
-    let plainer: Vec<_> =
-        standing.iter().copied().filter(|_| first.management.is_fitted()).filter(is_plainer).collect();
-    let chosen = simplest(&plainer).unwrap_or(first);
-
     let rights = || all.iter().filter(|it| it.is_right());
-    let is_visible = |right: &Explanation| {
-        let cells = chosen.management.apply(&right.picture).cells.into_iter().zip(&chosen.picture.cells);
-        thresholds::is_visible(&cells.map(|(right, &wrong)| distance(right, wrong)).collect::<Vec<_>>())
+    let shows = |faulty: &Explanation| {
+        let (management, shape) = (faulty.management, faulty.picture.shape);
+        let unmanaged = rights().filter(|it| !it.is_managed());
+        let own = management.apply(&faulty.model.means(shape, 2));
+        { unmanaged }.all(|right| is_visible(evidence, &management.apply(&right.model.means(shape, 2)), &own))
     };
-    let is_named = chosen.is_right() || rights().filter(|it| !it.is_managed()).all(is_visible);
-    if is_named { chosen } else { cheapest(rights()) }
+
+    // Colour management can imitate a fault, so one more fault is held against each way to do without it.
+    let peers = || standing.iter().filter(|it| it.model.faults.len() == first.model.faults.len());
+    let against_peers = |it: &Explanation| {
+        let against = |peer: &&Explanation| {
+            let costs = evidence.uncovered_costs([&it.picture, &peer.picture]);
+            thresholds::standing(costs, [it, peer].map(|it| freedom(it.management)), it.model.is_rare())
+        };
+        peers().map(against).min().unwrap_or(Standing::Worse)
+    };
+    let more = standing.iter().copied().filter(|it| it.model.faults.len() == first.model.faults.len() + 1);
+    let more = more.map(|it| (it, against_peers(it))).filter(|it| it.1 > Standing::Worse && shows(it.0)).collect_vec();
+    let with = |standing| simplest(&more.iter().filter(|it| it.1 == standing).map(|it| it.0).collect_vec());
+    let chosen = with(Standing::Better).unwrap_or(first);
+    if chosen.is_right() || shows(chosen) { (chosen, with(Standing::AsGood)) } else { (cheapest(rights()), None) }
 }
 
 /// One fault is named in preference to two others. But in a dull scene few cells refute anything, so a pair that
@@ -128,7 +188,7 @@ fn note_rivals(found: &mut Examination, chosen: &Model, rivals: &[&Model]) {
             (&[fault], 1) if !found.unseen.contains(&(fault, Unseen::Scene)) => {
                 found.unseen.push((fault, Unseen::Scene))
             }
-            ([], 0) => variants.push(rival),
+            ([], 0) if !chosen.faults.contains(&Fault::Blended) => variants.push(rival),
             (&[fault, ..], ..=0) if !also.contains(&fault) => also.push(fault),
             _ => {}
         }
@@ -138,7 +198,7 @@ fn note_rivals(found: &mut Examination, chosen: &Model, rivals: &[&Model]) {
 }
 
 /// A mirrored placement is the fault `flipped`, unless the scene looks the same in a mirror.
-fn note_mirror(found: &mut Examination, evidence: &Evidence, picture: &Grid<Rgb>) {
+pub fn note_mirror(found: &mut Examination, evidence: &Evidence, picture: &Grid<Rgb>) {
     let orientation = &mut found.placement.orientation;
     let flips = [[false, true], [true, false]].map(|reversed| Orientation { reversed, transposed: false });
     if let Some(flip) = flips.iter().find(|flip| !refutes(evidence, picture, &flip.shown(picture))) {

@@ -7,12 +7,22 @@ use chromacheck_oracle::reference::Fault;
 use crate::fit::management::Management;
 use crate::fit::model::Model;
 use crate::grid::Grid;
-use crate::placement::Placement;
+use crate::placement::{Area, Placement};
 
 pub struct Examination<'a> {
     pub placement: Placement,
-    /// `None` for a right picture.
+    /// `None` for a picture that is right or undecided.
     pub diagnosis: Option<Diagnosis>,
+    /// Why a picture with no diagnosis is not shown to be right.
+    pub undecided: Option<Undecided>,
+    /// How HDR video is shown, if its tones are mapped.
+    pub tones: Option<Tones>,
+    /// Which of the stream's readings fit, the chosen one first.
+    pub readings: Vec<usize>,
+    /// The correlation of its edges with the frame's. 0 for a video that was found in another way.
+    pub likeness: f32,
+    /// A part in which the video shows in other colours than in the rest.
+    pub stain: Option<Area>,
     /// Why the diagnosis is only likely.
     pub doubt: Option<Doubt>,
     /// For an unexplained picture, the fault that comes nearest.
@@ -21,6 +31,8 @@ pub struct Examination<'a> {
     pub grounds: Grounds,
     /// Whether what does not fit goes by its colour, as in a fault with no model, and not by its place.
     pub is_recoloured: bool,
+    /// Whether an unexplained picture is right in a part, and the rest may be something that covers it.
+    pub(crate) may_be_covered: bool,
     pub management: Management,
     pub assumptions: Vec<Assumption>,
     pub unseen: Vec<(Fault, Unseen)>,
@@ -36,11 +48,17 @@ impl Examination<'_> {
         Self {
             placement,
             diagnosis,
+            undecided: None,
+            tones: None,
+            readings: Vec::new(),
+            likeness: 0.0,
+            stain: None,
             doubt: None,
             nearest: None,
             fit,
             grounds: Grounds::Pattern,
             is_recoloured: false,
+            may_be_covered: false,
             management: Management::NONE,
             assumptions: Vec::new(),
             unseen: Vec::new(),
@@ -48,6 +66,12 @@ impl Examination<'_> {
             explanation: None,
             fitting: None,
         }
+    }
+
+    /// A video that was found by its edges, and whose colours cannot be judged.
+    pub fn unjudged(area: Area, likeness: f32, why: Undecided) -> Self {
+        let examined = Self::new(Placement::upright(area), None, Fit::Edges { likeness });
+        Self { undecided: Some(why), grounds: Grounds::Edges, likeness, ..examined }
     }
 
     /// The first reason for doubt stands.
@@ -59,8 +83,19 @@ impl Examination<'_> {
         self.diagnosis.as_ref().is_some_and(|it| it.fault == Fault::Unexplained)
     }
 
+    /// Whether it is shown to be right.
+    pub fn is_right(&self) -> bool {
+        self.diagnosis.is_none() && self.undecided.is_none()
+    }
+
+    /// Whether it is right or has a named fault, beyond doubt.
+    pub fn is_sure(&self) -> bool {
+        self.doubt.is_none() && self.undecided.is_none() && !self.is_unexplained()
+    }
+
     /// Adds a fault. A third goes into the particulars alone.
     pub(crate) fn add(&mut self, other: Diagnosis) {
+        self.undecided = None;
         self.diagnosis = Some(match self.diagnosis.take() {
             None => other,
             Some(own) if own.second.is_some() => Diagnosis { second: own.second, ..own.and(other) },
@@ -70,6 +105,33 @@ impl Examination<'_> {
             }
         });
     }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Undecided {
+    /// This fault would be visible, and fits as well as colour management or tone mapping does.
+    Rival(Diagnosis),
+    /// What shows of it is right, and too much is covered or is something else.
+    Covered,
+    /// The frame is so flat that any rectangle of its colour would pass for it.
+    Blank,
+    /// It is rotated or in perspective.
+    Slanted,
+    /// Another copy fits nothing, and is not surely of the same frame.
+    OtherFrame,
+    /// Another chart is there, and its label cannot be read.
+    UnreadLabel,
+}
+
+/// What a tone mapping does. Levels are of 255.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Tones {
+    /// The level of reference white, if the frame is that bright.
+    pub white: Option<f32>,
+    /// The frame's brightest part in nits, and its level.
+    pub peak: [f32; 2],
+    /// The light in nits from which all is shown alike, where much of the frame is far brighter.
+    pub clipped_from: Option<f32>,
 }
 
 /// What says that this is the video, from the weakest.
@@ -92,6 +154,10 @@ pub enum Fit {
     Colours { share: f32, error: f32 },
     /// The correlation of the fine detail, in all channels or in luma alone.
     Detail { correlation: f32, is_of_luma: bool },
+    /// The correlation of its edges with the frame's. Its colours were not judged.
+    Edges { likeness: f32 },
+    /// With no right picture: how much better each row matches the next when it is moved sideways, from 0 to 1.
+    Rows { gain: f32 },
     /// With no right picture: the share of the rectangle that has only the colours that the fault can give.
     Palette { share: f32 },
 }
@@ -101,7 +167,9 @@ impl Fit {
     pub fn score(self) -> f32 {
         match self {
             Self::Colours { share, .. } | Self::Palette { share } => share.max(0.0),
-            Self::Detail { correlation, .. } => correlation,
+            Self::Detail { correlation: score, .. } | Self::Edges { likeness: score } | Self::Rows { gain: score } => {
+                score
+            }
         }
     }
 }
@@ -138,4 +206,6 @@ pub enum Unseen {
     NoDetail,
     /// The right picture is RGB, which has no chroma samples.
     NoFrame,
+    /// The player's tone curve is free, and can take up what the fault does.
+    ToneMapped,
 }

@@ -6,7 +6,7 @@ use chromacheck_oracle::reference::{Converter, Sampling};
 
 use super::chroma;
 use super::examination::{Examination, Fit, Unseen};
-use super::examine::examine_near;
+use super::examine::examine_copies;
 use crate::fit::model::{Stated, Stream};
 use crate::grid::shape;
 use crate::placement::Area;
@@ -38,14 +38,21 @@ impl GoodPicture {
         Self { area, frames: streams.iter().enumerate().map(frame).collect() }
     }
 
-    pub fn examine(&self, screenshot: &Screenshot, near: Option<Area>, given: Option<Area>) -> Option<Examination<'_>> {
+    /// Every copy. The first is looked for only at `near`.
+    pub fn examine(
+        &self,
+        screenshot: &Screenshot,
+        near: Option<Area>,
+        given: Option<Area>,
+        unmanaged: bool,
+    ) -> Vec<Examination<'_>> {
         let readings: Vec<_> = self.frames.iter().map(|(frame, state)| Sampling::new(frame, *state, false)).collect();
-        let likeliest = Stream::new(readings[0], Stated { matrix: true, ..Stated::default() });
+        let likeliest = Stream::new(readings[0], Stated { matrix: true, unmanaged, ..Stated::default() });
         let stream = Stream { readings, is_reduced: self.area.pixels() > MOST_PIXELS[0], ..likeliest };
-        let mut examined = examine_near(screenshot, &stream, given.or(near), given)?;
-        if matches!(examined.fit, Fit::Colours { .. }) && !examined.is_unexplained() {
+        let mut copies = examine_copies(screenshot, &stream, near, given);
+        for examined in copies.iter_mut().filter(|it| matches!(it.fit, Fit::Colours { .. }) && !it.is_unexplained()) {
             examined.unseen.extend(chroma::FAULTS.map(|fault| (fault, Unseen::NoFrame)));
         }
-        Some(examined)
+        copies
     }
 }

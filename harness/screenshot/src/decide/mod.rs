@@ -2,12 +2,16 @@
 
 mod chroma;
 mod colours;
+mod displaced;
 pub mod examination;
 pub mod examine;
 pub mod good;
+mod hdr;
+mod padding;
 mod scrambled;
 pub mod thresholds;
 pub mod unaided;
+mod whole;
 
 #[cfg(test)]
 mod tests;

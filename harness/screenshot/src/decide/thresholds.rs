@@ -4,8 +4,10 @@
 use chromacheck_core::model::Filter;
 
 use super::examination::{Doubt, Grounds};
+use crate::fit::blend::SeeThrough;
 use crate::fit::chroma::Measure;
 use crate::fit::evidence::{Agreement, Votes};
+use crate::grid::Rgb;
 
 /// How alike the edges must be for the video to count as found. If nothing explains its colours they must be more
 /// alike, since a window's corner can resemble a frame with few edges.
@@ -228,4 +230,273 @@ const MIN_TURNS: usize = 12;
 
 pub fn is_a_picture_in_palette(share: f32, shades: usize, turns: usize) -> bool {
     share >= MIN_PALETTE_SHARE && shades >= MIN_SHADES && turns >= MIN_TURNS
+}
+
+/// With this likeness a place is worth a closer look, since chroma that is displaced blurs the match. With the second,
+/// the whole frame is there, and no part of it is searched for.
+const MIN_POSSIBLE_LIKENESS: f32 = 0.35;
+const MIN_WHOLE_LIKENESS: f32 = 0.85;
+/// How much more alike a part or a slanted outline must be than the whole, to take its place.
+const MIN_LIKENESS_GAIN: f32 = 0.08;
+/// Another copy whose likeness is below this share of the first one's may be of another frame.
+const MIN_SHARE_OF_FIRST_LIKENESS: f32 = 0.9;
+/// A rectangle with no edges to match may be another copy if some model is within this many levels of it.
+const MAX_ROUGH_ERROR: f32 = 15.0;
+
+pub fn may_be_found(likeness: f32) -> bool {
+    likeness >= MIN_POSSIBLE_LIKENESS
+}
+
+pub fn is_surely_whole(likeness: f32) -> bool {
+    likeness >= MIN_WHOLE_LIKENESS
+}
+
+pub fn is_better_found(likeness: f32, other: f32) -> bool {
+    likeness >= other + MIN_LIKENESS_GAIN
+}
+
+pub fn is_same_frame(likeness: f32, first: f32) -> bool {
+    likeness >= MIN_SHARE_OF_FIRST_LIKENESS * first
+}
+
+pub fn is_near_a_model(rough_error: f32) -> bool {
+    rough_error < MAX_ROUGH_ERROR
+}
+
+/// With this share of cells that fit, no window is looked for. Below the second, the nearest fault says nothing.
+const MIN_SETTLED_SHARE: f32 = 0.85;
+const MIN_TELLING_SHARE: f32 = 0.4;
+/// Colours are fitted again where luma lies this many pixels off: for a picture that is settled, and for another.
+const MIN_MOVE: [f64; 2] = [2.5, 0.5];
+
+pub fn is_mostly_fitted(share: f32) -> bool {
+    share >= MIN_SETTLED_SHARE
+}
+
+pub fn is_worth_keeping(share: f32) -> bool {
+    share >= MIN_TELLING_SHARE
+}
+
+pub fn is_misplaced(pixels: f64, is_settled: bool) -> bool {
+    pixels >= MIN_MOVE[usize::from(!is_settled)]
+}
+
+/// A window shows between these shares of the frame.
+const WINDOW_SHARES: std::ops::Range<f64> = 0.15..0.96;
+/// A side is cut if it loses this share of the frame, and two are cut alike within the same share.
+const MIN_CUT: f64 = 0.03;
+/// The share of a line that must be an edge, for it to be a border.
+const MIN_BORDER_SUPPORT: f32 = 0.6;
+
+pub fn is_window(share: f64) -> bool {
+    WINDOW_SHARES.contains(&share)
+}
+
+pub fn is_cut(share: f64) -> bool {
+    share >= MIN_CUT
+}
+
+pub fn is_centred([one, other]: [f64; 2]) -> bool {
+    !is_cut((one - other).abs())
+}
+
+pub fn is_border(support: f32) -> bool {
+    support >= MIN_BORDER_SUPPORT
+}
+
+/// A video is right in a part if this share fits, this share varies as predicted, and what fits has this median miss.
+const MIN_PART_SHARE: f32 = 0.25;
+const MIN_PART_PATTERNED: f32 = 0.12;
+const MAX_PART_LOOSENESS: f32 = 2.5;
+
+pub fn is_right_in_part(fit: Agreement, patterned: f32) -> bool {
+    fit.share >= MIN_PART_SHARE && patterned >= MIN_PART_PATTERNED && fit.looseness < MAX_PART_LOOSENESS
+}
+
+/// A region that does not fit is a stain, and no overlay, if the video shows in other colours in this share of it.
+const MIN_STAINED_SHARE: f32 = 0.3;
+/// Stains fail a picture from this many cells, and this share of all.
+const MIN_STAINED_CELLS: usize = 8;
+const MIN_STAINED_SHARE_OF_ALL: f32 = 0.01;
+
+pub fn is_stain(stained: usize, cells: usize) -> bool {
+    stained as f32 >= MIN_STAINED_SHARE * cells as f32
+}
+
+pub fn is_stained(stained: usize, judged: usize) -> bool {
+    stained >= MIN_STAINED_CELLS && stained as f32 >= MIN_STAINED_SHARE_OF_ALL * judged as f32
+}
+
+/// How much an explanation's colour management may take from the screenshot, from the least.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Freedom {
+    None,
+    /// One of the usual displays and curves.
+    Usual,
+    Fitted,
+}
+
+/// How an explanation with a fault fits, beside one without it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Standing {
+    Worse,
+    AsGood,
+    Better,
+}
+
+/// Rounding alone gives about this cost, so smaller ones count as equal.
+const LEAST_COST: f32 = 0.03;
+/// What each [`Freedom`] multiplies a cost by, since a freer explanation fits any picture better.
+const PRICE_OF_FREEDOM: [f32; 3] = [1.0, 1.4, 1.7];
+/// What a rare mistake multiplies its cost by.
+const PRICE_OF_RARITY: f32 = 1.25;
+/// Below the first ratio of priced costs a fault is named, and below the second the picture is undecided.
+const MAX_COST_RATIOS: [f32; 2] = [0.62, 0.8];
+/// The same under a tone mapping: beside a plain right picture, and beside one that needs a wide display or dull colours.
+const MAX_MAPPED_COST_RATIOS: [[f32; 2]; 2] = [[0.55, 0.7], [0.85, 1.1]];
+
+fn standing_of(ratio: f32, [better, as_good]: [f32; 2]) -> Standing {
+    [(better, Standing::Better), (as_good, Standing::AsGood)]
+        .into_iter()
+        .find(|it| ratio < it.0)
+        .map_or(Standing::Worse, |it| it.1)
+}
+
+/// Each pair has the explanation with the fault first.
+pub fn standing(costs: [f32; 2], freedoms: [Freedom; 2], is_rare: bool) -> Standing {
+    let [faulty, other] = [0, 1].map(|at| (costs[at] + LEAST_COST) * PRICE_OF_FREEDOM[freedoms[at] as usize]);
+    standing_of(faulty / other * if is_rare { PRICE_OF_RARITY } else { 1.0 }, MAX_COST_RATIOS)
+}
+
+pub fn standing_when_mapped([faulty, right]: [f32; 2], is_strained: bool) -> Standing {
+    standing_of((faulty + LEAST_COST) / (right + LEAST_COST), MAX_MAPPED_COST_RATIOS[usize::from(is_strained)])
+}
+
+/// A blend has an alpha between these, and a colour behind it that is at most this many levels outside the range.
+const ALPHAS: std::ops::Range<f32> = 0.1..0.95;
+const MAX_EXCESS_BEHIND: f32 = 30.0;
+/// Over something that varies, the channels' alphas are within this of each other, and these shares of the steps and
+/// of the cells agree. With more of the video fitting as it is, the blend is an overlay.
+const MAX_ALPHA_SPREAD: f32 = 0.06;
+const MIN_CONSISTENCY: f32 = 0.6;
+const MIN_POSSIBLE_SHARE: f32 = 0.85;
+const MAX_UNBLENDED_SHARE: f32 = 0.25;
+
+/// A picture in narrow range is a blend with grey too, and is `wrong-range`.
+pub fn is_blend(alpha: f32, behind: Rgb) -> bool {
+    let is_narrow = (alpha - 219.0 / 255.0).abs() < 0.02 && behind.iter().all(|level| (level - 110.0).abs() < 25.0);
+    ALPHAS.contains(&alpha)
+        && behind.iter().all(|level| (level - 127.5).abs() < 127.5 + MAX_EXCESS_BEHIND)
+        && !is_narrow
+}
+
+pub fn is_see_through(SeeThrough { alphas, consistency, possible }: SeeThrough, share: f32) -> bool {
+    let is_one_alpha =
+        alphas.iter().all(|it| (it - alphas[1]).abs() < MAX_ALPHA_SPREAD && ALPHAS.contains(&(it + 0.05)));
+    is_one_alpha && consistency >= MIN_CONSISTENCY && possible >= MIN_POSSIBLE_SHARE && share < MAX_UNBLENDED_SHARE
+}
+
+/// A band of pure green counts if the video has another colour along this share of it.
+const MIN_UNLIKE_SHARE: f32 = 0.3;
+/// A line counts if it is this many levels greener than all around it.
+const MIN_GREEN_EXCESS: f32 = 5.0;
+/// A band that takes this share of the frame is no padding, but a part that was never written.
+const MIN_UNWRITTEN_SHARE: f64 = 0.15;
+/// A band that varies by this many levels has the video's luma.
+const MIN_BAND_VARIATION: f32 = 5.0;
+
+pub fn is_band(pixels: usize, unlike: f32) -> bool {
+    pixels > 0 && unlike >= MIN_UNLIKE_SHARE
+}
+
+pub fn is_green_line(excess: f32) -> bool {
+    excess >= MIN_GREEN_EXCESS
+}
+
+pub fn is_more_than_padding(share: f64) -> bool {
+    share >= MIN_UNWRITTEN_SHARE
+}
+
+pub fn has_luma(variation: f32) -> bool {
+    variation >= MIN_BAND_VARIATION
+}
+
+/// The correlation of a chroma channel's detail that says where it lies.
+const MIN_CHROMA_LIKENESS: f32 = 0.5;
+/// Sitings differ by half a texel. A scaler or an encoder that sites its own chroma otherwise adds half a pixel or more.
+const MAX_SITING_TEXELS: f64 = 0.6;
+const MAX_SITING_PIXELS: f64 = 0.7;
+/// The rows that chroma has left show other memory if their colours are this many levels from those of the plane's edge.
+const MIN_OTHER_MEMORY: f32 = 12.0;
+
+pub fn is_chroma_found(likeness: f32) -> bool {
+    likeness >= MIN_CHROMA_LIKENESS
+}
+
+/// `by` is in texels, and `scale` is the screenshot's pixels to a texel.
+pub fn is_beyond_siting(by: Measure, scale: f64) -> bool {
+    by.value.abs() > MAX_SITING_TEXELS + MAX_SITING_PIXELS / scale
+}
+
+pub fn is_displaced(by: Measure, scale: f64) -> bool {
+    is_beyond_siting(Measure { value: (by.value.abs() - 2.0 * by.error).max(0.0), ..by }, scale)
+}
+
+pub fn are_alike(one: Measure, other: Measure, scale: f64) -> bool {
+    !is_displaced(Measure { value: one.value - other.value, error: one.error.hypot(other.error) }, scale)
+}
+
+pub fn is_other_memory(miss: f32) -> bool {
+    miss >= MIN_OTHER_MEMORY
+}
+
+/// The typical error, in levels, within which HDR video's signal is shown as it is, or a fault under a tone mapping is sure.
+const MAX_EXACT_ERROR: f32 = 2.2;
+/// A curve is PQ's own if it is within this many levels of it, over at least this many stops.
+const MAX_PQ_MISS: f32 = 5.0;
+const MIN_PQ_STOPS: f32 = 2.0;
+/// The share of their saturation that darker colours must keep: in SDR, and in an HDR picture, whose curve is flatter.
+const MIN_SATURATION: [f32; 2] = [0.35, 0.15];
+/// The saturations that tone mappers and displays' curves give them.
+const PLAIN_SATURATIONS: std::ops::Range<f32> = 0.8..1.25;
+/// Light is shown as the peak is within this many levels. Highlights are clipped if this share of the frame is this
+/// many times brighter than the least such light.
+const MAX_LEVELS_BELOW_PEAK: f32 = 2.0;
+const MIN_CLIPPED_SHARE: f32 = 0.005;
+const MIN_CLIPPED_RATIO: f32 = 2.0;
+
+pub fn is_exact(error: f32) -> bool {
+    error < MAX_EXACT_ERROR
+}
+
+pub fn is_pq_curve(miss: f32, stops: f32) -> bool {
+    miss < MAX_PQ_MISS && stops >= MIN_PQ_STOPS
+}
+
+pub fn keeps_colour(saturation: f32, is_hdr: bool) -> bool {
+    saturation >= MIN_SATURATION[usize::from(is_hdr)]
+}
+
+pub fn is_plain_saturation(saturation: f32) -> bool {
+    PLAIN_SATURATIONS.contains(&saturation)
+}
+
+pub fn is_level_with_peak(level: f32, peak: f32) -> bool {
+    level >= peak - MAX_LEVELS_BELOW_PEAK
+}
+
+/// `knee` and `lights` are in nits.
+pub fn is_clipped(knee: f32, lights: &[f32]) -> bool {
+    lights.iter().filter(|&&nits| nits >= MIN_CLIPPED_RATIO * knee).count() as f32
+        >= MIN_CLIPPED_SHARE * lights.len() as f32
+}
+
+/// With no right picture, rows are skewed if moving each by at least this many pixels takes away this share of their
+/// differences, which must be this many levels.
+const MIN_SKEW: isize = 4;
+const MIN_SKEW_GAIN: f32 = 0.7;
+const MIN_ROW_DIFFERENCE: f32 = 8.0;
+
+pub fn is_skewed(by: isize, gain: f32, difference: f32) -> bool {
+    by.abs() >= MIN_SKEW && gain >= MIN_SKEW_GAIN && difference >= MIN_ROW_DIFFERENCE
 }

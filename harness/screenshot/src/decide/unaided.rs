@@ -1,22 +1,90 @@
-//! What a screenshot proves with no right picture: a rectangle in which every colour is a function of luma alone.
+//! What a screenshot proves with no right picture: a rectangle in which every colour is a function of luma alone, one that
+//! has the colour of an empty frame, or rows that are skewed.
+
+use itertools::{Itertools, iproduct};
 
 use chromacheck_core::frame::{Format, Picture};
-use chromacheck_core::model::{ColourModel, SamplerState, Size};
-use chromacheck_oracle::reference::{Fault, Sampling, Tier};
+use chromacheck_core::model::{ColourModel, Range, SamplerState, Size};
+use chromacheck_oracle::Diagnosis;
+use chromacheck_oracle::reference::{Clamps, Converter, Fault, Sampling, Tier};
 
 use super::examination::{Doubt, Examination, Fit};
 use super::thresholds;
 use crate::fit::management::Management;
 use crate::fit::model::{Stated, Stream};
-use crate::grid::{Grid, Rgb, distance};
+use crate::grid::{Grid, Rgb, distance, quantile};
+use crate::locate::rectangles::is_video;
 use crate::placement::{Area, Placement};
 use crate::screenshot::Screenshot;
 
 const SHADES: usize = 110;
 const POINTS: [usize; 2] = [24, 16];
 
-/// A grey rectangle proves nothing, since the video may be grey. A red or a green one does.
 pub fn examine_unaided(screenshot: &Screenshot, given: Option<Area>) -> Option<Examination<'static>> {
+    let areas =
+        given.map_or_else(|| [screenshot.borders().rectangles(40), vec![screenshot.area()]].concat(), |it| vec![it]);
+    let largest = || areas.iter().copied().sorted_by(|one, other| other.pixels().total_cmp(&one.pixels()));
+    let found = of_luma_alone(screenshot, &areas)
+        .or_else(|| given.map_or_else(|| examine_empty(screenshot, &[]), |area| empty(screenshot, area)))
+        .or_else(|| largest().find_map(|area| skewed(screenshot, area)))?;
+    Some(Examination { doubt: Some(Doubt::NoReference), ..found })
+}
+
+/// The largest rectangle in the colour of an empty frame, apart from those that are `taken`.
+pub fn examine_empty(screenshot: &Screenshot, taken: &[Area]) -> Option<Examination<'static>> {
+    let areas = screenshot.borders().rectangles(40).into_iter().chain([screenshot.area()]);
+    let areas = areas.filter(|&area| is_video(screenshot, area) && area.share_under(taken) < 0.1);
+    let worth = |it: &Examination| f64::from(it.fit.score()).powi(2) * it.placement.area.pixels();
+    let found =
+        areas.filter_map(|area| empty(screenshot, area)).max_by(|one, other| worth(one).total_cmp(&worth(other)))?;
+    Some(Examination { doubt: Some(Doubt::NoReference), ..found })
+}
+
+fn empty(screenshot: &Screenshot, area: Area) -> Option<Examination<'static>> {
+    let cells = screenshot.means(area, POINTS).cells;
+    let streams = iproduct!(ColourModel::WITH_MATRIX, [Range::Narrow, Range::Full]);
+    let greens = streams.map(|(model, range)| Converter::new(model, range, 8).exact([0.0; 3], Clamps::default()));
+    let share = |green: [f64; 3]| {
+        let green = green.map(|value| 255.0 * value.max(0.0) as f32);
+        cells.iter().filter(|&&cell| distance(cell, green) < 3.5).count() as f32 / cells.len() as f32
+    };
+    let share = Some(greens.map(share).fold(0.0, f32::max)).filter(|&share| thresholds::fits_without_edges(share))?;
+    let diagnosis = Diagnosis::of(Fault::EmptyFrame, "every plane is zero");
+    Some(Examination::new(Placement::upright(area), Some(diagnosis), Fit::Palette { share }))
+}
+
+/// Under a wrong pitch each row is the one above, moved sideways and wrapped round. Scaling blurs that away.
+fn skewed(screenshot: &Screenshot, area: Area) -> Option<Examination<'static>> {
+    const ROWS: usize = 24;
+    const COLUMNS: usize = 48;
+    let [[left, right], [top, bottom]] = area.0.map(|span| span.map(|at| at as usize));
+    let luma = |x: usize, y: usize| {
+        let [r, g, b] = screenshot.pixels.at(left + x % (right - left), y).map(f32::from);
+        0.3 * r + 0.6 * g + 0.1 * b
+    };
+    let difference = |by: isize| {
+        let point = |(row, column): (usize, usize)| {
+            let (x, y) =
+                ((column * ROWS + row) * (right - left) / (ROWS * COLUMNS), top + row * (bottom - top - 1) / ROWS);
+            (luma(x, y) - luma((x + right - left).wrapping_add_signed(by), y + 1)).abs()
+        };
+        quantile(iproduct!(0..ROWS, 0..COLUMNS).map(point).collect(), 0.5)
+    };
+    let (straight, reach) = (difference(0), (right - left) as isize / 2);
+    // A pattern that repeats matches at many moves, and a video at one.
+    let moves = (-reach..reach).filter(|_| thresholds::is_skewed(isize::MAX, 1.0, straight));
+    let gains = moves.map(|by| (by, 1.0 - difference(by) / straight)).collect_vec();
+    let &(by, gain) = gains.iter().max_by(|one, other| one.1.total_cmp(&other.1))?;
+    let is_alone = gains.iter().all(|it| it.0.abs_diff(by) <= reach as usize / 8 || it.1 < gain - 0.2);
+    let way = if by > 0 { "right" } else { "left" };
+    let diagnosis =
+        Diagnosis::of(Fault::PlanePitch, &format!("each row lies {} pixels to the {way} of the one above", by.abs()));
+    (is_alone && thresholds::is_skewed(by, gain, straight))
+        .then(|| Examination::new(Placement::upright(area), Some(diagnosis), Fit::Rows { gain }))
+}
+
+/// A grey rectangle proves nothing, since the video may be grey. A red or a green one does.
+fn of_luma_alone(screenshot: &Screenshot, areas: &[Area]) -> Option<Examination<'static>> {
     let ramp = |chroma: u16| {
         Picture::from_fn(Format::NV12, Size::new(SHADES as u32, 2), |channel, x, _| {
             [16 + 2 * x as u16, chroma, chroma][channel]
@@ -39,10 +107,8 @@ pub fn examine_unaided(screenshot: &Screenshot, given: Option<Area>) -> Option<E
             }
         }
     }
-    let areas =
-        given.map_or_else(|| [screenshot.borders().rectangles(40), vec![screenshot.area()]].concat(), |it| vec![it]);
     let mut best: Option<(f64, Examination)> = None;
-    for area in areas {
+    for &area in areas {
         let point = |x: usize, y: usize| {
             let centre = area.part([0, 1].map(|axis| [([x, y][axis] as f64 + 0.5) / POINTS[axis] as f64; 2]));
             screenshot.mean(Area(centre.0.map(|[at, _]| [at - 1.5, at + 1.5])))
@@ -55,8 +121,7 @@ pub fn examine_unaided(screenshot: &Screenshot, given: Option<Area>) -> Option<E
             let score = f64::from(share).powi(4) * area.pixels();
             if best.as_ref().is_none_or(|(best, _)| score > best * 1.001) {
                 let examined = Examination::new(Placement::upright(area), diagnosis.clone(), Fit::Palette { share });
-                best =
-                    Some((score, Examination { doubt: Some(Doubt::NoReference), management: *management, ..examined }));
+                best = Some((score, Examination { management: *management, ..examined }));
             }
         }
     }

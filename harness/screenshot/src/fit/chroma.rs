@@ -33,6 +33,12 @@ impl Measure {
     pub fn upper_bound(self) -> f64 {
         self.value.abs() + 3.0 * self.error
     }
+
+    /// Of two measures of one thing, with the surer counting more.
+    pub fn mean_with(self, other: Self) -> Self {
+        let share = other.error.powi(2) / (self.error.powi(2) + other.error.powi(2));
+        Self { value: share * self.value + (1.0 - share) * other.value, error: self.error.min(other.error) }
+    }
 }
 
 pub struct Gauge<'g, 'a> {
@@ -87,7 +93,7 @@ pub fn tiles(model: &Model, fitting: Option<&Grid<Option<bool>>>) -> Vec<[usize;
 impl Gauge<'_, '_> {
     /// A tile as a scaler with a nearest filter shows it, which moves each border of a texel to that of a pixel.
     fn snapped(&self, tile: &Grid<Rgb>, corner: [usize; 2]) -> Grid<Rgb> {
-        let Placement { area, orientation } = self.placement;
+        let Placement { area, orientation, .. } = self.placement;
         let moves = [0, 1].map(|axis| {
             let [from, to] = orientation.axes(area.0)[axis].map(f64::round);
             let [from, to] = if orientation.reversed[axis] { [to, from] } else { [from, to] };

@@ -1,11 +1,14 @@
 //! Predicts a video's colours under each model and colour management, and scores each prediction.
 
+use std::sync::OnceLock;
+
+use chromacheck_core::model::ColourModel;
 use chromacheck_oracle::reference::Fault;
 
 use super::evidence::{Evidence, SAMPLES};
 use super::management::{Management, PROFILE_LIMITS};
 use super::model::{Model, Stream};
-use crate::grid::{Grid, Rgb, distance, in_parallel, ranked, shape};
+use crate::grid::{Grid, Rgb, distance, in_parallel, is_known, ranked, shape};
 use crate::placement::Placement;
 use crate::screenshot::Screenshot;
 
@@ -19,6 +22,7 @@ pub struct Candidates<'s, 'a> {
     models: Vec<Model<'a>>,
     /// Of each model, as it is and under the colour management that changes it most.
     rough: Vec<Vec<Grid<Rgb>>>,
+    rare: OnceLock<Box<Self>>,
 }
 
 /// A model under some colour management.
@@ -31,7 +35,7 @@ pub struct Explanation<'m, 'a> {
 
 impl Explanation<'_, '_> {
     pub fn is_managed(&self) -> bool {
-        self.management != Management::NONE
+        self.management.is_any()
     }
 
     pub fn is_right(&self) -> bool {
@@ -39,24 +43,61 @@ impl Explanation<'_, '_> {
     }
 }
 
+impl<'m, 'a> Explanation<'m, 'a> {
+    /// `plain` is the model's own picture, in the cells of `evidence`.
+    pub fn new(model: &'m Model<'a>, plain: &Grid<Rgb>, management: Management, evidence: &Evidence) -> Self {
+        let picture = management.apply(plain);
+        let picture = management.slack(plain, &picture).map_or(picture.clone(), |it| evidence.eased(&picture, &it));
+        Self { model, management, cost: evidence.cost(&picture), picture }
+    }
+}
+
 impl<'s, 'a> Candidates<'s, 'a> {
-    pub fn new(stream: &'s Stream<'a>, with_rare: bool) -> Self {
-        let (models, shape) = (stream.colour_models(with_rare), shape(ROUGH_CELLS, stream.aspect()));
+    pub fn new(stream: &'s Stream<'a>) -> Self {
+        Self::of(stream, stream.colour_models(false))
+    }
+
+    /// With the rare mistakes too.
+    pub fn rare(&self) -> &Self {
+        self.rare.get_or_init(|| {
+            let rare = self.stream.colour_models(true).into_iter().filter(Model::is_rare);
+            Box::new(self.with(rare.collect()))
+        })
+    }
+
+    /// These, and `models` too.
+    pub fn with(&self, models: Vec<Model<'a>>) -> Self {
+        let more = Self::of(self.stream, models);
+        let (models, rough) = ([&self.models[..], &more.models].concat(), [&self.rough[..], &more.rough].concat());
+        Self { stream: self.stream, models, rough, rare: OnceLock::new() }
+    }
+
+    /// The right pictures, and those with one fault.
+    pub fn singles(&self) -> impl Iterator<Item = &Model<'a>> {
+        self.models.iter().filter(|model| model.faults.len() < 2)
+    }
+
+    fn of(stream: &'s Stream<'a>, models: Vec<Model<'a>>) -> Self {
+        let shape = shape(ROUGH_CELLS, stream.aspect());
         let rough = |model: &Model| {
             let plain = model.means(shape, if model.faults.len() < 2 { 3 } else { 2 });
             let matrices = [stream.readings[model.reading], model.source.sampling].map(|it| it.state().model);
-            Management::widest(matrices).into_iter().map(|management| management.apply(&plain)).collect()
+            let widest = Management::widest(matrices).into_iter();
+            widest
+                .take(if stream.stated.unmanaged { 1 } else { usize::MAX })
+                .map(|management| management.apply(&plain))
+                .collect()
         };
-        Self { stream, rough: in_parallel(&models, &rough), models }
+        Self { stream, rough: in_parallel(&models, &rough), models, rare: OnceLock::new() }
     }
 
     /// How far each model is from the video, in levels.
     fn rough_errors(&self, screenshot: &Screenshot, placement: Placement) -> Vec<f32> {
         let seen = screenshot.view(placement, self.rough[0][0].shape);
+        let shown = seen.cells.iter().filter(|it| is_known(**it)).count().max(1) as f32;
         let error = |picture: &Grid<Rgb>| {
-            let errors =
-                seen.cells.iter().zip(&picture.cells).map(|(&seen, &predicted)| distance(seen, predicted).min(50.0));
-            errors.sum::<f32>() / seen.cells.len() as f32
+            let pairs = seen.cells.iter().zip(&picture.cells).filter(|it| is_known(*it.0));
+            pairs.map(|(&seen, &predicted)| distance(seen, predicted).min(50.0)).sum::<f32>() / shown
         };
         let least = |(pictures, model): (&Vec<_>, &Model)| {
             pictures.iter().map(error).fold(f32::MAX, f32::min) + 0.7 * model.faults.len() as f32
@@ -94,39 +135,49 @@ impl<'s, 'a> Candidates<'s, 'a> {
     pub fn fit(&self, screenshot: &Screenshot, placement: Placement) -> (Evidence, Vec<Explanation<'_, 'a>>) {
         let models = self.shortlist(&self.rough_errors(screenshot, placement));
         let mut evidence = Evidence::new(screenshot, placement, self.stream.sides(), models[0]);
-        let plain: Vec<_> = models.iter().map(|model| model.means(evidence.means.shape, SAMPLES)).collect();
-        let under = |index: usize, management: Management| {
-            let picture = management.apply(&plain[index]);
-            Explanation { model: models[index], management, cost: evidence.cost(&picture), picture }
+        let plain = in_parallel(&models, &|model| model.means(evidence.means.shape, SAMPLES));
+        let under = |index: usize, management| Explanation::new(models[index], &plain[index], management, &evidence);
+        let rounded = |index: usize, management: Management| {
+            under(index, management.with_rounding(evidence.rounding(&management.apply(&plain[index]))))
         };
         let best_of = |index: usize, choices: Vec<Management>| {
             let all = choices.into_iter().map(|management| under(index, management));
-            all.min_by(|one, other| one.cost.total_cmp(&other.cost)).expect("there is always a choice")
+            all.min_by(|one, other| one.cost.total_cmp(&other.cost)).expect("there is always a choice").management
         };
-        let usual = |index: usize| {
-            let matrices =
-                [self.stream.readings[models[index].reading], models[index].source.sampling].map(|it| it.state().model);
-            // Every gamut is tried with every curve: in a scene of one hue, a gamut can imitate a curve.
-            let gamuts = Management::NONE.with_each_gamut(matrices);
-            best_of(index, gamuts.into_iter().flat_map(Management::with_each_curve).collect())
+        let matrices = |index: usize| {
+            [self.stream.readings[models[index].reading], models[index].source.sampling].map(|it| it.state().model)
         };
-        let usual: Vec<_> = (0..models.len()).map(usual).collect();
-        let order = ranked(&usual.iter().map(|it| -it.cost).collect::<Vec<_>>());
-        let is_worth_fitting = |&(rank, &index): &(usize, &usize)| {
-            let is_simpler = models[index].is_part_of(models[order[0]]) || usual[index].is_right();
-            rank < 3 || (is_simpler && usual[index].cost < usual[order[0]].cost + 0.4)
-        };
-        let fitted = order.iter().enumerate().filter(is_worth_fitting).map(|(_, &index)| {
-            // Near black a colour moves steeply with the profile, and one start can end far from the best.
-            let starts = [usual[index].management, Management::NONE.half_p3()];
-            let ends = starts.map(|start| fit_profile(start, |management| under(index, management).cost));
-            let fitted = best_of(index, ends.into()).management;
-            let curve = best_of(index, fitted.with_each_curve()).management;
-            under(index, if curve == fitted { fitted } else { fit_profile(curve, |it| under(index, it).cost) })
-        });
-        let fitted: Vec<_> = fitted.collect();
-        let plain = (0..models.len()).map(|index| under(index, Management::NONE));
-        let mut all: Vec<_> = plain.chain(usual.into_iter().filter(Explanation::is_managed)).chain(fitted).collect();
+        let indices: Vec<_> = (0..models.len()).collect();
+        let mut all: Vec<_> = indices.iter().map(|&index| rounded(index, Management::NONE)).collect();
+        if !self.stream.stated.unmanaged {
+            let usual = in_parallel(&indices, &|&index| {
+                // Every gamut is tried with every curve: in a scene of one hue, a gamut can imitate a curve.
+                let gamuts = Management::NONE.with_each_gamut(matrices(index)).into_iter();
+                let choices = gamuts.flat_map(Management::with_each_curve).filter(|it| it.is_any());
+                rounded(index, best_of(index, choices.collect()))
+            });
+            let nearest = |index: usize| if usual[index].cost < all[index].cost { &usual[index] } else { &all[index] };
+            let order = ranked(&indices.iter().map(|&index| -nearest(index).cost).collect::<Vec<_>>());
+            let is_worth_fitting = |&(rank, &index): &(usize, &usize)| {
+                let is_simpler = models[index].is_part_of(models[order[0]]) || usual[index].is_right();
+                rank < 3 || (is_simpler && nearest(index).cost < nearest(order[0]).cost + 0.4)
+            };
+            let worth: Vec<_> = order.iter().enumerate().filter(is_worth_fitting).map(|(_, &index)| index).collect();
+            let fitted = in_parallel(&worth, &|&index| {
+                // Near black a colour moves steeply with the profile, and one start can end far from the best.
+                let starts = [nearest(index).management, Management::NONE.half_p3()];
+                let fitted = best_of(index, starts.map(|start| fit_profile(start, |it| under(index, it).cost)).into());
+                let curve = best_of(index, fitted.with_each_curve());
+                under(index, if curve == fitted { fitted } else { fit_profile(curve, |it| under(index, it).cost) })
+            });
+            let is_wide = |&&index: &&usize| {
+                matrices(index).contains(&ColourModel::Bt2020) && (usual[index].is_right() || worth.contains(&index))
+            };
+            let perceptual =
+                |&index: &usize| under(index, best_of(index, Management::NONE.perceptual().with_each_curve()));
+            let perceptual: Vec<_> = indices.iter().filter(is_wide).map(perceptual).collect();
+            all.extend(usual.into_iter().chain(fitted).chain(perceptual));
+        }
         evidence.learn_noise(&cheapest(all.iter()).picture);
         all.iter_mut().for_each(|it| it.cost = evidence.cost(&it.picture));
         (evidence, all)

@@ -1,11 +1,14 @@
 //! The cells of a video as the screenshot has them, each with how far it can be trusted.
 
+use super::management::{ROUNDING_LIMITS, Slack};
 use super::model::Model;
-use crate::grid::{Grid, Moments, Rgb, channels, distance, is_known, quantile, shape};
+use crate::grid::{Grid, Moments, Rgb, channels, distance, dot, is_known, quantile, shape, tint};
 use crate::placement::Placement;
 use crate::screenshot::Screenshot;
 
 const MOST_CELLS: f64 = 1296.0;
+/// A video that is shown in part gets more cells, up to this many times as many.
+const MOST_ZOOM: f64 = 4.0;
 /// The least side of a cell in the screenshot's pixels, and in the frame's.
 const LEAST_SIDE: [f64; 2] = [6.0, 4.0];
 /// A cell is predicted from this many samples a side.
@@ -24,6 +27,8 @@ const MOST_NOISE: [f32; 2] = [1.8, 2.6];
 
 pub struct Evidence {
     pub means: Grid<Rgb>,
+    /// How many of the cells are on the screen.
+    pub shown: usize,
     /// The variance that edges add to each mean, since neither the scaler nor the place is known exactly.
     blur: Vec<Rgb>,
     /// The reciprocal of each mean's deviation.
@@ -64,7 +69,10 @@ impl Evidence {
     /// `likely` is roughly what is shown, and `frame` has the frame's sides.
     pub fn new(screenshot: &Screenshot, placement: Placement, frame: [f64; 2], likely: &Model) -> Self {
         let areas = [placement.area.pixels(), frame[0] * frame[1]];
-        let cells = MOST_CELLS.min(areas[0] / LEAST_SIDE[0].powi(2)).min(areas[1] / LEAST_SIDE[1].powi(2));
+        let shown = placement.shown(screenshot.area());
+        let cells = (MOST_CELLS * (areas[0] / shown.pixels()).min(MOST_ZOOM))
+            .min(areas[0] / LEAST_SIDE[0].powi(2))
+            .min(areas[1] / LEAST_SIDE[1].powi(2));
         let shape = shape(cells, frame[0] / frame[1]);
         let side = (areas[0].min(areas[1]) / cells).sqrt() as f32;
         let leak = 0.04 + if screenshot.is_lossy { 1.6 } else { 1.2 } / side;
@@ -85,12 +93,15 @@ impl Evidence {
             weights.push((1.0 + leak * leak * predicted.iter().sum::<f32>() / 6.0).sqrt().recip());
         }
         let [_, down] = placement.orientation.axes([0, 1]);
-        let is_in_middle =
-            Grid::from_fn(shape, |x, y| (0.2..0.8).contains(&(([x, y][down] as f32 + 0.5) / shape[down] as f32)));
-        let is_in_middle = is_in_middle.cells;
-        let is_lossy = screenshot.is_lossy;
-        let mut evidence =
-            Self { means: screenshot.view(placement, shape), blur, trust: Vec::new(), weights, is_in_middle, is_lossy };
+        let [top, bottom] = placement.area.shares_of(shown.part([[0.0, 1.0], [0.2, 0.8]]))[1];
+        let is_in_middle = Grid::from_fn(placement.orientation.axes(shape), |_, y| {
+            (top..bottom).contains(&((y as f64 + 0.5) / shape[down] as f64))
+        });
+        let (means, is_lossy) = (screenshot.view(placement, shape), screenshot.is_lossy);
+        let is_in_middle = placement.orientation.upright(&is_in_middle).cells.into_iter().zip(&means.cells);
+        let is_in_middle = is_in_middle.map(|(is_in_middle, &mean)| is_in_middle && is_known(mean)).collect();
+        let shown = means.cells.iter().filter(|it| is_known(**it)).count().max(1);
+        let mut evidence = Self { means, shown, blur, trust: Vec::new(), weights, is_in_middle, is_lossy };
         evidence.set_noise(f32::MAX);
         evidence
     }
@@ -105,6 +116,44 @@ impl Evidence {
         // The median length of three normal deviates.
         const MEDIAN: f32 = 1.54;
         self.set_noise(self.typical_error(best) / MEDIAN);
+    }
+
+    pub fn trust(&self, cell: usize) -> Rgb {
+        self.trust[cell]
+    }
+
+    /// What a player's rounding would have to add to `predicted`, going by the cells that are near it.
+    pub fn rounding(&self, predicted: &Grid<Rgb>) -> Rgb {
+        let near = self.judged(predicted).filter(|&cell| distance(self.means.cells[cell], predicted.cells[cell]) < 6.0);
+        let near: Vec<_> = near.collect();
+        channels(|at| {
+            // Nothing is added to a channel that is clipped.
+            let cells = near.iter().filter(|&&cell| (3.0..253.0).contains(&predicted.cells[cell][at]));
+            let (sum, weights) = cells.fold((0.0, 0.01 * self.shown as f32), |(sum, weights), &cell| {
+                let weight = self.trust[cell][at].powi(2);
+                (sum + weight * (self.means.cells[cell][at] - predicted.cells[cell][at]), weights + weight)
+            });
+            (sum / weights).clamp(ROUNDING_LIMITS[0], ROUNDING_LIMITS[1])
+        })
+    }
+
+    /// `predicted`, with each cell moved towards what is seen as far as its slack allows. It stops a little short, so
+    /// that a prediction that needs less slack costs less.
+    pub fn eased(&self, predicted: &Grid<Rgb>, slack: &[Slack]) -> Grid<Rgb> {
+        const SHORT: f32 = 0.93;
+        let ease = |(cell, &own): (usize, &Rgb)| {
+            let (miss, slack) = (channels(|at| SHORT * (self.means.cells[cell][at] - own[at])), slack[cell]);
+            let (length, grey) = (|it: Rgb| dot(it, it).sqrt() + 1e-3, (miss[0] + miss[1] + miss[2]) / 3.0);
+            let outward = tint(own).map(|it| it / length(tint(own)));
+            let along = dot(miss, outward);
+            let aside = channels(|at| tint(miss)[at] - along * outward[at]);
+            let (grey, along) =
+                (grey.clamp(-slack.brightness, slack.brightness), along.clamp(-slack.saturation, slack.saturation));
+            let eased =
+                channels(|at| own[at] + grey + along * outward[at] + aside[at] * (slack.hue / length(aside)).min(1.0));
+            if is_known(eased) { eased } else { own }
+        };
+        Grid { shape: predicted.shape, cells: predicted.cells.iter().enumerate().map(ease).collect() }
     }
 
     fn typical_error(&self, predicted: &Grid<Rgb>) -> f32 {
@@ -175,7 +224,7 @@ impl Evidence {
     pub fn distinctness(&self, predicted: &Grid<Rgb>) -> (f32, f32) {
         let flat =
             channels(|at| quantile(self.judged(predicted).map(|cell| self.means.cells[cell][at]).collect(), 0.5));
-        let patterned = self.votes(predicted, &predicted.map(|_| flat)).first as f32 / self.trust.len() as f32;
+        let patterned = self.votes(predicted, &predicted.map(|_| flat)).first as f32 / self.shown as f32;
         (patterned, distance(flat, [flat[1]; 3]))
     }
 
@@ -199,14 +248,17 @@ impl Evidence {
     pub fn cost(&self, predicted: &Grid<Rgb>) -> f32 {
         let costs =
             self.judged(predicted).map(|cell| self.miss(cell, predicted)).map(|miss| miss / (miss + FITS * FITS));
-        costs.sum::<f32>() / self.trust.len() as f32
+        costs.sum::<f32>() / self.shown as f32
     }
 
-    /// The costs of two predictions, without the cells that fit neither.
+    /// The costs of two predictions, in the cells that fit either.
     pub fn uncovered_costs(&self, predictions: [&Grid<Rgb>; 2]) -> [f32; 2] {
         let misses = self.judged(predictions[0]).map(|cell| predictions.map(|predicted| self.miss(cell, predicted)));
         let uncovered = misses.filter(|misses| misses[0].min(misses[1]) < FITS * FITS);
-        uncovered.fold([0.0; 2], |sums, misses| [0, 1].map(|at| sums[at] + misses[at] / (misses[at] + FITS * FITS)))
+        let (sums, count) = uncovered.fold(([0.0; 2], 1e-3), |(sums, count), misses| {
+            ([0, 1].map(|at| sums[at] + misses[at] / (misses[at] + FITS * FITS)), count + 1.0)
+        });
+        sums.map(|sum| sum / count)
     }
 
     /// Whether each cell fits. `None` where it is not judged.
@@ -218,8 +270,6 @@ impl Evidence {
     /// Whether its colour is out in a way that nothing black, white or grey, however translucent, would cause: its hue
     /// has changed, or it is more saturated.
     fn is_discoloured(&self, cell: usize, predicted: &Grid<Rgb>) -> bool {
-        let tint = |[r, g, b]: Rgb| [r, g, b].map(|level| level - (r + g + b) / 3.0);
-        let dot = |one: Rgb, other: Rgb| (0..3).map(|at| one[at] * other[at]).sum::<f32>();
         let [seen, wanted] = [&self.means, predicted].map(|picture| tint(picture.cells[cell]));
         let kept = (dot(seen, wanted) / (dot(wanted, wanted) + 1e-3)).clamp(0.0, 1.0);
         self.apart(cell, seen, wanted.map(|level| kept * level)) > FITS * FITS

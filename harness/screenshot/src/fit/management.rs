@@ -3,10 +3,11 @@
 use std::sync::OnceLock;
 
 use chromacheck_core::model::ColourModel;
-use chromacheck_oracle::algebra::solve;
 use chromacheck_oracle::curve::Curve;
+use chromacheck_oracle::primaries::{ADOBE_RGB, BT601_525, BT601_625, BT709, BT2020, DISPLAY_P3, Primaries};
 
-use crate::grid::{Grid, Rgb, channels};
+use super::tones::ToneMap;
+use crate::grid::{Grid, Rgb, channels, dot, tint};
 
 /// A function of 0 to 1, as a table.
 struct Table([f32; 258]);
@@ -25,34 +26,6 @@ impl Table {
     }
 }
 
-/// The chromaticities of red, green and blue. White is D65.
-#[derive(Clone, Copy, Debug, PartialEq)]
-struct Primaries(&'static str, [[f64; 2]; 3]);
-
-const BT709: Primaries = Primaries("BT.709", [[0.64, 0.33], [0.30, 0.60], [0.15, 0.06]]);
-const BT601_525: Primaries = Primaries("SMPTE 170M", [[0.63, 0.34], [0.31, 0.595], [0.155, 0.07]]);
-const BT601_625: Primaries = Primaries("BT.470 BG", [[0.64, 0.33], [0.29, 0.60], [0.15, 0.06]]);
-const BT2020: Primaries = Primaries("BT.2020", [[0.708, 0.292], [0.17, 0.797], [0.131, 0.046]]);
-const DISPLAY_P3: Primaries = Primaries("Display P3", [[0.68, 0.32], [0.265, 0.69], [0.15, 0.06]]);
-const ADOBE_RGB: Primaries = Primaries("Adobe RGB", [[0.64, 0.33], [0.21, 0.71], [0.15, 0.06]]);
-
-type Matrix = [[f64; 3]; 3];
-
-impl Primaries {
-    /// From linear RGB to XYZ.
-    fn matrix(self) -> Matrix {
-        let xyz = |[x, y]: [f64; 2]| [x / y, 1.0, (1.0 - x - y) / y];
-        let unscaled = [0, 1, 2].map(|row| self.1.map(|primary| xyz(primary)[row]));
-        let scales = solve(unscaled, xyz([0.3127, 0.329]));
-        unscaled.map(|row| [0, 1, 2].map(|column| row[column] * scales[column]))
-    }
-
-    fn to(self, other: Self) -> Matrix {
-        let columns = [0, 1, 2].map(|column| solve(other.matrix(), self.matrix().map(|row| row[column])));
-        [0, 1, 2].map(|row| columns.map(|column| column[row]))
-    }
-}
-
 /// How players take video's curve, and whether the display's is a gamma of 2.2 rather than sRGB.
 const CURVES: [(Curve, bool); 7] = [
     (Curve::Srgb, false),
@@ -66,7 +39,7 @@ const CURVES: [(Curve, bool); 7] = [
 
 /// The limits of what is fitted to a display with a profile of its own. The first six are the matrix from BT.709 to the
 /// display, off its diagonal, and span displays from a little under sRGB to P3 and Adobe RGB. Then comes a power of
-/// linear light, and an offset to each channel, in levels, for a player's fixed-point arithmetic.
+/// linear light, and the rounding.
 pub const PROFILE_LIMITS: [[f32; 2]; 10] = [
     [-0.04, 0.32],
     [-0.02, 0.05],
@@ -75,38 +48,96 @@ pub const PROFILE_LIMITS: [[f32; 2]; 10] = [
     [-0.01, 0.03],
     [-0.02, 0.1],
     [0.95, 1.05],
-    [-2.5, 1.5],
-    [-2.5, 1.5],
-    [-2.5, 1.5],
+    ROUNDING_LIMITS,
+    ROUNDING_LIMITS,
+    ROUNDING_LIMITS,
 ];
+/// What a player's fixed-point arithmetic may add to each channel, in levels.
+pub const ROUNDING_LIMITS: [f32; 2] = [-2.5, 1.5];
+pub const DISPLAYS: [Primaries; 3] = [BT709, DISPLAY_P3, ADOBE_RGB];
 const OFF_DIAGONAL: [(usize, usize); 6] = [(0, 1), (0, 2), (1, 0), (1, 2), (2, 0), (2, 1)];
+
+/// What becomes of a colour that BT.2020 has and the display lacks.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum GamutMap {
+    Clipped,
+    /// It is moved towards the grey of its luminance, and then darkened, until it fits.
+    Desaturated,
+    /// It is moved in a way of the player's own, and so are the colours near it. See [`Management::slack`].
+    Perceptual,
+}
+
+/// How far a colour may be from its prediction, in levels, where the player has a choice.
+#[derive(Clone, Copy, Default)]
+pub struct Slack {
+    pub brightness: f32,
+    pub saturation: f32,
+    pub hue: f32,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Management {
     video: Primaries,
+    gamut: GamutMap,
     /// An index into [`CURVES`].
     curves: usize,
     display: Primaries,
     /// In place of `display`: see [`PROFILE_LIMITS`].
-    profile: Option<[f32; 10]>,
+    profile: Option<[f32; 7]>,
+    rounding: Rgb,
+    /// For HDR video, in place of all the rest.
+    pub tones: Option<ToneMap>,
 }
 
 impl Management {
-    pub(crate) const NONE: Self = Self { video: BT709, curves: 0, display: BT709, profile: None };
+    pub(crate) const NONE: Self = Self {
+        video: BT709,
+        gamut: GamutMap::Clipped,
+        curves: 0,
+        display: BT709,
+        profile: None,
+        rounding: [0.0; 3],
+        tones: None,
+    };
+    pub(crate) const FROM_BT2020: Self = Self { video: BT2020, ..Self::NONE };
     pub(crate) const P3: Self = Self { display: DISPLAY_P3, ..Self::NONE };
 
     /// With each usual pair of primaries for video that a player takes to be of one of these models.
     pub(crate) fn with_each_gamut(self, models: [ColourModel; 2]) -> Vec<Self> {
-        let mut videos = vec![BT709];
-        videos.extend([BT601_525, BT601_625].iter().filter(|_| models.contains(&ColourModel::Bt601)));
-        videos.extend([BT2020].iter().filter(|_| models.contains(&ColourModel::Bt2020)));
-        let displays = |video| [BT709, DISPLAY_P3, ADOBE_RGB].map(|display| Self { video, display, ..self });
-        videos.into_iter().flat_map(displays).collect()
+        let mut videos = vec![self];
+        let older = [BT601_525, BT601_625].map(|video| Self { video, ..self });
+        videos.extend(older.iter().filter(|_| models.contains(&ColourModel::Bt601)));
+        let wide = [GamutMap::Clipped, GamutMap::Desaturated].map(|gamut| Self { video: BT2020, gamut, ..self });
+        videos.extend(wide.iter().filter(|_| models.contains(&ColourModel::Bt2020)));
+        videos.into_iter().flat_map(|it| DISPLAYS.map(|display| Self { display, ..it })).collect()
+    }
+
+    /// With BT.2020 video, whose gamut is mapped in a way of the player's own.
+    pub(crate) fn perceptual(self) -> Self {
+        Self { video: BT2020, gamut: GamutMap::Perceptual, ..self }
+    }
+
+    pub(crate) fn of_tones(tones: ToneMap) -> Self {
+        Self { tones: Some(tones), ..Self::NONE }
+    }
+
+    pub(crate) fn with_rounding(self, rounding: Rgb) -> Self {
+        Self { rounding, ..self }
+    }
+
+    /// Whether it does more than round.
+    pub(crate) fn is_any(self) -> bool {
+        self.with_rounding([0.0; 3]) != Self::NONE
+    }
+
+    pub(crate) fn converts_bt2020(self) -> bool {
+        self.video == BT2020
     }
 
     /// None, and those that move the colours of such video furthest each way.
     pub(crate) fn widest(models: [ColourModel; 2]) -> Vec<Self> {
-        let narrowing = models.contains(&ColourModel::Bt2020).then_some(Self { video: BT2020, ..Self::NONE });
+        let narrowing = [Self::FROM_BT2020, Self::NONE.perceptual()];
+        let narrowing = narrowing.into_iter().filter(|_| models.contains(&ColourModel::Bt2020));
         let others = [Self { curves: 3, ..Self::P3 }, Self { display: ADOBE_RGB, ..Self::NONE }, Self::NONE.half_p3()];
         [Self::NONE, Self::P3].into_iter().chain(others).chain(narrowing).collect()
     }
@@ -122,27 +153,47 @@ impl Management {
     }
 
     pub(crate) fn profile(self) -> [f32; 10] {
-        self.profile.unwrap_or_else(|| {
+        let own = self.profile.unwrap_or_else(|| {
             let matrix = BT709.to(self.display);
             let [a, b, c, d, e, f] = OFF_DIAGONAL.map(|(row, column)| matrix[row][column] as f32);
-            [a, b, c, d, e, f, 1.0, 0.0, 0.0, 0.0]
-        })
+            [a, b, c, d, e, f, 1.0]
+        });
+        std::array::from_fn(|at| if at < own.len() { own[at] } else { self.rounding[at - own.len()] })
     }
 
-    pub(crate) fn with_profile(self, profile: [f32; 10]) -> Self {
-        Self { profile: Some(profile), ..self }
+    pub(crate) fn with_profile(self, [profile @ .., r, g, b]: [f32; 10]) -> Self {
+        Self { profile: Some(profile), rounding: [r, g, b], ..self }
     }
 
+    /// Whether it takes something from the screenshot itself, and so can imitate more faults.
     pub(crate) fn is_fitted(self) -> bool {
-        self.profile.is_some()
+        self.profile.is_some() || self.gamut == GamutMap::Perceptual || self.tones.is_some()
+    }
+
+    /// For each of `colours`, which it turns into `shown`. `None` if it leaves the player no choice.
+    pub(crate) fn slack(self, colours: &Grid<Rgb>, shown: &Grid<Rgb>) -> Option<Vec<Slack>> {
+        let pairs = colours.cells.iter().zip(&shown.cells);
+        let pairs = pairs.map(|(&colour, &shown)| (colour, dot(tint(shown), tint(shown)).sqrt()));
+        if let Some(tones) = self.tones {
+            return Some(pairs.map(|(colour, chroma)| tones.slack(colour, chroma)).collect());
+        }
+        let matrix = BT2020.to(self.display).map(|row| row.map(|it| it as f32));
+        let slack = |(colour, chroma): (Rgb, f32)| {
+            let light = colour.map(|level| (level / 255.0).powf(2.3));
+            let beyond = nearness_to_gamut_edge(matrix.map(|row| dot(row, light)));
+            Slack { brightness: 0.35 * chroma * beyond, saturation: 0.5 * chroma * beyond, hue: 0.25 * chroma * beyond }
+        };
+        (self.gamut == GamutMap::Perceptual).then(|| pairs.map(slack).collect())
     }
 
     pub(crate) fn apply(self, colours: &Grid<Rgb>) -> Grid<Rgb> {
         /// Indexed by the square root of linear light, which needs fewer entries near black.
         static ENCODINGS: OnceLock<[Table; 2]> = OnceLock::new();
         static DECODINGS: OnceLock<[Table; CURVES.len()]> = OnceLock::new();
-        if self == Self::NONE {
-            return colours.clone();
+        if let Some(tones) = self.tones {
+            return tones.apply(colours);
+        } else if !self.is_any() {
+            return colours.map(|colour| channels(|at| (colour[at] + self.rounding[at]).clamp(0.0, 255.0)));
         }
         let encodings = || [Curve::Srgb, Curve::Gamma(2.2)].map(|curve| Table::of(|root| curve.encode(root * root)));
         let encoding = &ENCODINGS.get_or_init(encodings)[usize::from(CURVES[self.curves].1)];
@@ -157,32 +208,56 @@ impl Management {
         }
         let video = self.video.to(BT709);
         let matrix = display.map(|row| channels(|column| (0..3).map(|at| row[at] * video[at][column] as f32).sum()));
+        let weights = self.display.weights().map(|it| it as f32);
         colours.map(|colour| {
-            let [r, g, b] = channels(|at| decoding.at(colour[at] * (1.0 / 255.0)));
-            channels(|at| {
-                let light = (matrix[at][0] * r + matrix[at][1] * g + matrix[at][2] * b).clamp(0.0, 1.0);
-                (255.0 * encoding.at(light.sqrt()) + profile[7 + at]).clamp(0.0, 255.0)
-            })
+            let light = channels(|at| decoding.at(colour[at] * (1.0 / 255.0)));
+            let light = channels(|at| dot(matrix[at], light));
+            let light = if self.gamut == GamutMap::Clipped { light } else { desaturated(light, weights) };
+            channels(|at| (255.0 * encoding.at(light[at].clamp(0.0, 1.0).sqrt()) + self.rounding[at]).clamp(0.0, 255.0))
         })
     }
 
     /// What it does, as phrases. None for a picture that is not managed.
     pub fn steps(self) -> Vec<String> {
+        if let Some(ToneMap { method, .. }) = self.tones {
+            let is_wide = DISPLAYS[1..].contains(&method.display);
+            return Vec::from_iter(is_wide.then(|| format!("a display with {} primaries", method.display.0)));
+        }
         let curve = match CURVES[self.curves].0 {
             Curve::Srgb => None,
             Curve::Gamma(gamma) => Some(format!("video taken as gamma {gamma}")),
             Curve::Camera => Some("video taken with BT.709's camera curve".to_owned()),
         };
         let display = match self.profile {
-            Some(_) => Some("a display profile or rounding of its own".to_owned()),
+            Some(_) => Some("a display profile of its own".to_owned()),
             None => (self.display != BT709).then(|| format!("a display with {} primaries", self.display.0)),
         };
         let video = (self.video != BT709).then(|| format!("video taken with {} primaries", self.video.0));
-        [video, curve, display, CURVES[self.curves].1.then(|| "a display of gamma 2.2".to_owned())]
+        let gamut = match self.gamut {
+            GamutMap::Clipped => None,
+            GamutMap::Desaturated => Some("colours beyond the display's gamut made paler".to_owned()),
+            GamutMap::Perceptual => Some("a gamut mapping of the player's own".to_owned()),
+        };
+        [video, gamut, curve, display, CURVES[self.curves].1.then(|| "a display of gamma 2.2".to_owned())]
             .into_iter()
             .flatten()
             .collect()
     }
+}
+
+/// Linear light, brought into the display's gamut with its hue kept.
+fn desaturated(light: Rgb, weights: Rgb) -> Rgb {
+    let (least, luminance) = (light[0].min(light[1]).min(light[2]), dot(light, weights));
+    let share = if least < 0.0 { -least / (luminance - least) } else { 0.0 };
+    let light = light.map(|it| it + share * (luminance - it));
+    let most = light[0].max(light[1]).max(light[2]).max(1.0);
+    light.map(|it| it / most)
+}
+
+/// From 0 for linear light that is well within the display's gamut, to 1 for that which is outside it.
+pub fn nearness_to_gamut_edge([r, g, b]: Rgb) -> f32 {
+    let (least, most) = (r.min(g).min(b), r.max(g).max(b).max(1e-6));
+    ((0.35 - least / most) / 0.35).max((most - 0.7) / 0.4).clamp(0.0, 1.0)
 }
 
 #[cfg(test)]

@@ -1,8 +1,14 @@
 //! Measures how well each fault model matches a located video. Nothing here names a fault.
 
+pub mod blend;
 pub mod chroma;
 pub mod colours;
+pub mod detail;
+pub mod edges;
 pub mod evidence;
 pub mod management;
 pub mod model;
+pub mod overlays;
 pub mod scrambled;
+pub mod shift;
+pub mod tones;

@@ -6,13 +6,14 @@ use chromacheck_core::model::{ColourModel, SamplerState, Size, Transfer};
 use chromacheck_oracle::Diagnosis;
 use chromacheck_oracle::reference::{Expectation, Fault, FaultModel, Recolouring, Sampling, Tier, View};
 
-use crate::grid::{Grid, Moments, Rgb, UNKNOWN, channels};
+use crate::grid::{Grid, Moments, Rgb, UNKNOWN, channels, in_parallel};
 use crate::locate::template::Template;
 
 /// The mistakes of a shader's own arithmetic, which are rarer than those of a sampler.
 const RARE: [Tier; 2] = [Tier::ByHand, Tier::Output];
 
 /// What the video should be.
+#[derive(Clone)]
 pub struct Stream<'a> {
     /// Each way to read it that is no fault, the likeliest first. There are several where the stream leaves one open.
     pub readings: Vec<Sampling<'a>>,
@@ -72,7 +73,9 @@ impl<'a> Stream<'a> {
                 let matrix = model.sampling.state().model;
                 let is_a_reading = !self.stated.matrix && matrix.has_matrix() && matrix != sampling.state().model;
                 let is_misaddressed = model.mistakes.len() == 1 && model.sampling.halved() != sampling.halved();
-                (model.shows_in_flat_colours() || is_misaddressed) && !is_a_reading
+                // Only deeper codes have a layout in which they can lose most of their bits.
+                let is_emptied = sampling.picture().format().bits() == 8 && model.sampling.lost_bits() > 4;
+                (model.shows_in_flat_colours() || is_misaddressed) && !is_a_reading && !is_emptied
             };
             let right = self.right(reading);
             let mut others = right.source.with_pairs(Tier::Likely);
@@ -83,7 +86,13 @@ impl<'a> Stream<'a> {
             let singles =
                 [right.source.clone()].into_iter().chain(right.source.with_each(Tier::Likely)).filter(is_tried);
             let displayed = singles.clone().flat_map(|model| model.with_each(Tier::Display));
-            singles.chain(displayed).chain(others.into_iter().filter(is_tried)).map(|it| right.with(it)).collect_vec()
+            let uploaded = right.source.with_each(Tier::Upload);
+            singles
+                .chain(displayed)
+                .chain(uploaded)
+                .chain(others.into_iter().filter(is_tried))
+                .map(|it| right.with(it))
+                .collect_vec()
         };
         self.readings.iter().enumerate().flat_map(of_reading).collect()
     }
@@ -109,7 +118,7 @@ impl<'a> Model<'a> {
     }
 
     pub fn is_rare(&self) -> bool {
-        self.source.mistakes.iter().any(|mistake| RARE.contains(&mistake.tier))
+        self.source.mistakes.iter().any(|mistake| RARE.contains(&mistake.tier) || mistake.fault == Fault::Blended)
     }
 
     /// Whether it has just one of the two faults of `pair`.
@@ -137,7 +146,8 @@ impl<'a> Model<'a> {
     /// The mean of each cell, from this many samples a side.
     pub fn means(&self, shape: [usize; 2], samples: usize) -> Grid<Rgb> {
         let rendering = self.render(shape.map(|side| side * samples));
-        Grid::from_fn(shape, |x, y| rendering.mean([x, y], [samples; 2]))
+        let row = |&y: &usize| (0..shape[0]).map(|x| rendering.mean([x, y], [samples; 2])).collect_vec();
+        Grid { shape, cells: in_parallel(&(0..shape[1]).collect_vec(), &row).concat() }
     }
 }
 

@@ -1,7 +1,7 @@
 //! Where two screenshots of one desktop differ.
 
 use crate::borders::SMALLEST;
-use crate::grid::{Grid, distance, ranked};
+use crate::grid::{Grid, bounds, distance, ranked};
 use crate::placement::{Area, Placement};
 use crate::screenshot::Screenshot;
 
@@ -41,8 +41,8 @@ impl<'a> Changes<'a> {
 
     /// The rectangle round each region that has changed and is large enough for a video, from the largest.
     pub fn rectangles(&self, most: usize) -> Vec<Area> {
-        let mut left = self.tiles.clone();
-        let mut regions: Vec<_> = (0..left.cells.len()).filter_map(|tile| take_region(&mut left, tile)).collect();
+        let area = |tiles: &[[usize; 2]]| Area(bounds(tiles).map(|span| span.map(|tile| (tile * TILE) as f64)));
+        let mut regions: Vec<_> = self.tiles.clone().regions().iter().map(|it| (area(it), it.len())).collect();
         regions.retain(|(area, _)| area.sides().iter().all(|&side| side > SMALLEST as f64));
         let largest = ranked(&regions.iter().map(|&(_, tiles)| tiles as f32).collect::<Vec<_>>());
         largest.into_iter().take(most).map(|index| self.video_at(regions[index].0)).collect()
@@ -71,25 +71,6 @@ impl<'a> Changes<'a> {
         });
         Area([0, 1].map(|axis| [0, 1].map(|end| borders[axis][end].unwrap_or(inner[axis][end]) as f64)))
     }
-}
-
-/// Clears the changed tiles that touch this one, and gives their bounds and their number.
-fn take_region(tiles: &mut Grid<bool>, first: usize) -> Option<(Area, usize)> {
-    let [width, height] = tiles.shape;
-    let mut open = std::mem::take(&mut tiles.cells[first]).then(|| vec![[first % width, first / width]])?;
-    let (mut bounds, mut count) = ([[usize::MAX, 0]; 2], 0);
-    while let Some([x, y]) = open.pop() {
-        bounds = [(x, bounds[0]), (y, bounds[1])].map(|(at, [from, to])| [from.min(at), to.max(at + 1)]);
-        count += 1;
-        for y in y.saturating_sub(1)..height.min(y + 2) {
-            for x in x.saturating_sub(1)..width.min(x + 2) {
-                if std::mem::take(&mut tiles.cells[y * width + x]) {
-                    open.push([x, y]);
-                }
-            }
-        }
-    }
-    Some((Area(bounds.map(|span| span.map(|tile| (tile * TILE) as f64))), count))
 }
 
 #[cfg(test)]

@@ -9,7 +9,7 @@ use chromacheck_core::frame::{Picture, Y};
 use chromacheck_core::model::{SamplerState, Size};
 use chromacheck_oracle::reference::Sampling;
 
-use super::template::{CERTAIN, COMPARED, Template, directions, dot, level_shape, normalised};
+use super::template::{CERTAIN, COMPARED, Search, Template, directions, dot, level_shape, normalised};
 use crate::fit::model::{Stated, Stream};
 use crate::grid::{Grid, Moments, Rgb, distance, in_parallel, is_known, ranked};
 use crate::placement::{Area, Orientation, Placement};
@@ -109,7 +109,7 @@ impl Film<'_> {
         let scenes = if likeness >= CERTAIN { vec![] } else { scenes(&rough) };
         let mut free: Option<(usize, Placement, f32)> = None;
         for frame in [frame].into_iter().chain(scenes) {
-            let found = self.template(frame).find(screenshot, within, &rectangles).first().copied();
+            let found = self.template(frame).find(screenshot, Search::of(within), &rectangles).first().copied();
             if let Some(found) = found.filter(|it| free.is_none_or(|best| it.likeness > best.2)) {
                 free = Some((frame, found.placement, found.likeness));
             }
@@ -134,7 +134,7 @@ impl Film<'_> {
     /// The frame and the rectangle that are most alike, and their likeness.
     fn on_borders(&self, screenshot: &Screenshot, rectangles: &[Area], rough: &[Vec<f32>]) -> (usize, Placement, f32) {
         let places =
-            rectangles.iter().flat_map(|&area| Orientation::ALL.map(|orientation| Placement { area, orientation }));
+            rectangles.iter().flat_map(|&area| Orientation::ALL.map(|orientation| Placement::new(area, orientation)));
         let places = places.collect_vec();
         let seen = in_parallel(&places, &|&place| seen_edges(screenshot, place, 0, self.aspect));
         let best = in_parallel(rough, &|edges| best_of(edges, &seen));

@@ -1,6 +1,9 @@
 //! Finds where a video may lie in a screenshot. Nothing here knows of faults.
 
 mod changes;
+pub mod cropped;
 pub mod frames;
 pub mod pairing;
+pub mod rectangles;
+pub mod slanted;
 pub mod template;

@@ -9,7 +9,7 @@ use crate::screenshot::Screenshot;
 const COARSEST: f64 = 336.0;
 const LEVELS: usize = 4;
 /// The level at which candidates are compared.
-pub(super) const COMPARED: usize = 2;
+pub const COMPARED: usize = 2;
 /// A likeness that ends the search.
 pub const CERTAIN: f32 = 0.6;
 /// A likeness below which nothing has been found.
@@ -27,6 +27,27 @@ pub struct Match {
     pub placement: Placement,
     /// The correlation of the directions of the edges.
     pub likeness: f32,
+}
+
+/// Where a video is looked for.
+#[derive(Clone, Copy)]
+pub struct Search<'s> {
+    pub within: Area,
+    /// The copies that have been found already.
+    pub taken: &'s [Area],
+    /// The smallest video, as a share of the longer side of `within`.
+    pub least_share: f64,
+}
+
+impl Search<'_> {
+    pub fn of(within: Area) -> Self {
+        Self { within, taken: &[], least_share: SMALLEST_SHARE }
+    }
+
+    /// Whether a video at `area` would be another than those that are taken.
+    pub fn is_free(self, area: Area) -> bool {
+        area.share_under(self.taken) < 0.4 && self.taken.iter().all(|taken| taken.overlap(area) < 0.3)
+    }
 }
 
 /// The direction of the edge in each cell as the cosine and sine of twice its angle, so that its sign does not count.
@@ -56,14 +77,14 @@ impl Template {
         level_shape(LEVELS - 1, aspect)
     }
 
-    /// The best place within `within`, and then any other that is nearly as good. `rectangles` are tried first.
-    pub fn find(&self, screenshot: &Screenshot, within: Area, rectangles: &[Area]) -> Vec<Match> {
+    /// The best place, and then any other that is nearly as good. `rectangles` are tried first.
+    pub fn find(&self, screenshot: &Screenshot, search: Search, rectangles: &[Area]) -> Vec<Match> {
         let on_borders = self.on_borders(screenshot, rectangles, 3.3, 16);
         let mut found = self.narrow_down(screenshot, on_borders.iter().take(3).copied().collect());
-        let [width, height] = within.sides();
+        let [width, height] = search.within.sides();
         let longest = |aspect: f64| width.min(height * aspect) * aspect.recip().max(1.0);
         let largest = longest(self.aspect).max(longest(self.aspect.recip()));
-        let smallest = (width.max(height) * SMALLEST_SHARE).max(2.0 * SMALLEST as f64).min(largest);
+        let smallest = (width.max(height) * search.least_share).max(2.0 * SMALLEST as f64).min(largest);
         let sizes: Vec<f64> =
             (0..).map(|step| largest / SIZE_STEP.powi(step)).take_while(|it| *it >= smallest).collect();
         for sizes in sizes.chunks(SIZES_AT_ONCE as usize) {
@@ -71,10 +92,11 @@ impl Template {
             if found.iter().any(|it| it.likeness >= CERTAIN && is_large(it)) {
                 break;
             }
-            let peaks = in_parallel(sizes, &|&size| self.peaks(screenshot, within, size)).concat();
+            let peaks = in_parallel(sizes, &|&size| self.peaks(screenshot, search, size)).concat();
             found.extend(self.narrow_down(screenshot, best(peaks, 32, 0.75)));
         }
 
+        found.retain(|it| search.is_free(it.placement.area));
         let mut found = best(found, 3, 0.9);
         if let Some(first) = found.first_mut() {
             let polished = self.refine(screenshot, first.placement, LEVELS - 1).placement;
@@ -120,7 +142,7 @@ impl Template {
     /// The best `most` of `rectangles`, each in any orientation that is stretched by less than `stretch`.
     fn on_borders(&self, screenshot: &Screenshot, rectangles: &[Area], stretch: f64, most: usize) -> Vec<Match> {
         let placements =
-            rectangles.iter().flat_map(|&area| Orientation::ALL.map(|orientation| Placement { area, orientation }));
+            rectangles.iter().flat_map(|&area| Orientation::ALL.map(|orientation| Placement::new(area, orientation)));
         let rough = placements.filter(|it| it.stretch(self.aspect) < stretch).map(|it| self.rate(screenshot, it, 0));
         let rough = best(rough.collect(), most, 1.0);
         best(rough.iter().map(|it| self.rate(screenshot, it.placement, COMPARED)).collect(), 6, 1.0)
@@ -138,11 +160,13 @@ impl Template {
     }
 
     fn rate(&self, screenshot: &Screenshot, placement: Placement, level: usize) -> Match {
-        let seen = directions(&screenshot.view(placement, level_shape(level, self.aspect)), None);
-        Match {
-            placement,
-            likeness: dot(normalised(seen).cells.as_flattened(), self.levels[level].cells.as_flattened()),
-        }
+        Match { placement, likeness: self.likeness(level, |shape| screenshot.view(placement, shape)) }
+    }
+
+    /// How alike a picture is that `view` gives upright, in the columns and rows of this level.
+    pub fn likeness(&self, level: usize, view: impl FnOnce([usize; 2]) -> Grid<Rgb>) -> f32 {
+        let seen = directions(&view(level_shape(level, self.aspect)), None);
+        dot(normalised(seen).cells.as_flattened(), self.levels[level].cells.as_flattened())
     }
 
     /// Climbs to the best place nearby. From the level that is compared, the shape may change too.
@@ -179,7 +203,8 @@ impl Template {
     }
 
     /// The best places for a video whose longer side is `size`, in each orientation.
-    fn peaks(&self, screenshot: &Screenshot, within: Area, size: f64) -> Vec<Match> {
+    fn peaks(&self, screenshot: &Screenshot, search: Search, size: f64) -> Vec<Match> {
+        let within = search.within;
         let upright = self.picture.means(self.picture.area(), level_shape(0, self.aspect));
         let sides = [self.aspect.min(1.0), self.aspect.recip().min(1.0)].map(|share| share * size);
         let mut peaks = Vec::new();
@@ -212,14 +237,16 @@ impl Template {
                     let variation = energy.cells[at] - cosines.cells[at].powi(2) / count;
                     (one.cells[at] + other.cells[at]) / (variation + 0.02 * count).sqrt()
                 };
+                let area = |at: usize| {
+                    let corner = [at % one.shape[0], at / one.shape[0]];
+                    Area([0, 1].map(|axis| {
+                        [0, shape[axis]].map(|end| searched.0[axis][0] + steps[axis] * (corner[axis] + end) as f64)
+                    }))
+                };
                 let (at, likeness) = (0..one.cells.len())
                     .map(|at| (at, likeness(at)))
-                    .fold((0, 0.0), |best, it| if it.1 > best.1 { it } else { best });
-                let corner = [at % one.shape[0], at / one.shape[0]];
-                let edges = |axis: usize| {
-                    [0, shape[axis]].map(|end| searched.0[axis][0] + steps[axis] * (corner[axis] + end) as f64)
-                };
-                peaks.push(Match { placement: Placement { area: Area([edges(0), edges(1)]), orientation }, likeness });
+                    .fold((0, 0.0), |best, it| if it.1 > best.1 && search.is_free(area(it.0)) { it } else { best });
+                peaks.push(Match { placement: Placement::new(area(at), orientation), likeness });
             }
         }
         peaks
@@ -234,7 +261,7 @@ pub(super) fn level_shape(level: usize, aspect: f64) -> [usize; 2] {
 fn best(matches: Vec<Match>, most: usize, alike: f64) -> Vec<Match> {
     let mut kept: Vec<Match> = Vec::new();
     for index in ranked(&matches.iter().map(|it| it.likeness).collect::<Vec<_>>()) {
-        let Placement { area, orientation } = matches[index].placement;
+        let Placement { area, orientation, .. } = matches[index].placement;
         let is_like = |it: &Match| it.placement.orientation == orientation && it.placement.area.overlap(area) > alike;
         if kept.len() < most && !kept.iter().any(is_like) {
             kept.push(matches[index]);

@@ -91,7 +91,7 @@ impl Source {
         let label = Label { format: planes.format(), size: if is_usual { usual.size } else { planes.size() }, ..usual };
         let Some(right) = label.misfit().is_none().then(|| label.draw()) else { return Self::default() };
         let stream = screenshot::Stream::new(Sampling::new(&right, label.state(), false), Stated::default());
-        match examine_scrambled(&shown, &stream, Some(shown.area())).map(|it| likeness_of(&it)) {
+        match examine_scrambled(&shown, &stream, Some(shown.area()), &[]).map(|it| likeness_of(&it)) {
             Some(likeness @ Likeness::Faulty(_)) => {
                 Self { reference: Some("the chart".to_owned()), likeness, label: None }
             }

@@ -1,0 +1,82 @@
+//! Names chroma that lies further from its luma than any siting puts it.
+
+use itertools::Itertools;
+
+use chromacheck_oracle::Diagnosis;
+use chromacheck_oracle::reference::Fault;
+
+use super::thresholds;
+use crate::fit::chroma::Measure;
+use crate::fit::shift::Shift;
+use crate::placement::Placement;
+
+/// How far Cb and Cr are each shown to the right and down, in texels of luma.
+#[derive(Clone, Copy)]
+pub struct Displacement(pub [[f64; 2]; 2]);
+
+pub enum ChromaPlace {
+    InPlace,
+    /// It has too little detail to tell.
+    Unknown,
+    Displaced(Displacement),
+}
+
+/// `frame` has the frame's sides.
+pub fn examine(shifts: [Option<Shift>; 2], placement: Placement, frame: [f64; 2]) -> ChromaPlace {
+    let in_texels = |shift: Shift| {
+        [0, 1].map(|axis| Measure {
+            value: shift.by[axis].value * frame[axis],
+            error: shift.by[axis].error * frame[axis],
+        })
+    };
+    let scales = [0, 1].map(|axis| placement.sides()[axis] / frame[axis]);
+    let measured = shifts.map(|shift| shift.filter(|it| thresholds::is_chroma_found(it.likeness)).map(in_texels));
+    let is_off = |by: &[Measure; 2]| (0..2).any(|axis| thresholds::is_displaced(by[axis], scales[axis]));
+    let (Some(cb), Some(cr)) = (measured[0].or(measured[1]), measured[1].or(measured[0])) else {
+        return ChromaPlace::Unknown;
+    };
+    let is_alike = (0..2).all(|axis| thresholds::are_alike(cb[axis], cr[axis], scales[axis]));
+    let both = [0, 1].map(|axis| cb[axis].mean_with(cr[axis]));
+    let planes = if is_alike { [both; 2] } else { [cb, cr] };
+    let value = |by: [Measure; 2]| {
+        [0, 1].map(|axis| if thresholds::is_beyond_siting(by[axis], scales[axis]) { by[axis].value } else { 0.0 })
+    };
+    if planes.iter().any(is_off) {
+        ChromaPlace::Displaced(Displacement(planes.map(value)))
+    } else {
+        ChromaPlace::InPlace
+    }
+}
+
+impl Displacement {
+    /// Whether it is what a plane's wrong offset gives: whole rows, and nothing sideways.
+    pub fn is_of_rows(self) -> bool {
+        self.0.iter().all(|[right, _]| *right == 0.0)
+    }
+
+    /// `is_offset` says that the rows which chroma has left show other memory, and not the plane's own edge.
+    pub fn diagnosis(self, is_offset: bool) -> Diagnosis {
+        let named = if self.0[0] == self.0[1] {
+            vec![("chroma", self.0[0])]
+        } else {
+            ["Cb", "Cr"].into_iter().zip(self.0).collect()
+        };
+        let describe = |(name, by): (&str, [f64; 2])| {
+            let along = |axis: usize| {
+                let way = [["to the left", "to the right"], ["too high", "too low"]][axis][usize::from(by[axis] > 0.0)];
+                let texels =
+                    if by[axis].abs() < 2.0 { (2.0 * by[axis].abs()).round() / 2.0 } else { by[axis].abs().round() };
+                format!("{texels} texel{} {way}", if texels == 1.0 { "" } else { "s" })
+            };
+            let cause = if by[1] > 0.0 { "early" } else { "late" };
+            let cause = if is_offset {
+                format!(", as when its plane is read from too {cause} in memory")
+            } else {
+                String::new()
+            };
+            format!("{name} lies {}{cause}", (0..2).filter(|&axis| by[axis] != 0.0).map(along).join(" and "))
+        };
+        let particulars = named.into_iter().filter(|it| it.1 != [0.0; 2]).map(describe).join(", and ");
+        Diagnosis::of(if is_offset { Fault::PlaneOffset } else { Fault::ChromaDisplaced }, &particulars)
+    }
+}

@@ -1,0 +1,192 @@
+//! Looks along a video's edges for the green that codes of zero give, as a decoder's padding has them.
+
+use super::management::Management;
+use super::model::Model;
+use crate::grid::{Grid, Moments, Rgb, distance, is_known, quantile};
+use crate::placement::{Area, Placement};
+use crate::screenshot::Screenshot;
+
+/// Each line of pixels is measured in this many pieces.
+const PIECES: usize = 24;
+/// A thin line is looked for within this many pixels of the edge.
+const REACH: isize = 3;
+/// A thin line is held against the lines this far to each side.
+const NEIGHBOURS: [isize; 3] = [2, 4, 7];
+/// How far a band may reach into the frame and beyond it, as shares of the frame's side.
+const DEEPEST: [f64; 2] = [0.8, 0.36];
+/// A piece of the video whose own greenness is above this cannot show a thin line.
+const GREEN: f32 = 25.0;
+/// The share of a line's pieces that must be pure green, for it to be a part of a band. Controls may cover the rest.
+const PURE_SHARE: f32 = 0.65;
+
+/// Left, right, top or bottom of the frame: the axis that crosses it, and which end of that axis it is.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Side {
+    pub axis: usize,
+    pub end: usize,
+}
+
+/// What lies along one side.
+#[derive(Clone, Copy, Debug)]
+pub struct Edge {
+    pub side: Side,
+    /// How many pixels of pure green lie within the frame, and how many beyond it. None beyond, where they do not end.
+    pub inside: usize,
+    pub outside: usize,
+    /// The share of that band's pieces in which the video itself has another colour.
+    pub unlike: f32,
+    /// How much the band's brightness varies, in levels. It does where only chroma is zero.
+    pub variation: f32,
+    /// How much greener than all around it the greenest line is along nearly all of its length, in levels.
+    pub line: f32,
+    /// Whether that line lies within the frame.
+    pub is_line_inside: bool,
+}
+
+fn greenness([r, g, b]: Rgb) -> f32 {
+    g - (r + b) / 2.0
+}
+
+/// Of each side that is on the screen.
+pub fn edges(screenshot: &Screenshot, placement: Placement, model: &Model, management: Management) -> Vec<Edge> {
+    let shown = placement.shown(screenshot.area());
+    let placement = Placement::new(Area(placement.area.0.map(|span| span.map(f64::round))), placement.orientation);
+    let sides = [(0, 0), (0, 1), (1, 0), (1, 1)].map(|(axis, end)| Side { axis, end });
+    sides
+        .into_iter()
+        .filter_map(|side| Strip::new(screenshot, placement, shown, side, model, management))
+        .map(|it| it.edge())
+        .collect()
+}
+
+/// The lines of pixels along one side. Line 0 is the outermost of the frame, and those below 0 lie beyond it.
+struct Strip {
+    side: Side,
+    seen: Grid<Rgb>,
+    beyond: isize,
+    /// For the lines from 0 on: the mean of each piece, and the greenness of its greenest texels nearby.
+    predicted: Grid<(Rgb, f32)>,
+    /// What the screen shows for each level of green with no red and no blue.
+    greens: Vec<Rgb>,
+}
+
+impl Strip {
+    fn new(
+        screenshot: &Screenshot,
+        placement: Placement,
+        shown: Area,
+        side: Side,
+        model: &Model,
+        management: Management,
+    ) -> Option<Self> {
+        let (Side { axis, end }, pixels) = (side, placement.sides()[side.axis]);
+        let [within, beyond] = DEEPEST.map(|share| (share * pixels).ceil());
+        let visible = placement.orientation.axes(placement.area.shares_of(shown))[1 - axis];
+        let [from, to] =
+            if placement.orientation.reversed[1 - axis] { [1.0 - visible[1], 1.0 - visible[0]] } else { visible };
+        let mut shares = [[from + 0.01 * (to - from), to - 0.01 * (to - from)]; 2];
+        let along = shares[0];
+        shares[axis] = [[-beyond / pixels, within / pixels], [1.0 - within / pixels, 1.0 + beyond / pixels]][end];
+        let lines = (within + beyond) as usize;
+        let turn = |[depth, piece]: [usize; 2]| if axis == 0 { [depth, piece] } else { [piece, depth] };
+        let view = screenshot.view(placement.part(shares), turn([lines, PIECES]));
+        let seen = Grid::from_fn([PIECES, lines], |piece, line| {
+            let [x, y] = turn([[line, lines - 1 - line][end], piece]);
+            view.at(x, y)
+        });
+
+        let size = model.source.sampling.picture().size();
+        let frame = [size.width, size.height].map(|side| side as usize);
+        let (rendering, scale) = (model.render(frame), frame[axis] as f64 / pixels);
+        let depth = ((2 * REACH + 2) as f64 * scale).ceil().min(frame[axis] as f64) as usize;
+        let texels = management.apply(&Grid::from_fn([PIECES, depth], |piece, depth| {
+            let sample = |at: usize| {
+                let share =
+                    along[0] + (along[1] - along[0]) * (piece as f64 + (at as f64 + 0.5) / 12.0) / PIECES as f64;
+                let [x, y] = turn([
+                    [depth, frame[axis] - 1 - depth][end],
+                    ((share * frame[1 - axis] as f64) as usize).min(frame[1 - axis] - 1),
+                ]);
+                rendering.at(x, y)
+            };
+            Moments::of((0..12).map(sample)).mean()
+        }));
+        let predicted = Grid::from_fn([PIECES, REACH as usize + 1], |piece, line| {
+            let texel = |line: f64| ((line * scale).max(0.0) as usize).min(depth - 1);
+            let near =
+                (texel(line as f64 - 2.0)..=texel(line as f64 + 3.0)).map(|depth| greenness(texels.at(piece, depth)));
+            (texels.at(piece, texel(line as f64 + 0.5)), near.fold(f32::MIN, f32::max))
+        });
+        let greens = Grid::from_fn([256, 1], |level, _| [0.0, level as f32, 0.0]);
+        let greens = if management.tones.is_some() { greens } else { management.apply(&greens) }.cells;
+        let strip = Self { side, seen, beyond: beyond as isize, predicted, greens };
+        strip.line(1).iter().any(|it| is_known(*it)).then_some(strip)
+    }
+
+    fn line(&self, line: isize) -> &[Rgb] {
+        self.seen.row((line + self.beyond).clamp(0, self.seen.shape[1] as isize - 1) as usize)
+    }
+
+    fn predicted(&self, line: isize, piece: usize) -> (Rgb, f32) {
+        self.predicted.at(piece, line.clamp(0, REACH) as usize)
+    }
+
+    /// Whether it has no red and no blue. Translucent controls may have darkened it.
+    fn is_pure(&self, colour: Rgb) -> bool {
+        let green = self.greens[(colour[1] as usize).min(255)];
+        let shown = green.map(|level| level * colour[1] / green[1]);
+        colour[1] >= 24.0 && distance(colour, shown) < 5.0 + 0.12 * colour[1]
+    }
+
+    fn edge(&self) -> Edge {
+        let is_band = |line: &isize| {
+            self.line(*line).iter().filter(|it| self.is_pure(**it)).count() as f32 >= PURE_SHARE * PIECES as f32
+        };
+        let mut edge = Edge {
+            side: self.side,
+            inside: 0,
+            outside: 0,
+            unlike: 0.0,
+            variation: 0.0,
+            line: 0.0,
+            is_line_inside: false,
+        };
+        if let Some(start) = [0, -1, 1, -2, 2].into_iter().find(is_band) {
+            let last = self.seen.shape[1] as isize - self.beyond - 1;
+            let inner = (start..=last).take_while(is_band).last().unwrap_or(start);
+            let outer = (-self.beyond..=start).rev().take_while(is_band).last().unwrap_or(start);
+            let middle = ((outer.max(0) + inner) / 2).clamp(outer, inner).min(REACH);
+            let is_unlike = |piece: &usize| {
+                let ((colour, greenness), seen) = (self.predicted(middle, *piece), self.line(middle)[*piece]);
+                self.is_pure(seen) && if inner - outer < 4 { greenness < GREEN } else { !self.is_pure(colour) }
+            };
+            edge.inside = (inner + 1).max(0) as usize;
+            edge.outside = if outer > -self.beyond { (-outer).max(0) as usize } else { 0 };
+            edge.unlike = (0..PIECES).filter(is_unlike).count() as f32 / PIECES as f32;
+            let pure = self.line((inner + outer.max(0)) / 2).iter().copied().filter(|it| self.is_pure(*it));
+            edge.variation = Moments::of(pure).spread();
+        }
+        for (line, apart) in itertools::iproduct!(-REACH..=REACH, NEIGHBOURS) {
+            let excess = self.excess(line, apart);
+            if excess > edge.line {
+                (edge.line, edge.is_line_inside) = (excess, line >= 0);
+            }
+        }
+        edge
+    }
+
+    /// How much greener a line is than grey, than the video, and than the lines to each side, in all but a few pieces.
+    fn excess(&self, line: isize, apart: isize) -> f32 {
+        let piece = |piece: usize| {
+            let (own @ [r, g, b], predicted) = (self.line(line)[piece], self.predicted(line, piece).1);
+            let [inner, outer] = [line + apart, line - apart].map(|line| greenness(self.line(line)[piece]));
+            // A scaler or an encoder overshoots at a step, by a share of it.
+            let around = inner.max(outer).max(predicted).max(0.0) + 0.15 * (inner - outer).abs().max(0.0);
+            // Yellow and cyan are as green by this measure. A mix of green with the video is weaker.
+            let is_other_hue = greenness(own) > 45.0 && g - r.max(b) < 0.3 * greenness(own);
+            (is_known(own) && predicted < GREEN).then_some(if is_other_hue { 0.0 } else { greenness(own) - around })
+        };
+        let excesses: Vec<_> = (0..PIECES).filter_map(piece).collect();
+        if 3 * excesses.len() < PIECES { 0.0 } else { quantile(excesses, 0.17) }
+    }
+}
