@@ -1,13 +1,18 @@
-"""A desktop with a player in it. Pillow does the scaling and the compression."""
+"""A desktop with players' windows in it. Pillow does the compositing and the compression."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
-from PIL import Image, ImageDraw, ImageFilter, ImageFont
-from video import clouds, to_linear, to_srgb
+from PIL import Image, ImageDraw, ImageFont
+from scenes import clouds, photograph, pick
+from standard import to_linear, to_srgb
 
 SCREENS = [(1280, 720), (1366, 768), (1440, 900), (1920, 1080), (828, 1792)]
-SCALERS = [Image.BILINEAR, Image.BICUBIC, Image.LANCZOS, Image.NEAREST, "gpu"]
+# "gpu" takes two taps each way, however far it scales down. "drawer" leaves the scaling to FFmpeg.
+SCALERS = ["bilinear", "bicubic", "lanczos", "nearest", "gpu", "gpu", "drawer", "drawer"]
+OVERLAYS = ["controls", "subtitles", "button", "title", "logo", "banner", "progress"]
+BRANDS = [(255, 0, 0), (0, 120, 215), (145, 70, 255), (255, 150, 0), (30, 215, 96), (230, 30, 120)]
+WHOLE = (0, 0, 1, 1)
 WORDS = "the of a video plays while some words stand under it and nobody reads them twice".split()  # noqa: SIM905
 # From linear sRGB to these displays.
 P3 = np.array([[0.8225, 0.1775, 0], [0.0332, 0.9668, 0], [0.0171, 0.0724, 0.9105]])
@@ -18,55 +23,116 @@ ADOBE = np.array([[0.7152, 0.2848, 0], [0, 1, 0], [0, 0.0412, 0.9588]])
 class Layout:
     screen: tuple
     window: tuple
-    # The video's left, top, width and height on the screen.
+    # The video's left, top, width and height, which may reach beyond the screen.
     rect: tuple
+    # "whole", "zoomed", "cropped" or "off screen".
+    framing: str
+    # The left, top, right and bottom of what the window shows, as shares of the video.
+    crop: tuple
     turns: int
-    scaler: object
+    scaler: str
     # The gamma that video is taken to have, if not sRGB's, and the display's matrix.
     management: tuple
     quality: int
     overlays: list
     seed: int
 
+    @property
+    def upright_size(self):
+        return self.rect[2:][:: -1 if self.turns % 2 else 1]
 
-def lay_out(rng, size, is_unscaled=False):
-    screens = [it for it in SCREENS if not is_unscaled or (it[0] >= size[0] and it[1] >= size[1])]
-    screen = screens[rng.integers(len(screens))]
-    turns = 0 if is_unscaled else int(rng.choice(4, p=[0.76, 0.1, 0.04, 0.1]))
-    size = size[::-1] if turns % 2 else size
-    most = min(screen[0] / size[0], screen[1] / size[1])
-    is_fullscreen = rng.random() < 0.25
+    @property
+    def on_screen(self):
+        """The left, top, right and bottom of the video's part that is on the screen."""
+        left, top, width, height = self.rect
+        return max(left, 0), max(top, 0), min(left + width, self.screen[0]), min(top + height, self.screen[1])
+
+
+def cropped(rng, framing):
+    if framing == "zoomed":
+        kept = [1 / rng.uniform(1.1, 1.7)] * 2
+    else:
+        kept = [rng.uniform(0.56, 0.9), 1][:: pick(rng, [1, -1])] if framing == "cropped" else [1, 1]
+    left, top = ((1 - share) * pick(rng, [0.5, 0.5, rng.random()]) for share in kept)
+    return left, top, left + kept[0], top + kept[1]
+
+
+def placed(rng, size, room, is_unscaled, is_fullscreen):
+    """The window and the video's rectangle, within `room`."""
+    most = min(room[0] / size[0], room[1] / size[1])
     scale = most if is_fullscreen else most * rng.uniform(min(300 / max(size) / most, 0.9), 0.92)
     scale = (1 if rng.random() < 0.5 else max(1, scale)) if is_unscaled else scale
     shown = [round(side * scale) for side in size]
     bars = [int(rng.choice([0, 0, rng.integers(10, 200)])) for _ in shown]
-    window = screen if is_fullscreen else [min(whole, side + bar) for whole, side, bar in zip(screen, shown, bars)]
-    corner = [int(rng.integers(whole - side + 1)) for whole, side in zip(screen, window)]
-    rect = (*(at + (outer - inner) // 2 for at, outer, inner in zip(corner, window, shown)), *shown)
+    window = room if is_fullscreen else [min(whole, side + bar) for whole, side, bar in zip(room, shown, bars)]
+    corner = [int(rng.integers(whole - side + 1)) for whole, side in zip(room, window)]
+    return (*corner, *window), (*(at + (outer - inner) // 2 for at, outer, inner in zip(corner, window, shown)), *shown)
+
+
+def moved(layout, axis, by):
+    window, rect = (
+        tuple(at + by * (index == axis) for index, at in enumerate(box)) for box in (layout.window, layout.rect)
+    )
+    return replace(layout, window=window, rect=rect)
+
+
+def some_overlays(rng):
+    """At most three, which leave two thirds of the video."""
+    return [str(name) for name in rng.permutation(OVERLAYS) if rng.random() < 0.2][:3]
+
+
+def lay_out(rng, size, framing="whole", is_unscaled=False, may_turn=True):
+    screen = pick(rng, [it for it in SCREENS if not is_unscaled or (it[0] >= size[0] and it[1] >= size[1])])
+    turns = int(rng.choice(4, p=[0.82, 0.07, 0.04, 0.07])) if may_turn and not is_unscaled else 0
+    crop = cropped(rng, framing)
+    size = (size[0] * (crop[2] - crop[0]), size[1] * (crop[3] - crop[1]))[:: -1 if turns % 2 else 1]
     own = np.eye(3) + rng.uniform(0.1, 1) * (P3 - np.eye(3)) + rng.uniform(-0.012, 0.012, (3, 3))
     managements = [(None, P3), (1.961, P3), (2.4, np.eye(3)), (None, ADOBE), (None, own / own.sum(1, keepdims=True))]
-    return Layout(
+    layout = Layout(
         screen,
-        (*corner, *window),
-        rect,
+        *placed(rng, size, screen, is_unscaled, rng.random() < 0.25 and framing != "off screen"),
+        framing,
+        crop,
         turns,
-        SCALERS[rng.integers(len(SCALERS))],
-        managements[rng.integers(len(managements))] if rng.random() < 0.3 else None,
+        pick(rng, SCALERS),
+        pick(rng, managements) if rng.random() < 0.25 else None,
         int(rng.integers(50, 96)) if rng.random() < 0.5 else 0,
-        [name for name in ["controls", "subtitles", "button", "title"] if rng.random() < 0.3],
+        some_overlays(rng),
         int(rng.integers(1 << 30)),
     )
+    if framing != "off screen":
+        return layout
+    axis = int(rng.integers(2))
+    at, side = layout.rect[axis], layout.rect[2 + axis]
+    lost = round(side * rng.uniform(0.08, 0.4))
+    return moved(layout, axis, pick(rng, [-lost - at, screen[axis] + lost - side - at]))
+
+
+def lay_out_two(rng, size):
+    """Two windows, each in one half of the screen."""
+    first = lay_out(rng, size, may_turn=False)
+    axis = int(first.screen[1] > first.screen[0])
+    # The margin leaves room for a title bar.
+    room = [side // 2 - 30 if index == axis else side for index, side in enumerate(first.screen)]
+    layouts = []
+    for half in rng.permutation(2):
+        window, rect = placed(rng, size, room, False, False)
+        layout = replace(first, window=window, rect=rect, overlays=some_overlays(rng), seed=first.seed + len(layouts))
+        layouts.append(moved(layout, axis, int(half) * (room[axis] + 60)))
+    return layouts
 
 
 def sentence(rng, words):
     return " ".join(rng.choice(WORDS, words))
 
 
-def background(rng, screen):
+def background(rng, screen, photos):
     """A wallpaper, and other windows with text and thumbnails."""
     small = (screen[0] // 4, screen[1] // 4)
     paper = rng.uniform(40, 160, 3) + rng.choice([0, 25]) * np.stack([clouds(rng, small, 0.55) for _ in range(3)], -1)
     picture = Image.fromarray(np.clip(paper, 0, 255).astype(np.uint8)).resize(screen, Image.BILINEAR)
+    if rng.random() < 0.35 and photos:
+        picture = photograph(rng, pick(rng, photos), screen)
     draw, font = ImageDraw.Draw(picture), ImageFont.load_default(14)
     for _ in range(rng.integers(1, 5)):
         left, top, width, height = (int(rng.uniform(0.1, 0.6) * side) for side in screen * 2)
@@ -113,42 +179,60 @@ def overlay(rng, size, names):
             stroke_fill="black",
         )
     if "button" in names:
-        draw.circle((width / 2, height / 2), unit / 9, (20, 20, 20, 180))
+        draw.circle((width / 2, height / 2), unit / 9, (*pick(rng, [(20, 20, 20)] * 4 + BRANDS), pick(rng, [180, 255])))
         draw.regular_polygon((width / 2, height / 2, unit / 16), 3, -90, "white")
     if "title" in names:
         draw.rectangle([0, 0, width, unit // 11], (0, 0, 0, 120))
         draw.text((10, 2), sentence(rng, 5), "white", font)
+    if "logo" in names:
+        x, y = width * pick(rng, [0.1, 0.88]), height * pick(rng, [0.14, 0.14, 0.8])
+        opacity = pick(rng, [110, 170, 255])
+        draw.circle((x, y), unit * rng.uniform(0.05, 0.1), (*pick(rng, BRANDS), opacity))
+        draw.text((x, y), "TV", (255, 255, 255, opacity), font, "mm")
+    if "banner" in names:
+        left, top = width * rng.uniform(0.03, 0.3), height * rng.uniform(0.55, 0.72)
+        box = [left, top, left + width * rng.uniform(0.25, 0.6), top + unit * 0.11]
+        draw.rounded_rectangle(box, unit // 40, (*pick(rng, BRANDS), pick(rng, [130, 200, 255])))
+        draw.text((left + 8, top + unit // 50), sentence(rng, 2), "white", font)
+    if "progress" in names:
+        top = height - rng.integers(2, 7)
+        draw.rectangle([0, top, width, height], (255, 255, 255, 70))
+        draw.rectangle([0, top, width * rng.uniform(0.1, 0.9), height], pick(rng, BRANDS))
     return layer
 
 
-def shown(picture, layout):
-    """The video as it lies on the screen, with what is drawn over it."""
-    rng, size = np.random.default_rng(layout.seed), layout.rect[2:]
-    picture = picture.rotate(-90 * layout.turns, expand=True)
-    if layout.scaler == "gpu":
-        # Two taps each way, however far it is scaled down.
-        picture = picture.transform(size, Image.EXTENT, (0, 0, *picture.size), Image.BILINEAR)
-    else:
-        picture = picture.resize(size, layout.scaler)
+def scaled(picture, layout):
+    size, box = layout.upright_size, tuple(min(share, 1) * side for share, side in zip(layout.crop, picture.size * 2))
+    if layout.scaler in ("gpu", "drawer"):
+        return picture.transform(size, Image.EXTENT, box, Image.BILINEAR)
+    return picture.resize(size, Image.Resampling[layout.scaler.upper()], box)
+
+
+def shown(picture, layout, desktop, blend=None):
+    """The part of the video that is on the screen, with what is drawn over it and what shows through it."""
+    left, top, width, height = layout.rect
+    picture = scaled(picture, layout).rotate(-90 * layout.turns, expand=True)
     picture = managed(picture, *layout.management) if layout.management else picture
-    return Image.alpha_composite(picture.convert("RGBA"), overlay(rng, size, layout.overlays)).convert("RGB")
+    if blend:
+        opacity, colour = blend
+        behind = (
+            Image.new("RGB", picture.size, colour) if colour else desktop.crop((left, top, left + width, top + height))
+        )
+        picture = Image.blend(behind, picture, opacity)
+    layer = overlay(np.random.default_rng(layout.seed), picture.size, layout.overlays)
+    picture.paste(layer, mask=layer)
+    return picture.crop([edge - start for edge, start in zip(layout.on_screen, (left, top) * 2)])
 
 
-def save(video, layout, stem):
-    """Writes the whole screenshot, and returns its path."""
-    picture = background(np.random.default_rng(layout.seed), layout.screen)
-    left, top, width, height = layout.window
-    draw = ImageDraw.Draw(picture)
-    draw.rectangle([left - 1, top - 28, left + width, top + height], "#c8c8c8" if layout.seed % 2 else "#383838")
-    draw.rectangle([left, top, left + width - 1, top + height - 1], "black")
-    picture.paste(video, layout.rect[:2])
+def save(desktop, windows, stem):
+    """Writes the screenshot, and returns its path. `windows` has a layout and what it shows for each."""
+    picture = desktop.copy()
+    for layout, video in windows:
+        left, top, width, height = layout.window
+        draw = ImageDraw.Draw(picture)
+        draw.rectangle([left - 1, top - 28, left + width, top + height], "#c8c8c8" if layout.seed % 2 else "#383838")
+        draw.rectangle([left, top, left + width - 1, top + height - 1], "black")
+        picture.paste(video, layout.on_screen[:2])
     path = stem.with_suffix(".jpg" if layout.quality else ".png")
     picture.save(path, **({"quality": layout.quality} if layout.quality else {"compress_level": 1}))
     return path
-
-
-def differs(one, other, is_fine):
-    """Whether a fault is visible: it moves a channel by more than 8 levels in a tenth of the video, which is first
-    averaged over 4x4 pixels. One of chroma's detail must do that to a fiftieth of the pixels themselves."""
-    one, other = (np.asarray(it if is_fine else it.filter(ImageFilter.BoxBlur(1.5)), np.int16) for it in (one, other))
-    return bool((np.abs(one - other).max(-1) > 8).mean() > (0.02 if is_fine else 0.1))
