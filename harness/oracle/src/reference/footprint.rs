@@ -20,6 +20,11 @@ impl Tap {
         Self { texels: [clamped(first), clamped(first + 1.0)], weight: position - first }
     }
 
+    /// What the formulas give for an unnormalised coordinate.
+    pub fn filtering(coordinate: f64, filter: Filter, texels: u32) -> Self {
+        Self::at(if filter == Filter::Linear { coordinate - 0.5 } else { coordinate.floor() }, texels)
+    }
+
     /// The texels that have a non-zero weight, with their weights.
     pub fn terms(self) -> impl Iterator<Item = (u32, f64)> + Clone {
         [(self.texels[0], 1.0 - self.weight), (self.texels[1], self.weight)].into_iter().filter(|term| term.1 > 0.0)
@@ -27,7 +32,7 @@ impl Tap {
 }
 
 /// The exact bilinear blend. A texel with no weight is not read.
-#[inline]
+#[inline(always)]
 pub fn blend(x: Tap, y: Tap, texel: impl Fn(u32, u32) -> f64) -> f64 {
     #[inline(always)]
     fn mix(tap: Tap, value: impl Fn(u32) -> f64) -> f64 {
@@ -102,12 +107,13 @@ impl Coordinate {
             taps
         };
 
+        let own = Tap::filtering(self.exact, filter, self.texels);
         let whole = |low: f64, high: f64| (low as i64..=high as i64).map(|index| index as f64);
         match filter {
             Filter::Linear => {
                 let [low, high] = snap(self.grid.round(self.reach - 0.5));
                 vec![Footprint {
-                    exact: tap(self.exact - 0.5),
+                    exact: own,
                     snapped: taps(&mut snap(self.grid.round(self.rounded - 0.5)).into_iter()),
                     extremes: taps(&mut [low].into_iter().chain(whole(low.ceil(), high.floor())).chain([high])),
                     step: steps.recip(),
@@ -115,7 +121,6 @@ impl Coordinate {
             }
             Filter::Nearest => {
                 let [low, high] = snap(self.reach);
-                let own = tap(self.exact.floor());
                 let mut others = taps(&mut whole(low.floor(), high.floor()));
                 others.dedup_by_key(|other| other.texels[0]);
                 others.retain(|other| other.texels[0] != own.texels[0]);

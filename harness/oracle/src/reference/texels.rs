@@ -1,6 +1,7 @@
 //! Reads codes out of a picture, correctly or with a modelled fault.
 
 use chromacheck_core::frame::{CB, Picture, Y};
+use chromacheck_core::model::Size;
 
 use super::footprint::{Tap, blend};
 use crate::curve::Curve;
@@ -26,25 +27,25 @@ pub struct Texels<'a> {
     picture: &'a Picture,
     misread: Misread,
     channels: [&'a [u16]; 3],
-    widths: [usize; 3],
+    sizes: [Size; 3],
 }
 
 impl<'a> Texels<'a> {
     pub fn new(picture: &'a Picture, misread: Misread) -> Self {
         let channels = [0, 1, 2].map(|channel| picture.channel(channel));
-        Self {
-            picture,
-            misread,
-            channels,
-            widths: [0, 1, 2].map(|channel| picture.channel_size(channel).width as usize),
-        }
+        Self { picture, misread, channels, sizes: [0, 1, 2].map(|channel| picture.channel_size(channel)) }
+    }
+
+    #[inline(always)]
+    pub fn stored(&self, channel: usize, x: u32, y: u32) -> u16 {
+        self.channels[channel][y as usize * self.sizes[channel].width as usize + x as usize]
     }
 
     /// NaN where a wrong pitch leads to memory that the frame does not define.
     #[inline(always)]
     pub fn code(&self, channel: usize, x: u32, y: u32) -> f64 {
         match self.misread {
-            Misread::None => self.channels[channel][y as usize * self.widths[channel] + x as usize].into(),
+            Misread::None => self.stored(channel, x, y).into(),
             _ => self.misread_code(channel, x, y),
         }
     }
@@ -55,45 +56,43 @@ impl<'a> Texels<'a> {
         match self.misread {
             Misread::None => self.code(channel, x, y),
             Misread::Shift(bits) => {
-                let code = u32::from(self.picture.code(channel, x, y));
+                let code = u32::from(self.stored(channel, x, y));
                 let shifted = if bits < 0 { code >> -bits } else { code << bits };
-                (shifted % (1 << self.picture.format().bits())).into()
+                (shifted & ((1 << self.picture.format().bits()) - 1)).into()
             }
             Misread::Pitch { written, read, is_padding_zero } => {
-                let (plane, size) = (usize::from(channel != Y), self.picture.channel_size(channel));
+                let (plane, size) = (usize::from(channel != Y), self.sizes[channel]);
                 let at = y * read[plane] + x;
                 let (x, y) = (at % written[plane], at / written[plane]);
                 // Treat wide padding as zeros: a model that left much of each row unknown would fit unrelated pictures.
                 let is_mostly_padding = 2 * written[plane] > 3 * size.width;
                 match (x < size.width, y < size.height) {
-                    (true, true) => self.picture.code(channel, x, y).into(),
+                    (true, true) => self.stored(channel, x, y).into(),
                     (false, _) if is_mostly_padding || is_padding_zero => 0.0,
                     _ => f64::NAN,
                 }
             }
             Misread::Srgb { is_encoded, planes } if planes[usize::from(channel != Y)] => {
                 let top = f64::from((1u32 << self.picture.format().bits()) - 1);
-                let value = f64::from(self.picture.code(channel, x, y)) / top;
+                let value = f64::from(self.stored(channel, x, y)) / top;
                 top * if is_encoded { Curve::Srgb.encode(value) } else { Curve::Srgb.decode(value) }
             }
             Misread::Displaced(by) if channel != Y => {
-                let ([right, down], size) = (by[channel - CB], self.picture.channel_size(channel));
+                let ([right, down], size) = (by[channel - CB], self.sizes[channel]);
                 let taps = [Tap::at(f64::from(x) - right, size.width), Tap::at(f64::from(y) - down, size.height)];
-                blend(taps[0], taps[1], |x, y| self.picture.code(channel, x, y).into())
+                blend(taps[0], taps[1], |x, y| self.stored(channel, x, y).into())
             }
             Misread::Layout { is_read_as_pairs, is_swapped } if channel != Y => {
                 self.in_other_layout((channel - CB) ^ usize::from(is_swapped), [x, y], is_read_as_pairs)
             }
-            Misread::Srgb { .. } | Misread::Displaced(_) | Misread::Layout { .. } => {
-                self.picture.code(channel, x, y).into()
-            }
+            Misread::Srgb { .. } | Misread::Displaced(_) | Misread::Layout { .. } => self.stored(channel, x, y).into(),
         }
     }
 
     /// The code that the other layout has for the first or the second chroma channel. Pairs that are read as planes
     /// alternate from texel to texel and from row to row, so they give the mean of each 2x2, as a screen shows it.
     fn in_other_layout(&self, which: usize, [x, y]: [u32; 2], is_read_as_pairs: bool) -> f64 {
-        let (width, area) = (self.widths[CB], self.channels[CB].len());
+        let (width, area) = (self.sizes[CB].width as usize, self.channels[CB].len());
         let at = y as usize * width + x as usize;
         if is_read_as_pairs {
             let at = 2 * at + which;

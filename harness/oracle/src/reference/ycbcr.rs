@@ -106,16 +106,33 @@ impl<'a> Sampling<'a> {
         if let Misread::Shift(bits) = self.misread { -bits } else { 0 }
     }
 
+    pub fn has_pitch_of_chroma_alone(&self) -> bool {
+        matches!(self.misread, Misread::Pitch { written, read, .. } if written[0] == read[0])
+    }
+
     /// Whether a wrong pitch pads a row to no multiple of 16 texels of luma, or 8 of chroma, as few decoders do.
     pub fn has_unusual_pitch(&self) -> bool {
         let Misread::Pitch { written, read, .. } = self.misread else { return false };
         (0..2).any(|plane| written[plane] != read[plane] && written[plane].max(read[plane]) % (16 >> plane) != 0)
     }
 
-    fn axis(&self, axis: usize, normalised: f64, accuracy: Accuracy) -> Axis {
+    /// The normalised coordinate that is sampled, and the texels of luma along this axis.
+    fn along(&self, axis: usize, normalised: f64) -> (f64, u32) {
         let size = self.picture.size();
-        let normalised = if self.mirrored[axis] { 1.0 - normalised } else { normalised };
-        let texels = [size.width, size.height][axis];
+        (if self.mirrored[axis] { 1.0 - normalised } else { normalised }, [size.width, size.height][axis])
+    }
+
+    /// The exact taps of [`Self::axis`] alone, for luma and for chroma. They are far cheaper than its intervals.
+    fn exact_taps(&self, axis: usize, normalised: f64) -> [Tap; 2] {
+        let (normalised, texels) = self.along(axis, normalised);
+        let luma = normalised * f64::from(texels);
+        let (chroma, own) =
+            if self.halved[axis] { (luma / 2.0 + self.chroma_offset[axis], texels / 2) } else { (luma, texels) };
+        [Tap::filtering(luma, self.state.filter, texels), Tap::filtering(chroma, self.state.chroma_filter, own)]
+    }
+
+    fn axis(&self, axis: usize, normalised: f64, accuracy: Accuracy) -> Axis {
+        let (normalised, texels) = self.along(axis, normalised);
         let accuracy = self.shortcut.map_or(accuracy, |shortcut| shortcut.accuracy(accuracy, texels));
         let luma = Coordinate::new(normalised, texels, accuracy);
         let chroma = |offset: f64| {
@@ -137,11 +154,17 @@ impl<'a> Sampling<'a> {
         let bits = if accuracy.half_result { format.bits().min(HALF_BITS) } else { format.bits() };
         let conversion = Converter::with_expansion(self.state.model, self.state.range, format.bits(), self.expansion);
         let radius = conversion.gain(f64::from(1u32 << (format.bits() - bits)));
+        // Without subsampling there is nothing to reconstruct, and chroma is filtered as luma is.
+        let per_texel = self.explicit || self.halved == [false; 2];
+        let line = |axis: usize, normalised: f64| {
+            let [luma, chroma] = self.exact_taps(axis, normalised);
+            Line { normalised, taps: [luma, if per_texel { luma } else { chroma }], footprints: OnceLock::new() }
+        };
         YcbcrLookup {
-            // Without subsampling there is nothing to reconstruct, and chroma is filtered as luma is.
-            per_texel: self.explicit || self.halved == [false; 2],
+            per_texel,
+            is_plain: !self.explicit && self.misread == Misread::None,
             texels: Texels::new(self.picture, self.misread),
-            axes: coordinates.map(|along| along.iter().map(|&at| (at, OnceLock::new())).collect()),
+            lines: [0, 1].map(|axis| coordinates[axis].iter().map(|&at| line(axis, at)).collect()),
             accuracy,
             grid: Grid::of_depth(bits),
             radius: self.outputs.map(|output| radius[output]),
@@ -149,6 +172,15 @@ impl<'a> Sampling<'a> {
             sampling: self,
         }
     }
+}
+
+/// One column or row of a target.
+struct Line {
+    normalised: f64,
+    /// The exact taps, for luma and for chroma.
+    taps: [Tap; 2],
+    /// Computed when first needed: most fault models are refuted within a few pixels, and a screenshot needs none.
+    footprints: OnceLock<Box<Axis>>,
 }
 
 /// The legal footprints of one column or row.
@@ -170,10 +202,12 @@ pub(super) struct YcbcrLookup<'a> {
     sampling: Sampling<'a>,
     /// Each luma texel gets its chroma first, and all three channels are then filtered alike.
     per_texel: bool,
+    /// Whether the filter sees the stored codes as they are.
+    is_plain: bool,
     texels: Texels<'a>,
     conversion: Converter,
-    /// The columns and the rows, each computed when first needed: most fault models are refuted within a few pixels.
-    axes: [Vec<(f64, OnceLock<Axis>)>; 2],
+    /// The columns and the rows.
+    lines: [Vec<Line>; 2],
     accuracy: Accuracy,
     grid: Grid,
     radius: Rgb,
@@ -182,8 +216,8 @@ pub(super) struct YcbcrLookup<'a> {
 impl YcbcrLookup<'_> {
     #[inline]
     fn axis(&self, axis: usize, index: usize) -> &Axis {
-        let (normalised, prepared) = &self.axes[axis][index];
-        prepared.get_or_init(|| self.sampling.axis(axis, *normalised, self.accuracy))
+        let line = &self.lines[axis][index];
+        line.footprints.get_or_init(|| Box::new(self.sampling.axis(axis, line.normalised, self.accuracy)))
     }
 
     #[inline]
@@ -242,15 +276,26 @@ impl YcbcrLookup<'_> {
         })
     }
 
-    #[inline]
-    fn codes(&self, choice: Choice) -> [f64; 3] {
-        self.inputs(
-            |code| code,
-            |channel| {
-                let [x, y] = if channel == Y { choice.luma } else { choice.chroma };
-                blend(x.exact, y.exact, |x, y| self.texel(channel, x, y))
-            },
-        )
+    /// `taps` are those along x and along y, each for luma and for chroma.
+    #[inline(always)]
+    fn blended(&self, taps: [&[Tap; 2]; 2]) -> [f64; 3] {
+        let code = |channel: usize| {
+            let [x, y] = [taps[0][usize::from(channel != Y)], taps[1][usize::from(channel != Y)]];
+            if self.is_plain {
+                return blend(x, y, |x, y| self.texels.stored(channel, x, y).into());
+            }
+            blend(x, y, |x, y| self.texel(channel, x, y))
+        };
+        self.inputs(|code| code, code)
+    }
+
+    fn codes(&self, Choice { luma, chroma }: Choice) -> [f64; 3] {
+        self.blended([&[luma[0].exact, chroma[0].exact], &[luma[1].exact, chroma[1].exact]])
+    }
+
+    #[inline(always)]
+    fn exact_codes(&self, x: usize, y: usize) -> [f64; 3] {
+        self.blended([&self.lines[0][x].taps, &self.lines[1][y].taps])
     }
 
     /// Explicit reconstruction converts, and so clamps, each texel before the filter blends them.
@@ -325,7 +370,7 @@ impl YcbcrLookup<'_> {
 impl Lookup for YcbcrLookup<'_> {
     #[inline]
     fn exact(&self, x: usize, y: usize) -> Rgb {
-        self.result(self.conversion.exact(self.codes(self.first_choice(x, y)), Clamps::default()))
+        self.result(self.conversion.exact(self.exact_codes(x, y), Clamps::default()))
     }
 
     fn radius(&self) -> Rgb {
@@ -363,6 +408,6 @@ impl Lookup for YcbcrLookup<'_> {
     }
 
     fn codes(&self, x: usize, y: usize) -> Option<[f64; 3]> {
-        Some(self.codes(self.first_choice(x, y)))
+        Some(self.exact_codes(x, y))
     }
 }
