@@ -58,6 +58,8 @@ class Painter:
         for drawer, ffmpeg in [
             (it, one) for it in dict.fromkeys(drawers) for one in self.ffmpegs if filters.has(one, it)
         ]:
+            if self.is_exact and not filters.keeps_siting(ffmpeg, drawer):
+                continue
             picture = filters.convert(ffmpeg, drawer, frame, size or frame.size, self.variant)
             try:
                 if self.is_exact:

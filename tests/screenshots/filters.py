@@ -1,5 +1,9 @@
 """FFmpeg's ways to turn a frame into a picture. Each is told every tag, since FFmpeg's defaults vary by release."""
 
+from functools import cache
+
+import numpy as np
+import standard
 from ffmpeg import LOCATIONS, MATRICES, PRIMARIES, RANGES, TRANSFERS, tag_filter
 from PIL import Image
 
@@ -56,6 +60,18 @@ def graph(ffmpeg, drawer, frame, size, variant):
 def convert(ffmpeg, drawer, frame, size, variant):
     pixels = ffmpeg.of_frame(frame, f"{graph(ffmpeg, drawer, frame, size, variant)},format=rgb24")
     return Image.frombytes("RGB", size, pixels)
+
+
+@cache
+def keeps_siting(ffmpeg, drawer):
+    """Tried on noise, since a smooth scene hides it. In FFmpeg 5.1, bilinear chroma lies half a texel low."""
+    planes = [np.random.default_rng(0).integers(100, 156, (side, side)).astype(np.uint8) for side in (64, 32, 32)]
+    frame = standard.Frame(planes, 8, "bt709", "narrow", ("cosited", "midpoint"), "sdr", "bt709")
+    try:
+        standard.check_pixels(convert(ffmpeg, drawer, frame, frame.size, 0), frame, drawer == "scale nearest")
+    except standard.NotStandard:
+        return False
+    return True
 
 
 def unconverted(ffmpeg, frame):

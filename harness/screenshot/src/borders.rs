@@ -100,6 +100,14 @@ impl Borders {
         self.edges[axis].support(line, stretch)
     }
 
+    /// The most that any line has, within `reach` pixels of one side of `area`. That side may be off the screen.
+    pub fn support_near(&self, area: Area, axis: usize, end: usize, reach: i32) -> f32 {
+        let along = area.0[1 - axis].map(|at| (at as usize).min(self.edges[1 - axis].last));
+        let lines = (-reach..=reach).filter_map(|by| usize::try_from(area.0[axis][end].round() as i32 + by).ok());
+        let lines = lines.filter(|&line| line <= self.edges[axis].last);
+        lines.map(|line| self.support(axis, line, along)).fold(0.0, f32::max)
+    }
+
     /// The best rectangles of any shape.
     pub fn rectangles(&self, most: usize) -> Vec<Area> {
         let [across, down] = [0, 1].map(|axis| self.spans(axis));

@@ -15,9 +15,11 @@ mod screenshot;
 
 pub use borders::SMALLEST;
 pub use decide::examination::{Assumption, Doubt, Examination, Fit, Grounds, Tones, Undecided, Unseen};
-pub use decide::examine::{diagnose_golden, examine, examine_copies, examine_scrambled};
+pub use decide::examine::{examine, examine_copies};
+pub use decide::golden::diagnose_golden;
 pub use decide::good::GoodPicture;
 pub use decide::unaided::{examine_empty, examine_unaided};
+pub use decide::uncropped::examine_scrambled;
 pub use fit::management::Management;
 pub use fit::model::{Stated, Stream};
 pub use locate::frames::{Film, Thumbnail};

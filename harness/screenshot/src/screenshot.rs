@@ -87,27 +87,32 @@ impl Screenshot {
     /// A pixel that a cell covers in part counts in proportion.
     pub(crate) fn means(&self, area: Area, shape: [usize; 2]) -> Grid<Rgb> {
         let steps = [0, 1].map(|axis| area.sides()[axis] / shape[axis] as f64);
-        let edges = |axis: usize| {
+        let spans = |axis: usize| {
             let pixels = self.pixels.shape[axis];
-            (0..=shape[axis]).map(move |index| {
-                let at = (area.0[axis][0] + steps[axis] * index as f64).clamp(0.0, pixels as f64);
+            let edge = |index: usize| (area.0[axis][0] + steps[axis] * index as f64).clamp(0.0, pixels as f64);
+            let span = |index: usize| {
+                let (at, length) = (edge(index), edge(index) - edge(index.saturating_sub(1)));
                 let whole = (at as usize).min(pixels - 1);
-                Edge { at, whole, part: at - whole as f64 }
-            })
+                Edge { length: length as f32, whole, part: (at - whole as f64) as f32 }
+            };
+            (0..=shape[axis]).map(span).collect::<Vec<_>>()
         };
-        let columns: Vec<_> = edges(0).collect();
+        let (columns, least) = (spans(0), (steps[0] * steps[1] / 2.0) as f32);
         let mut cells = Vec::with_capacity(shape[0] * shape[1]);
-        let (mut top, mut above, mut below) = (0.0, Vec::new(), Vec::new());
-        for row in edges(1) {
-            let (upper, lower) = (self.sums.row(row.whole), self.sums.row(row.whole + 1));
-            below.extend(columns.iter().map(|&column| Corner::new([upper, lower], column, row)));
-            for ((above, below), sides) in above.windows(2).zip(below.windows(2)).zip(columns.windows(2)) {
-                let pixels = (sides[1].at - sides[0].at) * (row.at - top);
-                let (is_on_screen, share) = (2.0 * pixels > steps[0] * steps[1], pixels.recip());
-                let mean = |at| (Corner::between(above, below, at) * share) as f32;
-                cells.push(if is_on_screen { channels(mean) } else { UNKNOWN });
-            }
-            (top, above, below) = (row.at, below, above);
+        let (mut above, mut below) = (Vec::with_capacity(shape[0]), Vec::with_capacity(shape[0]));
+        for row in spans(1) {
+            let rows = [self.sums.row(row.whole), self.sums.row(row.whole + 1)];
+            let mut left = Sum::to_corner(rows, columns[0], row);
+            below.extend(columns[1..].iter().map(|&column| {
+                let right = Sum::to_corner(rows, column, row);
+                right.minus(std::mem::replace(&mut left, right))
+            }));
+            cells.extend(above.iter().zip(&below).zip(&columns[1..]).map(|((&above, below), column)| {
+                let (Sum { whole, parts }, pixels) = (below.minus(above), column.length * row.length);
+                let share = if pixels > least { pixels.recip() } else { f32::NAN };
+                channels(|at| (whole[at] as f32 + parts[at]) * share)
+            }));
+            (above, below) = (below, above);
             below.clear();
         }
         Grid { shape, cells }
@@ -118,41 +123,45 @@ impl Screenshot {
     }
 }
 
-/// The sum of all that lies above and to the left of a point: of whole pixels, which may wrap, and of parts of pixels.
-struct Corner {
-    whole: [u32; 3],
-    parts: [f64; 3],
+/// A sum of whole pixels, which may wrap, and of parts of pixels. The fourth channel only fills a vector.
+#[derive(Clone, Copy)]
+struct Sum {
+    whole: [u32; 4],
+    parts: [f32; 4],
 }
 
-impl Corner {
-    /// `rows` are the sums above the pixel that the point lies in, and below it.
+impl Sum {
+    /// Of all that lies above and to the left of a point. `rows` are the sums above the pixel that it lies in, and below it.
     #[inline(always)]
-    fn new(rows: [&[[u32; 3]]; 2], column: Edge, row: Edge) -> Self {
-        let (a, b) = (rows[0][column.whole], rows[0][column.whole + 1]);
-        let (c, d) = (rows[1][column.whole], rows[1][column.whole + 1]);
+    fn to_corner(rows: [&[[u32; 3]]; 2], column: Edge, row: Edge) -> Self {
+        let both = |sums: &[[u32; 3]]| {
+            let two = &sums[column.whole..][..2];
+            ([two[0][0], two[0][1], two[0][2], two[1][0]], [two[1][0], two[1][1], two[1][2], two[1][2]])
+        };
+        let ((a, b), (c, d)) = (both(rows[0]), both(rows[1]));
         let part = |at: usize| {
             let (above, beside) = (b[at].wrapping_sub(a[at]), c[at].wrapping_sub(a[at]));
             let own = d[at].wrapping_sub(c[at]).wrapping_sub(above);
-            column.part * (f64::from(above) + row.part * f64::from(own)) + row.part * f64::from(beside)
+            column.part * (above as i32 as f32 + row.part * own as i32 as f32) + row.part * beside as i32 as f32
         };
-        Self { whole: a, parts: [part(0), part(1), part(2)] }
+        Self { whole: a, parts: std::array::from_fn(part) }
     }
 
-    /// One channel's sum over the cell with these two corners above and these two below.
     #[inline(always)]
-    fn between(above: &[Self], below: &[Self], at: usize) -> f64 {
-        let whole = |two: &[Self]| two[1].whole[at].wrapping_sub(two[0].whole[at]);
-        let parts = |two: &[Self]| two[1].parts[at] - two[0].parts[at];
-        f64::from(whole(below).wrapping_sub(whole(above))) + parts(below) - parts(above)
+    fn minus(self, other: Self) -> Self {
+        Self {
+            whole: std::array::from_fn(|at| self.whole[at].wrapping_sub(other.whole[at])),
+            parts: std::array::from_fn(|at| self.parts[at] - other.parts[at]),
+        }
     }
 }
 
-/// The border of a cell: its place, the pixel that it crosses, and how far into that pixel.
+/// The border of a cell: the pixel that it crosses, how far into that pixel, and how far from the border before.
 #[derive(Clone, Copy)]
 struct Edge {
-    at: f64,
     whole: usize,
-    part: f64,
+    part: f32,
+    length: f32,
 }
 
 #[cfg(test)]

@@ -39,6 +39,7 @@ pub fn headline(examined: &Examination) -> String {
                 "what shows of the video is right, but too much of it is covered or is something else".to_owned()
             }
             Undecided::Blank => "the frame is so flat that any rectangle of its colour would pass for it".to_owned(),
+            Undecided::Unplaced => "something like the video is there, but it fits too loosely to be judged".to_owned(),
             Undecided::Slanted => "the video is rotated or in perspective, so it was not judged".to_owned(),
             Undecided::UnreadLabel => "this chart's rows of squares are covered or too small to read".to_owned(),
             Undecided::OtherFrame => "this copy fits nothing, and may show another frame".to_owned(),
@@ -133,6 +134,7 @@ fn remedy(undecided: &Undecided, reference: &Reference) -> String {
             "uncover it, or give the part that shows with --rect. If nothing covers it, the rest is wrong".to_owned()
         }
         (Undecided::Blank, _) => "give its place with --rect, or choose a frame with more in it".to_owned(),
+        (Undecided::Unplaced, _) => "give its place with --rect, or show it whole and uncovered".to_owned(),
         (Undecided::Slanted, _) => {
             "take a screenshot in which it is flat on the screen, or give another copy's place with --rect".to_owned()
         }
@@ -226,6 +228,9 @@ fn assumed(assumption: Assumption, reference: &Reference) -> String {
         }
         (Assumption::Siting([x, y]), _) => {
             format!("the player took chroma as {x} along x and {y} along y; --siting holds it to one siting")
+        }
+        (Assumption::LowChroma, _) => {
+            "the player puts chroma half a texel below the midpoint; --siting holds it to one siting".to_owned()
         }
         (Assumption::NearestChroma, _) => {
             "the player filters chroma nearest; --chroma-filter holds it to one filter".to_owned()

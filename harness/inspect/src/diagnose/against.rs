@@ -7,6 +7,8 @@ use itertools::{Itertools, iproduct};
 
 use chromacheck_case::ImageOptions;
 use chromacheck_core::model::{ColourModel, Range};
+use chromacheck_oracle::Diagnosis;
+use chromacheck_oracle::reference::Fault;
 use chromacheck_screenshot::chart::{self, Label, Sighting};
 use chromacheck_screenshot::{
     Area, Examination, GoodPicture, Grounds, Pairing, Screenshot, Undecided, examine, examine_copies, examine_empty,
@@ -128,11 +130,7 @@ impl Shot<'_> {
         };
         match (examined, area) {
             (Some(examined), _) => Ok(vec![self.judged(&examined, &Reference::UnreadChart(&frame))]),
-            (None, Some(area)) => bail!(
-                "the chart is at {}, but its rows of squares are covered, cropped off or too small to read. Give the \
-                 --model and --range that its caption names, or take a clearer screenshot",
-                area.within(self.screenshot.area()).rounded()
-            ),
+            (None, Some(area)) => self.against_any_chart(area, &frame, options),
             (None, None) => match examine_unaided(&self.screenshot, self.given) {
                 Some(examined) => Ok(vec![self.judged(&examined, &Reference::Nothing)]),
                 None => {
@@ -141,6 +139,24 @@ impl Shot<'_> {
                 }
             },
         }
+    }
+
+    /// Every SDR chart has the same right picture. Without its label a wrong matrix proves nothing, since the chart may be
+    /// untagged, and nor does a loose fit, since it may be HDR.
+    fn against_any_chart(&self, area: Area, usual: &Frame, options: &ImageOptions) -> Result<Vec<Judged>> {
+        let right = chart::right_picture();
+        let right = GoodPicture::new(&right, right.area(), &streams(options)?);
+        let copies = right.examine(&self.screenshot, None, Some(area), self.is_unmanaged);
+        let is_of_matrix = |it: &Diagnosis| it.fault == Fault::WrongMatrix && it.second.is_none();
+        let is_proved = |it: &&Examination| it.is_sure() && !it.diagnosis.as_ref().is_some_and(is_of_matrix);
+        let examined = copies.first().filter(is_proved).with_context(|| {
+            format!(
+                "the chart is at {}, but its rows of squares are covered, cropped off or too small to read. Give the \
+                 --model and --range that its caption names, or take a clearer screenshot",
+                area.within(self.screenshot.area()).rounded()
+            )
+        })?;
+        Ok(vec![self.judged(examined, &Reference::UnreadChart(usual))])
     }
 
     /// Nothing says which of two copies in one screenshot is the right one.
@@ -154,12 +170,7 @@ impl Shot<'_> {
     }
 
     pub fn against_good(&self, good: &Shot, options: &ImageOptions) -> Result<Vec<Judged>> {
-        let models = options.model.map_or(vec![ColourModel::Bt709, ColourModel::Bt601], |model| vec![model]);
-        let ranges = options.range.map_or(vec![Range::Narrow, Range::Full], |range| vec![range]);
-        let mut streams = iproduct!(ranges, models).map(|(range, model)| (model, range)).collect_vec();
-        streams.extend(options.model.is_none().then_some((ColourModel::Bt2020, streams[0].1)));
-        ensure!(streams[0].0.has_matrix(), "a stream's model is bt601, bt709 or bt2020, and not {}", streams[0].0);
-
+        let streams = streams(options)?;
         if good.given.is_none() && good.screenshot.is_same_as(&self.screenshot) {
             self.refuse_twins()?;
         }
@@ -173,8 +184,8 @@ impl Shot<'_> {
             let copies = picture.examine(&self.screenshot, near, self.given, self.is_unmanaged);
             let Some(finding) = copies.first().filter(|it| rank == 0 || it.grounds == Grounds::Edges) else { continue };
             // Any two rectangles differ. A guess that fits in one place and not in another is only partly the video.
-            let is_one_picture =
-                finding.grounds == Grounds::Edges && (finding.is_recoloured || finding.fit.score() < 0.3);
+            let is_one_picture = finding.grounds == Grounds::Edges
+                && (finding.is_recoloured || finding.stain.is_some() || finding.fit.score() < 0.3);
             if (finding.is_unexplained() || finding.undecided == Some(Undecided::Covered))
                 && good.given.is_none()
                 && !is_one_picture
@@ -185,8 +196,8 @@ impl Shot<'_> {
                 || copies.iter().map(|it| self.judged(it, &Reference::Good { path: good.path, area })).collect();
             // Two screenshots may share more than the video, so a plain fault in any pairing outweighs a pass.
             let is_settled = match &finding.diagnosis {
-                None => 2.0 * area.pixels() > good.screenshot.area().pixels() && finding.fit.score() > 0.7,
-                Some(_) => finding.doubt.is_none() && !finding.is_unexplained(),
+                None => area.pixels() > 0.9 * good.screenshot.area().pixels() && finding.fit.score() > 0.7,
+                Some(_) => finding.is_sure() || finding.stain.is_some(),
             };
             if is_settled {
                 return Ok(outcome());
@@ -202,4 +213,14 @@ impl Shot<'_> {
             format!("the video of {good} was not found in {own}. Give its places with --good-rect and --rect")
         })
     }
+}
+
+/// The matrices and ranges that a right picture may have come from, the likeliest first.
+fn streams(options: &ImageOptions) -> Result<Vec<(ColourModel, Range)>> {
+    let models = options.model.map_or(vec![ColourModel::Bt709, ColourModel::Bt601], |model| vec![model]);
+    let ranges = options.range.map_or(vec![Range::Narrow, Range::Full], |range| vec![range]);
+    let mut streams = iproduct!(ranges, models).map(|(range, model)| (model, range)).collect_vec();
+    streams.extend(options.model.is_none().then_some((ColourModel::Bt2020, streams[0].1)));
+    ensure!(streams[0].0.has_matrix(), "a stream's model is bt601, bt709 or bt2020, and not {}", streams[0].0);
+    Ok(streams)
 }

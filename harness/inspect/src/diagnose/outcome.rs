@@ -43,6 +43,7 @@ impl Judged {
         let assumed = |assumption: &Assumption| match assumption {
             Assumption::Matrix(model) => ("model".to_owned(), model.to_string()),
             Assumption::Siting([x, y]) => ("siting".to_owned(), format!("{x},{y}")),
+            Assumption::LowChroma => ("siting".to_owned(), "below midpoint".to_owned()),
             Assumption::NearestChroma => ("chroma_filter".to_owned(), "nearest".to_owned()),
         };
         let record = ScreenshotRecord {

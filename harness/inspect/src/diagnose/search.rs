@@ -53,7 +53,10 @@ pub fn judge(capture: &Capture, film: &Film, time: Option<f64>, progress: &Progr
         return search(capture, film, &first, &span(film, time, frames)?, time.is_some(), progress);
     }
     let verdict = judge_frames(capture, film, &[&first]);
-    ensure!(Standing::of(&verdict) <= Standing::TwoFaults, too_long(name));
+    ensure!(
+        matches!(Standing::of(&verdict), Standing::Right | Standing::OneFault | Standing::TwoFaults),
+        too_long(name)
+    );
     verdict
 }
 

@@ -37,14 +37,19 @@ impl Standing {
     }
 }
 
-/// The first of the most favourable. None is drawn from `verdicts` after a right one.
+fn fit(verdict: &Result<Vec<Judged>>) -> f64 {
+    verdict.iter().flatten().next().map_or(0.0, |copy| copy.record.fit)
+}
+
+/// The most favourable, and of those the first unless another fits more. None is drawn from `verdicts` after a right one.
 pub fn most_favourable(verdicts: impl IntoIterator<Item = Result<Vec<Judged>>>) -> Result<Vec<Judged>> {
     let mut verdicts = verdicts.into_iter();
     let mut best = verdicts.next().expect("there is a reading");
     while Standing::of(&best) != Standing::Right
         && let Some(verdict) = verdicts.next()
     {
-        if Standing::of(&verdict) < Standing::of(&best) {
+        let fits_more = Standing::of(&verdict) == Standing::of(&best) && fit(&verdict) > fit(&best) + 0.02;
+        if Standing::of(&verdict) < Standing::of(&best) || fits_more {
             best = verdict;
         }
     }

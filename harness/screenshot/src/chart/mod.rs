@@ -32,6 +32,14 @@ pub fn find(screenshot: &Screenshot, given: Option<Area>) -> Option<Sighting> {
     Finder::new(screenshot).next(given, &[])
 }
 
+/// What any SDR chart should look like, but for its caption and its label.
+pub fn right_picture() -> Screenshot {
+    let label = Label::default();
+    let (picture, shape) = (label.draw(), [label.size.width, label.size.height].map(|side| side as usize));
+    let stream = Stream::new(Sampling::new(&picture, label.state(), false), Stated::default());
+    Screenshot::of_colours(&stream.right(0).means(shape, 1))
+}
+
 pub struct Finder<'f> {
     screenshot: &'f Screenshot,
     aspect: f64,
@@ -63,7 +71,7 @@ impl<'f> Finder<'f> {
         if !has_room(screen, taken) {
             return None;
         }
-        let search = Search { taken, ..Search::of(given.unwrap_or(screen)) };
+        let search = Search { taken, may_overhang: given.is_none(), ..Search::of(given.unwrap_or(screen)) };
         let (read, found) = self.whole(search);
         if let Some((label, found)) = read.filter(|it| is_found(it.1.likeness, true)) {
             return Some(Sighting::Read(label, found.placement.area));

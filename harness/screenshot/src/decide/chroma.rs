@@ -61,6 +61,10 @@ pub fn examine(screenshot: &Screenshot, stream: &Stream, examined: &mut Examinat
         offset.map(|offset| [(0.0, Siting::Midpoint), (STEP, Siting::Cosited)].into_iter().find(|it| it.0 == offset));
     match (name(Fault::WrongSiting, offset, state.chroma_filter), usual) {
         (None, _) if offset == right.chroma_offset() => {}
+        // libswscale's bilinear path has put it there for years, and it is no further out than another siting is.
+        (_, [Some(_), None]) if !stated.siting && offset[1] == -STEP => {
+            examined.assumptions.push(Assumption::LowChroma)
+        }
         (None, _) => {
             let by = [0, 1].map(|axis| 2.0 * (right.chroma_offset()[axis] - offset[axis]));
             examined.add(Displacement([by; 2]).diagnosis(false));

@@ -20,14 +20,22 @@ use crate::screenshot::Screenshot;
 /// Some resemble colour management, so one that is in doubt does not accuse a picture that may be right.
 pub fn explain<'a>(candidates: &Candidates<'_, 'a>, screenshot: &Screenshot, placement: Placement) -> Examination<'a> {
     let common = explain_among(candidates, screenshot, placement);
-    if common.is_sure() && (common.diagnosis.is_some() || !common.management.is_fitted()) {
+    let is_one_fault = common.diagnosis.as_ref().is_some_and(|it| it.second.is_none());
+    if common.is_sure() && (is_one_fault || !common.management.is_fitted()) {
         return common;
     }
     let rare =
         explain_among(&candidates.rare().with(blends(candidates.stream, screenshot, placement)), screenshot, placement);
     let is_rare = rare.explanation.as_ref().is_some_and(Model::is_rare) && !rare.is_unexplained();
+    let fits_more = is_rare && thresholds::fits_more(rare.fit.score(), common.fit.score());
     let is_challenged = common.is_right() && rare.undecided.is_some();
-    if is_rare && (rare.is_sure() || common.is_unexplained()) || is_challenged { rare } else { common }
+    if is_rare && (rare.is_sure() || common.is_unexplained()) || is_challenged || fits_more && common.doubt.is_some() {
+        rare
+    } else if fits_more && common.is_right() {
+        Examination { undecided: rare.diagnosis.map(Undecided::Rival), ..common }
+    } else {
+        common
+    }
 }
 
 /// Each reading over the one colour that fits best, if that is a blend at all.
@@ -57,6 +65,10 @@ pub fn explain_among<'a>(
         return found;
     }
     let rivals = standing.iter().filter(|it| !refutes(&evidence, &chosen.picture, &it.picture));
+    let is_far_worse = |it: &Explanation| {
+        it.model.faults.len() > chosen.model.faults.len() && thresholds::is_far_worse(it.cost, chosen.cost)
+    };
+    let rivals = rivals.filter(|it| !is_far_worse(it));
     let (rivals, model): (Vec<_>, _) = (rivals.map(|it| it.model).collect(), chosen.model);
     let doubt = found.doubt.take();
     note_rivals(&mut found, model, &rivals);
@@ -103,6 +115,8 @@ pub fn weigh<'a>(
     } else if !chosen.is_right() {
         let median = quantile(chosen.picture.cells.iter().map(|&cell| distance(cell, [0.0; 3])).collect(), 0.5);
         let is_far_fetched = chosen.management.is_fitted() || chosen.model.is_rare();
+        // Two mistakes of which one is rare, and colour management too, can imitate most faults that have no model.
+        found.doubt_if(chosen.model.is_rare() && chosen.model.faults.len() > 1 && chosen.is_managed(), Doubt::PoorFit);
         found.doubt_if(has_no_model || !thresholds::is_sure(fit, best_fit, is_far_fetched), Doubt::PoorFit);
         found.doubt_if(thresholds::is_crushed(median), Doubt::Crushed);
     }

@@ -18,7 +18,11 @@ pub enum ChromaPlace {
     InPlace,
     /// It has too little detail to tell.
     Unknown,
-    Displaced(Displacement),
+    /// It `is_plain` if the detail alone shows it, whatever the colours are.
+    Displaced {
+        by: Displacement,
+        is_plain: bool,
+    },
 }
 
 /// `frame` has the frame's sides.
@@ -30,19 +34,23 @@ pub fn examine(shifts: [Option<Shift>; 2], placement: Placement, frame: [f64; 2]
         })
     };
     let scales = [0, 1].map(|axis| placement.sides()[axis] / frame[axis]);
-    let measured = shifts.map(|shift| shift.filter(|it| thresholds::is_chroma_found(it.likeness)).map(in_texels));
+    let are_alike =
+        |[cb, cr]: [[Measure; 2]; 2]| (0..2).all(|axis| thresholds::are_alike(cb[axis], cr[axis], scales[axis]));
+    let agree = shifts[0].zip(shifts[1]).is_some_and(|(cb, cr)| are_alike([cb, cr].map(in_texels)));
+    let shifts = shifts.map(|shift| shift.filter(|it| thresholds::is_chroma_found(*it, agree)));
+    let measured = shifts.map(|shift| shift.map(in_texels));
     let is_off = |by: &[Measure; 2]| (0..2).any(|axis| thresholds::is_displaced(by[axis], scales[axis]));
     let (Some(cb), Some(cr)) = (measured[0].or(measured[1]), measured[1].or(measured[0])) else {
         return ChromaPlace::Unknown;
     };
-    let is_alike = (0..2).all(|axis| thresholds::are_alike(cb[axis], cr[axis], scales[axis]));
     let both = [0, 1].map(|axis| cb[axis].mean_with(cr[axis]));
-    let planes = if is_alike { [both; 2] } else { [cb, cr] };
+    let planes = if are_alike([cb, cr]) { [both; 2] } else { [cb, cr] };
     let value = |by: [Measure; 2]| {
         [0, 1].map(|axis| if thresholds::is_beyond_siting(by[axis], scales[axis]) { by[axis].value } else { 0.0 })
     };
     if planes.iter().any(is_off) {
-        ChromaPlace::Displaced(Displacement(planes.map(value)))
+        let is_plain = shifts.iter().flatten().any(|it| thresholds::is_plainly_displaced(it.gain));
+        ChromaPlace::Displaced { by: Displacement(planes.map(value)), is_plain }
     } else {
         ChromaPlace::InPlace
     }
@@ -52,6 +60,14 @@ impl Displacement {
     /// Whether it is what a plane's wrong offset gives: whole rows, and nothing sideways.
     pub fn is_of_rows(self) -> bool {
         self.0.iter().all(|[right, _]| *right == 0.0)
+    }
+
+    /// The shares of the frame's sides between which both planes show the frame's own chroma.
+    pub fn kept(self, frame: [f64; 2]) -> [[f64; 2]; 2] {
+        [0, 1].map(|axis| {
+            let [cb, cr] = self.0.map(|by| by[axis] / frame[axis]);
+            [cb.max(cr).max(0.0), 1.0 + cb.min(cr).min(0.0)]
+        })
     }
 
     /// `is_offset` says that the rows which chroma has left show other memory, and not the plane's own edge.

@@ -4,6 +4,7 @@ use chromacheck_core::model::{ColourModel, Siting};
 use chromacheck_oracle::Diagnosis;
 use chromacheck_oracle::reference::Fault;
 
+use super::thresholds;
 use crate::fit::management::Management;
 use crate::fit::model::Model;
 use crate::grid::Grid;
@@ -93,6 +94,11 @@ impl Examination<'_> {
         self.doubt.is_none() && self.undecided.is_none() && !self.is_unexplained()
     }
 
+    /// Whether it is sure, and accounts for so much of the video that no other place is worth trying.
+    pub(crate) fn is_settled(&self) -> bool {
+        self.is_sure() && self.grounds >= Grounds::Pattern && thresholds::is_mostly_fitted(self.fit.score())
+    }
+
     /// Adds a fault. A third goes into the particulars alone.
     pub(crate) fn add(&mut self, other: Diagnosis) {
         self.undecided = None;
@@ -115,6 +121,8 @@ pub enum Undecided {
     Covered,
     /// The frame is so flat that any rectangle of its colour would pass for it.
     Blank,
+    /// Something like it is there, and fits too loosely to prove either its place or a fault.
+    Unplaced,
     /// It is rotated or in perspective.
     Slanted,
     /// Another copy fits nothing, and is not surely of the same frame.
@@ -193,6 +201,8 @@ pub enum Doubt {
 pub enum Assumption {
     Matrix(ColourModel),
     Siting([Siting; 2]),
+    /// It lies half a texel below the midpoint.
+    LowChroma,
     NearestChroma,
 }
 

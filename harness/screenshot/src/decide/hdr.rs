@@ -16,7 +16,7 @@ use crate::fit::evidence::{Evidence, SAMPLES};
 use crate::fit::management::{DISPLAYS, Management};
 use crate::fit::model::Model;
 use crate::fit::tones::{Light, Method, Norm, ToneMap};
-use crate::grid::{Grid, Rgb, in_parallel, quantile};
+use crate::grid::{Grid, Rgb, channels, dot, in_parallel, is_known, quantile};
 use crate::placement::Placement;
 use crate::screenshot::Screenshot;
 
@@ -36,7 +36,7 @@ pub fn explain<'a>(candidates: &Candidates<'_, 'a>, screenshot: &Screenshot, pla
         let is_open = plain.diagnosis.is_some() && !plain.is_sure();
         return is_open.then(|| sdr_as_pq(candidates, screenshot, placement)).flatten().unwrap_or(plain);
     }
-    let as_signal = |plain| as_signal(plain, transfer, screenshot.transfer);
+    let as_signal = |plain| as_signal(plain, transfer, screenshot);
     let plain = colours::explain_among(candidates, screenshot, placement);
     let is_exact =
         |it: &Examination| it.is_sure() && matches!(it.fit, Fit::Colours { error, .. } if thresholds::is_exact(error));
@@ -55,8 +55,12 @@ pub fn explain<'a>(candidates: &Candidates<'_, 'a>, screenshot: &Screenshot, pla
 }
 
 /// What it means that the picture is the video's own signal. Gives it back where the tone curve must be fitted to tell.
-fn as_signal(mut plain: Examination, video: Transfer, picture: Transfer) -> Result<Examination, Box<Examination>> {
-    let management = plain.management;
+fn as_signal<'a>(
+    mut plain: Examination<'a>,
+    video: Transfer,
+    screenshot: &Screenshot,
+) -> Result<Examination<'a>, Box<Examination<'a>>> {
+    let (management, picture) = (plain.management, screenshot.transfer);
     match (video, picture) {
         _ if video == picture => {}
         (Transfer::Pq, Transfer::Sdr) => plain.add(not_tone_mapped()),
@@ -64,15 +68,28 @@ fn as_signal(mut plain: Examination, video: Transfer, picture: Transfer) -> Resu
         (Transfer::Hlg, Transfer::Sdr) if !management.is_any() => {
             let shape = plain.fitting.as_ref().map_or([1; 2], |it| it.shape);
             let signal = plain.explanation.as_ref().expect("colours were fitted").means(shape, 2);
-            let moves = signal.cells.iter().zip(Management::FROM_BT2020.apply(&signal).cells);
-            match thresholds::is_visible(&moves.map(|(&one, other)| crate::grid::distance(one, other)).collect_vec()) {
-                true => plain.add(wrong_primaries()),
-                false => plain.unseen.push((Fault::WrongPrimaries, Unseen::Scene)),
+            let (converted, seen) = (Management::FROM_BT2020.apply(&signal), screenshot.view(plain.placement, shape));
+            match conversion_shown(&signal, &converted, &seen) {
+                Some(share) if thresholds::is_unconverted(share) => plain.add(wrong_primaries()),
+                Some(_) => return Err(Box::new(plain)),
+                None => plain.unseen.push((Fault::WrongPrimaries, Unseen::Scene)),
             }
         }
         _ => return Err(Box::new(plain)),
     }
     Ok(plain)
+}
+
+/// How far `seen` lies on the way from `signal` to `converted`, as a share. `None` if those two look alike.
+fn conversion_shown(signal: &Grid<Rgb>, converted: &Grid<Rgb>, seen: &Grid<Rgb>) -> Option<f32> {
+    let from_signal = |at: usize, picture: &Grid<Rgb>| channels(|it| picture.cells[at][it] - signal.cells[at][it]);
+    let cells = (0..seen.cells.len()).filter(|&at| is_known(seen.cells[at]));
+    let (moves, shares): (Vec<f32>, Vec<f32>) = cells
+        .map(|at| [converted, seen].map(|picture| from_signal(at, picture)))
+        .map(|[whole, shown]| (dot(whole, whole).sqrt(), dot(whole, shown) / dot(whole, whole)))
+        .unzip();
+    let telling = moves.iter().zip(shares).filter(|it| thresholds::is_visible(&[*it.0])).map(|it| it.1);
+    thresholds::is_visible(&moves).then(|| quantile(telling.collect(), 0.5))
 }
 
 /// SDR video, or a right picture of HDR video, against a picture that has PQ's curve and BT.2020's primaries.
@@ -238,8 +255,10 @@ impl<'t, 's, 'a> Toned<'t, 's, 'a> {
                 }
             }
         }
-        if let Some(managed) =
-            managed.as_ref().filter(|_| found.is_unexplained()).filter(|it| thresholds::keeps_colour(self.saturation(it), false))
+        if let Some(managed) = managed
+            .as_ref()
+            .filter(|_| found.is_unexplained())
+            .filter(|it| thresholds::keeps_colour(self.saturation(it), false))
         {
             found = Some(self.weigh(managed)).filter(|it| !it.is_unexplained()).unwrap_or(found);
         }

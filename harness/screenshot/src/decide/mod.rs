@@ -5,12 +5,14 @@ mod colours;
 mod displaced;
 pub mod examination;
 pub mod examine;
+pub mod golden;
 pub mod good;
 mod hdr;
 mod padding;
 mod scrambled;
 pub mod thresholds;
 pub mod unaided;
+pub mod uncropped;
 mod whole;
 
 #[cfg(test)]

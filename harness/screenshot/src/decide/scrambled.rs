@@ -5,9 +5,9 @@ use chromacheck_oracle::reference::Fault;
 use super::examination::{Doubt, Examination, Fit};
 use super::thresholds;
 use crate::fit::management::Management;
-use crate::fit::model::{Model, Stream};
+use crate::fit::model::Model;
 use crate::fit::scrambled::{Spots, correlation, votes};
-use crate::grid::{Grid, Rgb, ranked};
+use crate::grid::{Grid, Rgb, ranked, tint};
 use crate::placement::Placement;
 use crate::screenshot::Screenshot;
 
@@ -18,15 +18,14 @@ const CROWD: usize = 10;
 /// Failing that, a pitch that fits luma alone: chroma is elsewhere again when its plane's offset is wrong too.
 pub fn explain<'a>(
     screenshot: &Screenshot,
-    stream: &Stream<'a>,
+    spots: &Spots<'a>,
     placements: &[Placement],
     rival: Option<(&Model, Management)>,
 ) -> Option<Examination<'a>> {
-    let spots = Spots::new(stream);
     let (rival, management) = rival.unwrap_or((&spots.right, Management::NONE));
     let rival = management.apply(&Grid { shape: [spots.places.len(), 1], cells: spots.colours(rival) }).cells;
     let seen: Vec<_> = placements.iter().map(|&placement| (placement, spots.seen(screenshot, placement))).collect();
-    best(&spots, &seen, &rival, false).or_else(|| best(&spots, &seen, &rival, true))
+    best(spots, &seen, &rival, false).or_else(|| best(spots, &seen, &rival, true))
 }
 
 fn best<'a>(
@@ -51,6 +50,15 @@ fn best<'a>(
     let beats = |other: &[Rgb]| thresholds::spots_refute(votes(&seen, predicted, other));
     let scrambles_luma = || thresholds::is_unlike(correlation(predicted, &reduced(&spots.colours(&spots.right))));
     if is_of_luma && !(model.faults == [Fault::PlanePitch] && scrambles_luma()) || !beats(&reduced(rival)) {
+        return None;
+    }
+    // Luma outweighs chroma in a correlation, so chroma that alone is scrambled must show that by itself.
+    let tints = |colours: &[Rgb]| colours.iter().map(|&it| tint(it)).collect::<Vec<_>>();
+    let in_tints = |other: &[Rgb]| correlation(&tints(&seen), &tints(other));
+    if !is_of_luma
+        && model.source.sampling.has_pitch_of_chroma_alone()
+        && !thresholds::is_chroma_scrambled(in_tints(predicted), in_tints(rival))
+    {
         return None;
     }
     let is_rival = |&&other: &&usize| thresholds::is_rival(scores[other], score) && !beats(&predictions[other]);

@@ -7,6 +7,7 @@ use super::examination::{Doubt, Grounds};
 use crate::fit::blend::SeeThrough;
 use crate::fit::chroma::Measure;
 use crate::fit::evidence::{Agreement, Votes};
+use crate::fit::shift::Shift;
 use crate::grid::Rgb;
 
 /// How alike the edges must be for the video to count as found. If nothing explains its colours they must be more
@@ -24,6 +25,13 @@ const MIN_CLEAN_SHARE: f32 = 0.97;
 const MIN_SHARE_WITHOUT_EDGES: f32 = 0.7;
 /// How much smaller a share may fit at another placement, if the picture is right there, for that to be preferred.
 const MAX_FIT_GAP_IF_RIGHT_ELSEWHERE: f32 = 0.15;
+
+/// How much larger a share one explanation must fit, to outweigh a likelier one.
+const MIN_FIT_GAIN: f32 = 0.08;
+
+pub fn fits_more(share: f32, other: f32) -> bool {
+    share >= other + MIN_FIT_GAIN
+}
 
 pub fn is_clean(share: f32) -> bool {
     share >= MIN_CLEAN_SHARE
@@ -173,6 +181,11 @@ pub fn is_unlike(correlation: f32) -> bool {
     correlation < MIN_CORRELATION
 }
 
+/// The correlations of chroma alone: under the model, and under the rival. The second is NaN for a grey video.
+pub fn is_chroma_scrambled(correlation: f32, rival: f32) -> bool {
+    correlation >= MIN_CORRELATION && 1.0 - correlation < MAX_SHORTFALL_BESIDE_CROWD * (1.0 - rival.max(0.0))
+}
+
 pub fn is_rival(correlation: f32, best: f32) -> bool {
     correlation > best - MAX_RIVAL_GAP
 }
@@ -228,6 +241,13 @@ const MIN_PALETTE_SHARE: f32 = 0.75;
 const MIN_SHADES: usize = 12;
 const MIN_TURNS: usize = 12;
 
+/// The colour of an empty frame is within this many levels of what some display shows for codes of zero.
+const MAX_EMPTY_ERROR: f32 = 5.0;
+
+pub fn is_empty_green(error: f32, share: f32) -> bool {
+    error < MAX_EMPTY_ERROR && fits_without_edges(share)
+}
+
 pub fn is_a_picture_in_palette(share: f32, shades: usize, turns: usize) -> bool {
     share >= MIN_PALETTE_SHARE && shades >= MIN_SHADES && turns >= MIN_TURNS
 }
@@ -245,6 +265,15 @@ const MAX_ROUGH_ERROR: f32 = 15.0;
 
 pub fn may_be_found(likeness: f32) -> bool {
     likeness >= MIN_POSSIBLE_LIKENESS
+}
+
+/// A place is proved by this likeness, or by borders on this many of its sides.
+const MIN_PLACED_LIKENESS: f32 = 0.66;
+const MIN_BORDERED_SIDES: usize = 3;
+
+/// `borders` has the share of each side that is an edge.
+pub fn is_placed(likeness: f32, borders: [f32; 4]) -> bool {
+    likeness >= MIN_PLACED_LIKENESS || borders.into_iter().filter(|it| is_border(*it)).count() >= MIN_BORDERED_SIDES
 }
 
 pub fn is_surely_whole(likeness: f32) -> bool {
@@ -287,6 +316,13 @@ const WINDOW_SHARES: std::ops::Range<f64> = 0.15..0.96;
 const MIN_CUT: f64 = 0.03;
 /// The share of a line that must be an edge, for it to be a border.
 const MIN_BORDER_SUPPORT: f32 = 0.6;
+
+/// A strip beside a video that varies by this many levels, with no border between, is more of the same picture.
+const MIN_PICTURE_SPREAD: f32 = 8.0;
+
+pub fn is_more_picture(spread: f32) -> bool {
+    spread >= MIN_PICTURE_SPREAD
+}
 
 pub fn is_window(share: f64) -> bool {
     WINDOW_SHARES.contains(&share)
@@ -355,6 +391,10 @@ const MAX_COST_RATIOS: [f32; 2] = [0.62, 0.8];
 /// The same under a tone mapping: beside a plain right picture, and beside one that needs a wide display or dull colours.
 const MAX_MAPPED_COST_RATIOS: [[f32; 2]; 2] = [[0.55, 0.7], [0.85, 1.1]];
 
+pub fn is_far_worse(cost: f32, other: f32) -> bool {
+    is_clearly_better(other + LEAST_COST, cost + LEAST_COST)
+}
+
 fn standing_of(ratio: f32, [better, as_good]: [f32; 2]) -> Standing {
     [(better, Standing::Better), (as_good, Standing::AsGood)]
         .into_iter()
@@ -421,16 +461,27 @@ pub fn has_luma(variation: f32) -> bool {
     variation >= MIN_BAND_VARIATION
 }
 
-/// The correlation of a chroma channel's detail that says where it lies.
-const MIN_CHROMA_LIKENESS: f32 = 0.5;
+/// The correlation of a chroma channel's detail that says where it lies: alone, and where the other channel agrees.
+const MIN_CHROMA_LIKENESS: [f32; 2] = [0.5, 0.35];
 /// Sitings differ by half a texel. A scaler or an encoder that sites its own chroma otherwise adds half a pixel or more.
 const MAX_SITING_TEXELS: f64 = 0.6;
 const MAX_SITING_PIXELS: f64 = 0.7;
 /// The rows that chroma has left show other memory if their colours are this many levels from those of the plane's edge.
 const MIN_OTHER_MEMORY: f32 = 12.0;
 
-pub fn is_chroma_found(likeness: f32) -> bool {
-    likeness >= MIN_CHROMA_LIKENESS
+/// Along a smooth stretch any move fits about as well, so it must gain this share of what a move of its length can.
+const MIN_SHARE_OF_GAIN: f32 = 0.2;
+/// A move that gains this much correlation is beyond doubt.
+const MIN_PLAIN_GAIN: f32 = 0.4;
+
+/// `agrees` says that the other plane lies at the same place.
+pub fn is_chroma_found(Shift { likeness, gain, cells, .. }: Shift, agrees: bool) -> bool {
+    let possible = likeness * (cells * cells / 4.0).min(1.0) as f32;
+    likeness >= MIN_CHROMA_LIKENESS[usize::from(agrees)] && gain + 0.02 >= MIN_SHARE_OF_GAIN * possible
+}
+
+pub fn is_plainly_displaced(gain: f32) -> bool {
+    gain >= MIN_PLAIN_GAIN
 }
 
 /// `by` is in texels, and `scale` is the screenshot's pixels to a texel.
@@ -464,6 +515,13 @@ const PLAIN_SATURATIONS: std::ops::Range<f32> = 0.8..1.25;
 const MAX_LEVELS_BELOW_PEAK: f32 = 2.0;
 const MIN_CLIPPED_SHARE: f32 = 0.005;
 const MIN_CLIPPED_RATIO: f32 = 2.0;
+
+/// Colours that have moved less than this share of the way to BT.709's were left as they are.
+const MAX_UNCONVERTED_SHARE: f32 = 0.25;
+
+pub fn is_unconverted(share: f32) -> bool {
+    share < MAX_UNCONVERTED_SHARE
+}
 
 pub fn is_exact(error: f32) -> bool {
     error < MAX_EXACT_ERROR

@@ -12,7 +12,7 @@ use super::examination::{Doubt, Examination, Fit};
 use super::thresholds;
 use crate::fit::management::Management;
 use crate::fit::model::{Stated, Stream};
-use crate::grid::{Grid, Rgb, distance, quantile};
+use crate::grid::{Grid, Rgb, channels, distance, quantile};
 use crate::locate::rectangles::is_video;
 use crate::placement::{Area, Placement};
 use crate::screenshot::Screenshot;
@@ -44,11 +44,15 @@ fn empty(screenshot: &Screenshot, area: Area) -> Option<Examination<'static>> {
     let cells = screenshot.means(area, POINTS).cells;
     let streams = iproduct!(ColourModel::WITH_MATRIX, [Range::Narrow, Range::Full]);
     let greens = streams.map(|(model, range)| Converter::new(model, range, 8).exact([0.0; 3], Clamps::default()));
-    let share = |green: [f64; 3]| {
-        let green = green.map(|value| 255.0 * value.max(0.0) as f32);
-        cells.iter().filter(|&&cell| distance(cell, green) < 3.5).count() as f32 / cells.len() as f32
-    };
-    let share = Some(greens.map(share).fold(0.0, f32::max)).filter(|&share| thresholds::fits_without_edges(share))?;
+    let greens = greens.map(|green| green.map(|value| 255.0 * value.max(0.0) as f32)).collect_vec();
+    let greens = Grid { shape: [greens.len(), 1], cells: greens };
+    let median = channels(|at| quantile(cells.iter().map(|cell| cell[at]).collect(), 0.5));
+    let shown = Management::of_most_displays().into_iter().flat_map(|it| it.apply(&greens).cells);
+    let error = shown.map(|green| distance(median, green)).fold(f32::MAX, f32::min);
+    let share = cells.iter().filter(|&&cell| distance(cell, median) < 2.0).count() as f32 / cells.len() as f32;
+    if !thresholds::is_empty_green(error, share) {
+        return None;
+    }
     let diagnosis = Diagnosis::of(Fault::EmptyFrame, "every plane is zero");
     Some(Examination::new(Placement::upright(area), Some(diagnosis), Fit::Palette { share }))
 }

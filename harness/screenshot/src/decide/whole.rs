@@ -14,7 +14,7 @@ use crate::fit::management::Management;
 use crate::fit::model::{Model, Stream};
 use crate::fit::overlays::misfits;
 use crate::fit::shift::Gauge;
-use crate::grid::{Grid, bounds, distance, is_known, quantile, tint};
+use crate::grid::{Grid, Moments, bounds, distance, is_known, quantile, tint};
 use crate::placement::{Area, Placement};
 use crate::screenshot::Screenshot;
 
@@ -80,10 +80,6 @@ impl<'a> Account<'_, '_, 'a> {
         Gauge { screenshot: self.screenshot, detail: &self.detail, model }
     }
 
-    fn is_settled(&self) -> bool {
-        self.examined.is_sure() && thresholds::is_mostly_fitted(self.examined.fit.score())
-    }
-
     fn adopt(&mut self, examined: Examination<'a>) {
         (self.detail, self.examined) = (detail(&examined), examined);
     }
@@ -103,21 +99,23 @@ impl<'a> Account<'_, '_, 'a> {
             self.gauge().aligned(placement).filter(|it| it.area.overlap(placement.area) > 0.9).unwrap_or(placement);
         let moves = self.aligned.area.0.into_iter().flatten().zip(placement.area.0.into_iter().flatten());
         let moved = moves.map(|(one, other)| (one - other).abs()).fold(0.0, f64::max);
-        if thresholds::is_misplaced(moved, self.is_settled()) {
+        if thresholds::is_misplaced(moved, self.examined.is_settled()) {
             self.try_at(self.aligned);
         }
     }
 
     fn find_window(&mut self) {
         let (screen, seed) = (self.screenshot.area(), self.aligned.window);
-        if seed.is_none() && self.is_settled() {
+        if seed.is_none() && self.examined.is_settled() {
             return;
         }
         let shown = self.detail.window(self.screenshot, self.aligned);
         // The rectangle that matched is a part of the window, unless its colours are too wrong to find the rest by.
-        let window = seed.filter(|seed| seed.pixels() > shown.pixels()).unwrap_or(shown);
-        let cropped = Placement { window: Some(window), ..self.aligned };
-        let (is_crop, share) = (self.is_crop(window), cropped.shown_share(screen));
+        let is_fitted = self.examined.is_sure() || self.examined.may_be_covered;
+        let window =
+            seed.filter(|seed| seed.pixels() > shown.pixels() * if is_fitted { 2.0 } else { 1.0 }).unwrap_or(shown);
+        let cropped = Placement { window: self.crop(window), ..self.aligned };
+        let (is_crop, share) = (cropped.window.is_some(), cropped.shown_share(screen));
         if is_crop && seed.is_some() {
             self.aligned = cropped;
             self.adopt(hdr::explain(self.candidates, self.screenshot, cropped));
@@ -130,24 +128,34 @@ impl<'a> Account<'_, '_, 'a> {
         }
     }
 
-    /// A player crops both sides alike, or the video ends where its window or the screen does. If the rest of the frame's
-    /// own rectangle can still be made out, that rest is covered or wrong.
-    fn is_crop(&self, window: Area) -> bool {
+    /// `window`, along each axis on which it is a crop. A player crops both sides alike, or the video ends where its window
+    /// or the screen does. If the rest of the frame's own rectangle can still be made out, that rest is covered or wrong.
+    /// If the picture goes on beyond the window, it is of another frame, as in a pan.
+    fn crop(&self, window: Area) -> Option<Area> {
         let (screen, whole) = (self.screenshot.area(), self.aligned.area);
-        let shares = whole.shares_of(window);
-        let is_enclosed = |axis: usize, end: usize| {
-            let (edge, last) = (whole.0[axis][end].round(), screen.0[axis][1]);
-            let along = window.within(screen).0[1 - axis].map(|at| at as usize);
-            let lines = (-2..=2).map(|by| edge + f64::from(by)).filter(|line| (0.0..=last).contains(line));
-            let support = lines.map(|line| self.screenshot.borders().support(axis, line as usize, along));
-            thresholds::is_border(support.fold(0.0, f32::max))
+        let (shares, shown) = (whole.shares_of(window), window.within(screen));
+        let has_border = |area: Area, axis: usize, end: usize, reach: i32| {
+            let mut line = shown;
+            line.0[axis] = area.0[axis];
+            thresholds::is_border(self.screenshot.borders().support_near(line, axis, end, reach))
         };
-        window.sides().iter().all(|&side| side >= crate::SMALLEST as f64)
-            && (0..2).all(|axis| {
-                let cuts = [shares[axis][0], 1.0 - shares[axis][1]];
-                thresholds::is_centred(cuts)
-                    || (0..2).all(|end| !thresholds::is_cut(cuts[end]) || !is_enclosed(axis, end))
-            })
+        // A window is found to within a few of the detail's cells.
+        let reach = 2 + (3.0 * self.aligned.sides()[0] / self.detail.predicted.shape[0] as f64) as i32;
+        let ends_there = |axis: usize, end: usize| {
+            let (mut beyond, mut shape) = (shown, [32; 2]);
+            let at = shown.0[axis][end] + [-1.5, 1.5][end] * f64::from(reach);
+            (beyond.0[axis], shape[axis]) = ([at - 1.0, at + 1.0], 1);
+            let beyond = Moments::of(self.screenshot.means(beyond, shape).cells.into_iter());
+            has_border(shown, axis, end, reach) || !thresholds::is_more_picture(beyond.spread())
+        };
+        let is_crop = |axis: usize| {
+            let cuts = [shares[axis][0], 1.0 - shares[axis][1]];
+            let is_open = |end: usize| !thresholds::is_cut(cuts[end]) || !has_border(whole, axis, end, 2);
+            thresholds::is_centred(cuts) || (0..2).all(|end| is_open(end) && ends_there(axis, end))
+        };
+        let is_large = shown.sides().iter().all(|&side| side >= crate::SMALLEST as f64);
+        let spans = [0, 1].map(|axis| (is_large && is_crop(axis)).then_some(window.0[axis]));
+        (spans != [None; 2]).then(|| Area([0, 1].map(|axis| spans[axis].unwrap_or(whole.0[axis]))))
     }
 
     fn find_padding(&mut self) -> Option<Diagnosis> {
@@ -155,7 +163,10 @@ impl<'a> Account<'_, '_, 'a> {
         let edges = edges(self.screenshot, self.aligned, model, management);
         let found = padding::examine(&edges, self.aligned, self.candidates.stream.sides())?;
         let is_rest = thresholds::is_window(found.rest.shown_share(self.screenshot.area()));
-        if !self.is_settled() && is_rest && found.rest.shown(self.screenshot.area()).overlap(self.aligned.area) < 0.97 {
+        if !self.examined.is_settled()
+            && is_rest
+            && found.rest.shown(self.screenshot.area()).overlap(self.aligned.area) < 0.97
+        {
             self.try_at(found.rest);
         }
         // A fault that has no model may turn much of a picture green.
@@ -167,7 +178,7 @@ impl<'a> Account<'_, '_, 'a> {
 
     fn find_displacement(&mut self) -> Option<Diagnosis> {
         let stream = self.candidates.stream;
-        let by = match displaced::examine(self.gauge().chroma(self.aligned), self.aligned, stream.sides()) {
+        let (by, is_plain) = match displaced::examine(self.gauge().chroma(self.aligned), self.aligned, stream.sides()) {
             ChromaPlace::InPlace => return None,
             ChromaPlace::Unknown => {
                 self.examined
@@ -175,16 +186,26 @@ impl<'a> Account<'_, '_, 'a> {
                     .extend(self.examined.is_right().then_some((Fault::ChromaDisplaced, Unseen::NoDetail)));
                 return None;
             }
-            ChromaPlace::Displaced(by) => by,
+            ChromaPlace::Displaced { by, is_plain } => (by, is_plain),
         };
         let readings = stream.readings.iter().map(|reading| reading.with_displaced_chroma(by.0)).collect();
         let moved = Stream { readings, ..stream.clone() };
-        let mut other = hdr::explain(&Candidates::new(&moved), self.screenshot, self.aligned);
-        let fits_worse = other.is_unexplained() || other.fit.score() < self.examined.fit.score() - 0.02;
-        if fits_worse {
+        // What chroma has left may show any memory.
+        let kept = self.aligned.part(by.kept(stream.sides())).area.within(self.aligned.shown(self.screenshot.area()));
+        let kept = Placement { window: Some(kept), ..self.aligned };
+        if kept.shown(self.screenshot.area()).sides().iter().any(|&side| side < crate::SMALLEST as f64) {
             return None;
         }
-        other.right = other.right.map(|it| stream.right(it.reading));
+        let mut other = hdr::explain(&Candidates::new(&moved), self.screenshot, kept);
+        let fits_worse = other.is_unexplained() || other.fit.score() < self.examined.fit.score() - 0.02;
+        if fits_worse && !is_plain {
+            return None;
+        }
+        // Where only one plane was found, the other's place is a guess, and so is any fault of the colours.
+        if !other.is_sure() && other.diagnosis.is_some() {
+            (other.diagnosis, other.doubt) = (None, Some(Doubt::PoorFit));
+        }
+        (other.right, other.placement) = (other.right.map(|it| stream.right(it.reading)), self.aligned);
         self.adopt(other);
         Some(by.diagnosis(by.is_of_rows() && self.shows_other_memory(by)))
     }

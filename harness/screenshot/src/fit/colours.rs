@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use chromacheck_core::model::ColourModel;
 use chromacheck_oracle::reference::Fault;
 
-use super::evidence::{Evidence, SAMPLES};
+use super::evidence::{Evidence, SAMPLES, thinned};
 use super::management::{Management, PROFILE_LIMITS};
 use super::model::{Model, Stream};
 use crate::grid::{Grid, Rgb, distance, in_parallel, is_known, ranked, shape};
@@ -140,9 +140,12 @@ impl<'s, 'a> Candidates<'s, 'a> {
         let rounded = |index: usize, management: Management| {
             under(index, management.with_rounding(evidence.rounding(&management.apply(&plain[index]))))
         };
+        let (thin_evidence, thin) = (evidence.thinned(), plain.iter().map(thinned).collect::<Vec<_>>());
+        let cost =
+            |index: usize, management| Explanation::new(models[index], &thin[index], management, &thin_evidence).cost;
         let best_of = |index: usize, choices: Vec<Management>| {
-            let all = choices.into_iter().map(|management| under(index, management));
-            all.min_by(|one, other| one.cost.total_cmp(&other.cost)).expect("there is always a choice").management
+            let costs = choices.into_iter().map(|management| (management, cost(index, management)));
+            costs.min_by(|one, other| one.1.total_cmp(&other.1)).expect("there is always a choice").0
         };
         let matrices = |index: usize| {
             [self.stream.readings[models[index].reading], models[index].source.sampling].map(|it| it.state().model)
@@ -166,12 +169,14 @@ impl<'s, 'a> Candidates<'s, 'a> {
             let fitted = in_parallel(&worth, &|&index| {
                 // Near black a colour moves steeply with the profile, and one start can end far from the best.
                 let starts = [nearest(index).management, Management::NONE.half_p3()];
-                let fitted = best_of(index, starts.map(|start| fit_profile(start, |it| under(index, it).cost)).into());
+                let fitted = best_of(index, starts.map(|start| fit_profile(start, |it| cost(index, it))).into());
                 let curve = best_of(index, fitted.with_each_curve());
-                under(index, if curve == fitted { fitted } else { fit_profile(curve, |it| under(index, it).cost) })
+                under(index, if curve == fitted { fitted } else { fit_profile(curve, |it| cost(index, it)) })
             });
+            // A mapping of the player's own fits nearly anything, so only video that is known to be BT.2020 may have one.
             let is_wide = |&&index: &&usize| {
-                matrices(index).contains(&ColourModel::Bt2020) && (usual[index].is_right() || worth.contains(&index))
+                let is_bt2020 = models[index].reading == 0 && matrices(index)[0] == ColourModel::Bt2020;
+                is_bt2020 && (usual[index].is_right() || worth.contains(&index))
             };
             let perceptual =
                 |&index: &usize| under(index, best_of(index, Management::NONE.perceptual().with_each_curve()));

@@ -158,7 +158,8 @@ impl Strip {
             let middle = ((outer.max(0) + inner) / 2).clamp(outer, inner).min(REACH);
             let is_unlike = |piece: &usize| {
                 let ((colour, greenness), seen) = (self.predicted(middle, *piece), self.line(middle)[*piece]);
-                self.is_pure(seen) && if inner - outer < 4 { greenness < GREEN } else { !self.is_pure(colour) }
+                let is_greener = greenness < GREEN || self::greenness(seen) > greenness + 2.0 * GREEN;
+                self.is_pure(seen) && if inner - outer < 4 { is_greener } else { !self.is_pure(colour) }
             };
             edge.inside = (inner + 1).max(0) as usize;
             edge.outside = if outer > -self.beyond { (-outer).max(0) as usize } else { 0 };
@@ -179,14 +180,23 @@ impl Strip {
     fn excess(&self, line: isize, apart: isize) -> f32 {
         let piece = |piece: usize| {
             let (own @ [r, g, b], predicted) = (self.line(line)[piece], self.predicted(line, piece).1);
-            let [inner, outer] = [line + apart, line - apart].map(|line| greenness(self.line(line)[piece]));
+            let beside = [line + apart, line - apart].map(|line| self.line(line)[piece]);
+            let [inner, outer] = beside.map(greenness);
             // A scaler or an encoder overshoots at a step, by a share of it.
             let around = inner.max(outer).max(predicted).max(0.0) + 0.15 * (inner - outer).abs().max(0.0);
-            // Yellow and cyan are as green by this measure. A mix of green with the video is weaker.
-            let is_other_hue = greenness(own) > 45.0 && g - r.max(b) < 0.3 * greenness(own);
+            // Yellow, orange and cyan are as green by this measure. Codes of zero take both red and blue away.
+            let has_more = |at: usize| beside.iter().all(|it| own[at] - g > it[at] - it[1] || it[1].is_nan());
+            let is_other_hue =
+                greenness(own) > 45.0 && g - r.max(b) < 0.3 * greenness(own) || has_more(0) || has_more(2);
             (is_known(own) && predicted < GREEN).then_some(if is_other_hue { 0.0 } else { greenness(own) - around })
         };
         let excesses: Vec<_> = (0..PIECES).filter_map(piece).collect();
-        if 3 * excesses.len() < PIECES { 0.0 } else { quantile(excesses, 0.17) }
+        if 3 * excesses.len() < PIECES {
+            return 0.0;
+        }
+        // A green progress bar stops short of one end.
+        let (most, typical) = (quantile(excesses.clone(), 0.17), quantile(excesses.clone(), 0.5));
+        let stops_short = excesses[0].min(excesses[excesses.len() - 1]) < 0.1 * typical && typical > GREEN;
+        if stops_short { 0.0 } else { most }
     }
 }

@@ -65,6 +65,12 @@ pub struct Agreement {
     pub is_lossy: bool,
 }
 
+/// Every third cell of each row, in diagonals, as one row.
+pub fn thinned(grid: &Grid<Rgb>) -> Grid<Rgb> {
+    let cells: Vec<_> = (0..grid.shape[1]).flat_map(|y| grid.row(y).iter().skip(y % 3).step_by(3)).copied().collect();
+    Grid { shape: [cells.len(), 1], cells }
+}
+
 impl Evidence {
     /// `likely` is roughly what is shown, and `frame` has the frame's sides.
     pub fn new(screenshot: &Screenshot, placement: Placement, frame: [f64; 2], likely: &Model) -> Self {
@@ -104,6 +110,14 @@ impl Evidence {
         let mut evidence = Self { means, shown, blur, trust: Vec::new(), weights, is_in_middle, is_lossy };
         evidence.set_noise(f32::MAX);
         evidence
+    }
+
+    /// With a part of the cells, as [`thinned`] gives them. It is enough to choose colour management by.
+    pub fn thinned(&self) -> Self {
+        let means = thinned(&self.means);
+        let trust = thinned(&Grid { shape: self.means.shape, cells: self.trust.clone() }).cells;
+        let shown = means.cells.iter().filter(|it| is_known(**it)).count().max(1);
+        Self { means, shown, trust, blur: vec![], weights: vec![], is_in_middle: vec![], is_lossy: self.is_lossy }
     }
 
     fn set_noise(&mut self, noise: f32) {

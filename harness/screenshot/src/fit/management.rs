@@ -10,7 +10,7 @@ use super::tones::ToneMap;
 use crate::grid::{Grid, Rgb, channels, dot, tint};
 
 /// A function of 0 to 1, as a table.
-struct Table([f32; 258]);
+struct Table([f32; 257]);
 
 impl Table {
     fn of(function: impl Fn(f64) -> f64) -> Self {
@@ -21,8 +21,8 @@ impl Table {
     #[inline]
     fn at(&self, input: f32) -> f32 {
         let place = input.clamp(0.0, 1.0) * 256.0;
-        let whole = place as usize;
-        self.0[whole] + (self.0[whole + 1] - self.0[whole]) * (place - whole as f32)
+        let whole = usize::from(place as u8);
+        self.0[whole] + (self.0[whole + 1] - self.0[whole]) * (place - f32::from(place as u8))
     }
 }
 
@@ -144,8 +144,18 @@ impl Management {
 
     /// With a display between sRGB and P3, as many are.
     pub(crate) fn half_p3(self) -> Self {
+        self.towards_p3(0.4)
+    }
+
+    fn towards_p3(self, share: f32) -> Self {
         let [srgb, p3] = [Self::NONE, Self::P3].map(Self::profile);
-        self.with_profile(std::array::from_fn(|at| 0.6 * srgb[at] + 0.4 * p3[at]))
+        self.with_profile(std::array::from_fn(|at| (1.0 - share) * srgb[at] + share * p3[at]))
+    }
+
+    /// The usual displays and curves, and displays at each step from sRGB to P3.
+    pub(crate) fn of_most_displays() -> Vec<Self> {
+        let usual = DISPLAYS.into_iter().flat_map(|display| Self { display, ..Self::NONE }.with_each_curve());
+        usual.chain((1..25).map(|step| Self::NONE.towards_p3((step as f32 / 25.0).powi(2)))).collect()
     }
 
     pub(crate) fn with_each_curve(self) -> Vec<Self> {

@@ -78,7 +78,7 @@ impl<'a> Stream<'a> {
                 (model.shows_in_flat_colours() || is_misaddressed) && !is_a_reading && !is_emptied
             };
             let right = self.right(reading);
-            let mut others = right.source.with_pairs(Tier::Likely);
+            let mut others = [Tier::Likely, Tier::Upload].map(|tier| right.source.with_pairs(tier)).concat();
             if with_rare {
                 others.extend(RARE.into_iter().flat_map(|tier| right.source.with_each(tier)));
                 others.extend(right.source.with_pairs(Tier::ByHand));

@@ -31,6 +31,9 @@ pub struct Shift {
     pub by: [Measure; 2],
     /// The correlation of its detail there.
     pub likeness: f32,
+    /// How much less that is where it should lie, and how many of the detail's cells lie between the two.
+    pub gain: f32,
+    pub cells: f64,
 }
 
 pub struct Gauge<'g> {
@@ -63,13 +66,20 @@ impl Gauge<'_> {
         let placement = Placement { window: Some(placement.shown(self.screenshot.area())), ..placement };
         let predicted = self.detail.predicted.reduced(COARSENESS);
         let seen = self.screenshot.view(placement, predicted.shape);
+        let in_place = self.detail.seen(self.screenshot, placement);
         let shift = |channel: usize| {
             let start = search(&self.channel(&seen, channel), &self.channel(&predicted, channel));
             let (found, shift) = self.settle(placement.part(start.map(|by| [by, 1.0 + by])), channel)?;
             // From the screen's axes back to the frame's.
             let moved = placement.orientation.axes(placement.area.shares_of(found.area));
             let by = |axis: usize| if placement.orientation.reversed[axis] { -moved[axis][0] } else { moved[axis][0] };
-            Some(Shift { by: [0, 1].map(|axis| Measure { value: by(axis), ..shift.by[axis] }), ..shift })
+            let [seen, own] = [&in_place, &self.detail.predicted].map(|colours| self.channel(colours, channel));
+            Some(Shift {
+                by: [0, 1].map(|axis| Measure { value: by(axis), ..shift.by[axis] }),
+                gain: shift.likeness - correlation(&seen, &own, [0, 0]),
+                cells: (by(0) * own.shape[0] as f64).hypot(by(1) * own.shape[1] as f64),
+                ..shift
+            })
         };
         rayon::join(|| shift(CB), || shift(CR)).into()
     }
@@ -87,7 +97,8 @@ impl Gauge<'_> {
             placement = placement.part([shares(across, cells[0]), shares(down, cells[1])]);
             if across.iter().chain(&down).all(|moved| moved.abs() < 0.06) {
                 let by = [0, 1].map(|axis| Measure { value: 0.0, error: errors[axis] / cells[axis] });
-                return Some((placement, Shift { by, likeness: correlation(&seen, &predicted, [0, 0]) }));
+                let likeness = correlation(&seen, &predicted, [0, 0]);
+                return Some((placement, Shift { by, likeness, gain: 0.0, cells: 0.0 }));
             }
         }
         None

@@ -107,9 +107,10 @@ impl Film<'_> {
 
         let (frame, bordered, likeness) = self.on_borders(screenshot, &rectangles, &rough);
         let scenes = if likeness >= CERTAIN { vec![] } else { scenes(&rough) };
+        let search = Search { may_overhang: given.is_none(), ..Search::of(within) };
         let mut free: Option<(usize, Placement, f32)> = None;
         for frame in [frame].into_iter().chain(scenes) {
-            let found = self.template(frame).find(screenshot, Search::of(within), &rectangles).first().copied();
+            let found = self.template(frame).find(screenshot, search, &rectangles).first().copied();
             if let Some(found) = found.filter(|it| free.is_none_or(|best| it.likeness > best.2)) {
                 free = Some((frame, found.placement, found.likeness));
             }

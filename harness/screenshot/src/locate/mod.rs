@@ -3,6 +3,7 @@
 mod changes;
 pub mod cropped;
 pub mod frames;
+pub mod outlines;
 pub mod pairing;
 pub mod rectangles;
 pub mod slanted;

@@ -1,7 +1,9 @@
 //! Finds a known picture by the directions of its edges, which no fault of colour changes.
 
+use itertools::{iproduct, izip};
+
 use crate::borders::SMALLEST;
-use crate::grid::{Grid, Rgb, in_parallel, is_known, ranked, shape};
+use crate::grid::{self, Grid, Rgb, in_parallel, ranked, shape};
 use crate::placement::{Area, Orientation, Placement};
 use crate::screenshot::Screenshot;
 
@@ -21,6 +23,8 @@ const SIZE_STEP: f64 = 1.065;
 const SIZES_AT_ONCE: i32 = 11;
 /// The smallest video that is searched for, as a share of the longer side of the screenshot.
 const SMALLEST_SHARE: f64 = 1.0 / 14.0;
+/// The share of each side of a video that may be off the screen.
+const OVERHANG: f64 = 0.42;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Match {
@@ -37,15 +41,18 @@ pub struct Search<'s> {
     pub taken: &'s [Area],
     /// The smallest video, as a share of the longer side of `within`.
     pub least_share: f64,
+    /// Whether a part of the video may lie outside `within`, as when its window is partly off the screen.
+    pub may_overhang: bool,
 }
 
 impl Search<'_> {
     pub fn of(within: Area) -> Self {
-        Self { within, taken: &[], least_share: SMALLEST_SHARE }
+        Self { within, taken: &[], least_share: SMALLEST_SHARE, may_overhang: false }
     }
 
     /// Whether a video at `area` would be another than those that are taken.
     pub fn is_free(self, area: Area) -> bool {
+        let area = if self.may_overhang { area.within(self.within) } else { area };
         area.share_under(self.taken) < 0.4 && self.taken.iter().all(|taken| taken.overlap(area) < 0.3)
     }
 }
@@ -204,7 +211,6 @@ impl Template {
 
     /// The best places for a video whose longer side is `size`, in each orientation.
     fn peaks(&self, screenshot: &Screenshot, search: Search, size: f64) -> Vec<Match> {
-        let within = search.within;
         let upright = self.picture.means(self.picture.area(), level_shape(0, self.aspect));
         let sides = [self.aspect.min(1.0), self.aspect.recip().min(1.0)].map(|share| share * size);
         let mut peaks = Vec::new();
@@ -212,6 +218,12 @@ impl Template {
             let axes = Orientation { transposed, ..Orientation::default() };
             let (shape, sides) = (axes.axes(upright.shape), axes.axes(sides));
             let steps = [0, 1].map(|axis| sides[axis] / shape[axis] as f64);
+            let margins = [0, 1].map(|axis| {
+                if search.may_overhang { (OVERHANG * shape[axis] as f64).round() * steps[axis] } else { 0.0 }
+            });
+            let within = Area(
+                [0, 1].map(|axis| [search.within.0[axis][0] - margins[axis], search.within.0[axis][1] + margins[axis]]),
+            );
             let cells = [0, 1].map(|axis| (within.sides()[axis] / steps[axis]).round() as usize);
             if cells[0] < shape[0] || cells[1] < shape[1] || shape[0].min(shape[1]) < 3 {
                 continue;
@@ -275,23 +287,27 @@ fn best(matches: Vec<Match>, most: usize, alike: f64) -> Vec<Match> {
 pub(super) fn directions(colours: &Grid<Rgb>, faint: Option<f32>) -> Directions {
     let [width, height] = colours.shape;
     let mut tensors = Vec::with_capacity((width - 2) * (height - 2));
+    let (mut across, mut down) = (vec![0.0; 3 * (width - 2)], vec![0.0; 3 * (width - 2)]);
+    let (mut sums, mut steps) = (vec![0.0; 3 * width], vec![0.0; 3 * width]);
     for y in 0..height - 2 {
-        let rows = [0, 1, 2].map(|down| colours.row(y + down));
-        for ((a, b), c) in rows[0].windows(3).zip(rows[1].windows(3)).zip(rows[2].windows(3)) {
-            let [mut xx, mut yy, mut xy] = [0.0; 3];
-            for at in 0..3 {
-                let across = (a[2][at] - a[0][at] + 2.0 * (b[2][at] - b[0][at]) + c[2][at] - c[0][at]) / 8.0;
-                let down = (c[0][at] - a[0][at] + 2.0 * (c[1][at] - a[1][at]) + c[2][at] - a[2][at]) / 8.0;
-                [xx, yy, xy] = [xx + across * across, yy + down * down, xy + across * down];
-            }
-            let tensor = [xx - yy, 2.0 * xy, xx + yy];
-            tensors.push(if is_known(tensor) { tensor } else { [0.0; 3] });
+        // Sobel's filter. The channels of a row lie end to end, so a cell's neighbour is three values on.
+        let row = |down: usize| colours.row(y + down).as_flattened();
+        for (sum, step, above, own, below) in izip!(&mut sums, &mut steps, row(0), row(1), row(2)) {
+            (*sum, *step) = (above + 2.0 * own + below, below - above);
         }
+        izip!(&mut across, &sums, &sums[6..]).for_each(|(across, left, right)| *across = (right - left) / 8.0);
+        for (down, left, own, right) in izip!(&mut down, &steps, &steps[3..], &steps[6..]) {
+            *down = (left + 2.0 * own + right) / 8.0;
+        }
+        tensors.extend(across.as_chunks().0.iter().zip(down.as_chunks().0).map(|(&across, &down)| {
+            let [xx, yy, xy] = [grid::dot(across, across), grid::dot(down, down), grid::dot(across, down)];
+            if (xx + yy).is_nan() { [0.0; 3] } else { [xx - yy, 2.0 * xy, xx + yy] }
+        }));
     }
     let typical = || tensors.iter().map(|tensor| tensor[2].sqrt()).sum::<f32>() / tensors.len() as f32;
     let faint = faint.unwrap_or_else(|| (0.3 * typical()).max(0.3)).powi(2);
     let cells =
-        tensors.iter().map(|[cosine, sine, energy]| [cosine, sine].map(|part| part / (energy + faint))).collect();
+        tensors.iter().map(|[cosine, sine, energy]| [cosine / (energy + faint), sine / (energy + faint)]).collect();
     Grid { shape: [width - 2, height - 2], cells }
 }
 
@@ -306,20 +322,40 @@ pub(super) fn normalised(mut directions: Directions) -> Directions {
 }
 
 pub(super) fn dot(one: &[f32], other: &[f32]) -> f32 {
-    one.iter().zip(other).map(|(one, other)| one * other).sum()
+    // One sum for each lane of a vector, since the compiler may not reorder a single one.
+    let ((ones, one_rest), (others, other_rest)) = (one.as_chunks::<8>(), other.as_chunks::<8>());
+    let mut sums = [0.0; 8];
+    for (one, other) in ones.iter().zip(others) {
+        (0..8).for_each(|at| sums[at] += one[at] * other[at]);
+    }
+    sums.iter().sum::<f32>() + one_rest.iter().zip(other_rest).map(|(one, other)| one * other).sum::<f32>()
 }
+
+/// This many windows are summed at once, so that their sums stay in registers.
+const RUN: usize = 32;
 
 /// The dot product of `kernel` with each window of `plane`.
 fn correlate(plane: &Grid<f32>, kernel: &Grid<f32>) -> Grid<f32> {
     let shape = [0, 1].map(|axis| plane.shape[axis] - kernel.shape[axis] + 1);
-    let mut cells = vec![0.0; shape[0] * shape[1]];
-    for (y, sums) in cells.chunks_mut(shape[0]).enumerate() {
-        for down in 0..kernel.shape[1] {
-            let row = plane.row(y + down);
-            for (across, weight) in kernel.row(down).iter().enumerate() {
-                sums.iter_mut().zip(&row[across..]).for_each(|(sum, value)| *sum += weight * value);
+    // A run that passes the end of a row reads on into the next, and those sums are dropped.
+    let padded = [&plane.cells[..], &[0.0; RUN]].concat();
+    let mut cells = Vec::with_capacity(shape[0] * shape[1]);
+    for (y, x) in iproduct!(0..shape[1], (0..shape[0]).step_by(RUN)) {
+        let sums = correlate_run(&padded[y * plane.shape[0] + x..], plane.shape[0], kernel);
+        cells.extend_from_slice(&sums[..RUN.min(shape[0] - x)]);
+    }
+    Grid { shape, cells }
+}
+
+#[inline(never)]
+fn correlate_run(plane: &[f32], pitch: usize, kernel: &Grid<f32>) -> [f32; RUN] {
+    let mut sums = [0.0; RUN];
+    for down in 0..kernel.shape[1] {
+        for (weight, values) in kernel.row(down).iter().zip(plane[down * pitch..].windows(RUN)) {
+            for at in 0..RUN {
+                sums[at] += weight * values[at];
             }
         }
     }
-    Grid { shape, cells }
+    sums
 }

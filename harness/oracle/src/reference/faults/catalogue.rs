@@ -136,7 +136,7 @@ catalogue! {
     }
     WrongRange = "wrong-range" seen by [Render, Probe, Screenshot] {
         meaning: "Narrow and full range were confused",
-        variants: &[(Likely, wrong_range), (ByHand, wrong_expansion), (Output, squeezed_output)], pairs: true,
+        variants: &[(Likely, wrong_range), (Upload, stretched_codes), (ByHand, wrong_expansion), (Output, squeezed_output)], pairs: true,
         symptom: Some("applies the wrong range"),
         causes: Some("the range is fixed in the code; the file's tag is wrong, or was lost on its way to the sampler; \
             the driver's or the display's RGB output is set to limited range; two stages each expand it"),

@@ -98,6 +98,18 @@ pub fn wrong_expansion(right: Sampling) -> Vec<Variant> {
     all.into_iter().filter(|_| right.state.model != ColourModel::RgbIdentity).collect()
 }
 
+/// A scaler has stretched the codes to full range, and the tag still says narrow.
+pub fn stretched_codes(right: Sampling) -> Vec<Variant> {
+    let expansion = |range| Expansion::new(right.state.model, range, right.picture.format().bits()).0;
+    let (narrow, full) = (expansion(Range::Narrow), expansion(Range::Full));
+    let twice = [0, 1].map(|plane| {
+        let ((zero, span), (full_zero, full_span)) = (narrow[plane], full[plane]);
+        (zero + (zero - full_zero) * span / full_span, span * span / full_span)
+    });
+    let applies = right.state.range == Range::Narrow && right.state.model.has_matrix();
+    Vec::from_iter(applies.then(|| variant!(Change::Expansion(Expansion(twice)), "narrow range was expanded twice")))
+}
+
 pub fn wrong_siting(right: Sampling) -> Vec<Variant> {
     let (asked, size, halved) = (right.state.siting, right.picture.size(), right.picture.format().halved());
     let offsets = |axis: usize| {

@@ -1,0 +1,196 @@
+//! Looks for the whole frame: by its edges, as a scrambled picture, and then by borders alone.
+
+use std::cell::OnceCell;
+
+use itertools::Itertools;
+
+use chromacheck_oracle::Diagnosis;
+use chromacheck_oracle::reference::Fault;
+
+use super::examination::{Doubt, Examination, Fit, Grounds, Undecided};
+use super::{hdr, scrambled, thresholds, whole};
+use crate::fit::colours::Candidates;
+use crate::fit::model::Stream;
+use crate::fit::scrambled::Spots;
+use crate::grid::{Rgb, distance, quantile, ranked};
+use crate::locate::outlines::{Outlines, framed, is_blank};
+use crate::locate::template::{Match, Search, Template};
+use crate::placement::{Area, Placement};
+use crate::screenshot::Screenshot;
+
+/// One search for one copy.
+pub(super) struct Uncropped<'u, 's, 'a> {
+    pub screenshot: &'u Screenshot,
+    pub candidates: &'u Candidates<'s, 'a>,
+    pub template: &'u Template,
+    pub spots: &'u OnceCell<Spots<'a>>,
+    pub search: Search<'u>,
+    pub outlines: Outlines,
+    pub given: Option<Area>,
+}
+
+fn is_credible(examined: &Examination) -> bool {
+    !examined.is_unexplained() && examined.grounds > Grounds::None
+}
+
+impl<'a> Uncropped<'_, '_, 'a> {
+    pub fn examine(&self) -> Option<Examination<'a>> {
+        let by_edges = self.by_edges();
+        let is_found = by_edges.as_ref().is_some_and(|it| it.grounds == Grounds::Edges);
+        if is_found && by_edges.as_ref().is_some_and(|it| thresholds::is_clean(it.fit.score()) && it.is_sure()) {
+            return by_edges;
+        }
+        let scrambled = self.scrambled(by_edges.as_ref());
+        let is_placed = is_found || by_edges.as_ref().is_some_and(is_credible);
+        let (found, unplaced) = if is_placed { (scrambled.or(by_edges), None) } else { (scrambled, by_edges) };
+        let found = match found {
+            Some(found) if found.is_sure() => Some(found),
+            // A part of a picture can have the edges of the whole, as each quarter has under a wrong layout.
+            Some(found) => self.by_borders(Some(found.placement)).filter(Examination::is_settled).or(Some(found)),
+            None => self.by_borders(None),
+        };
+        let as_given = |area| unplaced.unwrap_or_else(|| self.account_for(self.explain(Placement::upright(area))));
+        found.map(|it| self.doubt_blank(it)).or_else(|| self.black()).or_else(|| self.given.map(as_given))
+    }
+
+    fn explain(&self, placement: Placement) -> Examination<'a> {
+        hdr::explain(self.candidates, self.screenshot, placement)
+    }
+
+    fn account_for(&self, examined: Examination<'a>) -> Examination<'a> {
+        whole::account_for(self.candidates, self.screenshot, examined)
+    }
+
+    /// At the best match. Its grounds say whether that is good enough to be the video.
+    fn by_edges(&self) -> Option<Examination<'a>> {
+        let matches = self.template.find(self.screenshot, self.search, &self.outlines.rectangles);
+        let rating = |it: &Match| {
+            let mirrored = if it.placement.orientation.is_mirrored() { 1.1 } else { 1.0 };
+            it.likeness / (mirrored * (self.candidates.rough_error(self.screenshot, it.placement) + 5.0))
+        };
+        let Match { placement, likeness } = matches[*ranked(&matches.iter().map(rating).collect_vec()).first()?];
+        if !self.search.taken.is_empty() && !thresholds::is_found(likeness, true) {
+            return None;
+        }
+        let mut examined = Examination { likeness, ..self.explain_fairly(placement) };
+        if is_credible(&examined) || thresholds::may_be_found(likeness) {
+            examined = self.account_for(examined);
+        }
+        if thresholds::is_found(likeness, is_credible(&examined) || self.given.is_some()) {
+            examined.grounds = Grounds::Edges;
+        }
+        Some(examined)
+    }
+
+    /// A smooth scene that is placed a little wrongly can look like a fault. So one stands only if the video is not
+    /// right in the nearest rectangle that has borders and its shape.
+    fn explain_fairly(&self, placement: Placement) -> Examination<'a> {
+        let examined = self.explain(placement);
+        let overlap = |it: &Placement| it.area.overlap(placement.area);
+        let nearest = self.outlines.framed.iter().filter(|it| it.orientation == placement.orientation);
+        let nearest = nearest.max_by(|one, other| overlap(one).total_cmp(&overlap(other)));
+        let other = nearest.filter(|it| !examined.is_right() && (0.35..0.98).contains(&overlap(it)));
+        let is_better = |other: &Examination| {
+            !other.is_unexplained()
+                && thresholds::is_better_placed(other.fit.score(), other.is_right(), examined.fit.score())
+        };
+        other.map(|&it| self.explain(it)).filter(is_better).unwrap_or(examined)
+    }
+
+    fn scrambled(&self, by_edges: Option<&Examination<'a>>) -> Option<Examination<'a>> {
+        let (stream, explained) = (self.candidates.stream, by_edges.filter(|it| is_credible(it)));
+        let found = by_edges.filter(|it| it.grounds == Grounds::Edges);
+        let may_be = |it: &Placement| {
+            found.and(explained).is_none() && (self.search.taken.is_empty() || !is_blank(self.screenshot, it.area))
+        };
+        let others = self.outlines.framed.iter().copied().filter(may_be);
+        let placements =
+            by_edges.map(|it| Placement { window: None, ..it.placement }).into_iter().chain(others).collect_vec();
+        if placements.is_empty() || stream.is_reduced {
+            return None;
+        }
+        let rival = explained.and_then(|it| Some((it.explanation.as_ref()?, it.management)));
+        let spots = self.spots.get_or_init(|| Spots::new(stream));
+        let examined = scrambled::explain(self.screenshot, spots, &placements, rival)?;
+        let is_placed = self.given.is_some() || found.is_some_and(|it| it.placement.area == examined.placement.area);
+        Some(if is_placed { examined } else { doubt_unusual_pitch(self.screenshot, examined) })
+    }
+
+    fn is_dark(&self) -> bool {
+        is_black(&self.candidates.stream.right(0).means([32, 32], 2).cells).is_some()
+    }
+
+    /// For a smooth scene, or a fault that leaves the picture nearly flat. `tried` has been judged already.
+    fn by_borders(&self, tried: Option<Placement>) -> Option<Examination<'a>> {
+        let (framed, is_dark) = (&self.outlines.framed, self.is_dark());
+        let errors = framed.iter().map(|&it| -self.candidates.rough_error(self.screenshot, it)).collect_vec();
+        let is_first = self.search.taken.is_empty() && tried.is_none();
+        let near = ranked(&errors).into_iter().filter(|&at| is_first || thresholds::is_near_a_model(-errors[at]));
+        let nearest = near.map(|at| framed[at]).find(|it| is_dark || !is_blank(self.screenshot, it.area))?;
+        if tried.is_some_and(|it| it.orientation == nearest.orientation && it.area.overlap(nearest.area) > 0.97) {
+            return None;
+        }
+        let examined = self.explain(nearest);
+        let fits = (is_credible(&examined) || is_dark && examined.is_right())
+            && thresholds::fits_without_edges(examined.fit.score());
+        fits.then(|| self.account_for(examined))
+    }
+
+    fn doubt_blank(&self, mut examined: Examination<'a>) -> Examination<'a> {
+        let is_whole_screen = examined.placement.area == self.screenshot.area();
+        if self.given.is_none() && examined.grounds < Grounds::Pattern && !is_whole_screen {
+            examined.undecided = examined.is_right().then_some(Undecided::Blank).or(examined.undecided);
+            examined.doubt = Some(Doubt::Blank);
+        }
+        examined
+    }
+
+    fn black(&self) -> Option<Examination<'a>> {
+        let stream = self.candidates.stream;
+        let anywhere = || self.outlines.of_black(self.screenshot, self.search.within, stream.aspect());
+        let mut areas = self.given.map_or_else(anywhere, |area| vec![area]).into_iter().filter(|_| !self.is_dark());
+        let (area, fit) =
+            areas.find_map(|area| Some((area, is_black(&self.screenshot.means(area, [32, 32]).cells)?)))?;
+        Some(Examination {
+            right: Some(stream.right(0)),
+            doubt: self.given.is_none().then_some(Doubt::Blank),
+            grounds: Grounds::None,
+            ..Examination::new(Placement::upright(area), Some(Diagnosis::of(Fault::Black, "the video is black")), fit)
+        })
+    }
+}
+
+/// For a video that is known not to be there unless it is scrambled.
+pub fn examine_scrambled<'a>(
+    screenshot: &Screenshot,
+    stream: &Stream<'a>,
+    given: Option<Area>,
+    taken: &[Area],
+) -> Option<Examination<'a>> {
+    let found = || [screenshot.borders().rectangles_of_aspect(stream.aspect(), 10), vec![screenshot.area()]].concat();
+    let mut placements = framed(&given.map_or_else(found, |area| vec![area]), stream.aspect(), given);
+    let search = Search { taken, ..Search::of(screenshot.area()) };
+    placements.retain(|it| taken.is_empty() || search.is_free(it.area) && !is_blank(screenshot, it.area));
+    if placements.is_empty() {
+        return None;
+    }
+    let examined = scrambled::explain(screenshot, &Spots::new(stream), &placements, None)?;
+    Some(if given.is_some() { examined } else { doubt_unusual_pitch(screenshot, examined) })
+}
+
+/// A part of a scrambled video is like the whole under a slightly different pitch, and its streaks pass for borders.
+/// So an unusual pitch is sure only where the video's size is.
+fn doubt_unusual_pitch<'a>(screenshot: &Screenshot, mut examined: Examination<'a>) -> Examination<'a> {
+    let is_unusual = examined.explanation.as_ref().is_some_and(|it| it.source.sampling.has_unusual_pitch());
+    examined.doubt_if(is_unusual && examined.placement.area != screenshot.area(), Doubt::Blank);
+    examined
+}
+
+/// How well these cells fit a black picture, if they are one.
+fn is_black(cells: &[Rgb]) -> Option<Fit> {
+    let coloured = cells.iter().filter(|&&cell| distance(cell, [cell[1]; 3]) > 12.0).count();
+    let levels: Vec<_> = cells.iter().map(|&cell| distance(cell, [0.0; 3])).collect();
+    let share = levels.iter().filter(|level| **level < 3.0).count() as f32 / levels.len() as f32;
+    thresholds::is_black(share, coloured as f32 / cells.len() as f32)
+        .then(|| Fit::Colours { share, error: quantile(levels, 0.5) })
+}
