@@ -144,6 +144,11 @@ impl<'a> SerialExecutor<'a> {
         self.ask(test, colour::converts_the_stream)
     }
 
+    /// The same, even if a control such as brightness is folded into the matrix.
+    pub fn converts_under_controls(&mut self, test: Test) -> bool {
+        self.ask(test, colour::converts_under_controls)
+    }
+
     /// A quick and rough test of the same, which a strong grade can fail.
     pub fn looks_converted(&mut self, test: Test) -> bool {
         self.ask(test, |probe, _| colour::looks_converted(probe))

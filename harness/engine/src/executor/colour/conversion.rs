@@ -4,9 +4,9 @@ use itertools::Itertools;
 
 use chromacheck_case::Case;
 use chromacheck_compilers::Source;
-use chromacheck_core::model::SamplerState;
+use chromacheck_core::model::{Range, SamplerState};
 use chromacheck_oracle::Faults;
-use chromacheck_oracle::colour::{Effect, Encoding, MOST_OFFSET, Reading, Response, Summary, Weights};
+use chromacheck_oracle::colour::{Candidate, Effect, Encoding, MOST_OFFSET, Reading, Response, Summary, Weights};
 use chromacheck_oracle::reference::{Fault, Rgba};
 
 use super::copies::Copier;
@@ -62,9 +62,17 @@ pub fn measure(
         found.raise(grade::second_expansion(&inside, probe, copier, showing)?);
         return Ok(Some(ColourMeasurement { luma_bypasses: bypass == Bypass::Luma, ..found }));
     }
+    // A matrix's product is no colour yet, if the shader goes on to add the offsets that keep grey grey.
+    let keeps_grey = |it: &Candidate| it.affine.at([0.5; 3]).into_iter().tuple_windows().all(is_alike);
+    let is_unfinished = |own: &Candidate| {
+        let weights = |it: &Candidate| it.affine.matrix.into_iter().flatten();
+        !keeps_grey(own) && candidates.iter().any(|it| keeps_grey(it) && weights(own).zip(weights(it)).all(is_alike))
+    };
     // A known mistake is the likeliest account, and then the first colour that is worked out, which no grade has touched.
-    let mistaken =
-        read.into_iter().filter(|(_, (reading, _))| matches!(reading, Reading::Wrong(_) | Reading::Suspect(_)));
+    let mistaken = read.into_iter().filter(|(candidate, (reading, _))| match reading {
+        Reading::Wrong(_) => !is_unfinished(candidate),
+        other => matches!(other, Reading::Suspect(_)),
+    });
     let mistaken =
         mistaken.sorted_by_key(|(candidate, _)| !encoding.is_known_mistake(&encoding.response_of(candidate.affine)));
     let is_named = encoding.is_known_mistake(typical);
@@ -73,7 +81,10 @@ pub fn measure(
         {
             // A shader that has worked out the right luma knows the range, and moves black on purpose.
             let has_luma = inside.numbers.iter().any(|(_, signal)| signal.is_some_and(|it| encoding.is_luma(it)));
-            if matches!(reading, Reading::Suspect(_)) && weights.moves_black() && has_luma {
+            // In full range the code itself is that luma, which says nothing of a shader that goes on to stretch it.
+            let is_stretched = !is_alike((weights.at([1.0; 3])[1] - weights.at([0.0; 3])[1], 1.0));
+            let knows_range = has_luma && !(stream.range == Range::Full && is_stretched);
+            if matches!(reading, Reading::Suspect(_)) && weights.moves_black() && knows_range {
                 return Ok(graded(responses, truth));
             }
             return report(if is_named { outside } else { reading }, Some(weights));
@@ -84,6 +95,10 @@ pub fn measure(
         Reading::Unknown => report(encoding.read_roughly(typical), None),
         _ => report(outside, weights),
     }
+}
+
+fn is_alike((one, other): (f64, f64)) -> bool {
+    (one - other).abs() <= MOST_OFFSET
 }
 
 /// What pixels are grouped by, and whether it keeps the shader from passing.

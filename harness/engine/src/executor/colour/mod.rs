@@ -41,7 +41,7 @@ pub use copies::Copier;
 pub use flat::{leaves_flat_colours, looks_converted, takes_raw_codes, writes_ycbcr};
 pub use planes::{SitingSeen, reading as planes_reading, siting};
 pub use probe::Probe;
-pub use survey::{converts_the_stream, misplaces_chroma};
+pub use survey::{converts_the_stream, converts_under_controls, misplaces_chroma};
 
 /// The largest target at which an unexplained picture of a declared pass-through is probed. That takes some 60 draws.
 const MOST_AREA_TO_NAME: usize = 256 * 256;

@@ -118,6 +118,13 @@ pub fn converts_the_stream(probe: &mut Probe, copier: Copier) -> Result<bool, St
     Ok(found.is_proved && !found.has_failed())
 }
 
+/// The same, or under a control such as brightness, which is only suspected of being a wrong range.
+pub fn converts_under_controls(probe: &mut Probe, copier: Copier) -> Result<bool, Stop> {
+    let showing = flat::showing(probe)?;
+    let found = flat::measure(probe, copier, &showing)?;
+    Ok((found.is_proved || found.is(Fault::WrongRange)) && !found.has_failed())
+}
+
 /// Whether the shader has this fault with other values too. A value that hides the video says nothing against it,
 /// unless it was hidden by NaN.
 pub fn has_too(probe: &mut Probe, copier: Copier, diagnosis: &Diagnosis) -> Result<bool, Stop> {
