@@ -26,7 +26,7 @@ class Player:
         manifest = next(pinned.glob("share/vulkan/icd.d/lvp_icd*.json"))
         # With one rendering thread a frame's work is serial, so its CPU time is its time on an idle machine.
         self.alone = os.environ | {"VK_DRIVER_FILES": str(manifest), "LP_NUM_THREADS": "1"}
-        variables = shlex.split(output(binary, "watch", "--out", scratch, "--print-env"))
+        variables = shlex.split(output(binary, "watch", "--out", scratch, "--print-env", "--keep-pictures"))
         self.watched = self.alone | dict(variable.split("=", 1) for variable in variables)
         self.recording = scratch / "recording"
 
@@ -38,7 +38,7 @@ class Player:
 
 def frame_times(player: Player, rounds: int) -> None:
     print("| Frame | Alone, ms | Watched, ms | Added |\n|---|---|---|---|")
-    for width, height, frames in ((1920, 1080, 10), (640, 360, 50), (64, 64, 1000)):
+    for width, height, frames in ((1920, 1080, 50), (640, 360, 200), (64, 64, 2000)):
         options = f"width={width} height={height} frames={frames}"
         # In pairs, so that a busy machine slows both alike.
         pairs = [[player.play(options, it)[0] for it in (player.alone, player.watched)] for _ in range(rounds)]
@@ -52,7 +52,7 @@ def memory(player: Player, frames: int) -> None:
     for name, environment in (("alone", player.alone), ("watched", player.watched)):
         _, sizes = player.play(f"churn frames={frames}", environment)
         print(f"| {name} | {sizes[0]:.1f} | {sizes[-1]:.1f} |", flush=True)
-    print(f"\nThe recording has {max(player.recording.iterdir()).stat().st_size} bytes.")
+    print(f"\nThe recording has {max(player.recording.glob('*.jsonl')).stat().st_size} bytes.")
 
 
 def main() -> None:

@@ -131,7 +131,7 @@ impl Taker<'_> {
         let capture = match () {
             () if track.is_released => Err(Missing::Released),
             () if later.any(|it| insertion.overlap(&it.surface.image, &surface.image)) => Err(Missing::Overwritten),
-            () => insertion.capture(&Request { surface, layouts: track.layouts, view }),
+            () => insertion.capture(&Request { surface, layouts: track.layouts, is_split: track.is_split, view }),
         };
         self.taken.entry(key).or_insert(capture).clone()
     }

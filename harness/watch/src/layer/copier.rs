@@ -48,6 +48,8 @@ pub struct Request<'a> {
     pub surface: &'a Surface,
     /// The layout that each plane is in.
     pub layouts: [Option<i32>; 3],
+    /// Whether barriers name its planes one by one.
+    pub is_split: bool,
     /// The view through which the program reads it as video.
     pub view: Option<&'a View>,
 }
@@ -180,10 +182,10 @@ impl Request<'_> {
         if wanted.is_empty() { vec![(vk::aspect::COLOR, format, size)] } else { wanted }
     }
 
-    /// The aspects that a barrier must name, with their layouts. Only a disjoint image's planes each have their own.
+    /// The aspects that a barrier must name, with their layouts.
     fn standing(&self) -> Taken<Vec<(u32, i32)>> {
-        let is_disjoint = self.surface.image.flags & vk::image_flag::DISJOINT != 0;
-        let aspects = if is_disjoint { self.planes().iter().map(|it| it.0).collect() } else { vec![vk::aspect::COLOR] };
+        let aspects =
+            if self.is_split { self.planes().iter().map(|it| it.0).collect() } else { vec![vk::aspect::COLOR] };
         let with_layout = |aspect: u32| {
             let layout = self.layouts[(aspect / vk::aspect::PLANE_1) as usize];
             Some((aspect, layout.filter(|it| !matches!(*it, UNDEFINED | PREINITIALIZED))?))
@@ -361,4 +363,21 @@ impl Insertion<'_> {
             succeeded((calls.end)(commands)).ok().map(|()| commands)
         }
     }
+}
+
+#[test]
+fn protected_and_transient_images_are_never_read() {
+    use vk::usage::{SAMPLED, TRANSFER_SRC, TRANSIENT_ATTACHMENT};
+    let barred = |flags, usage| {
+        let (image_type, mut images) = (vk::image_type::TYPE_2D, super::images::Images::default());
+        images.create_image(
+            &vk::ImageCreateInfo { flags, usage, image_type, samples: 1, ..vk::blank(null()) },
+            1,
+            false,
+        );
+        bar(&images.images.get(1).unwrap())
+    };
+    assert!(barred(0, SAMPLED).is_none() && barred(0, TRANSFER_SRC).is_none());
+    assert!(barred(vk::image_flag::PROTECTED, SAMPLED | TRANSFER_SRC) == Some(Missing::Protected));
+    assert!(barred(0, TRANSIENT_ATTACHMENT | SAMPLED) == Some(Missing::Transient));
 }

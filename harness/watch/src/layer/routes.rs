@@ -159,8 +159,11 @@ impl Route {
     fn keep(&mut self, frame: &Frame, place: usize, journal: &mut Journal) {
         let mut slot = self.kept.get(place).map_or_else(Slot::default, |it| it.slot);
         let shot = |shot: Option<&Shot>| shot.map_or(Err(frame.loss.get()), describe_shot);
+        let is_whole = captures(frame).iter().all(|it| files_of(it).is_ok());
+        let worth = if is_whole { worth_of(frame) } else { Worth::Untaken };
         let pictures = object! {
             number: frame.number,
+            contrast: if let Worth::Spread(steps) = worth { Some(steps) } else { None },
             planes: describe_planes(&frame.planes),
             first: shot(frame.first.get()),
             last: shot(frame.last.borrow().as_ref()),
@@ -168,8 +171,6 @@ impl Route {
         let record = object! { route: frame.route, place: place, values: frame.values, pictures: pictures };
         journal.replace(&mut slot, &object! { frame: record });
         let files = captures(frame).iter().flat_map(|it| files_of(it)).flatten().collect();
-        let is_whole = captures(frame).iter().all(|it| files_of(it).is_ok());
-        let worth = if is_whole { worth_of(frame) } else { Worth::Untaken };
         let kept = Kept { frame: frame.id, number: frame.number, worth, slot, _files: files };
         if place == self.kept.len() { self.kept.push(kept) } else { self.kept[place] = kept }
     }

@@ -36,7 +36,7 @@ impl Store {
     }
 
     pub fn add(&mut self, bytes: &[u8]) -> Taken<Rc<Stored>> {
-        let name = format!("{:016x}-{:016x}.texels", self.prefix, identity(bytes));
+        let name = format!("{:016x}-{:016x}.texels", self.prefix, fingerprint(bytes));
         let file = self.files.get(&name).and_then(Weak::upgrade).unwrap_or_else(|| Rc::new(Stored { name }));
         if !self.files.contains_key(&file.name) {
             let path = self.folder.join(&file.name);
@@ -57,4 +57,23 @@ impl Store {
         let entries = self.folder.read_dir().into_iter().flatten().flatten();
         self.bytes = entries.flat_map(|entry| entry.metadata()).map(|it| it.len()).sum();
     }
+}
+
+/// The program waits while its picture is stored, and the usual hash takes several times as long as this over megabytes.
+fn fingerprint(bytes: &[u8]) -> u64 {
+    let (blocks, rest) = bytes.as_chunks::<16>();
+    let mix = |state: u64, word: u64| (state ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29);
+    let words = blocks.iter().map(|block| u128::from_le_bytes(*block));
+    identity((
+        words.fold((1, 2), |(low, high), it| (mix(low, it as u64), mix(high, (it >> 64) as u64))),
+        rest,
+        bytes.len(),
+    ))
+}
+
+#[test]
+fn pictures_that_differ_in_one_bit_or_in_length_have_their_own_files() {
+    let flipped = (0..800).map(|bit| Vec::from_iter((0..100).map(|at| u8::from(at == bit / 8) << (bit % 8))));
+    let all = flipped.chain((0..=100).map(|length| vec![0; length])).map(|bytes| fingerprint(&bytes));
+    assert_eq!(std::collections::HashSet::<u64>::from_iter(all).len(), 901);
 }

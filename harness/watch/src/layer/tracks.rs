@@ -15,6 +15,8 @@ pub struct Track {
     pub surface: Surface,
     /// Of each plane. `None` while no command has named it.
     pub layouts: [Option<i32>; 3],
+    /// Whether each plane has a layout of its own: the image is disjoint, or the program's barriers name single planes.
+    pub is_split: bool,
     /// When it was last written or discarded.
     pub version: u64,
     /// When it was last written, or read as video.
@@ -25,9 +27,8 @@ pub struct Track {
 
 impl Track {
     pub fn set_layout(&mut self, aspect: u32, layout: i32) {
-        let is_disjoint = self.surface.image.flags & vk::image_flag::DISJOINT != 0;
         for (plane, own) in self.layouts.iter_mut().enumerate() {
-            if !is_disjoint || aspect & (vk::aspect::COLOR | vk::aspect::PLANE_0 << plane) != 0 {
+            if !self.is_split || aspect & (vk::aspect::COLOR | vk::aspect::PLANE_0 << plane) != 0 {
                 *own = Some(layout);
             }
         }
@@ -52,7 +53,8 @@ impl Tracks {
     fn entry(&mut self, surface: &Surface) -> &mut Track {
         self.all.entry(surface.key()).or_insert_with(|| {
             let (layouts, version, used, is_released, content) = Default::default();
-            Track { surface: surface.clone(), layouts, version, used, is_released, content }
+            let is_split = surface.image.flags & vk::image_flag::DISJOINT != 0;
+            Track { surface: surface.clone(), layouts, is_split, version, used, is_released, content }
         })
     }
 
@@ -86,6 +88,8 @@ impl Tracks {
         self.clock += 1;
         let own = self.all.range_mut((image.serial, levels.start, 0)..(image.serial, levels.end, 0));
         for (_, track) in own.filter(|(_, track)| layers.contains(&track.surface.layer)) {
+            track.is_split |=
+                range.aspect_mask & (vk::aspect::PLANE_0 | vk::aspect::PLANE_1 | vk::aspect::PLANE_2) != 0;
             track.is_released = barrier.is_release(family);
             // With synchronization2, equal layouts mean that it keeps its own, whatever they are.
             if old != new {
