@@ -32,7 +32,8 @@ use crate::reporter::TerminalReporter;
 #[command(after_help = "Examples:
   chromacheck watch -- ./player movie.mp4
   chromacheck watch --stream bt601,narrow -- ./player dvd.mpg
-  chromacheck watch --out kodi --print-env
+  chromacheck watch --run-on lavapipe -- ./player chart.mp4
+  chromacheck watch --out kodi --keep-pictures --print-env
   chromacheck watch --out kodi --from kodi")]
 #[command(mut_arg("out", |it| it.help("The folder for the recording, the cases and the results")))]
 #[command(group = clap::ArgGroup::new("input").required(true))]
@@ -102,7 +103,7 @@ fn watch_in(folder: &ResultsFolder, args: &Args) -> Result<Exit> {
     let compilers = &Compilers::new(&toolchain, timeout);
     let session = Session { compilers, run, folder, reporter: &TerminalReporter::default(), embedded: &EMBEDDED };
     let bar = RefCell::new(None);
-    let began = &|uses| *bar.borrow_mut() = Some(Progress::new(uses, "uses"));
+    let began = &|count, unit| *bar.borrow_mut() = (count > 0).then(|| Progress::new(count, unit));
     let progress = &|name: &str, result: Option<&TestResult>| {
         let mut bar = bar.borrow_mut();
         let line = result.map(|result| format!("{name}: {}", outcome(result)));

@@ -8,7 +8,7 @@
  *   cube         three faces of a cube, in place of a rectangle    pipelines    eight pipelines draw the same
  *   exported     other processes get the frame and the picture     sealed       that picture may not even be sampled
  *   resolved     it draws to a transient multisampled image        print        the last picture goes to standard output
- *   wait         it says so at the end, and reads a line                                                                 */
+ *   wait         it says so at the end, and reads a line           fetched      the planes have no sampler */
 #include <stddef.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -165,9 +165,9 @@ static VkPipeline new_pipeline(const Pass *pass, const char *fragment, int numbe
 static Pass new_pass(const char *fragment, VkSampler sampler, const VkImageView *views, uint32_t count, Target target)
 {
     Pass pass = {.count = has("pipelines") ? PIPELINES : 1, .target = target};
-    VkDescriptorType combined = VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
-    VkDescriptorSetLayoutBinding bindings[] = {{0, combined, 1, VK_SHADER_STAGE_FRAGMENT_BIT, &sampler},
-                                               {1, combined, 1, VK_SHADER_STAGE_FRAGMENT_BIT, &sampler}};
+    VkDescriptorType kind = has("fetched") ? VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE : VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
+    VkDescriptorSetLayoutBinding bindings[] = {{0, kind, 1, VK_SHADER_STAGE_FRAGMENT_BIT, &sampler},
+                                               {1, kind, 1, VK_SHADER_STAGE_FRAGMENT_BIT, &sampler}};
     VkDescriptorSetLayout layout;
     VkDescriptorPool pool;
     MUST(vkCreateDescriptorSetLayout(device, INFO(VkDescriptorSetLayoutCreateInfo, DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
@@ -177,12 +177,12 @@ static Pass new_pass(const char *fragment, VkSampler sampler, const VkImageView 
                                              .pSetLayouts = &layout, .pushConstantRangeCount = 1,
                                              .pPushConstantRanges = &pushed), NULL, &pass.layout));
     MUST(vkCreateDescriptorPool(device, INFO(VkDescriptorPoolCreateInfo, DESCRIPTOR_POOL_CREATE_INFO, .maxSets = 1,
-                                             .poolSizeCount = 1, .pPoolSizes = &(VkDescriptorPoolSize){combined, 6}), NULL, &pool));
+                                             .poolSizeCount = 1, .pPoolSizes = &(VkDescriptorPoolSize){kind, 6}), NULL, &pool));
     MUST(vkAllocateDescriptorSets(device, INFO(VkDescriptorSetAllocateInfo, DESCRIPTOR_SET_ALLOCATE_INFO, .descriptorPool = pool,
                                                .descriptorSetCount = 1, .pSetLayouts = &layout), &pass.set));
     for (uint32_t at = 0; at < count; at++)
         vkUpdateDescriptorSets(device, 1, INFO(VkWriteDescriptorSet, WRITE_DESCRIPTOR_SET, .dstSet = pass.set, .dstBinding = at,
-                                               .descriptorCount = 1, .descriptorType = combined,
+                                               .descriptorCount = 1, .descriptorType = kind,
                                                .pImageInfo = &(VkDescriptorImageInfo){sampler, views[at], LAYOUT(SHADER_READ_ONLY)}),
                                0, NULL);
     for (int number = 0; number < pass.count; number++)

@@ -1,8 +1,13 @@
 #version 450
+#extension GL_EXT_samplerless_texture_functions : enable
 // Shows its texture. Each define adds a step, and LOOK is any expression of the colour `c`.
 layout(location = 0) in float light;
 layout(location = 1) in vec2 place;
 layout(location = 0) out vec4 colour;
+#ifdef FETCHED
+#define sampler2D texture2D
+#define texture(plane, at) texelFetch(plane, ivec2(at * textureSize(plane, 0)), 0)
+#endif
 layout(binding = 0) uniform sampler2D first;
 layout(binding = 1) uniform sampler2D second;
 layout(push_constant) uniform Pushed { vec4 weights; float opacity; } pushed;
@@ -20,6 +25,11 @@ vec3 converted(vec3 codes) {
     mat3 matrix = mat3(1, 1, 1, 0, w.y, w.w, w.x, w.z, 0);
 #ifdef TRANSPOSED
     matrix = transpose(matrix);
+#endif
+#ifdef BRIGHTNESS
+    // As players fold it, with the range, into one matrix and one offset.
+    mat3 folded = matrix * mat3(255.0 / 219, 0, 0, 0, 255.0 / 224, 0, 0, 0, 255.0 / 224);
+    return folded * codes + (BRIGHTNESS - folded * vec3(16, 128, 128) / 255);
 #endif
     return matrix * expanded;
 }

@@ -61,7 +61,7 @@ impl Search<'_, '_> {
     }
 
     fn converts(&mut self, case: &Case) -> bool {
-        case.tests().take(1).any(|test| self.serial.converts_the_stream(test))
+        case.tests().take(1).any(|test| self.serial.converts_under_controls(test))
     }
 
     /// Nothing says which of three images holds Cb, or where 10 bits lie in 16. A quick look mostly settles it.
@@ -121,6 +121,7 @@ impl Search<'_, '_> {
         let is_video = takes_codes || self.is_known_video || !self.is_loose();
         let encoding = if is_video { DetectedEncoding::Unknown } else { DetectedEncoding::NoVideo };
         let held = with_stream(case, self.truth.map_or(streams[0], |truth| truth.stream));
+        let held = is_video.then(|| judging::with_own_siting(&held, self.serial)).flatten().unwrap_or(held);
         let result = held.tests().filter(|_| is_video).find_map(|test| self.serial.result(test).ok());
         let faults = result.iter().flat_map(|it| it.fault.into_iter().chain(it.second_fault)).collect_vec();
         let is_slip = |fault: &Fault| match fault {

@@ -113,7 +113,11 @@ impl Drafter<'_, '_> {
         }
         let drafts = sets.iter().enumerate().map(|(index, (values, sizes))| {
             // The picture speaks only for the values of its own frame.
-            self.of_set(values, *sizes, self.found.stream.filter(|_| index == 0 && pictured.is_some()))
+            self.of_set(
+                values,
+                *sizes,
+                self.found.stream.filter(|_| index == 0 && pictured.is_some() && self.found.is_exact),
+            )
         });
         // A replay that needed no guess outranks any that did.
         let drafts = drafts.collect_vec().into_iter().rev();
@@ -203,6 +207,10 @@ impl Drafter<'_, '_> {
         }
         if has_fault(Fault::ChromaSwapped) && self.subject.sightings.iter().any(|it| it.is_cr_first()) {
             substitutions.push("Cb before Cr".to_owned());
+        }
+        if has_fault(Fault::BitShift) && self.subject.sightings.iter().any(|it| it.has_low_codes) && encoding.is_some()
+        {
+            substitutions.push("codes in the high bits".to_owned());
         }
 
         let mut assumptions = self.assumptions(&case, has_fault(Fault::NotANumber));

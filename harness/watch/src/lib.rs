@@ -72,8 +72,8 @@ pub struct Request<'a> {
     pub shows_pictures: bool,
     pub told: &'a Told,
     pub given: &'a [NamedValue],
-    /// Hears how many uses there are, before any is replayed.
-    pub began: &'a dyn Fn(usize),
+    /// Hears how many steps follow, and of what: first the pictures, and then the uses.
+    pub began: &'a dyn Fn(usize, &'static str),
     pub progress: Progress<'a>,
 }
 
@@ -88,9 +88,10 @@ pub fn judge(request: Request, session: Session) -> Result<Vec<(PathBuf, Results
         _ if request.shows_pictures => Pictures::Shown,
         _ => Pictures::Recorded,
     };
-    let sightings = sighting::all(&recording, folder, told, pictures)?;
+    (request.began)(recording.routes.len(), "pictures");
+    let sightings = sighting::all(&recording, folder, told, pictures, &|| progress("", None))?;
     let uses = uses::all(&recording, &sightings, told);
-    (request.began)(uses.len());
+    (request.began)(uses.len(), "uses");
     let devices = uses.iter().map(|it| it.device).unique().collect_vec();
     let (RunOptions { driver: wanted, timeout, .. }, out) = (session.run, session.folder);
     let finder = Finder::new(session.compilers.toolchain(), wanted.validation, *timeout);

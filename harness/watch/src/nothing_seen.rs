@@ -16,19 +16,20 @@ pub fn why_nothing(recording: &Recording) -> &'static str {
         None => {
             "The program made a Vulkan device, but no YCbCr image and no conversion. It may
   - convert the video on the CPU or with another API, and give Vulkan RGB
+  - keep it in a way that is not recognised: as luma alone, as 4:1:0, or with its planes in one ordinary image
   - hand the video to the display or the compositor
   - not have played any video yet"
         }
         Some(Milestone::Image | Milestone::Conversion) => {
             "The program made a YCbCr image or a conversion, but submitted no draw with one bound. It may
   - only decode or copy such images, and sample a copy
-  - read or write the planes as storage images, which is not judged
+  - only write the planes, or read them through a buffer
   - have ended or crashed before its first frame"
         }
         Some(Milestone::Bound) => {
             "A video was bound at a draw, but not on a binding that its shaders sample. The program may
   - have other sets and bindings in its shaders than in its layout
-  - read or write the planes as storage images, which is not judged"
+  - only write the planes, or read them through a buffer"
         }
     }
 }

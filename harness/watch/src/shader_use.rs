@@ -56,7 +56,8 @@ impl<'a> ShaderUse<'a> {
         let texture = |variable, descriptor| {
             let Descriptor { view, sampler, .. }: &Descriptor = descriptor;
             let sampler = sampler.as_ref().or_else(|| separate(variable).next()?.sampler.as_ref());
-            Some(Texture { variable, descriptor, view: view.as_ref()?, sampler })
+            let is_paired = !shader.samplers_of(variable).is_empty();
+            Some(Texture { variable, descriptor, view: view.as_ref()?, sampler, is_paired })
         };
         let read = shader.textures().filter(|variable| variable.used).unique_by(|variable| variable.slot);
         let bindings = read.map(|variable| at(variable.slot).filter_map(|it| texture(variable, it)).collect_vec());

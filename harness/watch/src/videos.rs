@@ -22,6 +22,8 @@ pub struct Texture<'a> {
     pub view: &'a View,
     /// Its descriptor's, or else the separate one that the shader uses with it.
     pub sampler: Option<&'a Sampler>,
+    /// Whether the shader uses any separate sampler with it. A plane that is only fetched from needs none.
+    pub is_paired: bool,
 }
 
 #[derive(Clone, PartialEq)]
@@ -240,7 +242,8 @@ impl Videos {
     fn of_planes(&mut self, planes: &[&Texture]) -> (SamplerState, Vec<Slot>) {
         self.decodes_srgb |= planes.iter().any(|it| TexelFormat::of(it.view.format).is_some_and(|it| it.is_srgb));
         self.substitute_if(planes.iter().any(|it| it.view.components != [0; 4]), "no swizzle on the planes' views");
-        let (filter, chroma_filter) = (self.filter_of(planes[0].sampler), self.filter_of(planes[1].sampler));
+        let [filter, chroma_filter] = [planes[0], planes[1]]
+            .map(|it| if it.sampler.is_some() || it.is_paired { self.filter_of(it.sampler) } else { Filter::Linear });
         let state = SamplerState { filter, chroma_filter, ..SamplerState::default() };
         (state, planes.iter().map(|it| it.variable.slot).collect())
     }

@@ -99,6 +99,12 @@ fn a_grade_or_a_scene_in_the_converting_pass_is_judged_by_the_replay() {
 }
 
 #[test]
+fn planes_that_are_fetched_need_no_sampler_for_their_replay() {
+    let Some(scene) = Scene::new(&format!("{BY_HAND} -DFETCHED {SEPIA}")) else { return };
+    scene.watch(STREAM, FILM, "planes fetched").exits(0).says("converts by hand, with BT.709 in narrow range");
+}
+
+#[test]
 fn a_fault_of_a_later_pass_is_found() {
     let Some(scene) = Scene::new("") else { return };
     scene.shade("later", "");
@@ -114,6 +120,15 @@ fn what_a_program_could_mean_is_no_failure() {
     scene.shade("scene", "-DLOOK=vec3(dot(c,vec3(0.2126,0.7152,0.0722)))");
     scene.watch("", CHART, "").exits(0);
     assert_eq!(scene.verdict(), "warn grey");
+}
+
+#[test]
+fn a_brightness_in_the_matrix_is_no_failure() {
+    let Some(scene) = Scene::new(&format!("{BY_HAND} -DBRIGHTNESS=0.04 -DLOOK=c")) else { return };
+    for own in ["", STREAM] {
+        scene.watch(own, FILM, "planes").exits(0).says("converts by hand, with BT.709 in narrow range");
+    }
+    scene.watch(STREAM, FILM, "planes bt601").exits(1).says("FAIL wrong-matrix");
 }
 
 #[test]

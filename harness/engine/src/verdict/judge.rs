@@ -43,7 +43,9 @@ pub fn judge(observation: Observation, Context { expect, controls }: Context) ->
     let status =
         if is_mismatched || (status == Status::Error && recorded.has_findings()) { Status::Fail } else { status };
     let mismatch = recorded.mismatches.iter().map(|it| Diagnosis::of(it.fault, &it.explanation));
-    let diagnosis = ending.diagnosis().cloned().or_else(|| mismatch.take(2).reduce(Diagnosis::and));
+    let (own, mismatch) = (ending.diagnosis().cloned(), mismatch.take(2).reduce(Diagnosis::and));
+    // It is named for what makes it fail, and not for a warning beside that.
+    let diagnosis = if ending.status() == Status::Warn { mismatch.or(own) } else { own.or(mismatch) };
     let blame = match status {
         Status::Pass | Status::Skip | Status::Error => None,
         _ => blame::of_host(&observation).or_else(|| blame::by_controls(&observation, controls?)),

@@ -59,9 +59,10 @@ fn discount(mut observation: Observation) -> Observation {
         _ if matches!(ending.status(), Status::Skip | Status::Error) => return observation,
         Ending::Misfit(_) | Ending::Rejected(_) => return observation,
         Ending::Right(_) if is_only_grade_open => return observation,
-        Ending::Suspicious(_) if is_only_grade_open => Ending::RightWithWarning(format!(
-            "the conversion is right, and what the shader then does is not judged: {doubt}"
-        )),
+        Ending::Suspicious(own) if is_only_grade_open => {
+            *ending = Ending::Right(own.max_error);
+            return observation;
+        }
         _ if has_findings && !matches!(ending, Ending::Miscoloured(_) | Ending::Suspicious(_)) => return observation,
         _ if has_findings => Ending::Inconclusive(format!("what else the shader does is not judged, since {doubt}")),
         _ => {
@@ -115,7 +116,7 @@ mod tests {
             (nan(), mismatched, Status::Fail, Some(WrongMatrix)),
             (Ending::Miscoloured(own(NoConversion)), showing(Shown::Right), Status::Pass, None),
             (Ending::Miscoloured(own(WrongMatrix)), showing(Shown::Altered), Status::Fail, Some(WrongMatrix)),
-            (Ending::Suspicious(own(Grey)), assuming(Shown::Altered), Status::Warn, None),
+            (Ending::Suspicious(own(Grey)), assuming(Shown::Altered), Status::Pass, None),
             (right(), assuming(Shown::Altered), Status::Pass, None),
             (right(), assuming(Shown::Nothing), Status::Error, None),
             (right(), substituting(Shown::Altered), Status::Error, None),

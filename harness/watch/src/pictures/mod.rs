@@ -28,6 +28,8 @@ pub type Taken<T> = Result<T, Missing>;
 pub struct Frame {
     /// How many submits converted a frame in the same way before this one.
     pub number: u32,
+    /// The spread of its picture's colours, in steps of about a tenth. `None` if it has one colour, or was not taken.
+    pub contrast: Option<i32>,
     pub planes: Taken<Planes>,
     /// The first image of three or four channels that depends on all the planes. It may be in linear light, and a
     /// program may also keep YCbCr in it.

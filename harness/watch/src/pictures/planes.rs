@@ -75,11 +75,7 @@ impl Planes {
     pub fn picture(&self) -> Result<Picture> {
         let planes: Vec<Words> = self.planes.iter().map(Plane::words).try_collect()?;
         let size = planes.first().context("a frame has no planes")?.size;
-        let (format, shift) = match self.format {
-            Some(format) => words::format(format).map(|format| (format, 16 - format.bits())),
-            None => self.loose_format(&planes),
-        }
-        .context("the planes have no format that chromacheck knows")?;
+        let (format, shift) = self.layout(&planes).context("the planes have no format that chromacheck knows")?;
         let is_swapped = self.conversion.is_some_and(|it| it.components[..3] == SWAPPED);
         let stored = if is_swapped { [Y, CR, CB] } else { [Y, CB, CR] };
         let is_converted = planes.len() == 1 && self.planes[0].pixels.is_sampled;
@@ -102,8 +98,21 @@ impl Planes {
         }))
     }
 
-    /// The format that these images would be the planes of, and how far its codes are shifted up in their words.
-    fn loose_format(&self, planes: &[Words]) -> Option<(Format, u32)> {
+    pub fn has_low_codes(&self) -> bool {
+        let is_deep = self.planes.first().and_then(|it| TexelFormat::of(it.view_format)?.bits()) > Some(8);
+        let layout = || self.layout(&self.planes.iter().map(|it| it.words().ok()).collect::<Option<Vec<_>>>()?);
+        is_deep && layout().is_some_and(|(format, shift)| format.bits() + shift < 16)
+    }
+
+    /// The format whose planes these are, and how far its codes are shifted up in their words.
+    ///
+    /// A sampler's conversion takes them where the image's format says. A shader that reads the planes itself may take
+    /// them anywhere, as players do that upload a decoder's low bits into any format of 16.
+    fn layout(&self, planes: &[Words]) -> Option<(Format, u32)> {
+        let own = self.format.and_then(words::format).map(|format| (format, 16 - format.bits()));
+        if self.conversion.is_some() || planes.len() == 1 || own.is_some_and(|(format, _)| format.bits() == 8) {
+            return own;
+        }
         let (luma, chroma) = (planes[0].size, planes.get(1)?.size);
         let halved = [chroma.width < luma.width, chroma.height < luma.height];
         let packing = if planes.len() == 2 { Packing::TwoPlanes } else { Packing::ThreePlanes };
@@ -115,14 +124,14 @@ impl Planes {
         };
         let used = planes[1..].iter().fold(codes(&planes[0], 1), |all, plane| all | codes(plane, own_channels));
         let (bits, shift) = match TexelFormat::of(self.planes[0].view_format)?.bits()? {
-            16 if used < 1 << 10 => (10, 0),
-            16 if used < 1 << 12 => (12, 0),
-            16 if used < 1 << 14 => (12, 2),
+            10.. if used < 1 << 10 => (10, 0),
+            10.. if used < 1 << 12 => (12, 0),
+            10.. if used < 1 << 14 => (12, 2),
             16 if used.trailing_zeros() >= 6 => (10, 6),
             16 if used.trailing_zeros() >= 4 => (12, 4),
             bits => (bits, 16 - bits),
         };
         let is_it = |it: &&Format| (it.packing(), it.halved(), it.bits()) == (packing, halved, bits);
-        Some((*Format::ALL.iter().find(is_it)?, shift))
+        Format::ALL.iter().find(is_it).map(|format| (*format, shift)).or(own)
     }
 }

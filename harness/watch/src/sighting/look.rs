@@ -5,12 +5,12 @@ use serde::{Deserialize, Serialize};
 
 use chromacheck_core::frame::Picture;
 use chromacheck_core::model::words::Word;
-use chromacheck_core::model::{ColourModel, Range, SamplerState, Size, Stream};
+use chromacheck_core::model::{ColourModel, Range, SamplerState, Size, Stream, Transfer};
 use chromacheck_core::request::Pixels;
 use chromacheck_oracle::reference::{Fault, Sampling};
 use chromacheck_screenshot::{
-    self as screenshot, Area, Doubt, Examination, Fit, Grounds, Pictures, SMALLEST, Screenshot, Stated, examine,
-    outlined,
+    self as screenshot, Area, Doubt, Examination, Fit, Grounds, Pictures, SMALLEST, Screenshot, Stated, Undecided,
+    examine, outlined,
 };
 
 use super::source::exchanged;
@@ -48,6 +48,8 @@ pub struct Fitted {
     pub can_accuse: bool,
     /// The image, as its name in a sentence.
     pub image: String,
+    /// Whether it fits only under colour management or tone mapping.
+    pub is_managed: bool,
     /// How the video is shown in it.
     pub manner: Vec<String>,
     #[serde(skip)]
@@ -126,6 +128,7 @@ impl Viewer<'_> {
             fitted.unseen.extend(self.is_order_open.then_some(Fault::ChromaSwapped));
             fitted
         });
+        let fitted = fitted.or_else(|| self.tone_mapped(canvas, area));
         fitted.map_or(Look::Altered, |fitted| Look::Fits(Box::new(fitted)))
     }
 
@@ -149,6 +152,21 @@ impl Viewer<'_> {
         others.find_map(|stream| of_other(stream).filter(is_its_own)).or_else(own)
     }
 
+    /// Planes do not say that they are HDR. A free tone curve can imitate much, so only a right picture counts.
+    fn tone_mapped(&self, canvas: &Canvas, area: Area) -> Option<Fitted> {
+        let stream = self.expected.unwrap_or(Stream { model: ColourModel::Bt2020, range: Range::Narrow });
+        if stream.model != ColourModel::Bt2020 || self.picture.format().bits() == 8 {
+            return None;
+        }
+        let right = Sampling::new(self.picture, stream.converted_by(SamplerState::default()), false);
+        let plain = screenshot::Stream::new(right, Stated { matrix: true, ..Stated::default() });
+        let mut all = [Transfer::Pq, Transfer::Hlg].into_iter().filter_map(|transfer| {
+            examine(&canvas.screenshot, &screenshot::Stream { transfer, ..plain.clone() }, Some(area))
+        });
+        let examined = all.find(|it| it.is_right() && it.grounds >= Grounds::Pattern)?;
+        Some(Fitted { can_accuse: false, ..self.fitted(&examined, stream, canvas)? })
+    }
+
     /// `None` unless the explanation is beyond doubt.
     fn fitted(&self, examined: &Examination, stream: Stream, canvas: &Canvas) -> Option<Fitted> {
         let has_edges = examined.grounds >= Grounds::Pattern;
@@ -159,7 +177,7 @@ impl Viewer<'_> {
         let diagnosis = examined.diagnosis.as_ref();
         let mut faults = diagnosis.iter().flat_map(|it| [it.fault].into_iter().chain(it.second)).collect_vec();
         let is_sure = match examined.doubt {
-            _ if examined.is_unexplained() || !is_decided(examined) || faults.contains(&Fault::Black) => false,
+            _ if examined.is_unexplained() || examined.undecided.is_some() || faults.contains(&Fault::Black) => false,
             doubt if has_edges => doubt.is_none(),
             None | Some(Doubt::Rivals) => faults.len() < 2 && error <= MAX_ERROR_IF_FLAT && share >= MIN_SHARE_IF_FLAT,
             Some(_) => false,
@@ -183,6 +201,10 @@ impl Viewer<'_> {
             allow(Fault::SrgbTwice, "encoded as sRGB once more");
         }
         let steps = examined.management.steps();
+        // One curve on top of another is how a program's control of gamma looks.
+        let may_be_a_curve = !steps.is_empty()
+            && faults.iter().any(|it| matches!(it, Fault::SrgbTwice | Fault::SrgbMissing | Fault::WrongRange));
+        manner.extend(examined.tones.map(|_| "tone mapped".to_owned()));
         manner.extend((!steps.is_empty()).then(|| format!("colour managed ({})", steps.join(", "))));
         manner.extend((share < 0.97).then(|| format!("with {:.0}% of it covered", 100.0 * (1.0 - share))));
         let faults = faults.into_iter().map(|it| if it == Fault::LumaOnly && *is_grey { Fault::Grey } else { it });
@@ -196,17 +218,13 @@ impl Viewer<'_> {
             particulars: diagnosis.and_then(|it| it.particulars.clone()).unwrap_or_default(),
             unseen: examined.unseen.iter().map(|(fault, _)| *fault).unique().collect(),
             has_edges,
-            can_accuse: error <= MAX_ERROR_OF_FAULT && shot.company != Company::Videos,
+            can_accuse: error <= MAX_ERROR_OF_FAULT && shot.company != Company::Videos && !may_be_a_curve,
             image: name_of(shot, *is_last),
+            is_managed: !steps.is_empty() || examined.tones.is_some(),
             manner,
             exhibit: self.makes_exhibit.then(exhibit),
         })
     }
-}
-
-/// Whether the judge has come to a verdict.
-pub fn is_decided(_examined: &Examination) -> bool {
-    true
 }
 
 /// The faults that a conversion for `own` has on a stream that is `truth`.
@@ -215,14 +233,16 @@ pub fn differences(own: Stream, truth: Stream) -> Vec<Fault> {
     all.into_iter().filter_map(|(differs, fault)| differs.then_some(fault)).collect()
 }
 
-/// A player may manage colour. But that can make nearly any flat colour of another, so it needs a picture with edges.
+/// A player may manage colour. But that can make nearly any flat colour of another, so it needs a picture with edges. Where
+/// it only imitates a fault, the fault is held to the picture without it.
 fn held<'a>(picture: &'a Picture, stream: Stream, canvas: &Canvas, area: Area) -> Option<Examination<'a>> {
     let right = Sampling::new(picture, stream.converted_by(SamplerState::default()), false);
     let examined = |unmanaged| {
         let stated = Stated { matrix: true, unmanaged, ..Stated::default() };
         examine(&canvas.screenshot, &screenshot::Stream::new(right, stated), Some(area))
     };
-    examined(false).filter(|it| it.grounds >= Grounds::Pattern).or_else(|| examined(true))
+    let is_open = |it: &Examination| it.grounds < Grounds::Pattern || matches!(it.undecided, Some(Undecided::Rival(_)));
+    examined(false).filter(|it| !is_open(it)).or_else(|| examined(true))
 }
 
 fn drawn_area(shot: &Shot, size: Size) -> Area {

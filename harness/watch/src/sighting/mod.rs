@@ -34,6 +34,9 @@ pub use stored::file_in;
 /// A frame whose luma spans no more levels than this, and that has no colour, shows nothing of a conversion.
 const MAX_BLANK_SPREAD: u16 = 8;
 
+/// Of each route. A picture that fits nothing takes the judge longest, and a graded film has no other.
+const MOST_FRAMES: usize = 2;
+
 /// What the user says of the video.
 #[derive(Default)]
 pub struct Told {
@@ -47,6 +50,8 @@ pub struct Sighting {
     source: Source,
     /// Whether the planes are images of their own, and so only look like a frame's.
     is_loose: bool,
+    /// Whether their codes lie in the low bits of 16.
+    pub has_low_codes: bool,
     /// The most telling first. Frames that would add nothing are left out.
     frames: Vec<SeenFrame>,
     /// Why no frame was looked at, as a clause to follow "since".
@@ -80,7 +85,13 @@ fn pixels_of(frame: &pictures::Frame) -> (Taken<Vec<&Pixels>>, [Taken<&Pixels>; 
 }
 
 /// One for each of the recording's routes. If the pictures are about to go, the sightings stay in `folder` for `--from`.
-pub fn all(recording: &Recording, folder: &Path, told: &Told, pictures: Pictures) -> Result<Vec<Rc<Sighting>>> {
+pub fn all(
+    recording: &Recording,
+    folder: &Path,
+    told: &Told,
+    pictures: Pictures,
+    one_done: &dyn Fn(),
+) -> Result<Vec<Rc<Sighting>>> {
     if let Some(stored) = stored::read(folder, recording.routes.len()).filter(|_| pictures != Pictures::Temporary) {
         return Ok(stored.into_iter().map(Rc::new).collect());
     }
@@ -89,7 +100,7 @@ pub fn all(recording: &Recording, folder: &Path, told: &Told, pictures: Pictures
         let new = || Rc::new(Sighting::of(route, told, pictures == Pictures::Shown));
         Rc::clone(known.entry(Contents::of(route)).or_insert_with(new))
     };
-    let sightings = recording.routes.iter().map(of_route).collect_vec();
+    let sightings = recording.routes.iter().map(of_route).inspect(|_| one_done()).collect_vec();
     if pictures == Pictures::Temporary && !sightings.is_empty() {
         stored::write(folder, &sightings)?;
     }
@@ -114,6 +125,9 @@ impl Sighting {
         let (mut frames, obstacles): (Vec<_>, Vec<_>) = read.partition_result();
         // The sort is stable, so of frames alike the latest comes first, by which a fade is over.
         frames.sort_by_cached_key(|(.., picture)| Reverse((!picture.is_grey(), spread(picture) > MAX_BLANK_SPREAD)));
+        // A fade dims the picture, and a splash may cover it. So the strongest is looked at, and then the latest.
+        let strongest = frames.iter().position_min_by_key(|(frame, _, it)| (it.is_grey(), Reverse(frame.contrast)));
+        frames[..strongest.map_or(0, |at| at + 1)].rotate_right(strongest.map_or(0, |_| 1));
         let Some(&(_, planes, _)) = frames.first() else {
             let is_loose =
                 route.frames.iter().any(|it| it.pictures.planes.as_ref().is_ok_and(|it| it.format.is_none()));
@@ -128,7 +142,8 @@ impl Sighting {
         let is_order_open = sighting.source.is_cr_first().is_none()
             && (planes.planes.iter().any(|it| it.components != [0; 4])
                 || sighting.is_loose && planes.planes.len() == 3);
-        for (frame, _, picture) in frames {
+        sighting.has_low_codes = planes.has_low_codes();
+        for (frame, _, picture) in frames.into_iter().take(MOST_FRAMES) {
             let picture =
                 if sighting.source.is_cr_first() == Some(true) { source::exchanged(&picture) } else { picture };
             let viewer = Viewer { picture: &picture, expected, is_order_open, makes_exhibit };

@@ -29,6 +29,8 @@ pub struct Finding<'a> {
     pub stream: Option<Stream>,
     pub frame: Option<u32>,
     pub exhibit: Option<&'a Exhibit>,
+    /// Whether it fits that standard with no colour management, so that the replay need try no other.
+    pub is_exact: bool,
     has_edges: bool,
     /// Whether its fault is another standard's matrix or range.
     is_other_standard: bool,
@@ -102,7 +104,7 @@ impl Pass {
 
     fn of_frame<'a>(self, frame: &'a SeenFrame, sighting: &Sighting) -> Finding<'a> {
         let mut last = self.of_look(&frame.last, "the last picture", sighting);
-        // A program may keep YCbCr in an image of four channels, and convert that later.
+        // A program may keep YCbCr in an image of four channels: to convert it later, or on its way to an encoder.
         let is_raw = |look: &&Look| matches!(look, Look::Fits(it) if it.faults.contains(&Fault::NoConversion));
         let first = frame.first.as_ref().filter(|look| !is_raw(look) && !last.is_right());
         let Some(mut first) = first.map(|look| self.of_look(look, "the first RGB image", sighting)) else {
@@ -112,6 +114,7 @@ impl Pass {
         let mut found = match &mut last.picture.shows {
             // Once the conversion is right, what looks like another standard is a grade, or a display's narrow range.
             Shown::Wrong(_) | Shown::Suspicious(_) if first.is_right() && last.is_other_standard => first,
+            _ if first.is_right() && is_raw(&&frame.last) => first,
             Shown::Wrong(fault) if first.is_right() => {
                 fault.origin = Origin::Afterwards;
                 last
@@ -155,12 +158,22 @@ impl Pass {
             (Some(shows @ Shown::Wrong(_)), _) | (_, Some(shows)) | (Some(shows), None) => shows,
         };
         let with = faults.iter().map(|fault| format!(" with {fault}")).join(" and");
-        let line = format!("{image} fits {}{with}, {}", title(*stream), manner.join(", "));
+        let fit = match () {
+            () if faults.iter().any(|it| it.entry().is_degenerate || *it == Fault::NoConversion) => {
+                format!("shows {}", faults.iter().join(" and "))
+            }
+            () if faults.is_empty() && unseen.contains(&Fault::WrongMatrix) => {
+                format!("fits {} and other standards", title(*stream))
+            }
+            () => format!("fits {}{with}", title(*stream)),
+        };
+        let line = format!("{image} {fit}, {}", manner.join(", "));
         Finding {
             picture: OwnPicture { shows, unseen: unseen.clone(), account: vec![line] },
             stream: Some(*stream).filter(|_| !unseen.contains(&Fault::WrongMatrix) || truth.is_some()),
             frame: None,
             exhibit: fitted.exhibit.as_ref(),
+            is_exact: !fitted.is_managed,
             has_edges: *has_edges,
             is_other_standard: faults.is_empty() && !wrong.is_empty(),
         }

@@ -170,7 +170,7 @@ fn likeness(planes: &Picture, right: &Picture, state: SamplerState) -> Likeness 
 
 fn likeness_of(examined: &Examination) -> Likeness {
     let Some(diagnosis) = &examined.diagnosis else {
-        return if super::look::is_decided(examined) { Likeness::Same } else { Likeness::Unlike };
+        return if examined.is_right() { Likeness::Same } else { Likeness::Unlike };
     };
     match (diagnosis.fault, diagnosis.second) {
         _ if examined.doubt.is_some() => Likeness::Unlike,
