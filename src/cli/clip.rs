@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
-use chromacheck_core::frame::Format;
+use chromacheck_core::frame::{Format, Picture};
 use chromacheck_core::model::{ColourModel, Range, Siting, Size, Transfer};
 use chromacheck_inspect::clip::{self, Codec, Container, NoEncoder, Recipe};
 use chromacheck_screenshot::chart::Label;
@@ -67,7 +67,7 @@ pub fn run(Args { out, force, model, transfer, range, format, size, siting, code
     let format = format.or_else(|| out.extension()?.to_str()?.parse().ok()).unwrap_or(usual.format);
     let is_tagged = matches!(container, Container::Tagged(_));
     let label = Label { format, size, model, range, siting: siting.unwrap_or(usual.siting), transfer, is_tagged };
-    if let Some(misfit) = label.misfit() {
+    if let Some(misfit) = label.misfit().or(Picture::misfit(format, size).filter(|_| container == Container::Raw)) {
         bail!(misfit);
     }
     ensure!(is_tagged || codec.is_none(), "--codec is for a .mp4, .mov, .mkv or .webm file");

@@ -13,16 +13,20 @@ use std::sync::{Mutex, OnceLock};
 
 /// A line is `+` and an id to add, or `=` and all the ids. Each process is stopped first, so that it starts no more.
 /// Its group has those descendants whose parents are gone, and on Linux its tree has those that left the group.
+///
+/// The trees are noted before anything is stopped. The system hangs up on a group with a stopped member when it loses
+/// its parent, which may happen a moment after the socket closes, and a tree whose root has died cannot be walked.
 const SCRIPT: &str = r#"
 while read -r sign ids; do if [ "$sign" = + ]; then all="$all $ids"; else all=$ids; fi; done
-end() {
-    kill -s STOP "$1"
-    for list in /proc/"$1"/task/*/children; do
+each_child() {
+    for list in /proc/"$2"/task/*/children; do
         children=; read -r children < "$list"
-        for child in $children; do end "$child"; done
+        for child in $children; do "$1" "$child"; done
     done
-    kill -s KILL -- "-$1"; kill -s KILL "$1"
 }
+note() { all="$all $1"; each_child note "$1"; }
+end() { kill -s STOP "$1"; each_child end "$1"; kill -s KILL -- "-$1"; kill -s KILL "$1"; }
+for id in $all; do each_child note "$id"; done
 for id in $all; do end "$id"; done"#;
 
 static REAPER: OnceLock<(UnixStream, u32)> = OnceLock::new();

@@ -61,7 +61,7 @@ fn bad_input_is_refused_with_its_cause() {
         ("diagnose shot.png --good short.png", "cannot use short.png"),
         ("diagnose shot.png --out taken", "would be overwritten"),
         ("clip --out chart.gif", "does not say what to write"),
-        ("clip --out chart.y4m --size 641x360", "needs an even"),
+        ("clip --out chart.nv12 --size 641x360", "needs an even"),
         ("clip --out chart.y4m --size 64x64", "at least 144"),
         ("clip --out chart.y4m --model rgb-identity", "bt601, bt709 or bt2020"),
     ];

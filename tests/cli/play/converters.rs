@@ -11,14 +11,16 @@ fn a_right_converter_passes_every_sdr_chart_that_is_tagged_and_is_warned_of_hdr(
     let folder = folder.path();
     // FFmpeg tags its PNG files, and a BMP file has no tags.
     let program = converter("").replace("{shot}", "-c:v bmp -f image2 {shot}");
-    play(folder, &format!("-t ^bt|^4|^1080|^odd|^untagged -- {program}")).exits(0).says("Everything is as expected");
+    play(folder, &format!("-t ^bt|^4|^1080|^odd|^hdr|^untagged -- {program}"))
+        .exits(0)
+        .says("Everything is as expected");
     let results = stored_results(&folder.join("out"));
     let results = results["results"].as_array().unwrap();
-    assert!(results.len() >= 22);
+    assert!(results.len() >= 25);
     for result in results {
         let (name, warning) = (result["name"].as_str().unwrap(), result["warnings"][0].as_str().unwrap_or_default());
         let wanted = match name {
-            "hdr-pq" | "hdr-pq-full" => "the picture keeps the PQ transfer",
+            "hdr-pq" => "the picture keeps the PQ transfer",
             "hdr-hlg" => "the picture keeps the HLG transfer",
             "untagged-hd" => "untagged HD was taken for BT.601",
             _ => "",
@@ -84,13 +86,38 @@ fn a_picture_is_diagnosed_however_wrong() {
     }
     let folder = folder();
     let folder = folder.path();
-    for (filter, fault) in
-        [("format=rgb24,lutrgb=0:0:0", "black"), ("vflip", "flipped"), ("geq=X*Y:X:Y", "unexplained")]
-    {
-        play(folder, &format!("{ONE} -- ffmpeg -i {{clip}} -vf {filter} -frames:v 1 {{shot}}")).exits(1);
+    let not_found = "no chart was recognised";
+    for (filter, said) in [
+        ("format=rgb24,lutrgb=0:0:0", "FAIL black"),
+        ("vflip", "FAIL flipped"),
+        ("drawbox=c=gray:t=fill,drawgrid=w=90:h=70:t=9:c=blue", not_found),
+    ] {
+        play(folder, &format!("{ONE} -- ffmpeg -i {{clip}} -vf {filter} -frames:v 1 {{shot}}")).exits(1).says(said);
         let result = result(folder, "bt709-narrow-8bit");
-        assert!(result["fault"] == fault && result["images"]["actual"].is_string(), "{result:#}");
+        assert!(result["fault"].is_string() && result["images"]["actual"].is_string(), "{result:#}");
     }
+}
+
+#[test]
+fn a_converter_that_tags_its_hdr_passes_and_a_fault_under_a_kept_transfer_is_named() {
+    if lacks(&["ffmpeg"]) {
+        return;
+    }
+    let folder = folder();
+    let folder = folder.path();
+    play(folder, &format!("-t hdr -- {}", converter(""))).exits(0);
+    // FFmpeg writes a cICP chunk from version 6 on.
+    let version = run(Command::new("ffmpeg").arg("-version")).stdout;
+    let wanted = if ["version 4", "version 5"].iter().any(|it| version.starts_with(&format!("ffmpeg {it}"))) {
+        "warn"
+    } else {
+        "pass"
+    };
+    for chart in ["hdr-pq", "hdr-hlg"] {
+        assert_eq!(result(folder, chart)["status"], wanted, "{:#}", result(folder, chart));
+    }
+    let untagged = converter("in_range=pc:").replace("{shot}", "-c:v bmp -f image2 {shot}");
+    play(folder, &format!("-t hdr-pq -- {untagged}")).exits(1).says("FAIL wrong-range\n").says("keeps the PQ transfer");
 }
 
 #[test]

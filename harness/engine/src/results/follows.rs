@@ -31,11 +31,13 @@ impl Symptom {
         }
     }
 
-    /// Whether `result` shows that its chart is free of this. A picture that fits nothing may hide any fault.
+    /// Whether `result` shows that its chart is free of this. A picture that fits nothing may hide any fault, and
+    /// one with two may hide a third.
     fn is_ruled_out_by(self, result: &TestResult) -> bool {
         let can_tell = match self {
             Self::Fault(fault) => {
-                result.ending.has_picture() && !result.has_fault(Fault::Unexplained) && !result.unseen.contains(&fault)
+                let may_hide = result.has_fault(Fault::Unexplained) || result.second_fault.is_some();
+                result.ending.has_picture() && !may_hide && !result.unseen.contains(&fault)
             }
             Self::Status(_) => result.status != Status::Skip,
         };
@@ -86,7 +88,7 @@ pub fn explain(results: &mut [TestResult]) {
     }
 }
 
-/// The fewest and simplest kinds that take in every chart with the symptom, and none that is free of it.
+/// The fewest and simplest kinds that take in the charts with the symptom, and none that is free of it.
 fn account(symptom: Symptom, charts: &[&TestResult]) -> Option<String> {
     let having = charts.iter().filter(|it| Symptom::of(it).contains(&symptom)).map(|it| &it.chart).collect_vec();
     let free = charts.iter().filter(|it| symptom.is_ruled_out_by(it)).map(|it| &it.chart).collect_vec();
@@ -96,25 +98,31 @@ fn account(symptom: Symptom, charts: &[&TestResult]) -> Option<String> {
     let mut kinds = kinds_among(&having);
     kinds.retain(|kind| !free.iter().any(|chart| kind.has(chart)));
     let (mut left, mut chosen) = (having.clone(), Vec::new());
-    while !left.is_empty() {
-        let rank = |kind: &&Kind| (Reverse(left.iter().filter(|chart| kind.has(chart)).count()), kind.words());
-        let best = kinds.iter().min_set_by_key(rank);
-        if chosen.len() == MOST_KINDS || !best.first().is_some_and(|kind| left.iter().any(|chart| kind.has(chart))) {
-            return None;
-        }
-        left.retain(|chart| !best[0].has(chart));
+    while chosen.len() < MOST_KINDS {
+        let count = |kind: &Kind| left.iter().filter(|chart| kind.has(chart)).count();
+        // A kind that takes two properties to describe one chart explains nothing.
+        let useful = kinds.iter().filter(|kind| count(kind) > 1 || count(kind) == 1 && kind.words() <= 1);
+        let best = useful.min_set_by_key(|kind| (Reverse(count(kind)), kind.words()));
+        let Some(first) = best.first() else { break };
+        left.retain(|chart| !first.has(chart));
         chosen.push(best);
+    }
+    if chosen.is_empty() {
+        return None;
     }
     let ran = charts.iter().filter(|it| it.status != Status::Skip);
     let taken_in = ran.filter(|it| chosen.iter().any(|best| best[0].has(&it.chart))).count();
-    let proviso = if taken_in > having.len() { " that can show it" } else { "" };
+    let proviso = if taken_in > having.len() - left.len() { " that can show it" } else { "" };
     // The suite cannot tell apart two properties that always go together, so both are named.
     let rival = match &chosen[..] {
-        [best] if best[0].words() == 1 => best.get(1).map(|kind| format!(", or else {}", kind.in_words())),
+        [best] if best[0].words() == 1 && left.is_empty() => {
+            best.get(1).map(|kind| format!(", or else {}", kind.in_words()))
+        }
         _ => None,
     };
     let sentence = chosen.iter().map(|best| best[0].in_words()).join(", and ");
-    Some(format!("{sentence}{proviso}{}", rival.unwrap_or_default()))
+    let rest = if left.is_empty() { String::new() } else { format!(", and {} more", left.len()) };
+    Some(format!("{sentence}{proviso}{rest}{}", rival.unwrap_or_default()))
 }
 
 /// Each kind of up to two properties with up to two values each, from the values that `charts` have.
@@ -161,8 +169,12 @@ mod tests {
 
     #[test]
     fn a_failure_follows_the_simplest_properties_that_set_it_apart() {
-        let rows: [(Verdict, &str); 7] = [
+        let rows: [(Verdict, &str); 8] = [
             (|_| "black", "every chart"),
+            (
+                |it| if it.contains("601") || it.contains("709 full-range 8") { "black" } else { "pass" },
+                "every BT.601 chart, and 1 more",
+            ),
             (|it| if it.contains("full") { "wrong-range" } else { "pass" }, "every full-range chart"),
             (|it| if it.contains("601") { "pass" } else { "wrong-matrix" }, "every BT.2020 or BT.709 chart"),
             (|it| if it.contains("full-range 10") { "crash" } else { "pass" }, "every full-range 10-bit chart"),

@@ -86,7 +86,10 @@ pub fn is_own(label: &Label, container: Container, path: &Path) -> bool {
                 })
                 .collect_vec()
                 .par_iter()
-                .any(|label| label.misfit().is_none() && holds(path, &raw(&label.draw())))
+                .any(|label| {
+                    label.misfit().or(Picture::misfit(label.format, label.size)).is_none()
+                        && holds(path, &raw(&label.draw()))
+                })
         }
     }
 }

@@ -57,9 +57,9 @@ impl Shot<'_> {
 
     /// For a caller who knows which chart is played, and may have seen it `near` some place.
     pub fn against_known_chart(&self, frame: &Frame, near: Option<Area>) -> Result<Vec<Judged>> {
-        let finding =
-            examine(&self.screenshot, &frame.stream(), self.given.or(near)).context("the chart was not found")?;
-        Ok(vec![Judged::new(&self.screenshot, &finding, &Reference::Chart(frame))])
+        let copies = examine_copies(&self.screenshot, &frame.stream(), near, self.given);
+        ensure!(!copies.is_empty(), "the chart was not found");
+        Ok(copies.iter().map(|examined| self.judged(examined, &Reference::Chart(frame))).collect())
     }
 
     pub fn against_chart(&self, options: &ImageOptions) -> Result<Vec<Judged>> {

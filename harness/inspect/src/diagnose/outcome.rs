@@ -24,6 +24,8 @@ pub struct Judged {
     pub diagnosis: Option<Diagnosis>,
     /// Whether the screenshot shows neither that the picture is right nor that it is wrong.
     pub is_undecided: bool,
+    /// Whether it takes a tone mapping to explain the picture.
+    pub is_tone_mapped: bool,
     pub headline: String,
     /// Each with its title.
     pub details: Vec<(&'static str, String)>,
@@ -56,6 +58,7 @@ impl Judged {
         Self {
             diagnosis: examined.diagnosis.clone(),
             is_undecided: examined.undecided.is_some(),
+            is_tone_mapped: examined.tones.is_some(),
             headline: account::headline(examined),
             details: account::details(examined, reference, screenshot.area()),
             warnings: account::warnings(examined),

@@ -6,7 +6,10 @@ use anyhow::{Result, ensure};
 
 use chromacheck_compilers::folders::cache_folder;
 use chromacheck_core::file::write_file;
+use chromacheck_core::frame::{CB, CR, Y};
 use chromacheck_core::model::words::Word;
+use chromacheck_core::model::{Blob, Size};
+use chromacheck_screenshot::chart::Label;
 
 use super::suite::Chart;
 use crate::clip::{self, Codec, Container, Recipe};
@@ -46,7 +49,7 @@ impl Clips {
         }
         let recipe = Recipe { seconds: SECONDS, codec: self.codec, needs_siting: chart.held_siting.is_some() };
         let codec = clip::encode(&chart.label, self.extension(), recipe, &path)?;
-        let cached = self.place(chart, codec);
+        let cached = self.place(&self.stem(chart), codec);
         let kept = write_file(&cached, |out| Ok(std::io::copy(&mut std::fs::File::open(&path)?, out).map(drop)?));
         Ok(Clip { path, codec, cached: kept.is_ok().then_some(cached) })
     }
@@ -58,13 +61,21 @@ impl Clips {
 
     /// A file that was cut short or changed no longer has its mark, and is made again.
     fn find(&self, chart: &Chart) -> Option<(Codec, PathBuf)> {
-        let mut places = Codec::ALL.iter().map(|&codec| (codec, self.place(chart, codec)));
+        let stem = self.stem(chart);
+        let mut places = Codec::ALL.iter().map(|&codec| (codec, self.place(&stem, codec)));
         places.find(|(_, path)| clip::is_own(&chart.label, Container::Tagged(self.extension()), path))
     }
 
-    fn place(&self, chart: &Chart, codec: Codec) -> PathBuf {
-        let folder = cache_folder().join(concat!("charts-", env!("CARGO_PKG_VERSION")));
-        let choice = self.codec.map_or("any", Codec::name);
-        folder.join(choice).join(format!("{}.{codec}.{}", chart.name, self.extension()))
+    /// It has a digest of how the chart is drawn, since a file from a build that drew it otherwise would accuse the
+    /// player. A small copy stands for the picture.
+    fn stem(&self, Chart { name, label, .. }: &Chart) -> String {
+        let small = Label { size: Size::new(256, 144), ..*label }.draw();
+        let codes = [Y, CB, CR].into_iter().flat_map(|channel| small.channel(channel)).flat_map(|it| it.to_le_bytes());
+        let recipe = format!("{} {label:?} {:?}", env!("CARGO_PKG_VERSION"), self.codec);
+        format!("{name}-{}", Blob::new(Vec::from_iter(recipe.bytes().chain(codes))).short_digest())
+    }
+
+    fn place(&self, stem: &str, codec: Codec) -> PathBuf {
+        cache_folder().join("charts").join(format!("{stem}.{codec}.{}", self.extension()))
     }
 }

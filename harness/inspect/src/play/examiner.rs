@@ -32,9 +32,8 @@ pub enum Sight {
 impl<'a> Examiner<'a> {
     pub fn new(chart: &'a Chart, is_of_files: bool, is_unmanaged: bool) -> Result<Self> {
         let options = ImageOptions { siting: chart.held_siting.map(|_| chart.label.siting), ..ImageOptions::default() };
-        #[allow(unused_mut)]
         let mut frame = Frame::of_chart(chart.label, &options)?;
-        let _ = is_unmanaged; // UNMANAGED
+        frame.stated.unmanaged = is_unmanaged;
         Ok(Self { chart, frame, is_of_files })
     }
 
@@ -85,11 +84,14 @@ impl<'a> Examiner<'a> {
         let mut verdict = judge(picture.clone());
         // A converter need not map tones, and the next program in line may know what the picture holds.
         let may_be_signal = self.is_of_files && transfer != Transfer::Sdr && picture.encoding.transfer == Transfer::Sdr;
-        if may_be_signal && Standing::of(&verdict) != Standing::Right {
+        if may_be_signal {
             let mut tagged = picture.clone();
             tagged.encoding = Encoding::of_hdr_signal(transfer, "the clip")?;
             let mut as_signal = judge(tagged);
-            if Standing::of(&as_signal) < Standing::of(&verdict) {
+            let standing = Standing::of(&as_signal);
+            let is_kept =
+                standing < Standing::Unexplained && !as_signal.iter().flatten().any(|copy| copy.is_tone_mapped);
+            if is_kept && standing <= Standing::of(&verdict) {
                 let curve = transfer.to_string().to_uppercase();
                 let warning =
                     format!("the picture keeps the {curve} transfer and is not tagged so: viewers will show it dull");

@@ -46,11 +46,11 @@ pub fn suite() -> Vec<Chart> {
         ("444-full-8bit", Label { range: Full, ..of_format("yuv444p") }),
         ("1080-rows-8bit", Label { size: Size::new(1920, 1080), ..usual }),
         ("1080-rows-10bit", Label { size: Size::new(1920, 1080), ..deep }),
+        ("odd-size-420", Label { size: Size::new(853, 481), ..usual }),
         ("odd-size-444", Label { size: Size::new(853, 481), ..of_format("yuv444p") }),
         ("untagged-sd", Label { size: Size::new(720, 480), model: Bt601, is_tagged: false, ..usual }),
         ("untagged-hd", Label { size: Size::new(1280, HD_ROWS), is_tagged: false, ..usual }),
         ("hdr-pq", Label { transfer: Transfer::Pq, ..hdr }),
-        ("hdr-pq-full", Label { transfer: Transfer::Pq, range: Full, ..hdr }),
         ("hdr-hlg", Label { transfer: Transfer::Hlg, ..hdr }),
     ];
     labels.extend(others.map(|(name, label)| (name.to_owned(), label)));

@@ -85,7 +85,8 @@ impl Label {
                 (true, Siting::Cosited) => f64::from(2 * index) + 0.5,
                 (true, Siting::Midpoint) => f64::from(2 * index) + 1.0,
             };
-            let [x, y] = [place(0, x), place(1, y)];
+            // Along an odd side, the last chroma sample may lie on the edge.
+            let [x, y] = [place(0, x).min(sides[0] - 0.5), place(1, y).min(sides[1] - 0.5)];
             let [across, down] = [x / sides[0] * PATCHES[0] as f64, y / sides[1] * PATCHES[1] as f64];
             let (column, row) = (across as usize, down as usize);
             let grating = |along: f64| {

@@ -118,7 +118,6 @@ impl Label {
             .then_some(matrix)
             .or(is_hdr_in_other_model.then(|| format!("an HDR chart's model is bt2020, and not {}", self.model)))
             .or((!is_usable).then_some(unusable))
-            .or(chromacheck_core::frame::Picture::misfit(self.format, self.size))
     }
 
     /// A fault may have given the squares any two colours, so they are told apart by their distance alone.
