@@ -105,6 +105,13 @@ fn planes_that_are_fetched_need_no_sampler_for_their_replay() {
 }
 
 #[test]
+fn a_part_that_is_spoilt_is_not_taken_for_an_overlay() {
+    let Some(scene) = Scene::new("") else { return };
+    scene.shade("later", "-DLOOK=place.x>0.75?vec3(0):c");
+    scene.watch("", CHART, "").exits(0).says("not judged: the last picture");
+}
+
+#[test]
 fn a_fault_of_a_later_pass_is_found() {
     let Some(scene) = Scene::new("") else { return };
     scene.shade("later", "");

@@ -19,9 +19,12 @@ use crate::pictures::{Company, Fate, Rectangle, Shot, TexelFormat};
 /// How far a typical cell may be from a fault's picture, in levels of 255. An image has no noise of compression, so a
 /// fit that is looser than this is a grade which resembles the fault.
 const MAX_ERROR_OF_FAULT: f32 = 2.0;
-/// Of hundreds of explanations, some come near any one colour. So a picture with no edges must fit to within rounding.
-const MAX_ERROR_IF_FLAT: f32 = 1.2;
+/// A fit to within rounding.
+const MAX_ERROR_IF_EXACT: f32 = 1.2;
+/// Of hundreds of explanations, some come near any one colour. So a picture with no edges must fit exactly, and this much of it.
 const MIN_SHARE_IF_FLAT: f32 = 0.9;
+/// How much of a right picture must fit if nothing was drawn over it. The rest allows for filters and round corners.
+const MIN_SHARE_IF_ALONE: f32 = 0.9;
 /// On a scale of 0 to 1.
 const BLACK: f32 = 3.0 / 255.0;
 
@@ -179,7 +182,7 @@ impl Viewer<'_> {
         let is_sure = match examined.doubt {
             _ if examined.is_unexplained() || examined.undecided.is_some() || faults.contains(&Fault::Black) => false,
             doubt if has_edges => doubt.is_none(),
-            None | Some(Doubt::Rivals) => faults.len() < 2 && error <= MAX_ERROR_IF_FLAT && share >= MIN_SHARE_IF_FLAT,
+            None | Some(Doubt::Rivals) => faults.len() < 2 && error <= MAX_ERROR_IF_EXACT && share >= MIN_SHARE_IF_FLAT,
             Some(_) => false,
         };
         if !is_sure {
@@ -199,6 +202,9 @@ impl Viewer<'_> {
         }
         if !is_last {
             allow(Fault::SrgbTwice, "encoded as sRGB once more");
+        }
+        if faults.is_empty() && shot.company == Company::Alone && share < MIN_SHARE_IF_ALONE {
+            return None;
         }
         let steps = examined.management.steps();
         // One curve on top of another is how a program's control of gamma looks.
@@ -233,8 +239,8 @@ pub fn differences(own: Stream, truth: Stream) -> Vec<Fault> {
     all.into_iter().filter_map(|(differs, fault)| differs.then_some(fault)).collect()
 }
 
-/// A player may manage colour. But that can make nearly any flat colour of another, so it needs a picture with edges. Where
-/// it only imitates a fault, the fault is held to the picture without it.
+/// Colour management can imitate a slight fault, and hide one. So it is allowed for only where the picture does not fit
+/// exactly without, and has edges: it can make nearly any flat colour of another.
 fn held<'a>(picture: &'a Picture, stream: Stream, canvas: &Canvas, area: Area) -> Option<Examination<'a>> {
     let right = Sampling::new(picture, stream.converted_by(SamplerState::default()), false);
     let examined = |unmanaged| {
@@ -242,7 +248,9 @@ fn held<'a>(picture: &'a Picture, stream: Stream, canvas: &Canvas, area: Area) -
         examine(&canvas.screenshot, &screenshot::Stream::new(right, stated), Some(area))
     };
     let is_open = |it: &Examination| it.grounds < Grounds::Pattern || matches!(it.undecided, Some(Undecided::Rival(_)));
-    examined(false).filter(|it| !is_open(it)).or_else(|| examined(true))
+    let plain = examined(true)?;
+    let is_exact = matches!(plain.fit, Fit::Colours { error, .. } if error <= MAX_ERROR_IF_EXACT);
+    if plain.is_sure() && is_exact { Some(plain) } else { examined(false).filter(|it| !is_open(it)).or(Some(plain)) }
 }
 
 fn drawn_area(shot: &Shot, size: Size) -> Area {
