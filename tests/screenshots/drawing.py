@@ -102,12 +102,12 @@ class Painter:
             if drawn or path.suffix == ".y4m":
                 frame = frame if frame.transfer != "sdr" else replace(frame, primaries="bt709")
                 path, index = players.write_lossless(self.ffmpegs[0], frame, Path(scratch)), 0
-            picture = players.grab(player, path, index, layout.upright_size, layout.overlays, Path(scratch))
-        try:
-            standard.check_colours(picture, frame, is_player=True)
-        except standard.NotStandard as error:
-            self.rejected.append(f"{player}: {error}")
-            return None
+            try:
+                picture = players.grab(player, path, index, layout.upright_size, layout.overlays, Path(scratch))
+                standard.check_colours(picture, frame, is_player=True)
+            except standard.NotStandard as error:
+                self.rejected.append(f"{player}: {error}")
+                return None
         self.used.insert(0, player)
         return picture
 

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 
 from ffmpeg import packed, planar, raw_input, tag_filter, tag_options
 from PIL import ImageGrab
+from standard import NotStandard
 
 SDR = ["mpv gpu", "mpv gpu", "mpv gpu-next", "mpv x11", "ffplay"]
 HDR = ["mpv gpu", "mpv gpu", "mpv gpu-next"]
@@ -89,7 +90,7 @@ def grab(drawer, path, index, size, extras, scratch):
         environment = {**os.environ, "DISPLAY": display, "SDL_VIDEODRIVER": "x11", "SDL_AUDIODRIVER": "dummy"}
         with running(player, stderr=subprocess.STDOUT, env=environment) as process:
             wait_for(process, words)
-            last, deadline = None, time.monotonic() + PATIENCE_SECONDS
+            last, deadline = None, time.monotonic() + PATIENCE_SECONDS / 4
             while time.monotonic() < deadline:
                 time.sleep(0.3)
                 picture = ImageGrab.grab(xdisplay=display)
@@ -97,4 +98,4 @@ def grab(drawer, path, index, size, extras, scratch):
                 if picture == last and picture.crop((0, size[1] // 4, size[0], size[1] * 2 // 3)).getbbox():
                     return picture
                 last = picture
-    raise RuntimeError(f"{player} showed nothing")
+    raise NotStandard("it showed nothing")

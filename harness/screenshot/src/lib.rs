@@ -17,7 +17,7 @@ pub use borders::SMALLEST;
 pub use decide::examination::{Assumption, Doubt, Examination, Fit, Grounds, Tones, Undecided, Unseen};
 pub use decide::examine::{examine, examine_copies};
 pub use decide::golden::diagnose_golden;
-pub use decide::good::GoodPicture;
+pub use decide::good::{self, GoodPicture};
 pub use decide::unaided::{examine_empty, examine_unaided};
 pub use decide::uncropped::examine_scrambled;
 pub use fit::management::Management;

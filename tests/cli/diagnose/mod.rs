@@ -1,11 +1,13 @@
 //! `chromacheck clip` and `chromacheck diagnose`. tests/screenshots has the seeded survey.
 
 mod good;
+mod hdr;
 mod hdr_files;
 mod inputs;
 mod pictures;
 mod players;
 mod sources;
+mod whole;
 
 use std::path::Path;
 use std::process::Command;

@@ -105,9 +105,13 @@ pub fn details(examined: &Examination, reference: &Reference, screen: Area) -> V
 /// What the user should know of a picture that has no fault.
 pub fn warnings(examined: &Examination) -> Vec<String> {
     let clipped = examined.tones.and_then(|tones| Some((tones.clipped_from?, tones.peak[0])));
-    Vec::from_iter(clipped.map(|(knee, peak)| {
+    let clipped = clipped.map(|(knee, peak)| {
         format!("highlights are clipped: all from about {knee:.0} nits is shown alike, and the frame reaches {peak:.0}")
-    }))
+    });
+    let slight = examined.slight_error.filter(|_| examined.is_right() && examined.tones.is_none());
+    let slight =
+        slight.map(|levels| format!("some colours are up to {levels:.0} of 255 levels out, and no known fault fits"));
+    clipped.into_iter().chain(slight).collect()
 }
 
 fn tones(Tones { white, peak: [nits, peak], .. }: Tones) -> String {
@@ -185,7 +189,7 @@ fn fit(examined: &Examination) -> String {
             )
         }
         Fit::Colours { error, share } => {
-            let is_covered = share < 0.97 && examined.is_right();
+            let is_covered = share < 0.97 && examined.is_right() && examined.slight_error.is_none();
             let rest =
                 if is_covered { ". The rest is opaque or a blend towards one colour, as an overlay is" } else { "" };
             format!("{percent:.0}% of the video fits, typically within {error:.1} of 255 levels{rest}")

@@ -10,6 +10,7 @@ use chromacheck_core::model::{ColourModel, Range};
 use chromacheck_oracle::Diagnosis;
 use chromacheck_oracle::reference::Fault;
 use chromacheck_screenshot::chart::{self, Label, Sighting};
+use chromacheck_screenshot::good::{is_better_pairing, is_one_video, settles_pairing, worth_of_pairing};
 use chromacheck_screenshot::{
     Area, Examination, GoodPicture, Grounds, Pairing, Screenshot, Undecided, examine, examine_copies, examine_empty,
     examine_scrambled, examine_unaided, pairings, twins,
@@ -183,28 +184,20 @@ impl Shot<'_> {
             let picture = GoodPicture::new(&good.screenshot, area, &streams);
             let copies = picture.examine(&self.screenshot, near, self.given, self.is_unmanaged);
             let Some(finding) = copies.first().filter(|it| rank == 0 || it.grounds == Grounds::Edges) else { continue };
-            // Any two rectangles differ. A guess that fits in one place and not in another is only partly the video.
-            let is_one_picture = finding.grounds == Grounds::Edges
-                && (finding.is_recoloured || finding.stain.is_some() || finding.fit.score() < 0.3);
-            if (finding.is_unexplained() || finding.undecided == Some(Undecided::Covered))
-                && good.given.is_none()
-                && !is_one_picture
-            {
+            let share = area.pixels() / good.screenshot.area().pixels();
+            // Green that lies beside the same rectangle of the right picture is no padding.
+            let is_padded = |it: &Examination| it.diagnosis.as_ref().is_some_and(|it| it.fault == Fault::PaddingRead);
+            let is_padded_too = || picture.examine(&good.screenshot, None, Some(area), true).iter().any(is_padded);
+            if good.given.is_none() && (!is_one_video(finding) || is_padded(finding) && is_padded_too()) {
                 continue;
             }
             let outcome =
                 || copies.iter().map(|it| self.judged(it, &Reference::Good { path: good.path, area })).collect();
-            // Two screenshots may share more than the video, so a plain fault in any pairing outweighs a pass.
-            let is_settled = match &finding.diagnosis {
-                None => area.pixels() > 0.9 * good.screenshot.area().pixels() && finding.fit.score() > 0.7,
-                Some(_) => finding.is_sure() || finding.stain.is_some(),
-            };
-            if is_settled {
+            if settles_pairing(finding, share) {
                 return Ok(outcome());
             }
-            // A later pairing must fit much better.
-            let score = if finding.is_unexplained() { 0.0 } else { finding.fit.score() };
-            if best.as_ref().is_none_or(|(best, _)| score > best + 0.2) {
+            let score = worth_of_pairing(&copies);
+            if best.as_ref().is_none_or(|(best, _)| is_better_pairing(score, *best)) {
                 best = Some((score, outcome()));
             }
         }

@@ -92,7 +92,10 @@ impl<'f> Finder<'f> {
                 _ => {}
             }
         }
-        let slanted = || slanted::find(screenshot, &self.template, search).filter(|it| is_better(it.likeness));
+        let slanted = || {
+            slanted::find(screenshot, &self.template, search, found.map(|it| it.placement.area))
+                .filter(|it| is_better(it.likeness))
+        };
         match (read, found) {
             (Some((label, read)), _) => Some(Sighting::Read(label, found.unwrap_or(read).placement.area)),
             (None, found) => {

@@ -103,6 +103,8 @@ pub fn weigh<'a>(
         grounds: thresholds::grounds(patterned, tint),
         management: chosen.management,
         is_recoloured,
+        slight_error: thresholds::slight_error(&evidence.discolourations(&chosen.picture), evidence.shown)
+            .filter(|_| !fit.is_lossy),
         readings: vec![chosen.model.reading],
         right: Some(stream.right(chosen.model.reading)),
         explanation: Some(chosen.model.clone()),
@@ -111,7 +113,8 @@ pub fn weigh<'a>(
     };
     if !thresholds::is_explained(fit, best_fit, chosen.is_right()) || chosen.is_right() && has_no_model {
         found.nearest = found.diagnosis.replace(Diagnosis::UNEXPLAINED);
-        found.may_be_covered = chosen.is_right() && !is_recoloured && thresholds::is_right_in_part(fit, patterned);
+        let is_by_place = !is_recoloured || thresholds::is_one_cover(evidence.cover_share(&chosen.picture));
+        found.may_be_covered = chosen.is_right() && is_by_place && thresholds::is_right_in_part(fit, patterned);
     } else if !chosen.is_right() {
         let median = quantile(chosen.picture.cells.iter().map(|&cell| distance(cell, [0.0; 3])).collect(), 0.5);
         let is_far_fetched = chosen.management.is_fitted() || chosen.model.is_rare();

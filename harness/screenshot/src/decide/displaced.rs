@@ -7,6 +7,7 @@ use chromacheck_oracle::reference::Fault;
 
 use super::thresholds;
 use crate::fit::chroma::Measure;
+use crate::fit::model::Stream;
 use crate::fit::shift::Shift;
 use crate::placement::Placement;
 
@@ -25,8 +26,10 @@ pub enum ChromaPlace {
     },
 }
 
-/// `frame` has the frame's sides.
-pub fn examine(shifts: [Option<Shift>; 2], placement: Placement, frame: [f64; 2]) -> ChromaPlace {
+pub fn examine(shifts: [Option<Shift>; 2], placement: Placement, stream: &Stream) -> ChromaPlace {
+    let (frame, right) = (stream.sides(), stream.readings[0]);
+    // Players put chroma up to half a texel above or below the midpoint, whatever the stream says.
+    let midpoint = [0.0, if right.halved()[1] { 2.0 * right.chroma_offset()[1] } else { 0.0 }];
     let in_texels = |shift: Shift| {
         [0, 1].map(|axis| Measure {
             value: shift.by[axis].value * frame[axis],
@@ -39,7 +42,11 @@ pub fn examine(shifts: [Option<Shift>; 2], placement: Placement, frame: [f64; 2]
     let agree = shifts[0].zip(shifts[1]).is_some_and(|(cb, cr)| are_alike([cb, cr].map(in_texels)));
     let shifts = shifts.map(|shift| shift.filter(|it| thresholds::is_chroma_found(*it, agree)));
     let measured = shifts.map(|shift| shift.map(in_texels));
-    let is_off = |by: &[Measure; 2]| (0..2).any(|axis| thresholds::is_displaced(by[axis], scales[axis]));
+    let is_off = |by: &[Measure; 2]| {
+        let from = |axis: usize, place: f64| Measure { value: by[axis].value - place, ..by[axis] };
+        (0..2)
+            .any(|axis| [0.0, midpoint[axis]].iter().all(|&it| thresholds::is_displaced(from(axis, it), scales[axis])))
+    };
     let (Some(cb), Some(cr)) = (measured[0].or(measured[1]), measured[1].or(measured[0])) else {
         return ChromaPlace::Unknown;
     };

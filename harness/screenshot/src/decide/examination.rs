@@ -32,6 +32,8 @@ pub struct Examination<'a> {
     pub grounds: Grounds,
     /// Whether what does not fit goes by its colour, as in a fault with no model, and not by its place.
     pub is_recoloured: bool,
+    /// How many levels out some colours are, where that is too little for an overlay or for any named fault.
+    pub slight_error: Option<f32>,
     /// Whether an unexplained picture is right in a part, and the rest may be something that covers it.
     pub(crate) may_be_covered: bool,
     pub management: Management,
@@ -59,6 +61,7 @@ impl Examination<'_> {
             fit,
             grounds: Grounds::Pattern,
             is_recoloured: false,
+            slight_error: None,
             may_be_covered: false,
             management: Management::NONE,
             assumptions: Vec::new(),

@@ -82,8 +82,8 @@ impl<'e, 'a> Examiner<'e, 'a> {
         let within = near.map_or(screen, |area| area.part([[-0.03, 1.03]; 2]).within(screen));
         let search = Search { taken, may_overhang: near.is_none(), ..Search::of(within) };
         let outlines = Outlines::new(screenshot, search, self.stream.aspect(), near, given.is_some());
-        let found = Uncropped { screenshot, candidates, template, spots, search, outlines, given }.examine();
-        let mut found = found.filter(|it| taken.is_empty() || is_another_copy(it));
+        let uncropped = Uncropped { screenshot, candidates, template, spots, search, outlines, given };
+        let mut found = uncropped.examine().filter(|it| taken.is_empty() || is_another_copy(it));
         if found.as_ref().is_some_and(|it| it.is_settled() || thresholds::is_surely_whole(it.likeness)) {
             return found;
         }
@@ -91,6 +91,7 @@ impl<'e, 'a> Examiner<'e, 'a> {
         if !found.as_ref().is_some_and(Examination::is_settled) {
             found = self.slanted(search, found.as_ref()).or(found);
         }
+        let found = found.or_else(|| taken.is_empty().then(|| uncropped.examine_filling())?);
         found.map(|it| if given.is_some() { it } else { self.doubt_place(it) })
     }
 
@@ -99,20 +100,28 @@ impl<'e, 'a> Examiner<'e, 'a> {
         let draw = |shape| self.stream.right(0).means(shape, 2);
         let frame = self.frame.get_or_init(|| WholeFrame::new(self.stream.aspect(), draw));
         let Match { placement, likeness } = frame.find(self.screenshot, search, given)?;
-        let is_open = whole.is_none_or(|it| !it.is_sure() && it.placement.area.overlap(placement.area) < 0.95);
+        let is_open = whole
+            .is_none_or(|it| !it.is_sure() && !thresholds::is_same_place(it.placement.area.overlap(placement.area)));
         if !thresholds::may_be_found(likeness) || !is_open && !is_better_found(likeness, whole) {
             return None;
         }
         let cropped = Examination { likeness, ..hdr::explain(&self.candidates, self.screenshot, placement) };
         let cropped = whole::account_for(&self.candidates, self.screenshot, cropped);
         let is_found = thresholds::is_found(likeness, cropped.is_sure()) && is_better_found(likeness, whole);
-        let is_free = search.is_free(cropped.placement.shown(self.screenshot.area()));
+        let may_be_flat = search.taken.is_empty() && thresholds::is_found_if_flat(likeness);
+        let is_flat_copy = cropped.grounds < Grounds::Pattern && !may_be_flat;
+        let is_free = search.is_free(cropped.placement.shown(self.screenshot.area())) && !is_flat_copy;
         (is_free && (is_found || is_open && cropped.is_settled()))
             .then(|| Examination { grounds: Grounds::Edges, ..cropped })
     }
 
     fn slanted(&self, search: Search, upright: Option<&Examination>) -> Option<Examination<'a>> {
-        let found = slanted::find(self.screenshot, &self.template, search)?;
+        let found = slanted::find(
+            self.screenshot,
+            &self.template,
+            search,
+            upright.filter(|it| !it.is_sure()).map(|it| it.placement.area),
+        )?;
         (thresholds::is_found(found.likeness, true) && is_better_found(found.likeness, upright)).then(|| Examination {
             right: Some(self.stream.right(0)),
             ..Examination::unjudged(found.area, found.likeness, Undecided::Slanted)

@@ -5,8 +5,9 @@ use chromacheck_core::model::{ColourModel, Range, SamplerState, Size};
 use chromacheck_oracle::reference::{Converter, Sampling};
 
 use super::chroma;
-use super::examination::{Examination, Fit, Unseen};
+use super::examination::{Examination, Fit, Grounds, Undecided, Unseen};
 use super::examine::examine_copies;
+use super::thresholds;
 use crate::fit::model::{Stated, Stream};
 use crate::grid::shape;
 use crate::placement::Area;
@@ -56,3 +57,27 @@ impl GoodPicture {
         copies
     }
 }
+
+/// Any two rectangles differ. A guess that fits in one place and not in another is only partly the video.
+pub fn is_one_video(examined: &Examination) -> bool {
+    let is_wrong_all_over = examined.is_recoloured || thresholds::fits_nowhere(examined.fit.score());
+    let is_matched = examined.grounds == Grounds::Edges && (is_wrong_all_over || examined.stain.is_some());
+    is_matched || !examined.is_unexplained() && examined.undecided != Some(Undecided::Covered)
+}
+
+/// Two screenshots may share more than the video, so a plain fault in any pairing outweighs a pass in a part. `share` is
+/// how much of the right picture this pairing has.
+pub fn settles_pairing(examined: &Examination, share: f64) -> bool {
+    match examined.diagnosis {
+        None => examined.is_right() && thresholds::is_whole_picture(share, examined.fit.score()),
+        Some(_) => examined.is_sure() || examined.stain.is_some(),
+    }
+}
+
+/// A pairing that leaves anything open comes after any that does not.
+pub fn worth_of_pairing(copies: &[Examination]) -> f32 {
+    let is_open = copies[0].is_unexplained() || copies.iter().any(|it| it.undecided.is_some());
+    if is_open { 0.0 } else { copies[0].fit.score() }
+}
+
+pub use thresholds::is_better_pairing;

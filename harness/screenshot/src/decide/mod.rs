@@ -11,6 +11,7 @@ mod hdr;
 mod padding;
 mod scrambled;
 pub mod thresholds;
+mod toned;
 pub mod unaided;
 pub mod uncropped;
 mod whole;

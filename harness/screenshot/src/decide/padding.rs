@@ -23,6 +23,10 @@ pub fn examine(edges: &[Edge], placement: Placement, frame: [f64; 2]) -> Option<
     // Padding beyond a frame follows its rows and its planes. Green that comes before them too is a window's border.
     let has_border = edges.iter().any(|edge| edge.side.end == 0 && is_green(edge) && !is_inside(edge));
     let green = edges.iter().filter(|edge| is_green(edge) && (is_inside(edge) || !has_border)).collect_vec();
+    // So is green on every side.
+    if green.len() == 4 {
+        return None;
+    }
 
     let share = |edge: &Edge| if is_band(edge) { edge.inside as f64 / placement.sides()[edge.side.axis] } else { 0.0 };
     let deepest = green.iter().max_by(|one, other| share(one).total_cmp(&share(other)))?;

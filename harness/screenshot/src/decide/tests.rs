@@ -4,8 +4,10 @@ use chromacheck_core::model::Filter;
 
 use super::examination::{Doubt, Grounds};
 use super::thresholds::*;
+use crate::fit::blend::SeeThrough;
 use crate::fit::chroma::Measure;
 use crate::fit::evidence::{Agreement, Votes};
+use crate::fit::shift::Shift;
 
 const NUDGE: f32 = 0.0005;
 const EXACT: Agreement = Agreement {
@@ -134,4 +136,138 @@ fn judging_with_no_right_picture() {
     holds_above(0.75, |share| is_a_picture_in_palette(share, 50, 50));
     holds_from(12, |shades| is_a_picture_in_palette(1.0, shades, 50));
     holds_from(12, |turns| is_a_picture_in_palette(1.0, 50, turns));
+    holds_below(5.0, |error| is_empty_green(error, 1.0));
+    holds_above(0.7, |share| is_empty_green(0.0, share));
+    holds_from(4, |by| is_skewed(-(by as isize), 1.0, 50.0));
+    holds_above(0.7, |gain| is_skewed(9, gain, 50.0));
+    holds_above(8.0, |difference| is_skewed(9, 1.0, difference));
+}
+
+#[test]
+fn choosing_a_place() {
+    holds_above(0.35, may_be_found);
+    holds_above(0.85, is_surely_whole);
+    holds_above(0.75, is_found_if_flat);
+    holds_above(0.58, |likeness| is_better_found(likeness, 0.5));
+    holds_above(0.72, |likeness| is_same_frame(likeness, 0.8));
+    holds_above(0.75, |likeness| is_placed(likeness, [0.0; 4]));
+    holds_above(0.6, |third| is_placed(0.0, [1.0, 0.0, third, 1.0]));
+    holds_below(15.0, is_near_a_model);
+    holds_above(0.975, |overlap| is_same_place(overlap.into()));
+    holds_above(0.9, |overlap| is_a_nudge(overlap.into()));
+    holds_above(0.85, is_mostly_fitted);
+    holds_above(0.4, is_worth_keeping);
+    holds_above(0.58, |share| fits_more(share, 0.5));
+    holds_below(0.485, |share| fits_less(share, 0.5));
+    holds_above(2.5, |pixels| is_misplaced(pixels.into(), true));
+    holds_above(0.5, |pixels| is_misplaced(pixels.into(), false));
+}
+
+#[test]
+fn finding_a_window() {
+    holds_above(0.15, |share| is_window(share.into()));
+    holds_below(0.96, |share| is_window(share.into()));
+    holds_above(0.03, |share| is_cut(share.into()));
+    holds_below(0.23, |cut| is_centred([0.2, cut.into()]));
+    holds_above(0.6, is_border);
+    holds_below(8.0, |spread| is_black_bar(spread, 0.0));
+    holds_below(30.0, |level| is_black_bar(0.0, level));
+}
+
+#[test]
+fn telling_an_overlay_from_a_fault() {
+    holds_above(0.25, |share| is_right_in_part(Agreement { share, ..EXACT }, 1.0));
+    holds_above(0.12, |patterned| is_right_in_part(EXACT, patterned));
+    holds_below(2.5, |looseness| is_right_in_part(Agreement { looseness, ..EXACT }, 1.0));
+    holds_from(31, |stained| is_stain(stained, 101));
+    holds_from(8, |stained| is_stained(stained, 100, false));
+    holds_from(13, |stained| is_stained(stained, 1296, false));
+    holds_from(65, |stained| is_stained(stained, 1296, true));
+    holds_above(0.7, is_one_cover);
+    holds_below(16.0, |error| slight_error(&[error; 50], 1000).is_some());
+    holds_from(26, |cells| slight_error(&vec![9.0; cells], 1001) == Some(9.0));
+    holds_from(51, |cells| slight_error(&[vec![9.0; cells], vec![99.0; 50]].concat(), 1000).is_some());
+}
+
+#[test]
+fn weighing_a_fault_against_colour_management() {
+    let plain = |cost, is_rare| standing([cost, 0.97], [Freedom::None; 2], is_rare);
+    holds_below(0.59, |cost| plain(cost, false) == Standing::Better);
+    holds_above(0.77, |cost| plain(cost, false) == Standing::Worse);
+    holds_above(0.61, |cost| plain(cost, true) == Standing::Worse);
+    holds_below(0.838, |cost| standing([cost, 0.97], [Freedom::None, Freedom::Usual], false) == Standing::Better);
+    holds_below(0.497, |cost| standing([cost, 0.47], [Freedom::None, Freedom::Fitted], false) == Standing::Better);
+    holds_above(0.97, |cost| is_far_worse(cost, 0.67));
+    for (is_strained, better, as_good) in [(false, 0.52, 0.67), (true, 0.82, 1.07)] {
+        holds_below(better, |cost| standing_when_mapped([cost, 0.97], is_strained) == Standing::Better);
+        holds_above(as_good, |cost| standing_when_mapped([cost, 0.97], is_strained) == Standing::Worse);
+    }
+    let price = price_when_mapped(0.97, 0, Standing::AsGood);
+    holds_below(0.97 / 1.15 - 0.0039, |cost| price_when_mapped(cost, 1, Standing::AsGood) < price);
+    holds_below(1.47, |cost| price_when_mapped(cost, 0, Standing::Better) < price);
+}
+
+#[test]
+fn naming_a_blend() {
+    holds_above(0.1, |alpha| is_blend(alpha, [0.0; 3]));
+    holds_below(0.95, |alpha| is_blend(alpha, [0.0; 3]));
+    holds_below(285.0, |red| is_blend(0.5, [red, 0.0, 0.0]));
+    assert!(!is_blend(219.0 / 255.0, [113.0; 3]), "that is narrow range");
+    let even = SeeThrough { alphas: [0.6; 3], consistency: 1.0, possible: 1.0 };
+    holds_below(0.66, |red| is_see_through(SeeThrough { alphas: [red, 0.6, 0.6], ..even }, 0.0));
+    holds_above(0.6, |consistency| is_see_through(SeeThrough { consistency, ..even }, 0.0));
+    holds_above(0.85, |possible| is_see_through(SeeThrough { possible, ..even }, 0.0));
+    holds_below(0.25, |share| is_see_through(even, share));
+}
+
+#[test]
+fn naming_green_at_an_edge() {
+    holds_above(0.3, |unlike| is_band(1, unlike));
+    holds_from(1, |pixels| is_band(pixels, 1.0));
+    holds_above(5.0, is_green_line);
+    holds_above(0.15, |share| is_more_than_padding(share.into()));
+    holds_above(5.0, has_luma);
+}
+
+#[test]
+fn naming_displaced_chroma() {
+    let measure = |value: f32, error: f32| Measure { value: value.into(), error: error.into() };
+    let in_place = Shift { by: [Measure::default(); 2], likeness: 1.0, gain: 0.0, cells: 0.0 };
+    holds_above(0.5, |likeness| is_chroma_found(Shift { likeness, ..in_place }, false));
+    holds_above(0.35, |likeness| is_chroma_found(Shift { likeness, ..in_place }, true));
+    holds_above(0.18, |gain| is_chroma_found(Shift { gain, cells: 9.0, ..in_place }, false));
+    holds_above(0.03, |gain| is_chroma_found(Shift { gain, cells: 1.0, ..in_place }, false));
+    holds_above(0.4, is_plainly_displaced);
+    holds_above(1.3, |by| is_beyond_siting(measure(-by, 9.0), 1.0));
+    holds_above(2.0, |by| is_beyond_siting(measure(by, 0.0), 0.5));
+    holds_above(1.7, |by| is_displaced(measure(by, 0.2), 1.0));
+    holds_below(6.3, |by| are_alike(measure(by, 0.0), measure(5.0, 0.0), 1.0));
+    holds_above(12.0, is_other_memory);
+    holds_above(0.7, |correlation| is_chroma_scrambled(correlation, f32::NAN));
+    holds_above(0.88, |correlation| is_chroma_scrambled(correlation, 0.8));
+}
+
+#[test]
+fn judging_hdr() {
+    holds_below(2.2, is_exact);
+    holds_below(0.25, is_unconverted);
+    holds_below(5.0, |miss| is_pq_curve(miss, 9.0));
+    holds_above(2.0, |stops| is_pq_curve(0.0, stops));
+    holds_above(0.35, |saturation| keeps_colour(saturation, false));
+    holds_above(0.15, |saturation| keeps_colour(saturation, true));
+    holds_above(0.8, is_plain_saturation);
+    holds_below(1.25, is_plain_saturation);
+    holds_above(0.65, |saturation| is_likely_saturation(saturation, 0.4));
+    holds_above(0.7, |saturation| is_likely_saturation(saturation, 0.7));
+    holds_above(198.0, |level| is_level_with_peak(level, 200.0));
+    holds_above(400.0, |nits| is_clipped(200.0, &[nits]));
+    holds_from(5, |bright| is_clipped(200.0, &[vec![900.0; bright], vec![0.0; 990 - bright]].concat()));
+}
+
+#[test]
+fn pairing_with_a_right_picture() {
+    holds_below(0.3, fits_nowhere);
+    holds_above(0.9, |share| is_whole_picture(share.into(), 1.0));
+    holds_above(0.7, |fits| is_whole_picture(1.0, fits));
+    holds_above(0.7, |worth| is_better_pairing(worth, 0.5));
 }

@@ -29,6 +29,13 @@ const MAX_FIT_GAP_IF_RIGHT_ELSEWHERE: f32 = 0.15;
 /// How much larger a share one explanation must fit, to outweigh a likelier one.
 const MIN_FIT_GAIN: f32 = 0.08;
 
+/// A share that is smaller by less than this fits as well.
+const MAX_FIT_LOSS: f32 = 0.015;
+
+pub fn fits_less(share: f32, other: f32) -> bool {
+    share < other - MAX_FIT_LOSS
+}
+
 pub fn fits_more(share: f32, other: f32) -> bool {
     share >= other + MIN_FIT_GAIN
 }
@@ -140,6 +147,18 @@ const MIN_DISCOLOURED_MIDDLE: f32 = 0.08;
 pub fn is_recoloured(recoloured: f32, fit: Agreement) -> bool {
     let is_discoloured = fit.discoloured_middle >= MIN_DISCOLOURED_MIDDLE;
     recoloured >= if is_discoloured { MAX_RECOLOURED_SHARE_IF_DISCOLOURED } else { MAX_RECOLOURED_SHARE }
+}
+
+/// Cells of another hue that are within this many levels look like the video, and not like an overlay. They are
+/// reported from this share of all cells.
+const MAX_SLIGHT_ERROR: f32 = 16.0;
+const MIN_SLIGHT_SHARE: f32 = 0.025;
+
+/// The largest of the slight ones among `errors`, if there are enough of them.
+pub fn slight_error(errors: &[f32], cells: usize) -> Option<f32> {
+    let slight = || errors.iter().copied().filter(|error| *error < MAX_SLIGHT_ERROR);
+    let is_most = 2 * slight().count() > errors.len();
+    (is_most && slight().count() as f32 >= MIN_SLIGHT_SHARE * cells as f32).then(|| slight().fold(0.0, f32::max))
 }
 
 /// Costs run from 0 to 1. Two within this difference are tied; one below this share of another is better beyond chance.
@@ -268,7 +287,7 @@ pub fn may_be_found(likeness: f32) -> bool {
 }
 
 /// A place is proved by this likeness, or by borders on this many of its sides.
-const MIN_PLACED_LIKENESS: f32 = 0.66;
+const MIN_PLACED_LIKENESS: f32 = 0.75;
 const MIN_BORDERED_SIDES: usize = 3;
 
 /// `borders` has the share of each side that is an edge.
@@ -286,6 +305,27 @@ pub fn is_better_found(likeness: f32, other: f32) -> bool {
 
 pub fn is_same_frame(likeness: f32, first: f32) -> bool {
     likeness >= MIN_SHARE_OF_FIRST_LIKENESS * first
+}
+
+/// Two places are one from the first overlap. From the second, one may be the other as luma's detail corrects it.
+const MIN_SAME_OVERLAP: f64 = 0.975;
+const MIN_NUDGED_OVERLAP: f64 = 0.9;
+/// An outline is tried in place of a match from this overlap: for a smooth scene, and for displaced chroma.
+pub const MIN_OUTLINE_OVERLAP_IF_SMOOTH: f64 = 0.35;
+pub const MIN_OUTLINE_OVERLAP_IF_DISPLACED: f64 = 0.6;
+/// A part of the frame that is nearly flat must be this alike, since much of a desktop is flat too.
+const MIN_LIKENESS_IF_FLAT: f32 = 0.75;
+
+pub fn is_same_place(overlap: f64) -> bool {
+    overlap >= MIN_SAME_OVERLAP
+}
+
+pub fn is_a_nudge(overlap: f64) -> bool {
+    overlap >= MIN_NUDGED_OVERLAP
+}
+
+pub fn is_found_if_flat(likeness: f32) -> bool {
+    likeness >= MIN_LIKENESS_IF_FLAT
 }
 
 pub fn is_near_a_model(rough_error: f32) -> bool {
@@ -317,11 +357,11 @@ const MIN_CUT: f64 = 0.03;
 /// The share of a line that must be an edge, for it to be a border.
 const MIN_BORDER_SUPPORT: f32 = 0.6;
 
-/// A strip beside a video that varies by this many levels, with no border between, is more of the same picture.
-const MIN_PICTURE_SPREAD: f32 = 8.0;
+/// A strip beside a video is a black bar if it varies by less than this many levels, and is this near to black.
+const MAX_BAR_LEVELS: [f32; 2] = [8.0, 30.0];
 
-pub fn is_more_picture(spread: f32) -> bool {
-    spread >= MIN_PICTURE_SPREAD
+pub fn is_black_bar(spread: f32, level: f32) -> bool {
+    spread < MAX_BAR_LEVELS[0] && level < MAX_BAR_LEVELS[1]
 }
 
 pub fn is_window(share: f64) -> bool {
@@ -345,22 +385,30 @@ const MIN_PART_SHARE: f32 = 0.25;
 const MIN_PART_PATTERNED: f32 = 0.12;
 const MAX_PART_LOOSENESS: f32 = 2.5;
 
+/// If this share of what does not fit has one colour, it is something that covers the video, whatever colours lie under it.
+const MIN_COVER_SHARE: f32 = 0.7;
+
+pub fn is_one_cover(share: f32) -> bool {
+    share >= MIN_COVER_SHARE
+}
+
 pub fn is_right_in_part(fit: Agreement, patterned: f32) -> bool {
     fit.share >= MIN_PART_SHARE && patterned >= MIN_PART_PATTERNED && fit.looseness < MAX_PART_LOOSENESS
 }
 
 /// A region that does not fit is a stain, and no overlay, if the video shows in other colours in this share of it.
 const MIN_STAINED_SHARE: f32 = 0.3;
-/// Stains fail a picture from this many cells, and this share of all.
+/// Stains fail a picture from this many cells, and this share of all. A player's own mapping of tones or of the gamut
+/// may treat a few extreme colours in any way, so under one the share is the second.
 const MIN_STAINED_CELLS: usize = 8;
-const MIN_STAINED_SHARE_OF_ALL: f32 = 0.01;
+const MIN_STAINED_SHARE_OF_ALL: [f32; 2] = [0.01, 0.05];
 
 pub fn is_stain(stained: usize, cells: usize) -> bool {
     stained as f32 >= MIN_STAINED_SHARE * cells as f32
 }
 
-pub fn is_stained(stained: usize, judged: usize) -> bool {
-    stained >= MIN_STAINED_CELLS && stained as f32 >= MIN_STAINED_SHARE_OF_ALL * judged as f32
+pub fn is_stained(stained: usize, judged: usize, is_mapped: bool) -> bool {
+    stained >= MIN_STAINED_CELLS && stained as f32 >= MIN_STAINED_SHARE_OF_ALL[usize::from(is_mapped)] * judged as f32
 }
 
 /// How much an explanation's colour management may take from the screenshot, from the least.
@@ -410,6 +458,14 @@ pub fn standing(costs: [f32; 2], freedoms: [Freedom; 2], is_rare: bool) -> Stand
 
 pub fn standing_when_mapped([faulty, right]: [f32; 2], is_strained: bool) -> Standing {
     standing_of((faulty + LEAST_COST) / (right + LEAST_COST), MAX_MAPPED_COST_RATIOS[usize::from(is_strained)])
+}
+
+/// What each fault adds to the cost of a tone-mapped explanation, as a share. One that is better than the right picture
+/// counts two thirds of one that is only as good.
+const PRICE_OF_MAPPED_FAULT: f32 = 0.15;
+
+pub fn price_when_mapped(cost: f32, faults: usize, standing: Standing) -> f32 {
+    (cost + LEAST_COST) * (1.0 + PRICE_OF_MAPPED_FAULT * faults as f32) / (1 + standing as u8) as f32
 }
 
 /// A blend has an alpha between these, and a colour behind it that is at most this many levels outside the range.
@@ -539,6 +595,13 @@ pub fn is_plain_saturation(saturation: f32) -> bool {
     PLAIN_SATURATIONS.contains(&saturation)
 }
 
+/// A fault may need duller colours than those, down to this, if the right picture needs duller ones still.
+const MIN_LIKELY_SATURATION: f32 = 0.65;
+
+pub fn is_likely_saturation(saturation: f32, of_right: f32) -> bool {
+    is_plain_saturation(saturation) || (MIN_LIKELY_SATURATION.max(of_right)..1.0).contains(&saturation)
+}
+
 pub fn is_level_with_peak(level: f32, peak: f32) -> bool {
     level >= peak - MAX_LEVELS_BELOW_PEAK
 }
@@ -557,4 +620,23 @@ const MIN_ROW_DIFFERENCE: f32 = 8.0;
 
 pub fn is_skewed(by: isize, gain: f32, difference: f32) -> bool {
     by.abs() >= MIN_SKEW && gain >= MIN_SKEW_GAIN && difference >= MIN_ROW_DIFFERENCE
+}
+
+/// Below this share of cells that fit, a video is wrong all over.
+const MAX_SHARE_BY_CHANCE: f32 = 0.3;
+/// A pass on this share of a right picture ends the search among its rectangles.
+const MIN_WHOLE_SHARE: f64 = 0.9;
+/// How much more a later pairing of rectangles must fit.
+const MIN_PAIRING_GAIN: f32 = 0.2;
+
+pub fn fits_nowhere(share: f32) -> bool {
+    share < MAX_SHARE_BY_CHANCE
+}
+
+pub fn is_whole_picture(share_of_picture: f64, share_that_fits: f32) -> bool {
+    share_of_picture >= MIN_WHOLE_SHARE && fits_without_edges(share_that_fits)
+}
+
+pub fn is_better_pairing(worth: f32, earlier: f32) -> bool {
+    worth > earlier + MIN_PAIRING_GAIN
 }

@@ -13,7 +13,7 @@ use crate::fit::colours::Candidates;
 use crate::fit::model::Stream;
 use crate::fit::scrambled::Spots;
 use crate::grid::{Rgb, distance, quantile, ranked};
-use crate::locate::outlines::{Outlines, framed, is_blank};
+use crate::locate::outlines::{Outlines, filling, framed, is_blank};
 use crate::locate::template::{Match, Search, Template};
 use crate::placement::{Area, Placement};
 use crate::screenshot::Screenshot;
@@ -44,13 +44,24 @@ impl<'a> Uncropped<'_, '_, 'a> {
         let is_placed = is_found || by_edges.as_ref().is_some_and(is_credible);
         let (found, unplaced) = if is_placed { (scrambled.or(by_edges), None) } else { (scrambled, by_edges) };
         let found = match found {
-            Some(found) if found.is_sure() => Some(found),
+            Some(found) if found.is_sure() && matches!(found.fit, Fit::Colours { .. }) => Some(found),
             // A part of a picture can have the edges of the whole, as each quarter has under a wrong layout.
-            Some(found) => self.by_borders(Some(found.placement)).filter(Examination::is_settled).or(Some(found)),
+            Some(found) => {
+                let elsewhere =
+                    self.by_borders(Some(found.placement)).filter(|it| it.is_sure() && it.grounds >= Grounds::Pattern);
+                elsewhere.or_else(|| self.with_displaced_chroma(&found)).or(Some(found))
+            }
             None => self.by_borders(None),
         };
         let as_given = |area| unplaced.unwrap_or_else(|| self.account_for(self.explain(Placement::upright(area))));
         found.map(|it| self.doubt_blank(it)).or_else(|| self.black()).or_else(|| self.given.map(as_given))
+    }
+
+    /// For a video with no edges to match, that fills a window of another shape.
+    pub fn examine_filling(mut self) -> Option<Examination<'a>> {
+        self.outlines.framed = filling(&self.outlines.rectangles, self.candidates.stream.aspect());
+        let found = self.scrambled(None).or_else(|| self.by_borders(None))?;
+        Some(self.doubt_blank(found))
     }
 
     fn explain(&self, placement: Placement) -> Examination<'a> {
@@ -69,10 +80,14 @@ impl<'a> Uncropped<'_, '_, 'a> {
             it.likeness / (mirrored * (self.candidates.rough_error(self.screenshot, it.placement) + 5.0))
         };
         let Match { placement, likeness } = matches[*ranked(&matches.iter().map(rating).collect_vec()).first()?];
-        if !self.search.taken.is_empty() && !thresholds::is_found(likeness, true) {
+        let is_another = !self.search.taken.is_empty();
+        if is_another && !thresholds::is_found(likeness, true) {
             return None;
         }
         let mut examined = Examination { likeness, ..self.explain_fairly(placement) };
+        if is_another && !examined.is_unexplained() && examined.grounds < Grounds::Pattern {
+            return None;
+        }
         if is_credible(&examined) || thresholds::may_be_found(likeness) {
             examined = self.account_for(examined);
         }
@@ -86,15 +101,38 @@ impl<'a> Uncropped<'_, '_, 'a> {
     /// right in the nearest rectangle that has borders and its shape.
     fn explain_fairly(&self, placement: Placement) -> Examination<'a> {
         let examined = self.explain(placement);
-        let overlap = |it: &Placement| it.area.overlap(placement.area);
-        let nearest = self.outlines.framed.iter().filter(|it| it.orientation == placement.orientation);
-        let nearest = nearest.max_by(|one, other| overlap(one).total_cmp(&overlap(other)));
-        let other = nearest.filter(|it| !examined.is_right() && (0.35..0.98).contains(&overlap(it)));
+        let other =
+            self.outline_near(placement, thresholds::MIN_OUTLINE_OVERLAP_IF_SMOOTH).filter(|_| !examined.is_right());
         let is_better = |other: &Examination| {
             !other.is_unexplained()
                 && thresholds::is_better_placed(other.fit.score(), other.is_right(), examined.fit.score())
         };
-        other.map(|&it| self.explain(it)).filter(is_better).unwrap_or(examined)
+        other.map(|it| self.explain(it)).filter(is_better).unwrap_or(examined)
+    }
+
+    /// The nearest outline of the same orientation, if it is another place and overlaps this one by `least`.
+    fn outline_near(&self, placement: Placement, least: f64) -> Option<Placement> {
+        let overlap = |it: &Placement| it.area.overlap(placement.area);
+        let alike = self.outlines.framed.iter().copied().filter(|it| it.orientation == placement.orientation);
+        alike
+            .max_by(|one, other| overlap(one).total_cmp(&overlap(other)))
+            .filter(|it| overlap(it) >= least && !thresholds::is_same_place(overlap(it)))
+    }
+
+    /// In saturated colours the edges are chroma's, so a match follows chroma that is displaced. The borders do not.
+    fn with_displaced_chroma(&self, found: &Examination) -> Option<Examination<'a>> {
+        let outline = self
+            .outline_near(found.placement, thresholds::MIN_OUTLINE_OVERLAP_IF_DISPLACED)
+            .filter(|_| !found.is_sure())?;
+        let other = self.account_for(Examination {
+            likeness: found.likeness,
+            grounds: Grounds::Edges,
+            ..self.explain(outline)
+        });
+        let is_of_place = |fault| matches!(fault, Fault::ChromaDisplaced | Fault::PlaneOffset);
+        let is_displaced =
+            other.diagnosis.as_ref().is_some_and(|it| is_of_place(it.fault) || it.second.is_some_and(is_of_place));
+        (is_displaced && thresholds::fits_without_edges(other.fit.score())).then_some(other)
     }
 
     fn scrambled(&self, by_edges: Option<&Examination<'a>>) -> Option<Examination<'a>> {
@@ -126,8 +164,12 @@ impl<'a> Uncropped<'_, '_, 'a> {
         let errors = framed.iter().map(|&it| -self.candidates.rough_error(self.screenshot, it)).collect_vec();
         let is_first = self.search.taken.is_empty() && tried.is_none();
         let near = ranked(&errors).into_iter().filter(|&at| is_first || thresholds::is_near_a_model(-errors[at]));
-        let nearest = near.map(|at| framed[at]).find(|it| is_dark || !is_blank(self.screenshot, it.area))?;
-        if tried.is_some_and(|it| it.orientation == nearest.orientation && it.area.overlap(nearest.area) > 0.97) {
+        let nearest = near
+            .map(|at| framed[at])
+            .find(|it| is_dark || !is_blank(self.screenshot, it.shown(self.screenshot.area())))?;
+        if tried.is_some_and(|it| {
+            it.orientation == nearest.orientation && thresholds::is_same_place(it.area.overlap(nearest.area))
+        }) {
             return None;
         }
         let examined = self.explain(nearest);
@@ -147,7 +189,7 @@ impl<'a> Uncropped<'_, '_, 'a> {
 
     fn black(&self) -> Option<Examination<'a>> {
         let stream = self.candidates.stream;
-        let anywhere = || self.outlines.of_black(self.screenshot, self.search.within, stream.aspect());
+        let anywhere = || self.outlines.of_black.clone();
         let mut areas = self.given.map_or_else(anywhere, |area| vec![area]).into_iter().filter(|_| !self.is_dark());
         let (area, fit) =
             areas.find_map(|area| Some((area, is_black(&self.screenshot.means(area, [32, 32]).cells)?)))?;
@@ -171,10 +213,14 @@ pub fn examine_scrambled<'a>(
     let mut placements = framed(&given.map_or_else(found, |area| vec![area]), stream.aspect(), given);
     let search = Search { taken, ..Search::of(screenshot.area()) };
     placements.retain(|it| taken.is_empty() || search.is_free(it.area) && !is_blank(screenshot, it.area));
-    if placements.is_empty() {
+    if placements.is_empty() && !taken.is_empty() {
         return None;
     }
-    let examined = scrambled::explain(screenshot, &Spots::new(stream), &placements, None)?;
+    let spots = Spots::new(stream);
+    let windows =
+        || filling(&given.map_or_else(|| screenshot.borders().rectangles(24), |area| vec![area]), stream.aspect());
+    let cropped = || taken.is_empty().then(|| scrambled::explain(screenshot, &spots, &windows(), None))?;
+    let examined = scrambled::explain(screenshot, &spots, &placements, None).or_else(cropped)?;
     Some(if given.is_some() { examined } else { doubt_unusual_pitch(screenshot, examined) })
 }
 

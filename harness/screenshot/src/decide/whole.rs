@@ -15,6 +15,7 @@ use crate::fit::model::{Model, Stream};
 use crate::fit::overlays::misfits;
 use crate::fit::shift::Gauge;
 use crate::grid::{Grid, Moments, bounds, distance, is_known, quantile, tint};
+use crate::locate::outlines::on_borders;
 use crate::placement::{Area, Placement};
 use crate::screenshot::Screenshot;
 
@@ -88,15 +89,18 @@ impl<'a> Account<'_, '_, 'a> {
     fn try_at(&mut self, placement: Placement) {
         let other = hdr::explain(self.candidates, self.screenshot, placement);
         let rank = |it: &Examination| f32::from(!it.is_unexplained()) + it.fit.score();
-        if rank(&other) >= rank(&self.examined) - 0.01 {
+        if !thresholds::fits_less(rank(&other), rank(&self.examined)) {
             self.adopt(other);
         }
     }
 
     fn align(&mut self) {
         let placement = self.examined.placement;
-        self.aligned =
-            self.gauge().aligned(placement).filter(|it| it.area.overlap(placement.area) > 0.9).unwrap_or(placement);
+        self.aligned = self
+            .gauge()
+            .aligned(placement)
+            .filter(|it| thresholds::is_a_nudge(it.area.overlap(placement.area)))
+            .unwrap_or(placement);
         let moves = self.aligned.area.0.into_iter().flatten().zip(placement.area.0.into_iter().flatten());
         let moved = moves.map(|(one, other)| (one - other).abs()).fold(0.0, f64::max);
         if thresholds::is_misplaced(moved, self.examined.is_settled()) {
@@ -146,7 +150,8 @@ impl<'a> Account<'_, '_, 'a> {
             let at = shown.0[axis][end] + [-1.5, 1.5][end] * f64::from(reach);
             (beyond.0[axis], shape[axis]) = ([at - 1.0, at + 1.0], 1);
             let beyond = Moments::of(self.screenshot.means(beyond, shape).cells.into_iter());
-            has_border(shown, axis, end, reach) || !thresholds::is_more_picture(beyond.spread())
+            has_border(shown, axis, end, reach)
+                || thresholds::is_black_bar(beyond.spread(), distance(beyond.mean(), [0.0; 3]))
         };
         let is_crop = |axis: usize| {
             let cuts = [shares[axis][0], 1.0 - shares[axis][1]];
@@ -159,26 +164,31 @@ impl<'a> Account<'_, '_, 'a> {
     }
 
     fn find_padding(&mut self) -> Option<Diagnosis> {
-        let (model, management) = likeliest(&self.examined);
-        let edges = edges(self.screenshot, self.aligned, model, management);
-        let found = padding::examine(&edges, self.aligned, self.candidates.stream.sides())?;
+        let ((model, management), stream) = (likeliest(&self.examined), self.candidates.stream);
+        let at = |placement: Placement| {
+            let edges = edges(self.screenshot, placement, model, management);
+            padding::examine(&edges, placement, stream.sides())
+        };
+        // A smooth scene may be placed a few pixels out, which would miss a thin line.
+        let found = at(self.aligned).or_else(|| at(on_borders(self.screenshot, self.aligned, stream.aspect())?))?;
+        let is_video = thresholds::is_worth_keeping(self.examined.fit.score());
         let is_rest = thresholds::is_window(found.rest.shown_share(self.screenshot.area()));
         if !self.examined.is_settled()
             && is_rest
-            && found.rest.shown(self.screenshot.area()).overlap(self.aligned.area) < 0.97
+            && !thresholds::is_same_place(found.rest.shown(self.screenshot.area()).overlap(self.aligned.area))
         {
             self.try_at(found.rest);
         }
         // A fault that has no model may turn much of a picture green.
         (!self.examined.is_unexplained()
             || self.examined.may_be_covered
-            || self.aligned.window.is_none() && found.diagnosis.fault == Fault::PaddingRead)
+            || is_video && self.aligned.window.is_none() && found.diagnosis.fault == Fault::PaddingRead)
             .then_some(found.diagnosis)
     }
 
     fn find_displacement(&mut self) -> Option<Diagnosis> {
         let stream = self.candidates.stream;
-        let (by, is_plain) = match displaced::examine(self.gauge().chroma(self.aligned), self.aligned, stream.sides()) {
+        let (by, is_plain) = match displaced::examine(self.gauge().chroma(self.aligned), self.aligned, stream) {
             ChromaPlace::InPlace => return None,
             ChromaPlace::Unknown => {
                 self.examined
@@ -197,8 +207,8 @@ impl<'a> Account<'_, '_, 'a> {
             return None;
         }
         let mut other = hdr::explain(&Candidates::new(&moved), self.screenshot, kept);
-        let fits_worse = other.is_unexplained() || other.fit.score() < self.examined.fit.score() - 0.02;
-        if fits_worse && !is_plain {
+        let fits_worse = other.is_unexplained() || thresholds::fits_less(other.fit.score(), self.examined.fit.score());
+        if fits_worse && !(is_plain && thresholds::is_worth_keeping(other.fit.score())) {
             return None;
         }
         // Where only one plane was found, the other's place is a guess, and so is any fault of the colours.
@@ -228,14 +238,23 @@ impl<'a> Account<'_, '_, 'a> {
         let whole = Placement { window: Some(screen), ..self.aligned };
         let (seen, fitting) =
             (self.detail.seen(self.screenshot, whole), examined.fitting.as_ref().expect("colours were fitted"));
-        let is_outside =
-            |x: usize, y: usize| examined.placement.window.is_some() && is_known(seen.at(x * FINENESS, y * FINENESS));
+        // A cell beside the window's edge may hold some of each.
+        let cell = self.aligned.sides()[0] / fitting.shape[0] as f64;
+        let near =
+            examined.placement.window.map(|it| Area(it.0.map(|[from, to]| [from - 1.5 * cell, to + 1.5 * cell])));
+        let is_outside = |x: usize, y: usize| {
+            let shares = [0, 1].map(|axis| [0, 1].map(|end| ([x, y][axis] + end) as f64 / fitting.shape[axis] as f64));
+            near.is_some_and(|near| whole.part(shares).area.share_under(&[near]) < 0.5)
+                && is_known(seen.at(x * FINENESS, y * FINENESS))
+        };
         let fitting = Grid::from_fn(fitting.shape, |x, y| fitting.at(x, y).or(is_outside(x, y).then_some(false)));
         let judged = fitting.cells.iter().flatten().count();
         let mut stains = misfits(&fitting, &seen, &self.detail.predicted);
         stains.retain(|it| thresholds::is_stain(it.stained, it.cells.len()));
-        let is_stained = thresholds::is_stained(stains.iter().map(|it| it.stained).sum(), judged);
+        let is_stained =
+            thresholds::is_stained(stains.iter().map(|it| it.stained).sum(), judged, examined.management.is_mapping());
 
+        let is_wrong = examined.diagnosis.is_some();
         if examined.is_unexplained() {
             let [seen, right] = [&seen, &self.detail.predicted].map(|grid| grid.reduced(2));
             let through = blend::over_anything(&seen, &right);
@@ -244,12 +263,14 @@ impl<'a> Account<'_, '_, 'a> {
                     format!("the video has an alpha of about {:.1}, over something that varies", through.alphas[1]);
                 (examined.diagnosis, examined.doubt) =
                     (Some(Diagnosis::of(Fault::Blended, &particulars)), Some(Doubt::PoorFit));
+                return;
             } else if examined.may_be_covered && !is_stained {
                 (examined.diagnosis, examined.undecided) = (None, Some(Undecided::Covered));
             }
-        } else if is_stained && examined.diagnosis.is_some() {
-            examined.doubt_if(true, Doubt::PoorFit);
-        } else if is_stained {
+        } else if is_wrong {
+            examined.doubt_if(is_stained, Doubt::PoorFit);
+        }
+        if is_stained && (!is_wrong || examined.may_be_covered) {
             let cells: Vec<_> = stains.into_iter().flat_map(|it| it.cells).collect();
             let shares = [0, 1].map(|axis| bounds(&cells)[axis].map(|cell| cell as f64 / fitting.shape[axis] as f64));
             examined.stain = Some(whole.part(shares).area.within(screen));

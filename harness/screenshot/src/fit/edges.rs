@@ -1,8 +1,10 @@
 //! Looks along a video's edges for the green that codes of zero give, as a decoder's padding has them.
 
+use chromacheck_core::model::ColourModel;
+
 use super::management::Management;
 use super::model::Model;
-use crate::grid::{Grid, Moments, Rgb, distance, is_known, quantile};
+use crate::grid::{Grid, Moments, Rgb, channels, distance, is_known, quantile};
 use crate::placement::{Area, Placement};
 use crate::screenshot::Screenshot;
 
@@ -10,6 +12,8 @@ use crate::screenshot::Screenshot;
 const PIECES: usize = 24;
 /// A thin line is looked for within this many pixels of the edge.
 const REACH: isize = 3;
+/// JPEG smears a colour over this many pixels.
+const SMEAR: isize = 8;
 /// A thin line is held against the lines this far to each side.
 const NEIGHBOURS: [isize; 3] = [2, 4, 7];
 /// How far a band may reach into the frame and beyond it, as shares of the frame's side.
@@ -18,6 +22,8 @@ const DEEPEST: [f64; 2] = [0.8, 0.36];
 const GREEN: f32 = 25.0;
 /// The share of a line's pieces that must be pure green, for it to be a part of a band. Controls may cover the rest.
 const PURE_SHARE: f32 = 0.65;
+/// The pieces of a flat line are within this many levels of each other.
+const FLAT: f32 = 6.0;
 
 /// Left, right, top or bottom of the frame: the axis that crosses it, and which end of that axis it is.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -66,8 +72,8 @@ struct Strip {
     beyond: isize,
     /// For the lines from 0 on: the mean of each piece, and the greenness of its greenest texels nearby.
     predicted: Grid<(Rgb, f32)>,
-    /// What the screen shows for each level of green with no red and no blue.
-    greens: Vec<Rgb>,
+    /// What the screen may show for each level of green with no red and no blue. A dull scene does not tell the display.
+    greens: Vec<Vec<Rgb>>,
 }
 
 impl Strip {
@@ -118,7 +124,10 @@ impl Strip {
             (texels.at(piece, texel(line as f64 + 0.5)), near.fold(f32::MIN, f32::max))
         });
         let greens = Grid::from_fn([256, 1], |level, _| [0.0, level as f32, 0.0]);
-        let greens = if management.tones.is_some() { greens } else { management.apply(&greens) }.cells;
+        let displays = Management::widest([ColourModel::Bt709; 2])
+            .into_iter()
+            .chain(management.tones.is_none().then_some(management));
+        let greens = displays.map(|it| it.apply(&greens).cells).collect();
         let strip = Self { side, seen, beyond: beyond as isize, predicted, greens };
         strip.line(1).iter().any(|it| is_known(*it)).then_some(strip)
     }
@@ -133,9 +142,18 @@ impl Strip {
 
     /// Whether it has no red and no blue. Translucent controls may have darkened it.
     fn is_pure(&self, colour: Rgb) -> bool {
-        let green = self.greens[(colour[1] as usize).min(255)];
-        let shown = green.map(|level| level * colour[1] / green[1]);
-        colour[1] >= 24.0 && distance(colour, shown) < 5.0 + 0.12 * colour[1]
+        let is_near = |greens: &Vec<Rgb>| {
+            let green = greens[(colour[1] as usize).min(255)];
+            distance(colour, green.map(|level| level * colour[1] / green[1])) < 5.0 + 0.1 * colour[1]
+        };
+        colour[1] >= 24.0 && colour[1] > 1.4 * colour[0].max(colour[2]) && self.greens.iter().any(is_near)
+    }
+
+    /// Whether most of a line has one colour, as memory that was never written has, and a lawn has not.
+    fn is_flat(&self, line: isize) -> bool {
+        let pieces = self.line(line);
+        let typical = channels(|at| quantile(pieces.iter().map(|it| it[at]).collect(), 0.5));
+        quantile(pieces.iter().map(|&it| distance(it, typical)).collect(), 0.6) < FLAT
     }
 
     fn edge(&self) -> Edge {
@@ -151,7 +169,11 @@ impl Strip {
             line: 0.0,
             is_line_inside: false,
         };
-        if let Some(start) = [0, -1, 1, -2, 2].into_iter().find(is_band) {
+        // Compression smears the video's colours a few lines into a band.
+        let is_greenish =
+            |line: &isize| quantile(self.line(*line).iter().map(|it| greenness(*it)).collect(), 0.5) > GREEN;
+        let smeared = (-SMEAR..=-2).rev().take_while(is_greenish);
+        if let Some(start) = [0, -1, 1, -2, 2].into_iter().chain(smeared).find(is_band) {
             let last = self.seen.shape[1] as isize - self.beyond - 1;
             let inner = (start..=last).take_while(is_band).last().unwrap_or(start);
             let outer = (-self.beyond..=start).rev().take_while(is_band).last().unwrap_or(start);
@@ -162,7 +184,8 @@ impl Strip {
                 self.is_pure(seen) && if inner - outer < 4 { is_greener } else { !self.is_pure(colour) }
             };
             edge.inside = (inner + 1).max(0) as usize;
-            edge.outside = if outer > -self.beyond { (-outer).max(0) as usize } else { 0 };
+            let is_padding = outer > -self.beyond && (outer > -SMEAR || self.is_flat(outer / 2));
+            edge.outside = if is_padding { (-outer).max(0) as usize } else { 0 };
             edge.unlike = (0..PIECES).filter(is_unlike).count() as f32 / PIECES as f32;
             let pure = self.line((inner + outer.max(0)) / 2).iter().copied().filter(|it| self.is_pure(*it));
             edge.variation = Moments::of(pure).spread();
@@ -197,6 +220,6 @@ impl Strip {
         // A green progress bar stops short of one end.
         let (most, typical) = (quantile(excesses.clone(), 0.17), quantile(excesses.clone(), 0.5));
         let stops_short = excesses[0].min(excesses[excesses.len() - 1]) < 0.1 * typical && typical > GREEN;
-        if stops_short { 0.0 } else { most }
+        if stops_short { 0.0 } else { most * excesses.len() as f32 / PIECES as f32 }
     }
 }

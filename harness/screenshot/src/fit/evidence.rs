@@ -275,6 +275,20 @@ impl Evidence {
         sums.map(|sum| sum / count)
     }
 
+    /// Of the cells that do not fit, the share that have their typical colour.
+    pub fn cover_share(&self, predicted: &Grid<Rgb>) -> f32 {
+        let misfits = self.judged(predicted).filter(|&cell| self.miss(cell, predicted) >= FITS * FITS);
+        let seen: Vec<_> = misfits.map(|cell| self.means.cells[cell]).collect();
+        let typical = channels(|at| quantile(seen.iter().map(|it| it[at]).collect(), 0.5));
+        seen.iter().filter(|&&it| distance(it, typical) < 2.0 * GROSS).count() as f32 / seen.len() as f32
+    }
+
+    /// How far out each cell is that has another hue, in levels.
+    pub fn discolourations(&self, predicted: &Grid<Rgb>) -> Vec<f32> {
+        let cells = self.judged(predicted).filter(|&cell| self.is_discoloured(cell, predicted));
+        cells.map(|cell| distance(self.means.cells[cell], predicted.cells[cell])).collect()
+    }
+
     /// Whether each cell fits. `None` where it is not judged.
     pub fn fitting(&self, predicted: &Grid<Rgb>) -> Grid<Option<bool>> {
         let fits = |cell| Some(self.miss(cell, predicted)).filter(|miss| !miss.is_nan()).map(|miss| miss < FITS * FITS);

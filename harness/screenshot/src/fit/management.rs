@@ -177,7 +177,12 @@ impl Management {
 
     /// Whether it takes something from the screenshot itself, and so can imitate more faults.
     pub(crate) fn is_fitted(self) -> bool {
-        self.profile.is_some() || self.gamut == GamutMap::Perceptual || self.tones.is_some()
+        self.profile.is_some() || self.is_mapping()
+    }
+
+    /// Whether the player maps tones or the gamut in a way of its own.
+    pub(crate) fn is_mapping(self) -> bool {
+        self.gamut == GamutMap::Perceptual || self.tones.is_some()
     }
 
     /// For each of `colours`, which it turns into `shown`. `None` if it leaves the player no choice.

@@ -4,8 +4,8 @@ use chromacheck_oracle::reference::{Fault, Tier};
 
 use super::evidence::Votes;
 use super::model::{Model, Stream};
-use crate::grid::{Moments, Rgb, channels, distance, in_parallel, is_known, quantile};
-use crate::placement::Placement;
+use crate::grid::{Moments, Rgb, UNKNOWN, channels, distance, in_parallel, is_known, quantile};
+use crate::placement::{Area, Placement};
 use crate::screenshot::Screenshot;
 
 const SPOTS: usize = 320;
@@ -67,7 +67,9 @@ impl<'a> Spots<'a> {
         let shares = |place: &[usize; 2]| {
             [0, 1].map(|axis| [0, 1].map(|end| ((place[axis] + end) * self.side) as f64 / self.frame[axis] as f64))
         };
-        self.places.iter().map(|place| screenshot.mean(placement.part(shares(place)).area)).collect()
+        let is_shown = |spot: Area| placement.window.is_none_or(|window| spot.within(window) == spot);
+        let spots = self.places.iter().map(|place| placement.part(shares(place)).area);
+        spots.map(|spot| if is_shown(spot) { screenshot.mean(spot) } else { UNKNOWN }).collect()
     }
 }
 

@@ -8,9 +8,9 @@ use crate::placement::{Area, Orientation, Placement};
 use crate::screenshot::Screenshot;
 
 pub struct Outlines {
-    /// Those of the frame's shape.
-    shaped: Vec<Area>,
-    /// Those, and the best of any shape.
+    /// Where a black video may be.
+    pub of_black: Vec<Area>,
+    /// Those of the frame's shape, and the best of any shape.
     pub rectangles: Vec<Area>,
     /// The frame in each rectangle that has its shape.
     pub framed: Vec<Placement>,
@@ -28,17 +28,25 @@ impl Outlines {
         let overhanging = bordered.iter().flat_map(|&it| overhanging(it, within, aspect));
         let overhanging = overhanging.filter(|&it| search.may_overhang && search.is_free(it));
         let others = inside([&bordered[..], &[within]].concat());
-        let rectangles = shaped.iter().copied().chain(others).chain(overhanging).collect_vec();
-        Self { framed: framed(&rectangles, aspect, near.filter(|_| is_given)), shaped, rectangles }
+        let mut rectangles = shaped.iter().copied().chain(others).collect_vec();
+        // A dark video has no borders against its bars, so it is also placed in each window as a player would.
+        let videos =
+            rectangles.iter().flat_map(|&window| [aspect, aspect.recip()].map(|it| (window, fitted(window, it))));
+        let barred =
+            videos.filter(|&(window, video)| has_black_bars(screenshot, window, video)).map(|it| it.1).collect_vec();
+        let of_black = [&shaped[..], &[fitted(within, aspect)], &barred].concat();
+        rectangles.extend(overhanging.chain(barred));
+        Self { framed: framed(&rectangles, aspect, near.filter(|_| is_given)), of_black, rectangles }
     }
+}
 
-    /// Where a black video may be. It has no borders against its bars, so it is also placed in each window as a player would.
-    pub fn of_black(&self, screenshot: &Screenshot, within: Area, aspect: f64) -> Vec<Area> {
-        let windows = self.rectangles.iter().filter(|it| it.within(within) == **it);
-        let videos = windows.flat_map(|&window| [aspect, aspect.recip()].map(|it| (window, fitted(window, it))));
-        let barred = videos.filter(|&(window, video)| has_black_bars(screenshot, window, video)).map(|it| it.1);
-        self.shaped.iter().copied().chain([fitted(within, aspect)]).chain(barred).collect()
-    }
+/// The same, in the rectangle with borders and the frame's shape that is nearly its own, if that is another.
+pub fn on_borders(screenshot: &Screenshot, placement: Placement, aspect: f64) -> Option<Placement> {
+    let shaped = screenshot.borders().rectangles_of_aspect(aspect, 10).into_iter().chain([screenshot.area()]);
+    let overlap = |it: &Placement| it.area.overlap(placement.area);
+    let near = shaped.map(|area| Placement { area, ..placement }).filter(|it| overlap(it) > 0.975);
+    let nearest = near.min_by(|one, other| one.stretch(aspect).total_cmp(&other.stretch(aspect)));
+    nearest.filter(|it| it.stretch(aspect) < 1.005 && it.area != Area(placement.area.0.map(|it| it.map(f64::round))))
 }
 
 /// Each turn of each rectangle that then has the video's shape. A given rectangle may have any.
@@ -52,6 +60,19 @@ pub fn framed(rectangles: &[Area], aspect: f64, given: Option<Area>) -> Vec<Plac
         }
     }
     placements
+}
+
+/// The upright frame, scaled to fill each window that has another shape, and cropped alike on both sides.
+pub fn filling(windows: &[Area], aspect: f64) -> Vec<Placement> {
+    let fill = |&window: &Area| {
+        let [width, height] = window.sides();
+        let sides = [(height * aspect / width).max(1.0), (width / aspect / height).max(1.0)];
+        let area = window.part(sides.map(|side| [0.5 - side / 2.0, 0.5 + side / 2.0]));
+        (1.02..2.0)
+            .contains(&(sides[0] * sides[1]))
+            .then(|| Placement { window: Some(window), ..Placement::upright(area) })
+    };
+    windows.iter().filter_map(fill).collect()
 }
 
 /// The rectangles of this shape, either way up, of which `shown` would be the part that is on the screen.

@@ -86,6 +86,9 @@ fn by_edges(good: &Screenshot, shot: &Screenshot, given: Option<Area>, may_be: &
             kept.push(pairing);
         }
     }
+    // A part can match better than the whole, under an overlay or a fault. The rest must be accounted for too.
+    let is_missing = |whole: &Area| !kept.is_empty() && kept.iter().all(|it| it.good.overlap(*whole) < 0.85);
+    kept.extend(own.first().copied().filter(is_missing).map(|good| Pairing { good, near: None }));
     kept
 }
 

@@ -1,4 +1,4 @@
-//! Finds a video that is rotated or in perspective, by its four straight borders. It can be found, but not judged.
+//! Finds a video that is rotated or in perspective, mostly by its four straight borders. It can be found, but not judged.
 
 use std::f32::consts::PI;
 
@@ -24,6 +24,8 @@ const LINES: usize = 7;
 /// The least share of each side that is an edge, and how many outlines are compared with the frame.
 const LEAST_SUPPORT: f32 = 0.5;
 const OUTLINES: usize = 24;
+/// How many slants are tried to each side, up to an eighth of a turn.
+const TILTS: i32 = 9;
 
 type Point = [f32; 2];
 /// Clockwise from the frame's top left.
@@ -43,7 +45,8 @@ pub struct Slanted {
     pub likeness: f32,
 }
 
-pub fn find(screenshot: &Screenshot, template: &Template, search: Search) -> Option<Slanted> {
+/// `near` is where it seems to be if it is taken as upright.
+pub fn find(screenshot: &Screenshot, template: &Template, search: Search, near: Option<Area>) -> Option<Slanted> {
     let (within, [width, height]) = (search.within, search.within.sides());
     let picture = screenshot.means(within, shape(PIXELS.min(within.pixels()), width / height));
     let normals = normals(&picture);
@@ -61,10 +64,13 @@ pub fn find(screenshot: &Screenshot, template: &Template, search: Search) -> Opt
         .filter(|(corners, _)| search.is_free(inner(corners)))
         .collect_vec();
     let best = ranked(&outlines.iter().map(|it| it.1).collect_vec()).into_iter().take(OUTLINES);
-    let turned = best.flat_map(|index| (0..4).map(move |turns| (index, turns))).map(|(index, turns)| {
-        let corners: Corners = std::array::from_fn(|at| outlines[index].0[(at + turns) % 4]);
-        corners
-    });
+    // Its borders may not show, so the upright place is tried at each slant too.
+    let near = near
+        .map(|it| [0, 1].map(|axis| within.shares_of(it)[axis].map(|share| share as f32 * picture.shape[axis] as f32)));
+    let tilted =
+        iproduct!(near, -TILTS..=TILTS).map(|(near, tilt)| rotated(near, tilt as f32 * PI / 4.0 / TILTS as f32));
+    let turned = iproduct!(best.map(|index| outlines[index].0).chain(tilted).collect_vec(), 0..4)
+        .map(|(corners, turns)| -> Corners { std::array::from_fn(|at| corners[(at + turns) % 4]) });
     let likeness = |corners: Corners, level| template.likeness(level, |shape| rectified(&picture, corners, shape));
     let (corners, _) = turned.map(|it| (it, likeness(it, 0))).max_by(|one, other| one.1.total_cmp(&other.1))?;
     let corners = refined(corners, |it| likeness(it, 1));
@@ -76,6 +82,15 @@ pub fn find(screenshot: &Screenshot, template: &Template, search: Search) -> Opt
     (0..4)
         .any(|side| slant(side) > 0.015)
         .then(|| Slanted { area: inner(&corners), likeness: likeness(corners, COMPARED) })
+}
+
+/// The rectangle with these spans along x and y, turned about its middle.
+fn rotated([[left, right], [top, bottom]]: [[f32; 2]; 2], angle: f32) -> Corners {
+    let (middle, (sine, cosine)) = ([(left + right) / 2.0, (top + bottom) / 2.0], angle.sin_cos());
+    [[left, top], [right, top], [right, bottom], [left, bottom]].map(|[x, y]| {
+        let [x, y] = [x - middle[0], y - middle[1]];
+        [middle[0] + x * cosine - y * sine, middle[1] + x * sine + y * cosine]
+    })
 }
 
 /// The direction across the edge at each pixel, from 0 to pi. NaN where there is none.
@@ -175,7 +190,7 @@ fn outline([top, bottom]: [Line; 2], [left, right]: [Line; 2], normals: &Grid<f3
 /// Moves each corner while that raises `likeness`.
 fn refined(mut corners: Corners, likeness: impl Fn(Corners) -> f32) -> Corners {
     let mut best = likeness(corners);
-    for (step, corner, axis, sign) in iproduct!([4.0, 2.0, 2.0, 1.0, 0.5], 0..4, 0..2, [1.0, -1.0]) {
+    for (step, corner, axis, sign) in iproduct!([8.0, 8.0, 4.0, 4.0, 2.0, 2.0, 1.0, 0.5], 0..4, 0..2, [1.0, -1.0]) {
         let mut tried = corners;
         tried[corner][axis] += sign * step;
         let own = likeness(tried);

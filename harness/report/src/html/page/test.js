@@ -32,8 +32,8 @@ function reproCommand({ name, device }) {
   return [h("kbd.mono", {}, command), " ", copyButton(command, "the command that makes a reproducer")];
 }
 
-/** @type {(test: Test, result: TestResult, build: BuildRecord | null) => Child} */
-function facts(test, result, build) {
+/** @type {(test: Test, result: TestResult, build: BuildRecord | null, id?: string) => Child} */
+function facts(test, result, build, id = "facts") {
   const faults = [result.fault, result.second_fault].filter(Boolean).join("+");
   const rows = Object.entries({
     Case: build?.description,
@@ -61,7 +61,7 @@ function facts(test, result, build) {
     Reproduce: build && result.blame && !result.ending?.startsWith("own-") && reproCommand(result),
   });
   const shown = rows.filter(([, value]) => value).map(([term, value]) => [h("dt", {}, term), h("dd", {}, value)]);
-  return shown.length > 0 && h("dl.card.padded", { id: "facts" }, shown);
+  return shown.length > 0 && h("dl.card.padded", { id }, shown);
 }
 
 /** @type {(build: BuildRecord) => HTMLElement} */
@@ -148,9 +148,10 @@ export async function testView(name, device) {
 
 /** A screenshot has a result for each copy of the video, and those come straight after the verdict. @type {() => Promise<Child>} */
 export async function screenshotView() {
-  const copies = allTests.map(async (test) => {
+  const copies = allTests.map(async (test, index) => {
     const result = await loadResult(test);
-    return [result.images && (await pictures(result.images)), facts(test, result, null)];
+    const id = index === 0 ? "facts" : `facts-${index + 1}`;
+    return [result.images && (await pictures(result.images)), facts(test, result, null, id)];
   });
   return [verdict(), ...(await Promise.all(copies))];
 }

@@ -1,0 +1,124 @@
+//! A pass accounts for every part of the video, its edges and every copy of it.
+
+use super::*;
+
+const RGB: &str = "scale=in_color_matrix=bt709:flags=accurate_rnd+full_chroma_int,format=rgb24";
+const WRONG: &str = "scale=in_color_matrix=bt601:flags=accurate_rnd+full_chroma_int,format=rgb24";
+const WINDOW: &str = "pad=iw+40:ih+60:20:40,pad=iw+200:ih+100:150:30:0x607080";
+
+/// Draws a small chart through each row's filters, in a window. Each row has the exit code, and what is said.
+#[track_caller]
+fn expect(rows: &[(String, i32, &str)]) {
+    if lacks(&["ffmpeg"]) {
+        return;
+    }
+    let folder = folder();
+    let folder = folder.path();
+    clip(folder, "chart.mp4 --size 680x384");
+    for (filters, exit, said) in rows {
+        draw(folder, "chart.mp4", &format!("{filters},{WINDOW}"), "shot.png");
+        diagnose(folder, "shot.png").exits(*exit).says(said);
+    }
+}
+
+/// Sets every code to zero where the expression holds.
+fn zeroed(place: &str) -> String {
+    let plane = |name: &str| format!("{name}=if({place}\\,0\\,p(X\\,Y))");
+    format!("format=yuv444p,geq={}:i=nearest,{RGB}", ["lum", "cb", "cr"].map(plane).join(":"))
+}
+
+#[test]
+fn green_at_an_edge_is_padding_and_a_bar_of_controls_is_not() {
+    expect(&[
+        (zeroed("gte(Y\\,383)"), 1, "padding-read (a green line runs along the frame's bottom edge"),
+        (zeroed("gte(X\\,664)"), 1, "padding-read (about 16 columns along the frame's right edge"),
+        (zeroed("1"), 1, "empty-frame"),
+        (format!("{RGB},drawbox=y=344:h=40:color=black@0.6:t=fill"), 0, "the picture is right"),
+        (format!("{RGB},drawbox=y=381:w=600:h=3:color=0x1ed760:t=fill"), 0, "the picture is right"),
+    ]);
+}
+
+#[test]
+fn faults_of_an_upload_are_named() {
+    let decoded = "255*pow((val/255+0.055)/1.055\\,2.4)";
+    expect(&[
+        (format!("chromashift=cbh=4:crh=4,{RGB}"), 1, "texels to the right)"),
+        (format!("chromashift=cbv=-1:crv=-1,{RGB}"), 1, "chroma-displaced (chroma lies 2 texels too high)"),
+        (format!("scale=in_range=tv:out_range=pc,setparams=range=tv,{RGB}"), 1, "narrow range was expanded twice"),
+        (format!("lutyuv=y={decoded}:u={decoded}:v={decoded},{RGB}"), 1, "srgb-planes"),
+        (format!("{RGB},drawbox=color=0x4060c0@0.4:t=fill"), 1, "blended (the video has an alpha of 0.60"),
+    ]);
+}
+
+#[test]
+fn planes_that_are_read_in_another_layout_or_from_another_offset_are_named() {
+    if lacks(&["ffmpeg"]) {
+        return;
+    }
+    let folder = folder();
+    let folder = folder.path();
+    clip(folder, "chart.yuv --size 680x384 --format yuv420p");
+    clip(folder, "chart.nv12 --size 680x384");
+    let nv12 = std::fs::read(folder.join("chart.nv12")).unwrap();
+    // A decoder's 392 rows of luma, of which the reader expects 384.
+    let (luma, chroma) = nv12.split_at(680 * 384);
+    write(folder, "padded.nv12", &[luma, &[0; 680 * 8], chroma].concat()[..nv12.len()]);
+    let rows = [
+        ("chart.yuv", "nv12", "plane-layout (planar chroma was read as interleaved"),
+        ("chart.nv12", "yuv420p", "plane-layout (interleaved chroma was read as planar"),
+        ("padded.nv12", "nv12", "plane-offset (chroma lies 16 texels too low"),
+    ];
+    for (file, format, said) in rows {
+        ffmpeg(
+            folder,
+            &format!("-f rawvideo -pix_fmt {format} -s 680x384 -i {file} -vf {RGB},{WINDOW} -update 1 shot.png"),
+        );
+        diagnose(folder, "shot.png").exits(1).says(said);
+    }
+}
+
+#[test]
+fn a_part_in_other_colours_fails_and_a_covered_video_is_undecided() {
+    let turned = "split[all][part];[part]crop=340:120:340:130,hue=h=110,format=rgb24[part];[all][part]overlay=340:130:format=rgb";
+    expect(&[
+        (format!("{RGB},{turned}"), 1, "unexplained"),
+        (format!("{RGB},drawbox=x=40:y=130:w=600:h=254:color=0x303030:t=fill"), 2, "too much of it is covered"),
+    ]);
+}
+
+#[test]
+fn every_copy_is_judged() {
+    if lacks(&["ffmpeg"]) {
+        return;
+    }
+    let folder = folder();
+    let folder = folder.path();
+    clip(folder, "chart.mp4 --size 680x384");
+    for (second, exit) in [(RGB, 0), (WRONG, 1)] {
+        let filters = format!(
+            "split[a][b];[a]{RGB},{WINDOW}[a];[b]{second},scale=400:226,pad=920:300:60:30:gray[b];[a][b]vstack"
+        );
+        draw(folder, "chart.mp4", &filters, "shot.png");
+        diagnose(folder, "shot.png").exits(exit).says("680x384+170+70").says("400x226+60+574");
+        assert_eq!(stored_results(&folder.join("out"))["results"].as_array().unwrap().len(), 2);
+    }
+}
+
+#[test]
+fn a_part_of_the_frame_is_judged_and_perspective_is_named() {
+    if lacks(&["ffmpeg"]) {
+        return;
+    }
+    let folder = folder();
+    let folder = folder.path();
+    ffmpeg(folder, &format!("{MOVIE} -c:v ffv1 movie.mkv"));
+    let framings =
+        [format!("crop=220:124:60:30,scale=640:360,{WINDOW}"), format!("scale=640:360,{WINDOW},crop=iw-370:ih:370:0")];
+    for (framing, (conversion, exit)) in framings.iter().flat_map(|it| [(it, (RGB, 0)), (it, (WRONG, 1))]) {
+        draw(folder, "movie.mkv", &format!("{conversion},{framing}"), "shot.png");
+        diagnose(folder, "shot.png --frame movie.mkv --index 0").exits(exit).says("of the frame shown");
+    }
+    let slanted = "pad=400:260:40:40:gray,rotate=0.2:c=gray,scale=800:520";
+    draw(folder, "movie.mkv", &format!("{RGB},{slanted}"), "shot.png");
+    diagnose(folder, "shot.png --frame movie.mkv --index 0").exits(2).says("perspective");
+}
