@@ -4,6 +4,9 @@ use super::*;
 
 const RGB: &str = "scale=in_color_matrix=bt709:flags=accurate_rnd+full_chroma_int,format=rgb24";
 const WRONG: &str = "scale=in_color_matrix=bt601:flags=accurate_rnd+full_chroma_int,format=rgb24";
+/// What a display with Display P3's primaries is sent.
+const P3: &str = "scale=in_transfer=iec61966-2-1:in_primaries=bt709:out_transfer=iec61966-2-1:out_primaries=smpte432,\
+    setparams=color_primaries=bt709";
 const WINDOW: &str = "pad=iw+40:ih+60:20:40,pad=iw+200:ih+100:150:30:0x607080";
 
 /// Draws a small chart through each row's filters, in a window. Each row has the exit code, and what is said.
@@ -33,9 +36,27 @@ fn green_at_an_edge_is_padding_and_a_bar_of_controls_is_not() {
         (zeroed("gte(Y\\,383)"), 1, "padding-read (a green line runs along the frame's bottom edge"),
         (zeroed("gte(X\\,664)"), 1, "padding-read (about 16 columns along the frame's right edge"),
         (zeroed("1"), 1, "empty-frame"),
+        (format!("{},{P3}", zeroed("gte(Y\\,368)")), 1, "padding-read (about 16 rows"),
         (format!("{RGB},drawbox=y=344:h=40:color=black@0.6:t=fill"), 0, "the picture is right"),
         (format!("{RGB},drawbox=y=381:w=600:h=3:color=0x1ed760:t=fill"), 0, "the picture is right"),
     ]);
+}
+
+#[test]
+fn a_green_bar_under_a_green_scene_is_found() {
+    if lacks(&["ffmpeg"]) {
+        return;
+    }
+    let folder = folder();
+    let folder = folder.path();
+    ffmpeg(folder, &format!("{SCENE} -vf lutyuv=u=val/4+68:v=val/4+68 lawn.y4m"));
+    for (filters, exit) in
+        [("null", 0), ("format=yuv444p,geq=p(X\\,Y):cb=p(X\\,Y)*lt(Y\\,170):cr=p(X\\,Y)*lt(Y\\,170)", 1)]
+    {
+        draw(folder, "lawn.y4m", &format!("{filters},{RGB},{WINDOW}"), "shot.png");
+        diagnose(folder, "shot.png --frame lawn.y4m --model bt709").exits(exit);
+    }
+    assert_eq!(result(folder)["fault"], "padding-read");
 }
 
 #[test]

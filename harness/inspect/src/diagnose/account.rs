@@ -108,7 +108,7 @@ pub fn warnings(examined: &Examination) -> Vec<String> {
     let clipped = clipped.map(|(knee, peak)| {
         format!("highlights are clipped: all from about {knee:.0} nits is shown alike, and the frame reaches {peak:.0}")
     });
-    let slight = examined.slight_error.filter(|_| examined.is_right() && examined.tones.is_none());
+    let slight = examined.slight_error.filter(|_| examined.is_right());
     let slight =
         slight.map(|levels| format!("some colours are up to {levels:.0} of 255 levels out, and no known fault fits"));
     clipped.into_iter().chain(slight).collect()

@@ -240,9 +240,8 @@ fn judge_frames(capture: &Capture, film: &Film, frames: &[&Frame]) -> Result<Vec
     });
     // Where the fields differ, a deinterlacer makes up rows, and encoders disagree on which field chroma belongs to.
     let is_of_place = |copy: &Judged| {
-        copy.diagnosis
-            .as_ref()
-            .is_some_and(|it| matches!(it.fault, Fault::Unexplained | Fault::WrongSiting | Fault::WrongChromaFilter))
+        let faults = [Fault::Unexplained, Fault::WrongSiting, Fault::WrongChromaFilter, Fault::ChromaDisplaced];
+        copy.is_undecided || copy.diagnosis.as_ref().is_some_and(|it| faults.contains(&it.fault))
     };
     if film.first.file.tags.is_interlaced && verdict.iter().flatten().any(is_of_place) {
         return Err(anyhow!(

@@ -103,8 +103,8 @@ pub fn weigh<'a>(
         grounds: thresholds::grounds(patterned, tint),
         management: chosen.management,
         is_recoloured,
-        slight_error: thresholds::slight_error(&evidence.discolourations(&chosen.picture), evidence.shown)
-            .filter(|_| !fit.is_lossy),
+        slight_error: thresholds::slight_error(&evidence.errors_of_colour(&chosen.picture), evidence.shown)
+            .filter(|_| !fit.is_lossy && !chosen.management.is_mapping()),
         readings: vec![chosen.model.reading],
         right: Some(stream.right(chosen.model.reading)),
         explanation: Some(chosen.model.clone()),

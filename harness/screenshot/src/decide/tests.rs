@@ -186,7 +186,6 @@ fn telling_an_overlay_from_a_fault() {
     holds_above(0.7, is_one_cover);
     holds_below(16.0, |error| slight_error(&[error; 50], 1000).is_some());
     holds_from(26, |cells| slight_error(&vec![9.0; cells], 1001) == Some(9.0));
-    holds_from(51, |cells| slight_error(&[vec![9.0; cells], vec![99.0; 50]].concat(), 1000).is_some());
 }
 
 #[test]

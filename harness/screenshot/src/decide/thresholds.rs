@@ -149,7 +149,7 @@ pub fn is_recoloured(recoloured: f32, fit: Agreement) -> bool {
     recoloured >= if is_discoloured { MAX_RECOLOURED_SHARE_IF_DISCOLOURED } else { MAX_RECOLOURED_SHARE }
 }
 
-/// Cells of another hue that are within this many levels look like the video, and not like an overlay. They are
+/// Cells that do not fit but are within this many levels look like the video, and not like an overlay. They are
 /// reported from this share of all cells.
 const MAX_SLIGHT_ERROR: f32 = 16.0;
 const MIN_SLIGHT_SHARE: f32 = 0.025;
@@ -157,8 +157,7 @@ const MIN_SLIGHT_SHARE: f32 = 0.025;
 /// The largest of the slight ones among `errors`, if there are enough of them.
 pub fn slight_error(errors: &[f32], cells: usize) -> Option<f32> {
     let slight = || errors.iter().copied().filter(|error| *error < MAX_SLIGHT_ERROR);
-    let is_most = 2 * slight().count() > errors.len();
-    (is_most && slight().count() as f32 >= MIN_SLIGHT_SHARE * cells as f32).then(|| slight().fold(0.0, f32::max))
+    (slight().count() as f32 >= MIN_SLIGHT_SHARE * cells as f32).then(|| slight().fold(0.0, f32::max))
 }
 
 /// Costs run from 0 to 1. Two within this difference are tied; one below this share of another is better beyond chance.

@@ -171,7 +171,6 @@ impl<'a> Account<'_, '_, 'a> {
         };
         // A smooth scene may be placed a few pixels out, which would miss a thin line.
         let found = at(self.aligned).or_else(|| at(on_borders(self.screenshot, self.aligned, stream.aspect())?))?;
-        let is_video = thresholds::is_worth_keeping(self.examined.fit.score());
         let is_rest = thresholds::is_window(found.rest.shown_share(self.screenshot.area()));
         if !self.examined.is_settled()
             && is_rest
@@ -179,10 +178,8 @@ impl<'a> Account<'_, '_, 'a> {
         {
             self.try_at(found.rest);
         }
-        // A fault that has no model may turn much of a picture green.
-        (!self.examined.is_unexplained()
-            || self.examined.may_be_covered
-            || is_video && self.aligned.window.is_none() && found.diagnosis.fault == Fault::PaddingRead)
+        // A fault that has no model may turn an edge green too, so the rest must be mostly explained.
+        (!self.examined.is_unexplained() || thresholds::fits_without_edges(self.examined.fit.score()))
             .then_some(found.diagnosis)
     }
 

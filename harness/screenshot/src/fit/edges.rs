@@ -140,15 +140,6 @@ impl Strip {
         self.predicted.at(piece, line.clamp(0, REACH) as usize)
     }
 
-    /// Whether it has no red and no blue. Translucent controls may have darkened it.
-    fn is_pure(&self, colour: Rgb) -> bool {
-        let is_near = |greens: &Vec<Rgb>| {
-            let green = greens[(colour[1] as usize).min(255)];
-            distance(colour, green.map(|level| level * colour[1] / green[1])) < 5.0 + 0.1 * colour[1]
-        };
-        colour[1] >= 24.0 && colour[1] > 1.4 * colour[0].max(colour[2]) && self.greens.iter().any(is_near)
-    }
-
     /// Whether most of a line has one colour, as memory that was never written has, and a lawn has not.
     fn is_flat(&self, line: isize) -> bool {
         let pieces = self.line(line);
@@ -156,9 +147,16 @@ impl Strip {
         quantile(pieces.iter().map(|&it| distance(it, typical)).collect(), 0.6) < FLAT
     }
 
-    fn edge(&self) -> Edge {
+    /// The band of the greens that one display shows, and no thin line.
+    fn band(&self, greens: &[Rgb]) -> Edge {
+        // Translucent controls may have darkened it.
+        let is_pure = |colour: Rgb| {
+            let green = greens[(colour[1] as usize).min(255)];
+            colour[1] >= 24.0
+                && distance(colour, green.map(|level| level * colour[1] / green[1])) < 5.0 + 0.12 * colour[1]
+        };
         let is_band = |line: &isize| {
-            self.line(*line).iter().filter(|it| self.is_pure(**it)).count() as f32 >= PURE_SHARE * PIECES as f32
+            self.line(*line).iter().filter(|it| is_pure(**it)).count() as f32 >= PURE_SHARE * PIECES as f32
         };
         let mut edge = Edge {
             side: self.side,
@@ -181,15 +179,23 @@ impl Strip {
             let is_unlike = |piece: &usize| {
                 let ((colour, greenness), seen) = (self.predicted(middle, *piece), self.line(middle)[*piece]);
                 let is_greener = greenness < GREEN || self::greenness(seen) > greenness + 2.0 * GREEN;
-                self.is_pure(seen) && if inner - outer < 4 { is_greener } else { !self.is_pure(colour) }
+                let is_other = distance(seen, colour) > GREEN && (!is_pure(colour) || seen[1] > colour[1] + GREEN);
+                is_pure(seen) && if inner - outer < 4 { is_greener } else { is_other }
             };
             edge.inside = (inner + 1).max(0) as usize;
             let is_padding = outer > -self.beyond && (outer > -SMEAR || self.is_flat(outer / 2));
             edge.outside = if is_padding { (-outer).max(0) as usize } else { 0 };
             edge.unlike = (0..PIECES).filter(is_unlike).count() as f32 / PIECES as f32;
-            let pure = self.line((inner + outer.max(0)) / 2).iter().copied().filter(|it| self.is_pure(*it));
+            let pure = self.line((inner + outer.max(0)) / 2).iter().copied().filter(|it| is_pure(*it));
             edge.variation = Moments::of(pure).spread();
         }
+        edge
+    }
+
+    fn edge(&self) -> Edge {
+        let bands = self.greens.iter().map(|greens| self.band(greens));
+        let mut edge =
+            bands.reduce(|best, it| if it.unlike > best.unlike { it } else { best }).expect("there is a display");
         for (line, apart) in itertools::iproduct!(-REACH..=REACH, NEIGHBOURS) {
             let excess = self.excess(line, apart);
             if excess > edge.line {

@@ -21,6 +21,8 @@ const DIFFERS: f32 = 3.0;
 const NEIGHBOURS: usize = 5;
 /// A smaller error, in levels, may be a display's own.
 const GROSS: f32 = 10.0;
+/// The faintest overlay takes away this share of a colour.
+const DIMMEST: f32 = 0.15;
 /// The least noise in a flat cell, in levels, and the most that is believed of a PNG and of a JPEG.
 const LEAST_NOISE: f32 = 0.9;
 const MOST_NOISE: [f32; 2] = [1.8, 2.6];
@@ -283,10 +285,19 @@ impl Evidence {
         seen.iter().filter(|&&it| distance(it, typical) < 2.0 * GROSS).count() as f32 / seen.len() as f32
     }
 
-    /// How far out each cell is that has another hue, in levels.
-    pub fn discolourations(&self, predicted: &Grid<Rgb>) -> Vec<f32> {
-        let cells = self.judged(predicted).filter(|&cell| self.is_discoloured(cell, predicted));
-        cells.map(|cell| distance(self.means.cells[cell], predicted.cells[cell])).collect()
+    /// How far out each cell is that does not fit, in levels. Infinite where an overlay that dims or lightens it would do that.
+    pub fn errors_of_colour(&self, predicted: &Grid<Rgb>) -> Vec<f32> {
+        let error = |cell: usize| {
+            let (own, error) =
+                (predicted.cells[cell], channels(|at| self.means.cells[cell][at] - predicted.cells[cell][at]));
+            let is_of_colour = 2.0 * dot(tint(error), tint(error)) > dot(error, error);
+            if is_of_colour && dot(error, error) < DIMMEST.powi(2) * dot(own, own) {
+                dot(error, error).sqrt()
+            } else {
+                f32::INFINITY
+            }
+        };
+        self.judged(predicted).filter(|&cell| self.miss(cell, predicted) >= FITS * FITS).map(error).collect()
     }
 
     /// Whether each cell fits. `None` where it is not judged.
