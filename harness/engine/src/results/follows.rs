@@ -31,12 +31,13 @@ impl Symptom {
         }
     }
 
-    /// Whether `result` shows that its chart is free of this. A picture that fits nothing may hide any fault, and
+    /// Whether `result` shows that its chart is free of this. A picture that fits badly may hide any fault, and
     /// one with two may hide a third.
     fn is_ruled_out_by(self, result: &TestResult) -> bool {
         let can_tell = match self {
             Self::Fault(fault) => {
-                let may_hide = result.has_fault(Fault::Unexplained) || result.second_fault.is_some();
+                let is_unsure = result.screenshot.as_ref().is_some_and(|shot| !shot.confident);
+                let may_hide = is_unsure || result.has_fault(Fault::Unexplained) || result.second_fault.is_some();
                 result.ending.has_picture() && !may_hide && !result.unseen.contains(&fault)
             }
             Self::Status(_) => result.status != Status::Skip,
