@@ -33,11 +33,12 @@ class Studio:
     ffmpegs: list
     charts: sources.Charts
     photos: list
+    has_players: bool
 
     def lacks(self):
         """The drawers that are not here. Their seeds go to another of FFmpeg's filters."""
         absent = [it for it in filters.SDR + filters.HLG if not any(filters.has(one, it) for one in self.ffmpegs)]
-        absent += [it for it in players.SDR if not players.has(it)]
+        absent += [it for it in players.SDR if self.has_players and not players.has(it)]
         return sorted(set(absent)) + ["photographs"] * (not self.photos)
 
 
@@ -205,7 +206,7 @@ def draw(seed, folder, studio):
     player, is_played = pick(rng, players.SDR if is_sdr else players.HDR), rng.random() < (0.2 if is_sdr else 0.3)
     is_in_file = not any(it.drawer or it.picture_filters or it.blend or it.name == "bit-shift" for it in drawn)
     played = None
-    if is_played and is_in_file and layout.crop == desktop.WHOLE and not (is_exact or is_padded):
+    if studio.has_players and is_played and is_in_file and layout.crop == desktop.WHOLE and not (is_exact or is_padded):
         played = painter.play(player, drawn, layout)
     # FFmpeg's pictures also measure the visibility of what a player shows, since they differ in the fault alone.
     video = show(drawn) if drawn or not played else None

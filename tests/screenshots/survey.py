@@ -88,6 +88,7 @@ def parse_arguments():
     parser.add_argument("--seeds", default="0-499", type=seeds, help="as 0-499, or 3,7,20-29")
     parser.add_argument("--photos", type=Path, help="a folder of photographs, for scenes and wallpapers")
     parser.add_argument("--ffmpeg", action="append", help="an FFmpeg to draw with; several take turns")
+    parser.add_argument("--no-players", action="store_true", help="draw only with filters, whatever is installed")
     parser.add_argument("--keep", type=Path, help="keep the screenshots here, and use again those that are there")
     parser.add_argument("--draw-only", action="store_true", help="with --keep: do not run `diagnose`")
     parser.add_argument("--only", type=words, help="judge only these, as blended,none,chart,pq,mpv,zoomed,two-copies")
@@ -106,7 +107,7 @@ def main():
     photos = sorted(map(str, options.photos.iterdir())) if options.photos else []
     with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(options.jobs) as pool:
         ffmpegs = [FFmpeg(path) for path in options.ffmpeg or ["ffmpeg"]]
-        studio = drawing.Studio(ffmpegs, sources.Charts(options.binary, Path(scratch)), photos)
+        studio = drawing.Studio(ffmpegs, sources.Charts(options.binary, Path(scratch)), photos, not options.no_players)
         is_drawing = not options.keep or not all((options.keep / f"{it}/truth.json").exists() for it in options.seeds)
         tried = [it for it in pool.map(lambda seed: try_seed(seed, options, studio), options.seeds) if it]
     if not tried:

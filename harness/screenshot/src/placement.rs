@@ -137,6 +137,11 @@ impl Placement {
         self.area.within(self.window.unwrap_or(screen).within(screen))
     }
 
+    /// Whether a window shows only a part of it.
+    pub fn is_cropped(self) -> bool {
+        self.window.is_some()
+    }
+
     /// The share of the frame that is shown on this screen.
     pub fn shown_share(self, screen: Area) -> f64 {
         self.shown(screen).pixels() / self.area.pixels()

@@ -184,6 +184,10 @@ impl Shot<'_> {
             let picture = GoodPicture::new(&good.screenshot, area, &streams);
             let copies = picture.examine(&self.screenshot, near, self.given, self.is_unmanaged);
             let Some(finding) = copies.first().filter(|it| rank == 0 || it.grounds == Grounds::Edges) else { continue };
+            // If only a part of the whole right picture is there, the rest of it is its own desktop.
+            if rank > 0 && near.is_none() && finding.placement.is_cropped() {
+                continue;
+            }
             let share = area.pixels() / good.screenshot.area().pixels();
             // Green that lies beside the same rectangle of the right picture is no padding.
             let is_padded = |it: &Examination| it.diagnosis.as_ref().is_some_and(|it| it.fault == Fault::PaddingRead);

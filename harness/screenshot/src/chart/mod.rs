@@ -94,7 +94,7 @@ impl<'f> Finder<'f> {
         }
         let slanted = || {
             slanted::find(screenshot, &self.template, search, found.map(|it| it.placement.area))
-                .filter(|it| is_better(it.likeness))
+                .filter(|it| is_found(it.likeness, taken.is_empty()) && is_better(it.likeness))
         };
         match (read, found) {
             (Some((label, read)), _) => Some(Sighting::Read(label, found.unwrap_or(read).placement.area)),

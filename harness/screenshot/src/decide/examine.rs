@@ -122,7 +122,7 @@ impl<'e, 'a> Examiner<'e, 'a> {
             search,
             upright.filter(|it| !it.is_sure()).map(|it| it.placement.area),
         )?;
-        (thresholds::is_found(found.likeness, true) && is_better_found(found.likeness, upright)).then(|| Examination {
+        (thresholds::is_found(found.likeness, false) && is_better_found(found.likeness, upright)).then(|| Examination {
             right: Some(self.stream.right(0)),
             ..Examination::unjudged(found.area, found.likeness, Undecided::Slanted)
         })

@@ -22,7 +22,10 @@ pub fn explain<'a>(candidates: &Candidates<'_, 'a>, screenshot: &Screenshot, pla
     }
     let as_signal = |plain| as_signal(plain, transfer, screenshot);
     let plain = colours::explain_among(candidates, screenshot, placement);
+    // A fitted profile, or a fault under colour management, can imitate a tone mapping.
+    let is_plain = !plain.management.is_fitted() && (plain.diagnosis.is_none() || !plain.management.is_any());
     if plain.is_sure()
+        && is_plain
         && is_exact(plain.fit)
         && let Ok(named) = as_signal(plain)
     {

@@ -9,7 +9,7 @@ use super::{chroma, hdr, padding, thresholds};
 use crate::fit::blend;
 use crate::fit::colours::Candidates;
 use crate::fit::detail::{Detail, FINENESS};
-use crate::fit::edges::edges;
+use crate::fit::edges::{Side, edges};
 use crate::fit::management::Management;
 use crate::fit::model::{Model, Stream};
 use crate::fit::overlays::misfits;
@@ -166,7 +166,14 @@ impl<'a> Account<'_, '_, 'a> {
     fn find_padding(&mut self) -> Option<Diagnosis> {
         let ((model, management), stream) = (likeliest(&self.examined), self.candidates.stream);
         let at = |placement: Placement| {
-            let edges = edges(self.screenshot, placement, model, management);
+            // What lies at a side that is cropped off is not the video's.
+            let shares = placement.orientation.axes(placement.area.shares_of(placement.shown(self.screenshot.area())));
+            let is_shown = |Side { axis, end }| {
+                let [from, to] = shares[axis];
+                !thresholds::is_cut([from, 1.0 - to][end ^ usize::from(placement.orientation.reversed[axis])])
+            };
+            let mut edges = edges(self.screenshot, placement, model, management);
+            edges.retain(|edge| is_shown(edge.side));
             padding::examine(&edges, placement, stream.sides())
         };
         // A smooth scene may be placed a few pixels out, which would miss a thin line.

@@ -69,6 +69,8 @@ pub fn edges(screenshot: &Screenshot, placement: Placement, model: &Model, manag
 struct Strip {
     side: Side,
     seen: Grid<Rgb>,
+    /// The same lines, just past each end of the side.
+    flanks: [Grid<Rgb>; 2],
     beyond: isize,
     /// For the lines from 0 on: the mean of each piece, and the greenness of its greenest texels nearby.
     predicted: Grid<(Rgb, f32)>,
@@ -95,11 +97,17 @@ impl Strip {
         shares[axis] = [[-beyond / pixels, within / pixels], [1.0 - within / pixels, 1.0 + beyond / pixels]][end];
         let lines = (within + beyond) as usize;
         let turn = |[depth, piece]: [usize; 2]| if axis == 0 { [depth, piece] } else { [piece, depth] };
-        let view = screenshot.view(placement.part(shares), turn([lines, PIECES]));
-        let seen = Grid::from_fn([PIECES, lines], |piece, line| {
-            let [x, y] = turn([[line, lines - 1 - line][end], piece]);
-            view.at(x, y)
-        });
+        let strip = |along: [f64; 2], pieces: usize| {
+            let mut shares = shares;
+            shares[1 - axis] = along;
+            let view = screenshot.view(placement.part(shares), turn([lines, pieces]));
+            Grid::from_fn([pieces, lines], |piece, line| {
+                let [x, y] = turn([[line, lines - 1 - line][end], piece]);
+                view.at(x, y)
+            })
+        };
+        let (seen, flanks) =
+            (strip(along, PIECES), [[from - 0.04, from - 0.02], [to + 0.02, to + 0.04]].map(|it| strip(it, 1)));
 
         let size = model.source.sampling.picture().size();
         let frame = [size.width, size.height].map(|side| side as usize);
@@ -128,7 +136,7 @@ impl Strip {
             .into_iter()
             .chain(management.tones.is_none().then_some(management));
         let greens = displays.map(|it| it.apply(&greens).cells).collect();
-        let strip = Self { side, seen, beyond: beyond as isize, predicted, greens };
+        let strip = Self { side, seen, flanks, beyond: beyond as isize, predicted, greens };
         strip.line(1).iter().any(|it| is_known(*it)).then_some(strip)
     }
 
@@ -179,11 +187,18 @@ impl Strip {
             let is_unlike = |piece: &usize| {
                 let ((colour, greenness), seen) = (self.predicted(middle, *piece), self.line(middle)[*piece]);
                 let is_greener = greenness < GREEN || self::greenness(seen) > greenness + 2.0 * GREEN;
-                let is_other = distance(seen, colour) > GREEN && (!is_pure(colour) || seen[1] > colour[1] + GREEN);
+                // Controls may have dimmed the video's own green.
+                let dimmed = colour.map(|level| level * (seen[1] / colour[1].max(1.0)).min(1.0));
+                let is_other = distance(seen, dimmed) > GREEN;
                 is_pure(seen) && if inner - outer < 4 { is_greener } else { is_other }
             };
             edge.inside = (inner + 1).max(0) as usize;
-            let is_padding = outer > -self.beyond && (outer > -SMEAR || self.is_flat(outer / 2));
+            // Padding is as long as the frame. What goes on past both of its ends lies behind it.
+            let goes_on = self
+                .flanks
+                .iter()
+                .all(|it| greenness(it.at(0, (self.beyond + (outer + inner.min(-1)) / 2) as usize)) > GREEN);
+            let is_padding = outer > -self.beyond && !goes_on && (outer > -SMEAR || self.is_flat(outer / 2));
             edge.outside = if is_padding { (-outer).max(0) as usize } else { 0 };
             edge.unlike = (0..PIECES).filter(is_unlike).count() as f32 / PIECES as f32;
             let pure = self.line((inner + outer.max(0)) / 2).iter().copied().filter(|it| is_pure(*it));

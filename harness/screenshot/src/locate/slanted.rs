@@ -79,8 +79,7 @@ pub fn find(screenshot: &Screenshot, template: &Template, search: Search, near: 
         let [x, y] = [0, 1].map(|axis| (corners[side][axis] - corners[(side + 1) % 4][axis]).abs());
         x.min(y) / x.max(y)
     };
-    (0..4)
-        .any(|side| slant(side) > 0.015)
+    ((0..4).any(|side| slant(side) > 0.015) && search.is_free(inner(&corners)))
         .then(|| Slanted { area: inner(&corners), likeness: likeness(corners, COMPARED) })
 }
 
