@@ -105,7 +105,7 @@ fn a_converter_that_tags_its_hdr_passes_and_a_fault_under_a_kept_transfer_is_nam
     }
     let folder = folder();
     let folder = folder.path();
-    play(folder, &format!("-t hdr -- {}", converter(""))).exits(0);
+    play(folder, &format!("-t hdr --images all -- {}", converter(""))).exits(0);
     // FFmpeg writes a cICP chunk from version 6 on.
     let version = run(Command::new("ffmpeg").arg("-version")).stdout;
     let wanted = if ["version 4", "version 5"].iter().any(|it| version.starts_with(&format!("ffmpeg {it}"))) {
@@ -116,6 +116,9 @@ fn a_converter_that_tags_its_hdr_passes_and_a_fault_under_a_kept_transfer_is_nam
     for chart in ["hdr-pq", "hdr-hlg"] {
         assert_eq!(result(folder, chart)["status"], wanted, "{:#}", result(folder, chart));
     }
+    // The picture is kept with its tags.
+    let taken = folder.join("out").join(result(folder, "hdr-pq")["images"]["taken"].as_str().unwrap());
+    run(chromacheck().current_dir(folder).arg("diagnose").arg(taken)).exits(i32::from(wanted == "warn"));
     let untagged = converter("in_range=pc:").replace("{shot}", "-c:v bmp -f image2 {shot}");
     play(folder, &format!("-t hdr-pq -- {untagged}")).exits(1).says("FAIL wrong-range\n").says("keeps the PQ transfer");
 }

@@ -1,5 +1,6 @@
 //! What came of one chart, as a result.
 
+use std::path::PathBuf;
 use std::process::ExitStatus;
 use std::time::Duration;
 
@@ -24,6 +25,8 @@ pub struct Performance {
     pub log: String,
     /// Whether the picture is of the user's own screen. Results are published, so only its video is kept.
     pub is_of_shared_screen: bool,
+    /// The picture, if the program wrote it. It is kept as it is, since its tags bear on the verdict.
+    pub file: Option<PathBuf>,
 }
 
 impl Performance {
@@ -57,7 +60,9 @@ impl Performance {
             let (stem, mut files) = (Artifacts::stem(name), Files::new());
             let mut images = copy.images(&stem, &mut files);
             if !self.is_of_shared_screen {
-                images.taken = Some(artifacts.write(format!("images/{stem}.taken.png"), &picture.png()?)?);
+                let written = self.file.as_ref().and_then(|file| std::fs::read(file).ok());
+                let taken = written.map_or_else(|| picture.png(), Ok)?;
+                images.taken = Some(artifacts.write(format!("images/{stem}.taken.png"), &taken)?);
             }
             files.into_iter().try_for_each(|(path, bytes)| artifacts.write(path, &bytes).map(drop))?;
             result.images = Some(Box::new(images));

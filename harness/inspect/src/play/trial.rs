@@ -109,6 +109,13 @@ impl Trial<'_> {
             xvfb.require_running()?;
         }
         let is_of_shared_screen = screen.as_ref().is_some_and(Screen::is_shared);
-        Ok(Performance { outcome, status, timeout, log, is_of_shared_screen })
+        Ok(Performance {
+            outcome,
+            status,
+            timeout,
+            log,
+            is_of_shared_screen,
+            file: screen.is_none().then(|| shot.clone()),
+        })
     }
 }
