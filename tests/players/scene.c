@@ -8,7 +8,8 @@
  *   cube         three faces of a cube, in place of a rectangle    pipelines    eight pipelines draw the same
  *   exported     other processes get the frame and the picture     sealed       that picture may not even be sampled
  *   resolved     it draws to a transient multisampled image        print        the last picture goes to standard output
- *   wait         it says so at the end, and reads a line           fetched      the planes have no sampler */
+ *   wait         it says so at the end, and reads a line           fetched      the planes have no sampler
+ *   padded       the video's image has 16 more rows, which are not shown */
 #include <stddef.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -40,6 +41,11 @@ static int has(const char *word)
     while (*at && strcmp(*at, word))
         at++;
     return *at != NULL;
+}
+
+static uint32_t coded_height(void)
+{
+    return height + 16 * has("padded");
 }
 
 static void *read_file(const char *path, size_t *size)
@@ -81,10 +87,11 @@ static VkImage new_image(VkFormat format, VkImageUsageFlags usage, VkImageCreate
 {
     const void *external = INFO(VkExternalMemoryImageCreateInfo, EXTERNAL_MEMORY_IMAGE_CREATE_INFO, .handleTypes = SHARED);
     const void *export = INFO(VkExportMemoryAllocateInfo, EXPORT_MEMORY_ALLOCATE_INFO, .handleTypes = SHARED);
+    uint32_t rows = format == NV12 ? coded_height() : height;
     VkImage image;
     MUST(vkCreateImage(device, INFO(VkImageCreateInfo, IMAGE_CREATE_INFO, .pNext = has("exported") ? external : NULL,
                                     .flags = flags, .imageType = VK_IMAGE_TYPE_2D, .format = format,
-                                    .extent = {width, height, 1}, .mipLevels = 1, .arrayLayers = 1, .usage = usage,
+                                    .extent = {width, rows, 1}, .mipLevels = 1, .arrayLayers = 1, .usage = usage,
                                     .samples = usage & VK_IMAGE_USAGE_TRANSIENT_ATTACHMENT_BIT ? 4 : 1), NULL, &image));
     VkMemoryRequirements needs;
     vkGetImageMemoryRequirements(device, image, &needs);
@@ -236,7 +243,8 @@ static void fill_vertices(Vertex *vertices)
     for (int at = 0; at < 24; at++) {
         int face = at / 6, corner = "012213"[at % 6] - '0';
         const float *place = faces[face][corner], w = place[2];
-        vertices[at] = (Vertex){{place[0] * w, place[1] * w, 0, w}, {corner % 2, corner / 2}, face ? 1.3 - w * 0.5 : 1};
+        float v = corner / 2 * (float)height / coded_height();
+        vertices[at] = (Vertex){{place[0] * w, place[1] * w, 0, w}, {corner % 2, v}, face ? 1.3 - w * 0.5 : 1};
     }
 }
 

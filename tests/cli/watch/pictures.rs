@@ -112,6 +112,15 @@ fn a_part_that_is_spoilt_is_not_taken_for_an_overlay() {
 }
 
 #[test]
+fn a_decoders_padding_is_no_part_of_the_frame() {
+    let Some(scene) = Scene::new("") else { return };
+    for played in [CHART, FILM] {
+        scene.watch("", played, "padded").exits(0).says("fits BT.709 in narrow range");
+        scene.watch("", played, "padded srgb").exits(1).says("with srgb-twice");
+    }
+}
+
+#[test]
 fn a_fault_of_a_later_pass_is_found() {
     let Some(scene) = Scene::new("") else { return };
     scene.shade("later", "");

@@ -62,7 +62,10 @@ impl Store {
 /// The program waits while its picture is stored, and the usual hash takes several times as long as this over megabytes.
 fn fingerprint(bytes: &[u8]) -> u64 {
     let (blocks, rest) = bytes.as_chunks::<16>();
-    let mix = |state: u64, word: u64| (state ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29);
+    let mix = |state: u64, word: u64| {
+        let product = u128::from(state ^ word) * 0x9e37_79b9_7f4a_7c15;
+        product as u64 ^ (product >> 64) as u64
+    };
     let words = blocks.iter().map(|block| u128::from_le_bytes(*block));
     identity((
         words.fold((1, 2), |(low, high), it| (mix(low, it as u64), mix(high, (it >> 64) as u64))),

@@ -13,6 +13,7 @@ use chromacheck_screenshot::{
     examine, outlined,
 };
 
+use super::padding;
 use super::source::exchanged;
 use crate::pictures::{Company, Fate, Rectangle, Shot, TexelFormat};
 
@@ -91,6 +92,8 @@ impl Look {
 
 pub struct Viewer<'a> {
     pub picture: &'a Picture,
+    /// Without the planes' padding, if that is known.
+    pub frame_size: Option<Size>,
     /// The standard that is tried first.
     pub expected: Option<Stream>,
     /// Whether either chroma plane may be Cb.
@@ -124,6 +127,14 @@ impl Viewer<'_> {
         let greys = some().filter(|[r, g, b, _]| (r - g).abs().max((b - g).abs()) < BLACK).count();
         let is_grey = 4 * greys > 3 * some().count();
         let canvas = &Canvas { shot, is_last, screenshot: Screenshot::of_pixels(&pixels), is_grey };
+        let frame = padding::frame_size(self.picture.size(), self.frame_size, area.rounded().size);
+        let frame = frame.and_then(|size| padding::cropped(self.picture, size));
+        let fitted =
+            frame.iter().chain([self.picture]).find_map(|picture| Viewer { picture, ..*self }.explain(canvas, area));
+        fitted.map_or(Look::Altered, |fitted| Look::Fits(Box::new(fitted)))
+    }
+
+    fn explain(&self, canvas: &Canvas, area: Area) -> Option<Fitted> {
         let fitted = self.fit(self.picture, canvas, area).map(|fitted| {
             let other_order = (self.is_order_open && fitted.faults.contains(&Fault::ChromaSwapped))
                 .then(|| self.fit(&exchanged(self.picture), canvas, area));
@@ -131,8 +142,7 @@ impl Viewer<'_> {
             fitted.unseen.extend(self.is_order_open.then_some(Fault::ChromaSwapped));
             fitted
         });
-        let fitted = fitted.or_else(|| self.tone_mapped(canvas, area));
-        fitted.map_or(Look::Altered, |fitted| Look::Fits(Box::new(fitted)))
+        fitted.or_else(|| self.tone_mapped(canvas, area))
     }
 
     /// Where the expected standard fits only with a wrong matrix or range, the standard that fits without.
@@ -164,7 +174,7 @@ impl Viewer<'_> {
         let right = Sampling::new(self.picture, stream.converted_by(SamplerState::default()), false);
         let plain = screenshot::Stream::new(right, Stated { matrix: true, ..Stated::default() });
         let mut all = [Transfer::Pq, Transfer::Hlg].into_iter().filter_map(|transfer| {
-            examine(&canvas.screenshot, &screenshot::Stream { transfer, ..plain.clone() }, Some(area))
+            examine(&canvas.screenshot, &screenshot::Stream { transfer, is_reduced: true, ..plain.clone() }, Some(area))
         });
         let examined = all.find(|it| it.is_right() && it.grounds >= Grounds::Pattern)?;
         Some(Fitted { can_accuse: false, ..self.fitted(&examined, stream, canvas)? })
@@ -245,11 +255,13 @@ fn held<'a>(picture: &'a Picture, stream: Stream, canvas: &Canvas, area: Area) -
     let right = Sampling::new(picture, stream.converted_by(SamplerState::default()), false);
     let examined = |unmanaged| {
         let stated = Stated { matrix: true, unmanaged, ..Stated::default() };
-        examine(&canvas.screenshot, &screenshot::Stream::new(right, stated), Some(area))
+        // Scrambled rows and codes take long to look for, and the first try has done that.
+        let stream = screenshot::Stream { is_reduced: !unmanaged, ..screenshot::Stream::new(right, stated) };
+        examine(&canvas.screenshot, &stream, Some(area))
     };
     let is_open = |it: &Examination| it.grounds < Grounds::Pattern || matches!(it.undecided, Some(Undecided::Rival(_)));
     let plain = examined(true)?;
-    let is_exact = matches!(plain.fit, Fit::Colours { error, .. } if error <= MAX_ERROR_IF_EXACT);
+    let is_exact = !matches!(plain.fit, Fit::Colours { error, .. } if error > MAX_ERROR_IF_EXACT);
     if plain.is_sure() && is_exact { Some(plain) } else { examined(false).filter(|it| !is_open(it)).or(Some(plain)) }
 }
 

@@ -3,6 +3,7 @@
 //! A sighting says what fits, and holds no pixel. [`shown`] says what that means for a stream.
 
 mod look;
+mod padding;
 pub mod shown;
 mod source;
 mod stored;
@@ -36,6 +37,9 @@ const MAX_BLANK_SPREAD: u16 = 8;
 
 /// Of each route. A picture that fits nothing takes the judge longest, and a graded film has no other.
 const MOST_FRAMES: usize = 2;
+
+/// Frames whose contrast differs by no more steps than this are as strong as each other.
+const SAME_CONTRAST: i32 = 1;
 
 /// What the user says of the video.
 #[derive(Default)]
@@ -126,8 +130,10 @@ impl Sighting {
         // The sort is stable, so of frames alike the latest comes first, by which a fade is over.
         frames.sort_by_cached_key(|(.., picture)| Reverse((!picture.is_grey(), spread(picture) > MAX_BLANK_SPREAD)));
         // A fade dims the picture, and a splash may cover it. So the strongest is looked at, and then the latest.
-        let strongest = frames.iter().position_min_by_key(|(frame, _, it)| (it.is_grey(), Reverse(frame.contrast)));
-        frames[..strongest.map_or(0, |at| at + 1)].rotate_right(strongest.map_or(0, |_| 1));
+        let alike = frames.iter().take_while(|(.., it)| it.is_grey() == frames[0].2.is_grey());
+        let least = alike.filter_map(|(frame, ..)| frame.contrast).max().map(|most| most.saturating_sub(SAME_CONTRAST));
+        let strongest = frames.iter().position(|(frame, ..)| frame.contrast >= least).unwrap_or(0);
+        frames.get_mut(..=strongest).into_iter().for_each(|later| later.rotate_right(1));
         let Some(&(_, planes, _)) = frames.first() else {
             let is_loose =
                 route.frames.iter().any(|it| it.pictures.planes.as_ref().is_ok_and(|it| it.format.is_none()));
@@ -146,13 +152,16 @@ impl Sighting {
         for (frame, _, picture) in frames.into_iter().take(MOST_FRAMES) {
             let picture =
                 if sighting.source.is_cr_first() == Some(true) { source::exchanged(&picture) } else { picture };
-            let viewer = Viewer { picture: &picture, expected, is_order_open, makes_exhibit };
+            let viewer =
+                Viewer { picture: &picture, frame_size: sighting.source.size, expected, is_order_open, makes_exhibit };
             let seen = SeenFrame::of(frame, &viewer);
             // A fade can look like a fault in one frame, but hardly like the same in two.
             let is_settled =
                 seen.looks().any(|it| it.proves(expected) || sighting.looks().any(|other| it.confirms(other)));
+            // If the latest is as strong as any, no fade or splash is why it fits nothing.
+            let is_graded = strongest == 0 && seen.looks().all(|it| matches!(it, Look::Altered));
             sighting.frames.push(seen);
-            if is_settled {
+            if is_settled || is_graded {
                 break;
             }
         }

@@ -48,6 +48,9 @@ pub struct Source {
     likeness: Likeness,
     /// What a chart's label says, and whether its file names the matrix.
     label: Option<(Stream, bool)>,
+    /// That of the frame which the planes were held to.
+    #[serde(skip)]
+    pub size: Option<Size>,
 }
 
 #[derive(Default, PartialEq, Serialize, Deserialize)]
@@ -69,7 +72,12 @@ impl Source {
             let likenesses = frames.iter().map(|planes| likeness(planes, &frame.picture, frame.state));
             likenesses.into_iter().find(|it| *it != Likeness::Unlike)
         });
-        Self { reference: Some(frame.title.clone()), likeness: best.unwrap_or_default(), label: None }
+        Self {
+            reference: Some(frame.title.clone()),
+            likeness: best.unwrap_or_default(),
+            label: None,
+            size: Some(frame.picture.size()),
+        }
     }
 
     fn of_chart(planes: &Picture) -> Self {
@@ -83,7 +91,12 @@ impl Source {
             // A chart that was converted on its way here is no longer what its label says.
             let stream = Stream::new(label.model, label.range).ok().filter(|_| likeness != Likeness::Unlike);
             let reference = Some(format!("the chart ({})", label.caption()));
-            return Self { reference, likeness, label: stream.map(|stream| (stream, label.is_tagged)) };
+            return Self {
+                reference,
+                likeness,
+                label: stream.map(|stream| (stream, label.is_tagged)),
+                size: Some(label.size),
+            };
         }
         // A wrong pitch scrambles the label too. The image then has the chart's size, or is as wide as its padded rows.
         let is_usual =
@@ -93,7 +106,7 @@ impl Source {
         let stream = screenshot::Stream::new(Sampling::new(&right, label.state(), false), Stated::default());
         match examine_scrambled(&shown, &stream, Some(shown.area()), &[]).map(|it| likeness_of(&it)) {
             Some(likeness @ Likeness::Faulty(_)) => {
-                Self { reference: Some("the chart".to_owned()), likeness, label: None }
+                Self { reference: Some("the chart".to_owned()), likeness, ..Self::default() }
             }
             _ => Self::default(),
         }
