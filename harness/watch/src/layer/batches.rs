@@ -54,11 +54,8 @@ impl Batch for vk::SubmitInfo {
 
     unsafe fn with(self, buffers: &[Dispatchable], _: &mut Vec<vk::SemaphoreSubmitInfo>) -> Self {
         // SAFETY: the caller's promise.
-        Self {
-            command_buffer_count: buffers.len() as u32,
-            p_command_buffers: unsafe { Ptr::new(buffers.as_ptr()) },
-            ..self
-        }
+        let p_command_buffers = unsafe { Ptr::new(buffers.as_ptr()) };
+        Self { command_buffer_count: buffers.len() as u32, p_command_buffers, ..self }
     }
 }
 

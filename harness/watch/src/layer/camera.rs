@@ -86,11 +86,11 @@ impl Camera {
 
     pub fn collect(&mut self, journal: &mut Journal) {
         self.flow.routes.collect(self.store.as_mut(), journal);
-        self.copier.as_mut().map(|copier| copier.retire(Duration::ZERO));
+        self.copier.iter_mut().for_each(|copier| copier.retire(Duration::ZERO));
     }
 
     pub fn wait_and_collect(&mut self, journal: &mut Journal) {
-        self.copier.as_mut().map(|copier| copier.retire(PATIENCE));
+        self.copier.iter_mut().for_each(|copier| copier.retire(PATIENCE));
         self.collect(journal);
     }
 

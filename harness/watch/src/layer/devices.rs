@@ -47,7 +47,10 @@ impl Device {
 
     pub fn remove(key: usize) {
         if let Some(device) = Self::of(key) {
-            device.record(&mut |state| Some(state.camera.wait_and_collect(&mut state.recorder.journal)));
+            device.record(&mut |state| {
+                state.camera.wait_and_collect(&mut state.recorder.journal);
+                Some(())
+            });
             // This destroys the layer's own objects, which must not outlast the device.
             device.state.lock().unwrap_or_else(PoisonError::into_inner).take();
         }
@@ -228,13 +231,15 @@ impl State {
     pub fn transition_on_host(&mut self, info: &vk::HostImageLayoutTransitionInfoEXT) -> Option<()> {
         let (image, range) = (self.images.images.get(info.image)?, info.subresource_range);
         let (layouts, families) = ([info.old_layout, info.new_layout], [vk::FAMILY_IGNORED; 2]);
-        Some(self.camera.flow.tracks.pass_barrier(&Barrier { image, range, layouts, families }, 0))
+        self.camera.flow.tracks.pass_barrier(&Barrier { image, range, layouts, families }, 0);
+        Some(())
     }
 
     pub fn write_on_host(&mut self, image: Handle) -> Option<()> {
         let surface = self.images.first_surface(image)?;
         let (area, format) = (Area::whole(surface.size()), surface.image.format);
-        Some(self.camera.flow.tracks.erase(&Operand { surface, aspect: vk::aspect::COLOR, layout: None, format }, area))
+        self.camera.flow.tracks.erase(&Operand { surface, aspect: vk::aspect::COLOR, layout: None, format }, area);
+        Some(())
     }
 
     pub fn collect(&mut self) {

@@ -72,7 +72,10 @@ struct SeenFrame {
 
 /// All that a sighting rests on. Many pipelines often draw one picture.
 #[derive(PartialEq, Eq, Hash)]
-struct Contents<'a>(Vec<(Taken<Vec<&'a Pixels>>, [Taken<&'a Pixels>; 2])>, Option<[i32; 4]>);
+struct Contents<'a>(Vec<FramePixels<'a>>, Option<[i32; 4]>);
+
+/// Of the planes, and of the first and the last picture.
+type FramePixels<'a> = (Taken<Vec<&'a Pixels>>, [Taken<&'a Pixels>; 2]);
 
 impl<'a> Contents<'a> {
     fn of(route: &'a Route) -> Self {
@@ -82,7 +85,7 @@ impl<'a> Contents<'a> {
     }
 }
 
-fn pixels_of(frame: &pictures::Frame) -> (Taken<Vec<&Pixels>>, [Taken<&Pixels>; 2]) {
+fn pixels_of(frame: &pictures::Frame) -> FramePixels<'_> {
     let planes = frame.planes.as_ref().map(|it| it.planes.iter().map(|plane| &plane.pixels).collect());
     let shots = [&frame.first, &frame.last].map(|shot| shot.as_ref().map(|it| &it.pixels).map_err(|why| *why));
     (planes.map_err(|why| *why), shots)
