@@ -54,7 +54,7 @@ impl<'f> Finder<'f> {
             let small = Label { size: Size::new(680, 384), ..Label::default() };
             let picture = small.draw();
             let stream = Stream::new(Sampling::new(&picture, small.state(), false), Stated::default());
-            let (aspect, template) = (stream.aspect(), stream.template());
+            let (aspect, template) = (stream.aspect(), Template::of_stream(&stream));
             Self {
                 screenshot,
                 aspect,

@@ -103,6 +103,7 @@ pub fn weigh<'a>(
         grounds: thresholds::grounds(patterned, tint),
         management: chosen.management,
         is_recoloured,
+        is_discoloured: thresholds::is_discoloured(fit),
         slight_error: thresholds::slight_error(&evidence.errors_of_colour(&chosen.picture), evidence.shown)
             .filter(|_| !fit.is_lossy && !chosen.management.is_mapping()),
         readings: vec![chosen.model.reading],

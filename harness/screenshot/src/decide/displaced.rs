@@ -69,6 +69,11 @@ impl Displacement {
         self.0.iter().all(|[right, _]| *right == 0.0)
     }
 
+    /// The largest move, as a share of the frame's longer side.
+    pub fn share(self, frame: [f64; 2]) -> f64 {
+        self.0.iter().map(|[right, down]| right.hypot(*down)).fold(0.0, f64::max) / frame[0].max(frame[1])
+    }
+
     /// The shares of the frame's sides between which both planes show the frame's own chroma.
     pub fn kept(self, frame: [f64; 2]) -> [[f64; 2]; 2] {
         [0, 1].map(|axis| {

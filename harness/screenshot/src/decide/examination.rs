@@ -4,7 +4,6 @@ use chromacheck_core::model::{ColourModel, Siting};
 use chromacheck_oracle::Diagnosis;
 use chromacheck_oracle::reference::Fault;
 
-use super::thresholds;
 use crate::fit::management::Management;
 use crate::fit::model::Model;
 use crate::grid::Grid;
@@ -32,6 +31,8 @@ pub struct Examination<'a> {
     pub grounds: Grounds,
     /// Whether what does not fit goes by its colour, as in a fault with no model, and not by its place.
     pub is_recoloured: bool,
+    /// Whether much of it has another hue.
+    pub(crate) is_discoloured: bool,
     /// How many levels out some colours are, where that is too little for an overlay or for any named fault.
     pub slight_error: Option<f32>,
     /// Whether an unexplained picture is right in a part, and the rest may be something that covers it.
@@ -61,6 +62,7 @@ impl Examination<'_> {
             fit,
             grounds: Grounds::Pattern,
             is_recoloured: false,
+            is_discoloured: false,
             slight_error: None,
             may_be_covered: false,
             management: Management::NONE,
@@ -95,11 +97,6 @@ impl Examination<'_> {
     /// Whether it is right or has a named fault, beyond doubt.
     pub fn is_sure(&self) -> bool {
         self.doubt.is_none() && self.undecided.is_none() && !self.is_unexplained()
-    }
-
-    /// Whether it is sure, and accounts for so much of the video that no other place is worth trying.
-    pub(crate) fn is_settled(&self) -> bool {
-        self.is_sure() && self.grounds >= Grounds::Pattern && thresholds::is_mostly_fitted(self.fit.score())
     }
 
     /// Adds a fault. A third goes into the particulars alone.

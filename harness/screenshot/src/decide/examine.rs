@@ -72,7 +72,7 @@ struct Examiner<'e, 'a> {
 impl<'e, 'a> Examiner<'e, 'a> {
     fn new(screenshot: &'e Screenshot, stream: &'e Stream<'a>) -> Self {
         let ((candidates, template), _) =
-            rayon::join(|| (Candidates::new(stream), stream.template()), || screenshot.borders());
+            rayon::join(|| (Candidates::new(stream), Template::of_stream(stream)), || screenshot.borders());
         Self { screenshot, stream, candidates, template, frame: OnceCell::new(), spots: OnceCell::new() }
     }
 
@@ -128,10 +128,13 @@ impl<'e, 'a> Examiner<'e, 'a> {
         })
     }
 
-    /// A right picture looks wrong in the wrong place. So a loose fit accuses it only where its place is proved.
+    /// A right picture looks wrong in the wrong place. So a loose fit decides nothing unless its place is proved.
     fn doubt_place(&self, examined: Examination<'a>) -> Examination<'a> {
-        let is_loose =
-            examined.diagnosis.is_some() && matches!(examined.fit, Fit::Colours { .. }) && !examined.is_settled();
+        let fits_enough = match examined.diagnosis {
+            Some(_) => examined.is_settled(),
+            None => examined.undecided.is_some() || thresholds::fits_without_edges(examined.fit.score()),
+        };
+        let is_loose = matches!(examined.fit, Fit::Colours { .. }) && !fits_enough;
         let shown = examined.placement.shown(self.screenshot.area());
         let support = |(axis, end)| self.screenshot.borders().support_near(shown, axis, end, 3);
         let borders = [(0, 0), (0, 1), (1, 0), (1, 1)].map(support);

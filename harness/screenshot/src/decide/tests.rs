@@ -184,6 +184,8 @@ fn telling_an_overlay_from_a_fault() {
     holds_from(13, |stained| is_stained(stained, 1296, false));
     holds_from(65, |stained| is_stained(stained, 1296, true));
     holds_above(0.7, is_one_cover);
+    holds_above(0.55, |likeness| shows_where_it_does_not_fit(likeness, 0.3));
+    holds_above(0.24, |discoloured| is_discoloured(Agreement { discoloured, ..EXACT }));
     holds_below(16.0, |error| slight_error(&[error; 50], 1000).is_some());
     holds_from(26, |cells| slight_error(&vec![9.0; cells], 1001) == Some(9.0));
 }
@@ -237,6 +239,7 @@ fn naming_displaced_chroma() {
     holds_above(0.18, |gain| is_chroma_found(Shift { gain, cells: 9.0, ..in_place }, false));
     holds_above(0.03, |gain| is_chroma_found(Shift { gain, cells: 1.0, ..in_place }, false));
     holds_above(0.4, is_plainly_displaced);
+    holds_above(0.06, |share| should_show_in_cells(share.into()));
     holds_above(1.3, |by| is_beyond_siting(measure(-by, 9.0), 1.0));
     holds_above(2.0, |by| is_beyond_siting(measure(by, 0.0), 0.5));
     holds_above(1.7, |by| is_displaced(measure(by, 0.2), 1.0));

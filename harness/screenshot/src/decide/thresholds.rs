@@ -3,7 +3,7 @@
 
 use chromacheck_core::model::Filter;
 
-use super::examination::{Doubt, Grounds};
+use super::examination::{Doubt, Examination, Grounds};
 use crate::fit::blend::SeeThrough;
 use crate::fit::chroma::Measure;
 use crate::fit::evidence::{Agreement, Votes};
@@ -341,6 +341,13 @@ pub fn is_mostly_fitted(share: f32) -> bool {
     share >= MIN_SETTLED_SHARE
 }
 
+impl Examination<'_> {
+    /// Whether it is sure, and accounts for so much of the video that no other place is worth trying.
+    pub(crate) fn is_settled(&self) -> bool {
+        self.is_sure() && self.grounds >= Grounds::Pattern && is_mostly_fitted(self.fit.score())
+    }
+}
+
 pub fn is_worth_keeping(share: f32) -> bool {
     share >= MIN_TELLING_SHARE
 }
@@ -389,6 +396,17 @@ const MIN_COVER_SHARE: f32 = 0.7;
 
 pub fn is_one_cover(share: f32) -> bool {
     share >= MIN_COVER_SHARE
+}
+
+/// A cover takes away as much likeness as fit. With this much more of the first, the video shows where it does not fit.
+const MIN_LIKENESS_BEYOND_FIT: f32 = 0.25;
+
+pub fn shows_where_it_does_not_fit(likeness: f32, share: f32) -> bool {
+    likeness >= share + MIN_LIKENESS_BEYOND_FIT
+}
+
+pub fn is_discoloured(fit: Agreement) -> bool {
+    fit.discoloured >= 2.0 * MAX_DISCOLOURED_SHARE
 }
 
 pub fn is_right_in_part(fit: Agreement, patterned: f32) -> bool {
@@ -533,6 +551,13 @@ const MIN_PLAIN_GAIN: f32 = 0.4;
 pub fn is_chroma_found(Shift { likeness, gain, cells, .. }: Shift, agrees: bool) -> bool {
     let possible = likeness * (cells * cells / 4.0).min(1.0) as f32;
     likeness >= MIN_CHROMA_LIKENESS[usize::from(agrees)] && gain + 0.02 >= MIN_SHARE_OF_GAIN * possible
+}
+
+/// A move of this share of the frame is of several cells, so it changes their colours wherever it can be seen.
+const MIN_SHARE_IN_CELLS: f64 = 0.06;
+
+pub fn should_show_in_cells(share: f64) -> bool {
+    share >= MIN_SHARE_IN_CELLS
 }
 
 pub fn is_plainly_displaced(gain: f32) -> bool {

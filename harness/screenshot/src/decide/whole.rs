@@ -9,7 +9,7 @@ use super::{chroma, hdr, padding, thresholds};
 use crate::fit::blend;
 use crate::fit::colours::Candidates;
 use crate::fit::detail::{Detail, FINENESS};
-use crate::fit::edges::{Side, edges};
+use crate::fit::edges::{Edge, Side, edges};
 use crate::fit::management::Management;
 use crate::fit::model::{Model, Stream};
 use crate::fit::overlays::misfits;
@@ -27,7 +27,7 @@ pub fn account_for<'a>(
 ) -> Examination<'a> {
     let (grounds, likeness) = (examined.grounds, examined.likeness);
     let mut account =
-        Account { candidates, screenshot, detail: detail(&examined), aligned: examined.placement, examined };
+        Account { candidates, screenshot, likeness, detail: detail(&examined), aligned: examined.placement, examined };
     account.align();
     account.find_window();
     let padding = account.find_padding();
@@ -56,6 +56,8 @@ struct Account<'c, 's, 'a> {
     candidates: &'c Candidates<'s, 'a>,
     screenshot: &'c Screenshot,
     examined: Examination<'a>,
+    /// Of the video's edges, as it was first found.
+    likeness: f32,
     /// What [`likeliest`] predicts.
     detail: Detail,
     /// The video's place, to a fraction of a pixel.
@@ -166,14 +168,15 @@ impl<'a> Account<'_, '_, 'a> {
     fn find_padding(&mut self) -> Option<Diagnosis> {
         let ((model, management), stream) = (likeliest(&self.examined), self.candidates.stream);
         let at = |placement: Placement| {
-            // What lies at a side that is cropped off is not the video's.
+            // What lies at a side that is cropped off is not the video's, unless it is a band that reaches the window.
             let shares = placement.orientation.axes(placement.area.shares_of(placement.shown(self.screenshot.area())));
-            let is_shown = |Side { axis, end }| {
+            let is_shown = |&Edge { side: Side { axis, end }, inside, .. }: &Edge| {
                 let [from, to] = shares[axis];
-                !thresholds::is_cut([from, 1.0 - to][end ^ usize::from(placement.orientation.reversed[axis])])
+                let cut = [from, 1.0 - to][end ^ usize::from(placement.orientation.reversed[axis])];
+                !thresholds::is_cut(cut - inside as f64 / placement.sides()[axis])
             };
             let mut edges = edges(self.screenshot, placement, model, management);
-            edges.retain(|edge| is_shown(edge.side));
+            edges.retain(is_shown);
             padding::examine(&edges, placement, stream.sides())
         };
         // A smooth scene may be placed a few pixels out, which would miss a thin line.
@@ -192,6 +195,10 @@ impl<'a> Account<'_, '_, 'a> {
 
     fn find_displacement(&mut self) -> Option<Diagnosis> {
         let stream = self.candidates.stream;
+        // A wrong layout has put all of chroma elsewhere already.
+        if likeliest(&self.examined).0.faults.contains(&Fault::PlaneLayout) && !self.examined.is_unexplained() {
+            return None;
+        }
         let (by, is_plain) = match displaced::examine(self.gauge().chroma(self.aligned), self.aligned, stream) {
             ChromaPlace::InPlace => return None,
             ChromaPlace::Unknown => {
@@ -212,7 +219,11 @@ impl<'a> Account<'_, '_, 'a> {
         }
         let mut other = hdr::explain(&Candidates::new(&moved), self.screenshot, kept);
         let fits_worse = other.is_unexplained() || thresholds::fits_less(other.fit.score(), self.examined.fit.score());
-        if fits_worse && !(is_plain && thresholds::is_worth_keeping(other.fit.score())) {
+        // Along a straight edge or a gradient any move fits, so one of several cells must mend the colours.
+        let is_idle = self.examined.is_right()
+            && thresholds::should_show_in_cells(by.share(stream.sides()))
+            && !thresholds::fits_less(self.examined.fit.score(), other.fit.score());
+        if is_idle || fits_worse && !(is_plain && thresholds::is_worth_keeping(other.fit.score())) {
             return None;
         }
         // Where only one plane was found, the other's place is a guess, and so is any fault of the colours.
@@ -259,6 +270,8 @@ impl<'a> Account<'_, '_, 'a> {
             thresholds::is_stained(stains.iter().map(|it| it.stained).sum(), judged, examined.management.is_mapping());
 
         let is_wrong = examined.diagnosis.is_some();
+        let shows_all_over =
+            examined.is_discoloured && thresholds::shows_where_it_does_not_fit(self.likeness, examined.fit.score());
         if examined.is_unexplained() {
             let [seen, right] = [&seen, &self.detail.predicted].map(|grid| grid.reduced(2));
             let through = blend::over_anything(&seen, &right);
@@ -268,7 +281,7 @@ impl<'a> Account<'_, '_, 'a> {
                 (examined.diagnosis, examined.doubt) =
                     (Some(Diagnosis::of(Fault::Blended, &particulars)), Some(Doubt::PoorFit));
                 return;
-            } else if examined.may_be_covered && !is_stained {
+            } else if examined.may_be_covered && !is_stained && !shows_all_over {
                 (examined.diagnosis, examined.undecided) = (None, Some(Undecided::Covered));
             }
         } else if is_wrong {

@@ -178,6 +178,7 @@ impl<'s, 'a> Candidates<'s, 'a> {
                 let is_bt2020 = models[index].reading == 0 && matrices(index)[0] == ColourModel::Bt2020;
                 is_bt2020 && (usual[index].is_right() || worth.contains(&index))
             };
+            // On an sRGB display alone: with a wider one too, it would pass a wrong matrix on the chart.
             let perceptual =
                 |&index: &usize| under(index, best_of(index, Management::NONE.perceptual().with_each_curve()));
             let perceptual: Vec<_> = indices.iter().filter(is_wide).map(perceptual).collect();

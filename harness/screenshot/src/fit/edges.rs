@@ -230,10 +230,27 @@ impl Strip {
             let around = inner.max(outer).max(predicted).max(0.0) + 0.15 * (inner - outer).abs().max(0.0);
             // Yellow, orange and cyan are as green by this measure. Codes of zero take both red and blue away.
             let has_more = |at: usize| beside.iter().all(|it| own[at] - g > it[at] - it[1] || it[1].is_nan());
+            // They take about as much of each, so they leave the balance of the two between the video's and none.
+            let balances = beside.map(|[r, _, b]| b - r);
+            let is_bluer = balances.iter().fold(0.0, |most: f32, it| most.max(*it)) + GREEN < b - r;
             let is_other_hue =
-                greenness(own) > 45.0 && g - r.max(b) < 0.3 * greenness(own) || has_more(0) || has_more(2);
-            (is_known(own) && predicted < GREEN).then_some(if is_other_hue { 0.0 } else { greenness(own) - around })
+                greenness(own) > 45.0 && g - r.max(b) < 0.3 * greenness(own) || has_more(0) || has_more(2) || is_bluer;
+            // A progress bar of another colour hides the line, and says nothing against it.
+            let is_covered = r.max(b) > g + 2.0 * GREEN && distance(own, self.predicted(line, piece).0) > 3.0 * GREEN;
+            let is_judged = is_known(own) && predicted < GREEN && !is_covered;
+            is_judged.then_some(if is_other_hue { 0.0 } else { greenness(own) - around })
         };
+        // A line that goes on past both ends of the frame is the window's, or the wallpaper.
+        let flank = |flank: &Grid<Rgb>, line: isize| {
+            greenness(flank.at(0, (line + self.beyond).clamp(0, flank.shape[1] as isize - 1) as usize))
+        };
+        if self
+            .flanks
+            .iter()
+            .all(|it| flank(it, line) > GREEN + if line < 0 { 0.0 } else { flank(it, line + apart).max(0.0) })
+        {
+            return 0.0;
+        }
         let excesses: Vec<_> = (0..PIECES).filter_map(piece).collect();
         if 3 * excesses.len() < PIECES {
             return 0.0;

@@ -1,7 +1,7 @@
 //! The cells of a video as the screenshot has them, each with how far it can be trusted.
 
-use super::management::{ROUNDING_LIMITS, Slack};
 use super::model::Model;
+use super::slack::{ROUNDING_LIMITS, Slack};
 use crate::grid::{Grid, Moments, Rgb, channels, distance, dot, is_known, quantile, shape, tint};
 use crate::placement::Placement;
 use crate::screenshot::Screenshot;

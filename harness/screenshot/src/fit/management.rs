@@ -6,6 +6,7 @@ use chromacheck_core::model::ColourModel;
 use chromacheck_oracle::curve::Curve;
 use chromacheck_oracle::primaries::{ADOBE_RGB, BT601_525, BT601_625, BT709, BT2020, DISPLAY_P3, Primaries};
 
+use super::slack::{ROUNDING_LIMITS, Slack, nearness_to_gamut_edge};
 use super::tones::ToneMap;
 use crate::grid::{Grid, Rgb, channels, dot, tint};
 
@@ -52,8 +53,6 @@ pub const PROFILE_LIMITS: [[f32; 2]; 10] = [
     ROUNDING_LIMITS,
     ROUNDING_LIMITS,
 ];
-/// What a player's fixed-point arithmetic may add to each channel, in levels.
-pub const ROUNDING_LIMITS: [f32; 2] = [-2.5, 1.5];
 pub const DISPLAYS: [Primaries; 3] = [BT709, DISPLAY_P3, ADOBE_RGB];
 const OFF_DIAGONAL: [(usize, usize); 6] = [(0, 1), (0, 2), (1, 0), (1, 2), (2, 0), (2, 1)];
 
@@ -65,14 +64,6 @@ enum GamutMap {
     Desaturated,
     /// It is moved in a way of the player's own, and so are the colours near it. See [`Management::slack`].
     Perceptual,
-}
-
-/// How far a colour may be from its prediction, in levels, where the player has a choice.
-#[derive(Clone, Copy, Default)]
-pub struct Slack {
-    pub brightness: f32,
-    pub saturation: f32,
-    pub hue: f32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -109,12 +100,16 @@ impl Management {
         videos.extend(older.iter().filter(|_| models.contains(&ColourModel::Bt601)));
         let wide = [GamutMap::Clipped, GamutMap::Desaturated].map(|gamut| Self { video: BT2020, gamut, ..self });
         videos.extend(wide.iter().filter(|_| models.contains(&ColourModel::Bt2020)));
-        videos.into_iter().flat_map(|it| DISPLAYS.map(|display| Self { display, ..it })).collect()
+        videos.into_iter().flat_map(Self::on_each_display).collect()
     }
 
     /// With BT.2020 video, whose gamut is mapped in a way of the player's own.
     pub(crate) fn perceptual(self) -> Self {
         Self { video: BT2020, gamut: GamutMap::Perceptual, ..self }
+    }
+
+    fn on_each_display(self) -> impl Iterator<Item = Self> {
+        DISPLAYS.into_iter().map(move |display| Self { display, ..self })
     }
 
     pub(crate) fn of_tones(tones: ToneMap) -> Self {
@@ -154,7 +149,7 @@ impl Management {
 
     /// The usual displays and curves, and displays at each step from sRGB to P3.
     pub(crate) fn of_most_displays() -> Vec<Self> {
-        let usual = DISPLAYS.into_iter().flat_map(|display| Self { display, ..Self::NONE }.with_each_curve());
+        let usual = Self::NONE.on_each_display().flat_map(Self::with_each_curve);
         usual.chain((1..25).map(|step| Self::NONE.towards_p3((step as f32 / 25.0).powi(2)))).collect()
     }
 
@@ -267,12 +262,6 @@ fn desaturated(light: Rgb, weights: Rgb) -> Rgb {
     let light = light.map(|it| it + share * (luminance - it));
     let most = light[0].max(light[1]).max(light[2]).max(1.0);
     light.map(|it| it / most)
-}
-
-/// From 0 for linear light that is well within the display's gamut, to 1 for that which is outside it.
-pub fn nearness_to_gamut_edge([r, g, b]: Rgb) -> f32 {
-    let (least, most) = (r.min(g).min(b), r.max(g).max(b).max(1e-6));
-    ((0.35 - least / most) / 0.35).max((most - 0.7) / 0.4).clamp(0.0, 1.0)
 }
 
 #[cfg(test)]

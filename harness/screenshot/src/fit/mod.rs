@@ -11,4 +11,5 @@ pub mod model;
 pub mod overlays;
 pub mod scrambled;
 pub mod shift;
+mod slack;
 pub mod tones;

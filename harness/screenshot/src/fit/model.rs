@@ -7,7 +7,6 @@ use chromacheck_oracle::Diagnosis;
 use chromacheck_oracle::reference::{Expectation, Fault, FaultModel, Recolouring, Sampling, Tier, View};
 
 use crate::grid::{Grid, Moments, Rgb, UNKNOWN, channels, in_parallel};
-use crate::locate::template::Template;
 
 /// The mistakes of a shader's own arithmetic, which are rarer than those of a sampler.
 const RARE: [Tier; 2] = [Tier::ByHand, Tier::Output];
@@ -56,10 +55,6 @@ impl<'a> Stream<'a> {
 
     pub(crate) fn aspect(&self) -> f64 {
         self.texel_aspect * self.sides()[0] / self.sides()[1]
-    }
-
-    pub(crate) fn template(&self) -> Template {
-        Template::new(&self.right(0).means(Template::shape(self.aspect()), 3), self.aspect())
     }
 
     pub(crate) fn right(&self, reading: usize) -> Model<'a> {

@@ -3,6 +3,7 @@
 use itertools::{iproduct, izip};
 
 use crate::borders::SMALLEST;
+use crate::fit::model::Stream;
 use crate::grid::{self, Grid, Rgb, in_parallel, ranked, shape};
 use crate::placement::{Area, Orientation, Placement};
 use crate::screenshot::Screenshot;
@@ -72,6 +73,10 @@ impl Template {
         let picture = Screenshot::of_colours(colours);
         let level = |level| normalised(directions(&picture.means(picture.area(), level_shape(level, aspect)), None));
         Self { levels: (0..LEVELS).map(level).collect(), picture, aspect }
+    }
+
+    pub fn of_stream(stream: &Stream) -> Self {
+        Self::new(&stream.right(0).means(Self::shape(stream.aspect()), 3), stream.aspect())
     }
 
     /// Of a part of a picture.
