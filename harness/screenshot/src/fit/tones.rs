@@ -169,7 +169,7 @@ fn priors() -> LeastSquares<TERMS> {
     }
     for term in KNOTS..TERMS {
         fit.add_few(&[(term, 1.0)], 0.0, COLOUR_PULL / 10.0);
-        if (term - KNOTS) % COLOUR_KNOTS > 0 {
+        if !(term - KNOTS).is_multiple_of(COLOUR_KNOTS) {
             fit.add_few(&[(term - 1, 1.0), (term, -1.0)], 0.0, COLOUR_PULL);
         }
     }
