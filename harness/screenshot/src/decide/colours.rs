@@ -112,7 +112,12 @@ pub fn weigh<'a>(
         fitting: Some(evidence.fitting(&chosen.picture)),
         ..Examination::new(placement, chosen.model.diagnosis(&[]), Fit::Colours { share: fit.share, error: fit.error })
     };
-    if !thresholds::is_explained(fit, best_fit, chosen.is_right()) || chosen.is_right() && has_no_model {
+    // A gamut mapping of the player's own fits much of any picture, so it must fit more.
+    let is_loosely_mapped = chosen.management.maps_gamut() && !thresholds::fits_without_edges(fit.share);
+    if !thresholds::is_explained(fit, best_fit, chosen.is_right())
+        || chosen.is_right() && is_loosely_mapped
+        || chosen.is_right() && has_no_model
+    {
         found.nearest = found.diagnosis.replace(Diagnosis::UNEXPLAINED);
         let is_by_place = !is_recoloured || thresholds::is_one_cover(evidence.cover_share(&chosen.picture));
         found.may_be_covered = chosen.is_right() && is_by_place && thresholds::is_right_in_part(fit, patterned);

@@ -62,15 +62,19 @@ impl GoodPicture {
 pub fn is_one_video(examined: &Examination) -> bool {
     let is_wrong_all_over = examined.is_recoloured || thresholds::fits_nowhere(examined.fit.score());
     let is_matched = examined.grounds == Grounds::Edges && (is_wrong_all_over || examined.stain.is_some());
-    is_matched || !examined.is_unexplained() && examined.undecided != Some(Undecided::Covered)
+    // The corners of two windows are roughly alike, and their flat colours fit.
+    let is_roughly_alike = examined.grounds == Grounds::Edges && !thresholds::is_found(examined.likeness, false);
+    let is_chance = examined.is_right() && is_roughly_alike && !thresholds::is_clean(examined.fit.score());
+    is_matched || !examined.is_unexplained() && examined.undecided != Some(Undecided::Covered) && !is_chance
 }
 
 /// Two screenshots may share more than the video, so a plain fault in any pairing outweighs a pass in a part. `share` is
-/// how much of the right picture this pairing has.
-pub fn settles_pairing(examined: &Examination, share: f64) -> bool {
+/// how much of the right picture this pairing has. A later one that is a small part of it may take in its window, whose
+/// other colours are no stain.
+pub fn settles_pairing(examined: &Examination, share: f64, is_first: bool) -> bool {
     match examined.diagnosis {
         None => examined.is_right() && thresholds::is_whole_picture(share, examined.fit.score()),
-        Some(_) => examined.is_sure() || examined.stain.is_some(),
+        Some(_) => examined.is_sure() || examined.stain.is_some() && (is_first || thresholds::is_bare_video(share)),
     }
 }
 

@@ -269,6 +269,7 @@ fn judging_hdr() {
 #[test]
 fn pairing_with_a_right_picture() {
     holds_below(0.3, fits_nowhere);
+    holds_above(0.5, |share| is_bare_video(share.into()));
     holds_above(0.9, |share| is_whole_picture(share.into(), 1.0));
     holds_above(0.7, |fits| is_whole_picture(1.0, fits));
     holds_above(0.7, |worth| is_better_pairing(worth, 0.5));

@@ -653,6 +653,13 @@ const MIN_WHOLE_SHARE: f64 = 0.9;
 /// How much more a later pairing of rectangles must fit.
 const MIN_PAIRING_GAIN: f32 = 0.2;
 
+/// A rectangle that is this share of a right picture is in no window.
+const MIN_BARE_SHARE: f64 = 0.5;
+
+pub fn is_bare_video(share_of_picture: f64) -> bool {
+    share_of_picture >= MIN_BARE_SHARE
+}
+
 pub fn fits_nowhere(share: f32) -> bool {
     share < MAX_SHARE_BY_CHANCE
 }

@@ -4,7 +4,7 @@ use chromacheck_oracle::Diagnosis;
 use chromacheck_oracle::reference::Fault;
 
 use super::displaced::{self, ChromaPlace, Displacement};
-use super::examination::{Doubt, Examination, Undecided, Unseen};
+use super::examination::{Doubt, Examination, Grounds, Undecided, Unseen};
 use super::{chroma, hdr, padding, thresholds};
 use crate::fit::blend;
 use crate::fit::colours::Candidates;
@@ -223,7 +223,12 @@ impl<'a> Account<'_, '_, 'a> {
         let is_idle = self.examined.is_right()
             && thresholds::should_show_in_cells(by.share(stream.sides()))
             && !thresholds::fits_less(self.examined.fit.score(), other.fit.score());
-        if is_idle || fits_worse && !(is_plain && thresholds::is_worth_keeping(other.fit.score())) {
+        // A flat picture has no detail to be displaced, and what is measured there is noise.
+        let is_noise = !is_plain
+            && self.examined.is_right()
+            && self.examined.grounds < Grounds::Pattern
+            && !thresholds::is_found_if_flat(self.likeness);
+        if is_idle || is_noise || fits_worse && !(is_plain && thresholds::is_worth_keeping(other.fit.score())) {
             return None;
         }
         // Where only one plane was found, the other's place is a guess, and so is any fault of the colours.

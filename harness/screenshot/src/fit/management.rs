@@ -177,7 +177,11 @@ impl Management {
 
     /// Whether the player maps tones or the gamut in a way of its own.
     pub(crate) fn is_mapping(self) -> bool {
-        self.gamut == GamutMap::Perceptual || self.tones.is_some()
+        self.maps_gamut() || self.tones.is_some()
+    }
+
+    pub(crate) fn maps_gamut(self) -> bool {
+        self.gamut == GamutMap::Perceptual
     }
 
     /// For each of `colours`, which it turns into `shown`. `None` if it leaves the player no choice.
