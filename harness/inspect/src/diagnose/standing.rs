@@ -6,6 +6,10 @@ use chromacheck_oracle::reference::Fault;
 
 use super::outcome::Judged;
 
+/// How much larger a share of the video a reading must fit, to take another's place.
+const MIN_GAIN_AMONG_EQUALS: f64 = 0.02;
+const MIN_GAIN_OVER_UNDECIDED: f64 = 0.08;
+
 /// What a verdict comes to, the most favourable first. Among faults, the simplest account comes first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Standing {
@@ -41,6 +45,17 @@ fn fit(verdict: &Result<Vec<Judged>>) -> f64 {
     verdict.iter().flatten().next().map_or(0.0, |copy| copy.record.fit)
 }
 
+/// A wrong reading leaves much of the video open, so an undecided one yields to a sure fault that fits more of it.
+fn is_more_favourable(one: &Result<Vec<Judged>>, other: &Result<Vec<Judged>>) -> bool {
+    use Standing::{OneFault, TwoFaults, Undecided};
+    let gain = fit(one) - fit(other);
+    match [one, other].map(Standing::of) {
+        [Undecided, OneFault | TwoFaults] => gain > -MIN_GAIN_OVER_UNDECIDED,
+        [OneFault | TwoFaults, Undecided] => gain >= MIN_GAIN_OVER_UNDECIDED,
+        [own, others] => own < others || own == others && gain > MIN_GAIN_AMONG_EQUALS,
+    }
+}
+
 /// The most favourable, and of those the first unless another fits more. None is drawn from `verdicts` after a right one.
 pub fn most_favourable(verdicts: impl IntoIterator<Item = Result<Vec<Judged>>>) -> Result<Vec<Judged>> {
     let mut verdicts = verdicts.into_iter();
@@ -48,8 +63,7 @@ pub fn most_favourable(verdicts: impl IntoIterator<Item = Result<Vec<Judged>>>) 
     while Standing::of(&best) != Standing::Right
         && let Some(verdict) = verdicts.next()
     {
-        let fits_more = Standing::of(&verdict) == Standing::of(&best) && fit(&verdict) > fit(&best) + 0.02;
-        if Standing::of(&verdict) < Standing::of(&best) || fits_more {
+        if is_more_favourable(&verdict, &best) {
             best = verdict;
         }
     }
