@@ -18,10 +18,12 @@ use super::Exit;
 #[command(after_help = "Examples:
   chromacheck setup
   chromacheck setup swiftshader mesa
+  chromacheck setup clang naga spirv-cross
   chromacheck setup slangc@2025.6 glslang@15.1.0 lavapipe@26.1.6")]
 pub struct Args {
-    /// Install these instead of the pinned toolchain: glslang@VERSION, slangc@VERSION, lavapipe@VERSION, or
-    /// swiftshader or mesa (its hardware drivers, to run with no GPU), which need apt with Debian's sources
+    /// Install these instead of the pinned toolchain: glslang@VERSION, slangc@VERSION, lavapipe@VERSION; clang;
+    /// naga, which needs cargo; or spirv-cross, swiftshader or mesa (its hardware drivers, to run with no GPU), which
+    /// need apt with Debian's sources
     packages: Vec<Package>,
 
     /// Print each package's folder, one a line. The pinned toolchain's first is the prefix of the Vulkan tools

@@ -137,7 +137,7 @@ fn sid_comes_through_apts_mirror_and_proxy_whatever_apts_policy() {
     // Only Debian can sign for its keyring, so the source is marked as trusted in the keyring's place.
     let download = "import fetch, pathlib, sys
 fetch.DEBIAN_KEYRING = type('Keyring', (str,), {'exists': lambda _: True})('/dev/null trusted=yes')
-print(*fetch.download_from_sid(pathlib.Path(sys.argv[1]), 'x86_64', 'driver'))";
+print(*fetch.download_from(['sid'], pathlib.Path(sys.argv[1]), 'x86_64', 'driver'))";
     let proxy = proxy_of_sid();
     for (file, policy) in [
         ("apt.conf", "APT::Default-Release bookworm;"),

@@ -1,6 +1,7 @@
 """Downloads packages and unpacks them into an empty folder. `chromacheck setup` does the locking and the renaming.
 
-It needs pip, and apt for what comes from Debian. No code from a package is run, apart from the conda client's.
+It needs pip, apt for what comes from Debian, and Cargo for a crate. No code from a package is run, apart from the conda
+client's and a crate's build scripts.
 """
 
 import asyncio
@@ -28,6 +29,12 @@ NO_PIP_POLICY = {f"PIP_REQUIRE_{name}": "0" for name in ("VIRTUALENV", "VENV", "
 NO_PIP_POLICY["PIP_CONSTRAINT"] = os.devnull
 # How apt reaches its mirrors: proxies, certificates, sources, logins and transports.
 APT_ACCESS = ["Acquire", "Binary::apt-get::Acquire", "Dir::Etc", "Dir::Bin"]
+# Debian's build does not know its own revision, so the script answers that with the package's version.
+SPIRV_CROSS_SCRIPT = """#!/bin/sh
+[ "$*" = --revision ] && exec echo "SPIRV-Cross {version}"
+runtime=$(dirname "$(readlink -f "$0")")/../runtime
+exec "$runtime/ld-linux-x86-64.so.2" --library-path "$runtime" "$runtime/spirv-cross" "$@"
+"""
 
 
 def say(text: str) -> None:
@@ -179,18 +186,19 @@ def debian_mirror() -> str:
     return mirror
 
 
-def download_from_sid(work: Path, machine: str, *packages: str) -> list[Path]:
-    """With all that they depend on, down to the C library, since nothing of sid is taken to be on this machine."""
+def download_from(suites: list[str], work: Path, machine: str, *packages: str) -> list[Path]:
+    """With all that they depend on, down to the C library, since nothing of a suite is taken to be on this machine."""
     if not DEBIAN_KEYRING.exists():
         raise RuntimeError("Debian's signatures cannot be checked: install debian-archive-keyring")
     arch = DEBIAN_ARCHITECTURES[machine]
-    (work / "sid.list").write_text(f"deb [arch={arch} signed-by={DEBIAN_KEYRING}] {debian_mirror()} sid main\n")
+    source = f"deb [arch={arch} signed-by={DEBIAN_KEYRING}] {debian_mirror()}"
+    (work / "suites.list").write_text("".join(f"{source} {suite} main\n" for suite in suites))
     (work / "status").touch()
     apt = [*private_apt(work), "-o", f"Dir::State::status={work}/status", "-o", "Debug::NoLocking=true"]
-    apt += ["-o", f"Dir::Etc::SourceList={work}/sid.list", "-o", f"Dir::Etc::SourceParts={work}/empty"]
+    apt += ["-o", f"Dir::Etc::SourceList={work}/suites.list", "-o", f"Dir::Etc::SourceParts={work}/empty"]
     apt += ["-o", f"Dir::Etc::Preferences={os.devnull}", "-o", f"Dir::Etc::PreferencesParts={work}/empty"]
     apt += ["-o", f"APT::Architecture={arch}", "-o", f"APT::Architectures={arch}"]
-    say(f"downloading {' and '.join(packages)} from Debian sid")
+    say(f"downloading {' and '.join(packages)} from Debian {suites[-1]}")
     for step in (["update"], ["install", "--yes", "--download-only", "--no-install-recommends", *packages]):
         if subprocess.run([*apt, *step], stdout=sys.stderr, check=False).returncode:
             raise RuntimeError("apt could not download them")
@@ -199,7 +207,10 @@ def download_from_sid(work: Path, machine: str, *packages: str) -> list[Path]:
 
 def sid(work: Path, into: str, machine: str, *packages: str) -> list[Path]:
     """Unpacks them as a root file system for `machine`, and returns their archives."""
-    archives = download_from_sid(work, machine, *packages)
+    return unpack_debs(download_from(["sid"], work, machine, *packages), into)
+
+
+def unpack_debs(archives: list[Path], into: str) -> list[Path]:
     say(f"unpacking {len(archives)} packages, {sum(file.stat().st_size for file in archives) / 1e6:.0f} MB")
     for archive in archives:
         subprocess.run(["dpkg-deb", "-x", archive, into], check=True)
@@ -225,8 +236,51 @@ def mesa(work: Path, into: str, machine: str, intel_shim: str, *drivers: str) ->
     (work / "root/usr/share/drirc.d").rename(Path(into, "drirc.d"))
     build = [*cc, "-shared", "-fPIC", "-O1", "-x", "c", "-", "-o", str(lib / "libintel_noop_drm_shim.so")]
     subprocess.run(build, input=intel_shim, text=True, check=True)
-    (package,) = (archive for archive in archives if archive.name.startswith("mesa-vulkan-drivers_"))
-    Path(into, "VERSION").write_bytes(subprocess.check_output(["dpkg-deb", "--field", package, "Version"]))
+    Path(into, "VERSION").write_text(version_of("mesa-vulkan-drivers", archives))
+
+
+def version_of(package: str, archives: list[Path]) -> str:
+    (archive,) = (archive for archive in archives if archive.name.startswith(f"{package}_"))
+    return subprocess.check_output(["dpkg-deb", "--field", archive, "Version"], text=True)
+
+
+def spirv_cross(work: Path, into: str, suite: str, pin: str = "") -> None:
+    """Leaves the program in `bin`, the C library in `lib`, its headers in `include`, and the version in `VERSION`.
+
+    The program may need a newer C library than this machine's, so a script starts it with the suite's own.
+    """
+    if not (shutil.which("apt-get") and shutil.which("dpkg-deb")):
+        raise RuntimeError("this needs apt-get and dpkg-deb")
+    names = ["spirv-cross", "libspirv-cross-c-shared0", "libspirv-cross-c-shared-dev"]
+    packages = [f"{name}={pin}" if pin else name for name in names]
+    archives = unpack_debs(download_from([suite], work, "x86_64", *packages), str(work / "root"))
+    runtime = (work / "root/usr/lib/x86_64-linux-gnu").rename(Path(into, "runtime"))
+    shutil.rmtree(runtime / "gconv", ignore_errors=True)
+    for library in runtime.glob("libspirv-cross*.a"):
+        library.unlink()
+    for library in runtime.glob("libspirv-cross*"):
+        library.rename(Path(into, "lib", library.name))
+    (work / "root/usr/include").rename(Path(into, "include"))
+    (work / "root/usr/bin/spirv-cross").rename(runtime / "spirv-cross")
+    # Debian puts the date of the last tagged release first, and the SDK's version after a plus.
+    version = version_of("spirv-cross", archives).split("+")[-1].split("-")[0]
+    Path(into, "VERSION").write_text(f"{version}\n")
+    script = Path(into, "bin/spirv-cross")
+    script.parent.mkdir(exist_ok=True)
+    script.write_text(SPIRV_CROSS_SCRIPT.format(version=version))
+    script.chmod(0o755)
+
+
+def crate(work: Path, into: str, name: str, version: str) -> None:
+    """Builds a crate's program with the dependencies that it locks. Unoptimised, it builds several times sooner."""
+    if not shutil.which("cargo"):
+        raise RuntimeError("this needs Rust's cargo")
+    say(f"building {name} {version} from crates.io, which takes about a minute")
+    install = ["cargo", "install", "--quiet", "--locked", "--debug", "--no-track", "--target-dir", str(work / "target")]
+    command = [*install, "--root", into, "--version", version, name]
+    settings = {"CARGO_PROFILE_DEV_DEBUG": "false", "CARGO_INCREMENTAL": "0"}
+    if subprocess.run(command, env=os.environ | settings, stdout=sys.stderr, check=False).returncode:
+        raise RuntimeError(f"cargo could not build {name}")
 
 
 def main(action: str, *arguments: str) -> None:
@@ -236,7 +290,7 @@ def main(action: str, *arguments: str) -> None:
             print(solve(work, *arguments), end="")
         else:
             actions: dict[str, Any] = {"wheel": wheel, "conda": conda, "conda-locked": conda_locked, "debian": debian}
-            actions |= {"mesa": mesa, "sid": sid}
+            actions |= {"mesa": mesa, "sid": sid, "spirv-cross": spirv_cross, "crate": crate}
             actions[action](work, *arguments)
 
 

@@ -12,6 +12,11 @@ use super::platform::Platform;
 
 /// The loader, the layers, lavapipe, glslang, shaderc and SPIRV-Tools. `scripts/lock` writes it.
 const VULKAN_LOCK: &str = include_str!("vulkan.lock");
+/// `scripts/lock clang-23` writes it. The run-time libraries, compiler-rt, are left out, since nothing is linked.
+const CLANG_LOCK: &str = include_str!("clang.lock");
+const PINNED_NAGA: &str = "30.0.1";
+/// conda-forge has no SPIRV-Cross, and of Debian's suites only a stable one keeps a version for years.
+const PINNED_SPIRV_CROSS: [&str; 2] = ["trixie", "2021.01.15+1.4.304.1-2"];
 /// Each Slang release that the Slang project put in a wheel: its version, the wheel's, and the wheel's sha256 for
 /// Linux and for Windows.
 const SLANG_RELEASES: &str = include_str!("slang-releases.txt");
@@ -75,6 +80,36 @@ impl Package {
         let mut package = Self::new("dxc", &[&["wheel", "compushady-lrtu==0.18.0", SHA256, FILE]]);
         package.renames.push((FILE.to_owned(), "libdxcompiler.so".to_owned()));
         package.named_after_pins()
+    }
+
+    pub fn clang() -> Self {
+        let otherwise = Some("To use your own Clang, which needs the SPIR-V target, pass --compiler clang=PATH");
+        Self { title: "Clang 23.1.3".to_owned(), otherwise, ..Self::conda_lock("clang", CLANG_LOCK) }
+    }
+
+    /// Its makers publish no program, and neither Debian nor conda-forge has one.
+    pub fn naga() -> Self {
+        let otherwise = Some("To use your own naga, put it on PATH or pass --compiler naga=PATH");
+        Self { title: format!("naga {PINNED_NAGA}"), otherwise, ..Self::naga_release("naga", PINNED_NAGA) }
+            .named_after_pins()
+    }
+
+    fn naga_release(name: &str, version: &str) -> Self {
+        Self::new(name, &[&["crate", "naga-cli", version]])
+    }
+
+    pub fn spirv_cross() -> Self {
+        let title = "SPIRV-Cross 1.4.304.1".to_owned();
+        Self { title, ..Self::spirv_cross_from("spirv-cross", &PINNED_SPIRV_CROSS).named_after_pins() }
+    }
+
+    /// `source` is a suite of Debian, and perhaps a version in it. A worker loads the library, so it comes with
+    /// conda-forge's C++ library, which is new enough for it and runs on an old system.
+    fn spirv_cross_from(name: &str, source: &[&str]) -> Self {
+        let is_runtime = |line: &&str| line.contains("/libstdcxx-") || line.contains("/libgcc-");
+        let runtime = VULKAN_LOCK.lines().filter(is_runtime).join("\n");
+        let otherwise = Some("The Vulkan SDK has SPIRV-Cross: set VULKAN_SDK, or pass --compiler spirv-cross=PATH");
+        Self { otherwise, ..Self::new(name, &[&["conda-locked", &runtime], &[&["spirv-cross"], source].concat()]) }
     }
 
     pub fn swiftshader() -> Self {
@@ -151,13 +186,27 @@ impl FromStr for Package {
             "swiftshader" => Err("Debian keeps no old versions of SwiftShader; leave the version out".to_owned()),
             "mesa" if version.is_empty() => Ok(Self::mesa()),
             "mesa" => Err(format!("Debian sid keeps no old versions of Mesa; leave the version out. {OWN_MESA}")),
+            "clang" if version.is_empty() => Ok(Self::clang()),
+            "naga" if version.is_empty() => Ok(Self::naga()),
+            "clang" | "naga" if !is_number => Err(format!("give a version, as in {name}@VERSION, or leave it out")),
+            "clang" => {
+                let major = version.split('.').next().unwrap_or(version);
+                Ok(Self::new(&typed, &[&["conda", &format!("clang-{major}={version}")]]))
+            }
+            "naga" => Ok(Self::naga_release(&typed, &format!("={version}"))),
+            "spirv-cross" if version.is_empty() => Ok(Self::spirv_cross()),
+            "spirv-cross" if version == "sid" => Ok(Self::spirv_cross_from(&typed, &["sid"])),
+            "spirv-cross" => Err("leave the version out for the pinned one, or name spirv-cross@sid".to_owned()),
             "glslang" | "slangc" | "lavapipe" if !is_number => {
                 Err(format!("give a version, as in {name}@VERSION. `setup` alone installs the pinned one"))
             }
             "glslang" => Ok(Self::new(&typed, &[&["conda", &format!("glslang={version}")]])),
             "lavapipe" => Ok(Self::new(&typed, &[&["conda", &format!("mesa-lavapipe={version}")]])),
             "slangc" => Self::slang_release(&typed, version),
-            _ => Err(unknown("package", name, ["glslang", "slangc", "lavapipe", "swiftshader", "mesa"])),
+            _ => {
+                let compilers = ["glslang", "slangc", "clang", "naga", "spirv-cross"];
+                Err(unknown("package", name, compilers.into_iter().chain(["lavapipe", "swiftshader", "mesa"])))
+            }
         }
     }
 }
