@@ -3,21 +3,24 @@
 use anyhow::Result;
 
 use chromacheck_compilers::CompilerKind;
+use chromacheck_core::model::words::Word;
+use chromacheck_core::request::Api;
+use chromacheck_engine::executor::serve;
 use chromacheck_process::{Channel, serve_calls};
 
 use super::Exit;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// `render`, or the compiler whose library to serve
+    /// `render-API`, or the compiler whose library to serve
     kind: String,
 }
 
 pub fn run(Args { kind }: Args) -> Result<Exit> {
     let channel = Channel::open()?;
-    match kind.as_str() {
-        "render" => chromacheck_engine::executor::serve(channel)?,
-        name => name.parse::<CompilerKind>().map_err(anyhow::Error::msg)?.compiler().serve(channel)?,
+    match Api::ALL.iter().find(|api| api.worker() == kind) {
+        Some(Api::Vulkan) => serve::<chromacheck_vulkan::Renderer>(channel)?,
+        None => kind.parse::<CompilerKind>().map_err(anyhow::Error::msg)?.compiler().serve(channel)?,
     }
     Ok(Exit::AsExpected)
 }

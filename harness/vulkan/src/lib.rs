@@ -38,7 +38,6 @@ mod target_buffer;
 mod texture;
 
 pub use bitstream::Bitstream;
-pub use describe::devices;
 pub use instance::VALIDATION_LAYER;
 pub use renderer::Renderer;
 pub use shader_objects::linking;

@@ -7,13 +7,14 @@ use anyhow::{Context, ensure};
 
 use chromacheck_core::model::{DescriptorModel, Size};
 use chromacheck_core::request::{
-    DeviceInfo, InstanceOptions, LayerMessage, PipelinePath, Pixels, RenderOutcome, RenderRequest, Rendered, SENTINEL,
-    Statistics, Step,
+    self, DeviceInfo, InstanceOptions, LayerMessage, PipelinePath, Pixels, RenderOutcome, RenderRequest, Rendered,
+    SENTINEL, Statistics, Step,
 };
 
 use super::arena::Span;
 use super::cache::Keep;
 use super::commands::Commands;
+use super::describe;
 use super::descriptor_buffer::DescriptorBuffer;
 use super::descriptor_sets::DescriptorSets;
 use super::failure::{Failure, Result};
@@ -49,8 +50,12 @@ pub struct Renderer {
     lost: Option<Failure>,
 }
 
-impl Renderer {
-    pub fn new(options: &InstanceOptions, device_index: usize) -> anyhow::Result<Self> {
+impl request::Renderer for Renderer {
+    fn devices(options: &InstanceOptions) -> anyhow::Result<Vec<DeviceInfo>> {
+        describe::devices(options)
+    }
+
+    fn open(options: &InstanceOptions, device_index: usize) -> anyhow::Result<Self> {
         let gpu = Gpu::new(Instance::new(options)?, device_index)?;
         let mut renderer = Self {
             commands: Commands::new(&gpu)?,
@@ -73,6 +78,41 @@ impl Renderer {
         Ok(renderer)
     }
 
+    fn device(&self) -> &DeviceInfo {
+        &self.gpu.info
+    }
+
+    fn driver_time(&self) -> Duration {
+        self.gpu.driver_time()
+    }
+
+    /// The requests make one submission, and a crash while that is `Executing` may be due to any of them. Under
+    /// validation each is submitted alone and shares no object with another, so that it gets all of its messages and
+    /// only those. The first request also gets those of the device's creation.
+    fn render(&mut self, batch: &[RenderRequest], progress: &mut dyn FnMut(usize, Step)) -> Vec<Rendered> {
+        let together = if self.validation { 1 } else { batch.len().max(1) };
+        let mut rendered = Vec::with_capacity(batch.len());
+        for requests in batch.chunks(together) {
+            let first = rendered.len();
+            rendered.extend(self.submit(requests, Buffers::OneEach, &mut |index, step| progress(first + index, step)));
+        }
+        rendered
+    }
+
+    /// The steps share a single command buffer.
+    fn render_sequence(&mut self, steps: &[RenderRequest], progress: &mut dyn FnMut(usize, Step)) -> Vec<Rendered> {
+        self.submit(steps, Buffers::Shared, progress)
+    }
+
+    /// A dropped renderer prints the messages instead.
+    fn finish(self) -> Vec<LayerMessage> {
+        let inbox = self.gpu.instance.inbox.clone();
+        drop(self);
+        inbox.take()
+    }
+}
+
+impl Renderer {
     /// On a device that executes nothing, every test would look like a YCbCr fault. No shader is compiled for this.
     fn clears_a_pixel(&mut self) -> Result<bool> {
         self.commands.begin()?;
@@ -87,42 +127,6 @@ impl Renderer {
         let is_cleared = self.commands.arena.bytes(readback) == bytemuck::bytes_of(&SENTINEL);
         self.tidy(Keep::Nothing)?;
         Ok(is_cleared)
-    }
-
-    pub fn device(&self) -> &DeviceInfo {
-        &self.gpu.info
-    }
-
-    /// The time spent inside the driver's commands, waits included, since the device was opened.
-    pub fn driver_time(&self) -> Duration {
-        self.gpu.driver_time()
-    }
-
-    /// Renders the requests in order, and answers each. `progress` is told a request's index before each step.
-    ///
-    /// They make one submission, and a crash while that is `Executing` may be due to any of them. Under validation each
-    /// is submitted alone and shares no object with another, so that it gets all of its messages and only those.
-    /// The first request also gets those of the device's creation.
-    pub fn render(&mut self, batch: &[RenderRequest], progress: &mut dyn FnMut(usize, Step)) -> Vec<Rendered> {
-        let together = if self.validation { 1 } else { batch.len().max(1) };
-        let mut rendered = Vec::with_capacity(batch.len());
-        for requests in batch.chunks(together) {
-            let first = rendered.len();
-            rendered.extend(self.submit(requests, Buffers::OneEach, &mut |index, step| progress(first + index, step)));
-        }
-        rendered
-    }
-
-    /// Renders the steps of one test in a single command buffer, so that each inherits the state bound by the last.
-    pub fn render_sequence(&mut self, steps: &[RenderRequest], progress: &mut dyn FnMut(usize, Step)) -> Vec<Rendered> {
-        self.submit(steps, Buffers::Shared, progress)
-    }
-
-    /// Closes the device, and gives the messages that no request got. A dropped renderer prints them instead.
-    pub fn finish(self) -> Vec<LayerMessage> {
-        let inbox = self.gpu.instance.inbox.clone();
-        drop(self);
-        inbox.take()
     }
 
     fn submit(

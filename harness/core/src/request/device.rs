@@ -1,16 +1,17 @@
-//! Options for the Vulkan instance, and the description of a physical device.
+//! Options for starting a renderer, and the description of a device.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use super::Tiling;
+use super::{Api, Tiling};
 
-/// Options for creating the Vulkan instance. Drivers and layers are found through the environment.
+/// Options for starting a renderer. Drivers and layers are found through the environment.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct InstanceOptions {
-    /// The loader's library, in place of the system's.
+    pub api: Api,
+    /// The library that the renderer starts from, such as Vulkan's loader, in place of the system's.
     pub loader: Option<PathBuf>,
     pub validation: bool,
     /// A libstdc++ to load before any driver. A process has only one, so this takes the place of the system's.
@@ -22,6 +23,8 @@ pub struct InstanceOptions {
 /// A physical device's identity and capabilities.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct DeviceInfo {
+    #[serde(default)]
+    pub api: Api,
     /// Its place in the loader's list.
     pub index: usize,
     pub name: String,

@@ -10,6 +10,7 @@ pub mod features;
 mod path_needs;
 mod paths;
 mod program;
+mod renderer;
 mod resources;
 mod support;
 mod target_buffer;
@@ -27,6 +28,7 @@ use crate::model::{DescriptorModel, SamplerState, Size};
 pub use device::{DeviceInfo, FormatSupport, ImageLimits, InstanceOptions, Limits, TilingSupport};
 pub use paths::{Codec, FrameSource, PipelinePath};
 pub use program::{AttributeFormat, Launch, Needs, Program, ShaderStage, VertexAttribute};
+pub use renderer::{Api, Renderer};
 pub use resources::{Binding, HostMistake, Resource, TexelFormat, Texture, TextureShape, Tiling, Video, VideoSetup};
 pub use target_buffer::TargetBuffer;
 

@@ -10,7 +10,8 @@ use chromacheck_core::request::Codec;
 use chromacheck_oracle::Diagnosis;
 
 use super::bound_program::{BoundProgram, Pass, run_control};
-use super::driver::{Driver, Finder};
+use super::driver::Driver;
+use super::finder::Finder;
 use super::modules::other_variants;
 use super::program::Program;
 use super::render_worker::{Isolation, RenderWorker};

@@ -7,7 +7,7 @@ use anyhow::Result;
 use chromacheck_compilers::toolchain::Toolchain;
 use chromacheck_vulkan::loader_environment::{self, Variables};
 
-use super::driver::{Finder, program_environment};
+use super::finder::{Finder, program_environment};
 
 /// Leaves the program to find its own.
 const SYSTEM: &str = "system";

@@ -5,9 +5,8 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use chromacheck_core::request::{DeviceInfo, InstanceOptions, RenderRequest, Rendered, Step};
+use chromacheck_core::request::{DeviceInfo, InstanceOptions, RenderRequest, Rendered, Renderer, Step};
 use chromacheck_process::Channel;
-use chromacheck_vulkan::{self as vulkan, Renderer};
 
 /// Requests that must run in this order in one worker.
 pub type Job = Vec<RenderRequest>;
@@ -45,12 +44,12 @@ pub enum Reply {
     },
 }
 
-pub fn serve(mut channel: Channel) -> Result<()> {
+pub fn serve<R: Renderer>(mut channel: Channel) -> Result<()> {
     let Some(Open { options, device }) = channel.receive()? else { return Ok(()) };
     let told = |error: anyhow::Error| format!("{error:#}");
-    let Some(device) = device else { return channel.send(&vulkan::devices(&options).map_err(told)) };
+    let Some(device) = device else { return channel.send(&R::devices(&options).map_err(told)) };
     let open = |channel: &mut Channel| {
-        let renderer = Renderer::new(&options, device).map_err(told);
+        let renderer = R::open(&options, device).map_err(told);
         let opened: Opened = renderer.as_ref().map(|it| vec![it.device().clone()]).map_err(String::clone);
         channel.send(&opened).map(|()| renderer.ok())
     };

@@ -1,0 +1,57 @@
+//! The seam between the engine and whatever draws: requests go in, and pixels come out.
+
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::{DeviceInfo, InstanceOptions, LayerMessage, RenderRequest, Rendered, Step};
+use crate::model::words::words;
+
+words! {
+    /// The graphics API through which a device is reached. Each has a renderer of its own.
+    #[derive(Default)]
+    pub enum Api as "API" {
+        #[default]
+        Vulkan = "vulkan",
+    }
+}
+
+impl Api {
+    /// Its name in a sentence.
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Vulkan => "Vulkan",
+        }
+    }
+
+    /// The kind of worker process that serves its renderer.
+    pub fn worker(self) -> String {
+        format!("render-{self}")
+    }
+}
+
+/// One open device. A driver can take its process down, so a renderer runs only in a worker. It judges nothing.
+pub trait Renderer: Sized {
+    fn devices(options: &InstanceOptions) -> Result<Vec<DeviceInfo>>;
+
+    /// `device` is an index into [`Self::devices`].
+    fn open(options: &InstanceOptions, device: usize) -> Result<Self>;
+
+    fn device(&self) -> &DeviceInfo;
+
+    /// The time spent inside the driver, waits included, since the device was opened.
+    fn driver_time(&self) -> Duration;
+
+    /// Renders the requests in order, and answers each. `progress` is told a request's index before each step.
+    fn render(&mut self, batch: &[RenderRequest], progress: &mut dyn FnMut(usize, Step)) -> Vec<Rendered>;
+
+    /// Renders the draws of one test, so that each inherits the state that the last one bound.
+    fn render_sequence(&mut self, steps: &[RenderRequest], progress: &mut dyn FnMut(usize, Step)) -> Vec<Rendered> {
+        self.render(steps, progress)
+    }
+
+    /// Closes the device, and gives the messages that no request got.
+    fn finish(self) -> Vec<LayerMessage> {
+        Vec::new()
+    }
+}
