@@ -3,7 +3,7 @@ description: Each source with every format and memory layout, at a size that is 
 shader: {file: ../paths/video.glsl}
 compilers: glslang
 frame:
-  source: [host-copy, imported, imported-host, plane-copy, storage-write]
+  source: [host-copy, imported, imported-host, plane-copy, storage-write, region-copy, compatible-copy, plane-alias, plane-offsets]
   format: all
   size: 70x46
   tiling: [optimal, linear]
@@ -15,10 +15,16 @@ shader: {file: ../paths/video.glsl}
 compilers: glslang
 defines: LAYER=1
 frame:
-  source: [host-copy, imported, imported-host, plane-copy, storage-write]
+  source: [host-copy, imported, imported-host, plane-copy, storage-write, region-copy, compatible-copy, plane-alias, plane-offsets]
   format: [nv12, yuv420p, p010]
   layers: 3
   layer: 1
+---
+name: cropped
+description: 1080 rows copied out of 1088, and planes too small to cut in four
+shader: {file: ../paths/video.glsl}
+compilers: glslang
+frame: {source: region-copy, format: [nv12, p010], size: [1920x1080, 2x2]}
 ---
 name: decoded
 description: Decoded frames with and without padding, in each reconstruction

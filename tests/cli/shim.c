@@ -31,6 +31,7 @@ struct Extension { char name[256]; uint32_t version; };
 struct Module { struct Chained head; uint32_t flags; size_t bytes; const void *code; };
 struct Pipeline { struct Chained head; uint32_t flags, stages; void *state[10]; uint64_t layout, rest[4]; };
 struct HostCopy { struct Chained head; uint32_t flags; uint64_t image; uint32_t layout, count; void *regions; };
+struct Region { uint32_t source[4], from[3], destination[4], to[3], extent[3]; };
 struct Properties { uint32_t ids[4], type; char name[256], uuid[16]; uint64_t limits[8]; uint32_t sets, samplers; };
 
 typedef void *Lookup(void *, const char *);
@@ -43,6 +44,7 @@ static int (*create_conversion)(void *, const struct Conversion *, void *, void 
 static int (*create_module)(void *, const struct Module *, void *, void *);
 static int (*create_pipelines)(void *, uint64_t, uint32_t, const struct Pipeline *, void *, void *);
 static int (*copy_on_host)(void *, const struct HostCopy *);
+static void (*copy_image)(void *, uint64_t, uint32_t, uint64_t, uint32_t, uint32_t, const struct Region *);
 static int (*submit)(void *, uint32_t, void *, uint64_t);
 static void (*get_properties)(void *, struct Properties *);
 static void (*get_properties2)(void *, struct Chained *);
@@ -164,6 +166,17 @@ static int on_vkCopyMemoryToImageEXT(void *device, const struct HostCopy *info) 
     return copy_on_host(device, &copy);
 }
 
+static void on_vkCmdCopyImage(
+    void *commands, uint64_t source, uint32_t reading, uint64_t image, uint32_t writing, uint32_t length,
+    const struct Region *regions
+) {
+    for (uint32_t index = 0; index < length; index++) {
+        struct Region region = regions[index];
+        if (has("ignores-crop")) memcpy(region.from, region.to, sizeof region.from);
+        copy_image(commands, source, reading, image, writing, 1, &region);
+    }
+}
+
 static void disguise(struct Properties *properties) {
     if (has("gpu")) properties->type = DISCRETE_GPU;
     if (has("no-samplers")) properties->samplers = 0;
@@ -225,6 +238,7 @@ static void *intercept(const char *name, void *real) {
     INTERCEPT(vkCreateShaderModule, create_module);
     INTERCEPT(vkCreateGraphicsPipelines, create_pipelines);
     INTERCEPT(vkCopyMemoryToImageEXT, copy_on_host);
+    INTERCEPT(vkCmdCopyImage, copy_image);
     INTERCEPT(vkQueueSubmit, submit);
     INTERCEPT(vkGetPhysicalDeviceFeatures2, get_features2);
     INTERCEPT(vkGetPhysicalDeviceProperties, get_properties);

@@ -148,7 +148,7 @@ struct Draft {
     seed: u64,
     file: Option<At<Arc<str>>>,
     linear_tiling: bool,
-    disjoint: bool,
+    disjoint: Option<bool>,
     source: FrameSource,
     layers: Option<u32>,
     layer: u32,
@@ -177,7 +177,7 @@ impl Draft {
                 (self.reading.alignment, self.file_key_place) = (Some(alignment), Some(place))
             }
             Setting::Tiling(tiling) => self.linear_tiling = tiling == Tiling::Linear,
-            Setting::Disjoint(disjoint) => self.disjoint = disjoint,
+            Setting::Disjoint(disjoint) => self.disjoint = Some(disjoint),
             Setting::Source(source) => (self.source, self.reading.is_coded) = (source, source == FrameSource::Decode),
             Setting::Layers(layers) => (self.layers, self.layer_place) = (Some(layers), Some(place)),
             Setting::Layer(layer) => (self.layer, self.layer_place) = (layer, Some(place)),
@@ -236,8 +236,9 @@ impl<'a> ImageMaker<'a> {
         let tiling = if draft.linear_tiling { Tiling::Linear } else { Tiling::Optimal };
         let size = if draft.reading.is_coded { Codec::coded_size(stated) } else { stated };
         let (source, padding) = (draft.source, [size.width - stated.width, size.height - stated.height]);
+        let disjoint = draft.disjoint.unwrap_or(source.needs_disjoint_planes());
         Ok(Image {
-            frame: Frame { format, size, content, tiling, disjoint: draft.disjoint, source, padding, layers, layer },
+            frame: Frame { format, size, content, tiling, disjoint, source, padding, layers, layer },
             sampler: SamplerState {
                 chroma_filter: draft.chroma_filter.unwrap_or(draft.sampler.filter),
                 ..draft.sampler

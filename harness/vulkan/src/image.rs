@@ -13,7 +13,7 @@ use super::cache::Weigh;
 use super::commands::{Access, Commands, EVERYTHING, HOST_WRITE, NOTHING, TRANSFER_WRITE};
 use super::failure::Result;
 use super::gpu::Gpu;
-use super::memory::{Memory, Place};
+use super::memory::Memory;
 use super::owned::Owned;
 use super::sampler::Conversion;
 
@@ -21,7 +21,7 @@ pub const PLANE_ASPECTS: [Aspect; 3] = [Aspect::PLANE_0, Aspect::PLANE_1, Aspect
 
 pub struct Image {
     handle: Owned<vk::Image>,
-    /// One for each part, unless the memory is the image's own.
+    /// One for each part or one for all, unless the memory is the image's own.
     pub memory: Vec<Memory>,
     /// What memory is bound to: each plane of a disjoint image, or else the whole.
     parts: Vec<Option<Aspect>>,
@@ -70,14 +70,10 @@ impl Image {
     /// The device must support the image. A linear one is put where the host can write it.
     pub fn new(gpu: &Rc<Gpu>, info: &vk::ImageCreateInfo, aspect: Aspect, planes: usize) -> Result<Self> {
         let mut image = Self::unbound(gpu, info, aspect, planes)?;
-        let (place, tiling) = match info.tiling {
-            vk::ImageTiling::LINEAR => (Place::Host, Tiling::Linear),
-            _ => (Place::Device, Tiling::Optimal),
-        };
-        let memory = image.requirements(gpu).into_iter().map(|needs| Memory::new(gpu, needs, place, tiling));
-        image.memory = memory.collect::<Result<_>>()?;
-        image.bytes = image.memory.iter().map(Memory::size).sum();
-        bind(gpu, image.raw(), &image.parts, image.memory.iter().map(Memory::location))?;
+        let tiling = if info.tiling == vk::ImageTiling::LINEAR { Tiling::Linear } else { Tiling::Optimal };
+        let memory = image.requirements(gpu).into_iter().map(|needs| Memory::for_image(gpu, needs, tiling));
+        image.own(memory.collect::<Result<_>>()?);
+        image.bind(gpu, image.memory.iter().map(Memory::location))?;
         Ok(image)
     }
 
@@ -93,13 +89,25 @@ impl Image {
 
     /// Those of each part.
     pub fn requirements(&self, gpu: &Gpu) -> Vec<vk::MemoryRequirements> {
-        self.parts.iter().map(|&part| requirements(gpu, self.raw(), part)).collect()
+        // A plane's alias is disjoint and is bound as a plane, but its requirements are asked for as a whole.
+        self.parts.iter().map(|part| requirements(gpu, self.raw(), part.filter(|_| self.parts.len() > 1))).collect()
+    }
+
+    /// Binds each part of an unbound image to a memory object, at an offset.
+    pub fn bind(&self, gpu: &Gpu, places: impl IntoIterator<Item = (vk::DeviceMemory, u64)>) -> Result<()> {
+        bind(gpu, self.raw(), &self.parts, places.into_iter())
+    }
+
+    /// Takes the memory that the image is bound to.
+    pub fn own(&mut self, memory: Vec<Memory>) {
+        self.bytes = memory.iter().map(Memory::size).sum();
+        self.memory = memory;
     }
 
     /// Binds a whole memory object to each part of an unbound image.
     pub fn bind_own(&mut self, gpu: &Gpu, memory: Vec<Owned<vk::DeviceMemory>>) -> Result<()> {
         self.bytes = self.requirements(gpu).iter().map(|needs| needs.size).sum();
-        bind(gpu, self.raw(), &self.parts, memory.iter().map(|memory| (memory.raw(), 0)))?;
+        self.bind(gpu, memory.iter().map(|memory| (memory.raw(), 0)))?;
         self.keep(memory);
         Ok(())
     }
@@ -194,7 +202,7 @@ fn requirements(gpu: &Gpu, image: vk::Image, plane: Option<Aspect>) -> vk::Memor
         info = info.push_next(of_plane);
     }
     let mut requirements = vk::MemoryRequirements2::default();
-    // SAFETY: a plane is named exactly when the image is disjoint.
+    // SAFETY: a plane is named exactly when the image is disjoint and has several.
     gpu.run(|device| unsafe { device.get_image_memory_requirements2(&info, &mut requirements) });
     requirements.memory_requirements
 }

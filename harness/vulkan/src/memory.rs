@@ -46,6 +46,11 @@ impl Memory {
         Ok(Self { allocation: allocation.map_err(failed)?, gpu: gpu.clone() })
     }
 
+    /// That of a linear image is put where the host can write it.
+    pub fn for_image(gpu: &Rc<Gpu>, requirements: vk::MemoryRequirements, tiling: Tiling) -> Result<Self> {
+        Self::new(gpu, requirements, if tiling == Tiling::Linear { Place::Host } else { Place::Device }, tiling)
+    }
+
     /// The memory object, and the offset in it.
     pub fn location(&self) -> (vk::DeviceMemory, u64) {
         // SAFETY: callers only bind the handle; they neither map nor free it.

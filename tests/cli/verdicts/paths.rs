@@ -45,6 +45,32 @@ fn a_copy_that_loses_a_plane_fails_its_source_alone() {
 }
 
 #[test]
+fn a_copy_that_ignores_the_crop_fails_its_source_alone() {
+    if lacks(&["glslang", "lavapipe", "cc"]) {
+        return;
+    }
+    let rows = with_fault("ignores-crop", "frame: {source: [plane-copy, region-copy]}");
+    assert_eq!(rows[0], ["-plane-copy", "pass", ""]);
+    assert!(rows[1][1].starts_with("fail") && rows[1][1].ends_with("driver"), "{rows:?}");
+    assert!(rows[1][2].ends_with("; right when uploaded, wrong when cropped from a larger image"), "{rows:?}");
+}
+
+#[test]
+fn regions_aliases_and_offsets_are_right_and_valid() {
+    if lacks(&["glslang", "lavapipe", "validation layer"]) {
+        return;
+    }
+    let frames = "frame: {source: [region-copy, compatible-copy, plane-alias, plane-offsets], format: [nv12, yuv420p16], \
+        size: 18x10, tiling: [optimal, linear]}";
+    let (ran, results) = run_case(&(glsl(SAMPLE) + frames), &["--validation"]);
+    ran.exits(0);
+    assert_eq!(results.len(), 16);
+    for result in &results {
+        assert!(verdict(result) == "pass" && result["validation"].is_null(), "{result:#}");
+    }
+}
+
+#[test]
 fn a_shaders_own_fault_is_not_put_down_to_its_path() {
     if lacks(&["glslang", "lavapipe"]) {
         return;
@@ -64,6 +90,7 @@ fn what_a_device_lacks_for_a_path_is_named() {
         ("frame: {source: decode}", "lavapipe", "VK_KHR_video_decode_h264"),
         ("frame: {source: decode, format: p010}", "lavapipe", "VK_KHR_video_decode_h265"),
         ("frame: {source: decode, format: yuv420p}", "lavapipe", "and no yuv420p"),
+        ("frame: {source: plane-alias, disjoint: false}", "lavapipe", "its frame must be disjoint"),
         ("frame: {format: VK_FORMAT_R8G8B8A8_UNORM}", "lavapipe", "VK_FORMAT_FEATURE_COSITED_CHROMA_SAMPLES_BIT"),
         ("pipeline: shader-object", "swiftshader", "VK_EXT_shader_object"),
     ] {

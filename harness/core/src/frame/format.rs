@@ -192,6 +192,11 @@ impl Format {
         }
     }
 
+    /// How many texels across a plane's texel block is.
+    pub fn block_width(self) -> u32 {
+        if matches!(self.packing(), Yuyv | Uyvy) { 2 } else { 1 }
+    }
+
     pub fn plane_count(self) -> usize {
         match self.packing() {
             TwoPlanes => 2,

@@ -14,7 +14,8 @@ impl VideoSetup {
     /// The extensions and features that its source requires.
     pub fn source_requirements(&self) -> Vec<&'static str> {
         match self.source {
-            FrameSource::Upload | FrameSource::PlaneCopy => Vec::new(),
+            FrameSource::Upload | FrameSource::PlaneAlias | FrameSource::PlaneOffsets => Vec::new(),
+            FrameSource::PlaneCopy | FrameSource::RegionCopy | FrameSource::CompatibleCopy => Vec::new(),
             FrameSource::Decode => Codec::of(self.format).map(Codec::extension).into_iter().collect(),
             FrameSource::HostCopy => vec!["VK_EXT_host_image_copy", "hostImageCopy"],
             FrameSource::Imported => vec!["VK_KHR_external_memory_fd"],
@@ -37,6 +38,9 @@ impl VideoSetup {
             FrameSource::StorageWrite if format.plane_count() == 1 => {
                 Some(format!("{format} is packed: it has no planes for `storage-write` to view"))
             }
+            source if source.needs_disjoint_planes() && !self.disjoint => {
+                Some(format!("`{source}` binds each plane by itself, so its frame must be disjoint"))
+            }
             _ => None,
         }
     }
@@ -44,18 +48,25 @@ impl VideoSetup {
     /// The image's usage. A decoder may add that of a reference picture.
     pub fn usage(&self) -> Usage {
         match self.source {
-            FrameSource::Upload | FrameSource::ImportedHost => self.tiling.usage(),
+            FrameSource::Upload | FrameSource::ImportedHost | FrameSource::PlaneOffsets => self.tiling.usage(),
             FrameSource::Decode => Usage::SAMPLED | Usage::TRANSFER_SRC | Usage::VIDEO_DECODE_DST_KHR,
             FrameSource::HostCopy => Usage::SAMPLED | Usage::HOST_TRANSFER_EXT,
-            FrameSource::Imported | FrameSource::PlaneCopy => Usage::SAMPLED | Usage::TRANSFER_DST,
+            FrameSource::Imported
+            | FrameSource::PlaneCopy
+            | FrameSource::RegionCopy
+            | FrameSource::CompatibleCopy
+            | FrameSource::PlaneAlias => Usage::SAMPLED | Usage::TRANSFER_DST,
             FrameSource::StorageWrite => Usage::SAMPLED | Usage::STORAGE,
         }
     }
 
     /// The creation flags that its source adds.
     pub fn source_flags(&self) -> vk::ImageCreateFlags {
-        let for_storage = vk::ImageCreateFlags::MUTABLE_FORMAT | vk::ImageCreateFlags::EXTENDED_USAGE;
-        if self.source == FrameSource::StorageWrite { for_storage } else { vk::ImageCreateFlags::empty() }
+        match self.source {
+            FrameSource::StorageWrite => vk::ImageCreateFlags::MUTABLE_FORMAT | vk::ImageCreateFlags::EXTENDED_USAGE,
+            FrameSource::PlaneAlias => vk::ImageCreateFlags::ALIAS,
+            _ => vk::ImageCreateFlags::empty(),
+        }
     }
 }
 

@@ -22,8 +22,22 @@ words! {
         PlaneCopy = "plane-copy",
         /// A compute shader writes to a view of each plane.
         StorageWrite = "storage-write",
+        /// Cropped from a larger image, in several regions.
+        RegionCopy = "region-copy",
+        /// Each plane is copied from an ordinary image of a size-compatible format.
+        CompatibleCopy = "compatible-copy",
+        /// Each plane is written through a single-plane image that aliases its memory.
+        PlaneAlias = "plane-alias",
+        /// Uploaded to disjoint planes that are bound at offsets in one allocation.
+        PlaneOffsets = "plane-offsets",
     }
     refusing [("dma-buf", OUT_OF_SCOPE), ("android-hardware-buffer", OUT_OF_SCOPE)]
+}
+
+impl FrameSource {
+    pub fn needs_disjoint_planes(self) -> bool {
+        matches!(self, Self::PlaneAlias | Self::PlaneOffsets)
+    }
 }
 
 const OUT_OF_SCOPE: &str = "chromacheck imports neither dma-bufs nor Android's buffers. `imported` takes an opaque file \

@@ -1,12 +1,13 @@
 //! The C call that makes a video's image and fills it from its source.
 
+use ash::vk;
 use itertools::Itertools;
 
 use chromacheck_core::request::{Codec, FrameSource, Tiling, Video};
 use chromacheck_vulkan::{Bitstream, PLANE_WRITER, PLANE_WRITER_SOURCE};
 
 use super::script::Script;
-use super::syntax::members;
+use super::syntax::{self, members};
 use super::template::Part::{self, *};
 
 /// `described` is the `struct Video`.
@@ -17,6 +18,12 @@ pub fn call(script: &mut Script, video: &Video, described: &str) -> String {
         FrameSource::Upload => (&[], "load_video", None),
         FrameSource::HostCopy => (&[OtherQueues], "copy_video_on_host", None),
         FrameSource::PlaneCopy => (&[], "copy_video_from_image", None),
+        FrameSource::RegionCopy => (&[], "crop_video_from_image", None),
+        FrameSource::CompatibleCopy => {
+            (&[], "copy_video_from_integers", Some(video.setup.format.block_width().to_string()))
+        }
+        FrameSource::PlaneAlias => (&[Parts], "write_video_through_aliases", Some(plane_formats(video))),
+        FrameSource::PlaneOffsets => (&[Parts], "load_video_at_offsets", None),
         FrameSource::Imported => (&[Imported], "import_video", None),
         FrameSource::ImportedHost if is_linear => (&[ExternalImages, OtherQueues], "import_video_from_host", None),
         FrameSource::ImportedHost => (&[], "copy_video_from_host_buffer", None),
@@ -32,6 +39,12 @@ pub fn call(script: &mut Script, video: &Video, described: &str) -> String {
     };
     parts.iter().for_each(|&part| script.uses(part));
     format!("{function}({})", [format!("(struct Video){described}")].into_iter().chain(more).join(", "))
+}
+
+fn plane_formats(Video { setup, .. }: &Video) -> String {
+    let planes = setup.format.planes(setup.size);
+    let mut formats = planes.iter().map(|plane| syntax::format(vk::Format::from_raw(plane.vk_view_format)));
+    format!("(VkFormat[]){{{}}}", formats.join(", "))
 }
 
 /// The `struct Stream`. Every layer has the same parameter sets, and so its slice at the same place.

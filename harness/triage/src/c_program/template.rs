@@ -9,7 +9,7 @@ pub const MAKEFILE: &str = include_str!("templates/Makefile");
 pub const UNDER_SHIM: &str = include_str!("templates/under-shim.sh");
 pub const CMAKE_LISTS: &str = include_str!("templates/CMakeLists.txt");
 
-const FRAGMENTS: [&str; 18] = [
+const FRAGMENTS: [&str; 19] = [
     include_str!("templates/prelude.c"),
     include_str!("templates/device.c"),
     include_str!("templates/objects.c"),
@@ -24,6 +24,7 @@ const FRAGMENTS: [&str; 18] = [
     include_str!("templates/rays.c"),
     include_str!("templates/shader_objects.c"),
     include_str!("templates/sources.c"),
+    include_str!("templates/planes.c"),
     include_str!("templates/decode.c"),
     include_str!("templates/judge.c"),
     include_str!("templates/statistics.c"),

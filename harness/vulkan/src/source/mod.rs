@@ -1,9 +1,11 @@
 //! Making a YCbCr image and filling it, along each path that a frame can take.
 
+mod bindings;
 mod copies;
 mod decode;
 mod import;
 mod parameters;
+mod regions;
 mod session;
 mod storage;
 mod video;
@@ -24,6 +26,10 @@ pub fn create(video: &VideoImage, commands: &mut Commands, exporter: &mut Export
         FrameSource::Upload => copies::upload(video, commands),
         FrameSource::HostCopy => copies::by_host(video, commands),
         FrameSource::PlaneCopy => copies::from_image(video, commands),
+        FrameSource::RegionCopy => regions::cropped(video, commands),
+        FrameSource::CompatibleCopy => regions::from_compatible(video, commands),
+        FrameSource::PlaneAlias => bindings::through_aliases(video, commands),
+        FrameSource::PlaneOffsets => bindings::at_offsets(video, commands),
         FrameSource::StorageWrite => storage::write(video, commands),
         FrameSource::Imported => exporter.import(video, commands),
         FrameSource::ImportedHost => import::from_host(video, commands),

@@ -19,7 +19,7 @@ pub const SAMPLED: (Access, ImageLayout) = (SHADERS, ImageLayout::SHADER_READ_ON
 #[derive(PartialEq, Eq, Hash)]
 pub struct VideoImage {
     pub(super) setup: VideoSetup,
-    flags: vk::ImageCreateFlags,
+    pub(super) flags: vk::ImageCreateFlags,
     pub(super) layers: Vec<Blob>,
 }
 

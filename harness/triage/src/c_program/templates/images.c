@@ -6,6 +6,9 @@ struct Image {
     VkImageLayout layout;
     uint32_t descriptor_count; /* combinedImageSamplerDescriptorCount */
     struct Memory memory[3];   /* one for each plane if it is disjoint */
+#ifdef USES_PARTS
+    VkDeviceSize offsets[3];
+#endif
 };
 
 /* An image of one level and one sample, with no memory yet. */

@@ -91,6 +91,7 @@ static void bind_parts(const struct Image *image, const struct Video *video)
             .pNext = part_count(video) > 1 ? &planes[i] : NULL,
             .image = image->handle,
             .memory = image->memory[i].handle,
+            .memoryOffset = image->offsets[i],
         };
     }
     CHECK(vkBindImageMemory2(device, part_count(video), binds));
