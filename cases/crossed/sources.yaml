@@ -26,6 +26,17 @@ shader: {file: ../paths/video.glsl}
 compilers: glslang
 frame: {source: region-copy, format: [nv12, p010], size: [1920x1080, 2x2]}
 ---
+name: blocks
+description: Copies of packed formats, whose blocks are two texels wide, under the filter that every device has for them
+shader: {file: ../paths/video.glsl}
+compilers: glslang
+frame:
+  source: [region-copy, compatible-copy]
+  format: [yuyv422, uyvy422, y210, y216]
+  size: 70x46
+  tiling: [optimal, linear]
+sampler: {filter: nearest, siting: {x: [cosited, midpoint]}}
+---
 name: decoded
 description: Decoded frames with and without padding, in each reconstruction
 shader: {file: ../paths/video.glsl}
