@@ -137,7 +137,9 @@ fn every_source_and_pipeline_passes_and_fails_as_recorded_and_is_valid() {
     // The driver gets BT.601, which is right for one test and wrong for the other.
     let states = "sampler: {model: [bt601, bt709]}\ninject: {sampler: {model: bt601}}";
     let case = |(index, (frame, keys, _))| {
-        format!("name: way{index}\n{PLAIN_CASE}compilers: glslang\nframe: {{size: 16x16, {frame}}}\n{keys}\n{states}\n")
+        format!(
+            "name: way{index:02}\n{PLAIN_CASE}compilers: glslang\nframe: {{size: 16x16, {frame}}}\n{keys}\n{states}\n"
+        )
     };
     record(here, &ways.into_iter().enumerate().map(case).collect::<Vec<_>>().join("---\n"), &["--validation"]).exits(1);
     let stored = crate::support::stored_results(&here.join("results"));
