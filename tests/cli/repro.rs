@@ -127,7 +127,7 @@ fn every_source_and_pipeline_passes_and_fails_as_recorded_and_is_valid() {
         ("source: imported-host, tiling: linear", "pipeline: shader-object", "vkCreateShadersEXT"),
         ("source: plane-copy", "pipeline: cached", "vkGetPipelineCacheData"),
         ("source: storage-write, format: p010", "", "VK_FORMAT_R16G16_UINT"),
-        ("source: region-copy, format: yuv420p10", "", "crop_video_from_image"),
+        ("source: region-copy, format: yuv420p16", "", "crop_video_from_image"),
         ("source: compatible-copy", "", "VK_FORMAT_R16_UINT"),
         ("source: plane-alias", "", "VK_IMAGE_CREATE_ALIAS_BIT"),
         ("source: plane-offsets, tiling: linear", "", "load_video_at_offsets"),
