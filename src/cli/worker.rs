@@ -20,6 +20,7 @@ pub fn run(Args { kind }: Args) -> Result<Exit> {
     let channel = Channel::open()?;
     match Api::ALL.iter().find(|api| api.worker() == kind) {
         Some(Api::Vulkan) => serve::<chromacheck_vulkan::Renderer>(channel)?,
+        Some(Api::Metal) => serve::<chromacheck_metal::Renderer>(channel)?,
         None => kind.parse::<CompilerKind>().map_err(anyhow::Error::msg)?.compiler().serve(channel)?,
     }
     Ok(Exit::AsExpected)

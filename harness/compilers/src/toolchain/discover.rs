@@ -156,13 +156,6 @@ impl Toolchain {
         Mesa::in_folder(Package::mesa().folder_in(&self.root))
     }
 
-    /// The files to load, in order, for SPIRV-Cross's C API, which is in the last. The error says how to install it.
-    pub fn spirv_cross_libraries(&self) -> Result<Vec<PathBuf>> {
-        let folder = Package::spirv_cross().folder_in(&self.root).join("lib");
-        ensure!(folder.is_dir(), "SPIRV-Cross's library was not found: run `chromacheck setup spirv-cross`");
-        Ok(["libgcc_s.so.1", "libstdc++.so.6", "libspirv-cross-c-shared.so.0"].map(|name| folder.join(name)).into())
-    }
-
     fn compiler_candidates(&self) -> Vec<(String, CompilerKind, Vec<Candidate>)> {
         let mut all = Vec::new();
         for &kind in CompilerKind::ALL.iter().filter(|&&kind| kind != CompilerKind::Spirv) {

@@ -13,6 +13,8 @@ words! {
     pub enum Api as "API" {
         #[default]
         Vulkan = "vulkan",
+        /// Metal source that runs on the CPU.
+        Metal = "metal",
     }
 }
 
@@ -21,6 +23,7 @@ impl Api {
     pub fn title(self) -> &'static str {
         match self {
             Self::Vulkan => "Vulkan",
+            Self::Metal => "Metal",
         }
     }
 

@@ -23,6 +23,7 @@ mod program_driver;
 mod reduced;
 mod render_worker;
 mod resets;
+mod rgba_proof;
 mod schedule;
 mod serial;
 mod serve;

@@ -29,6 +29,7 @@ use itertools::{Itertools, izip};
 
 use chromacheck_case::{Embedded, Suite, Test, notes_on_tags};
 use chromacheck_compilers::toolchain::Toolchain;
+use chromacheck_core::request::Api;
 
 use crate::executor::{Driver, Finder, Modules};
 use crate::pack::{Pack, Recorder};
@@ -52,6 +53,9 @@ pub use store::store;
 
 pub const NO_GPU: &str =
     "NO GPU was found, so this run tests a software driver (lavapipe) and says nothing about any hardware.";
+
+const NO_APPLE_DEVICE: &str =
+    "No Apple device drew these: SPIRV-Cross's Metal source ran on the CPU, against a stand-in for Metal's library.";
 
 const HOLDS_PICTURES: &str = "The results folder holds your own frame or golden: look at it before you publish it.";
 
@@ -90,6 +94,7 @@ pub fn execute(
     let expectations = Expectations::gather(&work, options, &flakes, &drivers, &mut results)?;
     let lacks_gpu = drivers.iter().any(|driver| driver.is_fallback);
     results.run.notes.extend(lacks_gpu.then(|| NO_GPU.to_owned()));
+    results.run.notes.extend(drivers.iter().any(|it| it.device.api == Api::Metal).then(|| NO_APPLE_DEVICE.to_owned()));
     results.run.notes.extend(notes_on_tags(plan.tests.iter().map(|test| test.scenario)));
     for list in [&skips, &flakes] {
         results.run.notes.extend(stale::note_on_stale_lines(list, &work)?);

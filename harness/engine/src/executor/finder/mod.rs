@@ -1,5 +1,7 @@
 //! Finding the devices, and choosing those to test.
 
+mod metal;
+
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -100,6 +102,10 @@ impl<'a> Finder<'a> {
         if let Some(gpus) = mesa_gpus(driver) {
             ensure!(shim.is_none(), "{} has its own shim: --shim is for a driver's manifest", driver.display());
             return gpus?.into_iter().map(|gpu| self.of_mesa(gpu)).collect();
+        }
+        if let Some(spirv_cross) = metal::SpirvCross::named(driver) {
+            ensure!(shim.is_none(), "--shim is for a Vulkan driver's manifest");
+            return Ok(vec![self.of_metal(spirv_cross)?]);
         }
         let name = driver.to_string_lossy();
         let is_name = !driver.exists() && SOFTWARE_DRIVERS.iter().any(|known| name.split('@').next() == Some(known));
