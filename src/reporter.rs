@@ -13,7 +13,10 @@ use crate::output;
 use crate::progress::Progress;
 
 #[derive(Default)]
-pub struct TerminalReporter(Mutex<Option<Progress>>);
+pub struct TerminalReporter {
+    progress: Mutex<Option<Progress>>,
+    notes: Mutex<Vec<String>>,
+}
 
 impl Reporter for TerminalReporter {
     fn planned(&self, results: &Results, lacks_gpu: bool) -> Result<()> {
@@ -28,19 +31,24 @@ impl Reporter for TerminalReporter {
         let advice =
             format!("interrupted: the results so far are in {}, and --resume finishes the run", folder.display());
         crate::interrupt::advise(advice);
-        *self.0.lock().unwrap() = Some(Progress::new(tests, "tests"));
+        *self.progress.lock().unwrap() = Some(Progress::new(tests, "tests"));
     }
 
     fn tests_finished(&self, results: &[TestResult]) {
-        self.0.lock().unwrap().iter_mut().for_each(|progress| progress.add(results));
+        self.progress.lock().unwrap().iter_mut().for_each(|progress| progress.add(results));
     }
 
     fn ended(&self) {
-        *self.0.lock().unwrap() = None;
+        *self.progress.lock().unwrap() = None;
     }
 
     fn note(&self, text: &str) {
         println!("note: {text}");
+        self.notes.lock().unwrap().push(text.to_owned());
+    }
+
+    fn notes(&self) -> Vec<String> {
+        self.notes.lock().unwrap().clone()
     }
 
     fn write_folder(&self, results: &Results, folder: &Path) -> Result<()> {

@@ -9,12 +9,14 @@ use itertools::Itertools;
 
 use chromacheck_compilers::toolchain::CompilerOverride;
 use chromacheck_core::model::VariableRef;
-use chromacheck_engine::results::{Results, RunRecord, Subject};
+use chromacheck_engine::results::{Environment, Results, RunRecord, Subject};
+use chromacheck_engine::run::store;
 use chromacheck_inspect::lint::{BuildLine, BuildOptions, LintOutcome, Linter, Report};
 use chromacheck_report::diagnostics;
 
 use super::Exit;
-use super::args::{DenyArgs, ForceArg, LogArgs, MessageFormat, ShaderArgs};
+use super::args::{DenyArgs, ForceArg, LogArgs, MessageFormat, OutArgs, ShaderArgs};
+use crate::reporter::TerminalReporter;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -43,6 +45,9 @@ pub struct Args {
     deny: DenyArgs,
     #[command(flatten)]
     logs: LogArgs,
+    /// Also write a results folder, whose page shows each finding in its source
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
     #[command(flatten)]
     force: ForceArg,
     /// How long a compiler may take
@@ -54,7 +59,16 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    Exit::of([&args.logs.around(&args.files, args.force.into(), |permitted| permitted.and_then(|()| lint(&args)))?])
+    let command = |permitted: Result<()>| {
+        let Some(out) = args.out.clone() else { return permitted.and_then(|()| lint(&args)) };
+        OutArgs { out, force: args.force }.hold(&args.files, |folder| {
+            let (errors, results) = permitted.and_then(|()| lint(&args))?;
+            store(folder, &results, &[], &TerminalReporter::default())?;
+            println!("Results are in {}", folder.path.display());
+            Ok((errors, results))
+        })
+    };
+    Exit::of([&args.logs.around(&args.files, args.force.into(), command)?])
 }
 
 /// Also gives what kept shaders from being checked.
@@ -69,23 +83,25 @@ fn lint(args: &Args) -> Result<(Vec<String>, Results)> {
         tools: OnceCell::new(),
     };
     // No picture is asked for, so it is a pass that every test is only checked by rule.
-    let run =
-        RunRecord { may_be_empty: true, policy: args.deny.policy(), ..RunRecord::of(Subject::Shader(String::new())) };
-    let (mut results, mut errors) = (Results { run, ..Results::default() }, Vec::new());
+    let subject = Subject::Linted(args.files.iter().map(|file| file.display()).join(" "));
+    let run = RunRecord { may_be_empty: true, policy: args.deny.policy(), ..RunRecord::of(subject) };
+    let mut results = Results { run, ..Results::new(Environment::new(Vec::new(), Vec::new())) };
+    let mut errors = Vec::new();
     for file in &args.files {
         let failed = |error| vec![Report { compiler: None, outcome: LintOutcome::Failed(error) }];
         for Report { compiler, outcome } in linter.lint(file).unwrap_or_else(failed) {
             let subject = format!("{}{}", file.display(), compiler.map(|it| format!(" ({it})")).unwrap_or_default());
             match outcome {
                 LintOutcome::Checked(linted) => {
-                    let (entries, images) = (linted.entries.iter().join(", "), linted.images.iter().join("; "));
-                    println!("{subject}: in {entries}, YCbCr is {images}");
+                    println!("{subject}: {}", linted.heading());
                     let all = linted.errors.iter().chain(&linted.hazards);
                     all.for_each(|diagnostic| println!("{}", diagnostics::render(diagnostic, args.format.into())));
-                    linted.add_to(&mut results, subject);
+                    linted.add_to(&mut results, subject, file);
                 }
                 LintOutcome::Refused(log) => {
-                    eprintln!("warning: {subject}: not checked, since this compiler does not take it");
+                    let note = format!("{subject}: not checked, since this compiler does not take it");
+                    eprintln!("warning: {note}");
+                    results.run.notes.push(note);
                     log.lines().take(5).for_each(|line| eprintln!("    {}", line.trim_start()));
                 }
                 LintOutcome::Failed(error) => {
@@ -100,6 +116,7 @@ fn lint(args: &Args) -> Result<(Vec<String>, Results)> {
     } else {
         results.run.stopped = Some(format!("not everything could be checked ({} in the rest)", totals(&results)));
         results.run.has_broken_down = true;
+        results.run.notes.extend(errors.iter().cloned());
     }
     Ok((errors, results))
 }

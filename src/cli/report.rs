@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 
 use chromacheck_engine::results::{HTML, Results, permit_reports};
 use chromacheck_engine::run::ResultsFolder;
-use chromacheck_report::{Detail, terminal, write_reports};
+use chromacheck_report::{Detail, DiagnosticFormat, inspection, terminal, write_reports};
 
 use super::Exit;
 use super::args::ForceArg;
@@ -28,7 +28,12 @@ pub fn run(Args { folder, force }: Args) -> Result<Exit> {
     write_reports(&results, &folder)?;
     let mut out = crate::output::stdout();
     terminal::write_heading(&mut out, &results)?;
-    terminal::write_results(&mut out, &results, &folder, Detail::Full)?;
+    if results.inspections.is_empty() {
+        terminal::write_results(&mut out, &results, &folder, Detail::Full)?;
+    } else {
+        results.run.preparation.iter().for_each(|note| println!("note: {note}"));
+        inspection::write(&mut out, &results, &folder, DiagnosticFormat::Gcc)?;
+    }
     println!("Open {}", folder.join(HTML).display());
     Ok(Exit::AsExpected)
 }

@@ -18,7 +18,7 @@ use chromacheck_engine::results::{Status, TestResult};
 use chromacheck_engine::run::{ResultsFolder, RunOptions};
 use chromacheck_inspect::check::examine::Session;
 use chromacheck_inspect::diagnose::Frame;
-use chromacheck_report::{DiagnosticFormat, headline, inspection};
+use chromacheck_report::{DiagnosticFormat, headline, html, inspection};
 use chromacheck_watch as watch;
 use chromacheck_watch::pictures::PictureFolder;
 
@@ -115,6 +115,11 @@ fn watch_in(folder: &ResultsFolder, args: &Args) -> Result<Exit> {
     let judged = watch::judge(request, session)?;
     for (folder, results) in &judged {
         inspection::write(&mut crate::output::stdout(), results, folder, DiagnosticFormat::Gcc)?;
+    }
+    let devices = judged.iter().filter(|(own, _)| *own != folder.path);
+    let devices = devices.filter_map(|(own, results)| Some((own.file_name()?.to_str()?, results))).collect_vec();
+    if !devices.is_empty() {
+        html::write_for_devices(&devices, &folder.path)?;
     }
     let outcomes = judged.iter().flat_map(|(_, results)| &results.results).map(outcome).sorted();
     let counts = outcomes.dedup_with_count().map(|(count, outcome)| format!("{count} {outcome}")).join(", ");

@@ -58,6 +58,7 @@ pub fn write(
         let groups = findings.into_iter().into_group_map_by(|result| {
             // One explanation in the baseline is one fault, however many cases show it.
             let topic = result.remark.as_deref().filter(|_| section == Section::Known);
+            let topic = topic.or(result.finding.as_ref().map(|finding| finding.id.as_str()));
             let topic = topic.or(result.follows.as_deref()).unwrap_or(result.case());
             let rank = Reverse((result.baseline_outcome(), result.status, result.fault.is_some()));
             let complaint = result.complaint.as_ref().filter(|_| result.ending == EndingKind::NotShown);
@@ -117,6 +118,7 @@ fn account(result: &TestResult, results: &Results) -> Vec<Field> {
         ("what", result.message.clone()),
         ("log", result.log.iter().flat_map(|log| log.lines()).tail(MOST_LOG_LINES).join("\n")),
         ("blame", result.accusation().unwrap_or_default()),
+        ("known", result.finding.iter().map(|it| format!("{}.\nWorkaround: {}", it.summary, it.workaround)).collect()),
         ("cure", results.builds.get(&result.build).map(|build| build.advice.join("\n")).unwrap_or_default()),
         ("layers", messages.map(|message| &message.text).take(3).join("\n")),
     ]

@@ -1,6 +1,7 @@
 //! Results in the forms that people and tools read.
 
 mod baseline;
+mod causes;
 mod csv;
 pub mod deqp;
 mod detail;
@@ -14,6 +15,7 @@ pub mod markdown;
 mod sarif;
 mod table;
 pub mod terminal;
+mod words;
 
 pub use detail::Detail;
 pub use diagnostics::DiagnosticFormat;

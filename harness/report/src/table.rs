@@ -8,6 +8,8 @@ use itertools::Itertools;
 
 use chromacheck_core::model::words::Word;
 use chromacheck_engine::results::{BUILT, BaselineOutcome, EndingKind, Status, TestResult};
+use chromacheck_oracle::Faults;
+use chromacheck_oracle::reference::Fault;
 
 use super::detail::Detail;
 
@@ -153,6 +155,10 @@ pub fn headline(result: &TestResult) -> String {
 /// What follows the status in a headline.
 fn qualifier(result: &TestResult) -> Option<String> {
     match (result.faults(), result.rules.last()) {
+        // A known fault that has no model still has a name.
+        (Some(Faults(Fault::Unexplained, None)), _) if result.finding.is_some() => {
+            result.finding.as_ref().map(|finding| finding.id.clone())
+        }
         (Some(fault), _) => Some(fault.to_string()),
         _ if result.ending == EndingKind::NotShown && result.status == Status::Fail => Some("not shown".to_owned()),
         _ if result.ending == EndingKind::Undecided && !result.chart.is_empty() => Some("undecided".to_owned()),

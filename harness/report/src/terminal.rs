@@ -6,10 +6,12 @@ use std::path::Path;
 
 use itertools::Itertools;
 
-use chromacheck_engine::results::{BaselineOutcome, NEXT_BASELINE, Results, RunRecord, Status, TestResult};
+use chromacheck_engine::results::{BaselineOutcome, HTML, NEXT_BASELINE, Results, RunRecord, Status, TestResult};
 use chromacheck_engine::verdict::{Conclusion, conclude};
 
+use super::causes::{Cause, Causes, Standing};
 use super::detail::Detail;
+use super::words::{counted, listed};
 use super::{findings, table};
 
 const MOST_LINES: usize = 20;
@@ -37,6 +39,7 @@ pub fn write_heading(out: &mut impl Write, Results { environment, run, .. }: &Re
 
 /// `folder` is where the results lie, as the user named it.
 pub fn write_results(out: &mut impl Write, results: &Results, folder: &Path, detail: Detail) -> io::Result<()> {
+    write_causes(out, results)?;
     let by_device = results.by_device();
     for (index, own) in by_device.iter().enumerate() {
         if by_device.len() > 1 {
@@ -49,6 +52,26 @@ pub fn write_results(out: &mut impl Write, results: &Results, folder: &Path, det
     write_notes(out, results, detail)?;
     write_run_notes(out, &results.run)?;
     write_totals(out, results, folder)
+}
+
+/// A lone failure needs no list, since it is shown in full below.
+fn write_causes(out: &mut impl Write, results: &Results) -> io::Result<()> {
+    let causes = Causes::of(results.results.iter().filter(|it| it.baseline_outcome().fails_the_run()), false);
+    if causes.of_test.len() < 2 {
+        return Ok(());
+    }
+    let [tests, count] = [counted(causes.of_test.len(), "test"), counted(causes.all.len(), "cause")];
+    writeln!(out, "{}", table::style(Status::Fail).apply_to(format!("{tests} went wrong, from {count}:")))?;
+    let row = |cause: &&Cause| {
+        let cases = listed(cause.tests.iter().map(|test| test.case()), "case", 1);
+        let reason = cause.reason().lines().next().unwrap_or_default().to_owned();
+        vec![format!("{:>5}", cause.tests.len()), table::label(cause.worst()), cases, reason]
+    };
+    table::write_columns(out, &causes.with(Standing::Unexpected).iter().take(MOST_LINES).map(row).collect_vec())?;
+    match causes.all.len().saturating_sub(MOST_LINES) {
+        0 => writeln!(out),
+        more => writeln!(out, "{more} more are in {HTML}.\n"),
+    }
 }
 
 fn write_totals(out: &mut impl Write, results: &Results, folder: &Path) -> io::Result<()> {

@@ -91,8 +91,7 @@ impl Gpu {
         let has_statistics =
             info.builds_only && physical.extensions()?.contains("VK_KHR_pipeline_executable_properties");
         let families = decoders.iter().map(|queue| queue.family).chain([queue_family]).sorted().dedup().collect_vec();
-        let device = create_device(physical, &info, &families, has_statistics)
-            .with_context(|| format!("cannot open {}", info.name))?;
+        let device = create_device(physical, &info, &families, has_statistics)?;
         let allocator = Allocator::new(&AllocatorCreateDesc {
             instance: instance.raw.clone(),
             device: device.clone(),

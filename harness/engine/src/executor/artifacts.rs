@@ -52,6 +52,11 @@ impl Artifacts {
         self.write_once("spirv", "spv", spirv)
     }
 
+    /// Saves a picture that is only there to look at.
+    pub fn save_picture(&self, pixels: &Pixels) -> Result<String> {
+        self.write_once("images", "png", &Blob::new(png::encode_rgb(pixels)))
+    }
+
     /// What the names of a test's pictures begin with.
     pub fn stem(test: &str) -> String {
         let plain = |c: char| if c.is_ascii_alphanumeric() || c == '-' { c } else { '_' };

@@ -12,7 +12,7 @@ use chromacheck_core::request::{
 };
 use chromacheck_core::timing;
 use chromacheck_oracle::reference::{Accuracy, Expectation, Sampling, Swizzle, View};
-use chromacheck_oracle::{Comparator, Comparison, diagnose};
+use chromacheck_oracle::{Comparator, Comparison, Permitted, diagnose};
 use chromacheck_screenshot::diagnose_golden;
 use chromacheck_spirv::planner::{Feed, Plan, Target, check_target};
 
@@ -248,6 +248,13 @@ impl<'a> BoundProgram<'a> {
 
     fn shown<T>(&self, all: Vec<T>) -> Vec<T> {
         all.into_iter().zip(&self.program.shown).filter(|(_, shown)| **shown).map(|(item, _)| item).collect()
+    }
+
+    /// The converted frames at the target's size, with no swizzle of the shader's.
+    pub fn video(&self, pass: &Pass) -> Pixels {
+        let view = View { output: Swizzle::RGBA, ..self.view(pass.scenario.target) };
+        let exact = Comparator { expectation: Expectation::shared(&self.shown_samplings(pass), view), golden: None };
+        Pixels::from_fn(view.size, |x, y| exact.centre(x, y))
     }
 
     pub fn comparator<'p>(&self, pass: &'p Pass) -> Comparator<'p> {

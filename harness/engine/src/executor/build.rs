@@ -1,15 +1,16 @@
 //! A case under one compiler: from source to a program that can be rendered.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use anyhow::Result;
 use itertools::Itertools;
 
-use chromacheck_case::{Case, Test, Variant};
+use chromacheck_case::{Case, Includes, Test, Variant};
 use chromacheck_compilers::causes::{BindingFault, KnownCause, binding_faults, code_of};
 use chromacheck_compilers::opengl::Translation;
 use chromacheck_compilers::{CompileJob, CompileOutcome, Compiled, CompilerKind, Source, advice};
-use chromacheck_core::model::{Blob, Language};
+use chromacheck_core::model::{Blob, Language, text};
 use chromacheck_core::request::Needs;
 use chromacheck_rules::host;
 use chromacheck_spirv::planner::{BindingSpec, ImageRef};
@@ -101,6 +102,7 @@ impl Executor<'_> {
             } else {
                 String::from_utf8_lossy(contents).into_owned()
             },
+            includes: BTreeMap::new(),
             commands: all().flat_map(|compiled| &compiled.commands).map(shell_words::join).collect(),
             log: all().map(|compiled| compiled.log.trim()).filter(|log| !log.is_empty()).join("\n"),
             spirv: None,
@@ -174,6 +176,18 @@ impl Executor<'_> {
         restore_names(self.compilers, &case.name, job, &mut loaded);
         Ok(loaded)
     }
+}
+
+/// The files that a case's source includes. A built-in case comes with its whole folder, so each must be mentioned.
+pub(super) fn includes(case: &Case) -> BTreeMap<String, String> {
+    let all = Includes::of(case).files.into_iter().chain(case.source.embedded.iter().cloned());
+    let all = all.map(|(name, contents)| (name, text::decode(&contents))).collect_vec();
+    let source = text::decode(&case.source.contents);
+    let is_mentioned = |name: &str| {
+        let stem = name.rsplit('/').next().and_then(|file| file.split('.').next()).unwrap_or(name);
+        all.iter().filter(|(other, _)| other != name).map(|(_, text)| text).chain([&source]).any(|it| it.contains(stem))
+    };
+    all.iter().filter(|(name, _)| is_mentioned(name)).cloned().collect()
 }
 
 /// The case's vertex stage as it goes with `shader`, which was made by `compiled`.

@@ -22,9 +22,9 @@ use super::feeds::Frames;
 use super::program::Program;
 use super::render_worker::{Drawn, RenderWorker, Workers};
 use super::serve::Job;
-use super::{Executor, custom, reduced, undrawn};
+use super::{Executor, build, custom, reduced, undrawn};
 use crate::results::{BuildRecord, EndingKind, Status, TestResult};
-use crate::verdict::{Context, Ending, Observation, Verdict, judge};
+use crate::verdict::{Context, Ending, Observation, Setting, Verdict, judge, known_finding};
 
 /// The VUID suffixes that older validation layers use for the rules on shader access.
 const FORMER_RULE_NUMBERS: [&str; 5] = ["-06550", "-06551", "-10715", "-10716", "-10717"];
@@ -106,6 +106,9 @@ impl Executor<'_> {
         let executed = results.iter().filter(|result| result.status != Status::Skip).count();
         let seconds = (started.elapsed().as_micros() / executed.max(1) as u128) as f64 / 1e6;
         results.iter_mut().filter(|result| result.status != Status::Skip).for_each(|result| result.seconds = seconds);
+        if let Some(build) = build.as_mut().filter(|_| results.iter().any(|result| result.status > Status::Pass)) {
+            build.includes = build::includes(case);
+        }
         Ok(Finished { build, results })
     }
 
@@ -247,7 +250,9 @@ impl Executor<'_> {
         let of_twin = rendering.warning.filter(|_| judged.fault.is_none());
         let warnings = warnings(pass.filter(|_| drawn)).into_iter().chain(of_twin).chain(colour.warnings);
         let warnings = warnings.filter(|_| is_rendered);
-        Ok(TestResult {
+        let constructs = program.filter(|_| status.is_bad()).map(|program| program.constructs.clone());
+        let mut result = TestResult {
+            constructs: constructs.unwrap_or_default(),
             build: format!("{}/{}", case.name, variant.label),
             compiler: variant.compiler.clone(),
             stage: Some(case.source.stage),
@@ -263,7 +268,17 @@ impl Executor<'_> {
             validation: rendering.messages,
             images,
             ..judged
-        })
+        };
+        if status.is_bad() {
+            let setting = Setting {
+                device: &(&self.driver.device).into(),
+                compiler: variant.build.kind,
+                source: &String::from_utf8_lossy(&case.source.contents),
+                format: scenario.images.first().map(|image| image.frame.format),
+            };
+            result.finding = known_finding(&result, &setting).map(Box::new);
+        }
+        Ok(result)
     }
 }
 

@@ -6,6 +6,7 @@ use itertools::Itertools;
 use chromacheck_case::{Case, Output, Scenario};
 use chromacheck_compilers::{Source, opengl};
 use chromacheck_core::frame::raw::Crop;
+use chromacheck_core::model::words::Word;
 use chromacheck_core::model::{Blob, DescriptorModel, SamplerState, Stage, Stream};
 use chromacheck_core::request::upload::PlaneTexture;
 use chromacheck_core::request::{DeviceInfo, HostMistake};
@@ -96,6 +97,8 @@ pub struct Program {
     pub findings: Vec<Finding>,
     pub precision: Precision,
     pub additions: Vec<Addition>,
+    /// What it does that some driver gets wrong, beyond taking a sample.
+    pub constructs: Vec<Construct>,
     /// How the shader reads each image.
     pub access: Vec<Access>,
     pub shown: Vec<bool>,
@@ -149,7 +152,10 @@ impl Program {
         };
         let mut findings = rules::check(module, reflection, &images);
         rules::mark_dead(&mut findings, &Specialization::new(module, reflection, binding_spec));
-        let has_patch = !rules::constructs(module, reflection, &images, &[Construct::PatchTessCoord]).is_empty();
+        let unusual = Construct::ALL.iter().copied().filter(|&it| it != Construct::Sample).collect_vec();
+        let constructs = rules::constructs(module, reflection, &images, &unusual);
+        let constructs = constructs.iter().map(|finding| finding.rule).sorted().dedup().collect_vec();
+        let has_patch = constructs.contains(&Construct::PatchTessCoord);
         let has_format = images.iter().any(|it| it.image.image.is_some_and(ImageType::has_format));
         Ok(Self {
             stage: reflection.entry.stage,
@@ -160,6 +166,7 @@ impl Program {
                 .into_iter()
                 .flatten()
                 .collect(),
+            constructs,
             access: binding_spec.images.iter().enumerate().map(access).collect(),
             shown: vec![true; binding_spec.images.len()],
             output,

@@ -96,6 +96,11 @@ impl<'a> SerialExecutor<'a> {
         })
     }
 
+    /// The test's frame as the specification converts it, whatever the shader makes of that.
+    pub fn video(&mut self, test: Test) -> Option<Pixels> {
+        self.with_bound(test, |bound, staged, _| Some(bound.video(staged.passes.last()?)))
+    }
+
     /// What the shader draws from RGBA twin textures, with no YCbCr sampler involved.
     pub fn twin_picture(&mut self, test: Test) -> Option<Pixels> {
         self.with_bound(test, |bound, staged, renderer| {

@@ -113,10 +113,7 @@ impl Pack {
                 && !suite.sources.iter().any(|it| it.name.len() > source.name.len() && it.may_hold(name))
         };
         let is_private = |source: &CaseSource| private.iter().any(|case| holds(source, &case.name));
-        let is_finding = |it: &&TestResult| {
-            it.status > Status::Pass && it.status != Status::Error && it.ending != EndingKind::Rejected
-        };
-        let findings = results.results.iter().filter(|it| images == ImagePolicy::All || is_finding(it)).collect_vec();
+        let findings = results.results.iter().filter(|it| images == ImagePolicy::All || it.is_finding()).collect_vec();
         self.sources.retain(|source| !is_private(source) || findings.iter().any(|it| holds(source, &it.name)));
         self.sources.iter().any(|source| is_private(source))
     }

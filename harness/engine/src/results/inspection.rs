@@ -17,8 +17,14 @@ pub struct Inspection {
     pub case: String,
     /// The shader's file, as the user named it.
     pub shader: String,
+    /// That file and then its includes, under the names that the diagnostics use. Empty for a SPIR-V binary.
+    pub sources: Vec<SourceText>,
+    /// A picture of the video as the specification converts it, relative to the results folder.
+    pub video: Option<String>,
     /// `None` when no compiler gave a module.
     pub entry: Option<EntryRecord>,
+    /// For `lint`, in place of `entry`: which entry points were checked, and for which images.
+    pub linted: Option<String>,
     /// One for each of its tests, in the order of its compilers.
     pub rows: Vec<Row>,
     /// The compilers that the user did not ask for and that cannot take the shader, each with the reason.
@@ -31,6 +37,20 @@ pub struct Inspection {
     pub host_setup: Option<(String, Vec<String>)>,
     pub mesa: Option<MesaTable>,
     pub recorded_use: Option<UseRecord>,
+}
+
+impl Inspection {
+    /// The paths of its pictures, relative to the results folder.
+    pub fn pictures(&self) -> impl Iterator<Item = &String> {
+        let cured = self.cures.iter().flat_map(|cures| &cures.proved).flat_map(|cure| &cure.picture);
+        self.video.iter().chain(self.rows.iter().flat_map(|row| &row.drawing)).chain(cured)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SourceText {
+    pub file: String,
+    pub text: String,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -64,6 +84,8 @@ pub struct Row {
     /// Whether it breaks rules, but only in code that the case's constants never run.
     pub is_all_dead: bool,
     pub picture: Option<Likeness>,
+    /// What it drew, relative to the results folder.
+    pub drawing: Option<String>,
 }
 
 /// How a picture compares with that of the named compiler.
@@ -104,6 +126,8 @@ pub struct Cure {
     pub saved_as: Option<PathBuf>,
     /// The command that edits the user's files.
     pub apply_with: Option<String>,
+    /// What the cured shader drew, relative to the results folder.
+    pub picture: Option<String>,
 }
 
 words! {

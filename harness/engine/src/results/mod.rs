@@ -41,7 +41,7 @@ pub use migration::names_fault;
 pub use own_files::{artifacts, artifacts_in, own_files, permit_reports};
 pub use pinned::PinnedPicture;
 pub use properties::{Properties, Property};
-pub use record::{BUILT, Blame, BuildRecord, Images, ScreenshotRecord, SoundBuild, Status, TestResult};
+pub use record::{BUILT, Blame, BuildRecord, Images, KnownFinding, ScreenshotRecord, SoundBuild, Status, TestResult};
 pub use run_record::{BaselineRecord, Policy, RunRecord, ShardRecord, Subject};
 
 /// The format version, raised only for a change that an older reader would misread.

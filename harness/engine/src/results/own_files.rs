@@ -11,7 +11,7 @@ use super::files::{
     CURES, DATA_SCRIPT_START, FILE_NAME, HTML, JOURNAL, JUNIT, NEXT_BASELINE, PACK_NAME, PAGE_FILES, report_files,
     starts_as_pack, stored_file,
 };
-use super::{BuildRecord, Results};
+use super::{BuildRecord, Inspection, Results};
 
 /// Every word that a row of `results.csv` or `failures.csv` can have after the name.
 const ROW_WORDS: &str = "Pass Fail Warn Skip Crash Timeout Missing ExpectedFail KnownFlake UnexpectedImprovement";
@@ -70,6 +70,7 @@ fn unedited_cure(cure: PathBuf) -> Vec<PathBuf> {
 /// The images and modules that `results` name. Other paths are ignored, since a results file can be edited.
 pub fn artifacts(results: &Results) -> impl Iterator<Item = &String> {
     let images = results.results.iter().flat_map(|result| &result.images).flat_map(|images| images.paths());
+    let images = images.chain(results.inspections.iter().flat_map(Inspection::pictures));
     images.chain(results.builds.values().flat_map(BuildRecord::modules)).unique().filter(|relative| {
         let folder = Path::new(relative).parent().and_then(Path::file_name);
         folder.is_some_and(|folder| folder == "images" || folder == "spirv")

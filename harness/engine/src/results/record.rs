@@ -9,7 +9,7 @@ use chromacheck_core::model::{ColourModel, Language, Stage};
 use chromacheck_core::request::LayerMessage;
 use chromacheck_oracle::Faults;
 use chromacheck_oracle::reference::Fault;
-use chromacheck_rules::{Breach, Finding};
+use chromacheck_rules::{Breach, Construct, Finding};
 
 use super::baseline_outcome::BaselineOutcome;
 use super::ending::{DriverDeath, EndingKind};
@@ -123,6 +123,12 @@ pub struct TestResult {
     /// `clues` in words.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub evidence: Option<String>,
+    /// The fault of a driver or a compiler, found before, that this failure matches.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub finding: Option<Box<KnownFinding>>,
+    /// What the module does that some driver is known to get wrong. It is kept only for a failure.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub constructs: Vec<Construct>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub breaches: Vec<Breach>,
     /// The VUIDs of `breaches`, each once.
@@ -209,6 +215,11 @@ impl TestResult {
         !self.rules.is_empty() && self.ending.has_picture() && !self.has_wrong_pixels()
     }
 
+    /// Whether it warns or fails for a reason that the frame may have a part in.
+    pub fn is_finding(&self) -> bool {
+        self.status > Status::Pass && self.status != Status::Error && self.ending != EndingKind::Rejected
+    }
+
     pub fn is_inconclusive(&self) -> bool {
         (self.status, self.ending) == (Status::Error, EndingKind::Inconclusive)
     }
@@ -232,6 +243,14 @@ impl TestResult {
     pub fn case(&self) -> &str {
         self.build.rsplit_once('/').map_or(&self.name, |(case, _)| case)
     }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct KnownFinding {
+    pub id: String,
+    /// One sentence, with no full stop.
+    pub summary: String,
+    pub workaround: String,
 }
 
 /// Paths relative to the results folder.
@@ -305,6 +324,9 @@ pub struct BuildRecord {
     /// Empty for a SPIR-V binary.
     #[serde(default)]
     pub source: String,
+    /// The text of each file that the source includes, by its name. It is kept only if a test warns or fails.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub includes: BTreeMap<String, String>,
     /// Each step's whole command line.
     #[serde(default)]
     pub commands: Vec<String>,

@@ -43,6 +43,9 @@ pub struct RunRecord {
     /// What the user should know about the run as a whole.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
+    /// What `check` or `watch` said while it made its cases, such as the values that it assumed.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub preparation: Vec<String>,
 }
 
 /// What `--deny` forbids. It is stored, so that the page and the exit code agree.
@@ -66,6 +69,8 @@ pub enum Subject {
     /// Case files or a pack.
     Cases(String),
     Shader(String),
+    /// Shaders that were only held to the rules.
+    Linted(String),
     Program(String),
     Screenshot(String),
     /// The command that `play` ran on each chart.
@@ -86,7 +91,10 @@ impl RunRecord {
 
     /// Whether it is about the user's own shader, program or screenshot, and not about a driver or a compiler.
     pub fn is_inquiry(&self) -> bool {
-        matches!(self.subject, Some(Subject::Shader(_) | Subject::Program(_) | Subject::Screenshot(_)))
+        matches!(
+            self.subject,
+            Some(Subject::Shader(_) | Subject::Linted(_) | Subject::Program(_) | Subject::Screenshot(_))
+        )
     }
 }
 

@@ -21,6 +21,9 @@ pub trait Reporter: Sync {
     /// Something that the user should know at once, such as a value that was assumed.
     fn note(&self, text: &str);
 
+    /// Every note so far.
+    fn notes(&self) -> Vec<String>;
+
     /// Writes `results.json` and the reports.
     fn write_folder(&self, results: &Results, folder: &Path) -> Result<()>;
 }

@@ -3,20 +3,22 @@
 use std::path::Path;
 
 use anyhow::Result;
-use itertools::Itertools;
+use itertools::{Itertools, izip};
 
 use chromacheck_case::{Case, Embedded, Output, Suite, Test};
 use chromacheck_compilers::Compilers;
 use chromacheck_core::frame::Format;
-use chromacheck_engine::executor::SerialExecutor;
-use chromacheck_engine::results::inspection::{Cures, EntryRecord, Method, Row};
-use chromacheck_engine::results::{Blame, CURES, Inspection, Results, Status, Subject, TestResult};
+use chromacheck_core::request::Pixels;
+use chromacheck_engine::executor::{Artifacts, ImagePolicy, SerialExecutor};
+use chromacheck_engine::results::inspection::{Cures, EntryRecord, Method, Row, SourceText};
+use chromacheck_engine::results::{Blame, Inspection, Results, Status, Subject, TestResult};
 use chromacheck_engine::run::{self, Reporter, ResultsFolder, RunOptions, Work};
 use chromacheck_spirv::planner::ImageRef;
 
 use super::cure::{CureSearch, FailingBuild};
 use super::rule_check::{Entry, RuleChecker};
 use super::{mesa, pictures};
+use crate::lint::SourceFiles;
 
 /// What a command that inspects shaders works with.
 #[derive(Clone, Copy)]
@@ -71,6 +73,7 @@ impl Examiner<'_, '_> {
                 }
                 results.inspections.push(inspection);
             }
+            results.run.preparation = reporter.notes();
             add(results);
             Ok(())
         })
@@ -87,17 +90,27 @@ impl Examiner<'_, '_> {
             all.results.iter().filter(is_its).map(move |result| (test, result))
         });
         let results = with_results.collect_vec();
+        let files = &Artifacts { folder: self.session.folder.path.clone(), policy: self.session.run.images };
+        // A user's own frame is published only with a finding. A recorded program has pictures of its own.
+        let has_finding = results.iter().any(|(_, result)| result.is_finding());
+        let may_show = has_finding || !case.has_own_pictures() || files.policy == ImagePolicy::All;
+        let shows_pictures = may_show && shader.mended.is_none();
         let pictures = results.iter().map(|&(test, result)| {
-            let is_wanted = results.len() > 1 && result.ending.has_picture();
+            let is_wanted = (shows_pictures || results.len() > 1) && result.ending.has_picture();
             (result.compiler.as_str(), is_wanted.then(|| self.serials[device(result)].picture(test)).flatten())
         });
-        let pictures = pictures::compared(&pictures.collect_vec());
-        let rows = results.iter().zip(pictures).map(|((_, result), picture)| {
+        let pictures = pictures.collect_vec();
+        let save =
+            |pixels: Option<&Pixels>| pixels.filter(|_| shows_pictures).map(|it| files.save_picture(it)).transpose();
+        let drawings: Vec<_> = pictures.iter().map(|(_, pixels)| save(pixels.as_ref())).try_collect()?;
+        let drawn = results.iter().zip(&drawings).find(|(_, drawing)| drawing.is_some());
+        let video = drawn.and_then(|(&(test, result), _)| self.serials[device(result)].video(test));
+        let rows = izip!(&results, pictures::compared(&pictures), drawings).map(|((_, result), picture, drawing)| {
             let rule_check = entry.rule_check(&result.compiler);
             let errors = rule_check.map(|rule_check| rule_check.errors_in(case)).unwrap_or_default();
             let is_all_dead = !errors.is_empty() && errors.iter().all(|error| error.finding.is_dead);
             let (compiler, device) = (result.compiler.clone(), result.device.clone());
-            Row { compiler, device, has_module: rule_check.is_some(), is_all_dead, picture }
+            Row { compiler, device, has_module: rule_check.is_some(), is_all_dead, picture, drawing }
         });
         let passing = results.iter().find(|(_, result)| result.status == Status::Pass && result.drawn);
         let host_setup = passing.filter(|_| shader.mended.is_none()).and_then(|&(test, result)| {
@@ -106,6 +119,8 @@ impl Examiner<'_, '_> {
         let mut inspection = Inspection {
             case: case.name.clone(),
             shader: shader.path.display().to_string(),
+            sources: sources(shader.path, case),
+            video: save(video.as_ref())?,
             entry: self.entry_record(entry, case),
             rows: rows.collect(),
             left_out: entry.left_out.clone(),
@@ -132,7 +147,7 @@ impl Examiner<'_, '_> {
             });
         let search = CureSearch { case: tried, failing: failing.collect(), checker };
         let Some(first) = search.failing.first() else { return Ok((inspection, Vec::new())) };
-        let cures = search.cures(&mut self.serials[device(first.result)], &self.session.folder.path.join(CURES))?;
+        let cures = search.cures(&mut self.serials[device(first.result)], files)?;
         let (proved, cases) = cures.into_iter().unzip();
         inspection.cures = Some(Cures { proved, obstacles: search.obstacles() });
         Ok((inspection, cases))
@@ -154,4 +169,10 @@ impl Examiner<'_, '_> {
             },
         })
     }
+}
+
+/// The shader, and what it includes under any of its compilers.
+fn sources(path: &Path, case: &Case) -> Vec<SourceText> {
+    let all = case.variants.iter().flat_map(|variant| SourceFiles::of(path, &variant.job(&case.source)).texts());
+    all.unique_by(|source| source.file.clone()).collect()
 }

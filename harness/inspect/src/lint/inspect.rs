@@ -10,6 +10,7 @@ use chromacheck_compilers::toolchain::InstalledCompiler;
 use chromacheck_compilers::{CompilerKind, DebugBuilds, advice};
 use chromacheck_core::frame::Format;
 use chromacheck_core::model::{Language, VariableRef};
+use chromacheck_engine::results::inspection::SourceText;
 use chromacheck_engine::results::{Inspection, Results};
 use chromacheck_engine::verdict::{Ending, Observation, result_of};
 use chromacheck_rules::{self as rules, Breach, Concern, Construct, Diagnostic, DriverHazard, Finding};
@@ -102,16 +103,26 @@ pub struct Linted {
     pub errors: Vec<Diagnostic>,
     /// The known faults of drivers that the code runs into.
     pub hazards: Vec<Diagnostic>,
+    /// Empty until the linter adds them.
+    pub sources: Vec<SourceText>,
 }
 
 impl Linted {
+    /// Which entry points were checked, and for which images.
+    pub fn heading(&self) -> String {
+        format!("in {}, YCbCr is {}", self.entries.iter().join(", "), self.images.iter().join("; "))
+    }
+
     /// Adds its diagnostics, and the judge's verdict on its broken rules.
-    pub fn add_to(self, results: &mut Results, name: String) {
+    pub fn add_to(self, results: &mut Results, name: String, path: &Path) {
         let breaches = self.errors.iter().map(|it| Breach::new(&it.finding.rule, &it.finding.explanation)).collect();
         let observation = Observation { breaches, ..Ending::NotRendered("it is only linted".to_owned()).into() };
         results.results.push(result_of(name.clone(), observation));
         results.inspections.push(Inspection {
             case: name,
+            shader: path.display().to_string(),
+            linted: Some(self.heading()),
+            sources: self.sources,
             diagnostics: [self.errors, self.hazards].concat(),
             ..Inspection::default()
         });
@@ -142,6 +153,7 @@ pub fn inspect(origin: &Origin, subjects: &[ReflectedEntry], wanted: &[VariableR
     let images = images.into_iter().flatten().sorted_by_key(|video| (video.image.slot, !video.image.used));
     Ok(Linted {
         entries: subjects.iter().map(|subject| subject.reflection.entry.clone()).collect(),
+        sources: Vec::new(),
         images: images.unique_by(|video| video.image.slot).collect(),
         errors: errors.into_iter().unique_by(identity).collect(),
         hazards: hazards.into_iter().unique_by(identity).collect(),

@@ -17,6 +17,7 @@ use chromacheck_spirv::Module;
 
 use super::build_line::BuildLine;
 use super::inspect::{Linted, Origin, ReflectedEntry, inspect};
+use super::place::SourceFiles;
 use super::variants::{BuildOptions, Variants};
 
 pub struct Linter<'a> {
@@ -127,6 +128,10 @@ impl Linter<'_> {
                 subjects.push(ReflectedEntry::new(module, &entry, debug.as_ref()).with_context(|| entry.to_string())?);
             }
         }
-        Ok(LintOutcome::Checked(inspect(origin, &subjects, self.ycbcr)?))
+        // Each build of a library has all of its entry points.
+        let subjects = subjects.into_iter().unique_by(|it| it.reflection.entry.to_string()).collect_vec();
+        let sources = debug.iter().flatten().next().map(|debug| SourceFiles::of(origin.path, debug.job).texts());
+        let linted = inspect(origin, &subjects, self.ycbcr)?;
+        Ok(LintOutcome::Checked(Linted { sources: sources.unwrap_or_default(), ..linted }))
     }
 }

@@ -11,4 +11,5 @@ pub use build_line::BuildLine;
 pub use input::ShaderOptions;
 pub use inspect::{Origin, ReflectedEntry, inspect};
 pub use linter::{LintOutcome, Linter, Report};
+pub use place::SourceFiles;
 pub use variants::{BuildOptions, Variants, compilers};

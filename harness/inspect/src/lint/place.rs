@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use chromacheck_compilers::causes::scan;
 use chromacheck_compilers::{CompileJob, Dependencies, anchor_paths};
-use chromacheck_core::model::text;
+use chromacheck_core::model::{Language, text};
+use chromacheck_engine::results::inspection::SourceText;
 use chromacheck_rules::Finding;
 use chromacheck_spirv::Location;
 
@@ -38,6 +39,13 @@ impl<'a> SourceFiles<'a> {
             SourceFile { shown: relative.display().to_string(), real: path.canonicalize().ok(), code }
         });
         Self { job, files: [shader].into_iter().chain(included).collect() }
+    }
+
+    /// For the results. The shader itself comes first.
+    pub fn texts(self) -> Vec<SourceText> {
+        let is_text = self.job.source.language != Language::Spirv;
+        let files = self.files.into_iter().filter(|_| is_text);
+        files.map(|file| SourceText { file: file.shown, text: file.code }).collect()
     }
 
     pub fn place<R>(&self, finding: &Finding<R>) -> Option<Location> {

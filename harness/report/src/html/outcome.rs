@@ -6,6 +6,7 @@ use serde::Serialize;
 use chromacheck_engine::results::{BaselineOutcome, Status, TestResult};
 use chromacheck_oracle::reference::Fault;
 
+use crate::causes::meaning;
 use crate::headline;
 
 #[derive(Clone, PartialEq, Eq, Hash, Serialize)]
@@ -16,18 +17,30 @@ pub struct Outcome {
     headline: String,
     /// What its fault looks like. Empty with no fault.
     picture: String,
+    /// What a search should find it by, beyond its cause.
+    words: String,
     baseline_outcome: BaselineOutcome,
     /// Two tests disagree when this differs. `None` for one that shows nothing of its driver or compiler.
     behaviour: Option<String>,
 }
 
 impl Outcome {
-    pub fn of(result: &TestResult, cause: usize) -> Self {
+    pub fn of(result: &TestResult, cause: usize, is_inquiry: bool) -> Self {
+        // A suite's messages differ from test to test, and would each need an outcome of their own.
+        let message = is_inquiry.then_some(&result.message);
+        let headline = match result.status {
+            _ if result.is_inconclusive() => "INCONCLUSIVE".to_owned(),
+            Status::Pass if is_inquiry && !result.warnings.is_empty() => {
+                format!("{}, with a warning", headline(result))
+            }
+            _ => headline(result),
+        };
         Self {
             cause,
             status: result.status_word(),
-            headline: headline(result),
-            picture: result.fault.into_iter().chain(result.second_fault).map(Fault::meaning).join(". "),
+            headline,
+            picture: meaning(result),
+            words: message.into_iter().chain(&result.complaint).chain(&result.warnings).join("\n"),
             baseline_outcome: result.baseline_outcome(),
             behaviour: behaviour(result),
         }

@@ -3,62 +3,88 @@
 use std::cmp::Reverse;
 
 use itertools::Itertools;
-use serde::Serialize;
 
-use chromacheck_engine::results::{Results, RunRecord, Status, Subject, TestResult};
+use chromacheck_engine::results::{Environment, Results, RunRecord, Status, Subject, TestResult};
 use chromacheck_engine::verdict::{Conclusion, conclude, objections};
 use chromacheck_oracle::reference::Fault;
 
-const MOST_WARNINGS: usize = 10;
+use super::inspection::gist;
+use super::markup::{Html, all, badge, each, h, paragraphs, prose};
+use super::stored::Stored;
+use crate::causes::{Causes, Standing};
+use crate::words::{counted, digits, utc};
 
-#[derive(Clone, Copy, Serialize)]
-#[serde(rename_all = "kebab-case")]
-enum Tone {
+const MOST_WARNINGS: usize = 10;
+const BUILT: &str = "`built`: some sample in the pipeline is converted, unless it says that it cannot tell.";
+
+#[derive(Clone, Copy)]
+pub enum Tone {
     Good,
     Wary,
     Bad,
 }
 
-#[derive(Serialize)]
-pub struct PageVerdict<'a> {
-    tone: Tone,
-    title: &'static str,
-    /// What was tested, as a sentence.
-    scope: String,
-    /// What a screenshot shows of its worst copy, in a line. Its results then take the place of the overview.
-    diagnosis: Option<&'a str>,
-    started: Option<u64>,
-    /// Failures of the run other than those of its tests.
-    problems: Vec<String>,
-    /// That no pixel was judged, where that is so.
-    undrawn: Option<String>,
-    /// The commonest caveats of single tests, each with its number of tests.
-    warnings: Vec<(String, usize)>,
-    notes: Vec<String>,
+pub fn card(tone: Tone, title: &str, contents: Html) -> Html {
+    let tag = match tone {
+        Tone::Good => "div.card.verdict.good",
+        Tone::Wary => "div.card.verdict.wary",
+        Tone::Bad => "div.card.verdict.bad",
+    };
+    h!(tag, h!("h1", title).with("tabindex", -1), contents)
 }
 
-impl<'a> PageVerdict<'a> {
-    pub fn of(results: &'a Results) -> Self {
-        let Results { run, results: tests, .. } = results;
-        let conclusion = conclude(results);
-        let (tone, title) =
-            if run.is_inquiry() { title_of_inquiry(&conclusion, results) } else { title_of_run(&conclusion, results) };
-        let warnings = tests.iter().flat_map(|test| &test.warnings).cloned().counts();
-        let warnings = warnings.into_iter().sorted_by_key(|(text, count)| (Reverse(*count), text.clone()));
-        let copies = tests.iter().filter(|_| matches!(run.subject, Some(Subject::Screenshot(_))));
-        let worst_copy = copies.rev().max_by_key(|it| (it.fault.is_some(), it.status));
-        Self {
-            tone,
-            title,
-            scope: scope(run.subject.as_ref()),
-            diagnosis: worst_copy.and_then(|it| it.message.lines().next()),
-            started: run.started,
-            problems: problems(conclusion, results),
-            undrawn: results.note_on_pixels(),
-            warnings: warnings.take(MOST_WARNINGS).collect(),
-            notes: notes(run),
-        }
-    }
+pub fn verdict(stored: Stored, causes: &Causes) -> Html {
+    let results @ Results { run, results: tests, inspections, environment, .. } = stored.results;
+    let conclusion = conclude(results);
+    let (tone, title) =
+        if run.is_inquiry() { title_of_inquiry(&conclusion, results) } else { title_of_run(&conclusion, results) };
+    let copies = tests.iter().filter(|_| matches!(run.subject, Some(Subject::Screenshot(_))));
+    let diagnosis =
+        copies.rev().max_by_key(|it| (it.fault.is_some(), it.status)).and_then(|it| it.message.lines().next());
+    let has_counts = tests.len() > 1 && !run.is_inquiry();
+    let undrawn =
+        results.note_on_pixels().map(|note| h!("p", h!("strong", note), " ", prose(BUILT)).with("id", "undrawn"));
+    let problems = problems(conclusion, results);
+    // An inspection shows its own warnings, with their places.
+    let warnings = tests.iter().filter(|_| inspections.is_empty()).flat_map(|test| &test.warnings).counts();
+    let warnings = warnings.into_iter().sorted_by_key(|&(text, count)| (Reverse(count), text)).take(MOST_WARNINGS);
+    let contents = all!(
+        diagnosis.map(|line| h!("p", h!("strong", line))),
+        gist(stored),
+        h!("p", prose(&scope(run.subject.as_ref())), " ", has_counts.then(|| counts(tests, causes))),
+        undrawn,
+        each(problems.iter().map(|problem| h!("p.lines", badge(Standing::Unexpected, "problem"), " ", problem))),
+        each(warnings.map(|(text, count)| h!(
+            "p",
+            badge(Standing::Warning, &counted(count, "test")),
+            " ",
+            prose(text)
+        ))),
+        paragraphs(notes(run)),
+        h!("p.quiet", setting(run, environment)),
+    );
+    card(tone, title, contents)
+}
+
+fn counts(tests: &[TestResult], causes: &Causes) -> String {
+    let total = |standing| causes.with(standing).iter().map(|cause| cause.tests.len()).sum::<usize>();
+    let (unexpected, known) = (total(Standing::Unexpected), total(Standing::Known));
+    let (all, ran) = (counted(tests.len(), "test"), tests.iter().filter(|test| test.status != Status::Skip).count());
+    let distinct = counted(causes.with(Standing::Unexpected).len(), "cause");
+    let sentences = [
+        Some(if ran < tests.len() { format!("{} of {all} ran.", digits(ran)) } else { format!("{all} ran.") }),
+        (unexpected == 1).then(|| "1 result is not as expected.".to_owned()),
+        (unexpected > 1).then(|| format!("{} results are not as expected. They have {distinct}.", digits(unexpected))),
+        (known > 0)
+            .then(|| format!("{} met a fault that was known beforehand, which fails no run.", counted(known, "test"))),
+    ];
+    sentences.into_iter().flatten().join(" ")
+}
+
+fn setting(run: &RunRecord, Environment { harness, platform, compilers, .. }: &Environment) -> String {
+    let compilers = compilers.iter().map(|compiler| format!("{} {}", compiler.name, compiler.version));
+    let own = (!harness.is_empty()).then(|| format!("chromacheck {harness} on {platform}"));
+    run.started.map(utc).into_iter().chain(compilers).chain(own).join(" · ")
 }
 
 fn title_of_run(conclusion: &Conclusion, results: &Results) -> (Tone, &'static str) {
@@ -92,6 +118,7 @@ fn title_of_inquiry(conclusion: &Conclusion, results: &Results) -> (Tone, &'stat
         _ if has_hazard || any(|it| it.status == Status::Warn || !it.warnings.is_empty()) => {
             (Tone::Wary, "There are warnings")
         }
+        _ if matches!(results.run.subject, Some(Subject::Linted(_))) => (Tone::Good, "No rule is broken"),
         _ if !any(|it| it.status == Status::Pass && it.drawn) => (Tone::Wary, "No fault was found, with nothing drawn"),
         _ if any(|it| it.status == Status::Skip) => (Tone::Wary, "No fault was found in what could be judged"),
         Conclusion::AsExpected => (Tone::Good, "No fault was found"),
@@ -106,6 +133,9 @@ fn scope(subject: Option<&Subject>) -> String {
         Some(Subject::Cases(paths)) => format!("{SAMPLING} with the cases of `{paths}`."),
         Some(Subject::Shader(path)) => {
             format!("The shader `{path}` was checked for how it samples YCbCr video in Vulkan.")
+        }
+        Some(Subject::Linted(paths)) => {
+            format!("`{paths}` was held to Vulkan's rules for YCbCr images. Nothing was drawn.")
         }
         Some(Subject::Program(name)) => {
             format!(

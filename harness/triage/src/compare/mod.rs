@@ -2,6 +2,7 @@
 
 mod change;
 mod devices;
+mod page;
 mod print;
 
 use std::cmp::Reverse;
@@ -41,6 +42,8 @@ struct Change {
 struct Entry<'a> {
     name: &'a str,
     detail: Option<String>,
+    /// The old result and the new.
+    results: [Option<&'a TestResult>; 2],
 }
 
 impl<'a> Comparison<'a> {
@@ -61,6 +64,18 @@ impl<'a> Comparison<'a> {
         Self { environment: environment_changes(runs, &pairs), groups, unchanged, caveats }
     }
 
+    /// The groups of each kind, with the number of their tests.
+    fn by_kind(&self) -> impl Iterator<Item = (Kind, usize, &[(Change, Vec<Entry<'a>>)])> {
+        let kinds = self.groups.chunk_by(|(a, _), (b, _)| a.kind == b.kind);
+        kinds.map(|groups| (groups[0].0.kind, groups.iter().map(|(_, entries)| entries.len()).sum(), groups))
+    }
+
+    /// As in `Fixes: 1. Unchanged: 2.`
+    fn totals(&self) -> String {
+        let counts = self.by_kind().map(|(kind, count, _)| format!("{kind}: {count}. "));
+        format!("{}Unchanged: {}.", counts.collect::<String>(), self.unchanged)
+    }
+
     pub fn has_regressions(&self) -> bool {
         self.groups.iter().any(|(change, _)| change.kind == Kind::Regression)
     }
@@ -72,7 +87,7 @@ fn change_of<'a>(pair: &[Side<'a>; 2], name: &'a str, names_device: bool) -> Opt
     let [was, now] = [old, new].map(|result| result.map_or("absent".to_owned(), headline));
     let detail = old.zip(new).and_then(|(old, new)| detail(kind, old, new));
     let device = names_device.then(|| pair[1].device.name.clone());
-    Some((Change { kind, was, now, suspect: suspect(pair, name), device }, Entry { name, detail }))
+    Some((Change { kind, was, now, suspect: suspect(pair, name), device }, Entry { name, detail, results: [old, new] }))
 }
 
 /// The differences that the old and the new headline do not show.

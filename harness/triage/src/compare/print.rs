@@ -2,8 +2,6 @@
 
 use std::io::{self, Write};
 
-use itertools::Itertools;
-
 use chromacheck_report::markdown;
 
 use super::{Change, Comparison, Entry};
@@ -48,21 +46,16 @@ impl Comparison<'_> {
     /// Unless `is_whole`, only the first groups of each kind and the first tests of each group are listed.
     pub fn write(&self, out: &mut impl Write, form: Form, is_whole: bool) -> io::Result<()> {
         let [most_groups, most_tests] = if is_whole { [usize::MAX; 2] } else { [MOST_GROUPS, MOST_TESTS] };
-        let kinds = self.groups.chunk_by(|(a, _), (b, _)| a.kind == b.kind).map(|groups| {
-            let count: usize = groups.iter().map(|(_, entries)| entries.len()).sum();
-            (format!("{}: {count}", groups[0].0.kind), groups)
-        });
-        let counts = kinds.clone().map(|(title, _)| title).chain([format!("Unchanged: {}", self.unchanged)]);
-        let all_clear = (!self.has_regressions()).then(|| "No regressions".to_owned());
-        writeln!(out, "{}.\n\n{}", all_clear.into_iter().chain(counts).join(". "), form.heading("Environment"))?;
+        let all_clear = if self.has_regressions() { "" } else { "No regressions. " };
+        writeln!(out, "{all_clear}{}\n\n{}", self.totals(), form.heading("Environment"))?;
         if self.environment.is_empty() {
             writeln!(out, "{}", form.item(0, "no change"))?;
         }
         for change in self.environment.iter().chain(&self.caveats) {
             writeln!(out, "{}", form.item(0, &form.quote(change)))?;
         }
-        for (title, groups) in kinds {
-            writeln!(out, "\n{}", form.heading(&title))?;
+        for (kind, count, groups) in self.by_kind() {
+            writeln!(out, "\n{}", form.heading(&format!("{kind}: {count}")))?;
             for (change, entries) in groups.iter().take(most_groups) {
                 write_group(out, form, change, entries, most_tests)?;
             }
@@ -80,7 +73,7 @@ fn write_group(out: &mut impl Write, form: Form, change: &Change, entries: &[Ent
     let suspect = suspect.map(|suspect| format!(": {suspect}")).unwrap_or_default();
     let title = format!("{} -> {} ({}){device}{suspect}", form.quote(was), form.quote(now), entries.len());
     writeln!(out, "{}", form.item(0, &title))?;
-    for Entry { name, detail } in entries.iter().take(most) {
+    for Entry { name, detail, .. } in entries.iter().take(most) {
         let detail = detail.as_ref().map(|detail| format!(": {}", form.quote(detail))).unwrap_or_default();
         writeln!(out, "{}", form.item(1, &format!("{}{detail}", form.quote(name))))?;
     }

@@ -11,8 +11,6 @@ mod stored_text;
 mod switch;
 mod text;
 
-use std::path::Path;
-
 use anyhow::Result;
 use itertools::Itertools;
 
@@ -22,9 +20,9 @@ use chromacheck_compilers::{CompilerKind, Source, deprecation};
 use chromacheck_core::model::VariableRef;
 use chromacheck_core::model::words::Word;
 use chromacheck_core::request::Pixels;
-use chromacheck_engine::executor::SerialExecutor;
+use chromacheck_engine::executor::{Artifacts, SerialExecutor};
 use chromacheck_engine::results::inspection::{Cure, Proof};
-use chromacheck_engine::results::{Status, TestResult};
+use chromacheck_engine::results::{CURES, Status, TestResult};
 use chromacheck_rules::{Concern, Rule};
 use chromacheck_spirv::planner::{BindingSpec, ImageRef, Planes};
 
@@ -84,8 +82,8 @@ struct Proved {
 }
 
 impl CureSearch<'_> {
-    /// Each cure with its cases, the least invasive first. The cured sources are saved under `folder`.
-    pub fn cures(&self, serial: &mut SerialExecutor, folder: &Path) -> Result<Vec<(Cure, Vec<Case>)>> {
+    /// Each cure with its cases, the least invasive first. The cured sources and their pictures are saved.
+    pub fn cures(&self, serial: &mut SerialExecutor, saved: &Artifacts) -> Result<Vec<(Cure, Vec<Case>)>> {
         let every_build = CompilerKind::ALL.iter().filter_map(|&kind| self.build_with(kind));
         let vertex = self.shared_vertex().map(|(_, variant)| variant.clone());
         let variants = self.case.variants.iter().cloned().chain(every_build).chain(vertex).collect();
@@ -113,7 +111,7 @@ impl CureSearch<'_> {
                         let module = attempt.module.iter().map(|it| (it.name.clone(), it.contents.clone()));
                         let files = if is_edit { copy.files(&attempt.texts) } else { module.collect() };
                         new.cure.title = candidate.title.clone();
-                        copy::save(&mut new.cure, &files, &new.patch, folder)?;
+                        copy::save(&mut new.cure, &files, &new.patch, &saved.folder.join(CURES))?;
                         all.push(new);
                     }
                 }
@@ -124,7 +122,13 @@ impl CureSearch<'_> {
             (!it.keeps_compiler, it.is_deprecated, it.cure.descriptors.len(), it.cure.diff.lines().count())
         });
         let distinct = all.into_iter().unique_by(|it| (it.cure.title.clone(), it.cure.compilers.clone()));
-        Ok(distinct.map(|it| (it.cure, it.cases)).collect())
+        let with_picture = |Proved { mut cure, cases, .. }| {
+            let drawn = cases.iter().flat_map(Case::tests).next().filter(|_| cure.proof == Proof::Rendered);
+            let pixels = drawn.and_then(|test| serial.picture(test));
+            cure.picture = pixels.map(|pixels| saved.save_picture(&pixels)).transpose()?;
+            Ok((cure, cases))
+        };
+        distinct.map(with_picture).collect()
     }
 
     /// The forms of an attempt to try. One that edits an include first keeps the edit from the include's other users.

@@ -23,7 +23,7 @@ export const currentView = () =>
 export const loosely = (name) => name.toLowerCase().replaceAll("+", " ").trim();
 
 /** @type {(device: Device) => string} */
-export const deviceWords = ({ name, label, record }) => loosely(`${label} ${name} ${record?.driver_name ?? ""}`);
+export const deviceWords = ({ name, label, driver }) => loosely(`${label} ${name} ${driver ?? ""}`);
 
 /** The device with this name, or else all that have it as a part of theirs. @type {(typed: string) => Device[]} */
 export function devicesCalled(typed) {

@@ -2,7 +2,7 @@
 
 import { linkToTest } from "./address.js";
 import { h, pagedList, wrappable } from "./elements.js";
-import { causeOf, deviceLabelOf, groupBy, hasSeveralDevices, nameOf, outcomeOf, weightOf } from "./summary.js";
+import { deviceLabelOf, groupBy, hasSeveralDevices, nameOf, outcomeOf, standingOf, weightOf } from "./summary.js";
 
 /** Only what fails the run is red. @type {Record<Standing, string>} */
 const SIGNS = { unjudged: "–", fine: "✓", warning: "!", known: "•", unexpected: "✗" };
@@ -16,13 +16,13 @@ export function resultWords(test) {
   const { headline, status, baseline_outcome } = outcomeOf(test);
   if (baseline_outcome === "expected") return headline;
   if (baseline_outcome === "unexpected") return headline.startsWith(status) ? `unexpected ${headline}` : headline;
-  const words = causeOf(test).standing === "known" ? headline.replace(/^FAIL /, "").toLowerCase() : headline;
+  const words = standingOf(test) === "known" ? headline.replace(/^FAIL /, "").toLowerCase() : headline;
   return baseline_outcome === "known" ? `known ${words}` : `${baseline_outcome}: ${words}`;
 }
 
 /** In the colour of the test's result. @type {(test: Test, text: string) => HTMLElement} */
 export function badgeLike(test, text) {
-  const element = badge(causeOf(test).standing, text);
+  const element = badge(standingOf(test), text);
   element.classList.toggle("built", outcomeOf(test).status === "built");
   return element;
 }

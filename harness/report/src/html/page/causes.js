@@ -3,9 +3,8 @@
 import { linkToAll, linkToTest } from "./address.js";
 import { resultBadge, resultWords } from "./badges.js";
 import { ofCompilers, ofDrivers } from "./disagreement.js";
-import { counted, h, listed, pagedList, prose, section } from "./elements.js";
+import { counted, fill, h, listed, pagedList, section } from "./elements.js";
 import {
-  buildOf,
   caseOf,
   causeOf,
   compilerOf,
@@ -13,12 +12,12 @@ import {
   distinct,
   groupBy,
   hasSeveralDevices,
-  outcomeOf,
-  summary,
+  standingOf,
   variantOf,
   worstFirst,
   worstOf,
 } from "./summary.js";
+import { accounts, emptySection } from "./written.js";
 
 /** @type {(tests: Test[]) => string} */
 const devicesOf = (tests) => (hasSeveralDevices ? listed(distinct(tests, deviceLabelOf), "device", 4) : "");
@@ -38,56 +37,23 @@ const results = (tests, aside) =>
 
 /** @type {(tests: Test[], filter: Filter) => HTMLElement} */
 function causeRow(tests, filter) {
-  const worst = worstOf(tests);
-  const { standing, reason, particulars, follows, remark, blame, evidence, rules } = causeOf(worst);
-  const { headline, picture, cause } = outcomeOf(worst);
-  const [cure] = summary.cures[buildOf(worst).cure];
-  const curedWith = distinct(tests, compilerOf).length > 1 ? `, with ${compilerOf(worst)}` : "";
-  const isInFull = standing === "unexpected";
+  const cause = causeOf(tests[0]);
   const all = h("a", { href: linkToAll(tests, { ...filter, finding: String(cause) }) }, counted(tests.length, "test"));
-  const account = [
-    h("p.reason", {}, prose(reason)),
-    standing !== "known" && picture !== reason && picture &&
-    h("p", {}, h("code", {}, headline.split(" ").pop()), ` ${picture}.`),
-    standing !== "known" && particulars && h("p", {}, prose(particulars)),
-    follows && h("p", {}, h("span.quiet", {}, "It follows "), `${follows}.`),
-    remark && h("p", {}, h("span.quiet", {}, "Why it is unexpected: "), remark),
-    isInFull && blame && h("p", {}, h("strong", {}, `Blame: ${blame}`), evidence && [" (", prose(evidence), ")"]),
-    isInFull && cure && h("p", {}, h("strong", {}, `Cure${curedWith}: `), prose(cure)),
-    smallPrint(!isInFull && blame ? `blame: ${blame}` : "", casesOf(tests), compilersOf(tests), rules?.join(", ")),
-  ];
+  const account = [accounts.get(cause)?.cloneNode(true), smallPrint(casesOf(tests), compilersOf(tests))];
   return h("li.cause", {}, h("div", {}, account), h("div", {}, results(tests, devicesOf)), all);
 }
 
-const LUCKY = " `lucky`: the use is invalid, and the picture is right on that device all the same.";
-/** @type {Record<string, [title: string, note: string]>} */
-const CAUSE_SECTIONS = {
-  unexpected: ["What went wrong", ""],
-  known: [
-    "Known faults",
-    "Real faults that were found before. A baseline lists them, with the reasons given here, so they fail no run.",
-  ],
-  warning: [
-    "Warnings",
-    `Wrong on purpose, or perhaps meant.${
-      summary.outcomes.some(({ headline }) => headline.endsWith("lucky")) ? LUCKY : ""
-    }`,
-  ],
-  unjudged: ["Not judged", "These tests were skipped, or show nothing either way."],
-};
-
 /** @type {(standing: Standing, tests: Test[], filter: Filter, first: number) => Child} */
 export function causes(standing, tests, filter, first) {
-  const own = tests.filter((test) => causeOf(test).standing === standing);
-  const groups = worstFirst(groupBy(own, causeOf).values());
-  return groups.length > 0 &&
-    section(standing, ...CAUSE_SECTIONS[standing], pagedList(groups, first, (alike) => causeRow(alike, filter)));
+  const groups = worstFirst(groupBy(tests.filter((test) => standingOf(test) === standing), causeOf).values());
+  const empty = groups.length > 0 && emptySection(standing);
+  return empty && fill(empty, [...empty.children], pagedList(groups, first, (alike) => causeRow(alike, filter)));
 }
 
 /** Flags are named only where a compiler is on two sides. @type {(side: Test[], all: Test[]) => string} */
 function buildsOf(side, all) {
   const others = distinct(all.filter((test) => resultWords(test) !== resultWords(side[0])), compilerOf);
-  const isFine = causeOf(side[0]).standing === "fine";
+  const isFine = standingOf(side[0]) === "fine";
   /** @param {string} compiler */
   const name = (compiler) => {
     if (!others.includes(compiler)) return compiler;
@@ -104,17 +70,17 @@ export function disagreementList(kind, shown) {
   const isOfDrivers = kind === "drivers";
   const wanted = new Set(shown);
   const rows = (isOfDrivers ? ofDrivers : ofCompilers).filter(({ tests }) => tests.some((test) => wanted.has(test)));
-  const list = pagedList(rows, 8, ({ id, tests, count }) => {
+  const list = pagedList(rows, 8, ({ id, tests }) => {
     const where = smallPrint(isOfDrivers ? compilersOf(tests) : devicesOf(tests));
     const what = h(
       "div",
       {},
       h("p.mono", {}, casesOf(tests)),
-      h("p", {}, prose(causeOf(worstOf(tests)).reason)),
+      h("p", {}, accounts.get(causeOf(worstOf(tests)))?.querySelector(".reason")?.textContent),
       where,
     );
     const sides = results(tests, (side) => (isOfDrivers ? devicesOf(side) : buildsOf(side, tests)));
-    const all = h("a", { href: linkToAll(tests, { disagreement: id }) }, counted(count, "test"));
+    const all = h("a", { href: linkToAll(tests, { disagreement: id }) }, counted(tests.length, "test"));
     return h("li.cause", {}, what, h("div", {}, sides), all);
   });
   const note = isOfDrivers

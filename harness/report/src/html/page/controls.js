@@ -15,8 +15,12 @@ function menu(key, filter, change) {
   const typed = meant(key, filter[key] ?? "");
   const chosen = OFFERED[key].find((value) => loosely(value) === loosely(typed)) ?? typed;
   const values = [...new Set(["", ...OFFERED[key], chosen])];
-  const element = choice(values.map((it) => [it, it || `Any ${key}`]), key, (value) => change(key, value));
-  return (values.length > 2 || Boolean(chosen)) && Object.assign(element, { name: key, value: chosen });
+  const isOfSides = key === "disagreement";
+  /** @param {string} value */
+  const title = (value) => (isOfSides ? (value ? `Disagreeing ${value}` : "Agreeing or not") : value || `Any ${key}`);
+  const element = choice(values.map((it) => [it, title(it)]), key, (value) => change(key, value));
+  return (values.length > (isOfSides ? 1 : 2) || Boolean(chosen)) &&
+    Object.assign(element, { name: key, value: chosen });
 }
 
 /**
@@ -26,10 +30,12 @@ function menu(key, filter, change) {
  */
 export function controls(first, change) {
   const search = document.createElement("input");
-  const placeholder = "Search names, drivers, faults, reasons and cures  ( / )";
+  const placeholder = "Search names, descriptions, faults and messages  ( / )";
   Object.assign(search, { type: "search", ariaLabel: "Search", placeholder, value: first.q ?? "" });
   search.oninput = () => change("q", search.value);
-  const menus = /** @type {const} */ (["status", "compiler", "device"]).map((key) => menu(key, first, change));
+  const menus = /** @type {const} */ (["status", "compiler", "device", "disagreement"]).map((key) =>
+    menu(key, first, change)
+  );
   const [tags, tally] = [h("span.row"), h("span.quiet", { id: "tally", role: "status" })];
   /** @type {(filter: Filter, shown: number) => void} */
   const update = (filter, shown) => {

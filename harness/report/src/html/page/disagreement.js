@@ -3,18 +3,18 @@
 import {
   allTests,
   caseOf,
-  causeOf,
   columns,
   compilerOf,
   deviceLabelOf,
   distinct,
   groupBy,
   outcomeOf,
+  standingOf,
   summary,
   worstFirst,
 } from "./summary.js";
 
-/** @typedef {{id: string, tests: Test[], count: number}} Disagreement `count` is of the comparisons that it sums up. */
+/** @typedef {{id: string, tests: Test[]}} Disagreement With the tests of every side. */
 
 /** @type {(test: Test) => string | null} */
 const behaviourOf = (test) => outcomeOf(test).behaviour;
@@ -28,17 +28,13 @@ function disagreements(kind, setting, sideOf) {
   const differ = (tests) => distinct(tests, behaviourOf).length > 1 && distinct(tests, sideOf).length > 1;
   /** @param {Test[]} tests */
   const pattern = (tests) => {
-    const odd = tests.filter((test) => causeOf(test).standing !== "fine");
+    const odd = tests.filter((test) => standingOf(test) !== "fine");
     return distinct(odd, (test) => `${columns.outcome[test]} ${sideOf(test)}`).sort().join();
   };
   const cases = [...groupBy(allTests.filter(behaviourOf), caseOf).values()];
   const varied = cases.filter(differ).flatMap((tests) => [...groupBy(tests, setting).values()].filter(differ));
-  const counts = new Map(Array.from(groupBy(varied, pattern).values(), (alike) => [alike.flat(), alike.length]));
-  return worstFirst(counts.keys()).map((tests, at) => ({
-    id: `${kind}-${at + 1}`,
-    tests,
-    count: counts.get(tests) ?? 0,
-  }));
+  const alike = Array.from(groupBy(varied, pattern).values(), (comparisons) => comparisons.flat());
+  return worstFirst(alike).map((tests, at) => ({ id: `${kind}-${at + 1}`, tests }));
 }
 
 const tails = summary.tails.length;

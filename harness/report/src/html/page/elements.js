@@ -54,14 +54,19 @@ export function choice(options, label, choose) {
   return element;
 }
 
-/** Nothing where the browser gives the page no clipboard. @type {(text: string, what: string) => Child} */
+/** `navigator.clipboard` is missing on a page that is served over plain http. @type {(text: string, what: string) => HTMLElement} */
 export function copyButton(text, what) {
-  const onclick = async () => {
-    button.textContent = await navigator.clipboard.writeText(text).then(() => "Copied", () => "Not copied");
+  const onclick = () => {
+    document.oncopy = (event) => {
+      event.clipboardData?.setData("text/plain", text);
+      event.preventDefault();
+    };
+    button.textContent = document.execCommand("copy") ? "Copied" : "Not copied";
+    document.oncopy = null;
     setTimeout(() => (button.textContent = "Copy"), 2000);
   };
   const button = h("button.copy", { type: "button", "aria-label": `Copy ${what}`, onclick }, "Copy");
-  return "clipboard" in navigator && button;
+  return button;
 }
 
 const ROWS_ADDED = 200;

@@ -1,11 +1,12 @@
 // Which tests a filter lets through.
 
 import { devicesCalled, deviceWords, loosely } from "./address.js";
-import { disagreeing } from "./disagreement.js";
+import { disagreeing, ofCompilers, ofDrivers } from "./disagreement.js";
 import { allTests, buildOf, caseOf, columns, deviceOf, distinct, nameOf, outcomeOf, summary } from "./summary.js";
+import { accounts } from "./written.js";
 
 /** Every word that `status=` finds an outcome by. @type {(outcome: Outcome) => string[]} */
-const statusWords = ({ status, baseline_outcome, cause }) => [summary.causes[cause].standing, status, baseline_outcome];
+const statusWords = ({ status, baseline_outcome, cause }) => [summary.standings[cause], status, baseline_outcome];
 
 /** The values that a reader can choose from. */
 export const OFFERED = {
@@ -13,23 +14,41 @@ export const OFFERED = {
     .filter((word) => summary.outcomes.some((outcome) => statusWords(outcome).includes(word))),
   compiler: distinct(summary.builds, ({ compiler }) => compiler).filter(Boolean).sort(),
   device: summary.devices.map(({ label }) => label),
+  disagreement: Object.entries({ drivers: ofDrivers, compilers: ofCompilers }).flatMap(([kind, all]) =>
+    all.length ? kind : []
+  ),
 };
 
-/** @type {(outcome: Outcome) => string} */
-function outcomeWords({ cause, headline, picture, baseline_outcome }) {
-  const { reason, particulars, remark, blame, evidence, rules } = summary.causes[cause];
-  const standing = baseline_outcome === "expected" ? "" : baseline_outcome;
-  return loosely([headline, picture, standing, reason, particulars, remark, blame, evidence, rules].flat().join(" "));
+/** Only at the start of a word, so that `red` does not find `rendered`. @type {(text: string, typed: string) => boolean} */
+function mentions(text, typed) {
+  const plain = loosely(text);
+  for (let at = plain.indexOf(typed); at >= 0; at = plain.indexOf(typed, at + 1)) {
+    if (!/^[a-z]{2}$/.test(plain.charAt(at - 1) + typed.charAt(0))) return true;
+  }
+  return false;
 }
 
-/** @type {(word: string) => (test: Test) => boolean} */
+/** @type {(outcome: Outcome) => string} */
+const labelOf = ({ headline, baseline_outcome }) => `${headline} ${baseline_outcome.replace(/^expected/, "")}`;
+
+/**
+ * The name of a compiler, a device or a result means just that. Evidence and advice name those of other tests too.
+ * @type {(word: string) => (test: Test) => boolean}
+ */
 function hasWord(word) {
-  const inOutcome = summary.outcomes.map((outcome) => outcomeWords(outcome).includes(word));
-  const inDevice = summary.devices.map((device) => deviceWords(device).includes(word));
-  const inCure = summary.cures.map((cure) => loosely(cure.join(" ")).includes(word));
+  if (OFFERED.compiler.includes(word)) return CHECKS.compiler(word);
+  if (OFFERED.device.map(loosely).includes(word)) return CHECKS.device(word);
+  const isLabelled = summary.outcomes.map((outcome) => loosely(labelOf(outcome)).split(/[ ,]/).includes(word));
+  if (isLabelled.includes(true) && OFFERED.status.includes(word)) return (test) => isLabelled[columns.outcome[test]];
+  const inOutcome = summary.outcomes.map((outcome) => {
+    const account = Array.from(accounts.get(outcome.cause)?.children ?? [], (part) => part.textContent);
+    return mentions([labelOf(outcome), outcome.picture, outcome.words, ...account].join(" "), word);
+  });
+  const inDevice = summary.devices.map((device) => mentions(deviceWords(device), word));
+  const inTexts = summary.texts.map((texts) => mentions(texts.flat().join(" "), word));
   return (test) =>
-    inOutcome[columns.outcome[test]] || inDevice[columns.device[test]] || inCure[buildOf(test).cure] ||
-    nameOf(test).toLowerCase().includes(word);
+    inOutcome[columns.outcome[test]] || inDevice[columns.device[test]] || inTexts[buildOf(test).texts] ||
+    mentions(nameOf(test), word);
 }
 
 /** For each key, the check that its value stands for. @type {Record<string, (value: string) => (test: Test) => boolean>} */

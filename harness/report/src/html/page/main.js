@@ -2,76 +2,69 @@
 
 import { currentView } from "./address.js";
 import { fill, h, select } from "./elements.js";
+import { main, showSkipLinks } from "./enhance.js";
 import { revealMarks } from "./listing.js";
 import { overview } from "./overview.js";
-import { summary } from "./summary.js";
-import { screenshotView, testView } from "./test.js";
+import { testView } from "./test.js";
+import { verdict } from "./written.js";
 
-const MOST_VIEWS_KEPT = 30;
-const [main] = select(document, "main");
-const [skipLinks] = select(document, "header nav");
+/** It is kept in the history, so that it outlasts a reload. @typedef {{scroll: number, link: number, rows: number[]}} Place */
 
-/** Views that were left, by their entry in the history. @type {Map<number, {nodes: Node[], scroll: number, focus?: HTMLElement}>} */
-const kept = new Map();
-/** The history's entry for what `main` holds. @type {number | undefined} */
-let shownEntry;
+/** @type {() => HTMLElement[]} */
+const pagedLists = () => select(main, ".more").map((more) => /** @type {HTMLElement} */ (more.previousElementSibling));
 
-/** @type {() => void} */
-function showSkipLinks() {
-  /** @param {HTMLElement} heading */
-  const link = (heading) => {
-    const onclick = () => {
-      heading.focus();
-      heading.scrollIntoView();
-    };
-    return h("button", { type: "button", "data-section": heading.parentElement?.id, onclick }, heading.textContent);
-  };
-  fill(skipLinks, select(main, "section > h2").map(link));
+/** @type {(followed?: Element | null) => void} */
+function notePlace(followed) {
+  const link = select(main, "a").findIndex((it) => it === followed);
+  history.replaceState({ scroll: scrollY, link, rows: pagedLists().map((list) => list.childElementCount) }, "");
 }
 
-/** @type {() => void} */
-function keepView() {
-  if (shownEntry === undefined) return;
-  kept.delete(shownEntry);
-  kept.set(shownEntry, { nodes: [...main.childNodes], scroll: scrollY, focus: select(main, ":focus")[0] });
-  [...kept.keys()].slice(0, -MOST_VIEWS_KEPT).forEach((entry) => kept.delete(entry));
+/** @type {(place: Place) => void} */
+function returnTo({ scroll, link, rows }) {
+  pagedLists().forEach((list, index) => {
+    const more = /** @type {HTMLElement} */ (list.nextElementSibling);
+    while (list.childElementCount < rows[index] && !more.hidden) more.click();
+  });
+  select(main, "a")[link]?.focus({ preventScroll: true });
+  scrollTo(0, scroll);
 }
 
 /** @type {() => Child | Promise<Child>} */
 function newView() {
   const { test, ...filter } = currentView();
-  if (!test && !summary.verdict.diagnosis) return overview(filter, showSkipLinks);
-  const view = test ? testView(test, filter.device) : screenshotView();
-  return view.catch((error) => h("h1", { tabindex: -1, role: "alert" }, error.message));
+  if (!test) return overview(filter, showSkipLinks);
+  return testView(test, filter.device).catch((error) => [verdict, h("p", { role: "alert" }, error.message)]);
 }
 
-/** @type {() => Promise<void>} */
-async function route() {
+/** @type {(isFirst: boolean) => Promise<void>} */
+async function route(isFirst) {
   main.ariaBusy = "true";
-  keepView();
-  if (history.state === null) history.replaceState(Math.random(), "");
-  const entry = history.state;
-  const earlier = kept.get(entry);
-  const view = earlier?.nodes ?? (await newView());
-  if (entry !== history.state) return;
-  shownEntry = entry;
-  document.title = `${currentView().test ?? summary.verdict.title} · chromacheck`;
+  const address = location.hash;
+  const view = await newView();
+  if (address !== location.hash) return;
+  document.title = `${currentView().test ?? select(verdict, "h1")[0].textContent} · chromacheck`;
   revealMarks(fill(main, view));
   showSkipLinks();
   // The first view leaves the focus before the skip links.
-  if (kept.size) (earlier?.focus ?? select(main, "h1")[0]).focus({ preventScroll: true });
-  scrollTo(0, earlier?.scroll ?? 0);
+  if (!isFirst) select(main, "h1")[0].focus({ preventScroll: true });
+  if (history.state) returnTo(history.state);
+  else scrollTo(0, 0);
   main.ariaBusy = "false";
   // Asking for the height forces the layout, so this is the time to open the page. scripts/time-report reads it.
   if (main.offsetHeight) main.dataset.openedMs ??= String(Math.round(performance.now()));
 }
 
 history.scrollRestoration = "manual";
-addEventListener("hashchange", route);
+addEventListener("hashchange", () => route(false));
+addEventListener("beforeunload", () => notePlace(document.activeElement));
+addEventListener("click", ({ target }) => {
+  const link = target instanceof Element && target.closest("a");
+  if (link) notePlace(link);
+});
 addEventListener("keydown", (event) => {
   const [search] = select(main, "input");
   if (event.key !== "/" || !search || event.target === search) return;
   event.preventDefault();
   search.focus();
 });
-route();
+route(true);

@@ -4,7 +4,7 @@ import { resultWords } from "./badges.js";
 import { choice, fill, h, section } from "./elements.js";
 import { addressOf, loadBuild } from "./files.js";
 import { listing, revealMarks } from "./listing.js";
-import { buildOf, causeOf, deviceOf, variantOf } from "./summary.js";
+import { buildOf, deviceOf, standingOf, variantOf } from "./summary.js";
 
 /** @typedef {Pick<BuildRecord, "spirv" | "disassembly" | "findings">} SpirvModule */
 /** @typedef {{label: string, load: () => Promise<SpirvModule | null>}} Rival */
@@ -25,7 +25,7 @@ function rivalsOf(test, { sound, sound_disassembly }, siblings) {
   const others = siblings.filter((other) => deviceOf(other) === deviceOf(test) && buildOf(other).record !== null);
   /** @type {(passes: boolean) => Rival[]} */
   const tested = (passes) =>
-    others.filter((other) => (causeOf(other).standing === "fine") === passes)
+    others.filter((other) => (standingOf(other) === "fine") === passes)
       .map((other) => ({ label: `${variantOf(other)}: ${resultWords(other)}`, load: () => loadBuild(other) }));
   const load = () => Promise.resolve({ spirv: sound?.spirv, disassembly: sound_disassembly });
   return [...tested(true), ...(sound ? [{ label: `${sound.label}: breaks no rule`, load }] : []), ...tested(false)];

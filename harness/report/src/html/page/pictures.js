@@ -117,7 +117,10 @@ export async function pictures(images) {
     select(panel, ".viewport").forEach((other) => other.scrollTo(target.scrollLeft, target.scrollTop));
   /** @type {(picture: [string, string]) => HTMLElement} */
   const figure = ([title, path]) => {
-    const canvas = h("div.canvas", {}, h("img", { src: addressOf(path), alt: title }));
+    /** @param {{target: HTMLImageElement}} event */
+    const onload = ({ target }) =>
+      canvas.style.setProperty("--aspect", `${target.naturalWidth / target.naturalHeight}`);
+    const canvas = h("div.canvas", {}, h("img", { src: addressOf(path), alt: title, onload }));
     return h("figure", {}, h("figcaption", {}, title), h("div.viewport", { tabindex: 0, onscroll }, canvas));
   };
   const readout = h("div", { id: "readout", "aria-live": "polite" }, "No numbers were stored with these pictures.");
@@ -128,7 +131,7 @@ export async function pictures(images) {
       "Right picture": expected !== diff && expected,
       Explanation: explained,
       "Where the video is": located,
-      "Screenshot less explanation": explained && diff,
+      "Difference from the explanation": explained && diff,
     }
     : { Expected: expected, Actual: actual, Difference: diff };
   const figures = Object.entries(titled).flatMap(([title, path]) => (path ? [figure([title, path])] : []));
@@ -141,7 +144,9 @@ export async function pictures(images) {
     panel.style.setProperty("--zoom", by);
     revealCursor(panel);
   });
-  const key = "Difference: black to grey is permitted, red to yellow is outside, dark blue is not judged.";
+  const key = located
+    ? "Difference: black to grey fits, red to yellow does not fit or is covered, dark blue was not compared."
+    : "Difference: black to grey is permitted, red to yellow is outside, dark blue is not judged.";
   const help = toWorst ? "Point at a pixel, or use the arrow keys. A click holds it, and another lets it go." : "";
   const tools = h("div.row", {}, h("label", {}, "Zoom ", zoom), toWorst, h("span.quiet", {}, key));
   return section("pictures", "Pictures", help, panel, tools);

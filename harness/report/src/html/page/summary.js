@@ -10,8 +10,10 @@ export const hasSeveralDevices = summary.devices.length > 1;
 export const buildOf = (test) => summary.builds[columns.build[test]];
 /** @type {(test: Test) => Outcome} */
 export const outcomeOf = (test) => summary.outcomes[columns.outcome[test]];
-/** @type {(test: Test) => Cause} */
-export const causeOf = (test) => summary.causes[outcomeOf(test).cause];
+/** @type {(test: Test) => number} */
+export const causeOf = (test) => outcomeOf(test).cause;
+/** @type {(test: Test) => Standing} */
+export const standingOf = (test) => summary.standings[causeOf(test)];
 /** @type {(test: Test) => Device} */
 export const deviceOf = (test) => summary.devices[columns.device[test]];
 /** @type {(test: Test) => string} */
@@ -30,7 +32,7 @@ export const variantOf = (test) => buildOf(test).prefix.slice(caseOf(test).lengt
 /** From the least serious. @type {Standing[]} */
 const STANDINGS = ["unjudged", "fine", "warning", "known", "unexpected"];
 const weights = summary.outcomes.map(({ cause, status, picture }) =>
-  100 * STANDINGS.indexOf(summary.causes[cause].standing) + 2 * summary.statuses.indexOf(status) + (picture ? 1 : 0)
+  100 * STANDINGS.indexOf(summary.standings[cause]) + 2 * summary.statuses.indexOf(status) + (picture ? 1 : 0)
 );
 /** How much it matters. @type {(test: Test) => number} */
 export const weightOf = (test) => weights[columns.outcome[test]];

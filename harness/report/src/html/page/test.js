@@ -10,16 +10,16 @@ import { pictures } from "./pictures.js";
 import {
   allTests,
   caseOf,
-  causeOf,
   columns,
   deviceLabelOf,
   deviceOf,
   hasSeveralDevices,
   nameOf,
   outcomeOf,
+  standingOf,
+  summary,
   worstOf,
 } from "./summary.js";
-import { verdict } from "./verdict.js";
 
 /** @type {(word: string) => string} */
 const shellWord = (word) => (/^[\w./@=+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
@@ -32,13 +32,13 @@ function reproCommand({ name, device }) {
   return [h("kbd.mono", {}, command), " ", copyButton(command, "the command that makes a reproducer")];
 }
 
-/** @type {(test: Test, result: TestResult, build: BuildRecord | null, id?: string) => Child} */
-function facts(test, result, build, id = "facts") {
+/** @type {(test: Test, result: TestResult, build: BuildRecord | null) => Child} */
+function facts(test, result, build) {
   const faults = [result.fault, result.second_fault].filter(Boolean).join("+");
   const rows = Object.entries({
     Case: build?.description,
     Chart: result.chart && Object.values(result.chart).join(", "),
-    [causeOf(test).standing === "known" ? "Known fault" : "Expectation"]: result.remark,
+    [standingOf(test) === "known" ? "Known fault" : "Expectation"]: result.remark,
     "Another attempt": result.flake,
     Diagnosis: faults && [h("strong", {}, faults), `: ${result.particulars ?? outcomeOf(test).picture}`],
     Follows: result.follows,
@@ -51,7 +51,13 @@ function facts(test, result, build, id = "facts") {
     Alpha: result.alpha && `Its alpha ${result.alpha}.`,
     Unseen: result.unseen && `This picture cannot show ${result.unseen.join(", ")}.`,
     Blame: result.blame && [h("strong", {}, result.blame), result.evidence && prose(`: ${result.evidence}`)],
-    Cure: prose(build?.advice?.join("\n")),
+    "Known finding": result.finding && prose(`${result.finding.summary}.`),
+    Workaround: prose(result.finding?.workaround),
+    // Advice is not tried, so it yields to the cures that were.
+    Fix: build?.advice &&
+      (summary.answer === "inspections"
+        ? h("a", { href: linkTo({}) }, "See the findings, and the cures that were tried")
+        : prose(build.advice.join("\n"))),
     Rules: result.rules?.filter((rule) => !result.message?.includes(rule)).join("\n"),
     Warnings: prose(result.warnings?.join("\n")),
     Validation: result.validation?.map(({ id, text }) => `${id}: ${text}`).join("\n"),
@@ -61,23 +67,25 @@ function facts(test, result, build, id = "facts") {
     Reproduce: build && result.blame && !result.ending?.startsWith("own-") && reproCommand(result),
   });
   const shown = rows.filter(([, value]) => value).map(([term, value]) => [h("dt", {}, term), h("dd", {}, value)]);
-  return shown.length > 0 && h("dl.card.padded", { id }, shown);
+  return shown.length > 0 && h("dl.card.padded", { id: "facts" }, shown);
 }
 
 /** @type {(build: BuildRecord) => HTMLElement} */
-function source({ file, source, findings = [], commands, log }) {
+function source({ file, source, includes = {}, findings = [], commands, log }) {
   /** @type {(path: string) => string | undefined} */
   const baseName = (path) => path.split(/[\\/]/).pop();
-  /** @type {[number, string][]} */
-  const notes = findings.flatMap(({ location, explanation }) =>
-    location && baseName(location.file) === baseName(file) ? [[location.line - 1, explanation]] : []
-  );
+  /** @type {(name: string) => [number, string][]} */
+  const notesIn = (name) =>
+    findings.flatMap(({ location, explanation }) =>
+      location && baseName(location.file) === baseName(name) ? [[location.line - 1, explanation]] : []
+    );
   /** @type {(title: string, text: string | undefined, shown?: HTMLElement) => Child} */
   const block = (title, text, shown = h("pre.card.padded", {}, text)) =>
     text && [h("h3", {}, title, " ", copyButton(text, title)), shown];
-  const own = block(file, source, listing(source, notes)) || h("p.quiet", {}, "The case gives ready SPIR-V.");
+  const own = block(file, source, listing(source, notesIn(file))) || h("p.quiet", {}, "The case gives ready SPIR-V.");
+  const included = Object.entries(includes).map(([name, text]) => block(name, text, listing(text, notesIn(name))));
   const compiling = [block("Command", commands.join("\n")), block("Compiler's log", log)];
-  return section("source", "Source", "", h("div.sides", {}, h("div", {}, own), h("div", {}, compiling)));
+  return section("source", "Source", "", h("div.sides", {}, h("div", {}, own, included), h("div", {}, compiling)));
 }
 
 /** The test on each device. @type {(name: string) => Test[]} */
@@ -144,14 +152,4 @@ export async function testView(name, device) {
     build && [source(build), await modules(test, build, siblings)],
     siblings.length > 0 && section("siblings", "The same test elsewhere", "", testList(siblings, 20)),
   ];
-}
-
-/** A screenshot has a result for each copy of the video, and those come straight after the verdict. @type {() => Promise<Child>} */
-export async function screenshotView() {
-  const copies = allTests.map(async (test, index) => {
-    const result = await loadResult(test);
-    const id = index === 0 ? "facts" : `facts-${index + 1}`;
-    return [result.images && (await pictures(result.images)), facts(test, result, null, id)];
-  });
-  return [verdict(), ...(await Promise.all(copies))];
 }

@@ -7,56 +7,29 @@ type Filter = Partial<Record<"q" | "status" | "compiler" | "device" | "case" | "
 type Standing = "unjudged" | "fine" | "warning" | "known" | "unexpected";
 
 interface Summary {
-  harness: string;
-  platform: string;
-  compilers: { name: string; version: string }[];
-  verdict: Verdict;
+  answer: "causes" | "charts" | "inspections" | "screenshot";
   statuses: string[];
   per_file: Record<"tests" | "builds", number>;
   devices: Device[];
   builds: Build[];
   tails: string[];
-  cures: string[][];
-  causes: Cause[];
+  texts: [description: string, advice: string[]][];
+  standings: Standing[];
   outcomes: Outcome[];
   columns: Record<"build" | "tail" | "device" | "outcome", number[]>;
-}
-
-interface Verdict {
-  tone: "good" | "wary" | "bad";
-  title: string;
-  scope: string;
-  diagnosis: string | null;
-  started: number | null;
-  problems: string[];
-  undrawn: string | null;
-  warnings: [string, number][];
-  notes: string[];
 }
 
 interface Device {
   name: string;
   label: string;
-  record: { driver_name: string; driver_version: string; software: boolean; drawn?: false; layers: string[] } | null;
-  baseline: string | null;
+  driver: string | null;
 }
 
 interface Build {
   prefix: string;
   compiler: string;
-  cure: number;
+  texts: number;
   record: number | null;
-}
-
-interface Cause {
-  standing: Standing;
-  reason: string;
-  particulars: string | null;
-  follows: string | null;
-  remark: string | null;
-  blame: string | null;
-  evidence: string | null;
-  rules: string[] | null;
 }
 
 interface Outcome {
@@ -64,6 +37,7 @@ interface Outcome {
   status: string;
   headline: string;
   picture: string;
+  words: string;
   baseline_outcome: string;
   behaviour: string | null;
 }
@@ -88,6 +62,7 @@ interface TestResult {
   account?: string[];
   blame?: string;
   evidence?: string;
+  finding?: { id: string; summary: string; workaround: string };
   rules?: string[];
   message?: string;
   warnings?: string[];
@@ -123,6 +98,7 @@ interface BuildRecord {
   description?: string;
   file: string;
   source: string;
+  includes?: Record<string, string>;
   commands: string[];
   log?: string;
   spirv?: string;
