@@ -39,7 +39,7 @@ pub struct Args {
     logs: LogArgs,
     #[command(flatten)]
     check: CheckArgs,
-    #[command(flatten, next_help_heading = "Running")]
+    #[command(flatten)]
     compilers: CompilerOptions,
     #[command(flatten)]
     out: OutArgs,

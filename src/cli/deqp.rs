@@ -24,6 +24,8 @@ use super::args::{DriverArgs, ForceArg, seconds};
 use super::selection::Selection;
 
 #[derive(clap::Args)]
+#[command(after_help = "Example:
+  deqp-runner run --deqp chromacheck --caselist caselist.txt --output results -- --device NVIDIA")]
 pub struct Args {
     #[command(flatten)]
     selection: Selection,

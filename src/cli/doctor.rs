@@ -17,6 +17,8 @@ use chromacheck_engine::results::DeviceRecord;
 use super::Exit;
 
 #[derive(clap::Args)]
+#[command(after_help = "Example:
+  chromacheck doctor")]
 pub struct Args {
     /// Use your own build of a compiler
     #[arg(long = "compiler", value_name = "NAME=PATH")]

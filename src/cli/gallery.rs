@@ -13,6 +13,8 @@ use super::Exit;
 use super::args::ForceArg;
 
 #[derive(clap::Args)]
+#[command(after_help = "Example:
+  chromacheck gallery --out faults")]
 pub struct Args {
     /// The folder for the pictures
     #[arg(long, value_name = "DIR")]

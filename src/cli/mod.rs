@@ -13,8 +13,11 @@ mod doctor;
 mod exit;
 mod gallery;
 mod golden;
+mod help;
 mod lint;
 mod list;
+#[cfg(test)]
+mod manual;
 mod merge;
 mod pack;
 mod play;
@@ -29,7 +32,7 @@ mod worker;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use exit::Exit;
 
@@ -41,7 +44,7 @@ pub use worker::serve_shaderc;
   chromacheck setup
   chromacheck run --suite smoke
   chromacheck check player.hlsl --ycbcr video
-  chromacheck help run
+  chromacheck check --help
 
 Exit codes: 0 everything as expected; 1 an unexpected result; 2 bad input or set-up, or nothing ran.")]
 struct Cli {
@@ -103,7 +106,8 @@ enum Command {
 pub fn main() -> ExitCode {
     chromacheck_process::shut_down_on_panic(chromacheck_process::PANIC_CODE);
     let arguments = deqp::implied(std::env::args_os().collect());
-    let ended = Cli::try_parse_from(arguments).map(|cli| dispatch(cli.command)).unwrap_or_else(|error| {
+    let matches = help::arranged(Cli::command()).try_get_matches_from(arguments);
+    let ended = matches.and_then(|matches| Cli::from_arg_matches(&matches)).map(|cli| dispatch(cli.command)).unwrap_or_else(|error| {
         let exit = bisect::exit_for_git(&error).unwrap_or_else(|| error.exit());
         _ = error.print();
         Ok(exit)

@@ -16,7 +16,7 @@ use chromacheck_inspect::play::{self, Player, Request};
 use chromacheck_report::Detail;
 
 use super::Exit;
-use super::args::{CI_HEADING, DenyArgs, Images, OutArgs, SuiteArgs, seconds};
+use super::args::{DenyArgs, Images, OutArgs, SuiteArgs, seconds};
 use super::selection::unmatched_part;
 use crate::reporter::TerminalReporter;
 
@@ -65,7 +65,7 @@ pub struct Args {
     #[command(flatten)]
     out: OutArgs,
     /// Known results, as lines of `name,Status[,fault]`
-    #[arg(long, value_name = "FILE", help_heading = CI_HEADING)]
+    #[arg(long, value_name = "FILE")]
     baseline: Option<PathBuf>,
     #[command(flatten)]
     suite: SuiteArgs,

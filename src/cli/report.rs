@@ -12,6 +12,8 @@ use super::Exit;
 use super::args::ForceArg;
 
 #[derive(clap::Args)]
+#[command(after_help = "Example:
+  chromacheck report chromacheck-results")]
 pub struct Args {
     /// A folder with a results.json in it
     #[arg(value_name = "DIR")]

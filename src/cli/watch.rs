@@ -36,6 +36,7 @@ use crate::reporter::TerminalReporter;
   chromacheck watch --out kodi --keep-pictures --print-env
   chromacheck watch --out kodi --from kodi")]
 #[command(mut_arg("out", |it| it.help("The folder for the recording, the cases and the results")))]
+#[command(mut_arg("device", |it| it.help("The device for the replay [default: the program's own]")))]
 #[command(group = clap::ArgGroup::new("input").required(true))]
 pub struct Args {
     #[command(flatten)]
@@ -75,7 +76,7 @@ pub struct Args {
     /// The program and its arguments
     #[arg(value_name = "PROGRAM", group = "input", trailing_var_arg = true)]
     program: Vec<OsString>,
-    #[command(flatten, next_help_heading = "The replay, which is on the program's own device by default")]
+    #[command(flatten)]
     driver: DriverArgs,
     /// Seconds that the driver may take over one replay
     #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = seconds)]

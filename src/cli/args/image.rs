@@ -6,7 +6,6 @@ use chromacheck_core::frame::{Format, Pattern, Stride};
 use chromacheck_core::model::{ColourModel, Filter, Range, Siting, Size};
 
 #[derive(clap::Args)]
-#[command(next_help_heading = "Frame and sampler")]
 pub struct ImageArgs {
     /// FFmpeg's, GStreamer's or Vulkan's name, or the FourCC [default: nv12]
     #[arg(long, alias = "pix-fmt")]

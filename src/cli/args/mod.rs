@@ -11,5 +11,5 @@ pub use deny::DenyArgs;
 pub use image::{ImageArgs, siting};
 pub use logs::LogArgs;
 pub use out::{ForceArg, OutArgs};
-pub use run::{CI_HEADING, DriverArgs, FractionArgs, Images, RunArgs, SuiteArgs, seconds};
+pub use run::{DriverArgs, FractionArgs, Images, RunArgs, SuiteArgs, seconds};
 pub use shader::{MessageFormat, ShaderArgs};

@@ -10,8 +10,6 @@ use regex::Regex;
 use chromacheck_engine::executor::{DriverChoice, ImagePolicy};
 use chromacheck_engine::run::{Fraction, RunOptions};
 
-pub const CI_HEADING: &str = "In CI";
-
 #[derive(clap::Args)]
 pub struct RunArgs {
     #[command(flatten)]
@@ -29,12 +27,12 @@ pub struct RunArgs {
     #[arg(long, value_enum, default_value_t)]
     pub images: Images,
     /// Known results, as lines of `name,Status[,fault]`, in place of the embedded ones. DEVICE=FILE is for one device
-    #[arg(long = "baseline", value_name = "FILE", help_heading = CI_HEADING)]
+    #[arg(long = "baseline", value_name = "FILE")]
     pub baselines: Vec<PathBuf>,
     #[command(flatten)]
     pub suite: SuiteArgs,
     /// Skip the tests of a compiler that is not installed
-    #[arg(long, help_heading = CI_HEADING)]
+    #[arg(long)]
     pub allow_missing_compilers: bool,
 }
 
@@ -66,24 +64,24 @@ impl From<RunArgs> for RunOptions {
 #[derive(clap::Args)]
 pub struct SuiteArgs {
     /// Tests to leave out, one regular expression a line
-    #[arg(long, value_name = "FILE", help_heading = CI_HEADING)]
+    #[arg(long, value_name = "FILE")]
     pub skips: Vec<PathBuf>,
     /// Tests whose result may vary, one regular expression a line
-    #[arg(long, value_name = "FILE", help_heading = CI_HEADING)]
+    #[arg(long, value_name = "FILE")]
     pub flakes: Vec<PathBuf>,
     /// Fail on a skip that the baseline does not have, so that a lost capability is noticed
-    #[arg(long, help_heading = CI_HEADING)]
+    #[arg(long)]
     pub pin_skips: bool,
     #[command(flatten)]
     pub fraction: FractionArgs,
     /// Keep the results that are in --out already, and run the rest
-    #[arg(long, help_heading = CI_HEADING)]
+    #[arg(long)]
     pub resume: bool,
     /// Stop after this many unexpected results; 0 never stops
-    #[arg(long, value_name = "N", default_value_t = 0, help_heading = CI_HEADING)]
+    #[arg(long, value_name = "N", default_value_t = 0)]
     pub max_fails: usize,
     /// Accept a run in which no test is selected, or all are skipped
-    #[arg(long, help_heading = CI_HEADING)]
+    #[arg(long)]
     pub allow_empty: bool,
 }
 
@@ -148,10 +146,10 @@ impl From<DriverArgs> for DriverChoice {
 #[derive(clap::Args, Clone, Copy)]
 pub struct FractionArgs {
     /// Take one of N equal shards of the tests
-    #[arg(long, value_name = "N", default_value = "1", help_heading = CI_HEADING)]
+    #[arg(long, value_name = "N", default_value = "1")]
     fraction: NonZero<u32>,
     /// Which shard, from 1
-    #[arg(long, value_name = "K", default_value = "1", help_heading = CI_HEADING)]
+    #[arg(long, value_name = "K", default_value = "1")]
     fraction_start: NonZero<u32>,
 }
 

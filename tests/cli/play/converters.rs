@@ -54,7 +54,10 @@ fn a_failure_says_which_property_it_follows_in_every_report() {
     browser.open(&folder.join("out"));
     browser.shows("#unexpected", "It follows every full-range chart.");
     browser.shows("#verdict", "The run failed");
+    assert_eq!(browser.texts("#charts tbody tr").len(), 4);
     browser.screenshot("play");
+    browser.follow("#charts a[href*=bt709-full]");
+    browser.wait_until("document.images.length > 2 && document.images[0].naturalWidth > 0");
 }
 
 #[test]

@@ -13,6 +13,7 @@ use serde_json::{Value, json};
 use crate::support::{folder, skip};
 
 pub const WIDE: u32 = 1280;
+const IS_READY: &str = "document.querySelector('main')?.ariaBusy == 'false'";
 const PATIENCE: Duration = Duration::from_secs(90);
 const FLAGS: &str = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking \
     --disable-component-update --disable-sync --disable-dev-shm-usage --remote-debugging-pipe";
@@ -105,9 +106,34 @@ impl Browser {
     }
 
     pub fn open(&mut self, results: &Path) {
+        self.load(results, IS_READY);
+    }
+
+    fn load(&mut self, results: &Path, is_ready: &str) {
         self.evaluate("window.isOld = true");
         self.call("Page.navigate", json!({"url": format!("file://{}/index.html", results.display())}));
-        self.wait_until("!window.isOld && document.querySelector('main')?.ariaBusy == 'false'");
+        self.wait_until(&format!("!window.isOld && {is_ready}"));
+    }
+
+    pub fn reload(&mut self) {
+        self.evaluate("window.isOld = true");
+        self.call("Page.reload", json!({}));
+        self.wait_until(&format!("!window.isOld && {IS_READY}"));
+    }
+
+    /// Opens a page with its scripts blocked, and lets `look` at it.
+    pub fn without_scripts(&mut self, results: &Path, look: impl FnOnce(&mut Self)) {
+        self.call("Emulation.setScriptExecutionDisabled", json!({"value": true}));
+        self.load(results, "document.readyState == 'complete'");
+        assert_eq!(self.evaluate("document.querySelector('main').ariaBusy"), Value::Null);
+        look(self);
+        self.call("Emulation.setScriptExecutionDisabled", json!({"value": false}));
+    }
+
+    /// `scheme` is `light` or `dark`.
+    pub fn prefer(&mut self, scheme: &str) {
+        let features = json!([{"name": "prefers-color-scheme", "value": scheme}]);
+        self.call("Emulation.setEmulatedMedia", json!({"features": features}));
     }
 
     /// Moves the focus to a link, presses Enter, and waits for the next view.

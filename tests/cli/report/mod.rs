@@ -1,6 +1,8 @@
 //! `chromacheck report`, and the page that it writes.
 
 #[cfg(unix)]
+mod answers;
+#[cfg(unix)]
 pub mod browser;
 #[cfg(unix)]
 mod navigation;

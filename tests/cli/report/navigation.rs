@@ -105,12 +105,17 @@ pub fn a_hundred_thousand_results_make_few_rows(browser: &mut Browser, folder: &
     open_rebuilt(browser, folder, &json!({"format": 1, "results": (0..100_000).map(result).collect_vec()}));
     browser.shows("#verdict", "100,000 tests ran. 12,500 results are not as expected.");
     assert_eq!(browser.texts("#unexpected li > a, #known li > a"), ["12,500 tests", "2 tests"]);
-    assert_eq!(browser.texts("#drivers li > a"), ["12,500 tests", "2 tests"]);
+    assert_eq!(browser.texts("#drivers li > a"), ["25,000 tests", "4 tests"]);
     browser.shows("#known", "error at line 0");
     assert!(browser.texts("tr, li").len() < 120);
     assert!(folder.join("index.html").metadata().unwrap().len() < 1_500_000);
     browser.follow("#unexpected li > a");
     browser.shows("#tally", "12,500 tests shown");
+    browser.go_to("all");
+    browser.follow("#drivers li > a");
+    browser.shows("#tally", "25,000 tests shown");
+    browser.evaluate("var menu = document.querySelector('[name=disagreement]'); menu.value = 'drivers'; menu.oninput()");
+    browser.shows("#tally", "25,004 tests shown");
     browser.go_to("test=case-99/glslang+O/state-124&device=a");
     assert_eq!(browser.texts("h1"), ["case-99/glslang+O/state-124"]);
 }
@@ -133,6 +138,7 @@ pub fn the_keyboard_skips_ahead_and_back_keeps_the_place(browser: &mut Browser, 
     assert!(before[0].as_f64().unwrap() > 1000.0 && before[2] == 250, "{before}");
     browser.follow("#tests li:nth-child(101) a");
     assert_eq!(browser.texts("h1")[0], before[1]);
+    browser.reload();
     browser.navigate("history.back()");
     assert_eq!(browser.evaluate(&place), before);
 }

@@ -64,6 +64,7 @@ pub fn a_red_run_gives_each_cause_once_with_its_cure(browser: &mut Browser, fold
 
 pub fn flakes_time_outs_errors_and_two_drivers_faults_stay_apart(browser: &mut Browser) {
     let wrong = |fault| json!({"status": "fail", "fault": fault, "blame": "driver", "evidence": "right with RGBA"});
+    let crash = |constructs: &[&str]| json!({"status": "crash", "message": "SIGSEGV", "constructs": constructs});
     let rows = [
         ("flaky", "A", json!({"status": "pass", "standing": "flake", "flake": "crash"})),
         ("slow", "A", json!({"status": "timeout", "message": "no answer in 5s"})),
@@ -75,6 +76,11 @@ pub fn flakes_time_outs_errors_and_two_drivers_faults_stay_apart(browser: &mut B
         ("sited", "B", wrong("wrong-siting")),
         ("odd", "A", wrong("unexplained")),
         ("odder", "A", wrong("unexplained")),
+        ("graded", "A", crash(&["gradient"])),
+        ("graded-too", "A", crash(&["gradient"])),
+        ("projected", "A", crash(&["projective"])),
+        ("plain", "A", crash(&[])),
+        ("plainer", "A", crash(&[])),
     ];
     let results = rows.map(|(case, device, mut result)| {
         (result["name"], result["build"]) = (json!(format!("{case}/dxc/x")), json!(format!("{case}/dxc")));
@@ -83,8 +89,9 @@ pub fn flakes_time_outs_errors_and_two_drivers_faults_stay_apart(browser: &mut B
     });
     let folder = folder();
     open_rebuilt(browser, folder.path(), &json!({"format": 1, "results": results}));
-    browser.shows("#verdict", "10 results are not as expected");
-    assert_eq!(browser.texts("#unexpected li").len(), 8);
+    browser.shows("#verdict", "15 results are not as expected. They have 12 causes.");
+    assert_eq!(browser.texts("#unexpected li").len(), 12);
+    has_all(&only(browser, "#unexpected li", "graded-too"), &["CRASH", "2 tests"]);
     has_all(&only(browser, "#unexpected li", "run again"), &["flake: pass"]);
     has_all(&only(browser, "#unexpected li", "no answer"), &["TIMEOUT", "2 tests"]);
     has_all(&only(browser, "#unexpected li", "disk is full"), &["ERROR"]);

@@ -27,9 +27,9 @@ fn no_immutable_sampler() {
     let Some(cinema) = finds("video.frag", "mutable", &["02738"], LAYOUT) else { return };
     assert_eq!(cinema.result("out")["fault"], "luma-only");
     let page = std::fs::read_to_string(cinema.path("out/index.html")).unwrap();
-    assert!(
-        page.contains(r#""reason":"the video at 0:0 has no immutable sampler""#) && page.contains("pImmutableSamplers")
-    );
+    let gist = page.split_once("<dl class=\"gist\">").unwrap().1.split_once("</dl>").unwrap().0;
+    let parts = ["has no immutable sampler", "vkCreateDescriptorSetLayout", "film layout", "pImmutableSamplers"];
+    assert!(parts.iter().all(|part| gist.contains(part)), "{gist}");
 }
 
 #[test]

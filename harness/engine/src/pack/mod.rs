@@ -21,7 +21,7 @@ use chromacheck_core::model::Stage;
 use chromacheck_core::request::DeviceInfo;
 
 use crate::executor::{ImagePolicy, Modules};
-use crate::results::{CompilerRecord, EndingKind, Results, Status, TestResult};
+use crate::results::{CompilerRecord, Results};
 
 pub use container::is_pack;
 pub use recorder::Recorder;

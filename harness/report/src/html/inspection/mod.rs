@@ -9,7 +9,7 @@ use itertools::Itertools;
 use chromacheck_engine::results::Inspection;
 use chromacheck_rules::Diagnostic;
 
-use super::markup::{Html, all, badge, copyable, each, fact, h, paragraphs, part, prose, section, table};
+use super::markup::{Html, all, badge, each, fact, h, paragraphs, part, prose, section, table};
 use super::stored::Stored;
 use crate::causes::Standing;
 use crate::inspection::account::{Account, HostError, Message, accounts, of_unreplayed, own_message};
@@ -128,7 +128,7 @@ impl Shown<'_> {
         let line = sources.line(diagnostic).map(|line| h!("code", line.trim()));
         let facts = all!(
             fact("where", all!(sources.place(diagnostic), " ", line)),
-            fact(&format!("instruction {}", found.index), copyable(h!("code", &found.instruction), "the instruction")),
+            fact(&format!("instruction {}", found.index), h!("code", &found.instruction)),
             fix,
         );
         let title = all!(prose(&found.explanation), " ", h!("span.quiet", format!("[{}]", found.rule)));
