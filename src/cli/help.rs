@@ -51,7 +51,8 @@ pub fn arranged(root: Command) -> Command {
 /// The group that has `name` and its place there, or else a place after them all.
 fn place(groups: &[(&'static str, &str)], name: &str, otherwise: &'static str) -> (usize, usize, &'static str) {
     let mut numbered = groups.iter().enumerate();
-    let found = numbered.find_map(|(at, (title, names))| Some((at, names.split(' ').position(|it| it == name)?, *title)));
+    let found =
+        numbered.find_map(|(at, (title, names))| Some((at, names.split(' ').position(|it| it == name)?, *title)));
     found.unwrap_or((groups.len(), 0, otherwise))
 }
 

@@ -107,11 +107,14 @@ pub fn main() -> ExitCode {
     chromacheck_process::shut_down_on_panic(chromacheck_process::PANIC_CODE);
     let arguments = deqp::implied(std::env::args_os().collect());
     let matches = help::arranged(Cli::command()).try_get_matches_from(arguments);
-    let ended = matches.and_then(|matches| Cli::from_arg_matches(&matches)).map(|cli| dispatch(cli.command)).unwrap_or_else(|error| {
-        let exit = bisect::exit_for_git(&error).unwrap_or_else(|| error.exit());
-        _ = error.print();
-        Ok(exit)
-    });
+    let ended = matches
+        .and_then(|matches| Cli::from_arg_matches(&matches))
+        .map(|cli| dispatch(cli.command))
+        .unwrap_or_else(|error| {
+            let exit = bisect::exit_for_git(&error).unwrap_or_else(|| error.exit());
+            _ = error.print();
+            Ok(exit)
+        });
     chromacheck_process::yield_to_shut_down();
     match ended {
         Ok(exit) => ExitCode::from(exit as u8),

@@ -23,7 +23,9 @@ pub fn advice(finding: &Finding, kind: CompilerKind, version: &str, language: La
             format!("Declare `{image}` as a `sampler2D`, and pass it to `texture` as it is.")
         }
         (Rule::SeparateSampler | Rule::SeparateImage, _) => {
-            let caveat = deprecation(kind, language).map(|note| format!(" But {note}.")).unwrap_or_default();
+            let caveat = deprecation(kind, language)
+                .map(|note| format!(" But {note}, so prefer DXC or slangc."))
+                .unwrap_or_default();
             kind.compiler().combining_advice(finding, version) + &caveat
         }
         (Rule::NonConstantIndex, _) => format!(

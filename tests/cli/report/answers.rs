@@ -76,7 +76,9 @@ fn check_says_all_that_the_terminal_said(browser: &mut Browser, here: &Path) {
     let page = plain(&browser.texts("main")[0]);
     let said = ran.stdout.lines().map(|line| line.trim_start().trim_start_matches("descriptor "));
     let starts = ["Cure ", "The shader ", "It shows", "Its alpha", "assumed, ", "+", "-", "1:0 "];
-    let values = said.clone().filter_map(|line| ["tried: ", "command: ", "apply with: ", "note: "].iter().find_map(|it| line.strip_prefix(it)));
+    let values = said.clone().filter_map(|line| {
+        ["tried: ", "command: ", "apply with: ", "note: "].iter().find_map(|it| line.strip_prefix(it))
+    });
     let lines: Vec<_> = said.filter(|line| starts.iter().any(|it| line.starts_with(it))).chain(values).collect();
     assert!(lines.len() > 30);
     lines.iter().for_each(|line| assert!(page.contains(&plain(line)), "no `{line}` in {page}"));
@@ -166,7 +168,11 @@ fn own_cases_are_tied_to_known_findings_and_keep_their_reasons(browser: &mut Bro
     write(here, "sparse.frag", glsl("sparseTextureARB(video, uv, colour)"));
     write(here, "split.frag", SPLIT_GLSL);
     write(here, "pair.h", "[[vk::binding(0)]] Texture2D video;\n[[vk::binding(1)]] SamplerState state;\n");
-    write(here, "split.hlsl", "#include \"pair.h\"\nfloat4 main(float2 uv : TEXCOORD0) : SV_Target { return video.Sample(state, uv); }");
+    write(
+        here,
+        "split.hlsl",
+        "#include \"pair.h\"\nfloat4 main(float2 uv : TEXCOORD0) : SV_Target { return video.Sample(state, uv); }",
+    );
     let case = |shader, compilers| format!("shader: {{file: {shader}}}\ncompilers: {compilers}\n");
     write(here, "own/a.yaml", case("../sparse.frag", "glslang") + "description: Asks whether it is resident");
     write(here, "own/b.yaml", case("../sparse.frag", "glslang"));
@@ -180,7 +186,10 @@ fn own_cases_are_tied_to_known_findings_and_keep_their_reasons(browser: &mut Bro
         let causes = browser.texts("#unexpected li");
         let [crash, pair] = &causes[..] else { panic!("{causes:?}") };
         assert!(crash.contains("lavapipe-sparse") && crash.contains("Workaround: Take") && crash.contains("2 tests"));
-        assert!(["glslang (glsl): Make video a sampler2D", "dxc (hlsl): Put"].iter().all(|it| pair.contains(it)), "{pair}");
+        assert!(
+            ["glslang (glsl): Make video a sampler2D", "dxc (hlsl): Put"].iter().all(|it| pair.contains(it)),
+            "{pair}"
+        );
         assert!(!pair.contains("video_0"), "{pair}");
     };
     has_causes(browser);

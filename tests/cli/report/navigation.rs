@@ -114,7 +114,8 @@ pub fn a_hundred_thousand_results_make_few_rows(browser: &mut Browser, folder: &
     browser.go_to("all");
     browser.follow("#drivers li > a");
     browser.shows("#tally", "25,000 tests shown");
-    browser.evaluate("var menu = document.querySelector('[name=disagreement]'); menu.value = 'drivers'; menu.oninput()");
+    browser
+        .evaluate("var menu = document.querySelector('[name=disagreement]'); menu.value = 'drivers'; menu.oninput()");
     browser.shows("#tally", "25,004 tests shown");
     browser.go_to("test=case-99/glslang+O/state-124&device=a");
     assert_eq!(browser.texts("h1"), ["case-99/glslang+O/state-124"]);

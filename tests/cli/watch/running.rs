@@ -69,6 +69,8 @@ fn each_gpu_gets_its_own_results() {
     run(&mut cinema.chromacheck("watch --from out --out out")).exits(0).says("2 pass");
     for (folder, model) in [("out/device-1", "bt709"), ("out/device-2", "bt601")] {
         assert!(cinema.result(folder)["name"].as_str().unwrap().contains(model));
+        let page = std::fs::read_to_string(cinema.path("out/index.html")).unwrap();
+        assert!(page.contains(model) && page.contains(&format!("href=\".{}/index.html\"", &folder[3..])), "{page}");
     }
 }
 

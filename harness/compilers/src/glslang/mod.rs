@@ -181,8 +181,5 @@ pub fn stage_word(stage: Stage) -> &'static str {
 
 /// `flag` switches on the merging of textures and samplers in glslang's HLSL front end.
 pub fn advice_for_flag(flag: &str) -> String {
-    format!(
-        "Compile with `{flag}`. It merges every other texture of the shader with its sampler too. \
-         glslang's HLSL front end is deprecated, so prefer DXC or slangc."
-    )
+    format!("Compile with `{flag}`. It merges every other texture of the shader with its sampler too.")
 }

@@ -12,7 +12,7 @@ use chromacheck_compilers::opengl::Translation;
 use chromacheck_compilers::{CompileJob, CompileOutcome, Compiled, CompilerKind, Source, advice};
 use chromacheck_core::model::{Blob, Language, text};
 use chromacheck_core::request::Needs;
-use chromacheck_rules::host;
+use chromacheck_rules::{Finding, host};
 use chromacheck_spirv::planner::{BindingSpec, ImageRef};
 
 use super::Executor;
@@ -81,6 +81,9 @@ impl Executor<'_> {
             let vertex = vertex.as_ref().map(|(compiled, job)| self.load(case, job, compiled)).transpose()?;
             let vertex = vertex.map(|vertex| linked(case, vertex, &shader, &compiled)).transpose()?;
             let mut program = Program::new(case, &shader, vertex, &BindingSpec { needs, ..case.binding_spec.clone() })?;
+            if compiled.commands.iter().flatten().any(|word| word == "-emit-spirv-via-glsl") {
+                program.findings.iter_mut().for_each(drop_numbers);
+            }
             if let Err(Ending::Misfit(message)) = &mut program.plan {
                 let layout = case.binding_spec.layout.as_deref().unwrap_or_default();
                 // The planner's own message says all there is to say of a collision.
@@ -175,6 +178,16 @@ impl Executor<'_> {
             .map_err(|error| Ending::Error(format!("{error:#}")))?;
         restore_names(self.compilers, &case.name, job, &mut loaded);
         Ok(loaded)
+    }
+}
+
+/// On its way through GLSL, slangc numbers every name: `video` becomes `video_0`. The user knows only the first.
+fn drop_numbers(Finding { variable, image, explanation, .. }: &mut Finding) {
+    for name in [variable, image] {
+        if let Some((own, _)) = name.rsplit_once('_').filter(|(_, number)| number.parse::<u32>().is_ok()) {
+            *explanation = explanation.replace(&format!("`{name}`"), &format!("`{own}`"));
+            *name = own.to_owned();
+        }
     }
 }
 
