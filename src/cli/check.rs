@@ -58,7 +58,7 @@ struct CheckArgs {
     /// The textures that hold a frame's planes, in order, for a shader that converts by hand
     #[arg(long, value_name = "LUMA,CHROMA|Y,CB,CR|PACKED", value_delimiter = ',')]
     planes: Vec<VariableRef>,
-    /// What each of those textures is, or all are: r, rg, rgba, bgra, luminance, alpha, luminance-alpha, rg-bytes,
+    /// What each texture of --planes is, or all are: r, rg, rgba, bgra, luminance, alpha, luminance-alpha, rg-bytes,
     /// rgba-bytes or luminance-alpha-bytes; or views, of a multi-planar image [default: by what the shader reads]
     #[arg(long = "upload", value_name = "KIND", value_delimiter = ',', requires = "planes")]
     uploads: Vec<Upload>,

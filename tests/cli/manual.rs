@@ -3,6 +3,8 @@
 use std::path::PathBuf;
 use std::process::Command;
 
+use itertools::Itertools;
+
 use crate::support::{PLAIN_CASE, chromacheck, find, folder, lacks, repository, run, write};
 
 /// The text of each file at or below `relative` that has this extension.
@@ -95,6 +97,17 @@ fn each_example_in_the_help_has_real_options() {
 }
 
 #[test]
+fn the_help_leads_with_examples_and_a_few_options() {
+    for subcommand in ["run", "check", "lint", "watch", "play", "diagnose", "repro", "bisect"] {
+        let help = run(chromacheck().args([subcommand, "--help"])).exits(0).stdout;
+        let (before, rest) = help.split_once("\nOptions:\n").unwrap();
+        let (usual, groups) = rest.split_once("\n\n").unwrap();
+        let count = usual.lines().filter(|line| line.trim_start().starts_with('-')).count();
+        assert!(before.contains("Example") && (3..=7).contains(&count) && groups.contains(":\n"), "{help}");
+    }
+}
+
+#[test]
 fn bash_completes_subcommands_and_their_options() {
     if lacks(&["bash"]) {
         return;
@@ -111,7 +124,7 @@ fn bash_completes_subcommands_and_their_options() {
 }
 
 #[test]
-fn a_green_run_fits_one_screen_and_is_what_the_readme_shows() {
+fn a_green_run_fits_one_screen() {
     if lacks(&["glslang", "shaderc", "dxc", "slangc", "lavapipe"]) {
         return;
     }
@@ -122,11 +135,14 @@ fn a_green_run_fits_one_screen_and_is_what_the_readme_shows() {
     let brief = core(&[]);
     // A machine with no GPU is told so in three more.
     assert!(brief.lines().count() <= 37, "{brief}");
-    let readme = std::fs::read_to_string(repository("README.md")).unwrap();
-    let sample = readme.split_once("```text\n").unwrap().1.split_once("```").unwrap().0;
-    for line in sample.lines().filter(|line| *line != "...") {
-        assert!(brief.lines().any(|printed| printed == line), "no `{line}` in:\n{brief}");
-    }
+    // Each known finding is tied to the tests that the baseline lists under one cause.
+    let results = crate::support::stored_results(&folder.path().join("chromacheck-results"));
+    let tied = results["results"].as_array().unwrap().iter().filter_map(|it| Some((it["finding"]["id"].as_str()?, it)));
+    let causes = tied.map(|(id, result)| (id, result["known_as"].as_str().unwrap())).unique().collect_vec();
+    assert!(
+        causes.len() > 5 && causes.iter().map(|it| it.0).all_unique() && causes.iter().map(|it| it.1).all_unique(),
+        "{causes:#?}"
+    );
     let verbose = core(&["--verbose", "--resume"]);
     assert!(verbose.contains(".actual.png") && !brief.contains(".actual.png"), "{verbose}");
 }

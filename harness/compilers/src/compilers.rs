@@ -1,4 +1,8 @@
 //! Compiles each distinct job once.
+//!
+//! A result is cached under a hash of the source, the flags and the compiler, with the files that the compiler says it
+//! read. What cannot be known is compiled in every run: anything from a launcher, a source with `__has_include`, flags
+//! from an `@file`, includes that the compiler does not list or that changed meanwhile, and every crash or time-out.
 
 use std::collections::HashMap;
 use std::ffi::OsString;

@@ -32,7 +32,9 @@ pub fn schema() -> schemars::Schema {
 pub struct CaseDocument {
     /// Follows the file's name in test names. Required when a file holds several cases.
     pub name: Option<At<String>>,
+    /// Shown in the report.
     pub description: Option<String>,
+    /// The only key that is required.
     pub shader: At<ShaderDocument>,
     /// A vertex stage of your own for a fragment shader, in place of the generated one.
     pub vertex: Option<At<ShaderDocument>>,
@@ -42,18 +44,23 @@ pub struct CaseDocument {
     pub options: Option<Many<Preset>>,
     /// NAME or NAME=VALUE, for every compiler.
     pub defines: Option<Arguments>,
+    /// The video.
     pub frame: Option<FrameDocument>,
+    /// The conversion and its filters.
     pub sampler: Option<SamplerDocument>,
     /// The YCbCr images, by name or as SET:BINDING. Default: the shader's only texture.
     pub ycbcr: Option<Many<OrShort<String, ImageDocument>>>,
+    /// The picture that is drawn, or a list of them.
     pub target: Option<Many<TargetDocument>>,
     /// What the shader makes of the sample: a swizzle such as gbra or rrr1; custom; or auto, to have it measured.
+    /// Default: rgba; custom with several images; auto with stream.
     pub output: Option<At<String>>,
     /// The frames' true model and range, for a shader that converts by hand.
     pub stream: Option<At<StreamDocument>>,
     /// The part of the frame that is picture, as WIDTHxHEIGHT+X+Y. The shader must not read the padding around it.
     pub visible: Option<At<String>>,
-    /// The expected picture: a PNG beside the case, or a built-in one.
+    /// The expected picture: a PNG beside the case, or a built-in one. {format}, {size}, {pattern}, {model}, {range},
+    /// {siting} and {filter} in its name are filled in.
     pub golden: Option<At<String>>,
     /// The application's own descriptor layout. Default: from reflection.
     pub layout: Option<Vec<At<LayoutDocument>>>,
@@ -61,6 +68,7 @@ pub struct CaseDocument {
     pub values: Option<BTreeMap<String, Many<Parsed<ValueWord>>>>,
     /// Like values, for guesses that are not known to be the application's.
     pub assumed: Option<BTreeMap<String, Many<Parsed<ValueWord>>>>,
+    /// How the descriptors are bound. Default: sets.
     pub descriptors: Option<DescriptorModel>,
     /// How the shaders become something to bind, as an axis. Default: whole.
     pub pipeline: Option<Many<PipelinePath>>,
@@ -80,6 +88,7 @@ pub struct CaseDocument {
     pub pixels_only: Option<bool>,
     /// What `watch` saw of the program that this case replays. Delete it to have the replay judged alone.
     pub recorded: Option<Recorded>,
+    /// What goes wrong on purpose.
     pub expect: Option<At<ExpectEntry>>,
 }
 
@@ -92,6 +101,7 @@ pub struct ShaderDocument {
     pub stage: Option<Stage>,
     /// Default: from the flags, or else main.
     pub entry: Option<String>,
+    /// The text. Give this or file.
     pub source: Option<String>,
     /// Relative to the case.
     pub file: Option<At<String>>,
@@ -108,7 +118,7 @@ pub struct CompilerDocument {
     pub name: String,
     /// Stands for the flags in test names.
     pub label: Option<String>,
-    /// The compiler's own flags, passed as written.
+    /// The compiler's own flags, passed as written. Relative paths start at the case.
     pub flags: Option<Arguments>,
     pub defines: Option<Arguments>,
     /// How slangc gets to SPIR-V.
@@ -134,11 +144,11 @@ pub struct FrameDocument {
     /// WIDTHxHEIGHT. Default: 64x64, or what a Y4M header says.
     #[schemars(with = "Option<Many<String>>")]
     pub size: Option<Many<Size>>,
-    /// Default: chart.
+    /// Default: chart, or blocks for a custom output.
     pub pattern: Option<Many<Pattern>>,
     /// Of the noise in a pattern.
     pub seed: Option<Many<Parsed<u64>>>,
-    /// A raw or Y4M file, relative to the case.
+    /// A raw or Y4M file, relative to the case. One of an odd size needs an even crop.
     pub file: Option<Many<String>>,
     /// Which frame of the file, from 0.
     pub index: Option<Many<Parsed<u32>>>,
@@ -265,6 +275,7 @@ pub struct LayoutDocument {
     pub binding: u32,
     #[serde(rename = "type")]
     pub kind: DescriptorKind,
+    /// The length of an array. Default: 1.
     pub count: Option<u32>,
     /// Whether it has the conversion's sampler as its immutable sampler. Default: wherever a video is.
     pub immutable: Option<bool>,
@@ -299,7 +310,8 @@ words! {
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct ExpectDocument {
-    /// The number or the VUID of a rule that is broken on purpose.
+    /// The number or the VUID of a rule that is broken on purpose. 12203 and 12204 declare each other, as do 12206
+    /// and 12207.
     #[schemars(with = "Option<Many<serde_json::Value>>")]
     pub rule: Option<Many<String>>,
     /// What the picture must show.

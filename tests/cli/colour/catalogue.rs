@@ -64,7 +64,7 @@ fn pictures(fault: Fault, right: Sampling, tiers: &[Tier]) -> Vec<Pixels> {
 
 #[test]
 fn every_fault_has_a_meaning_a_judge_and_a_place_in_the_manual() {
-    let manual = [include_str!("../../../docs/verdicts.md"), include_str!("../../../docs/colour.md")].concat();
+    let manual = include_str!("../../../docs/faults.md");
     for &fault in Fault::ALL {
         assert!(!fault.meaning().is_empty() && manual.contains(&format!("`{fault}`")), "{fault}");
         // `not-converted` is read from a pipeline's statistics, with no picture.

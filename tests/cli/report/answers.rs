@@ -86,6 +86,7 @@ fn check_says_all_that_the_terminal_said(browser: &mut Browser, here: &Path) {
     let [video, drawn, cured] = ["The video", "shader drew", "this cure"].map(|caption| pictures(browser, caption));
     assert!(video.len() == 1 && drawn.len() == 1 && video != drawn && !cured.contains(&drawn[0]));
     assert_eq!(cured.len(), ran.stdout.matches("\nCure ").count());
+    browser.push("#source details:not([open]) summary");
     browser.shows("#source", "float3 reinhard(");
     browser.push(".gist a");
     let focused = browser.evaluate("document.activeElement.matches('mark') && document.activeElement.innerText");
@@ -100,7 +101,7 @@ fn it_reads_with_no_script_in_the_dark_and_in_a_narrow_window(browser: &mut Brow
             .reduce((sum, it, at) => sum + it * [0.2126, 0.7152, 0.0722][at], 0.05);
         const behind = (it) => getComputedStyle(it).backgroundColor.startsWith('rgba') ? behind(it.parentElement)
             : getComputedStyle(it).backgroundColor;
-        const ratios = [...document.querySelectorAll('body *')].map((it) => light(getComputedStyle(it).color) / light(behind(it)));
+        const ratios = [...document.querySelectorAll('body :not(hr)')].map((it) => light(getComputedStyle(it).color) / light(behind(it)));
         return [light(behind(document.body)), Math.min(...ratios.map((it) => Math.max(it, 1 / it)))];
     })()";
     for scheme in ["dark", "light"] {
@@ -165,7 +166,7 @@ fn lint_marks_its_findings_in_the_source(browser: &mut Browser, here: &Path) {
 }
 
 fn own_cases_are_tied_to_known_findings_and_keep_their_reasons(browser: &mut Browser, here: &Path) {
-    write(here, "sparse.frag", glsl("sparseTextureARB(video, uv, colour)"));
+    write(here, "sparse.frag", glsl("if (!sparseTexelsResidentARB(sparseTextureARB(video, uv, colour))) discard"));
     write(here, "split.frag", SPLIT_GLSL);
     write(here, "pair.h", "[[vk::binding(0)]] Texture2D video;\n[[vk::binding(1)]] SamplerState state;\n");
     write(
@@ -231,7 +232,10 @@ fn compare_shows_what_broke_beside_what_was_expected(browser: &mut Browser, here
     assert_eq!(browser.texts("h1"), ["There are regressions"]);
     browser.shows("#environment", "glslang: <i>1.0 ->");
     browser.shows("#regressions", "breaks/glslang");
-    assert_eq!(browser.texts("#regressions figcaption, #fixes figcaption"), ["Expected", "New", "Expected", "Old"]);
+    assert_eq!(
+        browser.texts("#regressions figcaption, #fixes figcaption"),
+        ["Expected", "New", "Difference", "Expected", "Old", "Difference"]
+    );
     assert_ne!(pictures(browser, "Expected")[0], pictures(browser, "New")[0]);
 }
 

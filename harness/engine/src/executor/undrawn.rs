@@ -1,4 +1,9 @@
 //! Judges a pipeline that is built and not drawn, by whether the colour model changes its statistics.
+//!
+//! The pipeline is built as the test has it, and again with `RGB_IDENTITY`. If the statistics are the same, two more
+//! modules are built both ways. One repeats each sample 16 times, since a driver may round a size up and so hide one
+//! matrix: without it, 82 right pictures of `full` would be accused on an H100. The other, the control, takes the samples
+//! from a plain `sampler2D`. radv's statistics leave out some ray-tracing stages, and turnip's fast link has none that vary.
 
 use std::collections::HashMap;
 use std::hash::{BuildHasher, RandomState};

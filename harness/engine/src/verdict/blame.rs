@@ -1,4 +1,8 @@
 //! Decides whether the driver, the compiler or the shader is at fault. The first conclusive evidence wins.
+//!
+//! Each test asks for its own controls, so its blame is the same alone, in a shard and in a whole suite. A compiler is
+//! blamed for a wrong picture only if another compiler's twin is right and a second driver agrees, and never where a macro
+//! or a flag may make the two builds different programs.
 
 use chromacheck_case::Origin;
 use chromacheck_core::model::Size;

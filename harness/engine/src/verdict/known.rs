@@ -66,6 +66,7 @@ struct Signature {
     workaround: &'static str,
 }
 
+/// The first that fits is taken, so one with a log comes before one that is a bare crash.
 const SIGNATURES: &[Signature] = &[
     Signature {
         id: "nvidia-host-copy",
@@ -110,6 +111,13 @@ const SIGNATURES: &[Signature] = &[
         workaround: "Use `float4` texels.",
     },
     Signature {
+        id: "glslang-texture-in-struct",
+        owner: Owner::Compiler(&[Glslang, Shaderc], r"struct\s+\w+\s*\{[^}]*Texture"),
+        symptom: Logs("OpStore"),
+        summary: "glslang (seen in 16.6.0) makes invalid SPIR-V of a texture in a struct, as it combines pairs",
+        workaround: "Keep the texture out of structs, or compile with DXC or slangc.",
+    },
+    Signature {
         id: "glslang-texture-result",
         owner: Owner::Compiler(&[Glslang, Shaderc], r"Texture\w+(<[^>]*>)?\s+\w+\s*\("),
         symptom: CompilerDies,
@@ -122,13 +130,6 @@ const SIGNATURES: &[Signature] = &[
         symptom: CompilerDies,
         summary: "glslang (seen in 16.6.0) crashes on an element of a texture array as an argument, as it combines pairs",
         workaround: "Sample the element directly, or compile with DXC or slangc.",
-    },
-    Signature {
-        id: "glslang-texture-in-struct",
-        owner: Owner::Compiler(&[Glslang, Shaderc], r"struct\s+\w+\s*\{[^}]*Texture"),
-        symptom: Logs("OpStore"),
-        summary: "glslang (seen in 16.6.0) makes invalid SPIR-V of a texture in a struct, as it combines pairs",
-        workaround: "Keep the texture out of structs, or compile with DXC or slangc.",
     },
     Signature {
         id: "slangc-half-format",

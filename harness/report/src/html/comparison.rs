@@ -121,9 +121,10 @@ impl Comparison<'_> {
             let source = format!("data:image/png;base64,{}", base64::prelude::BASE64_STANDARD.encode(bytes));
             Some(h!("figure", h!("figcaption", title), h!("img").with("src", source).with("alt", title)))
         };
-        let expected = [1, 0].into_iter().find_map(|run| figure("Expected", run, |images| &images.expected));
+        let of_either = |title, path| [1, 0].into_iter().find_map(|run| figure(title, run, path));
+        let expected = of_either("Expected", |images| &images.expected);
         let [old, new] = [("Old", 0), ("New", 1)].map(|(title, run)| figure(title, run, |images| &images.actual));
-        h!("div.figures", expected, old, new).if_any()
+        h!("div.figures", expected, old, new, of_either("Difference", |images| &images.diff)).if_any()
     }
 }
 

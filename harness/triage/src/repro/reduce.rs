@@ -1,4 +1,8 @@
 //! Makes the module of a driver's fault smaller, while it stays valid and keeps that fault.
+//!
+//! A step is kept only if the module passes spirv-val with no new `OpUndef`, and its verdict, its evidence and the place
+//! of its crash stay the same. So must its picture and its twin's, bit for bit, so that it is still the same shader. On a
+//! GPU no changed module with a loop is run, since it might never end.
 
 use std::process::Command;
 use std::sync::{Arc, Mutex};

@@ -1,4 +1,8 @@
 //! What sightings come to for a stream, as the judge is told it.
+//!
+//! A grade can give the very picture of another matrix or range, so that is no fault where the first RGB image or the
+//! replay shows that the conversion is the stream's. `--stream` outranks the chart's label and a file's tags. Where
+//! neither names a matrix, a wrong guess is only a warning.
 
 use itertools::Itertools;
 

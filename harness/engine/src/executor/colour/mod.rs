@@ -1,6 +1,15 @@
 //! Judges the shader's own arithmetic. A twin runs the same arithmetic, so a comparison with it cannot show these faults.
 //!
 //! A shader passes only when its place, its colour and its alpha are all accounted for.
+//!
+//! Each video in turn is replaced by 47 flat colours, and up to 32 of the pixels that show it are followed; a fault must
+//! cover a quarter of those. Twelve frames of stripes give, in Gray code, where each pixel looks, which no grade moves.
+//! Before the shader is blamed, each value that the user did not give is changed, alone and then all together. If the
+//! finding changes too, or there are more than 16 such values, the result is inconclusive.
+//!
+//! A conversion by hand is proved by the output, or else by some value inside the shader: one copy of the module draws
+//! each of its first 4,096 numbers, and another holds three of them still. A shader that writes integers has only the
+//! first proof.
 
 mod alpha;
 mod chroma;

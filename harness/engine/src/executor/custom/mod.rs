@@ -1,4 +1,11 @@
 //! Judges `output: custom`. The same module, run on RGBA twins of its YCbCr images, shows what it may draw.
+//!
+//! The twin is drawn about 40 times: with each channel at its bounds and half-way there, with neighbouring texels erring
+//! in opposite directions, and under each optional clamp. What those span is permitted. A channel is masked where they
+//! differ by over 30% of what another picture would change, and a fifth of the pixels that a video changes must be left.
+//!
+//! Those bounds can hide BT.2020 for BT.709, so the twin is also fed each wrong matrix and range. A fault is named, and
+//! the driver blamed, only if the twin then draws what the driver drew, or if plain GLSL is wrong too.
 
 mod faults;
 

@@ -3,6 +3,7 @@
 import {
   allTests,
   caseOf,
+  causeOf,
   columns,
   compilerOf,
   deviceLabelOf,
@@ -29,7 +30,7 @@ function disagreements(kind, setting, sideOf) {
   /** @param {Test[]} tests */
   const pattern = (tests) => {
     const odd = tests.filter((test) => standingOf(test) !== "fine");
-    return distinct(odd, (test) => `${columns.outcome[test]} ${sideOf(test)}`).sort().join();
+    return distinct(odd, (test) => `${causeOf(test)} ${outcomeOf(test).headline} ${sideOf(test)}`).sort().join();
   };
   const cases = [...groupBy(allTests.filter(behaviourOf), caseOf).values()];
   const varied = cases.filter(differ).flatMap((tests) => [...groupBy(tests, setting).values()].filter(differ));
