@@ -152,7 +152,9 @@ impl From<CheckArgs> for CheckOptions {
 pub fn run(Args { message_format, deny, logs, check, compilers, out, run }: Args) -> Result<Exit> {
     let shaders = check.vertex.iter().chain([&check.path]).cloned().collect_vec();
     let inputs = [run.inputs(), shaders.clone()].concat();
-    let run = RunOptions { policy: deny.policy(), ..run.into() };
+    let mut run = RunOptions { policy: deny.policy(), ..run.into() };
+    // What a shader itself does is measured on Vulkan.
+    run.driver.keeps_vulkan = true;
     let results = logs.around(&shaders, out.force.into(), |permitted| {
         let examined = |folder: &_| permitted.and_then(|()| examine(check.into(), &compilers, run, folder));
         out.hold(&inputs, examined).map(|it| (obstacles(&it), it))

@@ -11,7 +11,8 @@ use chromacheck_compilers::toolchain::{
     self, CompilerOverride, DXC_NOTICE, MESA_DRIVERS, Origin, Platform, Program, Tool, Toolchain,
 };
 use chromacheck_core::model::words::Word;
-use chromacheck_engine::executor::{Driver, Finder};
+use chromacheck_core::request::gles::DMA_BUF_IMPORT;
+use chromacheck_engine::executor::{Driver, Finder, GlesDriver};
 use chromacheck_engine::results::DeviceRecord;
 
 use super::Exit;
@@ -32,6 +33,7 @@ pub fn run(args: Args) -> Result<Exit> {
     let sections = [
         ("Devices", devices(&toolchain)),
         ("Mesa's hardware drivers, which build pipelines with no GPU and draw nothing", mesa(&toolchain)),
+        ("OpenGL ES", gles(&toolchain)),
         ("Compilers", compilers(&toolchain)),
         ("SPIR-V tools", Tool::ALL.iter().map(|&tool| program_row(tool.name(), toolchain.tool(tool))).collect()),
         ("Vulkan", vulkan(&toolchain)),
@@ -76,6 +78,30 @@ fn mesa(toolchain: &Toolchain) -> Vec<String> {
         row(&format!("mesa:{}", driver.name), finder.of_mesa(gpus[0]).map(described))
     });
     [row("mesa", Ok(format!("{:<11} {}", mesa.version, mesa.folder.display())))].into_iter().chain(rows).collect()
+}
+
+/// One row for each driver, as `--driver` takes it: its device and what that lacks, or else why it cannot be used.
+fn gles(toolchain: &Toolchain) -> Vec<String> {
+    let finder = Finder::new(toolchain, false, Duration::MAX);
+    let vulkan = finder.choose(&Default::default()).unwrap_or_default();
+    let described = |Driver { device, .. }: &Driver| {
+        let lacks = ["GL_OES_EGL_image_external_essl3", DMA_BUF_IMPORT].into_iter().filter(|name| !device.has(name));
+        let lacks = lacks.map(|name| format!(", NO {name}")).join("");
+        format!("{}, OpenGL ES {}{lacks}", DeviceRecord::from(device), device.api_version)
+    };
+    let drivers = [
+        ("gles:system", GlesDriver::System),
+        ("gles:llvmpipe", GlesDriver::Llvmpipe),
+        ("angle", GlesDriver::Angle(None)),
+    ];
+    let of_driver = |(name, driver)| {
+        let found = finder.of_gles(&driver, &vulkan);
+        row(
+            name,
+            found.and_then(|found| found.first().map(described).context("there is no Vulkan device to run it on")),
+        )
+    };
+    drivers.into_iter().map(of_driver).collect()
 }
 
 fn compilers(toolchain: &Toolchain) -> Vec<String> {

@@ -18,11 +18,13 @@ use super::Exit;
 #[command(after_help = "Examples:
   chromacheck setup
   chromacheck setup swiftshader mesa
+  chromacheck setup gles angle
   chromacheck setup clang naga spirv-cross
   chromacheck setup slangc@2025.6 glslang@15.1.0 lavapipe@26.1.6")]
 pub struct Args {
     /// Install these instead of the pinned toolchain: glslang@VERSION, slangc@VERSION, lavapipe@VERSION; clang;
-    /// naga, which needs cargo; or spirv-cross, swiftshader or mesa (its hardware drivers, to run with no GPU), which
+    /// naga, which needs cargo; or spirv-cross, swiftshader, mesa (its hardware drivers, to run with no GPU), gles
+    /// (OpenGL ES on llvmpipe) or angle, which
     /// need apt with Debian's sources
     packages: Vec<Package>,
 

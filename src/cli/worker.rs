@@ -21,6 +21,7 @@ pub fn run(Args { kind }: Args) -> Result<Exit> {
     match Api::ALL.iter().find(|api| api.worker() == kind) {
         Some(Api::Vulkan) => serve::<chromacheck_vulkan::Renderer>(channel)?,
         Some(Api::Metal) => serve::<chromacheck_metal::Renderer>(channel)?,
+        Some(Api::Gles) => serve::<chromacheck_gles::Renderer>(channel)?,
         None => kind.parse::<CompilerKind>().map_err(anyhow::Error::msg)?.compiler().serve(channel)?,
     }
     Ok(Exit::AsExpected)

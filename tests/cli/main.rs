@@ -15,6 +15,8 @@ mod confinement;
 mod cures;
 mod custom;
 mod diagnose;
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+mod gles;
 #[cfg(unix)]
 mod guides;
 mod lint;

@@ -27,22 +27,31 @@ const MAX_TESTS: usize = 5_000_000;
 const MISSPELT_ENDS: [&str; 8] = [".yam", ".ymal", ".yalm", ".yamll", ".ymll", ".ylm", ".yaml.txt", ".yml.txt"];
 
 words! {
-    /// The built-in suites. Each includes the one before it.
+    /// The built-in suites. Each of Vulkan's includes the one before it.
     pub enum BuiltIn as "suite" {
         Smoke = "smoke",
         Core = "core",
         Full = "full",
+        Gles = "gles",
     }
 }
 
 impl BuiltIn {
+    /// Between them they hold every built-in test.
+    pub const WIDEST: [Self; 2] = [Self::Gles, Self::Full];
+
     /// The smallest suite that holds a built-in file.
     fn of(path: &Path) -> Self {
         match path.iter().next().and_then(|folder| folder.to_str()) {
             Some("founding") => Self::Smoke,
             Some("crossed" | "sweep") => Self::Full,
+            Some("gles") => Self::Gles,
             _ => Self::Core,
         }
+    }
+
+    fn includes(self, other: Self) -> bool {
+        self == other || (self != Self::Gles && other < self)
     }
 }
 
@@ -118,7 +127,7 @@ impl Suite {
     pub fn built_in(which: BuiltIn, goldens: Goldens, embedded: &Embedded) -> Result<Self> {
         let (cases, others): (Vec<_>, Vec<_>) =
             embedded_files(&embedded.cases).into_iter().partition(|(path, _)| is_yaml(path));
-        let sources = cases.into_iter().filter(|(path, _)| BuiltIn::of(path) <= which).map(|(path, text)| {
+        let sources = cases.into_iter().filter(|(path, _)| which.includes(BuiltIn::of(path))).map(|(path, text)| {
             let files = Files::Memory(others.iter().cloned().chain([(path.clone(), text)]).collect());
             Arc::new(CaseSource { name: name_of(&path), path, files, includes: BTreeMap::new() })
         });

@@ -73,6 +73,9 @@ impl Compilers {
 
     fn compile_if_supported(&self, job: &CompileJob) -> Result<Compiled> {
         let CompileJob { source, build, compiler } = job;
+        if let Some(answer) = crate::opengl::witness::answer(job, &self.toolchain, &self.launcher) {
+            return answer;
+        }
         if let Some(lack) = build.kind.compiler().lacks_for(source) {
             return Ok(without_steps(CompileOutcome::Unsupported(format!("{compiler} has no {lack}"))));
         }

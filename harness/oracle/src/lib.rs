@@ -7,6 +7,7 @@ pub mod curve;
 mod diagnose;
 mod envelope;
 pub mod primaries;
+pub mod reading;
 pub mod reference;
 mod twin_texture;
 

@@ -6,8 +6,11 @@ use itertools::Itertools;
 use rspirv::dr::{Instruction, Operand};
 use rspirv::spirv::{BuiltIn, Decoration, ImageOperands, Op};
 
+use chromacheck_core::model::Stage;
 use chromacheck_core::model::words::words;
-use chromacheck_spirv::{Id, MAX_DEPTH, Module, Operands, Reflection, Variable, YcbcrImage, has_operand, is_sample};
+use chromacheck_spirv::{
+    Access, Id, MAX_DEPTH, Module, Operands, Reflection, Variable, YcbcrImage, has_operand, is_sample,
+};
 
 use super::finding::Finding;
 
@@ -24,15 +27,35 @@ words! {
         /// A function call in a module with the debug information of glslang's `-gV`.
         DebugInfoCall = "debug-info-call",
         PatchTessCoord = "patch-tess-coord",
+        /// A sampler that is a parameter by itself, and not as a member of a structure.
+        BareParameter = "bare-parameter",
+        Bias = "bias",
+        Fetch = "fetch",
+        Size = "size",
+        /// A sample of an array's element.
+        Element = "element",
+        /// A sample of an element that may be other than the first.
+        LaterElement = "later-element",
+        OutsideFragment = "outside-fragment",
     }
 }
 
 impl Construct {
-    /// Whether the instruction, a sample of `image`, has the construct.
-    fn is_in_sample(self, sample: &Instruction, image: &Variable, module: &Module) -> bool {
+    /// Whether this use of `image`, by a shader of `stage`, has the construct.
+    fn is_in(self, access: &Access, image: &Variable, stage: Stage, module: &Module) -> bool {
+        let (sample, handle) = (&module.instructions[access.instruction], &access.handle);
         let is_relaxed = |id| module.has(id, None, Decoration::RelaxedPrecision);
         match self {
+            Self::Fetch => sample.op() == Op::ImageFetch,
+            Self::Size => matches!(sample.op(), Op::ImageQuerySize | Op::ImageQuerySizeLod),
+            _ if !is_sample(sample) => false,
             Self::Sample => true,
+            Self::Bias => has_operand(sample, ImageOperands::BIAS),
+            Self::Element => !image.arrays.is_empty(),
+            Self::LaterElement => {
+                !image.arrays.is_empty() && (handle.chosen_by.is_some() || handle.path.iter().any(|&index| index > 0))
+            }
+            Self::OutsideFragment => stage != Stage::Fragment,
             Self::Gradient => has_operand(sample, ImageOperands::GRAD),
             Self::MinLod => has_operand(sample, ImageOperands::MIN_LOD),
             Self::Sparse => sample.class.opname.contains("Sparse"),
@@ -40,6 +63,8 @@ impl Construct {
             // A sample takes its precision from the variable that it samples too.
             Self::RelaxedPrecision => sample.result_id.into_iter().chain([image.id]).any(is_relaxed),
             Self::SamplerParameter => is_from_parameter(sample.id(0), module),
+            // glslang makes each sampler in a structure a variable, with its path for a name.
+            Self::BareParameter => is_from_parameter(sample.id(0), module) && !image.label().contains('.'),
             Self::DebugInfoCall | Self::PatchTessCoord => false,
         }
     }
@@ -67,12 +92,18 @@ impl Construct {
         let sampled = |manner| format!("`{image}` is sampled{manner}");
         match self {
             Self::Sample => sampled(""),
+            Self::Bias => sampled(" with a bias"),
+            Self::Fetch => format!("a texel is fetched from `{image}`"),
+            Self::Size => format!("`{image}` is asked its size"),
+            Self::Element => format!("an element of the array `{image}` is sampled"),
+            Self::LaterElement => format!("an element of `{image}` that may not be the first is sampled"),
+            Self::OutsideFragment => sampled(" outside a fragment shader"),
             Self::Gradient => sampled(" with gradients"),
             Self::MinLod => sampled(" with a minimum level of detail"),
             Self::Sparse => sampled(" with a residency query"),
             Self::Projective => sampled(" projectively"),
             Self::RelaxedPrecision => sampled(" at relaxed precision"),
-            Self::SamplerParameter => sampled(" through a function's parameter"),
+            Self::SamplerParameter | Self::BareParameter => sampled(" through a function's parameter"),
             Self::DebugInfoCall => "a function is called in a module with NonSemantic.Shader.DebugInfo.102".to_owned(),
             Self::PatchTessCoord => "the tessellation coordinate is decorated with `Patch`".to_owned(),
         }
@@ -95,12 +126,10 @@ pub fn constructs(
         // Variables on one slot alias one descriptor.
         for image in reflection.textures().filter(|texture| texture.slot == video.image.slot) {
             let accesses = reflection.accesses.iter().filter(|access| access.handle.variable == image.id);
-            let samples = accesses.map(|it| it.instruction).filter(|&index| is_sample(&module.instructions[index]));
-            for (index, &construct) in samples.unique().cartesian_product(wanted) {
-                if construct.is_in_sample(&module.instructions[index], image, module) {
-                    findings.push(finding(construct, index, video, image));
-                }
-            }
+            let uses = accesses.cartesian_product(wanted);
+            let having = uses.filter(|(access, it)| it.is_in(access, image, reflection.entry.stage, module));
+            let having = having.map(|(access, &construct)| (construct, access.instruction)).unique();
+            findings.extend(having.map(|(construct, index)| finding(construct, index, video, image)));
         }
     }
     for (video, &construct) in images.iter().take(1).cartesian_product(wanted) {

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use serde::{Deserialize, Serialize};
 
 use chromacheck_core::frame::Format;
+use chromacheck_core::request::Api;
 
 use super::constructs::Construct;
 
@@ -13,6 +14,8 @@ use super::constructs::Construct;
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct DriverHazard {
     pub id: String,
+    #[serde(default, skip_serializing_if = "Api::is_vulkan")]
+    pub api: Api,
     pub driver: String,
     /// The versions that it was seen in. Nothing is known of others.
     pub versions: Vec<String>,
@@ -30,9 +33,9 @@ pub static DRIVER_HAZARDS: LazyLock<Vec<DriverHazard>> =
     LazyLock::new(|| serde_json::from_str(include_str!("driver_hazards.json")).expect("the file is constant"));
 
 impl DriverHazard {
-    /// Those that a frame of `format` can run into. With none, those that every format does.
-    pub fn all_for(format: Option<Format>) -> impl Iterator<Item = &'static Self> {
-        DRIVER_HAZARDS.iter().filter(move |hazard| hazard.format.is_none() || hazard.format == format)
+    /// Those of `api` that a frame of `format` can run into. With none, those that every format does.
+    pub fn all_for(api: Api, format: Option<Format>) -> impl Iterator<Item = &'static Self> {
+        DRIVER_HAZARDS.iter().filter(move |it| it.api == api && (it.format.is_none() || it.format == format))
     }
 
     pub fn consequence(&self) -> String {

@@ -53,6 +53,6 @@ pub use rspirv::spirv::Op;
 pub use specialization::{Setting, Specialization};
 pub use strip::strip_reflection;
 pub use taps::{Tap, tap_at, taps, with_taps_held, with_taps_shown};
-pub use types::{Length, MAX_DEPTH, Scalar, ScalarKind};
+pub use types::{Length, MAX_DEPTH, Numeric, Scalar, ScalarKind};
 pub use undefined::with_nan_where_undefined;
 pub use varyings::Varying;

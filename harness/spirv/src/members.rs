@@ -53,6 +53,16 @@ impl Member {
             || (typed.starts_with("_m") && names::name_match(&self.numbered_name(), typed).is_some())
     }
 
+    /// The name of one element, as `lights[1].colour`. `indices` has one for each of `arrays`.
+    pub fn name_of_element(&self, indices: &[u32]) -> String {
+        let (mut names, mut indices) = (self.name.split('.'), indices.iter());
+        let part = |step: &Option<u32>| match step {
+            Some(_) => names.next().map(|name| format!(".{name}")),
+            None => indices.next().map(|index| format!("[{index}]")),
+        };
+        self.steps.iter().filter_map(part).collect::<String>().trim_start_matches('.').to_owned()
+    }
+
     /// Its name in a stripped module, as `_m1._m0`.
     pub(super) fn numbered_name(&self) -> String {
         self.steps.iter().flatten().map(|index| format!("_m{index}")).collect::<Vec<_>>().join(".")

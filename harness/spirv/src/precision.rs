@@ -21,6 +21,9 @@ pub struct Precision {
     /// The sampled colour, on its way out of the shader.
     pub result: bool,
     pub coordinates: bool,
+    /// The same for the `lowp` of GLSL ES, which SPIR-V cannot express.
+    pub low_result: bool,
+    pub low_coordinates: bool,
 }
 
 /// Past this many steps the search no longer tells members apart, which bounds it by the size of the module.
@@ -41,6 +44,7 @@ impl Module {
                 results.contains(&id) && (reduced || relaxed_image)
             }),
             coordinates: sources.any(samples.iter().map(|sample| (sample.id(1), false)), |_, reduced| reduced),
+            ..Precision::default()
         }
     }
 }

@@ -113,7 +113,8 @@ pub struct DriverArgs {
     #[arg(long, value_name = "TEXT")]
     pub device: Option<String>,
     /// A driver's manifest, or as `setup` installed it: `lavapipe`, `lavapipe@VERSION`, `swiftshader`, or `mesa`,
-    /// `mesa:DRIVER` or `mesa:DRIVER:GPU`, which build pipelines with no GPU and draw nothing
+    /// `mesa:DRIVER` or `mesa:DRIVER:GPU`, which build pipelines with no GPU and draw nothing. For OpenGL ES: `gles`,
+    /// `gles:llvmpipe`, `gles:system`, or `angle[:FOLDER]`, which runs on the Vulkan device that the other options choose
     #[arg(long = "driver", value_name = "ICD.json")]
     pub drivers: Vec<PathBuf>,
     /// Preload this drm-shim under the driver. Pipelines are then built, and nothing is drawn
@@ -136,6 +137,7 @@ impl From<DriverArgs> for DriverChoice {
             device: args.device,
             drivers: args.drivers,
             shim: args.shim,
+            keeps_vulkan: false,
             validation: args.validation,
             renderer_check: args.renderer_check,
             version_check: args.version_check,

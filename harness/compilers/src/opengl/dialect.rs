@@ -67,7 +67,7 @@ impl Dialect {
         (!is_vulkan && (dialect.is_too_old() || is_opengl())).then_some(dialect)
     }
 
-    fn declared(code: &str) -> Option<Self> {
+    pub(super) fn declared(code: &str) -> Option<Self> {
         let found = VERSION.captures(code)?;
         let (version, profile) = (found["number"].parse().ok()?, &found["profile"]);
         Some(Self { version, is_es: version == 100 || profile == "es", is_compatibility: profile == "compatibility" })

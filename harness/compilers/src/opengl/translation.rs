@@ -9,6 +9,7 @@ use itertools::Itertools;
 use regex::Regex;
 
 use chromacheck_core::model::{Blob, Stage};
+use chromacheck_core::request::Api;
 
 use super::code::{self, PRECISION, TYPE, pattern};
 use super::dialect::{Dialect, VERSION};
@@ -87,6 +88,15 @@ impl Translation {
 
     pub fn was_used(source: &Source, compiled: &Compiled) -> bool {
         compiled.commands.first().is_some_and(|command| command.contains(&Self::name_for(source)))
+    }
+
+    /// The API whose drivers convert video for the source where it is used. `None` for OpenGL source that has no
+    /// external sampler.
+    pub fn converting_api(source: &Source, compiled: &Compiled) -> Option<Api> {
+        match Self::was_used(source, compiled) {
+            true => code::mentions(&code::of(source), "samplerExternalOES").then_some(Api::Gles),
+            false => Some(Api::Vulkan),
+        }
     }
 
     fn name_for(source: &Source) -> String {

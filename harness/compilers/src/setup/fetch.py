@@ -186,8 +186,8 @@ def debian_mirror() -> str:
     return mirror
 
 
-def download_from(suites: list[str], work: Path, machine: str, *packages: str) -> list[Path]:
-    """With all that they depend on, down to the C library, since nothing of a suite is taken to be on this machine."""
+def apt_of(suites: list[str], work: Path, machine: str) -> list[str]:
+    """Apt for these suites of Debian alone, which takes nothing to be installed."""
     if not DEBIAN_KEYRING.exists():
         raise RuntimeError("Debian's signatures cannot be checked: install debian-archive-keyring")
     arch = DEBIAN_ARCHITECTURES[machine]
@@ -198,6 +198,12 @@ def download_from(suites: list[str], work: Path, machine: str, *packages: str) -
     apt += ["-o", f"Dir::Etc::SourceList={work}/suites.list", "-o", f"Dir::Etc::SourceParts={work}/empty"]
     apt += ["-o", f"Dir::Etc::Preferences={os.devnull}", "-o", f"Dir::Etc::PreferencesParts={work}/empty"]
     apt += ["-o", f"APT::Architecture={arch}", "-o", f"APT::Architectures={arch}"]
+    return apt
+
+
+def download_from(suites: list[str], work: Path, machine: str, *packages: str) -> list[Path]:
+    """With all that they depend on, down to the C library, since nothing of a suite is taken to be on this machine."""
+    apt = apt_of(suites, work, machine)
     say(f"downloading {' and '.join(packages)} from Debian {suites[-1]}")
     for step in (["update"], ["install", "--yes", "--download-only", "--no-install-recommends", *packages]):
         if subprocess.run([*apt, *step], stdout=sys.stderr, check=False).returncode:
@@ -237,6 +243,36 @@ def mesa(work: Path, into: str, machine: str, intel_shim: str, *drivers: str) ->
     build = [*cc, "-shared", "-fPIC", "-O1", "-x", "c", "-", "-o", str(lib / "libintel_noop_drm_shim.so")]
     subprocess.run(build, input=intel_shim, text=True, check=True)
     Path(into, "VERSION").write_text(version_of("mesa-vulkan-drivers", archives))
+
+
+def gles(work: Path, into: str, machine: str) -> None:
+    """Leaves every library in `lib`, the headers for reproducers in `include`, and the manifest of Mesa's EGL."""
+    if not (shutil.which("apt-get") and shutil.which("dpkg-deb")):
+        raise RuntimeError("this needs apt-get and dpkg-deb")
+    sid(work, str(work / "root"), machine, "libegl-mesa0", "libegl-dev", "libgles-dev")
+    lib = (work / f"root/usr/lib/{machine}-linux-gnu").rename(Path(into, "lib"))
+    shutil.rmtree(lib / "gconv", ignore_errors=True)
+    shutil.copy(work / "root/usr/share/glvnd/egl_vendor.d/50_mesa.json", into)
+    for api in ("EGL", "GLES2", "GLES3", "KHR"):
+        shutil.copytree(work / "root/usr/include" / api, Path(into, "include", api))
+
+
+def angle(work: Path, into: str) -> None:
+    """Leaves ANGLE's libraries, and those that they load. Later builds of Chromium than bookworm's have only stubs."""
+    if not (shutil.which("apt-get") and shutil.which("dpkg-deb")):
+        raise RuntimeError("this needs apt-get and dpkg-deb")
+    apt = apt_of(["bookworm"], work, "x86_64")
+    needed = ["libxnvctrl0", "libx11-6", "libxext6", "libxcb1", "libxau6", "libxdmcp6", "libbsd0", "libmd0"]
+    say("downloading chromium-common from Debian bookworm")
+    for step in (["update"], ["download", "chromium-common", *needed]):
+        if subprocess.run([*apt, *step], cwd=work, stdout=sys.stderr, check=False).returncode:
+            raise RuntimeError("apt could not download it")
+    unpack_debs(sorted(work.glob("*.deb")), str(work / "root"))
+    own = [work / "root/usr/lib/chromium" / name for name in ("libEGL.so", "libGLESv2.so", "libvulkan.so.1")]
+    if not own[1].is_file() or b"GL_ANGLE_yuv_internal_format" not in own[1].read_bytes():
+        raise RuntimeError("this build of chromium-common no longer holds ANGLE")
+    for library in [*own, *work.glob("root/usr/lib/x86_64-linux-gnu/lib*.so.?")]:
+        shutil.copy(library, into)
 
 
 def version_of(package: str, archives: list[Path]) -> str:
@@ -291,6 +327,7 @@ def main(action: str, *arguments: str) -> None:
         else:
             actions: dict[str, Any] = {"wheel": wheel, "conda": conda, "conda-locked": conda_locked, "debian": debian}
             actions |= {"mesa": mesa, "sid": sid, "spirv-cross": spirv_cross, "crate": crate}
+            actions |= {"gles": gles, "angle": angle}
             actions[action](work, *arguments)
 
 

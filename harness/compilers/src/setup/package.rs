@@ -132,6 +132,19 @@ impl Package {
         }
     }
 
+    pub fn gles() -> Self {
+        let title = "Mesa's OpenGL ES on llvmpipe (not pinned: Debian sid keeps no old versions)".to_owned();
+        let platforms = &[Platform::Linux, Platform::ArmLinux];
+        let otherwise = Some("To use this machine's own EGL, pass --driver gles:system");
+        Self { title, platforms, otherwise, ..Self::new("gles", &[&["gles", std::env::consts::ARCH]]) }
+    }
+
+    pub fn angle() -> Self {
+        let title = "ANGLE (not pinned: Debian keeps no old versions of chromium-common)".to_owned();
+        let otherwise = Some("Any folder with ANGLE's libEGL and libGLESv2 will do, as --driver angle:FOLDER");
+        Self { title, otherwise, ..Self::new("angle", &[&["angle"]]) }
+    }
+
     pub fn folder_in(&self, root: &Path) -> PathBuf {
         root.join(&self.folder)
     }
@@ -186,6 +199,9 @@ impl FromStr for Package {
             "swiftshader" => Err("Debian keeps no old versions of SwiftShader; leave the version out".to_owned()),
             "mesa" if version.is_empty() => Ok(Self::mesa()),
             "mesa" => Err(format!("Debian sid keeps no old versions of Mesa; leave the version out. {OWN_MESA}")),
+            "gles" if version.is_empty() => Ok(Self::gles()),
+            "angle" if version.is_empty() => Ok(Self::angle()),
+            "gles" | "angle" => Err("Debian keeps no old versions of it; leave the version out".to_owned()),
             "clang" if version.is_empty() => Ok(Self::clang()),
             "naga" if version.is_empty() => Ok(Self::naga()),
             "clang" | "naga" if !is_number => Err(format!("give a version, as in {name}@VERSION, or leave it out")),
@@ -205,7 +221,11 @@ impl FromStr for Package {
             "slangc" => Self::slang_release(&typed, version),
             _ => {
                 let compilers = ["glslang", "slangc", "clang", "naga", "spirv-cross"];
-                Err(unknown("package", name, compilers.into_iter().chain(["lavapipe", "swiftshader", "mesa"])))
+                Err(unknown(
+                    "package",
+                    name,
+                    compilers.into_iter().chain(["lavapipe", "swiftshader", "mesa", "gles", "angle"]),
+                ))
             }
         }
     }

@@ -33,6 +33,7 @@ pub fn request(setup: VideoSetup) -> RenderRequest {
             stages: [Stage::Vertex, Stage::Fragment].map(|stage| shader(stage, 0, &[Capability::Shader], &[])).into(),
             launch: Launch::Draw { attributes: Vec::new(), vertices: Blob::new([]), vertex_count: 3 },
             needs: Needs::default(),
+            gles: None,
         },
         bindings: vec![binding(0, DescriptorKind::CombinedImageSampler, Resource::Video(video))],
         descriptors: DescriptorModel::Sets,

@@ -2,11 +2,13 @@
 //!
 //! A request is complete: the renderer and the reproducer need nothing else.
 
+mod api;
 mod capabilities;
 mod device;
 #[cfg(any(test, feature = "testing"))]
 pub mod examples;
 pub mod features;
+pub mod gles;
 mod path_needs;
 mod paths;
 mod program;
@@ -25,10 +27,11 @@ use serde::{Deserialize, Serialize};
 
 use crate::model::{DescriptorModel, SamplerState, Size};
 
+pub use api::Api;
 pub use device::{DeviceInfo, FormatSupport, ImageLimits, InstanceOptions, Limits, TilingSupport};
 pub use paths::{Codec, FrameSource, PipelinePath};
 pub use program::{AttributeFormat, Launch, Needs, Program, ShaderStage, VertexAttribute};
-pub use renderer::{Api, Renderer};
+pub use renderer::Renderer;
 pub use resources::{Binding, HostMistake, Resource, TexelFormat, Texture, TextureShape, Tiling, Video, VideoSetup};
 pub use target_buffer::TargetBuffer;
 

@@ -21,6 +21,7 @@ impl VideoSetup {
             FrameSource::Imported => vec!["VK_KHR_external_memory_fd"],
             FrameSource::ImportedHost => vec!["VK_EXT_external_memory_host"],
             FrameSource::StorageWrite => vec!["shaderStorageImageWriteWithoutFormat"],
+            FrameSource::PaddedDmaBuf => vec![super::gles::DMA_BUF_IMPORT],
         }
     }
 
@@ -48,7 +49,9 @@ impl VideoSetup {
     /// The image's usage. A decoder may add that of a reference picture.
     pub fn usage(&self) -> Usage {
         match self.source {
-            FrameSource::Upload | FrameSource::ImportedHost | FrameSource::PlaneOffsets => self.tiling.usage(),
+            FrameSource::Upload | FrameSource::ImportedHost | FrameSource::PlaneOffsets | FrameSource::PaddedDmaBuf => {
+                self.tiling.usage()
+            }
             FrameSource::Decode => Usage::SAMPLED | Usage::TRANSFER_SRC | Usage::VIDEO_DECODE_DST_KHR,
             FrameSource::HostCopy => Usage::SAMPLED | Usage::HOST_TRANSFER_EXT,
             FrameSource::Imported

@@ -30,6 +30,8 @@ words! {
         PlaneAlias = "plane-alias",
         /// Uploaded to disjoint planes that are bound at offsets in one allocation.
         PlaneOffsets = "plane-offsets",
+        /// For OpenGL ES: dma-bufs whose planes have offsets and padded rows.
+        PaddedDmaBuf = "padded-dma-buf",
     }
     refusing [("dma-buf", OUT_OF_SCOPE), ("android-hardware-buffer", OUT_OF_SCOPE)]
 }
@@ -40,8 +42,8 @@ impl FrameSource {
     }
 }
 
-const OUT_OF_SCOPE: &str = "chromacheck imports neither dma-bufs nor Android's buffers. `imported` takes an opaque file \
-    descriptor, and `imported-host` a host pointer";
+const OUT_OF_SCOPE: &str = "on Vulkan, chromacheck imports neither dma-bufs nor Android's buffers. `imported` takes an opaque \
+    file descriptor, and `imported-host` a host pointer. On OpenGL ES, `upload` and `padded-dma-buf` are dma-bufs";
 
 words! {
     /// How shaders become something to bind.

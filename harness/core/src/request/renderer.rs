@@ -5,33 +5,6 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::{DeviceInfo, InstanceOptions, LayerMessage, RenderRequest, Rendered, Step};
-use crate::model::words::words;
-
-words! {
-    /// The graphics API through which a device is reached. Each has a renderer of its own.
-    #[derive(Default)]
-    pub enum Api as "API" {
-        #[default]
-        Vulkan = "vulkan",
-        /// Metal source that runs on the CPU.
-        Metal = "metal",
-    }
-}
-
-impl Api {
-    /// Its name in a sentence.
-    pub fn title(self) -> &'static str {
-        match self {
-            Self::Vulkan => "Vulkan",
-            Self::Metal => "Metal",
-        }
-    }
-
-    /// The kind of worker process that serves its renderer.
-    pub fn worker(self) -> String {
-        format!("render-{self}")
-    }
-}
 
 /// One open device. A driver can take its process down, so a renderer runs only in a worker. It judges nothing.
 pub trait Renderer: Sized {

@@ -3,7 +3,7 @@
 use ash::vk::{self, FormatFeatureFlags as Feature};
 
 use super::{
-    DeviceInfo, ImageLimits, Launch, Needs, PipelinePath, RenderRequest, Resource, TextureShape, Tiling, Video,
+    Api, DeviceInfo, ImageLimits, Launch, Needs, PipelinePath, RenderRequest, Resource, TextureShape, Tiling, Video,
     VideoSetup, features,
 };
 use crate::frame::{Format, Packing};
@@ -116,6 +116,9 @@ impl DeviceInfo {
 
     /// Why the device cannot sample this video through a conversion.
     pub fn lacks(&self, setup: &VideoSetup) -> Option<String> {
+        if self.api == Api::Gles {
+            return self.lacks_external_image(setup);
+        }
         self.lacks_image(setup, false, 1 + u32::from(setup.arrayed)).or_else(|| self.lacks_conversion(setup))
     }
 

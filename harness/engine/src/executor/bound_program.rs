@@ -5,12 +5,14 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use chromacheck_case::{Image, Scenario};
-use chromacheck_core::frame::{Picture, pack};
+use chromacheck_core::frame::{Pattern, Picture, pack};
 use chromacheck_core::model::{Blob, DescriptorModel, Filter, SamplerState};
+use chromacheck_core::png::Png;
 use chromacheck_core::request::{
-    DeviceInfo, FrameSource, Pixels, RenderOutcome, RenderRequest, Rendered, Video, VideoSetup,
+    Api, DeviceInfo, FrameSource, Pixels, RenderOutcome, RenderRequest, Rendered, Video, VideoSetup,
 };
 use chromacheck_core::timing;
+use chromacheck_oracle::reading::nearest_reading;
 use chromacheck_oracle::reference::{Accuracy, Expectation, Sampling, Swizzle, View};
 use chromacheck_oracle::{Comparator, Comparison, Permitted, diagnose};
 use chromacheck_screenshot::diagnose_golden;
@@ -19,6 +21,7 @@ use chromacheck_spirv::planner::{Feed, Plan, Target, check_target};
 use super::control;
 use super::feeds::{self, Frames};
 use super::program::{Access, PlaneAccess, Program};
+use super::readings::Lookup;
 use super::render_worker::{Isolation, RenderWorker};
 use super::serve::Job;
 use super::uploads;
@@ -38,7 +41,17 @@ pub struct Pass<'a> {
     pub scenario: &'a Scenario,
     pub images: &'a [Image],
     pub pictures: Vec<Arc<Picture>>,
+    /// The state that the device samples each image in.
+    pub readings: Vec<SamplerState>,
     pub is_earlier: bool,
+}
+
+impl<'a> Pass<'a> {
+    /// The case's golden, which shows its last draw in the state that it asks for.
+    pub fn golden(&self) -> Option<&'a Png> {
+        let is_as_asked = self.images.iter().map(|image| &image.sampler).eq(&self.readings);
+        self.scenario.usable_golden().filter(|_| !self.is_earlier && is_as_asked)?.png.as_ref()
+    }
 }
 
 pub struct Staged<'a> {
@@ -129,7 +142,8 @@ impl<'a> BoundProgram<'a> {
                 });
             }
             let pictures = images.iter().map(|image| frames.packed(&image.frame).picture).collect();
-            staged.passes.push(Pass { scenario, images, pictures, is_earlier });
+            let readings = images.iter().map(|image| self.reading(image, renderer)).collect::<Result<_>>()?;
+            staged.passes.push(Pass { scenario, images, pictures, readings, is_earlier });
             let request = self.plan.request(&feeds, &scenario.target).along(scenario.pipeline, self.device);
             let descriptors = self
                 .program
@@ -142,8 +156,41 @@ impl<'a> BoundProgram<'a> {
         Ok(Ok(staged))
     }
 
+    /// The state that the device samples `image` in. Fails only when the driver cannot be started.
+    fn reading(&self, image: &Image, renderer: &mut RenderWorker) -> Result<SamplerState> {
+        if self.device.api != Api::Gles {
+            return Ok(image.sampler);
+        }
+        let sampled = self.measure_reading(Lookup::Sample, image, renderer)?;
+        if !self.program.fetches {
+            return Ok(sampled);
+        }
+        // A fetch has the sample's matrix and range. It has no filter, so it may find its chroma in a way of its own.
+        let SamplerState { siting, chroma_filter, .. } = self.measure_reading(Lookup::Fetch, image, renderer)?;
+        Ok(SamplerState { siting, chroma_filter, filter: Filter::Nearest, force_explicit: true, ..sampled })
+    }
+
+    fn measure_reading(&self, lookup: Lookup, image: &Image, renderer: &mut RenderWorker) -> Result<SamplerState> {
+        let (known, format, asked) = (&renderer.driver.readings, image.frame.format, image.sampler);
+        if let Some(&read) = known.lock().unwrap().get(&(format, asked, lookup)) {
+            return Ok(read);
+        }
+        let program = if lookup == Lookup::Fetch { &control::GLES_FETCH } else { control::plain(Api::Gles) };
+        let control = BoundProgram::new(program, self.device).expect("the control can be planned");
+        let picture = Pattern::Noise.draw(format, Lookup::FRAME, 0);
+        let (setup, layers) = (VideoSetup::plain(format, Lookup::FRAME, asked), vec![Blob::new(pack(&picture))]);
+        let read = match control.draw(&[Feed::Video(Video { setup, layers })], &lookup.target(), renderer) {
+            Ok(pixels) => nearest_reading(&picture, asked, control.view(lookup.target()), &pixels),
+            // The test then meets the same trouble, and reports it.
+            Err(Stop::Ended(_)) => return Ok(asked),
+            Err(Stop::Failed(error)) => return Err(error),
+        };
+        known.lock().unwrap().insert((format, asked, lookup), read);
+        Ok(read)
+    }
+
     pub fn of_control(device: &'a DeviceInfo) -> Self {
-        Self::new(&control::PROGRAM, device).expect("the control can be planned")
+        Self::new(control::plain(device.api), device).expect("the control can be planned")
     }
 
     /// Converts the image to RGBA with the control shader, as an application's first pass would.
@@ -209,6 +256,8 @@ impl<'a> BoundProgram<'a> {
             sub_texel_bits: self.device.sub_texel_bits,
             half_result: precision.result,
             half_coordinates: precision.coordinates,
+            low_result: precision.low_result,
+            low_coordinates: precision.low_coordinates,
         };
         View { size: target.size, uv: target.uv, output: swizzle.first(self.plan.channels()), accuracy }
     }
@@ -220,21 +269,21 @@ impl<'a> BoundProgram<'a> {
                 true
             }
             Access::Planes(_) => image.sampler.force_explicit,
-            _ => self.device.reconstructs_explicitly(&self.setup(index, image)),
+            _ => state.force_explicit || self.device.reconstructs_explicitly(&self.setup(index, image)),
         };
         Sampling::new(picture, state, explicit)
     }
 
     /// The reference's model of how each image is sampled.
     pub fn samplings<'p>(&self, pass: &'p Pass) -> Vec<Sampling<'p>> {
-        let sampling = |(index, image)| self.sampling(index, image, &pass.pictures[index], image.sampler);
+        let sampling = |(index, image)| self.sampling(index, image, &pass.pictures[index], pass.readings[index]);
         pass.images.iter().enumerate().map(sampling).collect()
     }
 
     /// The reference's model of each image that the output shows, with any conversion that the shader does by hand.
     pub fn shown_samplings<'p>(&self, pass: &'p Pass) -> Vec<Sampling<'p>> {
         let sampling = |(index, image): (usize, &Image)| {
-            let state = self.program.by_hand(index, image.sampler).unwrap_or(image.sampler);
+            let state = self.program.by_hand(index, image.sampler).unwrap_or(pass.readings[index]);
             self.sampling(index, image, &pass.pictures[index], state)
         };
         self.shown(pass.images.iter().enumerate().map(sampling).collect())
@@ -258,10 +307,9 @@ impl<'a> BoundProgram<'a> {
     }
 
     pub fn comparator<'p>(&self, pass: &'p Pass) -> Comparator<'p> {
-        let golden = pass.scenario.usable_golden().filter(|_| !pass.is_earlier).and_then(|golden| golden.png.as_ref());
         Comparator {
             expectation: Expectation::shared(&self.shown_samplings(pass), self.view(pass.scenario.target)),
-            golden,
+            golden: pass.golden(),
         }
     }
 
@@ -320,7 +368,8 @@ pub fn run_control(
     isolation: Isolation,
 ) -> Result<Ending> {
     let planes = control::of_planes(access, scenario);
-    let (program, scenario) = planes.as_ref().map_or((&*control::PROGRAM, scenario), |(program, it)| (program, it));
+    let plain = control::plain(renderer.driver.device.api);
+    let (program, scenario) = planes.as_ref().map_or((plain, scenario), |(program, it)| (program, it));
     let bound = BoundProgram::new(program, &renderer.driver.device).expect("the control can be planned");
     bound.ending(scenario, renderer, isolation)
 }

@@ -8,7 +8,7 @@ use itertools::Itertools;
 
 use chromacheck_case::{Case, Includes, Test, Variant};
 use chromacheck_compilers::causes::{BindingFault, KnownCause, binding_faults, code_of};
-use chromacheck_compilers::opengl::Translation;
+use chromacheck_compilers::opengl::{Translation, as_written};
 use chromacheck_compilers::{CompileJob, CompileOutcome, Compiled, CompilerKind, Source, advice};
 use chromacheck_core::model::{Blob, Language, text};
 use chromacheck_core::request::Needs;
@@ -31,7 +31,8 @@ impl Executor<'_> {
     /// Why this compiler's version or this device rules the variant out.
     pub(super) fn lacks_for(&self, case: &Case, variant: &Variant) -> Option<String> {
         let device = &self.driver.device;
-        (self.lacks_version(variant).or_else(|| device.lacks_stage(case.source.stage)))
+        (self.lacks_version(variant).or_else(|| self.lacks_for_gles(case, variant)))
+            .or_else(|| device.lacks_stage(case.source.stage))
             .or_else(|| device.lacks_needs(&variant.needs))
             .or_else(|| device.lacks_descriptors(case.binding_spec.descriptors))
     }
@@ -177,6 +178,7 @@ impl Executor<'_> {
         let mut loaded = Loaded::new(spirv, &job.source, &self.driver.device)
             .map_err(|error| Ending::Error(format!("{error:#}")))?;
         restore_names(self.compilers, &case.name, job, &mut loaded);
+        loaded.gles = self.is_gles().then(|| as_written(job)).transpose().map_err(Ending::Skipped)?;
         Ok(loaded)
     }
 }

@@ -7,19 +7,35 @@ use itertools::{Itertools, iproduct};
 use chromacheck_case::{Frame, Image, Output, Scenario};
 use chromacheck_core::frame::Format;
 use chromacheck_core::model::{Blob, ColourModel, Filter, SamplerState, Siting, Stage};
+use chromacheck_core::request::Api;
 use chromacheck_core::request::upload::{PlaneTexture, uploaded_shift};
 use chromacheck_oracle::reference::Swizzle;
-use chromacheck_spirv::planner::{BindingSpec, ImageRef, Planes, Target, Value};
+use chromacheck_spirv::planner::{BindingSpec, GlesSource, ImageRef, Planes, Target, Value};
 
 use super::program::{Access, Loaded, PlaneAccess, Program};
 use super::uploads;
 
-pub static PROGRAM: LazyLock<Program> = LazyLock::new(|| {
-    program(include_bytes!("control.spv"), BindingSpec { images: vec![ImageRef::Only], ..BindingSpec::default() })
-});
+static VULKAN_SAMPLE: LazyLock<Program> = LazyLock::new(|| through_conversion(None));
+/// In 1.00, which every driver with external images has.
+static GLES_SAMPLE: LazyLock<Program> =
+    LazyLock::new(|| through_conversion(Some((include_str!("gles_control.frag"), 100))));
+pub static GLES_FETCH: LazyLock<Program> =
+    LazyLock::new(|| through_conversion(Some((include_str!("gles_fetch_control.frag"), 300))));
 
-fn program(spirv: &[u8], binding_spec: BindingSpec) -> Program {
-    let shader = Loaded::of_entry(&Blob::new(spirv), Stage::Fragment, None).expect("the control parses");
+/// The control that takes a plain sample through the conversion.
+pub fn plain(api: Api) -> &'static Program {
+    if api == Api::Gles { &GLES_SAMPLE } else { &VULKAN_SAMPLE }
+}
+
+/// `gles` is the source for OpenGL ES, with its version.
+fn through_conversion(gles: Option<(&str, u32)>) -> Program {
+    let gles = gles.map(|(text, version)| GlesSource { text: text.to_owned(), version, has_locations: false });
+    program(include_bytes!("control.spv"), gles, BindingSpec { images: vec![ImageRef::Only], ..BindingSpec::default() })
+}
+
+fn program(spirv: &[u8], gles: Option<GlesSource>, binding_spec: BindingSpec) -> Program {
+    let mut shader = Loaded::of_entry(&Blob::new(spirv), Stage::Fragment, None).expect("the control parses");
+    shader.gles = gles;
     Program::plain(&shader, None, &binding_spec, Output::Swizzle(Swizzle::RGBA)).expect("the control has its textures")
 }
 
@@ -30,7 +46,7 @@ fn planes_program(planes: usize) -> Program {
         values: [("planes".to_owned(), Value::Numbers(vec![planes as f64]))].into(),
         ..BindingSpec::default()
     };
-    program(include_bytes!("planes_control.spv"), binding_spec)
+    program(include_bytes!("planes_control.spv"), None, binding_spec)
 }
 
 /// The control for a frame that `textures` hold. Its values tell it where each code lies.
@@ -56,7 +72,7 @@ fn uploads_program(textures: &[PlaneTexture], frame: &Frame) -> Program {
         values: values.map(|(name, numbers)| (name.to_owned(), Value::Numbers(numbers))).collect(),
         ..BindingSpec::default()
     };
-    program(include_bytes!("uploads_control.spv"), binding_spec)
+    program(include_bytes!("uploads_control.spv"), None, binding_spec)
 }
 
 /// What each component adds to the `nth` code of a texel, as a share of the highest code.

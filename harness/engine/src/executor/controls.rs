@@ -81,6 +81,7 @@ fn other_builds<'a>(
 ) -> impl Iterator<Item = (Variant, Program)> + 'a {
     other_variants(executor.compilers, case, variant)
         .into_iter()
+        .filter(|_| !executor.is_gles())
         .filter_map(move |other| executor.build(case, &other).program.ok().map(|program| (other, program)))
 }
 
@@ -174,6 +175,10 @@ impl Controls for ControlRunner<'_, '_> {
         let by_macro = COMPILER_MACROS.iter().any(|name| source.contains(name)).then_some(Clue::AsksItsCompiler);
         let by_flag = may_change_meaning(&variant.build).map(|flag| Clue::FlagChangesMeaning { flag: flag.to_owned() });
         Some(OtherBuild { build: other_build.build.to_string(), doubt: by_macro.or(by_flag) })
+    }
+
+    fn standing_of_source(&self, is_refused: bool) -> Option<Clue> {
+        self.executor.standing_of_source(self.test.case, self.test.variant, is_refused)
     }
 
     fn has_no_other_compiler(&mut self) -> bool {

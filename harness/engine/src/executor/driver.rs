@@ -13,7 +13,9 @@ use chromacheck_core::request::{DeviceInfo, InstanceOptions, LayerMessage};
 use chromacheck_core::timing;
 use chromacheck_process::{Death, Worker, worker_command};
 
+use super::readings::Readings;
 use super::resets::Resets;
+use super::runtime;
 use super::serve::{Open, Opened, Order};
 use super::shim::Shim;
 
@@ -27,12 +29,16 @@ pub(super) struct DriverLoader {
     pub timeout: Duration,
     pub resets: Arc<Resets>,
     pub shim: Option<Shim>,
+    /// The folder of the libraries that a driver with no shim brings.
+    pub libraries: Option<PathBuf>,
     /// When to stop waiting for the driver, however long a time-out is.
     pub deadline: Option<Instant>,
 }
 
 impl DriverLoader {
     fn command(&self, plain: Command) -> Command {
+        let plain =
+            self.libraries.as_ref().map(|folder| runtime::with_libraries(&plain, folder, None)).unwrap_or(plain);
         let mut command = self.shim.as_ref().map(|shim| shim.around(&plain)).unwrap_or(plain);
         command
             .envs(self.environment.iter().chain(self.validating.iter().filter(|_| self.options.validation)).cloned());
@@ -66,7 +72,7 @@ impl DriverLoader {
     }
 
     pub fn driver(&self, device: DeviceInfo) -> Driver {
-        Driver { device, loader: self.clone(), is_fallback: false, teardown: Arc::default() }
+        Driver { device, loader: self.clone(), is_fallback: false, readings: Arc::default(), teardown: Arc::default() }
     }
 }
 
@@ -76,7 +82,8 @@ pub struct Driver {
     pub device: DeviceInfo,
     /// Whether this software driver was chosen only because there is no GPU.
     pub is_fallback: bool,
-    loader: DriverLoader,
+    pub(super) loader: DriverLoader,
+    pub(super) readings: Arc<Readings>,
     teardown: Arc<Mutex<Vec<LayerMessage>>>,
 }
 
@@ -154,6 +161,11 @@ impl Driver {
     /// The command that runs another program with this driver, its shim and the layers.
     pub fn command(&self, program: &Path) -> Command {
         self.loader.command(Command::new(program))
+    }
+
+    /// The library that its renderer starts from, if that is not the system's.
+    pub fn library(&self) -> Option<&Path> {
+        self.loader.options.loader.as_deref()
     }
 
     /// Sets a variable for this driver's workers alone.

@@ -77,7 +77,8 @@ impl Executor<'_> {
             tests.iter().zip(&lacking).filter(|(_, lack)| lack.is_none()).map(|(test, _)| *test).collect_vec();
         // The rules judge a user's shader even where it cannot be rendered. The built-in suites are about the device,
         // and a test that it cannot render would only repeat what another says of the compiler.
-        let is_wanted = !possible.is_empty() || (!case.is_built_in && self.lacks_version(variant).is_none());
+        let has_rules = !case.is_built_in && !self.is_gles();
+        let is_wanted = !possible.is_empty() || (has_rules && self.lacks_version(variant).is_none());
         let (mut build, mut program, mut renderings) = (None, None, Vec::new());
         if is_wanted {
             let mut built = self.build(case, variant);
@@ -196,6 +197,8 @@ impl Executor<'_> {
         let unpredicted = unpredicted(&rendering, &breaches);
         let bound = program.and_then(|program| BoundProgram::new(program, &self.driver.device).ok());
         let (ending, colour) = match (bound, &rendering.pass) {
+            // The probes of a shader's own arithmetic edit its module, which an OpenGL ES driver does not get.
+            _ if self.is_gles() => (self.witnessed(case, variant, rendering.ending), Colour::default()),
             (Some(bound), Some((pass, Some(pixels)))) => {
                 ColourJudge { executor: self, test, bound, pass, pixels, renderer }.judge(rendering.ending)?
             }
@@ -249,7 +252,8 @@ impl Executor<'_> {
         let unseen = unseen.chain(judged.unseen.clone()).filter(|_| !status.is_bad());
         let of_twin = rendering.warning.filter(|_| judged.fault.is_none());
         let warnings = warnings(pass.filter(|_| drawn)).into_iter().chain(of_twin).chain(colour.warnings);
-        let warnings = warnings.filter(|_| is_rendered);
+        let of_gles = self.gles_warnings(test, pass, judged.ending);
+        let warnings = warnings.chain(of_gles).filter(|_| is_rendered);
         let constructs = program.filter(|_| status.is_bad()).map(|program| program.constructs.clone());
         let mut result = TestResult {
             constructs: constructs.unwrap_or_default(),
@@ -291,7 +295,8 @@ fn judge_with(mut controls: ControlRunner, observation: Observation, expect: &Ex
         return Ok(judge(observation, Context { expect, controls: Some(&mut controls) }));
     };
     let pictures = scenario.images.iter().map(|image| image.frame.picture()).collect();
-    let pass = Some(&Pass { scenario, images: &scenario.images, pictures, is_earlier: false });
+    let readings = controls.pass.map(|pass| pass.readings.clone()).unwrap_or_default();
+    let pass = Some(&Pass { scenario, images: &scenario.images, pictures, readings, is_earlier: false });
     let controls = &mut ControlRunner { test: Test { scenario, ..test }, pass, reduced: Some(ending), ..controls };
     Ok(judge(observation, Context { expect, controls: Some(controls) }))
 }

@@ -7,6 +7,7 @@ use itertools::Itertools;
 
 use chromacheck_case::{Case, Variant};
 use chromacheck_compilers::causes::KnownCause;
+use chromacheck_compilers::opengl::witness_job;
 use chromacheck_compilers::toolchain::Tool;
 use chromacheck_compilers::{CompileJob, CompileOutcome, Compiled, CompilerKind, Compilers, DebugBuilds, alternatives};
 
@@ -81,7 +82,8 @@ pub fn jobs_ahead(modules: &dyn Modules, case: &Case, variant: &Variant) -> Resu
         job.build.defines.extend(defines);
         job
     });
-    Ok(own.chain(case.vertex.iter().map(|(source, variant)| variant.job(source))).collect())
+    let jobs = own.chain(case.vertex.iter().map(|(source, variant)| variant.job(source)));
+    Ok(jobs.flat_map(|job| witness_job(&job).into_iter().chain([job])).collect())
 }
 
 /// Compiles `job`, and the further builds that a run would ask for to restore its names or explain its failure.

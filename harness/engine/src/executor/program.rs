@@ -6,12 +6,13 @@ use itertools::Itertools;
 use chromacheck_case::{Case, Output, Scenario};
 use chromacheck_compilers::{Source, opengl};
 use chromacheck_core::frame::raw::Crop;
-use chromacheck_core::model::words::Word;
 use chromacheck_core::model::{Blob, DescriptorModel, SamplerState, Stage, Stream};
 use chromacheck_core::request::upload::PlaneTexture;
-use chromacheck_core::request::{DeviceInfo, HostMistake};
-use chromacheck_rules::{self as rules, Breach, Construct, Finding, host};
-use chromacheck_spirv::planner::{BindingSpec, ImageRef, Images, LayoutEntry, Plan, PlanError, Planes, Shader};
+use chromacheck_core::request::{Api, DeviceInfo, HostMistake};
+use chromacheck_rules::{self as rules, Breach, Construct, DRIVER_HAZARDS, Finding, Rule, host};
+use chromacheck_spirv::planner::{
+    BindingSpec, GlesSource, ImageRef, Images, LayoutEntry, Plan, PlanError, Planes, Shader,
+};
 use chromacheck_spirv::{
     self as spirv, EntryPoint, ImageType, Module, Precision, Reflection, Specialization, YcbcrImage,
 };
@@ -27,6 +28,8 @@ pub struct Loaded {
     spirv: Blob,
     pub module: Module,
     pub reflection: Reflection,
+    /// What an OpenGL ES driver gets in place of the module.
+    pub gles: Option<GlesSource>,
 }
 
 impl Loaded {
@@ -45,7 +48,7 @@ impl Loaded {
             Some(_) => module.entry_point(stage, Some("main")).map_err(|_| error),
             None => Err(error),
         })?;
-        Ok(Self { spirv: spirv.clone(), reflection: module.reflect(&entry)?, module })
+        Ok(Self { spirv: spirv.clone(), reflection: module.reflect(&entry)?, module, gles: None })
     }
 
     /// This vertex stage with its outputs matched to the inputs of `fragment` by name, as OpenGL matches them.
@@ -54,16 +57,18 @@ impl Loaded {
         let Some(spirv) = linked else { return Ok(self) };
         let mut loaded = Self::of_entry(&spirv, Stage::Vertex, Some(&self.reflection.entry.name))?;
         loaded.reflection.take_names_from(&self.reflection);
-        Ok(loaded)
+        Ok(Self { gles: self.gles, ..loaded })
     }
 
     /// With an edited module in place of its own. That must have the same interface, so that it takes the same plan.
     pub fn edited(self, edit: impl FnOnce(&Module, &EntryPoint) -> Option<Blob>) -> Option<Self> {
-        Some(Self { spirv: edit(&self.module, &self.reflection.entry)?, ..self })
+        // A driver that compiles the source would not see the edit.
+        let spirv = edit(&self.module, &self.reflection.entry).filter(|_| self.gles.is_none())?;
+        Some(Self { spirv, ..self })
     }
 
     fn shader(&self) -> Shader<'_> {
-        Shader { spirv: &self.spirv, reflection: &self.reflection }
+        Shader { spirv: &self.spirv, reflection: &self.reflection, gles: self.gles.as_ref() }
     }
 }
 
@@ -95,6 +100,8 @@ pub struct Program {
     /// How to render it, or why it is not rendered.
     pub plan: Result<Plan, Ending>,
     pub findings: Vec<Finding>,
+    /// Whether it reads a video by its texels, with no filter.
+    pub fetches: bool,
     pub precision: Precision,
     pub additions: Vec<Addition>,
     /// What it does that some driver gets wrong, beyond taking a sample.
@@ -150,9 +157,20 @@ impl Program {
             }
             ImageRef::Converted(_) => Access::FirstPass,
         };
+        let sources = [shader].into_iter().chain(vertex).filter_map(|it| it.gles.as_ref()).collect_vec();
         let mut findings = rules::check(module, reflection, &images);
+        let fetches = findings.iter().any(|finding| finding.rule == Rule::ImageUse);
+        let precision = if shader.gles.is_some() {
+            // The rules are Vulkan's.
+            findings.clear();
+            opengl::declared_precision(&sources)
+        } else {
+            module.precision(reflection, &images)
+        };
         rules::mark_dead(&mut findings, &Specialization::new(module, reflection, binding_spec));
-        let unusual = Construct::ALL.iter().copied().filter(|&it| it != Construct::Sample).collect_vec();
+        let api = if shader.gles.is_some() { Api::Gles } else { Api::Vulkan };
+        let risky = DRIVER_HAZARDS.iter().filter(|hazard| hazard.api == api).map(|hazard| hazard.construct);
+        let unusual = risky.filter(|&it| it != Construct::Sample).unique().collect_vec();
         let constructs = rules::constructs(module, reflection, &images, &unusual);
         let constructs = constructs.iter().map(|finding| finding.rule).sorted().dedup().collect_vec();
         let has_patch = constructs.contains(&Construct::PatchTessCoord);
@@ -161,7 +179,8 @@ impl Program {
             stage: reflection.entry.stage,
             plan: Plan::new(shader.shader(), vertex.map(Loaded::shader), binding_spec).map_err(ending),
             findings,
-            precision: module.precision(reflection, &images),
+            fetches,
+            precision,
             additions: [has_patch.then_some(Addition::PatchOnTessCoord), has_format.then_some(Addition::ImageFormat)]
                 .into_iter()
                 .flatten()

@@ -5,8 +5,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
-const DYNAMIC_LOADER: &str =
-    if cfg!(target_arch = "aarch64") { "ld-linux-aarch64.so.1" } else { "ld-linux-x86-64.so.2" };
+use super::runtime;
 
 #[derive(Clone, Debug)]
 pub struct Shim {
@@ -36,24 +35,10 @@ impl Shim {
     }
 
     /// The same program and arguments, under the shim.
-    ///
-    /// Debian's builds need a newer C library than the system's. They bring it, and it takes its own dynamic loader.
     pub fn around(&self, plain: &Command) -> Command {
-        let loader = self.folder.join(DYNAMIC_LOADER);
-        let mut command;
-        if loader.is_file() {
-            command = Command::new(loader);
-            command.arg("--library-path").arg(&self.folder).arg("--preload").arg(&self.name).arg(plain.get_program());
-        } else {
-            // By name and folder, since LD_PRELOAD cannot hold a path with a space.
-            let mut search = std::env::var_os("LD_LIBRARY_PATH").unwrap_or_default();
-            search.push(if search.is_empty() { "" } else { ":" });
-            search.push(&self.folder);
-            command = Command::new(plain.get_program());
-            command.env("LD_LIBRARY_PATH", search).env("LD_PRELOAD", &self.name);
-        }
+        let mut command = runtime::with_libraries(plain, &self.folder, Some(&self.name));
         // A cache could answer for a pipeline that the driver was never asked to compile.
-        command.args(plain.get_args()).env("MESA_SHADER_CACHE_DISABLE", "true").env("__GL_SHADER_DISK_CACHE", "0");
+        command.env("MESA_SHADER_CACHE_DISABLE", "true").env("__GL_SHADER_DISK_CACHE", "0");
         command
     }
 }

@@ -34,6 +34,7 @@ impl Detour {
             Self::Source(FrameSource::CompatibleCopy) => "when copied from images of a compatible format",
             Self::Source(FrameSource::PlaneAlias) => "when written through images that alias its planes",
             Self::Source(FrameSource::PlaneOffsets) => "when its planes are bound at offsets in one allocation",
+            Self::Source(FrameSource::PaddedDmaBuf) => "when its planes have offsets and padded rows",
             Self::Pipeline(PipelinePath::Whole) => "in a whole pipeline",
             Self::Pipeline(PipelinePath::Library) => "in fast-linked pipeline libraries",
             Self::Pipeline(PipelinePath::OptimisedLibrary) => "in pipeline libraries linked with optimisation",

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use chromacheck_compilers::toolchain::InstalledCompiler;
-use chromacheck_core::request::DeviceInfo;
+use chromacheck_core::request::{Api, DeviceInfo};
 
 use super::record::{is_true, yes};
 
@@ -20,6 +20,8 @@ pub struct Environment {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct DeviceRecord {
+    #[serde(skip_serializing_if = "Api::is_vulkan")]
+    pub api: Api,
     pub name: String,
     pub uuid: String,
     pub software: bool,
@@ -83,8 +85,8 @@ impl From<&DeviceInfo> for DeviceRecord {
     fn from(device: &DeviceInfo) -> Self {
         let DeviceInfo { name, uuid, software, driver_name, driver_version, driver_info, api_version, layers, .. } =
             device.clone();
-        let (drawn, alias) = (!device.builds_only, device.alias.clone());
-        Self { name, uuid, software, drawn, alias, driver_name, driver_version, driver_info, api_version, layers }
+        let (api, drawn, alias) = (device.api, !device.builds_only, device.alias.clone());
+        Self { api, name, uuid, software, drawn, alias, driver_name, driver_version, driver_info, api_version, layers }
     }
 }
 

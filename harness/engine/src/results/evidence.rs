@@ -58,6 +58,10 @@ clues! {
     AfterConversion => ("it arises after the conversion, in the target's format or in a later pass"),
     OnlyInPicture => ("the program's picture shows it, and the replay does not"),
     ValidationMessages => ("the validation layers object to this use of Vulkan"),
+    ValidEssl => ("GLSL ES that glslang accepts"),
+    NotValidEssl => ("glslang does not accept the source as GLSL ES"),
+    LacksExtension { name: String } => ("the source enables {name}, which the driver lacks"),
+    MayNotLink => ("glslang accepts each stage, but the two may not match"),
     // What the driver did.
     Driver { did: DriverFailure } => ("the driver {did}"),
     NotConverted => ("the driver converts once its samples are of a plain sampler2D"),

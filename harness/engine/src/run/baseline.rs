@@ -260,7 +260,11 @@ mod tests {
             );
             names.extend(lines.into_keys());
         }
-        let full = Suite::built_in(chromacheck_case::BuiltIn::Full, chromacheck_case::Goldens::Read, &OF_THE_CHECKOUT);
-        assert_eq!(names_not_in(&full.unwrap(), names.iter()), [""; 0]);
+        let mut names = Vec::from_iter(names);
+        for widest in chromacheck_case::BuiltIn::WIDEST {
+            let suite = Suite::built_in(widest, chromacheck_case::Goldens::Read, &OF_THE_CHECKOUT);
+            names = names_not_in(&suite.unwrap(), names.iter());
+        }
+        assert_eq!(names, [""; 0]);
     }
 }

@@ -27,11 +27,11 @@ use std::sync::Mutex;
 use anyhow::{Context, Result, ensure};
 use itertools::{Itertools, izip};
 
-use chromacheck_case::{Embedded, Suite, Test, notes_on_tags};
+use chromacheck_case::{BuiltIn, Embedded, Suite, Test, notes_on_tags};
 use chromacheck_compilers::toolchain::Toolchain;
 use chromacheck_core::request::Api;
 
-use crate::executor::{Driver, Finder, Modules};
+use crate::executor::{Driver, DriverChoice, Finder, GlesDriver, Modules};
 use crate::pack::{Pack, Recorder};
 use crate::results::{DeviceRecord, Environment, PACK_NAME, Results, RunRecord, Status, Subject, TestResult};
 use device_run::{DeviceRun, RunState};
@@ -75,6 +75,23 @@ pub struct Work<'a> {
     pub outputs_are_measured: bool,
 }
 
+impl Work<'_> {
+    /// The built-in suite for OpenGL ES runs on that API alone, and needs no driver named.
+    fn driver_choice(&self, options: &RunOptions) -> Result<DriverChoice> {
+        let mut choice = options.driver.clone();
+        if self.suite.built_in == Some(BuiltIn::Gles) {
+            let named = choice.drivers.iter().filter_map(|it| GlesDriver::named(it)).collect::<Result<Vec<_>>>()?;
+            let has_angle = named.iter().any(|it| matches!(it, GlesDriver::Angle(_)));
+            ensure!(
+                has_angle || named.len() == choice.drivers.len(),
+                "the gles suite runs on OpenGL ES: name --driver gles, or add --driver angle to run on a Vulkan driver"
+            );
+            choice.drivers.extend(named.is_empty().then(|| "gles".into()));
+        }
+        Ok(choice)
+    }
+}
+
 /// Runs the tests on each device, and writes the results folder. Before that, `inspect` may add what is learnt from the
 /// verdicts, such as cures.
 pub fn execute(
@@ -88,7 +105,8 @@ pub fn execute(
     let skips = Patterns::read(&options.skips)?;
     let plan = Plan::new(&work, &skips, options)?;
     let threads = threads_that_fit(plan.tests.iter().copied(), options.threads())?;
-    let drivers = Finder::new(work.toolchain, options.driver.validation, options.timeout).choose(&options.driver)?;
+    let drivers = Finder::new(work.toolchain, options.driver.validation, options.timeout)
+        .choose(&work.driver_choice(options)?)?;
     let mut results = Results::new(Environment::new(device_records(&drivers), plan.compilers.clone()));
     results.run = RunRecord { suite: plan.digest.clone(), ..options.record(work.subject.clone())? };
     let expectations = Expectations::gather(&work, options, &flakes, &drivers, &mut results)?;

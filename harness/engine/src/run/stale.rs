@@ -16,11 +16,13 @@ const MOST_LINES: usize = 20;
 
 /// The `names` that match no test in the work's suite, nor, if that is built in, in any built-in suite.
 pub fn stale_names<'a>(names: impl Iterator<Item = &'a String>, work: &Work) -> Result<Vec<String>> {
-    let stale = names_not_in(work.suite, names);
-    if stale.is_empty() || !work.is_built_in {
-        return Ok(stale);
+    let mut stale = names_not_in(work.suite, names);
+    for widest in BuiltIn::WIDEST {
+        if work.is_built_in && !stale.is_empty() {
+            stale = names_not_in(&Suite::built_in(widest, Goldens::Read, work.embedded)?, stale.iter());
+        }
     }
-    Ok(names_not_in(&Suite::built_in(BuiltIn::Full, Goldens::Read, work.embedded)?, stale.iter()))
+    Ok(stale)
 }
 
 pub fn names_not_in<'a>(suite: &Suite, names: impl Iterator<Item = &'a String>) -> Vec<String> {
@@ -48,8 +50,10 @@ pub fn note_on_stale_lines(
         }
     };
     strike_out(&mut stale, suite);
-    if is_built_in && !stale.is_empty() && suite.built_in != Some(BuiltIn::Full) {
-        strike_out(&mut stale, &Suite::built_in(BuiltIn::Full, Goldens::Read, embedded)?);
+    for widest in BuiltIn::WIDEST {
+        if is_built_in && !stale.is_empty() && suite.built_in != Some(widest) {
+            strike_out(&mut stale, &Suite::built_in(widest, Goldens::Read, embedded)?);
+        }
     }
     Ok(note_on(list, &stale))
 }

@@ -75,6 +75,10 @@ pub trait Controls {
     fn has_no_other_compiler(&mut self) -> bool;
     /// The twin on another driver, and that driver's name.
     fn twin_on_another_driver(&mut self) -> Option<(String, ControlResult)>;
+    /// For a driver that compiles the source itself: whether that is valid, or else what speaks against it.
+    fn standing_of_source(&self, _is_refused: bool) -> Option<Clue> {
+        None
+    }
 }
 
 /// Who is at fault, and why.
@@ -100,6 +104,17 @@ pub(super) fn of_host(Observation { ending, breaches, recorded, .. }: &Observati
 
 /// `None` when nothing went wrong.
 pub(super) fn by_controls(observation: &Observation, controls: &mut dyn Controls) -> Option<Blamed> {
+    let (blame, mut clues) = at_any_size(observation, controls)?;
+    let Some(standing) = controls.standing_of_source(matches!(observation.ending, Ending::Refused(_))) else {
+        return Some((blame, clues));
+    };
+    // The driver never saw the module, so what is known of the source takes the place of what is known of that.
+    let is_cleared = blame == Blame::Driver && standing != Clue::ValidEssl;
+    clues.iter_mut().filter(|it| matches!(it, Clue::Valid | Clue::BreaksNoRule)).for_each(|it| *it = standing.clone());
+    Some((if is_cleared { Blame::Unknown } else { blame }, clues))
+}
+
+fn at_any_size(observation: &Observation, controls: &mut dyn Controls) -> Option<Blamed> {
     let Some((size, ending)) = controls.reduced() else { return on_its_path(observation, controls) };
     let (blame, clues) = on_its_path(&Observation { ending, ..observation.clone() }, controls)?;
     Some((blame, [clues, vec![Clue::TriedAt { size }]].concat()))

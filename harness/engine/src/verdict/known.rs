@@ -24,7 +24,10 @@ pub struct Setting<'a> {
 #[derive(Clone, Copy)]
 enum Symptom {
     CrashesInPipeline,
+    Crashes,
     Refuses,
+    DrawsWrongly,
+    CrashesOrDrawsWrongly,
     Draws(Fault),
     WrongFrom(FrameSource),
     CompilerDies,
@@ -36,7 +39,7 @@ enum Symptom {
 use Symptom::*;
 
 /// How each of rules' driver hazards shows in a result.
-const HAZARDS: [(&str, Symptom); 12] = [
+const HAZARDS: [(&str, Symptom); 24] = [
     ("nvidia-gradient", CrashesInPipeline),
     ("nvidia-min-lod", CrashesInPipeline),
     ("nvidia-sparse", CrashesInPipeline),
@@ -49,6 +52,18 @@ const HAZARDS: [(&str, Symptom); 12] = [
     ("mesa-sparse", CrashesInPipeline),
     ("swiftshader-debug-info", CrashesInPipeline),
     ("swiftshader-p210", Draws(Fault::WrongSiting)),
+    ("mesa-gles-array", Crashes),
+    ("mesa-gles-stage", DrawsWrongly),
+    ("mesa-gles-fetch", DrawsWrongly),
+    ("mesa-gles-bias", Refuses),
+    ("mesa-gles-size", DrawsWrongly),
+    ("mesa-gles-y210", DrawsWrongly),
+    ("mesa-gles-y216", DrawsWrongly),
+    ("angle-lavapipe-array", Crashes),
+    ("angle-lavapipe-projective", Draws(Fault::PartialSiting)),
+    ("angle-nvidia-array", CrashesOrDrawsWrongly),
+    ("angle-nvidia-projective", Refuses),
+    ("angle-nvidia-sampler-parameter", Draws(Fault::LumaOnly)),
 ];
 
 enum Owner {
@@ -168,6 +183,9 @@ impl Symptom {
                 result.status == Status::Crash
                     && result.death.as_ref().is_some_and(|death| death.step == Step::BuildingPipeline)
             }
+            Crashes => result.status == Status::Crash && result.ending != EndingKind::CompilerDied,
+            DrawsWrongly => result.has_wrong_pixels(),
+            CrashesOrDrawsWrongly => Crashes.is_shown_by(result) || DrawsWrongly.is_shown_by(result),
             Refuses => result.ending == EndingKind::Refused,
             Draws(fault) => result.has_fault(fault),
             WrongFrom(source) => {
@@ -192,7 +210,13 @@ fn occasion(construct: Construct) -> &'static str {
         Construct::Sparse => "the video is sampled with a residency query",
         Construct::Projective => "the video is sampled projectively",
         Construct::RelaxedPrecision => "the video is sampled at relaxed precision",
-        Construct::SamplerParameter => "the video is sampled through a function's parameter",
+        Construct::Bias => "the video is sampled with a bias",
+        Construct::Fetch => "a texel of the video is fetched",
+        Construct::Size => "the video is asked its size",
+        Construct::Element => "the video is an element of an array",
+        Construct::LaterElement => "the video is a later element of an array",
+        Construct::OutsideFragment => "the video is sampled outside a fragment shader",
+        Construct::SamplerParameter | Construct::BareParameter => "the video is sampled through a function's parameter",
         Construct::DebugInfoCall => "a module with NonSemantic.Shader.DebugInfo.102 calls a function",
         Construct::PatchTessCoord => "the tessellation coordinate is decorated with `Patch`",
     }
@@ -209,7 +233,7 @@ pub fn known_finding(result: &TestResult, setting: &Setting) -> Option<KnownFind
         let is_shown = HAZARDS.iter().any(|(id, symptom)| *id == hazard.id && symptom.is_shown_by(result));
         has_construct && is_shown && is_driver(&hazard.driver, setting.device)
     };
-    let of_hazard = DriverHazard::all_for(setting.format).find(is_met).map(|hazard| KnownFinding {
+    let of_hazard = DriverHazard::all_for(setting.device.api, setting.format).find(is_met).map(|hazard| KnownFinding {
         id: hazard.id.clone(),
         summary: format!("When {}, {}", occasion(hazard.construct), hazard.consequence()),
         workaround: hazard.workaround.clone(),

@@ -8,7 +8,7 @@ use itertools::{Itertools, izip};
 use chromacheck_case::{Case, Embedded, Output, Suite, Test};
 use chromacheck_compilers::Compilers;
 use chromacheck_core::frame::Format;
-use chromacheck_core::request::Pixels;
+use chromacheck_core::request::{Api, Pixels};
 use chromacheck_engine::executor::{Artifacts, ImagePolicy, SerialExecutor};
 use chromacheck_engine::results::inspection::{Cures, EntryRecord, Method, Row, SourceText};
 use chromacheck_engine::results::{Blame, Inspection, Results, Status, Subject, TestResult};
@@ -90,6 +90,9 @@ impl Examiner<'_, '_> {
             all.results.iter().filter(is_its).map(move |result| (test, result))
         });
         let results = with_results.collect_vec();
+        // An OpenGL ES driver may lawfully draw another picture, and takes neither the module nor Vulkan's set-up.
+        let takes_module =
+            |result: &TestResult| all.environment.devices.get(device(result)).is_none_or(|it| it.api != Api::Gles);
         let files = &Artifacts { folder: self.session.folder.path.clone(), policy: self.session.run.images };
         // A user's own frame is published only with a finding. A recorded program has pictures of its own.
         let has_finding = results.iter().any(|(_, result)| result.is_finding());
@@ -105,14 +108,18 @@ impl Examiner<'_, '_> {
         let drawings: Vec<_> = pictures.iter().map(|(_, pixels)| save(pixels.as_ref())).try_collect()?;
         let drawn = results.iter().zip(&drawings).find(|(_, drawing)| drawing.is_some());
         let video = drawn.and_then(|(&(test, result), _)| self.serials[device(result)].video(test));
-        let rows = izip!(&results, pictures::compared(&pictures), drawings).map(|((_, result), picture, drawing)| {
-            let rule_check = entry.rule_check(&result.compiler);
+        let comparable =
+            izip!(&results, pictures).map(|((_, result), (name, it))| (name, it.filter(|_| takes_module(result))));
+        let likenesses = pictures::compared(&comparable.collect_vec());
+        let rows = izip!(&results, likenesses, drawings).map(|((_, result), picture, drawing)| {
+            let rule_check = entry.rule_check(&result.compiler).filter(|_| takes_module(result));
             let errors = rule_check.map(|rule_check| rule_check.errors_in(case)).unwrap_or_default();
             let is_all_dead = !errors.is_empty() && errors.iter().all(|error| error.finding.is_dead);
             let (compiler, device) = (result.compiler.clone(), result.device.clone());
             Row { compiler, device, has_module: rule_check.is_some(), is_all_dead, picture, drawing }
         });
-        let passing = results.iter().find(|(_, result)| result.status == Status::Pass && result.drawn);
+        let passing =
+            results.iter().find(|(_, result)| result.status == Status::Pass && result.drawn && takes_module(result));
         let host_setup = passing.filter(|_| shader.mended.is_none()).and_then(|&(test, result)| {
             Some((result.compiler.clone(), self.serials[device(result)].host_setup(test)?))
         });

@@ -244,8 +244,8 @@ impl RuleChecker<'_> {
         let subject = ReflectedEntry::new(&module, &entry, debug.as_ref())?;
         let subject = if with_places { subject } else { subject.without_places() };
         let compiler = self.compilers.toolchain().compiler(&variant.compiler).ok().filter(|_| debug.is_some());
-        let is_opengl = Translation::was_used(source, &self.compilers.compile(&job));
-        let origin = Origin { path: self.path, language: source.language, compiler, format: self.format, is_opengl };
+        let api = Translation::converting_api(source, &self.compilers.compile(&job));
+        let origin = Origin { path: self.path, language: source.language, compiler, format: self.format, api };
         let found = inspect(&origin, std::slice::from_ref(&subject), wanted)?;
         let reflection = subject.reflection;
         Ok(Some(RuleCheck {

@@ -10,6 +10,7 @@ use chromacheck_compilers::toolchain::InstalledCompiler;
 use chromacheck_compilers::{CompilerKind, DebugBuilds, advice};
 use chromacheck_core::frame::Format;
 use chromacheck_core::model::{Language, VariableRef};
+use chromacheck_core::request::Api;
 use chromacheck_engine::results::inspection::SourceText;
 use chromacheck_engine::results::{Inspection, Results};
 use chromacheck_engine::verdict::{Ending, Observation, result_of};
@@ -65,8 +66,8 @@ pub struct Origin<'a> {
     pub compiler: Option<&'a InstalledCompiler>,
     /// The frame's format, where it is known.
     pub format: Option<Format>,
-    /// Whether the source is OpenGL's, which meets no Vulkan driver's faults where it is used.
-    pub is_opengl: bool,
+    /// The API whose drivers' faults the source can meet where it is used, if any.
+    pub api: Option<Api>,
 }
 
 impl Origin<'_> {
@@ -81,11 +82,15 @@ impl Origin<'_> {
         self.diagnostic(finding.with_rule(concern), advice)
     }
 
+    fn hazards(&self) -> impl Iterator<Item = &'static DriverHazard> {
+        self.api.into_iter().flat_map(|api| DriverHazard::all_for(api, self.format))
+    }
+
     fn warnings(&self, finding: Finding<Construct>) -> impl Iterator<Item = Diagnostic> {
         let construct = finding.rule;
-        DriverHazard::all_for(self.format).filter(move |hazard| hazard.construct == construct).map(move |hazard| {
-            let explanation =
-                format!("{}; that breaks no YCbCr rule, but {}", finding.explanation, hazard.consequence());
+        self.hazards().filter(move |hazard| hazard.construct == construct).map(move |hazard| {
+            let lawful = if hazard.api == Api::Gles { "OpenGL ES allows that" } else { "that breaks no YCbCr rule" };
+            let explanation = format!("{}; {lawful}, but {}", finding.explanation, hazard.consequence());
             let finding = Finding { explanation, ..finding.clone() };
             self.diagnostic(finding.with_rule(Concern::Hazard(Box::new(hazard.clone()))), hazard.workaround.clone())
         })
@@ -138,8 +143,7 @@ pub fn inspect(origin: &Origin, subjects: &[ReflectedEntry], wanted: &[VariableR
             images[index].push(image);
         }
     }
-    let known = DriverHazard::all_for(origin.format).filter(|_| !origin.is_opengl);
-    let risky = known.map(|hazard| hazard.construct).unique().collect_vec();
+    let risky = origin.hazards().map(|hazard| hazard.construct).unique().collect_vec();
     let constructs = |module: &_, reflection: &_, images: &_| rules::constructs(module, reflection, images, &risky);
     let (mut errors, mut hazards) = (Vec::new(), Vec::new());
     for (subject, images) in subjects.iter().zip(&images) {

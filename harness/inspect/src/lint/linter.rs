@@ -13,6 +13,7 @@ use chromacheck_compilers::opengl::Translation;
 use chromacheck_compilers::toolchain::{CompilerOverride, Toolchain};
 use chromacheck_compilers::{Build, CompileOutcome, CompilerKind, Compilers, DebugBuilds, Source, explain};
 use chromacheck_core::model::{Language, VariableRef};
+use chromacheck_core::request::Api;
 use chromacheck_spirv::Module;
 
 use super::build_line::BuildLine;
@@ -49,7 +50,7 @@ impl Linter<'_> {
         let language = sources[0].language;
         if CompilerKind::Spirv.takes(language) {
             let outcome = self.check(
-                &Origin { path, language, compiler: None, format: None, is_opengl: false },
+                &Origin { path, language, compiler: None, format: None, api: Some(Api::Vulkan) },
                 &self.ready(&sources[0])?,
                 &[None],
             )?;
@@ -59,9 +60,9 @@ impl Linter<'_> {
         let Variants { sources, variants, are_named, .. } = Variants::of(path, self.build, toolchain)?;
         let report = |variant: &Variant| {
             let compiler = Some(toolchain.compiler(&variant.compiler)?);
-            let origin = &mut Origin { path, language, compiler, format: None, is_opengl: false };
+            let origin = &mut Origin { path, language, compiler, format: None, api: Some(Api::Vulkan) };
             let outcome = self.compile_and_check(origin, &sources, variant).unwrap_or_else(LintOutcome::Failed);
-            let dialect = if origin.is_opengl { ", as OpenGL source" } else { "" };
+            let dialect = if origin.api == Some(Api::Vulkan) { "" } else { ", as OpenGL source" };
             anyhow::Ok(Report { compiler: origin.title().map(|title| title + dialect), outcome })
         };
         let mut reports: Vec<_> = variants.iter().map(report).try_collect()?;
@@ -106,7 +107,7 @@ impl Linter<'_> {
         let mut modules = Vec::new();
         for job in &jobs {
             let compiled = compilers.compile(job);
-            origin.is_opengl |= Translation::was_used(&job.source, &compiled);
+            origin.api = Translation::converting_api(&job.source, &compiled);
             let log = || KnownCause::after_log(job, &|job| compilers.compile(job));
             match &compiled.outcome {
                 CompileOutcome::Module(spirv) => modules.push(Module::parse(spirv)?),

@@ -12,6 +12,7 @@ pub(super) struct RgbaLookup<'a> {
     /// One footprint for each column, since a linear filter has only one. Likewise `rows`.
     columns: Vec<Footprint>,
     rows: Vec<Footprint>,
+    bits: u32,
 }
 
 impl<'a> RgbaLookup<'a> {
@@ -21,7 +22,12 @@ impl<'a> RgbaLookup<'a> {
                 |&s| Coordinate::new(s, texels, accuracy).footprints(Filter::Linear, accuracy.sub_texel_bits);
             coordinates.iter().flat_map(footprints).collect()
         };
-        Self { texels, columns: axis(columns, texels.size.width), rows: axis(rows, texels.size.height) }
+        Self {
+            texels,
+            columns: axis(columns, texels.size.width),
+            rows: axis(rows, texels.size.height),
+            bits: accuracy.result_bits(HALF_BITS),
+        }
     }
 
     fn channel(&self, channel: usize) -> impl Fn(u32, u32) -> f64 {
@@ -36,7 +42,7 @@ impl Lookup for RgbaLookup<'_> {
 
     /// The texture may hold half floats. This is their step at the largest converted value, which is just over 2.
     fn radius(&self) -> Rgb {
-        [2.0 * 0.5f64.powi(HALF_BITS as i32); 3]
+        [2.0 * 0.5f64.powi(self.bits as i32); 3]
     }
 
     fn exact_answers(&self, x: usize, y: usize, visit: &mut dyn FnMut(Rgb) -> bool) {

@@ -7,7 +7,7 @@ use itertools::iproduct;
 use chromacheck_core::frame::{CB, CR, Picture, Y};
 use chromacheck_core::model::{Filter, SamplerState, Siting};
 
-use super::accuracy::{Accuracy, HALF_BITS};
+use super::accuracy::Accuracy;
 use super::channels::three;
 use super::conversion::{Clamps, Converter, Expansion};
 use super::footprint::{Coordinate, Footprint, Tap, blend, spread};
@@ -151,7 +151,7 @@ impl<'a> Sampling<'a> {
     /// Prepares for the normalised coordinates of a target's columns and rows.
     pub(super) fn over(self, coordinates: [&[f64]; 2], accuracy: Accuracy) -> YcbcrLookup<'a> {
         let format = self.picture.format();
-        let bits = if accuracy.half_result { format.bits().min(HALF_BITS) } else { format.bits() };
+        let bits = accuracy.result_bits(format.bits());
         let conversion = Converter::with_expansion(self.state.model, self.state.range, format.bits(), self.expansion);
         let radius = conversion.gain(f64::from(1u32 << (format.bits() - bits)));
         // Without subsampling there is nothing to reconstruct, and chroma is filtered as luma is.

@@ -1,20 +1,24 @@
 //! Everything about a render that follows from the shader, worked out once for all its tests.
 
+use std::sync::Arc;
+
 use itertools::Itertools;
 use rspirv::spirv::{Capability, ImageFormat};
 
 use chromacheck_core::model::{DescriptorKind, DescriptorModel, Slot, Stage};
+use chromacheck_core::request::gles::GlesProgram;
 use chromacheck_core::request::{Needs, PipelinePath, Program, RenderRequest, Resource, ShaderStage};
 
 use super::binding_spec::{BindingSpec, Feed, Target, Value};
 use super::buffers::{self, Names};
 use super::contract::{self, BufferOutput, Output, Spare, Start};
 use super::error::{PlanError, refuse};
+use super::gles;
 use super::images::Images;
 use super::layout;
 use super::raw_module::RawModule;
 use super::resources::{self, Supplier, Template};
-use super::shader::Shader;
+use super::shader::{GlesSource, Shader};
 use super::support::rays;
 use super::unset::Unset;
 use super::values::{self, Values};
@@ -25,6 +29,7 @@ pub struct Plan {
     /// The stage under test.
     stage: Stage,
     stages: Vec<ShaderStage>,
+    gles: Option<Arc<GlesProgram>>,
     start: Start,
     bindings: Vec<Template>,
     push_constants: Vec<u8>,
@@ -69,6 +74,10 @@ impl Plan {
                 around.start = Start::DispatchInLine(*x);
             }
         }
+        if shader.gles.is_some() && tested.stage.spirv != *shader.spirv {
+            refuse!(NotRunnable, "on OpenGL ES, the image that it writes must be declared as rgba32f");
+        }
+        let gles = gles::program(&own().map(Prepared::shader).collect_vec(), &around.fed, &bindings)?;
         let stages = around.stages.into_iter().chain(own().map(|it| it.stage.clone()));
         let arrayed = images.0.iter().unique_by(|image| image.feed);
         let assumed = binding_spec.values.iter().filter(|(name, _)| binding_spec.assumed.contains(*name));
@@ -76,6 +85,7 @@ impl Plan {
         Ok(Self {
             stage: shader.stage(),
             stages: stages.sorted_by_key(|stage| pipeline_order(stage.stage)).collect(),
+            gles: gles.map(Arc::new),
             start: around.start,
             bindings,
             push_constants,
@@ -100,7 +110,12 @@ impl Plan {
                 rays::UV_CONSTANTS.into_iter().zip(target.uv.map(|end| end.to_le_bytes().into())).collect();
         }
         RenderRequest {
-            program: Program { stages, launch: self.start.launch(target), needs: self.needs.clone() },
+            program: Program {
+                stages,
+                launch: self.start.launch(target),
+                needs: self.needs.clone(),
+                gles: self.gles.clone(),
+            },
             bindings: self.bindings.iter().map(|binding| binding.bind(feeds)).collect(),
             descriptors: self.descriptors,
             pipeline: PipelinePath::Whole,
@@ -151,11 +166,12 @@ struct Prepared {
     stage: ShaderStage,
     /// With its constants specialized, since they may set array lengths and the local size.
     reflection: Reflection,
+    gles: Option<GlesSource>,
 }
 
 impl Prepared {
     fn new(shader: Shader, values: &mut Values) -> Result<Self, PlanError> {
-        let Shader { spirv, reflection } = shader;
+        let Shader { spirv, reflection, gles } = shader;
         if reflection.capabilities.contains(&Capability::PhysicalStorageBufferAddresses) {
             refuse!(NotRunnable, "it reaches buffers by address, and only its application knows what they hold");
         }
@@ -172,11 +188,11 @@ impl Prepared {
             specialized
         };
         let stage = ShaderStage { stage: entry.stage, spirv: spirv.clone(), entry: entry.name.clone(), constants };
-        Ok(Self { stage, reflection })
+        Ok(Self { stage, reflection, gles: gles.cloned() })
     }
 
     fn shader(&self) -> Shader<'_> {
-        Shader { spirv: &self.stage.spirv, reflection: &self.reflection }
+        Shader { spirv: &self.stage.spirv, reflection: &self.reflection, gles: self.gles.as_ref() }
     }
 
     /// Finds what the shader writes its picture to, and makes an image's declaration agree with the target.

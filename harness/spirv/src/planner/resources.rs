@@ -35,6 +35,11 @@ impl Template {
         Self { slot, kind, elements: vec![Source::Fixed(resource)] }
     }
 
+    /// What its first element holds in every render, unless that is fed.
+    pub fn constant(&self) -> Option<&Resource> {
+        if let Source::Fixed(resource) = self.elements.first()? { Some(resource) } else { None }
+    }
+
     pub fn bind(&self, feeds: &[Feed]) -> Binding {
         let resource = |source: &Source| match source {
             Source::Fixed(resource) => resource.clone(),

@@ -9,6 +9,18 @@ use crate::Reflection;
 pub struct Shader<'a> {
     pub spirv: &'a Blob,
     pub reflection: &'a Reflection,
+    /// For an OpenGL ES driver: the source of which the module is a translation.
+    pub gles: Option<&'a GlesSource>,
+}
+
+/// GLSL ES as a driver gets it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct GlesSource {
+    pub text: String,
+    /// As `#version` writes it.
+    pub version: u32,
+    /// Whether it gives locations to what passes between the vertex and the fragment stage.
+    pub has_locations: bool,
 }
 
 impl Shader<'_> {

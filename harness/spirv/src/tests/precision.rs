@@ -33,6 +33,10 @@ fn reduced_precision_counts_only_on_the_way_to_or_from_the_sample() {
         let code = SHADER.replace("SAMPLER", sampler).replace("BODY", body);
         let Some((module, reflection)) = reflect(Language::Glsl, Stage::Fragment, "", &code) else { return };
         let video = reflection.resolve(Some(&"video".parse().unwrap())).unwrap();
-        assert_eq!(module.precision(&reflection, &[video]), Precision { result, coordinates }, "{body}");
+        assert_eq!(
+            module.precision(&reflection, &[video]),
+            Precision { result, coordinates, ..Precision::default() },
+            "{body}"
+        );
     }
 }

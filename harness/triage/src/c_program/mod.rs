@@ -3,6 +3,7 @@
 //! The helpers come from `templates/`, less the parts that are not used. `choose_features` and `run` are generated.
 
 mod bindings;
+pub mod gles;
 mod pipeline;
 mod requirements;
 mod resources;
@@ -121,6 +122,7 @@ pub fn undrawn_files(
 fn assemble(script: Script, requests: &[RenderRequest], features: &str) -> Vec<(String, Vec<u8>)> {
     let most = |count: fn(&RenderRequest) -> usize| requests.iter().map(count).fold(1, usize::max).to_string();
     let source = template::source(
+        &template::OF_VULKAN,
         &script.uses,
         &[
             ("$SENTINEL", SENTINEL.iter().join(", ")),
@@ -139,6 +141,11 @@ fn judge(script: &mut Script, targets: &[String], permitted: &[Vec<PermittedPixe
     script.paragraph("Run it all, and compare.");
     script.statement("submit_and_wait();");
     std::mem::take(&mut script.after_submission).iter().for_each(|statement| script.statement(statement));
+    compare(script, targets, permitted);
+}
+
+/// Declares `passed`, which says whether each target holds what is permitted.
+fn compare(script: &mut Script, targets: &[String], permitted: &[Vec<PermittedPixel>]) {
     script.statement("bool passed = true;");
     for (number, (target, pixels)) in (1..).zip(targets.iter().zip(permitted)) {
         let expected = script.file_name("expected", "bin", pixels.iter().flat_map(encode).collect());

@@ -15,7 +15,7 @@ pub fn call(script: &mut Script, video: &Video, described: &str) -> String {
     let is_linear = video.setup.tiling == Tiling::Linear;
     let (parts, function, more): (&[Part], _, _) = match video.setup.source {
         FrameSource::Upload if is_linear => (&[], "load_linear_video", None),
-        FrameSource::Upload => (&[], "load_video", None),
+        FrameSource::Upload | FrameSource::PaddedDmaBuf => (&[], "load_video", None),
         FrameSource::HostCopy => (&[OtherQueues], "copy_video_on_host", None),
         FrameSource::PlaneCopy => (&[], "copy_video_from_image", None),
         FrameSource::RegionCopy => (&[], "crop_video_from_image", None),

@@ -8,9 +8,19 @@ use regex::Regex;
 pub const MAKEFILE: &str = include_str!("templates/Makefile");
 pub const UNDER_SHIM: &str = include_str!("templates/under-shim.sh");
 pub const CMAKE_LISTS: &str = include_str!("templates/CMakeLists.txt");
+pub const GLES_MAKEFILE: &str = include_str!("templates/gles/Makefile");
 
-const FRAGMENTS: [&str; 19] = [
+pub const OF_GLES: [&str; 5] = [
+    include_str!("templates/gles/prelude.c"),
+    include_str!("templates/common.c"),
+    include_str!("templates/gles/objects.c"),
+    include_str!("templates/judge.c"),
+    include_str!("templates/gles/main.c"),
+];
+
+pub const OF_VULKAN: [&str; 20] = [
     include_str!("templates/prelude.c"),
+    include_str!("templates/common.c"),
     include_str!("templates/device.c"),
     include_str!("templates/objects.c"),
     include_str!("templates/memory.c"),
@@ -72,12 +82,12 @@ impl Part {
 }
 
 /// The fragments less the parts and the definitions that are not used, with each `$NAME` filled in.
-pub fn source(uses: &BTreeSet<Part>, fillings: &[(&str, String)]) -> String {
+pub fn source(fragments: &[&str], uses: &BTreeSet<Part>, fillings: &[(&str, String)]) -> String {
     let fill = |line: &str| match fillings.iter().find(|(name, _)| line.contains(name)) {
         Some((name, text)) => line.replace(name, text),
         None => line.to_owned(),
     };
-    let lines = FRAGMENTS.iter().flat_map(|fragment| select(fragment, uses).chain([""]));
+    let lines = fragments.iter().flat_map(|fragment| select(fragment, uses).chain([""]));
     let text = without_unused(&lines.map(fill).join("\n"));
     format!("{}\n", text.lines().dedup_by(|one, next| one.is_empty() && next.is_empty()).join("\n").trim_end())
 }

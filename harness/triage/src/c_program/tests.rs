@@ -34,8 +34,12 @@ fn the_source_holds_only_what_the_request_uses() {
 
 #[test]
 fn a_helper_goes_when_only_unused_helpers_name_it() {
-    let kept = template::source(&Default::default(), &[("$RUN", "push_set(point, &layout, 0);".to_owned())]);
-    let dropped = template::source(&Default::default(), &[]);
+    let kept = template::source(
+        &template::OF_VULKAN,
+        &Default::default(),
+        &[("$RUN", "push_set(point, &layout, 0);".to_owned())],
+    );
+    let dropped = template::source(&template::OF_VULKAN, &Default::default(), &[]);
     for word in ["void push_set(", "void describe_writes(", "struct Writes {", "that fill one set", "#define PROC("] {
         assert_eq!((kept.contains(word), dropped.contains(word)), (true, false), "{word}");
     }
@@ -48,7 +52,7 @@ fn each_source_and_pipeline_compiles_without_a_warning() {
     let headers = Toolchain::discover(&[]).unwrap().pinned("include").context("Vulkan's headers are missing");
     let Some(headers) = chromacheck_core::testing::or_skip(headers) else { return };
     let sized = VideoSetup { size: Size::new(16, 16), ..setup() };
-    let sources = FrameSource::ALL.iter().flat_map(|&source| {
+    let sources = FrameSource::ALL.iter().filter(|&&it| it != FrameSource::PaddedDmaBuf).flat_map(|&source| {
         let unusual = VideoSetup { tiling: Tiling::Linear, disjoint: true, ..sized };
         let other = if source == FrameSource::Decode {
             VideoSetup { format: "p010".parse().unwrap(), ..sized }

@@ -68,6 +68,11 @@ impl Reproducer {
         placed.collect()
     }
 
+    /// Whether SPIR-V, or the failure to make it, has a part in the result.
+    pub(super) fn has_modules(&self) -> bool {
+        !self.is_gles() || self.fails_to_compile()
+    }
+
     /// The variant, under a label that reveals none of the user's paths.
     pub(super) fn public_variant(&self) -> Variant {
         let OwnedTest { variant, .. } = &self.subject;
@@ -99,11 +104,11 @@ pub fn ensure_free(folder: &Path, overwrite: Overwrite) -> Result<()> {
 impl Contents {
     pub fn of(reproducer: &Reproducer) -> Result<Self> {
         let (mut contents, placed) = (Self::default(), reproducer.placed());
-        placed.iter().try_for_each(|placed| contents.add_shader(placed))?;
+        placed.iter().try_for_each(|placed| contents.add_shader(placed, reproducer))?;
         contents.add_case(reproducer, &placed)?;
         contents.add("REPORT.md", report::text(reproducer))?;
         let steps = placed.into_iter().map(|placed| placed.steps).collect_vec();
-        if steps.iter().any(|steps| !steps.commands.is_empty()) {
+        if reproducer.has_modules() && steps.iter().any(|steps| !steps.commands.is_empty()) {
             contents.add(script::NAME, script::text(&steps))?;
         }
         if reproducer.fails_to_compile() {
@@ -117,9 +122,11 @@ impl Contents {
             let (requests, permitted): (Vec<_>, Vec<_>) = draws.iter().cloned().unzip();
             let (stage, rules) = (reproducer.subject.case.source.stage, &reproducer.result.rules);
             let invalid = reproducer.fails_by_rule_alone().then_some(InvalidModule { stage, rules });
-            c_program::files(&requests, &permitted, invalid)?
-                .into_iter()
-                .try_for_each(|(name, file)| contents.add(name, file))?;
+            let files = match reproducer.is_gles() {
+                true => c_program::gles::files(&requests, &permitted, &reproducer.planned_for)?,
+                false => c_program::files(&requests, &permitted, invalid)?,
+            };
+            files.into_iter().try_for_each(|(name, file)| contents.add(name, file))?;
             let shown = if reproducer.result.ending == EndingKind::WrongInEarlierDraw { 0 } else { draws.len() - 1 };
             let values = permitted[shown].iter().map(|pixel| pixel.exact).collect();
             contents.add("expected.png", png::encode_rgb(&Pixels { size: requests[shown].target, values }))?;
@@ -143,9 +150,12 @@ impl Contents {
         Ok(())
     }
 
-    fn add_shader(&mut self, Placed { job, steps, compiled }: &Placed) -> Result<()> {
+    fn add_shader(&mut self, Placed { job, steps, compiled }: &Placed, reproducer: &Reproducer) -> Result<()> {
         let (source, folder) = (&job.source, Path::new(&steps.folder));
         self.add(folder.join(&source.name), &*source.contents)?;
+        if !reproducer.has_modules() {
+            return Ok(());
+        }
         if let Some(translation) = Translation::behind(job, compiled) {
             self.add(folder.join(translation.name), &*translation.contents)?;
         }

@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 
-use chromacheck_engine::executor::{Driver, Finder};
+use chromacheck_core::request::Api;
+use chromacheck_engine::executor::{Driver, Finder, GlesDriver};
 use chromacheck_engine::results::DeviceRecord;
 
 use super::Options;
@@ -34,6 +35,8 @@ impl Device {
                 chosen[0].device.builds_only != recorded.device.drawn,
                 "the test ran on a device that {kind}, and so must its reproducer: to change that, run the test again"
             );
+            let api = recorded.device.api.title();
+            ensure!(chosen[0].device.api == recorded.device.api, "the test ran on {api}, and so must its reproducer");
             chosen.pop()
         } else if !recorded.device.drawn {
             recorded.mesa_gpu().and_then(|gpu| finder.of_mesa(gpu).ok())
@@ -54,8 +57,14 @@ fn with_recorded_name(finder: &Finder, installed: Vec<(String, PathBuf)>, wanted
     system.sort_by_key(|driver| driver.device.uuid != wanted.uuid);
     // Identical devices are recorded with a number after their name.
     let name = wanted.name.rsplit_once(" #").map_or(wanted.name.as_str(), |(name, _)| name);
+    let mut candidates: Box<dyn Iterator<Item = Driver>> = Box::new(system.into_iter().chain(installed));
+    if wanted.api == Api::Gles {
+        let of = |driver, vulkan: &[Driver]| finder.of_gles(&driver, vulkan).unwrap_or_default();
+        let own = [GlesDriver::System, GlesDriver::Llvmpipe].into_iter().flat_map(move |driver| of(driver, &[]));
+        candidates = Box::new(own.chain(candidates.flat_map(move |under| of(GlesDriver::Angle(None), &[under]))));
+    }
     let mut other_version = None;
-    for driver in system.into_iter().chain(installed).filter(|driver| driver.device.name == name) {
+    for driver in candidates.filter(|driver| driver.device.name == name) {
         if driver.device.driver_version == wanted.driver_version {
             return Some(driver);
         }

@@ -4,6 +4,7 @@ mod axes;
 mod backtrace;
 mod contents;
 mod device;
+mod gles;
 mod owned_test;
 mod passages;
 mod privacy;
@@ -28,6 +29,7 @@ use chromacheck_compilers::CompileOutcome;
 use chromacheck_compilers::toolchain::Toolchain;
 use chromacheck_core::model::Blob;
 use chromacheck_core::ownership::Overwrite;
+use chromacheck_core::request::{Api, DeviceInfo};
 use chromacheck_engine::executor::{
     Artifacts, Driver, DriverChoice, Executor, ImagePolicy, Isolation, SerialExecutor, TestParts, fallback,
 };
@@ -59,6 +61,8 @@ pub struct Options<'a> {
 pub struct Reproducer {
     recorded: Recorded,
     device: Device,
+    /// The device that `parts` are planned for.
+    planned_for: DeviceInfo,
     subject: OwnedTest,
     /// The result of the test above: from this machine if the fault reproduces here, and else as recorded.
     result: TestResult,
@@ -127,11 +131,21 @@ impl Reproducer {
         if let Some(driver) = shown_on {
             recorded.device = (&driver.device).into();
         }
-        let is_shown = shown_on.is_some();
-        let mut reproducer =
-            Self { recorded, device, subject, result, shrunk, parts, pictures, reduced: None, backtrace: None };
+        let (is_shown, planned_for) = (shown_on.is_some(), driver.device.clone());
+        let mut reproducer = Self {
+            recorded,
+            device,
+            planned_for,
+            subject,
+            result,
+            shrunk,
+            parts,
+            pictures,
+            reduced: None,
+            backtrace: None,
+        };
         reproducer.backtrace = (reproducer.result.status == Status::Crash).then(|| reproducer.trace(is_shown, options));
-        if reproducer.shrunk.is_ok() && reduce::applies_to(&reproducer.result) {
+        if reproducer.shrunk.is_ok() && !reproducer.is_gles() && reduce::applies_to(&reproducer.result) {
             reproducer.reduced =
                 reproducer.device.present.as_ref().map(|driver| reduce::reduce(&reproducer, driver, options));
         }
@@ -146,6 +160,11 @@ impl Reproducer {
         let is_crash = self.result.death.as_ref().is_some_and(|death| matches!(death.cause, DeathCause::Crashed(_)));
         ensure!(is_crash, "the device was lost, and the process did not crash");
         Backtrace::of_driver(self, None, options)
+    }
+
+    /// Whether the driver compiles the source itself, so that no module has a part in the fault.
+    fn is_gles(&self) -> bool {
+        self.planned_for.api == Api::Gles
     }
 
     fn reduced(&self) -> Option<&Reduced> {

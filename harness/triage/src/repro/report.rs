@@ -17,7 +17,7 @@ use super::reduced::{MODULE_FILE, Reduced};
 use super::sample::Sample;
 use super::shrink::{AxisTrial, Effect, Shrunk};
 use super::title::title;
-use super::{Reproducer, privacy};
+use super::{Reproducer, gles, privacy};
 use crate::c_program::UNDER_SHIM;
 
 /// Issue trackers limit a report's length, and the full text is in the folder.
@@ -73,12 +73,13 @@ impl Report<'_> {
 
     fn versions(self) -> Vec<String> {
         let Reproducer { recorded, subject, parts, .. } = self.0;
-        let DeviceRecord { name, driver_name, driver_version, driver_info, api_version, layers, .. } = &recorded.device;
+        let DeviceRecord { api, name, driver_name, driver_version, driver_info, api_version, layers, .. } =
+            &recorded.device;
         let environment = &recorded.environment;
-        let used = |name: &String| parts.builds.iter().any(|(job, _)| job.compiler == *name);
+        let used = |name: &String| self.0.has_modules() && parts.builds.iter().any(|(job, _)| job.compiler == *name);
         let compilers = environment.compilers.iter().filter(|it| used(&it.name));
         let rows = [
-            ("Device", format!("{name}, Vulkan {api_version}")),
+            ("Device", format!("{name}, {} {api_version}", api.title())),
             ("Driver", format!("{driver_name} {driver_version} ({driver_info})").replace(" ()", "")),
             ("Layers", layers.join(", ")),
             ("Compiler", compilers.map(|it| format!("{} {}", it.name, it.version)).join(", ")),
@@ -100,6 +101,7 @@ impl Report<'_> {
                 vec![run(""), "It runs the compiler, and fails when that does.".to_owned()]
             }
             Err(ending) => vec![format!("There is no program to run: {}", self.span(&ending.message()))],
+            Ok(_) if self.0.is_gles() => vec![run(""), gles::HOW_TO_RUN.to_owned()],
             Ok(_) if !result.drawn => self.steps_under_a_shim(),
             Ok(_) if self.0.fails_by_rule_alone() => {
                 vec![
@@ -113,7 +115,7 @@ impl Report<'_> {
             ],
             Ok(_) => vec![run(""), program.to_owned()],
         };
-        if cfg!(windows) && parts.draws.is_ok() && result.drawn {
+        if cfg!(windows) && parts.draws.is_ok() && result.drawn && !self.0.is_gles() {
             steps.push("On Windows: `cmake -B build`, then `cmake --build build --target run`.".to_owned());
         }
         if self.0.is_unsafe_to_run() {
@@ -122,6 +124,7 @@ impl Report<'_> {
         if parts.draws.is_ok() {
             let OwnedTest { scenario, .. } = subject;
             let given = scenario.injected.as_ref().unwrap_or(&scenario.images);
+            let state = if self.0.is_gles() { gles::state } else { state };
             let earlier = scenario.earlier.iter().flatten().map(|image| format!("- Drawn first: {}", state(image)));
             let [from, to] = scenario.target.uv;
             let target = format!("- Target: {}, RGBA32F, uv from {from} to {to}", scenario.target.size);
@@ -152,6 +155,12 @@ impl Report<'_> {
                 _ => "A module that passes spirv-val, or else an error that says what is wrong with the source.",
             };
             return vec![expected.to_owned()];
+        }
+        if self.0.is_gles() {
+            return match result.ending.is_of_compiler() || subject.variant.expect.compile_error {
+                true => vec!["The driver refuses the source, which glslang does not accept as GLSL ES.".to_owned()],
+                false => gles::expected(result.ending.has_picture()),
+            };
         }
         let findings = parts.record.findings.iter().unique_by(|finding| finding.rule).map(|finding| {
             let (rule, line) = (finding.rule, finding.index + 1);
@@ -306,7 +315,7 @@ impl Report<'_> {
             [
                 Some(self.span(&format!("{}/{}", placed.steps.folder, source.name))),
                 (source.language != Language::Spirv).then(|| self.block(&source.language.to_string(), &text)),
-                (!commands.is_empty()).then(|| self.block("sh", &commands)),
+                (self.0.has_modules() && !commands.is_empty()).then(|| self.block("sh", &commands)),
             ]
         });
         description.into_iter().chain(shaders.flatten()).collect()

@@ -3,11 +3,16 @@
 use itertools::Itertools;
 
 use chromacheck_case::Case;
-use chromacheck_core::model::words::Word;
 use chromacheck_core::model::{Blob, Language};
 use chromacheck_rules::{Construct, constructs};
 use chromacheck_spirv::planner::Images;
 use chromacheck_spirv::{Module, Op};
+
+/// The constructs that a report has words for.
+const NAMED: [Construct; 9] = {
+    use Construct::*;
+    [Sample, Gradient, MinLod, Sparse, Projective, RelaxedPrecision, SamplerParameter, DebugInfoCall, PatchTessCoord]
+};
 
 pub struct Sample {
     pub op: Op,
@@ -25,7 +30,7 @@ impl Sample {
         let images = Images::resolve(&reflection, &case.binding_spec.images).map(|images| images.ycbcr());
         let images = images.ok().or_else(|| Some(vec![reflection.resolve(None).ok()?]))?;
         let (in_samples, in_module): (Vec<_>, Vec<_>) =
-            constructs(&module, &reflection, &images, Construct::ALL).into_iter().partition(|it| it.op.is_some());
+            constructs(&module, &reflection, &images, &NAMED).into_iter().partition(|it| it.op.is_some());
         let sample = in_samples.chunk_by(|one, other| one.index == other.index).max_by_key(|sample| sample.len())?;
         Some(Self { op: sample[0].op?, constructs: sample.iter().chain(&in_module).map(|it| it.rule).collect() })
     }

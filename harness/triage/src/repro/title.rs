@@ -40,8 +40,9 @@ pub fn title(reproducer: &Reproducer, sample: Option<&Sample>, public: impl Fn(&
         let (failure, language) = (compile_failure(reproducer, &quoted), language_name(subject.case.source.language));
         return format!("{compiler}: {failure}{place} on {}{}{description}", language, flags.unwrap_or_default());
     }
-    let what =
-        format!("{}{} {}{place}", what_is_done(reproducer, sample), path(&subject.scenario), effect(result, &quoted));
+    let done =
+        if reproducer.is_gles() { external_sample(reproducer, &quoted) } else { what_is_done(reproducer, sample) };
+    let what = format!("{done}{} {}{place}", path(&subject.scenario), effect(result, &quoted));
     match (recorded.result.blame, &parts.draws, result.rules.last()) {
         (Some(Blame::Application), _, Some(rule)) => format!("{} is broken, and on {driver} {what}", span(rule)),
         (_, _, Some(rule)) => format!("{compiler}: the module breaks {}, and on {driver} {what}", span(rule)),
@@ -106,6 +107,12 @@ fn what_is_done(Reproducer { result, subject, shrunk, .. }: &Reproducer, sample:
         .chain(circumstances)
         .chain(stage)
         .join(" ")
+}
+
+/// The same on OpenGL ES, where the module says nothing of what the driver compiled.
+fn external_sample(Reproducer { subject, .. }: &Reproducer, quoted: &dyn Fn(&str) -> String) -> String {
+    let fourcc = subject.scenario.images[0].frame.format.drm_fourcc().unwrap_or_default();
+    format!("reading an external {fourcc} image in {}", quoted(&subject.case.name))
 }
 
 /// The source and the pipeline path, unless they are the ordinary ones. Shrinking drops those that the fault does not need.

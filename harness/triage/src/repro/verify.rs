@@ -7,7 +7,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail, ensure};
 use itertools::Itertools;
 
-use chromacheck_compilers::toolchain::{Form, Tool};
+use chromacheck_compilers::toolchain::{Form, Package, Tool};
 use chromacheck_compilers::{CompileOutcome, CompilerKind, Compilers, Reuse, explain};
 use chromacheck_core::model::words::{Word, words};
 use chromacheck_core::ownership::Overwrite;
@@ -72,10 +72,16 @@ impl Reproducer {
     pub(super) fn built_program(&self, folder: &Path, Options { toolchain, .. }: &Options) -> Result<Command> {
         let driver = self.device.present.as_ref();
         let driver = driver.context("its device is not on this machine; choose another with --device or --driver")?;
+        let api = driver.device.api.title();
         for mut step in build_steps(folder) {
             step.envs(toolchain.pinned("include/vulkan").and(toolchain.pinned("")).map(|it| ("VULKAN_SDK", it)));
+            if self.is_gles() {
+                let headers = Package::gles().folder_in(toolchain.root()).join("include");
+                step.envs(headers.is_dir().then_some(("C_INCLUDE_PATH", headers)));
+                step.envs(driver.library().and_then(Path::parent).map(|folder| ("GLES", folder)));
+            }
             let (built, log) = finish(step, folder, LONGEST_BUILD)?;
-            ensure!(built.is_some_and(|status| status.success()), "it needs a C compiler and Vulkan's headers:\n{log}");
+            ensure!(built.is_some_and(|status| status.success()), "it needs a C compiler and {api}'s headers:\n{log}");
         }
 
         let mut program = driver.command(&folder.join("repro").with_extension(std::env::consts::EXE_EXTENSION));

@@ -34,5 +34,6 @@ pub fn create(video: &VideoImage, commands: &mut Commands, exporter: &mut Export
         FrameSource::Imported => exporter.import(video, commands),
         FrameSource::ImportedHost => import::from_host(video, commands),
         FrameSource::Decode => decode::decode(video, commands),
+        FrameSource::PaddedDmaBuf => unreachable!("no Vulkan device has what it requires"),
     }
 }

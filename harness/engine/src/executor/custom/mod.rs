@@ -62,8 +62,7 @@ impl Twins<'_, '_> {
             format!("the output is one flat colour, so it shows little of the video{}", values_to_set(self.bound.plan))
         });
         let twin = self.envelope(&videos, centre, &contrasts)?;
-        let golden = pass.scenario.usable_golden().filter(|_| !pass.is_earlier).and_then(|it| it.png.as_ref());
-        let moved = golden.map(|golden| twin.centred_on(golden));
+        let moved = pass.golden().map(|golden| twin.centred_on(golden));
         let permitted = moved.as_ref().unwrap_or(&twin);
 
         let comparison = Comparison::of(permitted, pixels);
@@ -86,11 +85,11 @@ impl Twins<'_, '_> {
 
     fn twin_textures(&self) -> Vec<TwinTexture> {
         let clamped = [[true, false], [false, true], [true, true]].map(|clamps| {
-            let pictures = self.pass.pictures.iter().zip(self.pass.images).map(|(picture, image)| {
-                let can_clamp = image.sampler.range == Range::Narrow && image.sampler.model != ColourModel::RgbIdentity;
+            let pictures = self.pass.pictures.iter().zip(&self.pass.readings).map(|(picture, state)| {
+                let can_clamp = state.range == Range::Narrow && state.model != ColourModel::RgbIdentity;
                 if can_clamp { Arc::new(within_nominal_range(picture, clamps)) } else { picture.clone() }
             });
-            Pass { pictures: pictures.collect(), ..*self.pass }
+            Pass { pictures: pictures.collect(), readings: self.pass.readings.clone(), ..*self.pass }
         });
         let clamped = clamped.each_ref().map(|pass| self.bound.samplings(pass));
         let twin_texture = |(video, own)| self.twin_texture(video, own, &clamped.each_ref().map(|all| all[video]));
@@ -98,7 +97,7 @@ impl Twins<'_, '_> {
     }
 
     fn twin_texture(&self, video: usize, sampling: Sampling, clamped: &[Sampling]) -> TwinTexture {
-        let (frame, sampler) = (&self.pass.images[video].frame, self.pass.images[video].sampler);
+        let (frame, sampler) = (&self.pass.images[video].frame, self.pass.readings[video]);
         // Only then does every chroma sample lie on a luma texel's centre, where the twin has a texel too.
         let is_cosited = (0..2).all(|axis| !frame.format.halved()[axis] || sampler.siting[axis] == Siting::Cosited);
         let is_linear = sampler.filter.min(sampler.chroma_filter) == Filter::Linear;

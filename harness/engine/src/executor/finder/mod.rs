@@ -1,5 +1,6 @@
 //! Finding the devices, and choosing those to test.
 
+mod gles;
 mod metal;
 
 use std::path::{Path, PathBuf};
@@ -18,6 +19,8 @@ use chromacheck_vulkan::loader_environment::{self, Place, Variables};
 use super::driver::{Driver, DriverLoader};
 use super::shim::Shim;
 
+pub use gles::GlesDriver;
+
 const LONGEST_START: Duration = Duration::from_secs(30);
 const SOFTWARE_DRIVERS: [&str; 2] = ["lavapipe", "swiftshader"];
 
@@ -30,6 +33,8 @@ pub struct DriverChoice {
     pub drivers: Vec<PathBuf>,
     /// The drm-shim that the drivers given by their manifests run under.
     pub shim: Option<PathBuf>,
+    /// Whether a Vulkan device is tested too, when an OpenGL ES driver is named.
+    pub keeps_vulkan: bool,
     pub validation: bool,
     pub renderer_check: Option<Regex>,
     pub version_check: Option<Regex>,
@@ -82,6 +87,7 @@ impl<'a> Finder<'a> {
                 timeout,
                 resets: Arc::default(),
                 shim: None,
+                libraries: None,
                 deadline: None,
             },
         }
@@ -174,10 +180,16 @@ impl<'a> Finder<'a> {
 
     /// The devices to test: at least one, each able to sample YCbCr.
     pub fn choose(&self, choice: &DriverChoice) -> Result<Vec<Driver>> {
+        let chosen = self.choose_with_gles(choice)?.map_or_else(|| self.choose_vulkan(choice), Ok)?;
+        chosen.iter().try_for_each(|driver| choice.check(&driver.device))?;
+        Ok(chosen)
+    }
+
+    fn choose_vulkan(&self, choice: &DriverChoice) -> Result<Vec<Driver>> {
         let wanted = choice.device.as_deref().map(str::trim);
         ensure!(wanted != Some(""), "--device is empty: name a device, or leave the option out");
         ensure!(choice.shim.is_none() || !choice.drivers.is_empty(), "--shim needs the driver's manifest, as --driver");
-        let chosen = if !choice.drivers.is_empty() {
+        Ok(if !choice.drivers.is_empty() {
             let found = choice.drivers.iter().map(|driver| self.of_driver_under(driver, choice.shim.as_deref()));
             // Whoever names one of Mesa's GPUs has chosen already.
             let names_gpus = choice.drivers.iter().any(|driver| mesa_gpus(driver).is_some());
@@ -190,9 +202,7 @@ impl<'a> Finder<'a> {
             )?
         } else {
             self.on_this_machine(wanted)?
-        };
-        chosen.iter().try_for_each(|driver| choice.check(&driver.device))?;
-        Ok(chosen)
+        })
     }
 
     fn on_this_machine(&self, wanted: Option<&str>) -> Result<Vec<Driver>> {

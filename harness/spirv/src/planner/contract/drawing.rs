@@ -22,17 +22,23 @@ pub fn fragment(
     let Some(colour) = colour(shader).filter(|colour| colour.numeric.scalar.kind == ScalarKind::Float) else {
         refuse!(NotRunnable, "it writes no floats to location 0");
     };
+    let mut fed = Vec::new();
     let (stages, attributes) = match vertex {
         Some(vertex) => {
             check_link(vertex, shader)?;
             (vec![], inputs::attributes(&inputs::feed(vertex, Roles::GuessUvAndPosition, values)?)?)
         }
-        None => (vec![raster::vertex(&inputs::feed(shader, Roles::GuessUv, values)?)], raster::ATTRIBUTES.into()),
+        None => {
+            let inputs = inputs::feed(shader, Roles::GuessUv, values)?;
+            fed.extend(inputs.iter().map(|input| (input.varying.clone(), input.source.clone())));
+            (vec![raster::vertex(&inputs)], raster::ATTRIBUTES.into())
+        }
     };
     Ok(SupportStages {
         stages,
         start: Start::Draw(Vertices::new(Cover::Whole, attributes)),
         channels: colour.numeric.rows,
+        fed,
     })
 }
 
@@ -63,7 +69,12 @@ pub fn before_fragment(shader: &Reflection, values: &mut Values) -> Result<Suppo
     };
     stages.push(raster::flat_fragment());
     let attributes = if stage == Stage::Vertex { inputs::attributes(&inputs)? } else { raster::ATTRIBUTES.into() };
-    Ok(SupportStages { stages, start: Start::Draw(Vertices::new(Cover::EachPixel, attributes)), channels: 4 })
+    Ok(SupportStages {
+        stages,
+        start: Start::Draw(Vertices::new(Cover::EachPixel, attributes)),
+        channels: 4,
+        fed: Vec::new(),
+    })
 }
 
 fn colour(shader: &Reflection) -> Option<&Varying> {

@@ -10,9 +10,11 @@ use chromacheck_core::request::{Launch, ShaderStage};
 
 use super::binding_spec::Target;
 use super::error::PlanError;
+use super::inputs::Source;
 use super::shader::Shader;
 use super::values::Values;
 use super::vertices::Vertices;
+use crate::Varying;
 
 pub use buffer_output::BufferOutput;
 pub use storing::{Output, output};
@@ -26,6 +28,8 @@ pub struct SupportStages {
     pub start: Start,
     /// How many components of the target the pipeline writes.
     pub channels: u32,
+    /// What a supplied vertex stage gives each input of a fragment shader.
+    pub fed: Vec<(Varying, Source)>,
 }
 
 #[derive(Debug)]

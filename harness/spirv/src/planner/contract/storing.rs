@@ -21,7 +21,7 @@ pub fn workgroups(shader: &Reflection) -> Result<SupportStages, PlanError> {
         (_, Some(size)) if !size.contains(&0) => (vec![], Start::Dispatch(size)),
         _ => refuse!(NotRunnable, "its local size is unknown or 0"),
     };
-    Ok(SupportStages { stages, start, channels: 4 })
+    Ok(SupportStages { stages, start, channels: 4, fed: Vec::new() })
 }
 
 /// What the shader writes its picture to.

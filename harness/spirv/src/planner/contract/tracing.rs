@@ -46,7 +46,7 @@ pub fn surround(shader: Shader, spare: Spare) -> Result<SupportStages, PlanError
             }
         }
     };
-    Ok(SupportStages { stages, start: Start::TraceRays, channels: 4 })
+    Ok(SupportStages { stages, start: Start::TraceRays, channels: 4, fed: Vec::new() })
 }
 
 fn attribute(declared: &[Data]) -> Result<Attribute, PlanError> {

@@ -42,7 +42,7 @@ impl Built {
     }
 
     fn shader(&self) -> Shader<'_> {
-        Shader { spirv: &self.spirv, reflection: &self.reflection }
+        Shader { spirv: &self.spirv, reflection: &self.reflection, gles: None }
     }
 
     fn plan(&self, binding_spec: &BindingSpec) -> Result<Plan, PlanError> {

@@ -1,3 +1,12 @@
+static void check(VkResult result, const char *call)
+{
+    bool no_memory = result == VK_ERROR_OUT_OF_HOST_MEMORY || result == VK_ERROR_OUT_OF_DEVICE_MEMORY;
+    if (result < 0)
+        stop(device && !no_memory ? FAILED : BROKEN, "%s returned VkResult %d", call, (int)result);
+}
+
+#define CHECK(call) check((call), #call)
+
 /* ---- The device ---- */
 
 static const char *extensions[64];

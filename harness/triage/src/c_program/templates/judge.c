@@ -57,13 +57,13 @@ static void print_miss(struct Miss miss, uint32_t width, const float *value)
     }
 }
 
-static void write_ppm(const char *name, VkExtent2D size, const float *values)
+static void write_ppm(const char *name, uint32_t width, uint32_t height, const float *values)
 {
     FILE *file = fopen(name, "wb");
     if (!file)
         stop(BROKEN, "cannot write %s", name);
-    fprintf(file, "P6\n%u %u\n255\n", size.width, size.height);
-    for (size_t pixel = 0; pixel < (size_t)size.width * size.height; pixel++) {
+    fprintf(file, "P6\n%u %u\n255\n", width, height);
+    for (size_t pixel = 0; pixel < (size_t)width * height; pixel++) {
         for (int c = 0; c < 3; c++) {
             float value = values[4 * pixel + c];
             fputc(value >= 1 ? 255 : value > 0 ? (int)(value * 255 + 0.5f) : 0, file);
@@ -103,7 +103,7 @@ static bool judge(const struct Target *target, const char *expected_file, const 
     }
     for (uint32_t i = 0; i < COUNT(worst) && worst[i].distance > 0; i++)
         print_miss(worst[i], target->size.width, &values[4 * worst[i].pixel]);
-    write_ppm(picture, target->size, values);
+    write_ppm(picture, target->size.width, target->size.height, values);
     printf("%zu of %zu judged pixels are outside what the specification permits; the picture is %s\n", wrong, judged,
            picture);
     free(contents);
