@@ -188,6 +188,8 @@ fn check_ends_with_the_table_and_keeps_its_exit_code() {
     let split = repository("tests/shaders/blit.hlsl");
     let table = check(&split, "--with dxc --driver lavapipe").exits(1).says("honeykrisp").says("built, and not drawn");
     assert!(["this shader (dxc)", "cure 1 ("].iter().all(|row| table.stdout.lines().any(|it| it.starts_with(row))));
+    let page = std::fs::read_to_string(folder.path().join("chromacheck-results/index.html")).unwrap();
+    assert!(["On Mesa", "Apple honeykrisp", "<td>this shader (dxc)</td>"].iter().all(|text| page.contains(text)));
     assert!(!check(&split, "--with dxc --driver lavapipe --no-mesa").exits(1).stdout.contains("On Mesa"));
     let named =
         check(&split, "--with dxc --driver mesa:radv").exits(1).says("builds with the conversion; nothing was drawn");

@@ -57,6 +57,7 @@ fn every_command_has_a_page_that_leads_with_its_answer() {
     it_reads_with_no_script_in_the_dark_and_in_a_narrow_window(browser, &here.join("out"));
     only_cures_that_were_tried_are_offered(browser, here);
     a_warning_and_an_open_question_are_not_taken_for_something_else(browser, here);
+    a_wrong_weight_is_marked_on_its_line(browser, here);
     lint_marks_its_findings_in_the_source(browser, here);
     own_cases_are_tied_to_known_findings_and_keep_their_reasons(browser, here);
     compare_shows_what_broke_beside_what_was_expected(browser, here);
@@ -153,6 +154,16 @@ fn a_warning_and_an_open_question_are_not_taken_for_something_else(browser: &mut
     assert!(browser.texts("#answer .badge.fine, #tests .badge.fine").is_empty());
     browser.go_to("q=gradients");
     browser.shows("#tests", "pass, with a warning");
+}
+
+fn a_wrong_weight_is_marked_on_its_line(browser: &mut Browser, here: &Path) {
+    let expanded = "vec3 c = (texture(video, uv).gbr * 255.0 - vec3(16, 128, 128)) / vec3(219, 224, 224)";
+    let converted = "vec4(c.x + 1.5748 * c.z, c.x - 0.1873 * c.y - 0.6481 * c.z, c.x + 1.8556 * c.y, 1)";
+    write(here, "typo.frag", glsl(&format!("{expanded};\n    colour = {converted}")));
+    check(browser, here, "typo.frag --with glslang --model rgb-identity --stream bt709,narrow", 1);
+    assert_eq!(browser.texts(".gist a"), ["typo.frag:9"]);
+    browser.shows("#source mark", "0.6481");
+    browser.shows("#source mark em", "-0.468");
 }
 
 fn lint_marks_its_findings_in_the_source(browser: &mut Browser, here: &Path) {

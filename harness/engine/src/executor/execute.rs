@@ -265,6 +265,7 @@ impl Executor<'_> {
             ending: if is_earlier { EndingKind::WrongInEarlierDraw } else { judged.ending },
             unseen: unseen.sorted().dedup().collect(),
             colour: told(colour.effect, Effect::Unchanged.to_string()),
+            lines: if judged.ending == EndingKind::OwnArithmetic { colour.lines } else { Vec::new() },
             place: told(colour.place, "the whole frame".to_owned()),
             alpha: told(colour.alpha, "is the sample's".to_owned()),
             warnings: warnings.chain(judged.warnings).collect(),

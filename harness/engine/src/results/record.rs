@@ -112,6 +112,9 @@ pub struct TestResult {
     /// What its alpha was measured to be, as in "is 1".
     #[serde(skip_serializing_if = "Option::is_none")]
     pub alpha: Option<Box<str>>,
+    /// The lines of the shader's own file, from 1, that have the weights of a wrong conversion.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub lines: Vec<u32>,
     /// What a watched program's own picture showed, and what was not judged.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub account: Vec<String>,

@@ -135,7 +135,7 @@ fn scope(subject: Option<&Subject>) -> String {
             format!("The shader `{path}` was checked for how it samples YCbCr video in Vulkan.")
         }
         Some(Subject::Linted(paths)) => {
-            format!("`{paths}` was held to Vulkan's rules for YCbCr images. Nothing was drawn.")
+            format!("Vulkan's rules for YCbCr images were checked in `{paths}`. Nothing was drawn.")
         }
         Some(Subject::Program(name)) => {
             format!(

@@ -148,22 +148,25 @@ fn described(reading: Reading, weights: Option<Weights>, truth: &str, case: &Cas
             (String::new(), Some(Concern::Doubt(doubt)))
         }
     };
-    let lines = |weights: Weights| {
-        weights.to_string().lines().map(str::to_owned).chain(lines_of(&weights, &case.source)).collect()
-    };
-    let details = weights.filter(|_| concern.is_some()).map(lines).unwrap_or_default();
+    let weights = weights.filter(|_| concern.is_some());
+    let lines = weights.iter().flat_map(|weights| lines_of(weights, &case.source)).collect_vec();
+    let cited = lines.iter().map(|(line, number)| {
+        format!("{}:{number}: {}", case.source.name, line.trim().chars().take(200).collect::<String>())
+    });
+    let details = weights.iter().join("").lines().map(str::to_owned).chain(cited).collect();
     ColourMeasurement {
         effect,
         is_proved: concern.is_none(),
         concern,
         details,
+        lines: lines.iter().map(|(_, number)| *number).collect(),
         is_shown: true,
         ..ColourMeasurement::default()
     }
 }
 
 /// The first few lines of the source that have the most of the weights as literals. A comment is no part of a line.
-fn lines_of(weights: &Weights, source: &Source) -> Vec<String> {
+fn lines_of<'a>(weights: &Weights, source: &'a Source) -> Vec<(&'a str, u32)> {
     let constants = weights.constants();
     let count = |line: &str| {
         let code = line.split("//").next().unwrap_or(line);
@@ -177,8 +180,5 @@ fn lines_of(weights: &Weights, source: &Source) -> Vec<String> {
     };
     let lines = str::from_utf8(&source.contents).unwrap_or_default().lines().zip(1..);
     let lines = lines.filter(|(line, _)| count(line) > 0).max_set_by_key(|(line, _)| count(line));
-    let cited = |(line, number): (&str, u32)| {
-        format!("{}:{number}: {}", source.name, line.trim().chars().take(200).collect::<String>())
-    };
-    lines.into_iter().take(3).map(cited).collect()
+    lines.into_iter().take(3).collect()
 }

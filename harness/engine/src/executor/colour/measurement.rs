@@ -74,6 +74,8 @@ pub struct ColourMeasurement {
     pub concern: Option<Concern>,
     /// Further lines for the concern's message, such as the weights that were found.
     pub details: Vec<String>,
+    /// The lines of the source that have those weights, from 1.
+    pub lines: Vec<u32>,
     /// The faults that the shader's own arithmetic would hide.
     pub unseen: Vec<Fault>,
     /// Whether it converts raw codes, of a stream that is not declared.
@@ -110,7 +112,7 @@ impl ColourMeasurement {
     /// Keeps the graver concern, and of two alike the earlier.
     pub fn raise(&mut self, other: Option<Concern>) {
         if other.as_ref().map(Concern::rank) > self.concern.as_ref().map(Concern::rank) {
-            (self.concern, self.details) = (other, Vec::new());
+            (self.concern, self.details, self.lines) = (other, Vec::new(), Vec::new());
         }
     }
 }

@@ -66,6 +66,8 @@ pub struct Colour {
     pub alpha: Option<String>,
     pub unseen: Vec<Fault>,
     pub warnings: Vec<String>,
+    /// The lines of the source that have the weights of a wrong conversion.
+    pub lines: Vec<u32>,
 }
 
 pub struct ColourJudge<'a, 'g> {
@@ -130,7 +132,7 @@ impl<'a> ColourJudge<'a, '_> {
             place: told(|found| found.place.as_ref()),
             alpha: alpha.map(|alpha| alpha.to_string()),
             unseen: measured.iter().flat_map(|(_, found)| found.unseen.clone()).collect(),
-            warnings: Vec::new(),
+            ..Colour::default()
         };
         let needs_stream = measured.iter().any(|(_, found)| found.needs_stream);
         let passed = sampling.max_error().filter(|_| is_right && needs_stream).map(Ending::ConversionUnjudged);
@@ -147,7 +149,10 @@ impl<'a> ColourJudge<'a, '_> {
                 colour.alpha = Some("is 0 with the values that were not given, and not with others".to_owned());
                 passed.unwrap_or(sampling)
             }
-            Ending::Right(max_error) => self.ending(video, found, concern, max_error)?,
+            Ending::Right(max_error) => {
+                colour.lines.clone_from(&found.lines);
+                self.ending(video, found, concern, max_error)?
+            }
             // NaN hides the video from the twin.
             Ending::Inconclusive(_) if found.is(Fault::NotANumber) => self.ending(video, found, concern, 0.0)?,
             // With no value left to set, no application would get a pixel of it either.

@@ -25,7 +25,7 @@ pub fn survey(probe: &mut Probe, copier: Copier, own: Option<&Pixels>) -> Result
     if found.is(Fault::NotANumber) {
         return Ok(found);
     } else if let Some(undefined) = undefined(probe, copier)? {
-        return Ok(ColourMeasurement { concern: Some(undefined), details: Vec::new(), ..found });
+        return Ok(ColourMeasurement { concern: Some(undefined), details: Vec::new(), lines: Vec::new(), ..found });
     }
     if showing.is_empty() && probe.by_hand().is_none() && geometry::finds_edges(probe)? {
         let (effect, unseen) =

@@ -1,7 +1,5 @@
 //! The most serious finding in four lines: what is wrong, whose fault it is, where, and what to do.
 
-use itertools::Itertools;
-
 use chromacheck_engine::results::{Status, TestResult};
 use chromacheck_rules::Diagnostic;
 
@@ -12,9 +10,6 @@ use crate::causes::meaning;
 use crate::html::markup::{Html, all, fact, h, jump, prose};
 use crate::html::stored::Stored;
 use crate::inspection::account::{NO_CURE, own_message};
-
-/// The rest of a compiler's log is further down.
-const MOST_LINES: usize = 6;
 
 /// From the least serious. A broken rule outranks a wrong picture, since it is the picture's cause.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -63,7 +58,9 @@ impl Shown<'_> {
         let broken = errors.first().map(|error| {
             let whose = format!("The shader's: it breaks {}.", error.finding.rule);
             let gist = of_diagnostic(error, seen.as_ref(), &whose);
-            let remedy = self.cure().unwrap_or(all!(self.no_cure(), "Not tried: ", gist.remedy));
+            let untried =
+                error.compiler.as_ref().map_or("Not tried: ".to_owned(), |it| format!("Not tried, for {it}: "));
+            let remedy = self.cure().unwrap_or(all!(self.no_cure(), untried, gist.remedy));
             (Weight::BrokenRule, Gist { remedy, ..gist })
         });
         let of_host = account.host_errors().into_iter().next().map(|error| {
@@ -76,22 +73,29 @@ impl Shown<'_> {
             (Weight::HostError, gist)
         });
         let hazard = hazards.first().map(|it| (Weight::Hazard, of_diagnostic(it, None, "That driver's.")));
-        [broken, of_host, worst.and_then(|result| self.of_result(result)), hazard].into_iter().flatten().collect()
+        [broken, of_host, worst.and_then(|result| self.of_result(result, sources)), hazard]
+            .into_iter()
+            .flatten()
+            .collect()
     }
 
-    fn of_result(&self, result: &TestResult) -> Option<(Weight, Gist)> {
+    fn of_result(&self, result: &TestResult, sources: &Sources) -> Option<(Weight, Gist)> {
         let weight = match result.status {
             Status::Skip | Status::Pass => return None,
             Status::Warn => Weight::Warning,
             Status::Error => Weight::Undecided,
             _ => Weight::Failure,
         };
+        let inspection = self.account.inspection;
+        let place = inspection.recorded_use.as_ref().map_or(&inspection.shader, |own| &own.title);
+        // The rest of the message, such as a compiler's log or a table of weights, is further down.
+        let what = result.complaint.as_deref().or(own_message(result).lines().next()).unwrap_or_default();
         let workaround =
             result.finding.as_ref().map(|it| prose(&format!("It is known. {}. {}", it.summary, it.workaround)));
         let gist = Gist {
-            what: prose(&own_message(result).lines().take(MOST_LINES).join("\n")),
+            what: prose(what),
             whose: all!(result.accusation().as_deref().map(prose)),
-            place: jump(&self.id, &self.account.inspection.case),
+            place: sources.place_of_result(inspection, result).unwrap_or(jump(&self.id, place)),
             remedy: all!(self.cure().or(workaround)),
         };
         Some((weight, gist))

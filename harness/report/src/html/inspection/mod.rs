@@ -106,7 +106,9 @@ impl Shown<'_> {
             finding("error", prose(&text), h!("dl", facts))
         });
         let messages = account.messages().into_iter().map(|Message { severity, compilers, lines, .. }| {
-            finding(severity, all!(compilers), paragraphs([lines.join("\n")]))
+            // A log or a table of weights keeps its columns.
+            let rest = h!("pre", lines[1..].join("\n")).if_any();
+            finding(severity, all!(compilers), all!(paragraphs(&lines[..1]), rest))
         });
         let unreplayed = account.unreplayed.map(|result| {
             let (verdict, lines) =

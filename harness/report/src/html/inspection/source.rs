@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use chromacheck_engine::results::inspection::SourceText;
+use chromacheck_engine::results::{Inspection, Status, TestResult};
 use chromacheck_rules::Diagnostic;
 
 use crate::html::markup::{Html, all, each, h, jump, prose, section};
@@ -13,6 +14,11 @@ const MOST_LINES: usize = 5000;
 pub struct Sources<'a> {
     stored: Stored<'a>,
     files: Vec<&'a SourceText>,
+}
+
+struct Mark<'a> {
+    note: &'a str,
+    is_warning: bool,
 }
 
 impl<'a> Sources<'a> {
@@ -46,10 +52,33 @@ impl<'a> Sources<'a> {
         }
     }
 
+    /// The first line that a result names in the shader's own file, likewise.
+    pub fn place_of_result(&self, inspection: &Inspection, result: &TestResult) -> Option<Html> {
+        let position = self.positions(inspection, result).next()?;
+        Some(jump(&self.id(position), format!("{}:{}", inspection.shader, position.1)))
+    }
+
+    fn positions(&self, inspection: &Inspection, result: &TestResult) -> impl Iterator<Item = (usize, usize)> {
+        let file = self.files.iter().position(|source| source.file == inspection.shader);
+        file.into_iter().cartesian_product(result.lines.iter().map(|&line| line as usize))
+    }
+
+    fn marks(&self, inspection: &'a Inspection) -> Vec<((usize, usize), Mark<'a>)> {
+        let of_diagnostics = inspection.diagnostics.iter().filter_map(|it| {
+            Some((self.position(it)?, Mark { note: &it.finding.explanation, is_warning: it.is_hazard() }))
+        });
+        let results = self.stored.results.results.iter().filter(|result| result.case() == inspection.case);
+        let of_results = results.flat_map(|result| {
+            let note = result.particulars.as_deref().unwrap_or(result.gist());
+            let is_warning = result.status == Status::Warn;
+            self.positions(inspection, result).map(move |position| (position, Mark { note, is_warning }))
+        });
+        of_diagnostics.chain(of_results).collect()
+    }
+
     /// The first file and those with a finding are open.
     pub fn section(&self) -> Option<Html> {
-        let diagnostics = self.stored.results.inspections.iter().flat_map(|inspection| &inspection.diagnostics);
-        let marks = diagnostics.filter_map(|it| Some((self.position(it)?, it))).into_group_map();
+        let marks = self.stored.results.inspections.iter().flat_map(|it| self.marks(it)).into_group_map();
         let file = |(index, source): (usize, &&SourceText)| {
             let first_mark = marks.keys().filter(|(file, _)| *file == index).map(|(_, line)| *line).min();
             let count = source.text.lines().count();
@@ -72,7 +101,7 @@ impl<'a> Sources<'a> {
     }
 }
 
-fn marked(line: &str, found: &[&Diagnostic]) -> Html {
-    let notes = found.iter().map(|it| &it.finding.explanation).unique().map(|note| h!("em", prose(note)));
-    h!(if found.iter().all(|it| it.is_hazard()) { "mark.wary" } else { "mark" }, line, "\n", each(notes))
+fn marked(line: &str, found: &[Mark]) -> Html {
+    let notes = found.iter().map(|it| it.note).unique().map(|note| h!("em", prose(note)));
+    h!(if found.iter().all(|it| it.is_warning) { "mark.wary" } else { "mark" }, line, "\n", each(notes))
 }
