@@ -138,5 +138,5 @@ fn warnings_match_failures(suite: BuiltIn, api: Api, start: &str) {
         }
         seen.extend(warned);
     }
-    assert!(evidence.iter().all(|(hazard, ..)| seen.contains(&hazard)));
+    assert!(evidence.iter().all(|(hazard, ..)| seen.contains(hazard)));
 }
