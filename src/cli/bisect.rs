@@ -86,7 +86,7 @@ fn over_list(args: &Args) -> Result<Exit> {
     let mut tests = args.selection.tests(&suite)?;
     if let Some(kind) = kinds.first() {
         ensure!(args.selection.pack()?.is_none(), "a pack is compiled already: give --compilers the cases themselves");
-        tests.retain(|test| test.variant.compiler == kind.to_string());
+        tests.retain(|test| test.variant.compilers().any(|(name, _)| name == kind.to_string()));
         ensure!(!tests.is_empty(), "none of the selected tests is compiled by {kind}");
     }
     let (setup, say) = (args.setup(&toolchain)?, &|line| println!("{line}"));

@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 use itertools::Itertools;
 
 use chromacheck_case::{NamedValue, Output};
-use chromacheck_compilers::Compilers;
+use chromacheck_compilers::{Compilers, Step};
 use chromacheck_core::frame::raw::Crop;
 use chromacheck_core::model::{Size, Stream, VariableRef};
 use chromacheck_core::request::upload::Upload;
@@ -78,6 +78,9 @@ struct CheckArgs {
     /// More flags for one compiler, as slangc="-O0 -fvk-use-dx-layout"
     #[arg(long = "flags", value_name = "COMPILER=FLAGS")]
     own_flags: Vec<OwnFlags>,
+    /// A further step of each build; repeat for several, as in --then 'spirv-cross --hlsl' --then dxc
+    #[arg(long, value_name = "STEP")]
+    then: Vec<Step>,
     #[command(flatten)]
     shader: ShaderArgs,
     /// A buffer member, constant, input or other texture's colour, as opacity=1, tint=1,0.5,0 or lut=identity
@@ -134,6 +137,7 @@ impl From<CheckArgs> for CheckOptions {
             visible: args.visible,
             with: args.with,
             own_flags: args.own_flags,
+            then: args.then,
             shader: args.shader.into(),
             values: args.values,
             layout: args.layout,
@@ -178,7 +182,8 @@ fn examine(
     let check = check.completed()?;
     // Whoever declares a swizzle has said what is meant, so nothing else is merely a warning.
     run.policy.warnings |= check.output.and_then(Output::swizzle).is_some();
-    if let Some((name, _)) = compilers.versions().into_iter().find(|(name, _)| !check.with.contains(name)) {
+    let is_named = |name: &String| check.with.contains(name) || check.then.iter().any(|step| step.program() == name);
+    if let Some((name, _)) = compilers.versions().into_iter().find(|(name, _)| !is_named(name)) {
         bail!("--compiler gives {name}, but --with does not name it");
     }
     let compilers = &Compilers::with_reuse(&compilers.toolchain()?, run.timeout, run.reuse());

@@ -106,7 +106,7 @@ fn gles(toolchain: &Toolchain) -> Vec<String> {
 
 fn compilers(toolchain: &Toolchain) -> Vec<String> {
     let usual = CompilerKind::ALL.iter().filter(|&&kind| kind != CompilerKind::Spirv).map(|kind| kind.name());
-    let others = toolchain.compilers().iter().map(|compiler| compiler.name.as_str()).filter(|name| name.contains('@'));
+    let others = toolchain.compiler_names().filter(|name| name.contains('@'));
     usual.chain(others).map(|name| program_row(name, toolchain.compiler(name).map(|it| &it.program))).collect()
 }
 

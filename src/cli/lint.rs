@@ -76,7 +76,13 @@ fn lint(args: &Args) -> Result<(Vec<String>, Results)> {
     ensure!(!args.deny.names_a_fault(), "lint draws no picture, so it has no fault to deny");
     let line = BuildLine::parse(&args.flags, &args.files.iter().map(PathBuf::as_path).collect_vec())?;
     let linter = Linter {
-        build: BuildOptions { shader: &args.shader.clone().into(), with: &args.with, pasted: &line, own: &[] },
+        build: BuildOptions {
+            shader: &args.shader.clone().into(),
+            with: &args.with,
+            pasted: &line,
+            own: &[],
+            then: &[],
+        },
         ycbcr: &args.ycbcr,
         overrides: &args.compilers,
         timeout: args.timeout,

@@ -67,7 +67,8 @@ impl CompilerOptions {
 pub struct Selection {
     /// Case files, folders of them, or one pack [default: the built-in suite]
     pub paths: Vec<PathBuf>,
-    /// The built-in suite: smoke, core, full, or gles for OpenGL ES [default: core]
+    /// The built-in suite: smoke, core or full; gles for OpenGL ES; or experimental for Clang, naga and SPIRV-Cross
+    /// [default: core]
     #[arg(long, conflicts_with = "paths")]
     suite: Option<BuiltIn>,
     /// Only the tests whose name matches; give it again for more

@@ -149,7 +149,7 @@ impl CaseFile<'_> {
         }
         let language = shader.language.or_else(|| Language::of_file(name.as_deref()?));
         let language = language.ok_or_else(|| {
-            shader.place.mistake("the shader needs a `language`: glsl, hlsl, slang, spirv or spirv-asm")
+            shader.place.mistake("the shader needs a `language`: glsl, hlsl, slang, wgsl, spirv or spirv-asm")
         })?;
         let is_binary = language == Language::Spirv;
         shader

@@ -3,6 +3,7 @@
 mod check;
 mod embedded;
 mod excerpt;
+mod experimental;
 mod files;
 mod golden;
 mod golden_pictures;

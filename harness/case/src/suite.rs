@@ -13,12 +13,12 @@ use chromacheck_compilers::CompilerKind;
 use chromacheck_compilers::toolchain::Toolchain;
 use chromacheck_core::home;
 use chromacheck_core::model::Blob;
-use chromacheck_core::model::words::words;
+use chromacheck_core::model::words::{Word, words};
 
 use super::check::{CaseFile, Goldens};
 use super::files::Files;
 use super::variant::Presence;
-use super::{Case, Excerpt, Includes, Scenario, Test, name_part, pairwise};
+use super::{Case, Excerpt, Includes, Scenario, Test, experimental, name_part, pairwise};
 use crate::embedded::Embedded;
 
 /// The most tests in one run.
@@ -27,31 +27,35 @@ const MAX_TESTS: usize = 5_000_000;
 const MISSPELT_ENDS: [&str; 8] = [".yam", ".ymal", ".yalm", ".yamll", ".ymll", ".ylm", ".yaml.txt", ".yml.txt"];
 
 words! {
-    /// The built-in suites. Each of Vulkan's includes the one before it.
+    /// The built-in suites. Up to `full`, each includes the one before it.
     pub enum BuiltIn as "suite" {
         Smoke = "smoke",
         Core = "core",
         Full = "full",
         Gles = "gles",
+        /// The constructs and stages through Clang, naga and SPIRV-Cross.
+        Experimental = "experimental",
     }
 }
 
 impl BuiltIn {
-    /// Between them they hold every built-in test.
-    pub const WIDEST: [Self; 2] = [Self::Gles, Self::Full];
+    /// Between them, these hold every built-in test.
+    pub const WIDEST: [Self; 3] = [Self::Gles, Self::Full, Self::Experimental];
 
-    /// The smallest suite that holds a built-in file.
-    fn of(path: &Path) -> Self {
-        match path.iter().next().and_then(|folder| folder.to_str()) {
-            Some("founding") => Self::Smoke,
-            Some("crossed" | "sweep") => Self::Full,
-            Some("gles") => Self::Gles,
-            _ => Self::Core,
+    fn holds(self, file: &Path) -> bool {
+        match (file.iter().next().and_then(|folder| folder.to_str()), self) {
+            (Some("wgsl" | "constructs" | "stages"), Self::Experimental) => true,
+            (Some("gles"), Self::Gles) => true,
+            (Some("wgsl" | "gles"), _) | (_, Self::Experimental | Self::Gles) => false,
+            (Some("founding"), _) => true,
+            (Some("crossed" | "sweep"), _) => self == Self::Full,
+            _ => self >= Self::Core,
         }
     }
 
-    fn includes(self, other: Self) -> bool {
-        self == other || (self != Self::Gles && other < self)
+    /// The folder of its embedded baselines, if it does not share those of `full`.
+    pub fn baselines(self) -> Option<&'static str> {
+        (self == Self::Experimental).then(|| self.name())
     }
 }
 
@@ -109,6 +113,9 @@ impl CaseSource {
         let Self { path, name, files, .. } = self;
         let written = CaseFile { files, path, name, goldens, embedded, is_built_in: built_in.is_some() }.load()?;
         let Some(which) = built_in else { return Ok(written) };
+        if which == BuiltIn::Experimental {
+            return Ok(written.into_iter().filter_map(experimental::rebuilt).collect());
+        }
         let is_crossed = which == BuiltIn::Full && (path.starts_with("constructs") || path.starts_with("stages"));
         let mut cases = Vec::new();
         for mut case in written {
@@ -127,7 +134,7 @@ impl Suite {
     pub fn built_in(which: BuiltIn, goldens: Goldens, embedded: &Embedded) -> Result<Self> {
         let (cases, others): (Vec<_>, Vec<_>) =
             embedded_files(&embedded.cases).into_iter().partition(|(path, _)| is_yaml(path));
-        let sources = cases.into_iter().filter(|(path, _)| which.includes(BuiltIn::of(path))).map(|(path, text)| {
+        let sources = cases.into_iter().filter(|(path, _)| which.holds(path)).map(|(path, text)| {
             let files = Files::Memory(others.iter().cloned().chain([(path.clone(), text)]).collect());
             Arc::new(CaseSource { name: name_of(&path), path, files, includes: BTreeMap::new() })
         });
@@ -201,9 +208,8 @@ impl Suite {
     pub fn fit(&mut self, is_installed: impl Fn(&str) -> bool, versions: &[(String, CompilerKind)]) {
         self.versions = versions.to_vec();
         for case in &mut self.cases {
-            let plain = case.variants.iter().filter(|variant| !variant.compiler.contains('@'));
-            let pairs = plain.cartesian_product(versions).filter(|(variant, (_, kind))| variant.build.kind == *kind);
-            let added: Vec<_> = pairs.map(|(variant, (name, _))| variant.with_compiler(name)).collect();
+            let pairs = case.variants.iter().cartesian_product(versions);
+            let added: Vec<_> = pairs.filter_map(|(variant, (name, kind))| variant.with_version(name, *kind)).collect();
             let all =
                 std::mem::take(&mut case.variants).into_iter().chain(added).unique_by(|variant| variant.label.clone());
             case.variants = all

@@ -5,15 +5,16 @@ use std::borrow::Cow;
 use itertools::Itertools;
 
 use chromacheck_compilers::toolchain::{VersionRequirement, compiler_name};
-use chromacheck_compilers::{Build, CompileJob, CompilerKind, Preset, Route, Source};
+use chromacheck_compilers::{Build, CompileJob, CompilerKind, Preset, Route, Source, Step};
 use chromacheck_core::home;
+use chromacheck_core::model::Language;
 use chromacheck_core::model::words::{self, Word, nearest};
 use chromacheck_core::request::{Needs, features};
 use chromacheck_oracle::reference::Fault;
 use chromacheck_rules::Rule;
 use chromacheck_rules::host::HostRule;
 use chromacheck_yaml::document::{CaseDocument, CompilerDocument, Ending, ExpectEntry, RequiresDocument};
-use chromacheck_yaml::syntax::{Arguments, At, Checked, Many, Place};
+use chromacheck_yaml::syntax::{Arguments, At, Checked, Many, Place, split_arguments};
 
 use super::name_part;
 
@@ -85,11 +86,23 @@ impl Variant {
         })
     }
 
-    /// This variant with another installed version of its compiler.
-    pub fn with_compiler(&self, compiler: &str) -> Self {
-        let renamed = |label: &String| label.replacen(&self.compiler, &name_part(compiler), 1);
-        let (label, former_label) = (renamed(&self.label), self.former_label.as_ref().map(renamed));
-        Self { label, former_label, compiler: compiler.to_owned(), presence: Presence::Required, ..self.clone() }
+    /// The name and the kind of each installed compiler that it runs.
+    pub fn compilers(&self) -> impl Iterator<Item = (&str, CompilerKind)> {
+        self.build.compilers(&self.compiler)
+    }
+
+    /// This variant with `version` in each step that runs the usual compiler of that kind. `None` if there is none.
+    pub fn with_version(&self, version: &str, kind: CompilerKind) -> Option<Self> {
+        let mut changed = Self { presence: Presence::Required, ..self.clone() };
+        let later = changed.build.then.iter_mut().flat_map(|step| &mut step.compiler).map(|(name, _)| name);
+        let mut usual = later.chain([&mut changed.compiler]).filter(|name| *name == kind.name()).peekable();
+        usual.peek()?;
+        usual.for_each(|name| version.clone_into(name));
+        let renamed = |label: &String| match self.compiler == kind.name() {
+            true => label.replacen(&self.compiler, &name_part(version), 1),
+            false => format!("{label}+{}", name_part(version)),
+        };
+        Some(Self { label: renamed(&self.label), former_label: self.former_label.as_ref().map(renamed), ..changed })
     }
 }
 
@@ -100,9 +113,9 @@ fn label(compiler: &str, build: &Build, shown: fn(&str) -> Cow<str>) -> String {
         Some(compiler.to_owned()),
         (build.route == Route::Glsl).then(|| Preset::ViaGlsl.to_string()),
         (!flags.is_empty()).then(|| shortened(&flags)),
-        build.spirv_opt.as_ref().map(|flags| shortened(&format!("{}{}", Preset::SpirvOpt, flags.concat()))),
     ];
-    parts.into_iter().flatten().join("+")
+    let of_step = |step: &Step| shortened(&format!("{}{}", step.program(), step.flags.concat()));
+    parts.into_iter().flatten().chain(build.then.iter().map(of_step)).join("+")
 }
 
 fn shortened(flags: &str) -> String {
@@ -155,18 +168,25 @@ pub(super) fn variant(
     source: &Source,
 ) -> Checked<Variant> {
     let (compiler, kind) = compiler_name(&entry.name).map_err(|error| place.mistake(error))?;
+    let is_translator = kind.compiler().output(&[]) != Language::Spirv;
+    place.require(!is_translator, format_args!("{kind} is a later step: name it in the `then` of a compiler"))?;
     let takes = kind.compiler().accepts(source.language);
     let able = CompilerKind::ALL.iter().filter(|kind| kind.takes(source.language)).join(", ");
     place.require(takes, format_args!("{kind} does not take {}; these do: {able}", source.language))?;
     place.require(entry.route.is_none() || kind == CompilerKind::Slangc, "only slangc has a `route`")?;
 
     let words = |arguments: &Option<Arguments>| arguments.clone().unwrap_or_default().0;
+    let step = |line: &At<String>| {
+        let words = split_arguments(line).map_err(|error| line.place.mistake(error))?;
+        Step::from_words(&words).map_err(|error| line.place.mistake(error))
+    };
+    let optimiser = entry.spirv_opt.clone().map(|arguments| Ok(Step::spirv_opt(arguments.0)));
     let build = Build {
         kind,
         flags: words(&entry.flags),
         defines: words(&entry.defines),
         route: entry.route.unwrap_or_default(),
-        spirv_opt: entry.spirv_opt.clone().map(|arguments| arguments.0),
+        then: entry.then.iter().flat_map(|lines| &lines.0).map(step).chain(optimiser).collect::<Checked<_>>()?,
     };
     let mut variant = Variant::new(compiler, build);
     if let Some(label) = &entry.label {

@@ -192,7 +192,7 @@ fn compiler(variant: &Variant, shared_defines: usize) -> Node {
         ("flags", words(&build.flags)),
         ("defines", words(&build.defines)),
         ("route", (build.route != Route::default()).then(|| word(build.route))),
-        ("spirv_opt", build.spirv_opt.as_ref().map(|flags| Node::Row(flags.iter().map(word).collect()))),
+        ("then", words(&build.then)),
         ("requires", Node::from_iter(requires).filled()),
         ("expect", expectation(&variant.expect)),
     ]);

@@ -4,17 +4,24 @@ use chromacheck_core::model::Language;
 use chromacheck_rules::{Finding, Rule};
 use chromacheck_spirv::Op;
 
+use crate::build::Build;
 use crate::kind::CompilerKind;
 
-/// A few sentences. `version` is the compiler's own, and may be unknown.
-pub fn advice(finding: &Finding, kind: CompilerKind, version: &str, language: Language) -> String {
-    let image = &finding.image;
+/// A few sentences. `version` is that of the compiler that reads the source, and may be unknown.
+pub fn advice(finding: &Finding, build: &Build, version: &str, language: Language) -> String {
+    let (image, kind) = (&finding.image, build.kind);
+    // HLSL has no combined image sampler, so a translation into it parts them whatever the source says.
+    let translator = build.then.iter().find(|it| it.output() == Language::Hlsl).and_then(|it| it.compiler.as_ref());
     let dialect = match language {
         Language::Glsl => &GLSL,
         Language::Hlsl | Language::Slang => &HLSL,
+        Language::Wgsl => &WGSL,
         Language::Spirv | Language::SpirvAsm => &SPIRV,
     };
     let Dialect { sample, sample_level, size } = dialect;
+    if let (Rule::SeparateSampler | Rule::SeparateImage, Some((_, translator))) = (finding.rule, translator) {
+        return translator.compiler().combining_advice(finding, "");
+    }
     match (finding.rule, finding.op) {
         (Rule::SeparateSampler, _) if language == Language::Glsl => {
             format!("Make `{image}` a `sampler2D`, and keep no sampler variable for it or on its binding.")
@@ -64,5 +71,7 @@ struct Dialect {
 
 const GLSL: Dialect = Dialect { sample: "`texture`", sample_level: "`textureLod`", size: "`textureSize`" };
 const HLSL: Dialect = Dialect { sample: "`Sample`", sample_level: "`SampleLevel`", size: "`GetDimensions`" };
+const WGSL: Dialect =
+    Dialect { sample: "`textureSample`", sample_level: "`textureSampleLevel`", size: "`textureDimensions`" };
 const SPIRV: Dialect =
     Dialect { sample: "OpImageSample*", sample_level: "OpImageSampleExplicitLod", size: "OpImageQuerySizeLod" };

@@ -1,20 +1,17 @@
 //! Other ways to build the same source, to tell a compiler's fault from a fault in the source.
 
-use std::fmt;
-
-use itertools::Itertools;
-
 use chromacheck_core::model::words::Word;
 use chromacheck_core::model::{Language, Stage};
 
+use crate::build::{Build, Step};
 use crate::flags::{needs_vulkan_1_2, preprocessor_flags};
-use crate::job::{Build, Route, Source};
+use crate::job::Source;
 use crate::kind::CompilerKind;
 use crate::preset::Preset;
 use crate::registry::stage_and_entry;
 
 /// Flags that choose optimisation, debug information, a target or an entry point, and leave the source's meaning alone.
-const NEUTRAL_FLAGS: [&str; 16] = [
+const NEUTRAL_FLAGS: [&str; 17] = [
     "-O",
     "-g",
     "-Zi",
@@ -31,6 +28,7 @@ const NEUTRAL_FLAGS: [&str; 16] = [
     "-V",
     "--auto-sampled",
     "-fauto-combined",
+    "--hlsl",
 ];
 
 /// Builds under each compiler with the same defines, includes and entry point, with and without flags known to matter.
@@ -39,7 +37,7 @@ pub fn alternatives(build: &Build, source: &Source) -> Vec<Build> {
     let plain = |&kind: &CompilerKind| {
         let entry_flags = entry.iter().flat_map(|entry| kind.compiler().entry_flags(entry));
         let flags = preprocessor_flags(&build.flags).into_iter().chain(entry_flags).collect();
-        Build { kind, flags, defines: build.defines.clone(), route: Route::Direct, spirv_opt: None }
+        Build { defines: build.defines.clone(), ..Build::plain(kind, flags) }
     };
     let forms = |plain: Build| {
         let combining = plain.kind.compiler().combining_flag().filter(|_| source.language == Language::Hlsl);
@@ -65,9 +63,9 @@ impl Preset {
         match self {
             Self::Default => {}
             _ if !compiler.accepts(language) => return None,
-            Self::SpirvOpt if build.spirv_opt.is_none() => changed.spirv_opt = Some(vec!["-O".to_owned()]),
-            Self::Stripped if own_flags.is_none() && build.spirv_opt.is_none() => {
-                changed.spirv_opt = Some(vec!["--strip-debug".to_owned()]);
+            Self::SpirvOpt if !build.runs_spirv_opt() => changed.then.push(Step::spirv_opt(vec!["-O".to_owned()])),
+            Self::Stripped if own_flags.is_none() && !build.runs_spirv_opt() => {
+                changed.then.push(Step::spirv_opt(vec!["--strip-debug".to_owned()]));
             }
             Self::ViaGlsl => return compiler.through_glsl(build),
             // These stages cannot have less than Vulkan 1.2, and get that much anyway.
@@ -81,21 +79,7 @@ impl Preset {
 
 /// A flag of the build that its alternatives lack and that may make it a different program.
 pub fn may_change_meaning(build: &Build) -> Option<&String> {
-    build
-        .flags
-        .iter()
-        .find(|flag| flag.starts_with('-') && !NEUTRAL_FLAGS.iter().any(|neutral| flag.starts_with(neutral)))
-}
-
-/// For example `glslang --auto-sampled-textures`, or `dxc then spirv-opt -O`.
-impl fmt::Display for Build {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let route = (self.route == Route::Glsl).then_some("-emit-spirv-via-glsl");
-        write!(
-            f,
-            "{}",
-            [self.kind.name()].into_iter().chain(route).chain(self.flags.iter().map(String::as_str)).format(" ")
-        )?;
-        self.spirv_opt.iter().try_for_each(|flags| write!(f, " then spirv-opt {}", flags.join(" ")))
-    }
+    let of_later_compilers = build.then.iter().filter(|step| step.compiler.is_some()).flat_map(|step| &step.flags);
+    let mut flags = build.flags.iter().chain(of_later_compilers);
+    flags.find(|flag| flag.starts_with('-') && !NEUTRAL_FLAGS.iter().any(|neutral| flag.starts_with(neutral)))
 }

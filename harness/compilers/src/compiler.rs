@@ -1,4 +1,4 @@
-//! All that differs from one compiler to another. Each has a folder that implements this.
+//! All that differs from one compiler to another. Each has a folder that implements these traits.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -9,9 +9,11 @@ use chromacheck_core::model::{Language, Stage};
 use chromacheck_process::Channel;
 use chromacheck_rules::Finding;
 
+use crate::build::Build;
 use crate::dependencies::Dependencies;
 use crate::flags::{Arguments, Shift};
-use crate::job::{Build, Source};
+use crate::job::{CompileOutcome, Source};
+use crate::kind::CompilerKind;
 use crate::preset::Preset;
 use crate::program::{Origin, Program};
 use crate::setup::Platform;
@@ -23,10 +25,8 @@ pub struct LibraryWorker {
     pub worker: Command,
 }
 
-pub trait Compiler: Sync {
-    /// The command's name, as users type it.
-    fn command_name(&self) -> &'static str;
-
+/// The languages that it reads and writes.
+pub trait Compiler: Installation + Invocation + Advice + Sync {
     /// Whether it is used by default for a case in `language` that names no compilers.
     fn takes(&self, language: Language) -> bool;
 
@@ -35,9 +35,24 @@ pub trait Compiler: Sync {
         self.takes(language)
     }
 
+    /// What it writes under these flags.
+    fn output(&self, _flags: &[String]) -> Language {
+        Language::Spirv
+    }
+
     /// A feature that this source needs and the compiler is known to lack, so that it is not run in vain.
     fn lacks_for(&self, _source: &Source) -> Option<String> {
         None
+    }
+
+    /// The compiler whose language and flags it is still learning. A source that only the other takes is not at fault.
+    fn imitates(&self) -> Option<CompilerKind> {
+        None
+    }
+
+    /// Whether some source or flag makes it write a combined image sampler.
+    fn can_combine(&self) -> bool {
+        true
     }
 
     /// Whether it can gather loose uniforms, and so compile the translation of an OpenGL shader.
@@ -49,28 +64,46 @@ pub trait Compiler: Sync {
     fn may_lack_hlsl(&self) -> bool {
         false
     }
+}
 
-    /// Whether a case that does not name it simply goes without it where it is not installed.
-    fn is_optional(&self) -> bool {
-        false
-    }
-
-    // Finding it.
-
+/// Finding it, and telling which build it is.
+pub trait Installation {
     /// The names of its program or library, the best first.
     fn file_names(&self) -> Vec<String>;
 
     /// The one that `setup` installed below `root`.
     fn pinned(&self, root: &Path) -> Option<(PathBuf, Origin)>;
 
+    /// Whether a case that does not name it simply goes without it where it is not installed.
+    fn is_optional(&self) -> bool {
+        false
+    }
+
+    /// Whether it has a `setup NAME` of its own. It is then looked for only when it is needed, and slows nothing else.
+    fn is_on_request(&self) -> bool {
+        false
+    }
+
+    /// Whether a program of its name in `VULKAN_SDK` or on `PATH` can be taken for it.
+    fn is_known_by_name(&self) -> bool {
+        true
+    }
+
     /// Name prefixes of the shared libraries that do its real work.
-    fn library_stems(&self) -> &'static [&'static str];
+    fn library_stems(&self) -> &'static [&'static str] {
+        &[]
+    }
+
+    /// Bytes that are in its real code, and in no launcher. Most hold the name of SPIR-V's standard instruction set.
+    fn mark(&self) -> &'static [u8] {
+        b"GLSL.std.450"
+    }
 
     /// Advice on installing it as `name`. The caller appends the last option, `--compiler`.
     fn how_to_install(&self, name: &str) -> String {
         let is_set_up =
             Platform::HERE == Platform::Linux || Platform::HERE == Platform::Windows && self.is_set_up_on_windows();
-        match name.contains('@') {
+        match name.contains('@') || self.is_on_request() {
             true if is_set_up && self.has_other_versions() => format!("run `chromacheck setup {name}`, or "),
             true => String::new(),
             false if is_set_up => "run `chromacheck setup`, set VULKAN_SDK, or ".to_owned(),
@@ -85,7 +118,7 @@ pub trait Compiler: Sync {
 
     /// Whether `setup NAME@VERSION` installs it.
     fn has_other_versions(&self) -> bool {
-        false
+        self.is_on_request()
     }
 
     fn version_flag(&self) -> &'static str {
@@ -101,22 +134,39 @@ pub trait Compiler: Sync {
     fn is_undated(&self, _numbers: &[u32]) -> bool {
         false
     }
+}
 
-    // Its command line.
+/// Reading and writing its command line, and running it.
+pub trait Invocation {
+    /// The command's name, as users type it.
+    fn command_name(&self) -> &'static str;
 
     /// The full command line: the user's flags, plus defaults for whatever they do not set.
     fn arguments(&self, source: &Source, build: &Build, version: &str) -> Arguments;
 
-    fn stage(&self, flags: &[String]) -> Option<Stage>;
+    /// The names and contents of the files that this command line needs beside the source.
+    fn support_files(&self) -> &'static [(&'static str, &'static str)] {
+        &[]
+    }
 
-    fn entry<'a>(&self, flags: &'a [String]) -> Option<&'a str>;
+    fn stage(&self, _flags: &[String]) -> Option<Stage> {
+        None
+    }
 
-    fn entry_flags(&self, entry: &str) -> Vec<String>;
+    fn entry<'a>(&self, _flags: &'a [String]) -> Option<&'a str> {
+        None
+    }
+
+    fn entry_flags(&self, _entry: &str) -> Vec<String> {
+        Vec::new()
+    }
 
     /// Whether one of the flags is spelt as only this compiler spells it.
-    fn recognises(&self, flags: &[String]) -> bool;
+    fn recognises(&self, _flags: &[String]) -> bool {
+        false
+    }
 
-    /// The flag, with its value, that asks for anything but a SPIR-V module for Vulkan.
+    /// The flag, with its value, that asks for an output that chromacheck cannot use.
     fn other_target(&self, _flags: &[String]) -> Option<String> {
         None
     }
@@ -127,7 +177,9 @@ pub trait Compiler: Sync {
     }
 
     /// The flags for a preset. `None` when the compiler has no such flag, or does that anyway.
-    fn preset_flags(&self, preset: Preset, build: &Build) -> Option<&'static str>;
+    fn preset_flags(&self, _preset: Preset, _build: &Build) -> Option<&'static str> {
+        None
+    }
 
     /// The same build by way of GLSL, if it has such a route and the flags leave the choice open.
     fn through_glsl(&self, _build: &Build) -> Option<Build> {
@@ -135,7 +187,9 @@ pub trait Compiler: Sync {
     }
 
     /// The flags that add lines and names. The one that disturbs the code least comes first.
-    fn debug_flags(&self) -> &'static [&'static str];
+    fn debug_flags(&self) -> &'static [&'static str] {
+        &[]
+    }
 
     /// The flag that merges each HLSL texture with its sampler.
     fn combining_flag(&self) -> Option<&'static str> {
@@ -147,9 +201,9 @@ pub trait Compiler: Sync {
         None
     }
 
-    fn shift_flags(&self, shift: &Shift) -> Vec<String>;
-
-    // Running it.
+    fn shift_flags(&self, _shift: &Shift) -> Vec<String> {
+        Vec::new()
+    }
 
     /// The library and worker that can run `program`. `None` if it is only ever run as an executable.
     fn library_worker(&self, _program: &Program, _root: &Path) -> Result<Option<LibraryWorker>> {
@@ -176,11 +230,19 @@ pub trait Compiler: Sync {
         false
     }
 
-    // Advice.
+    /// What the log of a failure means, where it is in this compiler's own words.
+    fn failure(&self, _log: &str) -> Option<CompileOutcome> {
+        None
+    }
+}
 
-    /// Advice on turning a separate texture and sampler into one combined image sampler in HLSL or Slang.
+/// What its users can do about a broken rule.
+pub trait Advice {
+    /// Advice on turning a separate texture and sampler into one combined image sampler, in any language but GLSL.
     fn combining_advice(&self, finding: &Finding, version: &str) -> String;
 
     /// How to make it unroll a loop, as a sentence.
-    fn unrolling_advice(&self, language: Language) -> Option<&'static str>;
+    fn unrolling_advice(&self, _language: Language) -> Option<&'static str> {
+        None
+    }
 }

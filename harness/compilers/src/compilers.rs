@@ -18,12 +18,14 @@ use super::dependencies::anchor_paths;
 use super::inputs::Inputs;
 use super::steps::Steps;
 use super::{Build, CompileJob, CompileOutcome, Compiled, CompilerKind, Source};
+use crate::causes::uncombined;
+use crate::diagnostics::first_error;
 use crate::opengl::Translation;
 use crate::store;
 use crate::toolchain::{self, Tool, Toolchain};
 
 /// Raise it when the same job would get other arguments or another outcome.
-const CACHE_FORMAT: u32 = 5;
+const CACHE_FORMAT: u32 = 6;
 
 pub struct Compilers {
     toolchain: Toolchain,
@@ -51,7 +53,8 @@ impl Compilers {
 
     /// A thread blocks here only while another is compiling the same job.
     pub fn compile(&self, job: &CompileJob) -> Arc<Compiled> {
-        let compile = || Arc::new(self.compile_if_supported(job).unwrap_or_else(|error| without_steps(error.into())));
+        let compile =
+            || Arc::new(self.compile_if_supported(job).unwrap_or_else(|error| Compiled::without_steps(error.into())));
         if self.reuse == Reuse::Nothing {
             return compile();
         }
@@ -77,10 +80,13 @@ impl Compilers {
             return answer;
         }
         if let Some(lack) = build.kind.compiler().lacks_for(source) {
-            return Ok(without_steps(CompileOutcome::Unsupported(format!("{compiler} has no {lack}"))));
+            return Ok(Compiled::without_steps(CompileOutcome::Unsupported(format!("{compiler} has no {lack}"))));
         }
         let may_lack_it = source.language == Language::Hlsl && build.kind.compiler().may_lack_hlsl();
         let mut compiled = self.compile_or_load(job, None)?;
+        if compiled.step > 0 {
+            return Ok(compiled);
+        }
         // What Vulkan's rules take stays as it is. With `-V` the user has said that the source is meant for them.
         if matches!(compiled.outcome, CompileOutcome::Rejected | CompileOutcome::Invalid { .. })
             && !build.flags.iter().any(|flag| flag.starts_with("-V"))
@@ -90,14 +96,30 @@ impl Compilers {
                 return self.compile_or_load(job, Some(&translation));
             }
             let lack = format!("{compiler} takes no OpenGL source, and glslang does");
-            return Ok(without_steps(CompileOutcome::Unsupported(lack)));
+            return Ok(Compiled::without_steps(CompileOutcome::Unsupported(lack)));
         }
         let refused = matches!(compiled.outcome, CompileOutcome::Rejected)
             || matches!(compiled.outcome, CompileOutcome::Crashed(_)) && !compiled.log.is_empty();
         if may_lack_it && refused && self.lacks_hlsl(job)? {
             compiled.outcome = CompileOutcome::Unsupported(format!("this build of {compiler} has no HLSL front end"));
         }
+        if matches!(compiled.outcome, CompileOutcome::Rejected)
+            && let Some(model) = build.kind.compiler().imitates().filter(|&model| self.is_taken_by(model, job))
+        {
+            let error = first_error(&compiled.log);
+            let lack = format!("{compiler} as installed does not take this yet, though {model} does: {error}");
+            compiled.outcome = CompileOutcome::Unsupported(lack);
+        }
         Ok(compiled)
+    }
+
+    /// Whether another compiler's front end finds no fault with the job's source and flags.
+    fn is_taken_by(&self, kind: CompilerKind, job: &CompileJob) -> bool {
+        let build = Build { kind, then: Vec::new(), ..job.build.clone() };
+        let job = CompileJob { source: job.source.clone(), build, compiler: kind.to_string() };
+        // Only DXC's own back end minds how a pair is marked.
+        let job = uncombined(&job).unwrap_or(job);
+        matches!(self.compile(&job).outcome, CompileOutcome::Module(_) | CompileOutcome::Invalid { .. })
     }
 
     /// Whether this build has no HLSL front end. No error message is reliable, so it tries a tiny shader per language.
@@ -150,15 +172,15 @@ impl Compilers {
 
     /// `None` when a program is a launcher, behind which anything may have changed.
     fn key(&self, job: &CompileJob, flags: &[String]) -> Result<Option<blake3::Hash>> {
-        let compiler = match job.build.kind {
-            CompilerKind::Spirv => self.toolchain.tool(Tool::SpirvAs).ok(),
-            _ => Some(&self.toolchain.compiler(&job.compiler)?.program),
-        };
-        let programs = [compiler, Some(self.toolchain.tool(Tool::SpirvVal)?), self.toolchain.tool(Tool::SpirvOpt).ok()];
-        let hashes = programs.map(|program| program.map(|program| &program.hash));
+        let mut programs = vec![self.toolchain.tool(Tool::SpirvVal)?];
+        programs.extend([Tool::SpirvAs, Tool::SpirvOpt].into_iter().flat_map(|tool| self.toolchain.tool(tool)));
+        for (name, _) in job.compilers() {
+            programs.push(&self.toolchain.compiler(name)?.program);
+        }
+        let hashes: Vec<_> = programs.iter().map(|program| &program.hash).collect();
         let format = (env!("CARGO_PKG_VERSION"), CACHE_FORMAT);
         let key = blake3::hash(&postcard::to_stdvec(&(format, job, flags, hashes))?);
-        Ok(programs.iter().flatten().all(|program| !program.is_launcher).then_some(key))
+        Ok(programs.iter().all(|program| !program.is_launcher).then_some(key))
     }
 }
 
@@ -173,8 +195,4 @@ fn with_absolute_folders(job: &CompileJob) -> Result<CompileJob> {
 /// Whether the outcome may be cached. A missing or truncated output may be due to a full disk, so it is retried.
 fn is_repeatable(outcome: &CompileOutcome) -> bool {
     matches!(outcome, CompileOutcome::Module(_) | CompileOutcome::Rejected)
-}
-
-fn without_steps(outcome: CompileOutcome) -> Compiled {
-    Compiled { outcome, commands: Vec::new(), log: String::new() }
 }

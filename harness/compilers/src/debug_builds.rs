@@ -8,11 +8,11 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use chromacheck_core::model::VariableRef;
+use chromacheck_core::model::{Language, VariableRef};
 use chromacheck_rules::Finding;
 use chromacheck_spirv::{Module, Reflection, YcbcrImage};
 
-use crate::{CompileJob, CompileOutcome, Compiled, Compilers};
+use crate::{Build, CompileJob, CompileOutcome, Compiled, Compilers};
 
 type Compile<'a> = dyn Fn(&CompileJob) -> Arc<Compiled> + 'a;
 
@@ -55,12 +55,28 @@ impl<'a> DebugBuilds<'a> {
         })
     }
 
-    /// Gives back the names that a flag such as `-O` or `-g0` has stripped.
+    /// Gives back the names that a flag such as `-O` or `-g0` has stripped, or that a translation has changed.
     pub fn restore_names(&self, reflection: &mut Reflection) {
+        if let Some(original) = self.before_translation() {
+            return reflection.rename_after(&original);
+        }
         let debug_build = reflection.is_stripped().then(|| self.debug_builds(reflection).next()).flatten();
         if let Some((_, named)) = debug_build {
             reflection.take_names_from(&named);
         }
+    }
+
+    /// What the first step gives, with its names, if a later one translates it.
+    fn before_translation(&self) -> Option<Reflection> {
+        let CompileJob { source, build, .. } = self.job;
+        build.then.iter().find(|step| step.output() != Language::Spirv)?;
+        let job = CompileJob { build: Build { then: Vec::new(), ..build.clone() }, ..self.job.clone() };
+        let CompileOutcome::Module(spirv) = &(self.compile)(&job).outcome else { return None };
+        let module = Module::parse(spirv).ok()?;
+        let entry = |name| module.entry_point(source.stage, name);
+        let mut reflection = module.reflect(&entry(None).or_else(|_| entry(source.entry.as_deref())).ok()?).ok()?;
+        DebugBuilds::made_by(&job, Box::new(|job| (self.compile)(job))).restore_names(&mut reflection);
+        Some(reflection)
     }
 
     /// Fills in the locations that the findings lack, as far as the debug builds tell.

@@ -1,5 +1,6 @@
 //! Formats compilers' logs for users.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
@@ -15,14 +16,15 @@ const MAX_LOG_LINES: usize = 60;
 
 /// The file and line of each error that has them, from the log of any compiler. spirv-as names no file.
 fn error_places(log: &str) -> Vec<(&str, usize)> {
-    static FORMS: LazyLock<[Regex; 5]> = LazyLock::new(|| {
+    static FORMS: LazyLock<[Regex; 6]> = LazyLock::new(|| {
         let place = r"(?<file>.+?):(?<line>\d+)(?::\d+)?";
         let error = r"(?:fatal )?error";
         [
             format!(r"ERROR: {place}: .*"),                                        // glslang
-            format!(r"{place}: {error}: .*"),                                      // DXC and shaderc
+            format!(r"{place}: {error}: .*"),                                      // DXC, Clang and shaderc
             format!(r"(?<file>.+?)\((?<line>\d+)(?:, ?\d+)?\): {error}[^:]*: .*"), // older Slang
             format!(r"{error}(?:\[\w+\])?: .*\n *--> {place}$"),                   // Slang
+            format!(r"{error}: .*\n *┌─ {place}$"),                                // naga
             format!(r"{error}: (?<line>\d+): \d+: .*"),                            // spirv-as
         ]
         .map(|form| Regex::new(&format!("(?m)^{form}")).expect("the patterns are constant"))
@@ -63,7 +65,14 @@ pub fn first_error(explained: &str) -> &str {
     said().find(|line| line.to_lowercase().contains("error")).or_else(|| said().next()).unwrap_or_default().trim()
 }
 
-fn excerpt(source: &Source, log: &str) -> Vec<String> {
+/// The log without a terminal's codes for colours, which naga writes even to a pipe.
+pub(crate) fn without_colours(log: &str) -> Cow<'_, str> {
+    static COLOUR: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\x1b\[[0-9;]*m").expect("the pattern is constant"));
+    COLOUR.replace_all(log, "")
+}
+
+/// The numbered lines round each error in `source`.
+pub(crate) fn excerpt(source: &Source, log: &str) -> Vec<String> {
     let in_source = |&(file, _): &(&str, usize)| file == source.name || source.language == Language::SpirvAsm;
     let marked: BTreeSet<usize> =
         error_places(log).into_iter().filter(in_source).map(|(_, line)| line).take(10).collect();

@@ -2,7 +2,7 @@
 
 use chromacheck_core::model::Stage;
 
-use crate::job::Build;
+use crate::build::Build;
 
 /// The word after the last of `names`.
 pub fn after<'a>(flags: &'a [String], names: &[&str]) -> Option<&'a str> {

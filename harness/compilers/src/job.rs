@@ -4,20 +4,10 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use chromacheck_core::model::words::words;
 use chromacheck_core::model::{Blob, Language, Stage};
 
+use crate::build::Build;
 use crate::kind::CompilerKind;
-
-words! {
-    /// How slangc gets to SPIR-V.
-    #[derive(Default)]
-    pub enum Route as "route" {
-        #[default]
-        Direct = "direct",
-        Glsl = "glsl" | "via-glsl",
-    }
-}
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Source {
@@ -43,29 +33,14 @@ impl Source {
         if self.name.starts_with(['-', '@']) { format!("./{}", self.name) } else { self.name.clone() }
     }
 
+    /// The file that a step writes when it translates this one into `language`.
+    pub(super) fn translated_name(&self, language: Language) -> String {
+        if language == Language::Spirv { self.output_name() } else { format!("{}.{language}", self.argument()) }
+    }
+
     /// The file that its module is written to in `Compiled::commands`.
     pub fn output_name(&self) -> String {
         format!("{}.spv", self.argument())
-    }
-}
-
-/// A compiler and its options.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Build {
-    pub kind: CompilerKind,
-    /// Passed as written.
-    pub flags: Vec<String>,
-    /// `NAME` or `NAME=VALUE`.
-    pub defines: Vec<String>,
-    pub route: Route,
-    /// The flags of a `spirv-opt` step afterwards.
-    pub spirv_opt: Option<Vec<String>>,
-}
-
-impl Build {
-    /// A build with no defines and no `spirv-opt` step.
-    pub fn plain(kind: CompilerKind, flags: Vec<String>) -> Self {
-        Self { kind, flags, defines: Vec::new(), route: Route::Direct, spirv_opt: None }
     }
 }
 
@@ -77,6 +52,13 @@ pub struct CompileJob {
     pub compiler: String,
 }
 
+impl CompileJob {
+    /// The name and the kind of each installed compiler that it runs.
+    pub fn compilers(&self) -> impl Iterator<Item = (&str, CompilerKind)> {
+        self.build.compilers(&self.compiler)
+    }
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Compiled {
     pub outcome: CompileOutcome,
@@ -84,6 +66,15 @@ pub struct Compiled {
     pub commands: Vec<Vec<String>>,
     /// Errors and warnings.
     pub log: String,
+    /// The step of the build that gave the outcome, from 0.
+    pub step: usize,
+}
+
+impl Compiled {
+    /// An outcome for which nothing was run.
+    pub fn without_steps(outcome: CompileOutcome) -> Self {
+        Self { outcome, commands: Vec::new(), log: String::new(), step: 0 }
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -4,10 +4,10 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use chromacheck_core::model::text;
+use chromacheck_core::model::{Language, text};
 
+use crate::build::Build;
 use crate::causes::scan::without_comments;
-use crate::job::Build;
 
 const METAL: &str = "it is Metal source, which no compiler turns into SPIR-V. If it is generated, check the GLSL, HLSL, \
     Slang or SPIR-V that it comes from. Otherwise port the fragment function to HLSL, which has the same vector types, \
@@ -32,10 +32,26 @@ fn before_any_condition(code: &str) -> String {
 }
 
 /// Why a build is not run.
-pub fn of_build(Build { kind, flags, .. }: &Build) -> Option<String> {
-    let flag = kind.compiler().other_target(flags)?;
-    Some(format!(
-        "`{flag}` has {kind} write something other than a SPIR-V module for Vulkan, and only that can be checked. Leave \
-         it out to check the same source"
-    ))
+pub fn of_build(build: &Build) -> Option<String> {
+    let later = build.then.iter().filter_map(|step| Some((step.compiler.as_ref()?.1, &step.flags)));
+    let other_target = [(build.kind, &build.flags)].into_iter().chain(later).find_map(|(kind, flags)| {
+        let flag = kind.compiler().other_target(flags)?;
+        Some(format!(
+            "`{flag}` has {kind} write something other than a SPIR-V module for Vulkan, and only that can be checked. \
+             Leave it out to check the same source"
+        ))
+    });
+    other_target.or_else(|| of_languages(build))
+}
+
+/// Each step must take what the one before it writes, and the last must write SPIR-V.
+fn of_languages(build: &Build) -> Option<String> {
+    let mut language = build.kind.compiler().output(&build.flags);
+    for step in &build.then {
+        if !step.accepts(language) {
+            return Some(format!("the step `{step}` does not take {language}, which the one before it writes"));
+        }
+        language = step.output();
+    }
+    (language != Language::Spirv).then(|| format!("the last step writes {language}, so add one that compiles it"))
 }

@@ -2,15 +2,18 @@
 
 use chromacheck_core::model::{Language, Stage};
 
+use crate::clang::Clang;
 use crate::compiler::Compiler;
 use crate::dxc::Dxc;
 use crate::flags::{Shift, preprocessor_flags};
 use crate::glslang::Glslang;
 use crate::job::Source;
 use crate::kind::CompilerKind;
+use crate::naga::Naga;
 use crate::opengl::Dialect;
 use crate::shaderc::Shaderc;
 use crate::slangc::Slangc;
+use crate::spirv_cross::SpirvCross;
 use crate::spirv_tools::SpirvTools;
 
 impl CompilerKind {
@@ -20,6 +23,9 @@ impl CompilerKind {
             Self::Shaderc => &Shaderc,
             Self::Dxc => &Dxc,
             Self::Slangc => &Slangc,
+            Self::Clang => &Clang,
+            Self::Naga => &Naga,
+            Self::SpirvCross => &SpirvCross,
             Self::Spirv => &SpirvTools,
         }
     }

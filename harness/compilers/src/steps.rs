@@ -1,4 +1,4 @@
-//! The steps of one job: compile, validate, and perhaps optimise and validate again.
+//! Runs the steps of one job, and validates each module on the way.
 
 use std::borrow::Cow;
 use std::path::PathBuf;
@@ -10,19 +10,21 @@ use chromacheck_core::model::words::Word;
 use chromacheck_core::model::{Blob, Language, text};
 use chromacheck_process::{Call, Death, Launcher, Ran, Trouble};
 
-use super::dependencies::{Dependencies, include_folder};
+use super::dependencies::{Dependencies, anchor_paths, include_folder};
 use super::flags::{Arguments, joined};
 use super::workspace::Workspace;
-use crate::compiler::{Compiler, LibraryWorker};
-use crate::depfile;
-use crate::job::{Build, CompileJob, CompileOutcome, Compiled};
+use crate::build::{Build, Step};
+use crate::compiler::{Invocation, LibraryWorker};
+use crate::diagnostics::{excerpt, without_colours};
+use crate::job::{CompileJob, CompileOutcome, Compiled, Source};
 use crate::kind::CompilerKind;
 use crate::opengl::{self, Translation};
-use crate::spirv_tools::{SpirvTools, validate};
+use crate::spirv_tools::{SpirvTools, optimise, validate};
 use crate::toolchain::{Form, Program, Tool, Toolchain};
+use crate::{depfile, failure};
 
 /// A step's product, or the outcome that ends the job early.
-type Step<T> = Result<T, CompileOutcome>;
+type Attempt<T> = Result<T, CompileOutcome>;
 
 impl From<anyhow::Error> for CompileOutcome {
     fn from(error: anyhow::Error) -> Self {
@@ -39,6 +41,8 @@ pub struct Steps<'a> {
     workspace: Workspace,
     commands: Vec<Vec<String>>,
     log: String,
+    /// The number of the step that is running, from 0.
+    step: usize,
     read: Option<Vec<PathBuf>>,
 }
 
@@ -57,6 +61,7 @@ impl<'a> Steps<'a> {
             workspace: Workspace::new()?,
             commands: Vec::new(),
             log: String::new(),
+            step: 0,
             read: None,
         })
     }
@@ -66,11 +71,11 @@ impl<'a> Steps<'a> {
         let outcome = match self.module(flags) {
             Ok(module) => CompileOutcome::Module(module),
             Err(outcome) => match self.trouble(&outcome) {
-                Some(trouble) => CompileOutcome::Error(format!("{} {trouble}", self.job.compiler)),
+                Some(trouble) => CompileOutcome::Error(format!("{} {trouble}", self.program())),
                 None => outcome,
             },
         };
-        (Compiled { outcome, commands: self.commands, log: self.log }, self.read)
+        (Compiled { outcome, commands: self.commands, log: self.log, step: self.step }, self.read)
     }
 
     /// The machine's trouble, if that can explain a failure.
@@ -87,45 +92,100 @@ impl<'a> Steps<'a> {
             .or_else(|| Trouble::of_limits().filter(|_| !is_explained))
     }
 
-    fn module(&mut self, flags: &[String]) -> Step<Blob> {
+    fn module(&mut self, flags: &[String]) -> Attempt<Blob> {
         let CompileJob { source, build, .. } = self.job;
         self.workspace.write(&source.name, &source.contents)?;
         for (name, contents) in source.embedded.iter().filter(|(name, _)| *name != source.name) {
             self.workspace.write(name, &in_utf_8(contents))?;
         }
-        self.read = (build.kind == CompilerKind::Spirv).then(Vec::new);
+        self.read = Some(Vec::new());
         let (file, module) = match (build.kind, source.language) {
             (CompilerKind::Spirv, Language::Spirv) => (source.argument(), source.contents.clone()),
             (CompilerKind::Spirv, Language::SpirvAsm) => (source.output_name(), self.assemble()?),
             (CompilerKind::Spirv, language) | (_, language @ (Language::Spirv | Language::SpirvAsm)) => {
                 return Err(CompileOutcome::Error(format!("`{}` does not take {language}", build.kind)));
             }
-            _ => (source.output_name(), self.compile(flags)?),
+            _ => (source.output_name(), self.compile(self.job, self.translation, flags)?),
         };
         let scalar = validate::uses_scalar_layout(self.job, &module);
         let environment = validate::environment(&module, &build.flags);
-        self.validate(&file, &module, environment, scalar, "")?;
-        let Some(passes) = &build.spirv_opt else { return Ok(module) };
-
-        let output = format!("{}.opt.spv", source.argument());
-        let mut arguments = Arguments::default()
-            .add_if(joined(passes, "--target-env").is_none(), &[&format!("--target-env={environment}")])
-            .add_if(scalar, &["--scalar-block-layout"]);
-        arguments.0.extend_from_slice(passes);
-        let optimised = self.run_tool(Tool::SpirvOpt, arguments.add(&[&file, "-o", &output]), &output)?;
-        self.validate(&output, &optimised, environment, scalar, "after spirv-opt: ")?;
-        Ok(optimised)
+        self.validate(&file, &module, environment, scalar)?;
+        let mut made = Source {
+            name: file,
+            language: Language::Spirv,
+            contents: module,
+            folder: None,
+            embedded: Vec::new(),
+            ..source.clone()
+        };
+        for step in &build.then {
+            self.step += 1;
+            let said_before = self.log.len();
+            made = self.later_step(step, &made, scalar).map_err(|it| self.of_made_input(it, &made, said_before))?;
+            if made.language == Language::Spirv {
+                let flags = [&build.flags[..], &step.flags].concat();
+                self.validate(&made.name, &made.contents, validate::environment(&made.contents, &flags), scalar)?;
+            }
+        }
+        Ok(made.contents)
     }
 
-    fn assemble(&mut self) -> Step<Blob> {
+    /// The program of the step that is running.
+    fn program(&self) -> &'a str {
+        self.job.build.then[..self.step].last().map_or(&self.job.compiler, Step::program)
+    }
+
+    fn later_step(&mut self, step: &Step, input: &Source, scalar: bool) -> Attempt<Source> {
+        let language = step.output();
+        let (name, contents) = match &step.compiler {
+            None => self.optimise(input, &step.flags, scalar)?,
+            Some((compiler, kind)) => {
+                let (source, build) = (input.clone(), Build::plain(*kind, step.flags.clone()));
+                let flags = anchor_paths(&step.flags, input.working_folder.as_deref());
+                let job = CompileJob { source, build, compiler: compiler.clone() };
+                (input.translated_name(language), self.compile(&job, None, &flags)?)
+            }
+        };
+        // A translation names its entry point `main`.
+        let entry = input.entry.clone().filter(|_| language == Language::Spirv);
+        Ok(Source { name, language, entry, contents, ..input.clone() })
+    }
+
+    /// A later step reads what a tool wrote, so unless its flags are wrong, the source is not to blame for a refusal.
+    fn of_made_input(&mut self, failure: CompileOutcome, input: &Source, said_before: usize) -> CompileOutcome {
+        let log = &self.log[said_before..];
+        if !matches!(failure, CompileOutcome::Rejected) || failure::is_about_flags(log) {
+            return failure;
+        }
+        let lines = excerpt(input, log);
+        self.log.extend(lines.into_iter().map(|line| line + "\n"));
+        let writer = self.job.build.step_name(self.step - 1);
+        CompileOutcome::Invalid { spirv: None, reason: format!("{} rejects what `{writer}` wrote", self.program()) }
+    }
+
+    fn assemble(&mut self) -> Attempt<Blob> {
         let CompileJob { source, build, .. } = self.job;
         self.run_tool(Tool::SpirvAs, SpirvTools.arguments(source, build, ""), &source.output_name())
     }
 
-    fn compile(&mut self, flags: &[String]) -> Step<Blob> {
-        let CompileJob { source, build, compiler } = self.job;
+    fn optimise(&mut self, input: &Source, passes: &[String], scalar: bool) -> Attempt<(String, Blob)> {
+        let output = format!("{}.opt.spv", input.name.strip_suffix(".spv").unwrap_or(&input.name));
+        let environment = validate::environment(&input.contents, &self.job.build.flags);
+        let mut arguments = Arguments::default()
+            .add_if(joined(passes, "--target-env").is_none(), &[&format!("--target-env={environment}")])
+            .add_if(scalar, &["--scalar-block-layout"]);
+        arguments.0.extend(optimise::completed(passes, &input.contents));
+        let module = self.run_tool(Tool::SpirvOpt, arguments.add(&[&input.name, "-o", &output]), &output)?;
+        Ok((output, module))
+    }
+
+    /// Runs the first step of `job`, on `translation` if there is one.
+    fn compile(&mut self, job: &CompileJob, translation: Option<&Translation>, flags: &[String]) -> Attempt<Blob> {
+        let CompileJob { source, build, compiler } = job;
         let program = &self.toolchain.compiler(compiler)?.program;
-        let translation = self.translation;
+        for (name, contents) in build.kind.compiler().support_files() {
+            self.workspace.write(name, contents.as_bytes())?;
+        }
         let command = |build: &Build| {
             let arguments = build.kind.compiler().arguments(source, build, &program.version).0;
             let Some(Translation { name, flags, .. }) = translation else { return arguments };
@@ -156,13 +216,15 @@ impl<'a> Steps<'a> {
         let originals = listed.zip(build.kind.compiler().beyond_depfile(dependencies)).map(|(listed, unlisted)| {
             listed.iter().filter_map(|file| self.workspace.original(file)).chain(unlisted).collect()
         });
-        self.read = originals.or_else(|| (!dependencies.may_reach_disk).then(Vec::new));
-        let module = self.product(compiler, ran, &source.output_name())?;
+        let read = originals.or_else(|| (!dependencies.may_reach_disk).then(Vec::new));
+        self.read = self.read.take().zip(read).map(|(earlier, read)| [earlier, read].concat());
+        let output = source.translated_name(build.kind.compiler().output(&build.flags));
+        let module = self.product(compiler, build.kind, source, ran, &output)?;
         Ok(translation.and_then(|_| opengl::with_own_bindings(&module, source)).unwrap_or(module))
     }
 
     /// If the compiler rejects an included file's encoding, makes plain copies and gives the flags that lead to them.
-    fn mirror_includes(&mut self, flags: &[String], dependencies: &Dependencies) -> Step<Vec<String>> {
+    fn mirror_includes(&mut self, flags: &[String], dependencies: &Dependencies) -> Attempt<Vec<String>> {
         if !dependencies.files.values().any(|contents| self.job.build.kind.compiler().rejects_encoding_of(contents)) {
             return Ok(Vec::new());
         }
@@ -174,7 +236,7 @@ impl<'a> Steps<'a> {
         Ok(folders.map(|folder| format!("-I{}", copy(folder).display())).collect())
     }
 
-    fn validate(&mut self, file: &str, module: &Blob, environment: &str, scalar: bool, when: &str) -> Step<()> {
+    fn validate(&mut self, file: &str, module: &Blob, environment: &str, scalar: bool) -> Attempt<()> {
         let validator = self.toolchain.tool(Tool::SpirvVal)?;
         let arguments = Arguments::default()
             .add(&["--target-env", environment, "--allow-localsizeid"])
@@ -187,17 +249,18 @@ impl<'a> Steps<'a> {
             return Ok(());
         }
         self.record(Tool::SpirvVal.name(), &arguments.0);
+        let when = if self.step == 0 { String::new() } else { format!("after {}: ", self.program()) };
         Err(CompileOutcome::Invalid { spirv: Some(module.clone()), reason: format!("{when}{}", reply.log.trim()) })
     }
 
-    fn run_tool(&mut self, tool: Tool, arguments: Arguments, output: &str) -> Step<Blob> {
+    fn run_tool(&mut self, tool: Tool, arguments: Arguments, output: &str) -> Attempt<Blob> {
         self.record(tool.name(), &arguments.0);
         let ran = self.launch(self.toolchain.tool(tool)?, None, &arguments.0)?;
-        self.product(tool.name(), ran, output)
+        self.product(tool.name(), CompilerKind::Spirv, &self.job.source, ran, output)
     }
 
     /// Prefers an already loaded library, but repeats a failure with the executable, so that others can reproduce it.
-    fn launch(&self, program: &Program, library_worker: Option<LibraryWorker>, arguments: &[String]) -> Step<Ran> {
+    fn launch(&self, program: &Program, library_worker: Option<LibraryWorker>, arguments: &[String]) -> Attempt<Ran> {
         let folder = self.workspace.folder();
         if let Some(LibraryWorker { library, worker }) = library_worker {
             let call = Call { library, folder: folder.to_owned(), arguments: arguments.to_vec() };
@@ -219,23 +282,23 @@ impl<'a> Steps<'a> {
         self.commands.push([&[name.to_owned()], arguments].concat());
     }
 
-    /// The module that a tool wrote to `output`.
-    fn product(&mut self, tool: &str, ran: Ran, output: &str) -> Step<Blob> {
+    /// What a tool made of `source`, and wrote to `output`.
+    fn product(&mut self, tool: &str, kind: CompilerKind, source: &Source, ran: Ran, output: &str) -> Attempt<Blob> {
         let reply = ran.map_err(|death| match death {
             Death::Crashed(_) => CompileOutcome::Crashed(self.describe_death(tool, &death)),
             Death::TimedOut => CompileOutcome::TimedOut(self.describe_death(tool, &death)),
             Death::Machine(_) => CompileOutcome::Error(self.describe_death(tool, &death)),
         })?;
-        let log = self.workspace.hide_in_text(&reply.log);
+        let log = self.workspace.hide_in_text(&without_colours(&reply.log));
         // glslang prints the name of each file that it reads.
-        let said = log.lines().filter(|&line| line != self.job.source.argument());
+        let said = log.lines().filter(|&line| line != source.argument());
         let log = said.collect::<Vec<_>>().join("\n");
         if !log.trim().is_empty() {
             self.log += &format!("{}\n", log.trim_end().trim_start_matches('\n'));
         }
         // glslang only warns of a missing HLSL entry point, and writes an empty shader in its place.
         if !reply.succeeded || log.contains("stage: Entry point not found") {
-            return Err(refusal(tool, &log));
+            return Err(kind.compiler().failure(&log).unwrap_or_else(|| failure::of_log(tool, &log)));
         }
         match text::read_bytes(&self.workspace.folder().join(output), text::MAX_TEXT_BYTES) {
             Ok(module) if !module.is_empty() => Ok(Blob::new(self.workspace.hide_in_module(module))),
@@ -256,33 +319,4 @@ impl<'a> Steps<'a> {
 fn in_utf_8(contents: &[u8]) -> Cow<'_, [u8]> {
     let is_other_text = text::has_byte_order_mark(contents) || text::is_legacy_encoded(contents);
     if is_other_text { text::decode(contents).into_bytes().into() } else { contents.into() }
-}
-
-/// Classifies a tool's failure from its log. The patterns match at a line's start, so quoted source cannot match.
-fn refusal(tool: &str, log: &str) -> CompileOutcome {
-    static CAUSE: LazyLock<Regex> = LazyLock::new(|| {
-        let start = r"(?mi)^(?:\S+: )?(?:fatal )?(?:error(?: \d+|\[\w+\])?: )?";
-        let machine = r"(?<machine>(?:failed|unable) to (?:write|open output)|cannot write)";
-        let lacking =
-            r"(?<lacking>failed to load (?:downstream compiler|dynamic library)|SPIR-V CodeGen not available)";
-        let invalid = r"(?<invalid>generated SPIR-V is invalid|failed to (?:optimi|legali)ze SPIR-V|glslang:.*error|shaderc: internal error)";
-        let internal = r"internal (?:compiler )?error|Slang compilation aborted|error[ \[]E?9999\d";
-        Regex::new(&format!("{start}(?:{machine}|{lacking}|{invalid}|{internal}).*")).expect("the pattern is constant")
-    });
-    // glslang words its refusal of a flag like the errors of the glslang inside slangc.
-    let Some(cause) = CAUSE.captures(log).filter(|cause| !cause[0].trim_end().ends_with("(use -h for usage)")) else {
-        let silent = log.trim().is_empty();
-        return if silent {
-            CompileOutcome::Crashed(format!("{tool}: failed in silence"))
-        } else {
-            CompileOutcome::Rejected
-        };
-    };
-    let line = cause[0].trim().to_owned();
-    match ["machine", "lacking", "invalid"].map(|group| cause.name(group).is_some()) {
-        [true, ..] => CompileOutcome::Error(format!("{tool}: {line}")),
-        [_, true, _] => CompileOutcome::Unsupported(format!("a part of {tool} ({line})")),
-        [.., true] => CompileOutcome::Invalid { spirv: None, reason: line },
-        _ => CompileOutcome::Crashed(format!("{tool}: {line}")),
-    }
 }

@@ -1,4 +1,4 @@
-//! Gives a stripped module's reflection the names of another build of the same source.
+//! Gives a stripped or translated module's reflection the names of another build of the same source.
 
 use itertools::Itertools;
 
@@ -25,9 +25,9 @@ impl Reflection {
                 continue;
             };
             variable.name = variable.name.take().or_else(|| same.name.clone());
-            name_block(&mut variable.block, &same.block);
+            name_block(&mut variable.block, &same.block, is_nameless);
         }
-        name_block(&mut self.push_constants, &named.push_constants);
+        name_block(&mut self.push_constants, &named.push_constants, is_nameless);
         for constant in self.spec_constants.iter_mut().filter(|it| it.name.is_none()) {
             constant.name = named.spec_constants.iter().find(|it| it.id == constant.id).and_then(|it| it.name.clone());
         }
@@ -39,18 +39,37 @@ impl Reflection {
             }
         }
     }
+
+    /// Replaces the names that a translator made up for inputs and members with those of the module that it read.
+    pub fn rename_after(&mut self, original: &Self) {
+        for input in &mut self.inputs {
+            // In HLSL the location survives only as the semantic's number.
+            let numbered = input.semantic.as_deref().and_then(|it| it.strip_prefix("TEXCOORD")?.parse().ok());
+            let place = (numbered.unwrap_or(input.location), input.component, input.numeric);
+            if let Some(same) = original.inputs.iter().find(|it| (it.location, it.component, it.numeric) == place) {
+                (input.name, input.semantic) = (same.name.clone(), same.semantic.clone());
+            }
+        }
+        for variable in &mut self.variables {
+            if let Some(same) = original.variables.iter().find(|it| it.slot == variable.slot) {
+                name_block(&mut variable.block, &same.block, |_| true);
+            }
+        }
+        name_block(&mut self.push_constants, &original.push_constants, |_| true);
+        self.take_names_from(original);
+    }
 }
 
 fn is_nameless(member: &Member) -> bool {
     member.name == member.numbered_name()
 }
 
-fn name_block(block: &mut Option<Block>, named: &Option<Block>) {
+fn name_block(block: &mut Option<Block>, named: &Option<Block>, is_renamed: fn(&Member) -> bool) {
     let (Some(block), Some(named)) = (block, named) else { return };
     block.name = block.name.take().or_else(|| named.name.clone());
     block.instance = block.instance.take().or_else(|| named.instance.clone());
     let by_offset = named.members.iter().into_group_map_by(|member| (member.offset, member.numeric));
-    for member in block.members.iter_mut().filter(|member| is_nameless(member)) {
+    for member in block.members.iter_mut().filter(|member| is_renamed(member)) {
         if let Some([same]) = by_offset.get(&(member.offset, member.numeric)).map(Vec::as_slice) {
             member.name = same.name.clone();
         }

@@ -114,7 +114,7 @@ pub type CompilerEntry = OrShort<String, CompilerDocument>;
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct CompilerDocument {
-    /// glslang, shaderc, dxc, slangc or spirv; or NAME@VERSION for another installed version.
+    /// glslang, shaderc, dxc, slangc, clang, naga or spirv; or NAME@VERSION for another installed version.
     pub name: String,
     /// Stands for the flags in test names.
     pub label: Option<String>,
@@ -123,7 +123,9 @@ pub struct CompilerDocument {
     pub defines: Option<Arguments>,
     /// How slangc gets to SPIR-V.
     pub route: Option<Route>,
-    /// The flags of a spirv-opt step afterwards.
+    /// Further steps, each a program with its flags, as ["spirv-cross --hlsl", dxc]. The last must give SPIR-V.
+    pub then: Option<Many<String>>,
+    /// The flags of a spirv-opt step at the end.
     pub spirv_opt: Option<Arguments>,
     pub requires: Option<RequiresDocument>,
     pub expect: Option<At<ExpectEntry>>,

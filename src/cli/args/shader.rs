@@ -6,7 +6,7 @@ use chromacheck_report::DiagnosticFormat;
 
 #[derive(clap::Args, Clone, Debug, Default)]
 pub struct ShaderArgs {
-    /// glsl, hlsl, slang, spirv or spirv-asm [default: from the flags or the file name]
+    /// glsl, hlsl, slang, wgsl, spirv or spirv-asm [default: from the flags or the file name]
     #[arg(long)]
     pub language: Option<Language>,
     /// The shader stage [default: from the flags, the source or the file name, else fragment]

@@ -38,7 +38,7 @@ impl Job {
     fn new(compiler: &str, language: &str, text: &str) -> Self {
         let source = json!({"name": format!("shader.{language}"), "language": language, "stage": "fragment",
             "contents": text, "embedded": []});
-        let build = json!({"kind": compiler, "flags": [], "defines": [], "route": "direct"});
+        let build = json!({"kind": compiler, "flags": [], "defines": [], "route": "direct", "then": []});
         Self(json!([{"source": source, "build": build, "compiler": compiler}, "default"]))
     }
 

@@ -104,7 +104,7 @@ impl KnownCause {
         let compiled = compile(job);
         match compiled.outcome {
             CompileOutcome::Rejected => Self::of_mistake(job, &compiled.log),
-            CompileOutcome::Invalid { spirv: None, .. } => {
+            CompileOutcome::Invalid { spirv: None, .. } if compiled.step == 0 => {
                 Self::of_pairs(&reflection(&uncombined(job)?, compile, job.source.stage)?)
             }
             _ => None,

@@ -24,12 +24,16 @@ pub fn declarations(code: &str, compiled_name: &str) -> Vec<(u32, u32)> {
             .unwrap()
     });
     static DECLARED: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?:^|,)\s*(\w+)").unwrap());
+    static WGSL_VARIABLE: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"\bvar\s+(\w+)\s*:\s*(?:texture_|sampler|binding_array)").unwrap());
     let plain = without_comments(code);
     let lists = DECLARATION.captures_iter(&plain).filter_map(|found| found.get(1));
     let names = lists.filter(|list| !list.as_str().starts_with(['(', '.'])).flat_map(|list| {
         let names = DECLARED.captures_iter(list.as_str()).filter_map(|found| found.get(1));
         names.map(move |name| (name.as_str(), list.start() + name.start()))
     });
+    let in_wgsl = WGSL_VARIABLE.captures_iter(&plain).filter_map(|found| found.get(1));
+    let names = names.chain(in_wgsl.map(|name| (name.as_str(), name.start())));
     let fits = names.filter_map(|(name, offset)| Some((chromacheck_spirv::name_match(compiled_name, name)?, offset)));
     let position = |(_, offset)| {
         let before: &str = &code[..offset];

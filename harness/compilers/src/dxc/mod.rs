@@ -12,10 +12,11 @@ use chromacheck_core::model::{Language, Slot, Stage};
 use chromacheck_process::{Channel, serve_library, worker_command};
 use chromacheck_rules::Finding;
 
-use crate::compiler::{Compiler, LibraryWorker};
+use crate::build::Build;
+use crate::compiler::{Advice, Compiler, Installation, Invocation, LibraryWorker};
 use crate::depfile::DEPFILE;
 use crate::flags::{Arguments, Shift, has, joined, needs_vulkan_1_2};
-use crate::job::{Build, Source};
+use crate::job::Source;
 use crate::preset::Preset;
 use crate::program::{self, Form, Origin, Program, executable, found_at};
 use crate::requirement::VersionRequirement;
@@ -30,14 +31,12 @@ const SAMPLED_TEXTURE_SINCE: &str = "1.9.2607";
 pub struct Dxc;
 
 impl Compiler for Dxc {
-    fn command_name(&self) -> &'static str {
-        "dxc"
-    }
-
     fn takes(&self, language: Language) -> bool {
         language == Language::Hlsl
     }
+}
 
+impl Installation for Dxc {
     fn file_names(&self) -> Vec<String> {
         vec![program::library("dxcompiler"), executable("dxc")]
     }
@@ -65,6 +64,12 @@ impl Compiler for Dxc {
     /// A build between releases has 0 in place of the release's date, as in 1.8.0.4597.
     fn is_undated(&self, numbers: &[u32]) -> bool {
         numbers.get(2).is_none_or(|&date| date == 0)
+    }
+}
+
+impl Invocation for Dxc {
+    fn command_name(&self) -> &'static str {
+        "dxc"
     }
 
     fn arguments(&self, source: &Source, build: &Build, _: &str) -> Arguments {
@@ -138,7 +143,9 @@ impl Compiler for Dxc {
     fn serve(&self, channel: Channel) -> Result<()> {
         serve_library(channel, library::Library::load, library::Library::call)
     }
+}
 
+impl Advice for Dxc {
     fn combining_advice(&self, finding: &Finding, version: &str) -> String {
         let (image, Slot { set, binding }) = (&finding.image, finding.slot);
         let since = SAMPLED_TEXTURE_SINCE.parse::<VersionRequirement>();

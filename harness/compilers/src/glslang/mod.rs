@@ -7,10 +7,11 @@ use itertools::Itertools;
 use chromacheck_core::model::{Language, Stage, text};
 use chromacheck_rules::Finding;
 
-use crate::compiler::Compiler;
+use crate::build::Build;
+use crate::compiler::{Advice, Compiler, Installation, Invocation};
 use crate::depfile::DEPFILE;
 use crate::flags::{Arguments, Shift, after, has, joined, needs_vulkan_1_2, with_value};
-use crate::job::{Build, Source};
+use crate::job::Source;
 use crate::preset::Preset;
 use crate::program::{Origin, Program, executable, found_at};
 use crate::setup::Package;
@@ -21,10 +22,6 @@ const COMBINING_FLAG: &str = "--auto-sampled-textures";
 pub struct Glslang;
 
 impl Compiler for Glslang {
-    fn command_name(&self) -> &'static str {
-        "glslang"
-    }
-
     fn takes(&self, language: Language) -> bool {
         matches!(language, Language::Glsl | Language::Hlsl)
     }
@@ -41,7 +38,9 @@ impl Compiler for Glslang {
     fn may_lack_hlsl(&self) -> bool {
         true
     }
+}
 
+impl Installation for Glslang {
     fn file_names(&self) -> Vec<String> {
         vec![executable("glslang"), executable("glslangValidator")]
     }
@@ -56,6 +55,12 @@ impl Compiler for Glslang {
 
     fn has_other_versions(&self) -> bool {
         true
+    }
+}
+
+impl Invocation for Glslang {
+    fn command_name(&self) -> &'static str {
+        "glslang"
     }
 
     fn arguments(&self, source: &Source, build: &Build, _: &str) -> Arguments {
@@ -145,7 +150,9 @@ impl Compiler for Glslang {
     fn rejects_encoding_of(&self, included: &[u8]) -> bool {
         text::has_byte_order_mark(included)
     }
+}
 
+impl Advice for Glslang {
     fn combining_advice(&self, _: &Finding, _: &str) -> String {
         advice_for_flag(COMBINING_FLAG)
     }

@@ -314,7 +314,9 @@ def crate(work: Path, into: str, name: str, version: str) -> None:
     say(f"building {name} {version} from crates.io, which takes about a minute")
     install = ["cargo", "install", "--quiet", "--locked", "--debug", "--no-track", "--target-dir", str(work / "target")]
     command = [*install, "--root", into, "--version", version, name]
-    settings = {"CARGO_PROFILE_DEV_DEBUG": "false", "CARGO_INCREMENTAL": "0"}
+    # With its assertions on it would behave unlike its users' builds: naga then writes names unasked.
+    settings = {f"CARGO_PROFILE_DEV_{name}": "false" for name in ("DEBUG", "DEBUG_ASSERTIONS", "OVERFLOW_CHECKS")}
+    settings["CARGO_INCREMENTAL"] = "0"
     if subprocess.run(command, env=os.environ | settings, stdout=sys.stderr, check=False).returncode:
         raise RuntimeError(f"cargo could not build {name}")
 

@@ -8,11 +8,12 @@ use anyhow::Result;
 use chromacheck_core::model::{Language, Stage};
 use chromacheck_rules::Finding;
 
-use crate::compiler::{Compiler, LibraryWorker};
+use crate::build::Build;
+use crate::compiler::{Advice, Compiler, Installation, Invocation, LibraryWorker};
 use crate::depfile::DEPFILE;
 use crate::flags::{Arguments, Shift, joined, needs_vulkan_1_2};
 use crate::glslang::{Glslang, advice_for_flag, stage_word};
-use crate::job::{Build, Source};
+use crate::job::Source;
 use crate::preset::Preset;
 use crate::program::{Form, Origin, Program, SHADERC_WORKER, executable};
 use crate::setup::{Package, Platform};
@@ -22,10 +23,6 @@ const COMBINING_FLAG: &str = "-fauto-combined-image-sampler";
 pub struct Shaderc;
 
 impl Compiler for Shaderc {
-    fn command_name(&self) -> &'static str {
-        "glslc"
-    }
-
     fn takes(&self, language: Language) -> bool {
         Glslang.takes(language)
     }
@@ -37,7 +34,9 @@ impl Compiler for Shaderc {
     fn may_lack_hlsl(&self) -> bool {
         true
     }
+}
 
+impl Installation for Shaderc {
     fn is_optional(&self) -> bool {
         true
     }
@@ -61,6 +60,12 @@ impl Compiler for Shaderc {
             Platform::Linux => "build its worker with scripts/chromacheck, put glslc on PATH, or ".to_owned(),
             other => format!("{}, or ", other.tools_advice()),
         }
+    }
+}
+
+impl Invocation for Shaderc {
+    fn command_name(&self) -> &'static str {
+        "glslc"
     }
 
     fn arguments(&self, source: &Source, build: &Build, _: &str) -> Arguments {
@@ -144,7 +149,9 @@ impl Compiler for Shaderc {
     fn depfile_flags(&self, _: &Program, flags: &[String]) -> Option<&'static [&'static str]> {
         joined(flags, "-M").is_none().then_some(&["-MD", "-MF", DEPFILE])
     }
+}
 
+impl Advice for Shaderc {
     fn combining_advice(&self, _: &Finding, _: &str) -> String {
         advice_for_flag(COMBINING_FLAG)
     }

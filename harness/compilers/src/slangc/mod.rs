@@ -11,12 +11,13 @@ use chromacheck_core::model::{Language, Stage, text};
 use chromacheck_process::{Channel, serve_library, worker_command};
 use chromacheck_rules::Finding;
 
-use crate::compiler::{Compiler, LibraryWorker};
+use crate::build::{Build, Route};
+use crate::compiler::{Advice, Compiler, Installation, Invocation, LibraryWorker};
 use crate::dependencies::Dependencies;
 use crate::depfile::DEPFILE;
 use crate::dxc::{self, Dxc};
 use crate::flags::{Arguments, Shift, after, has, with_value};
-use crate::job::{Build, Route, Source};
+use crate::job::Source;
 use crate::preset::Preset;
 use crate::program::{Origin, Program, executable, found_at};
 use crate::setup::Package;
@@ -27,10 +28,6 @@ const DIRECTLY: &str = "-emit-spirv-directly";
 pub struct Slangc;
 
 impl Compiler for Slangc {
-    fn command_name(&self) -> &'static str {
-        "slangc"
-    }
-
     fn takes(&self, language: Language) -> bool {
         matches!(language, Language::Hlsl | Language::Slang)
     }
@@ -39,7 +36,9 @@ impl Compiler for Slangc {
     fn accepts(&self, language: Language) -> bool {
         self.takes(language) || language == Language::Glsl
     }
+}
 
+impl Installation for Slangc {
     fn file_names(&self) -> Vec<String> {
         vec![executable("slangc")]
     }
@@ -62,6 +61,12 @@ impl Compiler for Slangc {
 
     fn version_flag(&self) -> &'static str {
         "-v"
+    }
+}
+
+impl Invocation for Slangc {
+    fn command_name(&self) -> &'static str {
+        "slangc"
     }
 
     fn arguments(&self, source: &Source, build: &Build, version: &str) -> Arguments {
@@ -164,7 +169,9 @@ impl Compiler for Slangc {
     fn rejects_encoding_of(&self, included: &[u8]) -> bool {
         text::is_legacy_encoded(included)
     }
+}
 
+impl Advice for Slangc {
     fn combining_advice(&self, Finding { image, .. }: &Finding, _: &str) -> String {
         format!(
             "Declare `{image}` as a `Sampler2D` and sample it with no sampler argument. \

@@ -3,34 +3,33 @@
 #[cfg(windows)]
 mod inside_slang;
 mod library;
+pub mod optimise;
 pub mod validate;
 
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use chromacheck_core::model::{Language, Stage, text};
+use chromacheck_core::model::{Language, text};
 use chromacheck_process::{Channel, Logged, serve_library, worker_command};
 use chromacheck_rules::Finding;
 
-use crate::compiler::{Compiler, LibraryWorker};
-use crate::flags::{Arguments, Shift, joined};
-use crate::job::{Build, Source};
-use crate::preset::Preset;
+use crate::build::Build;
+use crate::compiler::{Advice, Compiler, Installation, Invocation, LibraryWorker};
+use crate::flags::{Arguments, joined};
+use crate::job::Source;
 use crate::program::{self, Form, Origin, Program, executable, found_at};
 use crate::setup::Package;
 
 pub struct SpirvTools;
 
 impl Compiler for SpirvTools {
-    fn command_name(&self) -> &'static str {
-        "spirv-as"
-    }
-
     fn takes(&self, language: Language) -> bool {
         matches!(language, Language::Spirv | Language::SpirvAsm)
     }
+}
 
+impl Installation for SpirvTools {
     fn file_names(&self) -> Vec<String> {
         vec![executable(self.command_name())]
     }
@@ -42,6 +41,12 @@ impl Compiler for SpirvTools {
     fn library_stems(&self) -> &'static [&'static str] {
         &["SPIRV-Tools"]
     }
+}
+
+impl Invocation for SpirvTools {
+    fn command_name(&self) -> &'static str {
+        "spirv-as"
+    }
 
     fn arguments(&self, source: &Source, build: &Build, _: &str) -> Arguments {
         // spirv-dis notes the version in a comment. Without one, the module is the newest that Vulkan 1.1 takes.
@@ -51,34 +56,6 @@ impl Compiler for SpirvTools {
         let mut arguments = Arguments::default().add_if(is_open, &["--target-env", &format!("spv1.{version}")]);
         arguments.0.extend_from_slice(&build.flags);
         arguments.add(&[&source.argument(), "-o", &source.output_name()])
-    }
-
-    fn stage(&self, _: &[String]) -> Option<Stage> {
-        None
-    }
-
-    fn entry<'a>(&self, _: &'a [String]) -> Option<&'a str> {
-        None
-    }
-
-    fn entry_flags(&self, _: &str) -> Vec<String> {
-        Vec::new()
-    }
-
-    fn recognises(&self, _: &[String]) -> bool {
-        false
-    }
-
-    fn preset_flags(&self, _: Preset, _: &Build) -> Option<&'static str> {
-        None
-    }
-
-    fn debug_flags(&self) -> &'static [&'static str] {
-        &[]
-    }
-
-    fn shift_flags(&self, _: &Shift) -> Vec<String> {
-        Vec::new()
     }
 
     /// The library replaces spirv-val, so `program` must be spirv-val.
@@ -94,16 +71,14 @@ impl Compiler for SpirvTools {
     fn serve(&self, channel: Channel) -> Result<()> {
         serve_library(channel, load_validator, |validate, arguments| validate(arguments))
     }
+}
 
+impl Advice for SpirvTools {
     fn combining_advice(&self, Finding { image, .. }: &Finding, _: &str) -> String {
         format!(
             "Make `{image}` one OpTypeSampledImage variable: `sampler2D` in GLSL, `Sampler2D` in Slang, or \
              `[[vk::combinedImageSampler]]` on the texture and its sampler with DXC."
         )
-    }
-
-    fn unrolling_advice(&self, _: Language) -> Option<&'static str> {
-        None
     }
 }
 

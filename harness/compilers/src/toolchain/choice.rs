@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::str::FromStr;
 
-use crate::kind::CompilerKind;
+use crate::kind::{CompilerKind, compiler_name};
 use crate::program::{Form, find_in};
 
 /// A user's own compiler: `NAME=PATH`.
@@ -38,15 +38,4 @@ impl FromStr for CompilerOverride {
         };
         found.map(|path| Self { name, kind, path }).ok_or_else(|| format!("{path} {problem}"))
     }
-}
-
-/// The printed spelling and the kind of `KIND` or `KIND@LABEL`.
-pub fn compiler_name(typed: &str) -> Result<(String, CompilerKind), String> {
-    let (kind, label) = typed.split_at(typed.find('@').unwrap_or(typed.len()));
-    let kind: CompilerKind = kind.parse()?;
-    // The name becomes part of tests' names and of file names.
-    if label == "@" || !label.chars().skip(1).all(|c| c.is_ascii_alphanumeric() || "._+-".contains(c)) {
-        return Err(format!("in `{typed}`, follow @ with letters, digits and . _ + - only"));
-    }
-    Ok((format!("{kind}{label}"), kind))
 }

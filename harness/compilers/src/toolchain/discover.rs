@@ -3,16 +3,17 @@
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use anyhow::{Result, anyhow, bail, ensure};
 use itertools::Itertools;
 
 use chromacheck_core::model::words::{Word, unknown};
 
-use super::choice::{CompilerOverride, compiler_name};
+use super::choice::CompilerOverride;
 use super::identity::Identifier;
 use crate::folders::{cache_folder, install_folder};
-use crate::kind::CompilerKind;
+use crate::kind::{CompilerKind, compiler_name};
 use crate::program::{InstalledCompiler, Origin, Program, Tool, executable, found_at};
 use crate::setup::{Mesa, Package, Platform, SLANG_GLSLANG_DLL};
 use crate::version::numbers;
@@ -20,11 +21,21 @@ use crate::version::numbers;
 #[derive(Clone, Debug)]
 pub struct Toolchain {
     compilers: Vec<InstalledCompiler>,
+    on_request: Vec<OnRequest>,
+    identifier: Identifier,
     tools: BTreeMap<Tool, Program>,
     /// Why programs that were found cannot be used.
     problems: Vec<String>,
     root: PathBuf,
     vulkan: PathBuf,
+}
+
+/// A compiler that is identified only when it is first needed, since that may mean hashing hundreds of megabytes.
+#[derive(Clone, Debug)]
+struct OnRequest {
+    name: String,
+    candidate: Candidate,
+    identified: OnceLock<Result<InstalledCompiler, String>>,
 }
 
 impl Toolchain {
@@ -36,16 +47,24 @@ impl Toolchain {
         let homes = root.is_dir().then(|| root.clone()).into_iter().chain([cache_folder()]);
         let folders = homes.map(|home| home.join("identities")).collect();
         let identifier = Identifier { folders, shaderc_prefix: vulkan.clone() };
-        let mut found = Self { compilers: Vec::new(), tools: BTreeMap::new(), problems: Vec::new(), root, vulkan };
+        let (compilers, on_request, tools, problems) = Default::default();
+        let mut found = Self { compilers, on_request, identifier, tools, problems, root, vulkan };
         for CompilerOverride { name, kind, path } in overrides.iter().cloned() {
             ensure!(found.compiler(&name).is_err(), "--compiler names {name} twice; call one of them {kind}@LABEL");
-            let program = identifier.identify(kind, path, Origin::Override)?;
+            let program = found.identifier.identify(kind, path, Origin::Override)?;
             found.compilers.push(InstalledCompiler { name, kind, program });
         }
         for (name, kind, candidates) in found.compiler_candidates() {
-            if found.compiler(&name).is_err()
-                && let Some(program) = found.first_usable(&identifier, kind, candidates)
-            {
+            if found.compiler(&name).is_ok() {
+                continue;
+            } else if kind.compiler().is_on_request() {
+                let best = candidates.into_iter().next();
+                found.on_request.extend(best.map(|candidate| OnRequest {
+                    name,
+                    candidate,
+                    identified: OnceLock::new(),
+                }));
+            } else if let Some(program) = found.first_usable(kind, candidates) {
                 found.compilers.push(InstalledCompiler { name, kind, program });
             }
         }
@@ -53,7 +72,7 @@ impl Toolchain {
         for &tool in Tool::ALL {
             let names = [executable(tool.name())];
             let candidates = found_at(&found.vulkan, &names, Origin::Pinned).into_iter().chain(users_own(&names));
-            if let Some(program) = found.first_usable(&identifier, CompilerKind::Spirv, candidates.collect()) {
+            if let Some(program) = found.first_usable(CompilerKind::Spirv, candidates.collect()) {
                 found.tools.insert(tool, program);
             }
         }
@@ -61,24 +80,37 @@ impl Toolchain {
         let inside_slang = Package::slang().folder_in(&found.root).join(SLANG_GLSLANG_DLL);
         if !found.tools.contains_key(&Tool::SpirvVal) && inside_slang.is_file() {
             let candidates = vec![(inside_slang, Origin::Pinned)];
-            let validator = found.first_usable(&identifier, CompilerKind::Spirv, candidates);
+            let validator = found.first_usable(CompilerKind::Spirv, candidates);
             found.tools.extend(validator.map(|program| (Tool::SpirvVal, program)));
         }
         Ok(found)
     }
 
-    /// Sorted by kind, the plain name first and then other versions from the oldest. Precompiled SPIR-V has no entry.
+    /// Sorted by kind, the plain name first and then other versions from the oldest. Precompiled SPIR-V has no entry,
+    /// and a compiler that is used on request has one only if `--compiler` gave it.
     pub fn compilers(&self) -> &[InstalledCompiler] {
         &self.compilers
+    }
+
+    /// The names of all that were found, with those that are used on request.
+    pub fn compiler_names(&self) -> impl Iterator<Item = &str> {
+        self.compilers.iter().map(|it| it.name.as_str()).chain(self.on_request.iter().map(|it| it.name.as_str()))
     }
 
     /// The compiler called `name`. The error says how to install it.
     pub fn compiler(&self, name: &str) -> Result<&InstalledCompiler> {
         let (name, kind) = compiler_name(name).map_err(anyhow::Error::msg)?;
-        self.compilers.iter().find(|compiler| compiler.name == name).ok_or_else(|| {
-            let cure = kind.compiler().how_to_install(&name);
-            anyhow!("{name} was not found: {cure}pass --compiler {name}=PATH")
-        })
+        if let Some(compiler) = self.compilers.iter().find(|compiler| compiler.name == name) {
+            return Ok(compiler);
+        }
+        let Some(OnRequest { candidate, identified, .. }) = self.on_request.iter().find(|it| it.name == name) else {
+            bail!("{name} was not found: {}pass --compiler {name}=PATH", kind.compiler().how_to_install(&name));
+        };
+        let identify = || {
+            let program = self.identifier.identify(kind, candidate.0.clone(), candidate.1);
+            program.map(|program| InstalledCompiler { name, kind, program }).map_err(|error| format!("{error:#}"))
+        };
+        identified.get_or_init(identify).as_ref().map_err(|error| anyhow!("{error}"))
     }
 
     /// A copy of this toolchain in which `compiler` replaces the default one of its kind.
@@ -160,7 +192,8 @@ impl Toolchain {
         let mut all = Vec::new();
         for &kind in CompilerKind::ALL.iter().filter(|&&kind| kind != CompilerKind::Spirv) {
             let (names, pinned) = (kind.compiler().file_names(), kind.compiler().pinned(&self.root));
-            let mut candidates: Vec<Candidate> = pinned.into_iter().chain(users_own(&names)).collect();
+            let own = kind.compiler().is_known_by_name().then(|| users_own(&names)).into_iter().flatten();
+            let mut candidates: Vec<Candidate> = pinned.into_iter().chain(own).collect();
             candidates.sort_by_key(|(_, origin)| *origin == Origin::ThirdParty);
             all.push((kind.to_string(), kind, candidates));
             for (name, folder) in self.extras(kind.name()) {
@@ -170,9 +203,9 @@ impl Toolchain {
         all
     }
 
-    fn first_usable(&mut self, identifier: &Identifier, kind: CompilerKind, found: Vec<Candidate>) -> Option<Program> {
+    fn first_usable(&mut self, kind: CompilerKind, found: Vec<Candidate>) -> Option<Program> {
         found.into_iter().find_map(|(path, origin)| {
-            identifier.identify(kind, path, origin).map_err(|error| self.problems.push(format!("{error:#}"))).ok()
+            self.identifier.identify(kind, path, origin).map_err(|error| self.problems.push(format!("{error:#}"))).ok()
         })
     }
 

@@ -19,9 +19,8 @@ use crate::store;
 
 const TIMEOUT: Duration = Duration::from_secs(10);
 const UNKNOWN: &str = "unknown";
-/// The name of SPIR-V's standard instruction set. It is in any code that really writes or checks a module.
-const MARK_OF_A_COMPILER: &[u8] = b"GLSL.std.450";
 
+#[derive(Clone, Debug)]
 pub struct Identifier {
     /// Versions and hashes are cached in the first of these that can be written.
     pub folders: Vec<PathBuf>,
@@ -83,7 +82,7 @@ fn examine(kind: CompilerKind, files: &[PathBuf]) -> Result<(String, bool)> {
             let holds = |text: &[u8]| memchr::memmem::find(&window, text).is_some();
             is_script |= hasher.count() == 0 && window.starts_with(b"#!");
             is_linked = is_linked || index == 0 && links.iter().any(|name| holds(name.as_bytes()));
-            is_marked = is_marked || (index == 0 || is_linked) && holds(MARK_OF_A_COMPILER);
+            is_marked = is_marked || (index == 0 || is_linked) && holds(kind.compiler().mark());
             hasher.update(&window[window.len() - count..]);
             // A name may lie across two reads.
             window.drain(..window.len().saturating_sub(OVERLAP));

@@ -5,22 +5,18 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use super::words::{Word, stored_as_text, words};
+use super::words::{stored_as_text, words};
 
 words! {
     pub enum Language as "language" {
         Glsl = "glsl",
         Hlsl = "hlsl",
         Slang = "slang",
+        Wgsl = "wgsl",
         Spirv = "spirv" | "spv",
         SpirvAsm = "spirv-asm" | "spvasm",
     }
-    refusing [("wgsl", WGSL_ADVICE)]
 }
-
-const WGSL_ADVICE: &str = "WGSL has no combined image sampler, so it can never sample through a YCbCr conversion. \
-    Read the planes as ordinary textures and convert them in the shader. To check that, compile it to SPIR-V, as with \
-    `naga video.wgsl video.spv`, and name the planes' textures: `chromacheck check video.spv --planes luma,chroma`";
 
 words! {
     pub enum Stage as "stage" {
@@ -47,12 +43,6 @@ impl Language {
             "hlsli" | "fx" | "usf" => Some(Self::Hlsl),
             extension => extension.parse().ok().or_else(|| Stage::of_abbreviation(extension).map(|_| Self::Glsl)),
         }
-    }
-
-    /// Why a file is not taken, if its name is that of a language that cannot sample YCbCr.
-    pub fn refusal_of_file(name: &str) -> Option<&'static str> {
-        let extension = name.rsplit_once('.')?.1;
-        Self::REFUSED.iter().find(|(word, _)| word.eq_ignore_ascii_case(extension)).map(|(_, reason)| *reason)
     }
 }
 

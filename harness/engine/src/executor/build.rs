@@ -111,7 +111,7 @@ impl Executor<'_> {
             log: all().map(|compiled| compiled.log.trim()).filter(|log| !log.is_empty()).join("\n"),
             spirv: None,
             advice: (case.recorded.breaches.iter().flat_map(|breach| breach.fix.clone()))
-                .chain(findings.iter().map(|it| advice(it, variant.build.kind, &self.version_of(variant), *language)))
+                .chain(findings.iter().map(|it| advice(it, &variant.build, &self.version_of(variant), *language)))
                 .chain(case.host_mistake.and_then(|mistake| host::of_mistake(mistake).fix))
                 .unique()
                 .collect(),
@@ -161,9 +161,7 @@ impl Executor<'_> {
             CompileOutcome::Module(spirv) => spirv,
             CompileOutcome::Rejected => return Err(Ending::Rejected(told())),
             // The user supplied this SPIR-V ready-made, so no compiler can be blamed for it.
-            CompileOutcome::Invalid { .. }
-                if job.build.kind == CompilerKind::Spirv && job.build.spirv_opt.is_none() =>
-            {
+            CompileOutcome::Invalid { .. } if job.build.kind == CompilerKind::Spirv && compiled.step == 0 => {
                 return Err(Ending::Rejected(told()));
             }
             CompileOutcome::Invalid { .. } if KnownCause::of(job, compile).is_some() => {

@@ -4,7 +4,7 @@ use anyhow::Result;
 use itertools::Itertools;
 
 use chromacheck_case::{Scenario, Test, Variant};
-use chromacheck_compilers::{included, may_change_meaning};
+use chromacheck_compilers::{Build, CompileOutcome, included, may_change_meaning};
 use chromacheck_core::model::{Language, Size};
 use chromacheck_core::request::Codec;
 use chromacheck_oracle::Diagnosis;
@@ -12,7 +12,7 @@ use chromacheck_oracle::Diagnosis;
 use super::bound_program::{BoundProgram, Pass, run_control};
 use super::driver::Driver;
 use super::finder::Finder;
-use super::modules::other_variants;
+use super::modules::{other_variants, shortened};
 use super::program::Program;
 use super::render_worker::{Isolation, RenderWorker};
 use super::{Executor, control};
@@ -85,6 +85,12 @@ fn other_builds<'a>(
         .filter_map(move |other| executor.build(case, &other).program.ok().map(|program| (other, program)))
 }
 
+/// The steps by which `build` next comes to a module after `start`, if it begins with that.
+fn steps_after(start: &Build, build: &Build) -> Option<String> {
+    let next = [build.clone()].into_iter().chain(build.shortened()).tuple_windows().find(|(_, it)| it == start)?.0;
+    Some(next.then[start.then.len()..].iter().join(" then "))
+}
+
 fn seen(ending: Result<Ending>) -> ControlResult {
     match ending {
         Ok(Ending::Right(error)) => ControlResult::Right(error),
@@ -119,6 +125,22 @@ impl Controls for ControlRunner<'_, '_> {
             (_, Addition::PatchOnTessCoord) => false,
         };
         !may_be_asked_for && self.program.is_some_and(|program| program.additions.contains(&addition))
+    }
+
+    fn failed_step(&self) -> Option<Clue> {
+        let Test { case, variant: variant @ Variant { build, .. }, .. } = self.test;
+        build.then.first()?;
+        let compiled = self.executor.compilers.compile(&case.name, &self.executor.job_for(case, variant).0);
+        let (number, count) = (compiled.step + 1, build.then.len() + 1);
+        let has_failed = !matches!(compiled.outcome, CompileOutcome::Module(_));
+        has_failed.then(|| Clue::InStep { number, count, step: build.step_name(compiled.step) })
+    }
+
+    fn steps_that_break_a_rule(&mut self) -> Option<String> {
+        let Test { case, variant, .. } = self.test;
+        self.program?.findings.first()?;
+        let is_sound = |it: &Variant| self.executor.build(case, it).program.is_ok_and(|it| it.findings.is_empty());
+        steps_after(&shortened(variant).find(is_sound)?.build, &variant.build)
     }
 
     fn sound_builds(&mut self) -> Vec<String> {
@@ -174,7 +196,9 @@ impl Controls for ControlRunner<'_, '_> {
         let (variant, source) = (self.test.variant, self.source_with_includes());
         let by_macro = COMPILER_MACROS.iter().any(|name| source.contains(name)).then_some(Clue::AsksItsCompiler);
         let by_flag = may_change_meaning(&variant.build).map(|flag| Clue::FlagChangesMeaning { flag: flag.to_owned() });
-        Some(OtherBuild { build: other_build.build.to_string(), doubt: by_macro.or(by_flag) })
+        let steps = steps_after(&other_build.build, &variant.build);
+        let doubt = by_macro.filter(|_| steps.is_none()).or(by_flag);
+        Some(OtherBuild { build: other_build.build.to_string(), steps, doubt })
     }
 
     fn standing_of_source(&self, is_refused: bool) -> Option<Clue> {

@@ -9,7 +9,7 @@ use chromacheck_case::{Case, Variant};
 use chromacheck_compilers::causes::KnownCause;
 use chromacheck_compilers::opengl::witness_job;
 use chromacheck_compilers::toolchain::Tool;
-use chromacheck_compilers::{CompileJob, CompileOutcome, Compiled, CompilerKind, Compilers, DebugBuilds, alternatives};
+use chromacheck_compilers::{CompileJob, CompileOutcome, Compiled, Compilers, DebugBuilds, alternatives};
 
 use super::program::Loaded;
 use crate::results::CompilerRecord;
@@ -54,18 +54,22 @@ impl Modules for Compilers {
 
 /// The other builds of the source that blame may try.
 pub(super) fn other_variants(modules: &dyn Modules, case: &Case, variant: &Variant) -> Vec<Variant> {
-    alternatives(&variant.build, &case.source)
+    let others = alternatives(&variant.build, &case.source)
         .into_iter()
         .map(|build| Variant { needs: variant.needs.clone(), ..Variant::new(build.kind.to_string(), build) })
         .filter(|other| modules.compiler(&other.compiler).is_ok())
-        .filter(|other| other.build.spirv_opt.is_none() || modules.tool(Tool::SpirvOpt).is_ok())
-        .collect()
+        .filter(|other| !other.build.runs_spirv_opt() || modules.tool(Tool::SpirvOpt).is_ok());
+    shortened(variant).chain(others).unique_by(|other| (other.compiler.clone(), other.build.clone())).collect()
+}
+
+/// The variant without its last steps, the longest first.
+pub(super) fn shortened(variant: &Variant) -> impl Iterator<Item = Variant> {
+    let with = |build| Variant { needs: variant.needs.clone(), ..Variant::new(variant.compiler.clone(), build) };
+    variant.build.shortened().map(with)
 }
 
 pub(super) fn restore_names(modules: &dyn Modules, case: &str, job: &CompileJob, loaded: &mut Loaded) {
-    if job.build.kind != CompilerKind::Spirv {
-        DebugBuilds::made_by(job, Box::new(|job| modules.compile(case, job))).restore_names(&mut loaded.reflection);
-    }
+    DebugBuilds::made_by(job, Box::new(|job| modules.compile(case, job))).restore_names(&mut loaded.reflection);
 }
 
 /// Every compile job that one variant's tests can start from, on any device.

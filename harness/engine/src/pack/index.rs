@@ -68,6 +68,8 @@ struct CompileEntry {
     reason: String,
     commands: Vec<Vec<String>>,
     log: String,
+    #[serde(default)]
+    step: usize,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -166,7 +168,7 @@ impl CaseEntry {
 
 impl CompileEntry {
     fn of(key: &Key, compiled: &Compiled, table: &mut BlobTable) -> Self {
-        let Compiled { outcome, commands, log } = compiled.clone();
+        let Compiled { outcome, commands, log, step } = compiled.clone();
         let (outcome, module, reason) = match outcome {
             CompileOutcome::Module(spirv) => (StoredOutcome::Module, Some(spirv), String::new()),
             CompileOutcome::Rejected => (StoredOutcome::Rejected, None, String::new()),
@@ -177,11 +179,11 @@ impl CompileEntry {
             CompileOutcome::Error(reason) => (StoredOutcome::Error, None, reason),
         };
         let module = module.map(|spirv| table.id(&spirv));
-        Self { key: key.clone(), outcome, module, reason, commands, log }
+        Self { key: key.clone(), outcome, module, reason, commands, log, step }
     }
 
     fn into_compiled(self, blobs: &[Blob]) -> Result<(Key, Arc<Compiled>)> {
-        let Self { key, outcome, module, reason, commands, log } = self;
+        let Self { key, outcome, module, reason, commands, log, step } = self;
         let spirv = module.map(|id| blob(blobs, id)).transpose()?;
         let outcome = match outcome {
             StoredOutcome::Module => CompileOutcome::Module(spirv.context("its index leaves out a module")?),
@@ -192,6 +194,6 @@ impl CompileEntry {
             StoredOutcome::Unsupported => CompileOutcome::Unsupported(reason),
             StoredOutcome::Error => CompileOutcome::Error(reason),
         };
-        Ok((key, Arc::new(Compiled { outcome, commands, log })))
+        Ok((key, Arc::new(Compiled { outcome, commands, log, step })))
     }
 }

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use chromacheck_case::{Suite, Test};
-use chromacheck_compilers::{CompileOutcome, CompilerKind};
+use chromacheck_compilers::CompileOutcome;
 
 use super::{Key, Pack, Recorder};
 use crate::executor::{Modules, compile_ahead, jobs_ahead};
@@ -26,8 +26,8 @@ impl Pack {
         for Test { case, variant, .. } in &builds {
             jobs.extend(jobs_ahead(modules, case, variant)?.into_iter().map(|job| (Key::of(&case.name, &job), job)));
         }
-        let names = jobs.values().filter(|job| job.build.kind != CompilerKind::Spirv);
-        let compilers = names.map(|job| &job.compiler).unique().sorted().map(|name| modules.compiler(name));
+        let names = jobs.values().flat_map(|job| job.compilers()).map(|(name, _)| name);
+        let compilers = names.unique().sorted().map(|name| modules.compiler(name));
         let compilers = compilers.try_collect()?;
 
         let recorder = Recorder::new(suite, modules)?;

@@ -16,7 +16,7 @@ use regex::RegexSet;
 use serde::{Deserialize, Serialize};
 
 use chromacheck_case::{BuiltIn, CaseSource, Embedded, Goldens, Includes, Suite};
-use chromacheck_compilers::{Build, CompileJob, CompileOutcome, Compiled, CompilerKind, Route};
+use chromacheck_compilers::{Build, CompileJob, CompileOutcome, Compiled, CompilerKind, Route, Step};
 use chromacheck_core::model::Stage;
 use chromacheck_core::request::DeviceInfo;
 
@@ -51,14 +51,18 @@ struct Key {
     route: Route,
     flags: Vec<String>,
     defines: Vec<String>,
+    /// The steps after the first, but for a last one that runs spirv-opt, whose flags have always had their own key.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    then: Vec<Step>,
     spirv_opt: Option<Vec<String>>,
 }
 
 impl Key {
     fn of(case: &str, job: &CompileJob) -> Self {
-        let Build { kind: _, flags, defines, route, spirv_opt } = job.build.clone();
+        let Build { kind: _, flags, defines, route, mut then } = job.build.clone();
+        let spirv_opt = then.pop_if(|last| last.compiler.is_none()).map(|last| last.flags);
         let (case, stage, compiler) = (case.to_owned(), job.source.stage, job.compiler.clone());
-        Self { case, stage, compiler, route, flags, defines, spirv_opt }
+        Self { case, stage, compiler, route, flags, defines, then, spirv_opt }
     }
 }
 
@@ -136,7 +140,7 @@ impl Modules for Pack {
     fn compile(&self, case: &str, job: &CompileJob) -> Arc<Compiled> {
         self.compiled.get(&Key::of(case, job)).cloned().unwrap_or_else(|| {
             let outcome = CompileOutcome::Error(format!("the pack holds no module of {case} from `{}`", job.build));
-            Arc::new(Compiled { outcome, commands: Vec::new(), log: String::new() })
+            Arc::new(Compiled::without_steps(outcome))
         })
     }
 }

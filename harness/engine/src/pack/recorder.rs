@@ -60,7 +60,8 @@ impl Modules for Recorder<'_> {
         let (mut key, mut kept) = (Key::of(case, job), compiled.clone());
         if self.hides_home {
             let hide = |text: &mut String| *text = home::hidden(text).into_owned();
-            key.flags.iter_mut().chain(&mut key.defines).chain(key.spirv_opt.iter_mut().flatten()).for_each(hide);
+            let later = key.then.iter_mut().map(|step| &mut step.flags).chain(&mut key.spirv_opt).flatten();
+            key.flags.iter_mut().chain(&mut key.defines).chain(later).for_each(hide);
             let Compiled { commands, log, .. } = Arc::make_mut(&mut kept);
             commands.iter_mut().flatten().chain([log]).for_each(hide);
         }

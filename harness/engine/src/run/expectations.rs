@@ -1,5 +1,6 @@
 //! What is expected of one device's tests: its baseline, the flakes list and the user's options.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -18,6 +19,8 @@ pub struct Expectations<'a> {
     baseline: Baseline,
     flakes: &'a Patterns,
     options: &'a RunOptions,
+    /// The compilers of each build that has several steps, by the build's name.
+    compilers: HashMap<String, Vec<String>>,
 }
 
 impl<'a> Expectations<'a> {
@@ -39,9 +42,10 @@ impl<'a> Expectations<'a> {
                     (Some(baseline), stale)
                 }
                 // One of the project's own tests keeps the embedded baselines free of stale lines.
-                None if work.is_built_in => {
-                    (Baseline::embedded(work.embedded, device, &environment.compilers)?, Vec::new())
-                }
+                None if work.is_built_in => (
+                    Baseline::embedded(work.embedded, work.suite.built_in, device, &environment.compilers)?,
+                    Vec::new(),
+                ),
                 None => (None, Vec::new()),
             };
             if let Some(baseline) = &baseline {
@@ -49,7 +53,12 @@ impl<'a> Expectations<'a> {
                 record.baselines.push(BaselineRecord { device, source, stale });
                 record.notes.extend(baseline.caveats());
             }
-            all.push(Self { baseline: baseline.unwrap_or_default(), flakes, options });
+            all.push(Self {
+                baseline: baseline.unwrap_or_default(),
+                flakes,
+                options,
+                compilers: compilers_by_build(work),
+            });
         }
         Ok(all)
     }
@@ -66,7 +75,7 @@ impl<'a> Expectations<'a> {
             let stale = lines.keys().filter(|name| !names.contains(name)).sorted().cloned().collect();
             record.baselines.push(BaselineRecord { device: String::new(), source: source.clone(), stale });
         }
-        Ok(Self { baseline: baseline.unwrap_or_default(), flakes, options })
+        Ok(Self { baseline: baseline.unwrap_or_default(), flakes, options, compilers: HashMap::new() })
     }
 
     /// The names of the tests that are expected to crash.
@@ -75,15 +84,25 @@ impl<'a> Expectations<'a> {
     }
 
     pub fn apply(&self, result: &mut TestResult) {
+        let of_steps = self.compilers.get(&result.build).into_iter().flatten();
+        let compilers = of_steps.chain([&result.compiler]).map(String::as_str).collect_vec();
         let context = BaselineContext {
             line: self.baseline.lines.get(&result.name),
-            applicability: self.baseline.applicability(&result.compiler),
+            applicability: self.baseline.applicability(&compilers),
             is_listed_flake: self.flakes.matches(&result.name),
             skips_are_pinned: self.options.pin_skips,
             policy: &self.options.policy,
         };
         context.apply(result);
     }
+}
+
+fn compilers_by_build(work: &Work) -> HashMap<String, Vec<String>> {
+    let builds = work.suite.cases.iter().flat_map(|case| case.variants.iter().map(move |variant| (case, variant)));
+    let named = builds.filter(|(_, variant)| !variant.build.then.is_empty()).map(|(case, variant)| {
+        (format!("{}/{}", case.name, variant.label), variant.compilers().map(|(name, _)| name.to_owned()).collect())
+    });
+    named.collect()
 }
 
 /// Each driver's baseline: the one given as `DEVICE=FILE`, or else the one given without a device.

@@ -4,7 +4,6 @@ use anyhow::{Result, ensure};
 use itertools::{Either, Itertools};
 
 use chromacheck_case::Test;
-use chromacheck_compilers::CompilerKind;
 use chromacheck_compilers::toolchain::Tool;
 use chromacheck_core::model::Language;
 use chromacheck_core::model::words::Word;
@@ -74,11 +73,11 @@ impl<'a> Plan<'a> {
 
 fn compilers_of<'a>(test: &Test<'a>) -> impl Iterator<Item = &'a str> + use<'a> {
     let variants = test.case.vertex.iter().map(|(_, variant)| variant).chain([test.variant]);
-    variants.filter(|variant| variant.build.kind != CompilerKind::Spirv).map(|variant| variant.compiler.as_str())
+    variants.flat_map(|variant| variant.compilers()).map(|(name, _)| name)
 }
 
 /// The SPIR-V tools that it needs beside the validator.
 fn tools_of(test: &Test) -> impl Iterator<Item = Tool> + use<> {
     let assembler = (test.case.source.language == Language::SpirvAsm).then_some(Tool::SpirvAs);
-    assembler.into_iter().chain(test.variant.build.spirv_opt.as_ref().map(|_| Tool::SpirvOpt))
+    assembler.into_iter().chain(test.variant.build.runs_spirv_opt().then_some(Tool::SpirvOpt))
 }

@@ -34,8 +34,17 @@ pub enum ControlResult {
 #[derive(Clone, Debug)]
 pub struct OtherBuild {
     pub build: String,
+    /// The steps that come next in the build under test, if that begins with this one.
+    pub steps: Option<String>,
     /// Why the two builds may be different programs, and both rightly compiled.
     pub doubt: Option<Clue>,
+}
+
+impl OtherBuild {
+    fn clue(&self) -> Clue {
+        let Self { build, steps, .. } = self.clone();
+        steps.map_or(Clue::RightFrom { build }, |steps| Clue::RightBefore { steps })
+    }
 }
 
 /// What the same test showed without some of its detours.
@@ -58,6 +67,10 @@ pub trait Controls {
     /// Whether the device builds pipelines and draws nothing.
     fn builds_only(&self) -> bool;
     fn compiler_added(&self, addition: Addition) -> bool;
+    /// Which step gave no valid module, if the build has several.
+    fn failed_step(&self) -> Option<Clue>;
+    /// The later steps of the build that get a sound module, and make of it one that breaks a rule.
+    fn steps_that_break_a_rule(&mut self) -> Option<String>;
     /// The compilers and flags that make a module of this source which breaks no rule.
     fn sound_builds(&mut self) -> Vec<String>;
     /// Whether the shader gets raw codes, from plane views or an identity sampler, and must convert them itself.
@@ -145,15 +158,12 @@ fn on_any_path(observation: &Observation, controls: &mut dyn Controls) -> Option
     let refused = Clue::Driver { did: DriverFailure::Refused };
     Some(match &observation.ending {
         Ending::Skipped(_) | Ending::Error(_) => return None,
-        Ending::CompilerCrashed(_) => (Blame::Compiler, vec![Clue::CompilerCrashed]),
-        Ending::CompilerTimedOut(_) => (Blame::Compiler, vec![Clue::CompilerHung]),
-        Ending::InvalidSpirv(_) => (Blame::Compiler, vec![Clue::InvalidSpirv]),
+        Ending::CompilerCrashed(_) => (Blame::Compiler, in_its_step(Clue::CompilerCrashed, controls)),
+        Ending::CompilerTimedOut(_) => (Blame::Compiler, in_its_step(Clue::CompilerHung, controls)),
+        Ending::InvalidSpirv(_) => (Blame::Compiler, in_its_step(Clue::InvalidSpirv, controls)),
         Ending::Uncombinable(_) => (Blame::Shader, vec![Clue::CompilesUncombined]),
-        Ending::Rejected(_) => (Blame::Shader, vec![Clue::Rejected]),
-        _ if !observation.breaches.is_empty() => match controls.sound_builds() {
-            labels if labels.is_empty() => (Blame::Shader, vec![Clue::ShaderRule, Clue::NoSoundBuild]),
-            labels => (Blame::Shader, vec![Clue::ShaderRule, Clue::SoundBuilds { labels }]),
-        },
+        Ending::Rejected(_) => (Blame::Shader, in_its_step(Clue::Rejected, controls)),
+        _ if !observation.breaches.is_empty() => broken_rule(controls),
         Ending::Misfit(_) if controls.compiler_added(Addition::ImageFormat) => {
             (Blame::Compiler, vec![Clue::ImageFormatAdded])
         }
@@ -193,6 +203,20 @@ fn on_any_path(observation: &Observation, controls: &mut dyn Controls) -> Option
         Ending::Miscoloured(_) => (Blame::Shader, vec![Clue::TwinMiscolours]),
         Ending::Wrong { max_error, diagnosis, .. } => wrong_picture(*max_error, diagnosis, controls),
     })
+}
+
+fn in_its_step(failure: Clue, controls: &dyn Controls) -> Vec<Clue> {
+    [failure].into_iter().chain(controls.failed_step()).collect()
+}
+
+fn broken_rule(controls: &mut dyn Controls) -> Blamed {
+    if let Some(steps) = controls.steps_that_break_a_rule() {
+        return (Blame::Compiler, vec![Clue::ShaderRule, Clue::SoundBefore { steps }]);
+    }
+    match controls.sound_builds() {
+        labels if labels.is_empty() => (Blame::Shader, vec![Clue::ShaderRule, Clue::NoSoundBuild]),
+        labels => (Blame::Shader, vec![Clue::ShaderRule, Clue::SoundBuilds { labels }]),
+    }
 }
 
 /// Under a shim the driver is blamed only if it builds something like this, since the shim may be what fails.
@@ -282,15 +306,13 @@ fn wrong_without_conversion(wrong: Clue, controls: &mut dyn Controls) -> Blamed 
         (_, Some((driver, ControlResult::Right(_)))) => (Blame::Unknown, vec![wrong, Clue::RightOn { driver }]),
         (None, _) if controls.has_no_other_compiler() => (Blame::Unknown, vec![wrong, Clue::NoOtherCompiler]),
         (None, _) => (Blame::Shader, vec![wrong, Clue::EveryCompiler]),
-        (Some(OtherBuild { build, doubt: Some(doubt) }), _) => {
-            (Blame::Unknown, vec![wrong, Clue::RightFrom { build }, doubt])
+        (Some(ref other @ OtherBuild { doubt: Some(ref doubt), .. }), _) => {
+            (Blame::Unknown, vec![wrong, other.clue(), doubt.clone()])
         }
-        (Some(OtherBuild { build, .. }), Some((driver, ControlResult::Wrong(_)))) => {
-            (Blame::Compiler, vec![wrong, Clue::WrongOn { driver }, Clue::RightFrom { build }])
+        (Some(other), Some((driver, ControlResult::Wrong(_)))) => {
+            (Blame::Compiler, vec![wrong, Clue::WrongOn { driver }, other.clue()])
         }
-        (Some(OtherBuild { build, .. }), _) => {
-            (Blame::Unknown, vec![wrong, Clue::RightFrom { build }, Clue::NoDriverToConfirm])
-        }
+        (Some(other), _) => (Blame::Unknown, vec![wrong, other.clue(), Clue::NoDriverToConfirm]),
     }
 }
 
@@ -313,6 +335,14 @@ mod tests {
 
         fn compiler_added(&self, addition: Addition) -> bool {
             addition == Addition::PatchOnTessCoord
+        }
+
+        fn failed_step(&self) -> Option<Clue> {
+            None
+        }
+
+        fn steps_that_break_a_rule(&mut self) -> Option<String> {
+            None
         }
 
         fn sound_builds(&mut self) -> Vec<String> {
@@ -367,7 +397,7 @@ mod tests {
             })
         };
         let (right, wrong) = (|| ControlResult::Right(0.0), || ControlResult::Wrong(diagnosis.clone()));
-        let other_build = |doubt| Some(OtherBuild { build: "dxc".to_owned(), doubt });
+        let other_build = |doubt| Some(OtherBuild { build: "dxc".to_owned(), steps: None, doubt });
         let rows = [
             (red(), Canned(wrong(), wrong(), None, None), Blame::Driver),
             (red(), Canned(right(), right(), None, None), Blame::Driver),

@@ -37,7 +37,13 @@ impl Builds {
         let pasted = BuildLine::parse(&options.flags, shader)?;
         let own =
             options.own_flags.iter().map(|it| (it.compiler.clone(), BuildLine::new(&it.words, shader))).collect_vec();
-        let asked = BuildOptions { shader: &options.shader, with: &options.with, pasted: &pasted, own: &own };
+        let asked = BuildOptions {
+            shader: &options.shader,
+            with: &options.with,
+            pasted: &pasted,
+            own: &own,
+            then: &options.then,
+        };
         let Variants { sources, variants, notes, .. } = Variants::of(&options.path, asked, toolchain)?;
         ensure!(
             options.stream.is_some() || !opengl::reads_raw_samples(&sources[0]),

@@ -6,6 +6,7 @@ use std::str::FromStr;
 use anyhow::{Result, ensure};
 
 use chromacheck_case::{ImageOptions, NamedValue, Output, split_arguments};
+use chromacheck_compilers::Step;
 use chromacheck_compilers::toolchain::compiler_name;
 use chromacheck_core::frame::raw::Crop;
 use chromacheck_core::frame::{Format, Pattern};
@@ -27,6 +28,7 @@ pub struct CheckOptions {
     pub visible: Option<Crop>,
     pub with: Vec<String>,
     pub own_flags: Vec<OwnFlags>,
+    pub then: Vec<Step>,
     pub shader: ShaderOptions,
     pub values: Vec<NamedValue>,
     pub layout: Vec<String>,

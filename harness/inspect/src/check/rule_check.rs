@@ -193,12 +193,15 @@ impl RuleChecker<'_> {
     /// Compiles the source. An error when the source is at fault, and `None` when the compiler is.
     fn module(&self, source: &Source, variant: &Variant) -> Result<Option<Module>> {
         let job = variant.job(source);
-        match &self.compilers.compile(&job).outcome {
+        let compiled = self.compilers.compile(&job);
+        match &compiled.outcome {
             CompileOutcome::Module(spirv) => Ok(Some(Module::parse(spirv)?)),
             CompileOutcome::Rejected => {
                 bail!(Rejection(KnownCause::after_log(&job, &|job| self.compilers.compile(job))))
             }
-            CompileOutcome::Invalid { reason, .. } if variant.build.kind == CompilerKind::Spirv => {
+            CompileOutcome::Invalid { reason, .. }
+                if variant.build.kind == CompilerKind::Spirv && compiled.step == 0 =>
+            {
                 bail!("it is not valid SPIR-V: {reason}")
             }
             CompileOutcome::Error(reason) => bail!("{reason}"),
@@ -238,14 +241,14 @@ impl RuleChecker<'_> {
         let Some(module) = self.module(source, variant)? else { return Ok(None) };
         let (job, kind) = (variant.job(source), variant.build.kind);
         // A compiler's only entry point is the one that was asked for, though it may have been renamed.
-        let sole = module.entry_point(source.stage, None).ok().filter(|_| kind != CompilerKind::Spirv);
+        let sole = module.entry_point(source.stage, None).ok().filter(|_| job.compilers().next().is_some());
         let entry = sole.map_or_else(|| module.entry_point(source.stage, source.entry.as_deref()), Ok)?;
         let debug = (kind != CompilerKind::Spirv).then(|| DebugBuilds::new(&job, self.compilers));
         let subject = ReflectedEntry::new(&module, &entry, debug.as_ref())?;
         let subject = if with_places { subject } else { subject.without_places() };
         let compiler = self.compilers.toolchain().compiler(&variant.compiler).ok().filter(|_| debug.is_some());
         let api = Translation::converting_api(source, &self.compilers.compile(&job));
-        let origin = Origin { path: self.path, language: source.language, compiler, format: self.format, api };
+        let origin = Origin { path: self.path, language: source.language, compiler, then: &variant.build.then, format: self.format, api };
         let found = inspect(&origin, std::slice::from_ref(&subject), wanted)?;
         let reflection = subject.reflection;
         Ok(Some(RuleCheck {

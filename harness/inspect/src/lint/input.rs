@@ -31,7 +31,7 @@ pub struct ShaderOptions {
 }
 
 impl ShaderOptions {
-    /// One source, or one for each `[shader("...")]` function when nothing names an entry point.
+    /// One source, or one for each `[shader("...")]` or `@fragment` function when nothing names an entry point.
     pub fn sources(&self, path: &Path, flags: &[String]) -> Result<Vec<Source>> {
         let bytes = text::read_bytes(path, text::MAX_TEXT_BYTES)?;
         ensure!(!bytes.is_empty(), "the file is empty");
@@ -40,9 +40,7 @@ impl ShaderOptions {
             bail!(reason);
         }
         let Some(language) = self.language.or_else(|| language(&name, &bytes, flags)) else {
-            bail!(
-                Language::refusal_of_file(&name).unwrap_or("cannot tell its language from its name; give --language")
-            );
+            bail!("cannot tell its language from its name; give --language");
         };
         let code = if language == Language::Spirv { String::new() } else { text::decode(&bytes) };
         let plain = without_comments(&code);
@@ -107,7 +105,12 @@ fn marked_entries(code: &str) -> impl Iterator<Item = (&str, Stage)> {
     static MARKED: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r#"\[\s*shader\s*\(\s*"(\w+)"\s*\)\s*\]+(?:\s*\[+[^\]]*\]+)*[^(){};\[]*\b(\w+)\s*\("#).unwrap()
     });
-    MARKED.captures_iter(code).filter_map(|found| Some((found.get(2)?.as_str(), Stage::of_abbreviation(&found[1])?)))
+    static IN_WGSL: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"@\s*(vertex|fragment|compute|task|mesh)\b[^{};]*?\bfn\s+(\w+)").unwrap());
+    MARKED
+        .captures_iter(code)
+        .chain(IN_WGSL.captures_iter(code))
+        .filter_map(|found| Some((found.get(2)?.as_str(), Stage::of_abbreviation(&found[1])?)))
 }
 
 #[cfg(test)]

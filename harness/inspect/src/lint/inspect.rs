@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 use itertools::Itertools;
 
 use chromacheck_compilers::toolchain::InstalledCompiler;
-use chromacheck_compilers::{CompilerKind, DebugBuilds, advice};
+use chromacheck_compilers::{Build, CompilerKind, DebugBuilds, Step, advice};
 use chromacheck_core::frame::Format;
 use chromacheck_core::model::{Language, VariableRef};
 use chromacheck_core::request::Api;
@@ -64,6 +64,8 @@ pub struct Origin<'a> {
     pub language: Language,
     /// `None` for precompiled SPIR-V.
     pub compiler: Option<&'a InstalledCompiler>,
+    /// The steps that follow the compiler.
+    pub then: &'a [Step],
     /// The frame's format, where it is known.
     pub format: Option<Format>,
     /// The API whose drivers' faults the source can meet where it is used, if any.
@@ -78,7 +80,8 @@ impl Origin<'_> {
 
     fn error(&self, finding: Finding) -> Diagnostic {
         let (kind, version) = self.compiler.map_or((CompilerKind::Spirv, ""), |it| (it.kind, &it.program.version));
-        let (advice, concern) = (advice(&finding, kind, version, self.language), Concern::Rule(finding.rule));
+        let build = Build::plain(kind, Vec::new()).followed_by(self.then.to_vec());
+        let (advice, concern) = (advice(&finding, &build, version, self.language), Concern::Rule(finding.rule));
         self.diagnostic(finding.with_rule(concern), advice)
     }
 

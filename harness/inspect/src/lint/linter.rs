@@ -50,7 +50,7 @@ impl Linter<'_> {
         let language = sources[0].language;
         if CompilerKind::Spirv.takes(language) {
             let outcome = self.check(
-                &Origin { path, language, compiler: None, format: None, api: Some(Api::Vulkan) },
+                &Origin { path, language, compiler: None, then: &[], format: None, api: Some(Api::Vulkan) },
                 &self.ready(&sources[0])?,
                 &[None],
             )?;
@@ -60,7 +60,7 @@ impl Linter<'_> {
         let Variants { sources, variants, are_named, .. } = Variants::of(path, self.build, toolchain)?;
         let report = |variant: &Variant| {
             let compiler = Some(toolchain.compiler(&variant.compiler)?);
-            let origin = &mut Origin { path, language, compiler, format: None, api: Some(Api::Vulkan) };
+            let origin = &mut Origin { path, language, compiler, then: &[], format: None, api: Some(Api::Vulkan) };
             let outcome = self.compile_and_check(origin, &sources, variant).unwrap_or_else(LintOutcome::Failed);
             let dialect = if origin.api == Some(Api::Vulkan) { "" } else { ", as OpenGL source" };
             anyhow::Ok(Report { compiler: origin.title().map(|title| title + dialect), outcome })

@@ -7,7 +7,8 @@ use itertools::Itertools;
 
 use chromacheck_case::{Presence, Variant};
 use chromacheck_compilers::toolchain::{self, InstalledCompiler, Toolchain};
-use chromacheck_compilers::{Build, CompilerKind, Source, carried, refusal, stage_and_entry};
+use chromacheck_compilers::{Build, CompilerKind, Source, Step, carried, refusal, stage_and_entry};
+use chromacheck_core::model::Language;
 use chromacheck_core::model::words::Word;
 
 use super::build_line::BuildLine;
@@ -22,6 +23,8 @@ pub struct BuildOptions<'a> {
     pub pasted: &'a BuildLine,
     /// More flags, each for the compiler of that name.
     pub own: &'a [(String, BuildLine)],
+    /// The steps that follow each compiler.
+    pub then: &'a [Step],
 }
 
 pub struct Variants {
@@ -36,7 +39,7 @@ pub struct Variants {
 
 impl Variants {
     pub fn of(path: &Path, options: BuildOptions, toolchain: &Toolchain) -> Result<Self> {
-        let BuildOptions { shader, with, pasted, own } = options;
+        let BuildOptions { shader, with, pasted, own, then } = options;
         let all = || [pasted].into_iter().chain(own.iter().map(|(_, pasted)| pasted));
         let every_flag = all().flat_map(|pasted| pasted.flags.clone()).collect_vec();
         let mut sources = shader.sources(path, &every_flag)?;
@@ -65,12 +68,13 @@ impl Variants {
             flags.extend(added);
             let is_asked = !with.is_empty() || !more.is_empty() || is_owner;
             let presence = if is_asked { Presence::Required } else { Presence::IfInstalled };
-            Variant { presence, ..Variant::new(name.clone(), Build::plain(kind, flags)) }
+            Variant { presence, ..Variant::new(name.clone(), Build::plain(kind, flags).followed_by(then.to_vec())) }
         });
         let variants = variants.collect_vec();
         if let Some(reason) = variants.iter().find_map(|variant| refusal::of_build(&variant.build)) {
             bail!(reason);
         }
+        then.iter().flat_map(|step| &step.compiler).try_for_each(|(name, _)| toolchain.compiler(name).map(drop))?;
 
         let aside = all().flat_map(|pasted| &pasted.set_aside).join(" ");
         let others = variants.iter().filter(|it| it.build.kind != owner).map(|it| &it.compiler).join(", ");
@@ -98,6 +102,10 @@ pub fn compilers(
     source: &Source,
     line: &BuildLine,
 ) -> Result<Vec<(String, CompilerKind)>> {
+    let is_translator = |(_, kind): &(String, CompilerKind)| kind.compiler().output(&[]) != Language::Spirv;
+    if let Some((name, _)) = with.iter().flat_map(|name| toolchain::compiler_name(name)).find(is_translator) {
+        bail!("{name} is a later step of a build, as in --then {name} --then glslang");
+    }
     if CompilerKind::Spirv.takes(source.language) {
         return Ok(vec![(CompilerKind::Spirv.to_string(), CompilerKind::Spirv)]);
     }
@@ -122,7 +130,13 @@ fn compilers_for<'a>(
         let takes = |kind: CompilerKind| {
             kind.is_usual_for(source) || kind.takes(language) && kind.compiler().recognises(&line.flags)
         };
-        let all = toolchain.compilers().iter().filter(usual).filter(|it| takes(it.kind)).collect_vec();
+        // One that is used on request is listed only if `--compiler` asks for it, or if no other takes the language.
+        let is_asked = |kind: CompilerKind| kind.compiler().is_on_request() && kind.compiler().accepts(language);
+        let mut all =
+            toolchain.compilers().iter().filter(usual).filter(|it| takes(it.kind) || is_asked(it.kind)).collect_vec();
+        if let Some(only) = CompilerKind::ALL.iter().find(|&&kind| all.is_empty() && takes(kind) && is_asked(kind)) {
+            all.push(toolchain.compiler(only.name())?);
+        }
         ensure!(!all.is_empty(), "no compiler for {language} was found: run `chromacheck setup`, or pass --compiler");
         return Ok(all);
     }

@@ -129,8 +129,9 @@ pub fn without_each_flag(subject: &OwnedTest) -> Vec<(String, OwnedTest)> {
     if build.route != Route::Direct {
         others.push(("-emit-spirv-via-glsl".to_owned(), Build { route: Route::Direct, ..build.clone() }));
     }
-    if build.spirv_opt.is_some() {
-        others.push(("spirv-opt".to_owned(), Build { spirv_opt: None, ..build.clone() }));
+    for shorter in build.shortened() {
+        let programs: Vec<_> = build.then[shorter.then.len()..].iter().map(|step| step.program()).collect();
+        others.push((programs.join(" then "), shorter));
     }
     others.into_iter().map(|(typed, build)| (typed, subject.with_build(build))).collect()
 }

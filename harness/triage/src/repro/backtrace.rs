@@ -66,9 +66,11 @@ impl Backtrace {
         Self::under_gdb(|gdb| {
             let compilers = Compilers::wrapped_in(gdb, toolchain, *timeout);
             for placed in reproducer.placed() {
-                let (name, recorded) = (&placed.job.compiler, &reproducer.recorded.environment.compilers);
-                let is_the_same = toolchain.compiler(name).is_ok_and(|here| recorded.contains(&here.into()));
-                ensure!(is_the_same, "the run's {name} is not on this machine");
+                for (name, _) in placed.job.compilers() {
+                    let recorded = &reproducer.recorded.environment.compilers;
+                    let is_the_same = toolchain.compiler(name).is_ok_and(|here| recorded.contains(&here.into()));
+                    ensure!(is_the_same, "the run's {name} is not on this machine");
+                }
                 compilers.compile(&placed.job);
             }
             Ok(())

@@ -160,6 +160,8 @@ impl Contents {
             self.add(folder.join(translation.name), &*translation.contents)?;
         }
         source.embedded.iter().try_for_each(|(name, file)| self.add(folder.join(name), &**file))?;
+        let mut support = job.compilers().flat_map(|(_, kind)| kind.compiler().support_files());
+        support.try_for_each(|(name, file)| self.add(folder.join(name), *file))?;
         if let CompileOutcome::Module(spirv) | CompileOutcome::Invalid { spirv: Some(spirv), .. } = &compiled.outcome {
             self.add(folder.join("module.spv"), &**spirv)?;
             if let Ok(module) = Module::parse(spirv) {

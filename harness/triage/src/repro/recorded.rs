@@ -8,7 +8,7 @@ use itertools::Itertools;
 
 use chromacheck_case::{Embedded, Includes, Test};
 use chromacheck_compilers::toolchain::MesaGpu;
-use chromacheck_compilers::{CompileJob, Compiled, CompilerKind, Compilers};
+use chromacheck_compilers::{CompileJob, Compiled, Compilers};
 use chromacheck_core::model::text;
 use chromacheck_engine::executor::Modules;
 use chromacheck_engine::pack::Pack;
@@ -119,8 +119,9 @@ impl Modules for Replay<'_> {
 
     fn compile(&self, case: &str, job: &CompileJob) -> Arc<Compiled> {
         let Recorded { pack, includes, .. } = self.recorded;
-        let is_the_same = job.build.kind == CompilerKind::Spirv
-            || self.compilers.compiler(&job.compiler).is_ok_and(|here| self.compiler(&job.compiler).ok() == Some(here));
+        let is_the_same = job
+            .compilers()
+            .all(|(name, _)| self.compilers.compiler(name).is_ok_and(|here| self.compiler(name).ok() == Some(here)));
         if is_the_same && !pack.holds(case, job) {
             return self.compilers.compile(&includes.supplied(job));
         }

@@ -72,6 +72,7 @@ impl Sample {
                 Some(format!("{family}{}{glsl_level}{clamp}{vendor}", when(Construct::Projective, "Proj")))
             }
             Language::Hlsl | Language::Slang => Some(format!("Sample{hlsl_level}")),
+            Language::Wgsl => Some(format!("textureSample{hlsl_level}")),
             Language::Spirv | Language::SpirvAsm => None,
         };
         levels.iter().filter_map(name).collect()

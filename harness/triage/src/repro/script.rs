@@ -32,8 +32,10 @@ pub fn variable(program: &str) -> String {
 
 /// The file that a command writes, quoted.
 fn output(words: &[String]) -> Option<Cow<'_, str>> {
-    let outputs = words.iter().tuple_windows().filter(|(flag, _)| ["-o", "-Fo"].contains(&flag.as_str()));
-    outputs.last().map(|(_, file)| quote(file))
+    let outputs = words.iter().tuple_windows().filter(|(flag, _)| ["-o", "-Fo", "--output"].contains(&flag.as_str()));
+    // naga has no flag for it, and takes it last.
+    let unflagged = words.last().filter(|_| words[0] == "naga");
+    outputs.last().map(|(_, file)| file).or(unflagged).map(|file| quote(file))
 }
 
 pub fn text(all: &[Steps]) -> String {

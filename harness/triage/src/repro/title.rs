@@ -33,10 +33,18 @@ pub fn title(reproducer: &Reproducer, sample: Option<&Sample>, public: impl Fn(&
     let function = reproducer.backtrace.iter().flatten().find_map(|backtrace| backtrace.function());
     let place = function.map(|function| format!(" in {}", quoted(function))).unwrap_or_default();
     if reproducer.fails_to_compile() {
-        let build = reproducer.placed().swap_remove(0).job.build.to_string();
-        let flags = build.split_once(' ').map(|(_, flags)| format!(" with {}", span(&public(flags))));
+        let build = reproducer.placed().swap_remove(0).job.build;
+        let whole = build.to_string();
+        let flags = if build.then.is_empty() { whole.split_once(' ').map(|(_, flags)| flags) } else { Some(&*whole) };
+        let flags = flags.map(|flags| format!(" with {}", span(&public(flags))));
         let description = Some(&subject.case.description).filter(|it| !it.is_empty());
         let description = description.map(|it| format!(" ({})", quoted(it))).unwrap_or_default();
+        // The report goes to the makers of the step that fails, or that wrote what the next one rejects.
+        let (job, compiled) = &parts.builds[0];
+        let is_refusal = matches!(compiled.outcome, CompileOutcome::Invalid { spirv: None, .. });
+        let steps = &job.build.then[..compiled.step.min(job.build.then.len())];
+        let translator = steps.iter().rev().nth(1).filter(|it| is_refusal && it.output() != Language::Spirv);
+        let compiler = translator.or(steps.last()).map_or(compiler, |step| plain_or_span(step.program()));
         let (failure, language) = (compile_failure(reproducer, &quoted), language_name(subject.case.source.language));
         return format!("{compiler}: {failure}{place} on {}{}{description}", language, flags.unwrap_or_default());
     }
@@ -64,6 +72,7 @@ fn language_name(language: Language) -> &'static str {
         Language::Glsl => "GLSL",
         Language::Hlsl => "HLSL",
         Language::Slang => "Slang",
+        Language::Wgsl => "WGSL",
         Language::Spirv | Language::SpirvAsm => "SPIR-V",
     }
 }

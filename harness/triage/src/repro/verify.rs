@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail, ensure};
 use itertools::Itertools;
 
 use chromacheck_compilers::toolchain::{Form, Package, Tool};
-use chromacheck_compilers::{CompileOutcome, CompilerKind, Compilers, Reuse, explain};
+use chromacheck_compilers::{CompileOutcome, Compilers, Reuse, explain};
 use chromacheck_core::model::words::{Word, words};
 use chromacheck_core::ownership::Overwrite;
 use chromacheck_engine::results::Status;
@@ -150,11 +150,9 @@ impl Reproducer {
         let placed = self.placed();
         // The script needs a shell.
         let mut are_programs = cfg!(unix);
-        for placed in placed.iter().filter(|placed| placed.job.build.kind != CompilerKind::Spirv) {
-            let path = &toolchain.compiler(&placed.job.compiler)?.program.path;
-            make.envs(
-                placed.steps.commands.first().and_then(|it| it.first()).map(|name| (script::variable(name), path)),
-            );
+        for (name, kind) in placed.iter().flat_map(|placed| placed.job.compilers()) {
+            let path = &toolchain.compiler(name)?.program.path;
+            make.env(script::variable(kind.compiler().command_name()), path);
             are_programs &= Form::of(path) == Form::Executable;
         }
         let (compiles, output) = if are_programs {

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use chromacheck_case::Variant;
 use chromacheck_compilers::causes::BindingFault;
 use chromacheck_compilers::opengl::Translation;
-use chromacheck_compilers::{Build, CompileOutcome, CompilerKind, Preset, Source, carried};
+use chromacheck_compilers::{Build, CompileOutcome, CompilerKind, Preset, Source, Step, carried};
 use chromacheck_core::model::words::Word;
 use chromacheck_core::model::{Language, Slot};
 use chromacheck_rules::Rule;
@@ -17,7 +17,7 @@ use super::rebind::{free_slot, moves, rebind};
 use super::switch::switch;
 use super::text::Texts;
 use super::{CureSearch, FailingBuild};
-use crate::check::builds::variant;
+use crate::check::builds::{ready_module, variant};
 use crate::check::rule_check::RuleCheck;
 
 /// A longer `switch` is no cure that anyone would take.
@@ -132,9 +132,14 @@ impl CandidateMaker<'_> {
             .into_iter()
             .chain(CompilerKind::ALL.iter().map(flag))
             .collect(),
-            Language::Spirv | Language::SpirvAsm => vec![self.converted(failing.rule_check)],
+            Language::Wgsl | Language::Spirv | Language::SpirvAsm => Vec::new(),
         };
-        all.into_iter().flatten().collect()
+        // Where no edit of the source can combine the pair, only the module is left to mend.
+        let stays_split = |FailingBuild { variant: Variant { build, .. }, .. }: &&FailingBuild| {
+            build.kind == Spirv || !build.kind.compiler().can_combine() || !build.then.is_empty()
+        };
+        let mended = self.search.failing.iter().filter(stays_split).map(|failing| self.converted(failing));
+        all.into_iter().chain(mended).flatten().collect()
     }
 
     /// A source edit that combines texture and sampler, on the texture's own binding or else on a free one.
@@ -177,22 +182,22 @@ impl CandidateMaker<'_> {
     }
 
     /// spirv-opt's combining, as a command where that is enough, and else as the module that it makes of a mended one.
-    fn converted(&self, rule_check: &RuleCheck) -> Option<Candidate> {
+    fn converted(&self, FailingBuild { variant: own, rule_check, .. }: &FailingBuild) -> Option<Candidate> {
         let source = &self.search.case.source;
         let slots = rule_check.images.iter().map(|video| video.image.slot).join(" ");
-        // The pass leaves the sampler behind, which `-O` removes.
-        let spirv_opt = Some(vec![format!("--convert-to-sampled-image={slots}"), "-O".to_owned()]);
-        let mut own = self.search.build_with(Spirv)?;
-        own.build.spirv_opt = spirv_opt.clone();
+        let mut step = Step::combining();
+        step.flags[0] += &format!("={slots}");
         let rebound = with_own_samplers(&rule_check.module, &rule_check.reflection, &rule_check.images);
-        if rebound.is_none() && Language::of_file(&source.name) == Some(source.language) {
-            return Some(self.rebuilt("combining by spirv-opt", &own, [own.build.clone()]));
+        let is_array = own.build.kind == Spirv && Language::of_file(&source.name) != Some(source.language);
+        if rebound.is_none() && !is_array {
+            return Some(self.rebuilt("combining by spirv-opt", own, [own.build.followed_by([step])]));
         }
-        let plain = variant(&own.compiler, Spirv, Vec::new());
+        let plain = ready_module();
         let name = std::path::Path::new(&source.name).with_extension("spv").to_string_lossy().into_owned();
         let contents = rebound.unwrap_or_else(|| source.contents.clone());
-        let mut job = plain.job(&Source { name, language: Language::Spirv, contents, ..source.clone() });
-        job.build.spirv_opt = spirv_opt;
+        let entry = Some(rule_check.reflection.entry.name.clone());
+        let mut job = plain.job(&Source { name, language: Language::Spirv, entry, contents, ..source.clone() });
+        job.build.then.push(step);
         let CompileOutcome::Module(contents) = self.search.checker.compilers.compile(&job).outcome.clone() else {
             return None;
         };
