@@ -259,21 +259,17 @@ fn a_compile_error_with_a_known_cause_gets_the_cause_and_no_other_does() {
 }
 
 #[test]
-fn wgsl_and_an_empty_layout_get_advice() {
+fn an_empty_layout_gets_advice() {
     if lacks(&["glslang", "lavapipe"]) {
         return;
     }
     let folder = folder();
-    write(folder.path(), "a.wgsl", "@group(0) @binding(0) var video: texture_2d<f32>;");
     write(
         folder.path(),
         "a.frag",
         format!("{GLSL}layout(binding = 0) uniform sampler2D video;\nvoid main() {{ colour = texture(video, uv); }}"),
     );
     write(folder.path(), "layout.yaml", "# nothing yet\n");
-    for line in ["a.wgsl", "a.frag --language wgsl"] {
-        check(folder.path(), line).exits(2).says("no combined image sampler").says("--planes");
-    }
     check(folder.path(), "a.frag --with glslang --layout layout.yaml").exits(2).says("layout.yaml is empty");
 }
 

@@ -16,6 +16,8 @@ mod cures;
 mod custom;
 mod diagnose;
 #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+mod experimental;
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
 mod gles;
 #[cfg(unix)]
 mod guides;

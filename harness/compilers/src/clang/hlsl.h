@@ -1,6 +1,11 @@
-// A stand-in for Clang's own hlsl.h, which conda-forge's and Debian's builds leave out. Clang takes it only where it
-// finds no other. Each function leads to a built-in of Clang's, so the code that is tested is still Clang's.
+// Clang's own headers where the install has them, and else a stand-in: conda-forge's and Debian's builds leave them out.
+// Each function leads to a built-in of Clang's, so the code that is tested is still Clang's.
 #pragma once
+
+// Debian has the outermost header, and none of those that it includes.
+#if __has_include(<hlsl/hlsl_basic_types.h>)
+#include_next <hlsl.h>
+#else
 
 namespace hlsl {
 
@@ -112,3 +117,5 @@ STAND_IN_CAST(float)
 #undef STAND_IN_CAST
 
 } // namespace hlsl
+
+#endif

@@ -18,8 +18,6 @@ use crate::program::{Origin, Program, executable, found_at};
 use crate::setup::Package;
 
 const DXC_MODE: &str = "--driver-mode=dxc";
-/// The folder of the stand-in for Clang's headers. It is searched last, so an install's own headers come first.
-const STAND_IN: &str = "clang-stand-in";
 /// Packages put the major version in the program's name. Textures came in 23.
 const MAJOR_VERSIONS: std::ops::Range<u32> = 20..40;
 
@@ -82,7 +80,7 @@ impl Invocation for Clang {
             .add_if(!has(flags, DXC_MODE), &[DXC_MODE])
             // chromacheck runs the validator itself.
             .add(&["--no-default-config", "-fno-crash-diagnostics", "-Vd"])
-            .add(&["-Xclang", &format!("-idirafter{STAND_IN}")])
+            .add(&["-Iclang-headers"])
             // By default it uses every extension that LLVM knows, and spirv-opt refuses some.
             .add_if(joined(flags, "-fspv-extension=").is_none(), &["-fspv-extension=DXC"]);
         arguments.0.extend(Dxc.arguments(source, build, version).0);
@@ -90,7 +88,7 @@ impl Invocation for Clang {
     }
 
     fn support_files(&self) -> &'static [(&'static str, &'static str)] {
-        &[("clang-stand-in/hlsl.h", include_str!("hlsl.h"))]
+        &[("clang-headers/hlsl.h", include_str!("hlsl.h"))]
     }
 
     fn stage(&self, flags: &[String]) -> Option<Stage> {

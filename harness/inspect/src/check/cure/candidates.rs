@@ -187,6 +187,8 @@ impl CandidateMaker<'_> {
         let slots = rule_check.images.iter().map(|video| video.image.slot).join(" ");
         let mut step = Step::combining();
         step.flags[0] += &format!("={slots}");
+        let named = self.with_names(own, rule_check);
+        let rule_check = named.as_ref().unwrap_or(rule_check);
         let rebound = with_own_samplers(&rule_check.module, &rule_check.reflection, &rule_check.images);
         let is_array = own.build.kind == Spirv && Language::of_file(&source.name) != Some(source.language);
         if rebound.is_none() && !is_array {
@@ -201,11 +203,21 @@ impl CandidateMaker<'_> {
         let CompileOutcome::Module(contents) = self.search.checker.compilers.compile(&job).outcome.clone() else {
             return None;
         };
-        let attempt = Attempt { module: Some(Source { contents, ..job.source }), ..self.unchanged(vec![plain]) };
+        let note = "it is for a Vulkan host of your own: wgpu has no combined image sampler to bind";
+        let notes = Vec::from_iter((source.language == Language::Wgsl).then(|| note.to_owned()));
+        let attempt = Attempt { module: Some(Source { contents, ..job.source }), notes, ..self.unchanged(vec![plain]) };
         Some(Candidate {
             title: "a module with the pair combined on the texture's binding".to_owned(),
             attempts: vec![attempt],
         })
+    }
+
+    /// The debug build of a module that has no names, since a mended module has no source to get them back from.
+    fn with_names(&self, own: &Variant, RuleCheck { module, reflection, .. }: &RuleCheck) -> Option<RuleCheck> {
+        module.reflect(&reflection.entry).ok().filter(|plain| plain.is_stripped())?;
+        let (case, mut named) = (self.search.case, own.clone());
+        named.build.flags.push((*own.build.kind.compiler().debug_flags().first()?).to_owned());
+        self.search.checker.try_out(&case.source, &named, &case.binding_spec.images)
     }
 
     /// The edits for a build whose videos are combined already: other bindings, and a `switch`.
