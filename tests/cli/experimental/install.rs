@@ -21,7 +21,8 @@ fn each_pinned_install_works_from_another_folder_with_nothing_on_path() {
     }
     let moved = toolchain_of(&["clang", "naga", "spirv-cross"]);
     let found = run(chromacheck().arg("doctor").env("CHROMACHECK_TOOLCHAIN", moved.path()).env("PATH", "")).stdout;
-    let rows = found.lines().map(|row| row.split_whitespace().take(3).collect::<Vec<_>>().join(" ")).collect::<Vec<_>>();
+    let rows =
+        found.lines().map(|row| row.split_whitespace().take(3).collect::<Vec<_>>().join(" ")).collect::<Vec<_>>();
     for row in ["clang 23.1.3 pinned", "naga 30.0.1 pinned", "spirv-cross 1.4.304.1 pinned"] {
         assert!(rows.iter().any(|it| it == row), "no `{row}` in:\n{found}");
     }

@@ -11,7 +11,10 @@ fn case(compilers: &str) -> String {
 /// A SPIRV-Cross that edits what it writes with `sed`.
 fn faulty_translator(folder: &std::path::Path, name: &str, edit: &str) {
     let real = find("spirv-cross").unwrap();
-    let body = format!("'{}' \"$@\" || exit\nfor last; do :; done\n[ ! -f \"$last\" ] || sed -i '{edit}' \"$last\"", real.display());
+    let body = format!(
+        "'{}' \"$@\" || exit\nfor last; do :; done\n[ ! -f \"$last\" ] || sed -i '{edit}' \"$last\"",
+        real.display()
+    );
     write_script(folder, name, &body);
 }
 
@@ -42,7 +45,10 @@ fn blame_names_the_step_here_and_from_a_pack() {
         let garbled = result("garbled");
         assert_blamed(&garbled, "fail", "compiler", "in step 3 of 3, `glslang`");
         let message = garbled["message"].as_str().unwrap();
-        assert!(message.contains("= textur(") && message.contains("rejects what `spirv-cross@garbling` wrote"), "{message}");
+        assert!(
+            message.contains("= textur(") && message.contains("rejects what `spirv-cross@garbling` wrote"),
+            "{message}"
+        );
     }
 }
 
