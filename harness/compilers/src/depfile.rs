@@ -7,7 +7,7 @@ pub const DEPFILE: &str = "chromacheck.d";
 
 /// The files that the depfile in `folder` lists. `None` unless it is whole, and every name in it is a file's.
 pub fn read(folder: &Path) -> Option<Vec<PathBuf>> {
-    let rule = std::fs::read_to_string(folder.join(DEPFILE)).ok()?.replace("\\\n", " ");
+    let rule = std::fs::read_to_string(folder.join(DEPFILE)).ok()?;
     let (_, names) = rule.strip_suffix('\n')?.trim_end_matches('\r').split_once(": ")?;
     let (mut files, mut name) = (Vec::new(), String::new());
     // glslc does not escape spaces, so a name runs on until it is a file's.
@@ -57,7 +57,6 @@ mod tests {
             read(folder.path())
         };
         assert_eq!(listed("a.spv: a.frag my\\ \\#$$1.h\n").unwrap(), files);
-        assert_eq!(listed("a.spv: a.frag \\\n  my #$1.h\n").unwrap(), files);
         assert_eq!(listed("a.spv: a.frag my #$1.h\n").unwrap(), files);
         assert_eq!([listed("a.spv: a.frag"), listed("a.spv: gone.h a.frag\n"), listed("")], [None, None, None]);
     }

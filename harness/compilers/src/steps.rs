@@ -216,7 +216,9 @@ impl<'a> Steps<'a> {
         let originals = listed.zip(build.kind.compiler().beyond_depfile(dependencies)).map(|(listed, unlisted)| {
             listed.iter().filter_map(|file| self.workspace.original(file)).chain(unlisted).collect()
         });
-        let read = originals.or_else(|| (!dependencies.may_reach_disk).then(Vec::new));
+        // Support files depend on what else is installed, which no depfile says.
+        let is_alone = build.kind.compiler().support_files().is_empty();
+        let read = originals.or_else(|| (!dependencies.may_reach_disk).then(Vec::new)).filter(|_| is_alone);
         self.read = self.read.take().zip(read).map(|(earlier, read)| [earlier, read].concat());
         let output = source.translated_name(build.kind.compiler().output(&build.flags));
         let module = self.product(compiler, build.kind, source, ran, &output)?;

@@ -7,14 +7,13 @@ use chromacheck_rules::Finding;
 
 use crate::build::Build;
 use crate::compiler::{Advice, Compiler, Installation, Invocation};
-use crate::depfile::DEPFILE;
 use crate::dxc::Dxc;
 use crate::failure::said;
 use crate::flags::{Arguments, Shift, has, joined};
 use crate::job::{CompileOutcome, Source};
 use crate::kind::CompilerKind;
 use crate::preset::Preset;
-use crate::program::{Origin, Program, executable, found_at};
+use crate::program::{Origin, executable, found_at};
 use crate::setup::Package;
 
 const DXC_MODE: &str = "--driver-mode=dxc";
@@ -126,15 +125,6 @@ impl Invocation for Clang {
 
     fn shift_flags(&self, shift: &Shift) -> Vec<String> {
         Dxc.shift_flags(shift)
-    }
-
-    /// It lists its own headers too, which can change without the program.
-    #[rustfmt::skip]
-    fn depfile_flags(&self, _: &Program, _: &[String]) -> Option<&'static [&'static str]> {
-        Some(&[
-            "-Xclang", "-dependency-file", "-Xclang", DEPFILE,
-            "-Xclang", "-MT", "-Xclang", "module", "-Xclang", "-sys-header-deps",
-        ])
     }
 
     fn failure(&self, log: &str) -> Option<CompileOutcome> {

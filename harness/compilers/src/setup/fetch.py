@@ -32,7 +32,8 @@ APT_ACCESS = ["Acquire", "Binary::apt-get::Acquire", "Dir::Etc", "Dir::Bin"]
 # Debian's build does not know its own revision, so the script answers that with the package's version.
 SPIRV_CROSS_SCRIPT = """#!/bin/sh
 [ "$*" = --revision ] && exec echo "SPIRV-Cross {version}"
-runtime=$(dirname "$(readlink -f "$0")")/../runtime
+script=$(command -p readlink -f "$0")
+runtime=${{script%/*}}/../runtime
 exec "$runtime/ld-linux-x86-64.so.2" --library-path "$runtime" "$runtime/spirv-cross" "$@"
 """
 
