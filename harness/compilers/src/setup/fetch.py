@@ -31,7 +31,7 @@ NO_PIP_POLICY["PIP_CONSTRAINT"] = os.devnull
 APT_ACCESS = ["Acquire", "Binary::apt-get::Acquire", "Dir::Etc", "Dir::Bin"]
 # Debian's build does not know its own revision, so the script answers that with the package's version.
 SPIRV_CROSS_SCRIPT = """#!/bin/sh
-[ "$*" = --revision ] && exec echo "SPIRV-Cross {version}"
+[ "$*" = --revision ] && echo "SPIRV-Cross {version}" && exit
 script=$(command -p readlink -f "$0")
 runtime=${{script%/*}}/../runtime
 exec "$runtime/ld-linux-x86-64.so.2" --library-path "$runtime" "$runtime/spirv-cross" "$@"
