@@ -11,7 +11,9 @@ use chromacheck_core::model::words::{Word, stored_as_text, words};
 
 use crate::kind::{CompilerKind, compiler_name};
 use crate::program::Tool;
-use crate::spirv_tools::optimise::COMBINE;
+
+/// spirv-opt's flag takes a list of SET:BINDING. Without one, it gets each binding that a texture and a sampler share.
+pub const COMBINE: &str = "--convert-to-sampled-image";
 
 words! {
     /// How slangc gets to SPIR-V. Either way it is one step, since no other program sees the GLSL.

@@ -5,8 +5,7 @@ use itertools::Itertools;
 use chromacheck_core::model::{Blob, DescriptorKind, Slot};
 use chromacheck_spirv::Module;
 
-/// It takes a list of SET:BINDING. Without one, it gets each binding that a texture and a sampler share.
-pub const COMBINE: &str = "--convert-to-sampled-image";
+use crate::build::COMBINE;
 
 pub fn completed(flags: &[String], module: &Blob) -> Vec<String> {
     let complete = |flag: &String| {
