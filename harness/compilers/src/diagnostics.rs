@@ -61,7 +61,8 @@ pub fn explain(source: &Source, compiled: &Compiled) -> String {
 
 /// The line of an [`explain`]ed log that says most: the compiler's first error, or else its first line.
 pub fn first_error(explained: &str) -> &str {
-    let said = || explained.lines().filter(|line| !line.starts_with("$ "));
+    // Clang's driver calls its own crash an error, and says less of it than the line that names the signal.
+    let said = || explained.lines().filter(|line| !line.starts_with("$ ") && !line.contains("failed due to signal"));
     said().find(|line| line.to_lowercase().contains("error")).or_else(|| said().next()).unwrap_or_default().trim()
 }
 
