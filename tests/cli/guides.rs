@@ -55,6 +55,9 @@ fn each_guide_gives_the_output_that_it_shows() {
     if lacks(&["dxc", "glslang", "shaderc", "slangc", "lavapipe", "swiftshader", "ffmpeg", "make"]) {
         return;
     }
+    if lacks(&["clang", "naga", "spirv-cross"]) {
+        return;
+    }
     let has_mesa = run(chromacheck().arg("doctor")).stdout.contains("mesa:radv");
     if !has_mesa {
         crate::support::skip("Mesa is missing, so its guide is left out; scripts/test installs it");
