@@ -6,7 +6,8 @@ use chromacheck_core::model::Blob;
 use chromacheck_process::Launcher;
 
 use super::as_written;
-use crate::job::{Build, CompileJob, CompileOutcome, Compiled, Source};
+use crate::build::Build;
+use crate::job::{CompileJob, CompileOutcome, Compiled, Source};
 use crate::kind::CompilerKind;
 use crate::toolchain::Toolchain;
 use crate::workspace::Workspace;
@@ -37,6 +38,6 @@ pub(crate) fn answer(job: &CompileJob, toolchain: &Toolchain, launcher: &Launche
             Ok(reply) => (CompileOutcome::Rejected, reply.log.replacen(&name, "", 1).trim().to_owned()),
             Err(_) => (CompileOutcome::Error("glslang crashed or hung on the source".to_owned()), String::new()),
         };
-        Ok(Compiled { outcome, commands: vec![vec!["glslang".to_owned(), name]], log })
+        Ok(Compiled { outcome, commands: vec![vec!["glslang".to_owned(), name]], log, step: 0 })
     })
 }

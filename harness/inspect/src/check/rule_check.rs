@@ -248,7 +248,14 @@ impl RuleChecker<'_> {
         let subject = if with_places { subject } else { subject.without_places() };
         let compiler = self.compilers.toolchain().compiler(&variant.compiler).ok().filter(|_| debug.is_some());
         let api = Translation::converting_api(source, &self.compilers.compile(&job));
-        let origin = Origin { path: self.path, language: source.language, compiler, then: &variant.build.then, format: self.format, api };
+        let origin = Origin {
+            path: self.path,
+            language: source.language,
+            compiler,
+            then: &variant.build.then,
+            format: self.format,
+            api,
+        };
         let found = inspect(&origin, std::slice::from_ref(&subject), wanted)?;
         let reflection = subject.reflection;
         Ok(Some(RuleCheck {

@@ -76,7 +76,9 @@ impl Report<'_> {
         let DeviceRecord { api, name, driver_name, driver_version, driver_info, api_version, layers, .. } =
             &recorded.device;
         let environment = &recorded.environment;
-        let used = |name: &String| self.0.has_modules() && parts.builds.iter().any(|(job, _)| job.compilers().any(|(used, _)| used == name));
+        let used = |name: &String| {
+            self.0.has_modules() && parts.builds.iter().any(|(job, _)| job.compilers().any(|(used, _)| used == name))
+        };
         let compilers = environment.compilers.iter().filter(|it| used(&it.name));
         let rows = [
             ("Device", format!("{name}, {} {api_version}", api.title())),
