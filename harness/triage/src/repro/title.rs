@@ -56,6 +56,7 @@ pub fn title(reproducer: &Reproducer, sample: Option<&Sample>, public: impl Fn(&
         (_, _, Some(rule)) => format!("{compiler}: the module breaks {}, and on {driver} {what}", span(rule)),
         (_, Err(Ending::Misfit(reason)), _) => format!("{compiler}: {}", quoted(first_clause(reason))),
         (Some(Blame::Driver) | None, ..) => format!("{driver}: {what}"),
+        _ if reproducer.is_gles() => format!("{what}, on {driver}"),
         (Some(Blame::Compiler), ..) => format!("{compiler}: {what} on {driver}"),
         (Some(Blame::Shader | Blame::Application | Blame::Unknown), ..) => {
             format!("{what}, from {compiler} on {driver}")
