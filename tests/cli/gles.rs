@@ -144,3 +144,14 @@ fn a_reproducer_in_c_passes_and_fails_as_recorded() {
         }
     }
 }
+
+#[test]
+fn a_build_with_later_compilers_is_skipped_since_the_driver_would_not_run_them() {
+    if lacks_driver("gles:llvmpipe") || lacks(&["spirv-cross"]) {
+        return;
+    }
+    let folder = folder();
+    let steps = "compilers: [glslang, {name: glslang, then: [spirv-cross, glslang]}]";
+    write(folder.path(), "a.yaml", case("a", "texture(video, uv)", "").replace("compilers: glslang", steps));
+    in_folder(folder.path(), &format!("run a.yaml {LLVMPIPE} --out out")).exits(0).says("later steps have no part");
+}

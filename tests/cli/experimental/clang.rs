@@ -69,7 +69,8 @@ fn the_stand_ins_functions_give_the_picture_that_dxcs_do() {
             float3 ycbcr = (asfloat(asuint(raw)) * 255 - float3(16, 128, 128)) / float3(219, 224, 224);
             float3x3 toRgb = {1, 0, 1.5748, 1, -0.18732427, -0.46812427, 1, 1.8556, 0};
             float3 rgb = lerp(mul(toRgb, ycbcr), mul(ycbcr, transpose(toRgb)), 0.25);
-            return float4(min(max(clamp(rgb, -3.0, 3.0), -4.0), 4.0), length(float2(0.6, 0.8)));
+            float3 one = step(-9, rgb) * smoothstep(-9, -8, rgb) * fmod(float3(4, 7, 10), 3) * pow((float3)2, 3) / 8;
+            return float4(min(max(clamp(rgb, -3, 3), -4.0), 4.0) * one, length(float2(0.6, 0.8)));
         }";
     write(folder.path(), "a.hlsl", shader);
     let line = "check a.hlsl --with dxc,clang --planes luma,chroma --siting midpoint --output rgba --driver lavapipe";

@@ -1,6 +1,7 @@
 // Clang's own headers where the install has them, and else a stand-in: conda-forge's and Debian's builds leave them out.
 // Each function leads to a built-in of Clang's, so the code that is tested is still Clang's.
 #pragma once
+#pragma clang system_header
 
 // Debian has the outermost header, and none of those that it includes.
 #if __has_include(<hlsl/hlsl_basic_types.h>)
@@ -90,19 +91,32 @@ template <typename T> _HLSL_BUILTIN_ALIAS(__builtin_hlsl_select) T select(bool, 
 template <typename T, int N>
 _HLSL_BUILTIN_ALIAS(__builtin_hlsl_select) vector<T, N> select(vector<bool, N>, vector<T, N>, vector<T, N>);
 
-// DXC spreads a scalar over the other arguments' vectors.
+// DXC spreads a scalar of any type over the other arguments' vectors, so only those say what T is.
+namespace __detail {
+template <typename T> struct scalar { typedef T type; };
+}
+#define STAND_IN_V vector<T, N>
+#define STAND_IN_S typename __detail::scalar<T>::type
 #define STAND_IN_SPREAD(name)                                                                                          \
-    template <typename T, int N> vector<T, N> name(vector<T, N> x, T y) { return name(x, (vector<T, N>)y); }           \
-    template <typename T, int N> vector<T, N> name(T x, vector<T, N> y) { return name((vector<T, N>)x, y); }
+    template <typename T, int N> STAND_IN_V name(STAND_IN_V x, STAND_IN_S y) { return name(x, (STAND_IN_V)y); }        \
+    template <typename T, int N> STAND_IN_V name(STAND_IN_S x, STAND_IN_V y) { return name((STAND_IN_V)x, y); }
 STAND_IN_SPREAD(min)
 STAND_IN_SPREAD(max)
+STAND_IN_SPREAD(pow)
+STAND_IN_SPREAD(step)
+STAND_IN_SPREAD(fmod)
+template <typename T, int N> STAND_IN_V lerp(STAND_IN_V from, STAND_IN_V to, STAND_IN_S share) {
+    return lerp(from, to, (STAND_IN_V)share);
+}
+template <typename T, int N> STAND_IN_V clamp(STAND_IN_V x, STAND_IN_S low, STAND_IN_S high) {
+    return clamp(x, (STAND_IN_V)low, (STAND_IN_V)high);
+}
+template <typename T, int N> STAND_IN_V smoothstep(STAND_IN_S low, STAND_IN_S high, STAND_IN_V x) {
+    return smoothstep((STAND_IN_V)low, (STAND_IN_V)high, x);
+}
 #undef STAND_IN_SPREAD
-template <typename T, int N> vector<T, N> lerp(vector<T, N> from, vector<T, N> to, T share) {
-    return lerp(from, to, (vector<T, N>)share);
-}
-template <typename T, int N> vector<T, N> clamp(vector<T, N> x, T low, T high) {
-    return clamp(x, (vector<T, N>)low, (vector<T, N>)high);
-}
+#undef STAND_IN_S
+#undef STAND_IN_V
 #endif
 
 #define STAND_IN_CAST(T)                                                                                               \

@@ -56,6 +56,9 @@ impl Executor<'_> {
             () if variant.build.kind != CompilerKind::Glslang => {
                 Some(format!("an OpenGL ES driver compiles the source itself, and {} has no part", variant.compiler))
             }
+            () if variant.compilers().count() > 1 => {
+                Some("an OpenGL ES driver compiles the source itself, so the later steps have no part".to_owned())
+            }
             () if case.binding_spec.images.iter().any(is_by_hand) || case.stream.is_some() => {
                 Some("the shader converts by hand, so the driver converts nothing for it".to_owned())
             }
