@@ -91,31 +91,29 @@ template <typename T> _HLSL_BUILTIN_ALIAS(__builtin_hlsl_select) T select(bool, 
 template <typename T, int N>
 _HLSL_BUILTIN_ALIAS(__builtin_hlsl_select) vector<T, N> select(vector<bool, N>, vector<T, N>, vector<T, N>);
 
-// DXC spreads a scalar of any type over the other arguments' vectors, so only those say what T is.
+// DXC spreads a scalar of any type over the other arguments' vectors.
 namespace __detail {
-template <typename T> struct scalar { typedef T type; };
-}
+template <typename S> struct scalar { typedef S type; };
+template <typename S, int N> struct scalar<vector<S, N> > {};
+} // namespace __detail
 #define STAND_IN_V vector<T, N>
-#define STAND_IN_S typename __detail::scalar<T>::type
+#define STAND_IN_MIXED                                                                                                 \
+    template <typename T, int N, typename S, typename R = S, typename = typename __detail::scalar<S>::type,            \
+              typename = typename __detail::scalar<R>::type>                                                           \
+    STAND_IN_V
 #define STAND_IN_SPREAD(name)                                                                                          \
-    template <typename T, int N> STAND_IN_V name(STAND_IN_V x, STAND_IN_S y) { return name(x, (STAND_IN_V)y); }        \
-    template <typename T, int N> STAND_IN_V name(STAND_IN_S x, STAND_IN_V y) { return name((STAND_IN_V)x, y); }
+    STAND_IN_MIXED name(STAND_IN_V x, S y) { return name(x, (STAND_IN_V)y); }                                          \
+    STAND_IN_MIXED name(S x, STAND_IN_V y) { return name((STAND_IN_V)x, y); }
 STAND_IN_SPREAD(min)
 STAND_IN_SPREAD(max)
 STAND_IN_SPREAD(pow)
 STAND_IN_SPREAD(step)
 STAND_IN_SPREAD(fmod)
-template <typename T, int N> STAND_IN_V lerp(STAND_IN_V from, STAND_IN_V to, STAND_IN_S share) {
-    return lerp(from, to, (STAND_IN_V)share);
-}
-template <typename T, int N> STAND_IN_V clamp(STAND_IN_V x, STAND_IN_S low, STAND_IN_S high) {
-    return clamp(x, (STAND_IN_V)low, (STAND_IN_V)high);
-}
-template <typename T, int N> STAND_IN_V smoothstep(STAND_IN_S low, STAND_IN_S high, STAND_IN_V x) {
-    return smoothstep((STAND_IN_V)low, (STAND_IN_V)high, x);
-}
+STAND_IN_MIXED lerp(STAND_IN_V from, STAND_IN_V to, S share) { return lerp(from, to, (STAND_IN_V)share); }
+STAND_IN_MIXED clamp(STAND_IN_V x, S low, R high) { return clamp(x, (STAND_IN_V)low, (STAND_IN_V)high); }
+STAND_IN_MIXED smoothstep(S low, R high, STAND_IN_V x) { return smoothstep((STAND_IN_V)low, (STAND_IN_V)high, x); }
 #undef STAND_IN_SPREAD
-#undef STAND_IN_S
+#undef STAND_IN_MIXED
 #undef STAND_IN_V
 #endif
 
