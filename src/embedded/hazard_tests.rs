@@ -19,7 +19,7 @@ use chromacheck_spirv::planner::Images;
 use super::EMBEDDED;
 
 /// The beginnings of the causes that name a driver and get no warning.
-const NOT_WARNED: [&str; 7] = [
+const NOT_WARNED: [&str; 8] = [
     // A shader cannot avoid these, and they are too slight to see.
     "SwiftShader saturates",
     "Under rgb-identity SwiftShader",
@@ -27,8 +27,9 @@ const NOT_WARNED: [&str; 7] = [
     "Mesa OpenGL ES expands the range",
     // Nearly every shader would get it, since few give an external sampler a precision.
     "ANGLE on NVIDIA has NVIDIA's refusal of a YCbCr sample at relaxed precision",
-    // It is in how the host fills the image, of which a shader says nothing.
+    // These are in how the host fills the image, of which a shader says nothing.
     "NVIDIA puts the planes of a host image copy",
+    "NVIDIA reads a linear 4:4:4 chroma plane",
     // The fault is spirv-opt's.
     "spirv-opt puts a DebugNoScope",
 ];
