@@ -67,7 +67,8 @@ impl CompilerOptions {
 pub struct Selection {
     /// Case files, folders of them, or one pack [default: the built-in suite]
     pub paths: Vec<PathBuf>,
-    /// The built-in suite: smoke, core or full; gles for OpenGL ES; or experimental for Clang, naga and SPIRV-Cross
+    /// The built-in suite: smoke, core or full; gles for OpenGL ES; experimental for Clang, naga and SPIRV-Cross; or
+    /// metal for SPIRV-Cross's Metal conversion
     /// [default: core]
     #[arg(long, conflicts_with = "paths")]
     suite: Option<BuiltIn>,

@@ -35,18 +35,20 @@ words! {
         Gles = "gles",
         /// The constructs and stages through Clang, naga and SPIRV-Cross.
         Experimental = "experimental",
+        /// The conversion that SPIRV-Cross writes for Metal.
+        Metal = "metal",
     }
 }
 
 impl BuiltIn {
     /// Between them, these hold every built-in test.
-    pub const WIDEST: [Self; 3] = [Self::Gles, Self::Full, Self::Experimental];
+    pub const WIDEST: [Self; 4] = [Self::Gles, Self::Metal, Self::Full, Self::Experimental];
 
     fn holds(self, file: &Path) -> bool {
         match (file.iter().next().and_then(|folder| folder.to_str()), self) {
             (Some("wgsl" | "constructs" | "stages"), Self::Experimental) => true,
-            (Some("gles"), Self::Gles) => true,
-            (Some("wgsl" | "gles"), _) | (_, Self::Experimental | Self::Gles) => false,
+            (Some("gles"), Self::Gles) | (Some("metal"), Self::Metal) => true,
+            (Some("wgsl" | "gles" | "metal"), _) | (_, Self::Experimental | Self::Gles | Self::Metal) => false,
             (Some("founding"), _) => true,
             (Some("crossed" | "sweep"), _) => self == Self::Full,
             _ => self >= Self::Core,

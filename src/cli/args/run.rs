@@ -114,7 +114,8 @@ pub struct DriverArgs {
     pub device: Option<String>,
     /// A driver's manifest, or as `setup` installed it: `lavapipe`, `lavapipe@VERSION`, `swiftshader`, or `mesa`,
     /// `mesa:DRIVER` or `mesa:DRIVER:GPU`, which build pipelines with no GPU and draw nothing. For OpenGL ES: `gles`,
-    /// `gles:llvmpipe`, `gles:system`, or `angle[:FOLDER]`, which runs on the Vulkan device that the other options choose
+    /// `gles:llvmpipe`, `gles:system`, or `angle[:FOLDER]`, which runs on the Vulkan device that the other options choose.
+    /// For SPIRV-Cross's Metal source on the CPU: `metal`, `metal@sid` or `metal:LIBRARY`
     #[arg(long = "driver", value_name = "ICD.json")]
     pub drivers: Vec<PathBuf>,
     /// Preload this drm-shim under the driver. Pipelines are then built, and nothing is drawn

@@ -4,6 +4,8 @@ mod blame;
 mod faults;
 mod founding;
 mod goldens;
+#[cfg(target_os = "linux")]
+mod metal;
 mod mistakes;
 #[cfg(target_os = "linux")]
 mod paths;

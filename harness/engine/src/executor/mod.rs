@@ -48,7 +48,7 @@ pub use artifacts::{Artifacts, ImagePolicy};
 pub use driver::Driver;
 pub use execute::Finished;
 pub use fallback::fallback;
-pub use finder::{DriverChoice, Finder, GlesDriver, position_of, program_environment};
+pub use finder::{DriverChoice, Finder, GlesDriver, METAL, position_of, program_environment};
 pub use modules::{Modules, compile_ahead, jobs_ahead};
 pub use parts::{Answers, TestParts};
 pub use program_driver::ProgramDriver;

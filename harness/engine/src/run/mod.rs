@@ -31,7 +31,7 @@ use chromacheck_case::{BuiltIn, Embedded, Suite, Test, notes_on_tags};
 use chromacheck_compilers::toolchain::Toolchain;
 use chromacheck_core::request::Api;
 
-use crate::executor::{Driver, DriverChoice, Finder, GlesDriver, Modules};
+use crate::executor::{Driver, DriverChoice, Finder, GlesDriver, METAL, Modules};
 use crate::pack::{Pack, Recorder};
 use crate::results::{DeviceRecord, Environment, PACK_NAME, Results, RunRecord, Status, Subject, TestResult};
 use device_run::{DeviceRun, RunState};
@@ -76,7 +76,8 @@ pub struct Work<'a> {
 }
 
 impl Work<'_> {
-    /// The built-in suite for OpenGL ES runs on that API alone, and needs no driver named.
+    /// The built-in suite for OpenGL ES runs on that API alone, and needs no driver named. That for Metal also runs on
+    /// any Vulkan device that is named.
     fn driver_choice(&self, options: &RunOptions) -> Result<DriverChoice> {
         let mut choice = options.driver.clone();
         if self.suite.built_in == Some(BuiltIn::Gles) {
@@ -87,6 +88,9 @@ impl Work<'_> {
                 "the gles suite runs on OpenGL ES: name --driver gles, or add --driver angle to run on a Vulkan driver"
             );
             choice.drivers.extend(named.is_empty().then(|| "gles".into()));
+        }
+        if self.suite.built_in == Some(BuiltIn::Metal) && choice.drivers.is_empty() && choice.device.is_none() {
+            choice.drivers.push(METAL.into());
         }
         Ok(choice)
     }

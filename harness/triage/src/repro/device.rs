@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 
 use chromacheck_core::request::Api;
-use chromacheck_engine::executor::{Driver, Finder, GlesDriver};
+use chromacheck_engine::executor::{Driver, Finder, GlesDriver, METAL};
 use chromacheck_engine::results::DeviceRecord;
 
 use super::Options;
@@ -62,6 +62,10 @@ fn with_recorded_name(finder: &Finder, installed: Vec<(String, PathBuf)>, wanted
         let of = |driver, vulkan: &[Driver]| finder.of_gles(&driver, vulkan).unwrap_or_default();
         let own = [GlesDriver::System, GlesDriver::Llvmpipe].into_iter().flat_map(move |driver| of(driver, &[]));
         candidates = Box::new(own.chain(candidates.flat_map(move |under| of(GlesDriver::Angle(None), &[under]))));
+    }
+    if wanted.api == Api::Metal {
+        let of = |suffix| finder.of_driver(format!("{METAL}{suffix}").as_ref()).unwrap_or_default();
+        candidates = Box::new(["", "@sid"].into_iter().flat_map(of));
     }
     let mut other_version = None;
     for driver in candidates.filter(|driver| driver.device.name == name) {

@@ -5,7 +5,7 @@ use itertools::{Itertools, iproduct};
 
 use chromacheck_case::{Content, Image, Output};
 use chromacheck_core::model::Language;
-use chromacheck_core::request::{FrameSource, PipelinePath};
+use chromacheck_core::request::{Api, FrameSource, PipelinePath};
 use chromacheck_engine::results::DeviceRecord;
 use chromacheck_engine::verdict::Ending;
 use chromacheck_report::markdown::{block, span};
@@ -19,6 +19,9 @@ use super::shrink::{AxisTrial, Effect, Shrunk};
 use super::title::title;
 use super::{Reproducer, gles, privacy};
 use crate::c_program::UNDER_SHIM;
+
+const ON_THE_CPU: &str = "No Apple device drew this: SPIRV-Cross's Metal source ran on the CPU, against a stand-in for \
+    Metal's library. The program is for MoltenVK, and has not been run there.";
 
 /// Issue trackers limit a report's length, and the full text is in the folder.
 const MOST_LINES_QUOTED: usize = 150;
@@ -117,6 +120,9 @@ impl Report<'_> {
             ],
             Ok(_) => vec![run(""), program.to_owned()],
         };
+        if parts.draws.is_ok() && self.0.planned_for.api == Api::Metal {
+            steps.push(ON_THE_CPU.to_owned());
+        }
         if cfg!(windows) && parts.draws.is_ok() && result.drawn && !self.0.is_gles() {
             steps.push("On Windows: `cmake -B build`, then `cmake --build build --target run`.".to_owned());
         }

@@ -11,6 +11,7 @@ use chromacheck_compilers::toolchain::{Form, Package, Tool};
 use chromacheck_compilers::{CompileOutcome, Compilers, Reuse, explain};
 use chromacheck_core::model::words::{Word, words};
 use chromacheck_core::ownership::Overwrite;
+use chromacheck_core::request::Api;
 use chromacheck_engine::results::Status;
 use chromacheck_oracle::reference::Fault;
 use chromacheck_process::{Finished, run_to_end};
@@ -72,6 +73,10 @@ impl Reproducer {
     pub(super) fn built_program(&self, folder: &Path, Options { toolchain, .. }: &Options) -> Result<Command> {
         let driver = self.device.present.as_ref();
         let driver = driver.context("its device is not on this machine; choose another with --device or --driver")?;
+        ensure!(
+            driver.device.api != Api::Metal,
+            "the reproducer is a Vulkan program, which only MoltenVK would run through Metal"
+        );
         let api = driver.device.api.title();
         for mut step in build_steps(folder) {
             step.envs(toolchain.pinned("include/vulkan").and(toolchain.pinned("")).map(|it| ("VULKAN_SDK", it)));

@@ -55,7 +55,7 @@ impl Finder<'_> {
         };
         // Debian's build needs a newer C++ library than an old system has, so `setup` puts one beside it.
         let cpp_runtime = Some(library.with_file_name("libstdc++.so.6")).filter(|path| path.exists());
-        let clang = Package::clang().folder_in(self.toolchain.root()).join("bin/clang-23");
+        let clang = &self.toolchain.compiler("clang")?.program.path;
         let loader = DriverLoader {
             options: InstanceOptions { api: Api::Metal, loader: Some(library), cpp_runtime, ..Default::default() },
             environment: vec![(CLANG_VARIABLE, clang.into())],

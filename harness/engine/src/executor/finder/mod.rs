@@ -20,6 +20,7 @@ use super::driver::{Driver, DriverLoader};
 use super::shim::Shim;
 
 pub use gles::GlesDriver;
+pub use metal::METAL;
 
 const LONGEST_START: Duration = Duration::from_secs(30);
 const SOFTWARE_DRIVERS: [&str; 2] = ["lavapipe", "swiftshader"];
