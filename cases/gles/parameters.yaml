@@ -1,4 +1,4 @@
-name: 100
+name: "100"
 description: The sampler is a parameter, in GLSL ES 1.00
 shader:
   language: glsl
@@ -14,7 +14,7 @@ shader:
     }
 frame: {format: [nv12, yv12, yuyv422, yuv420p10]}
 ---
-name: 300
+name: "300"
 description: The sampler is a parameter
 shader:
   language: glsl

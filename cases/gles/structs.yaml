@@ -1,4 +1,4 @@
-name: 100
+name: "100"
 description: The sampler is a member of a uniform, in GLSL ES 1.00
 shader:
   language: glsl
@@ -15,7 +15,7 @@ shader:
 values: {layer.scale: 1}
 frame: {format: [nv12, yv12, yuyv422, yuv420p10]}
 ---
-name: 300
+name: "300"
 description: The sampler is a member of a uniform
 shader:
   language: glsl
