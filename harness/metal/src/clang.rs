@@ -23,8 +23,10 @@ const HEADERS: [(&str, &str); 3] = [
     ("stage.h", include_str!("stage.h")),
 ];
 /// As in Metal, a literal is a float. The few functions of the C library that are called come from this process.
+/// Unoptimised, a large picture could take long enough to be taken for a hang.
 const FLAGS: &str = "--no-default-config -std=c++23 -fdeclspec -Xclang -cl-single-precision-constant -ffp-contract=off \
-    -fno-exceptions -w -fno-color-diagnostics -I. -shared -fPIC -nostdlib -fvisibility-inlines-hidden";
+    -O1 -fno-strict-aliasing -fno-exceptions -w -fno-color-diagnostics -I. -shared -fPIC -nostdlib \
+    -fvisibility-inlines-hidden";
 /// The supervisor's own time-out is usually shorter.
 const LONGEST_COMPILE: Duration = Duration::from_secs(600);
 /// Neighbouring tests and their controls mostly share their source.
