@@ -6,7 +6,7 @@ use crate::placement::Area;
 /// The least side of a video, in pixels.
 pub const SMALLEST: usize = 32;
 /// How many of the longest edges are tried, along each axis.
-const LINES: usize = 16;
+const LINES: usize = 22;
 /// The least step between two pixels that is an edge, as the sum of its channels.
 const STEP: u16 = 14;
 /// The least share of each side of a rectangle that is an edge.
@@ -108,6 +108,11 @@ impl Borders {
         lines.map(|line| self.support(axis, line, along)).fold(0.0, f32::max)
     }
 
+    /// [`Self::support_near`] of the left, the right, the top and the bottom.
+    pub fn supports(&self, area: Area, reach: i32) -> [f32; 4] {
+        [(0, 0), (0, 1), (1, 0), (1, 1)].map(|(axis, end)| self.support_near(area, axis, end, reach))
+    }
+
     /// The best rectangles of any shape.
     pub fn rectangles(&self, most: usize) -> Vec<Area> {
         let [across, down] = [0, 1].map(|axis| self.spans(axis));
@@ -149,14 +154,19 @@ impl Borders {
         pairs.filter(|[from, to]| *to >= from + SMALLEST).collect()
     }
 
-    /// By how much of their outline is an edge, and a little by size.
+    /// By how much of their outline is an edge, and a little by size. Squares put one whole side above two halves, since
+    /// unrelated lines often give a half.
     fn best(&self, rectangles: Vec<[[usize; 2]; 2]>, most: usize) -> Vec<Area> {
         let area = |spans: [[usize; 2]; 2]| Area(spans.map(|span| span.map(|line| line as f64)));
         let score = |&spans: &[[usize; 2]; 2]| {
             let side = |(axis, end): (usize, usize)| self.edges[axis].support(spans[axis][end], spans[1 - axis]);
             let supports = [(0, 0), (0, 1), (1, 0), (1, 1)].map(side);
             let is_enclosed = supports.iter().all(|support| *support >= LEAST_SUPPORT);
-            if is_enclosed { supports.iter().sum::<f32>() * area(spans).pixels().powf(0.15) as f32 } else { f32::NAN }
+            if is_enclosed {
+                supports.iter().map(|it| it * it).sum::<f32>() * area(spans).pixels().powf(0.15) as f32
+            } else {
+                f32::NAN
+            }
         };
         let mut best = Vec::new();
         for index in ranked(&rectangles.iter().map(score).collect::<Vec<_>>()) {

@@ -34,6 +34,12 @@ pub fn dot(one: Rgb, other: Rgb) -> f32 {
     one[0] * other[0] + one[1] * other[1] + one[2] * other[2]
 }
 
+/// Between the weights of the usual matrices.
+#[inline]
+pub fn luma([r, g, b]: Rgb) -> f32 {
+    0.25 * r + 0.65 * g + 0.1 * b
+}
+
 /// The mean and the variance of each channel.
 #[derive(Default)]
 pub struct Moments {

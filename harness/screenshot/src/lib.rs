@@ -18,6 +18,7 @@ pub use decide::examination::{Assumption, Doubt, Examination, Fit, Grounds, Tone
 pub use decide::examine::{examine, examine_copies};
 pub use decide::golden::diagnose_golden;
 pub use decide::good::{self, GoodPicture};
+pub use decide::thresholds::{fits_more, is_better_reading};
 pub use decide::unaided::{examine_empty, examine_unaided};
 pub use decide::uncropped::examine_scrambled;
 pub use fit::management::Management;

@@ -38,6 +38,21 @@ impl Area {
         others.iter().map(|&other| self.within(other).pixels() / self.pixels()).fold(0.0, f64::max)
     }
 
+    /// With a margin of this many pixels all round.
+    pub fn grown(self, by: f64) -> Self {
+        Self(self.0.map(|[from, to]| [from - by, to + by]))
+    }
+
+    pub fn contains(self, other: Self) -> bool {
+        other.within(self) == other
+    }
+
+    /// How far the side that differs most lies from that of `other`, in pixels.
+    pub fn distance(self, other: Self) -> f64 {
+        let sides = self.0.into_iter().flatten().zip(other.0.into_iter().flatten());
+        sides.map(|(one, other)| (one - other).abs()).fold(0.0, f64::max)
+    }
+
     /// Where `other` begins and ends, as shares of this width and height: the inverse of [`Self::part`].
     pub fn shares_of(self, other: Self) -> [[f64; 2]; 2] {
         [0, 1].map(|axis| other.0[axis].map(|edge| (edge - self.0[axis][0]) / self.sides()[axis]))

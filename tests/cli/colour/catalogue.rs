@@ -44,7 +44,8 @@ fn pictures(fault: Fault, right: Sampling, tiers: &[Tier]) -> Vec<Pixels> {
             let moved = picture(&FaultModel::right(right.with_displaced_chroma([[0.0, 16.0]; 2])));
             let empty = picture(&model.with_fault(Fault::ChromaZero, Tier::Likely)[0]);
             let rows = 16 * size.width as usize;
-            vec![Pixels { size, values: [&empty.values[..rows], &moved.values[rows..]].concat() }]
+            let modelled = model.with_fault(fault, Tier::Offset).last().map(picture).unwrap();
+            vec![Pixels { size, values: [&empty.values[..rows], &moved.values[rows..]].concat() }, modelled]
         }
         Fault::PaddingRead => {
             let mut pixels = picture(&model);

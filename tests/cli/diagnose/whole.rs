@@ -35,6 +35,7 @@ fn green_at_an_edge_is_padding_and_a_bar_of_controls_is_not() {
     expect(&[
         (zeroed("gte(Y\\,383)"), 1, "padding-read (a green line runs along the frame's bottom edge"),
         (zeroed("gte(X\\,664)"), 1, "padding-read (about 16 columns along the frame's right edge"),
+        (format!("{},drawbox=y=379:w=400:h=5:color=red:t=fill", zeroed("gte(Y\\,368)")), 1, "padding-read"),
         (zeroed("1"), 1, "empty-frame"),
         (format!("{},{P3}", zeroed("gte(Y\\,368)")), 1, "padding-read (about 16 rows"),
         (format!("{RGB},drawbox=y=344:h=40:color=black@0.6:t=fill"), 0, "the picture is right"),
@@ -84,7 +85,12 @@ fn planes_that_are_read_in_another_layout_or_from_another_offset_are_named() {
     // A decoder's 392 rows of luma, of which the reader expects 384.
     let (luma, chroma) = nv12.split_at(680 * 384);
     write(folder, "padded.nv12", &[luma, &[0; 680 * 8], chroma].concat()[..nv12.len()]);
+    // With 400 rows in three planes, Cb moves by a sixth of the picture, and Cr by more.
+    let planar = std::fs::read(folder.join("chart.yuv")).unwrap();
+    let (cb, cr) = planar[luma.len()..].split_at(340 * 192);
+    write(folder, "padded.yuv", &[luma, &[0; 680 * 16], cb, &[0; 340 * 8], cr].concat()[..planar.len()]);
     let rows = [
+        ("padded.yuv", "yuv420p", "plane-offset (a frame of 400 rows in three planes was read as if it had 384"),
         ("chart.yuv", "nv12", "plane-layout (planar chroma was read as interleaved"),
         ("chart.nv12", "yuv420p", "plane-layout (interleaved chroma was read as planar"),
         ("padded.nv12", "nv12", "plane-offset (chroma lies 16 texels too low"),
@@ -123,6 +129,12 @@ fn every_copy_is_judged() {
         diagnose(folder, "shot.png").exits(exit).says("680x384+170+70").says("400x226+60+574");
         assert_eq!(stored_results(&folder.join("out"))["results"].as_array().unwrap().len(), 2);
     }
+}
+
+#[test]
+fn a_zoomed_chart_is_read_though_some_squares_are_in_neither_row() {
+    let zoomed = "crop=470:265:105:10,scale=850:480";
+    expect(&[(format!("{RGB},{zoomed}"), 0, "of the frame shown"), (format!("{WRONG},{zoomed}"), 1, "wrong-matrix")]);
 }
 
 #[test]

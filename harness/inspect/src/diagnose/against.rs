@@ -197,7 +197,7 @@ impl Shot<'_> {
             }
             let outcome =
                 || copies.iter().map(|it| self.judged(it, &Reference::Good { path: good.path, area })).collect();
-            if settles_pairing(finding, share, best.is_none()) {
+            if settles_pairing(&copies, share, best.is_none()) {
                 return Ok(outcome());
             }
             let score = worth_of_pairing(&copies);

@@ -55,7 +55,7 @@ pub fn diagnose(request: &Request, progress: &Progress) -> Result<Outcome> {
         Some(good) => {
             let good = || Capture::open(good, None)?.confined(request.good_rect, "--good-rect");
             let (subject, good) = rayon::join(subject, good);
-            against_good(&subject?, &good?, options)
+            against_good(&subject?, good?, options)
         }
         None if options.frame.is_some() || options.pattern.is_some() => {
             let (subject, film) = rayon::join(subject, || Film::open(options, request.transfer));
@@ -66,7 +66,7 @@ pub fn diagnose(request: &Request, progress: &Progress) -> Result<Outcome> {
     Ok(Outcome::new(&request.screenshot, copies?))
 }
 
-fn against_good(subject: &Capture, good: &Capture, options: &ImageOptions) -> Result<Vec<Judged>> {
+fn against_good(subject: &Capture, good: Capture, options: &ImageOptions) -> Result<Vec<Judged>> {
     let (name, transfer) = (good.path.display(), good.transfer());
     ensure!(
         transfer == Transfer::Sdr || transfer == subject.transfer(),
@@ -75,6 +75,10 @@ fn against_good(subject: &Capture, good: &Capture, options: &ImageOptions) -> Re
         subject.path.display()
     );
     ensure!(!good.is_in_doubt(), "{name} is a video that names no matrix or no range; give it with --frame");
-    let good = good.shot(transfer)?;
+    // Only one reading of it is needed, so its decoded file is not kept.
+    let Shot { screenshot, given, is_unmanaged, .. } = good.shot(transfer)?;
+    let path = good.path.clone();
+    drop(good);
+    let good = Shot { path: &path, screenshot, given, is_unmanaged };
     subject.judge(transfer, &|shot| shot.against_good(&good, options))
 }

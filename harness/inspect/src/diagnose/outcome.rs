@@ -11,7 +11,7 @@ use chromacheck_engine::results::{Environment, Images, Results, RunRecord, Scree
 use chromacheck_engine::verdict::{Ending, result_of};
 use chromacheck_oracle::Diagnosis;
 use chromacheck_oracle::reference::Fault;
-use chromacheck_screenshot::{Assumption, Examination, Pictures, Screenshot, outlined};
+use chromacheck_screenshot::{Assumption, Examination, Grounds, Pictures, Screenshot, outlined};
 
 use super::account::{self, Reference};
 
@@ -24,6 +24,8 @@ pub struct Judged {
     pub diagnosis: Option<Diagnosis>,
     /// Whether the screenshot shows neither that the picture is right nor that it is wrong.
     pub is_undecided: bool,
+    /// Whether its edges are the frame's.
+    pub(super) is_matched: bool,
     /// Whether it takes a tone mapping to explain the picture.
     pub is_tone_mapped: bool,
     pub headline: String,
@@ -58,6 +60,7 @@ impl Judged {
         Self {
             diagnosis: examined.diagnosis.clone(),
             is_undecided: examined.undecided.is_some(),
+            is_matched: examined.grounds == Grounds::Edges,
             is_tone_mapped: examined.tones.is_some(),
             headline: account::headline(examined),
             details: account::details(examined, reference, screenshot.area()),

@@ -28,6 +28,8 @@ const HIGHEST_RATE: f64 = 120.0;
 /// How many frames are compared at their full size: as many as hold this many texels, within these limits.
 const SHORTLISTED_TEXELS: usize = 48 << 20;
 const SHORTLISTED: [usize; 2] = [6, 24];
+/// How many more of them are judged in full when no thumbnail matches, and the likeliest frame is not there.
+const MOST_UNMATCHED: usize = 3;
 
 /// Is told how many frames have been read, and of about how many.
 pub type Progress = dyn Fn(usize, usize) + Sync;
@@ -172,24 +174,32 @@ fn search(
     drop(shot);
     let places = shortlist.likeliest(&ratings.concat()).into_iter().map(|at| at / ways_to_show(film).len());
     let places = places.chain(frames.indices.iter().position(|index| Some(*index) == fallback)).unique();
-    let chosen: Vec<_> = places.map(read).try_collect()?;
-
-    let verdict = judge_frames(capture, film, &chosen.iter().collect_vec());
+    let chosen = places.collect_vec();
+    let judge = |places: &[usize]| {
+        let frames: Vec<_> = places.iter().copied().map(read).try_collect()?;
+        judge_frames(capture, film, &frames.iter().collect_vec())
+    };
     // A video with no edges to match is black, scrambled or flat. A named fault says which, but a black screen must not
     // pass for a black frame that it may never have shown.
-    let is_shown = match Standing::of(&verdict) {
-        _ if shortlist.is_matched => true,
+    let is_shown = |verdict: &Result<Vec<Judged>>| match Standing::of(verdict) {
+        _ if shortlist.is_matched || verdict.iter().flatten().any(|it| it.is_matched && it.record.confident) => true,
         Standing::Right | Standing::Undecided => is_timed,
         Standing::OneFault | Standing::TwoFaults | Standing::LikelyFault => true,
         Standing::Unexplained | Standing::NotFound => false,
     };
+    let mut verdict = judge(&chosen);
+    // Thumbnails match neither a zoomed video nor a scrambled one, so they may not have put its frame first.
+    let others = (0..frames.indices.len()).filter(|place| !chosen.contains(place)).take(MOST_UNMATCHED).collect_vec();
+    if !shortlist.is_matched && Standing::of(&verdict) > Standing::TwoFaults && !others.is_empty() {
+        verdict = most_favourable([verdict, judge(&others)]);
+    }
     let among = if is_timed {
         format!("the {count} frames within {REACH} s of that time")
     } else {
         format!("the {count} frames")
     };
     ensure!(
-        is_shown,
+        is_shown(&verdict),
         "{name} was not found in {}: none of {among} has edges that are seen there. If it is black, flat or scrambled, give \
          its frame with --index; if it is small or covered, its place with --rect",
         capture.path.display()

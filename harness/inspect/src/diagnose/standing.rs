@@ -3,12 +3,9 @@
 use anyhow::Result;
 
 use chromacheck_oracle::reference::Fault;
+use chromacheck_screenshot::{fits_more, is_better_reading};
 
 use super::outcome::Judged;
-
-/// How much larger a share of the video a reading must fit, to take another's place.
-const MIN_GAIN_AMONG_EQUALS: f64 = 0.02;
-const MIN_GAIN_OVER_UNDECIDED: f64 = 0.08;
 
 /// What a verdict comes to, the most favourable first. Among faults, the simplest account comes first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -41,18 +38,18 @@ impl Standing {
     }
 }
 
-fn fit(verdict: &Result<Vec<Judged>>) -> f64 {
-    verdict.iter().flatten().next().map_or(0.0, |copy| copy.record.fit)
+fn fit(verdict: &Result<Vec<Judged>>) -> f32 {
+    verdict.iter().flatten().next().map_or(0.0, |copy| copy.record.fit as f32)
 }
 
 /// A wrong reading leaves much of the video open, so an undecided one yields to a sure fault that fits more of it.
 fn is_more_favourable(one: &Result<Vec<Judged>>, other: &Result<Vec<Judged>>) -> bool {
     use Standing::{OneFault, TwoFaults, Undecided};
-    let gain = fit(one) - fit(other);
+    let [share, others_share] = [one, other].map(fit);
     match [one, other].map(Standing::of) {
-        [Undecided, OneFault | TwoFaults] => gain > -MIN_GAIN_OVER_UNDECIDED,
-        [OneFault | TwoFaults, Undecided] => gain >= MIN_GAIN_OVER_UNDECIDED,
-        [own, others] => own < others || own == others && gain > MIN_GAIN_AMONG_EQUALS,
+        [Undecided, OneFault | TwoFaults] => !fits_more(others_share, share),
+        [OneFault | TwoFaults, Undecided] => fits_more(share, others_share),
+        [own, others] => own < others || own == others && is_better_reading(share, others_share),
     }
 }
 

@@ -18,6 +18,9 @@ pub enum Misread {
     Displaced([[f64; 2]; 2]),
     /// Chroma in two planes is read as pairs in one, or the reverse. `is_swapped` if Cb comes first in only one of the two.
     Layout { is_read_as_pairs: bool, is_swapped: bool },
+    /// The planes of a 4:2:0 frame follow each other, and were laid out and read as if it had these numbers of rows.
+    /// The rows that pad a plane repeat its last if `repeats_edge`, and are otherwise zero, as is memory after the frame.
+    Offset { written: u32, read: u32, is_planar: bool, repeats_edge: bool },
     /// Luma and chroma, where marked, are encoded as sRGB or else decoded from it.
     Srgb { is_encoded: bool, planes: [bool; 2] },
 }
@@ -85,7 +88,38 @@ impl<'a> Texels<'a> {
             Misread::Layout { is_read_as_pairs, is_swapped } if channel != Y => {
                 self.in_other_layout((channel - CB) ^ usize::from(is_swapped), [x, y], is_read_as_pairs)
             }
-            Misread::Srgb { .. } | Misread::Displaced(_) | Misread::Layout { .. } => self.stored(channel, x, y).into(),
+            Misread::Offset { written, read, is_planar, repeats_edge } if channel != Y => {
+                self.at_other_offset(channel, [x, y], [written, read], is_planar, repeats_edge).into()
+            }
+            Misread::Srgb { .. } | Misread::Displaced(_) | Misread::Layout { .. } | Misread::Offset { .. } => {
+                self.stored(channel, x, y).into()
+            }
+        }
+    }
+
+    /// The code that lies where a frame of `read` rows would have this texel of chroma. Memory is counted in codes.
+    fn at_other_offset(
+        &self,
+        channel: usize,
+        [x, y]: [u32; 2],
+        [written, read]: [u32; 2],
+        is_planar: bool,
+        repeats_edge: bool,
+    ) -> u16 {
+        let (width, half, which) = (self.sizes[Y].width, self.sizes[CB].width, (channel - CB) as u32);
+        let in_chroma = if is_planar { (which * read.div_ceil(2) + y) * half + x } else { 2 * (y * half + x) + which };
+        let (at, plane) = (read * width + in_chroma, written.div_ceil(2) * half);
+        let (channel, at) = match at.checked_sub(written * width) {
+            None => (Y, at),
+            Some(at) if at >= 2 * plane => return 0,
+            Some(at) if is_planar => (CB + (at / plane) as usize, at % plane),
+            Some(at) => (CB + (at % 2) as usize, at / 2),
+        };
+        let Size { width, height } = self.sizes[channel];
+        if at / width < height || repeats_edge {
+            self.stored(channel, at % width, (at / width).min(height - 1))
+        } else {
+            0
         }
     }
 

@@ -101,6 +101,11 @@ impl<'a> Sampling<'a> {
         self
     }
 
+    /// Whether neither Cb nor Cr feeds the conversion.
+    pub fn ignores_chroma(&self) -> bool {
+        self.inputs.iter().all(|input| !matches!(input, Input::Channel(CB | CR)))
+    }
+
     /// How many bits each code is shifted down by.
     pub fn lost_bits(&self) -> i32 {
         if let Misread::Shift(bits) = self.misread { -bits } else { 0 }

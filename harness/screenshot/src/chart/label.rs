@@ -1,10 +1,12 @@
 //! What a chart says of itself, and the rows of light and dark squares that say it.
 
+use itertools::Itertools;
+
 use chromacheck_core::frame::{Format, Packing};
 use chromacheck_core::model::words::Word;
 use chromacheck_core::model::{ColourModel, Range, SamplerState, Siting, Size, Transfer};
 
-use crate::grid::{Rgb, channels, distance, is_known, quantile};
+use crate::grid::{Rgb, channels, distance, is_known, quantile, ranked};
 use crate::placement::Placement;
 use crate::screenshot::Screenshot;
 
@@ -13,6 +15,10 @@ pub(super) const PATCHES: [usize; 2] = [16, 9];
 pub(super) const LABEL_ROWS: [usize; 2] = [2, 6];
 /// The squares of one copy.
 pub(super) const SQUARES: [usize; 2] = [32, 2];
+
+const COUNT: usize = SQUARES[0] * SQUARES[1];
+/// How many squares may be guessed. The checksum keeps ten bits to tell the guesses apart.
+const MOST_RESTORED: usize = 12;
 
 const DEPTHS: [u32; 4] = [8, 10, 12, 16];
 const SUBSAMPLINGS: [[bool; 2]; 3] = [[true, true], [true, false], [false, false]];
@@ -120,29 +126,51 @@ impl Label {
             .or((!is_usable).then_some(unusable))
     }
 
-    /// A fault may have given the squares any two colours, so they are told apart by their distance alone.
     pub(super) fn read(screenshot: &Screenshot, placement: Placement) -> Option<Self> {
-        const COUNT: usize = SQUARES[0] * SQUARES[1];
-        let copies = [0, 1].map(|copy| {
-            let rows = [0, 1].map(|end| (LABEL_ROWS[copy] + end) as f64 / PATCHES[1] as f64);
-            let thirds = screenshot.view(placement.part([[0.0, 1.0], rows]), SQUARES.map(|side| 3 * side));
-            let square = |at: usize| thirds.at(3 * (at % SQUARES[0]) + 1, 3 * (at / SQUARES[0]) + 1);
-            let colours: [_; COUNT] = std::array::from_fn(|at| square((at + copy * SQUARES[0] / 2) % COUNT));
-            let poles = commonest_two(&colours);
-            // From -1 at one colour to 1 at the other, and towards 0 for a colour that is neither.
-            colours.map(|it| {
-                (distance(it, poles[0]) - distance(it, poles[1])) / (distance(it, poles[0]) + distance(it, poles[1]))
-            })
-        });
-        let blends = [[1.0, 0.0], [0.0, 1.0], [1.0, 1.0], [1.0, -1.0]];
-        blends.into_iter().find_map(|weights| {
-            let lean = |at: usize| {
-                [0, 1].map(|copy| weights[copy] * copies[copy][at]).into_iter().filter(|it| !it.is_nan()).sum::<f32>()
-            };
-            let squares = (0..COUNT).fold(0, |bits, at| bits << 1 | u64::from(lean(at) > 0.0));
-            Self::parse(squares).or_else(|| Self::parse(!squares))
-        })
+        leanings(screenshot, placement).into_iter().find_map(|leaning| Self::parse_either(rounded(leaning)))
     }
+
+    /// For a place that is known to be a chart's: tries both colours for the squares that are hidden or least clear.
+    /// Each try could meet the checksum by chance, so the label must be the only one, and give the chart its shape.
+    pub(super) fn restore(screenshot: &Screenshot, placement: Placement) -> Option<Self> {
+        let tries = |leaning: [f32; COUNT]| {
+            let (squares, unclear) = (rounded(leaning), ranked(&leaning.map(|it| -it.abs())));
+            let masks = unclear.into_iter().take(MOST_RESTORED).map(|at| 1u64 << (COUNT - 1 - at));
+            masks.fold(vec![squares], |all, mask| all.into_iter().flat_map(|it| [it, it ^ mask]).collect())
+        };
+        let labels = leanings(screenshot, placement).into_iter().flat_map(tries).filter_map(Self::parse_either);
+        let has_shape = |it: &Self| placement.stretch(f64::from(it.size.width) / f64::from(it.size.height)) < 1.03;
+        labels.filter(has_shape).all_equal_value().ok()
+    }
+
+    /// Nothing says which of the squares' two colours is the light one.
+    fn parse_either(squares: u64) -> Option<Self> {
+        Self::parse(squares).or_else(|| Self::parse(!squares))
+    }
+}
+
+/// How far each square is towards one colour or the other, and 0 if it is not seen: in each copy, and in both. A fault
+/// may have given the squares any two colours, so they are told apart by their distance alone.
+fn leanings(screenshot: &Screenshot, placement: Placement) -> [[f32; COUNT]; 4] {
+    let copies = [0, 1].map(|copy| {
+        let rows = [0, 1].map(|end| (LABEL_ROWS[copy] + end) as f64 / PATCHES[1] as f64);
+        let thirds = screenshot.view(placement.part([[0.0, 1.0], rows]), SQUARES.map(|side| 3 * side));
+        let square = |at: usize| thirds.at(3 * (at % SQUARES[0]) + 1, 3 * (at / SQUARES[0]) + 1);
+        let colours: [_; COUNT] = std::array::from_fn(|at| square((at + copy * SQUARES[0] / 2) % COUNT));
+        let poles = commonest_two(&colours);
+        // From -1 at one colour to 1 at the other, and towards 0 for a colour that is neither.
+        colours.map(|it| {
+            (distance(it, poles[0]) - distance(it, poles[1])) / (distance(it, poles[0]) + distance(it, poles[1]))
+        })
+    });
+    [[1.0, 0.0], [0.0, 1.0], [1.0, 1.0], [1.0, -1.0]].map(|weights| {
+        let weighted = |at: usize| [0, 1].map(|copy| weights[copy] * copies[copy][at]);
+        std::array::from_fn(|at| weighted(at).into_iter().filter(|it| !it.is_nan()).sum())
+    })
+}
+
+fn rounded(leaning: [f32; COUNT]) -> u64 {
+    leaning.into_iter().fold(0, |bits, it| bits << 1 | u64::from(it > 0.0))
 }
 
 /// The two colours that most of these have. Medians leave out the squares that something is drawn over.

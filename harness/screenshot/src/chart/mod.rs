@@ -8,7 +8,7 @@ use chromacheck_core::model::Size;
 use chromacheck_oracle::reference::Sampling;
 
 use crate::decide::examine::has_room;
-use crate::decide::thresholds::{is_better_found, is_found, is_surely_whole};
+use crate::decide::thresholds::{is_better_found, is_found, is_surely_whole, may_be_found};
 use crate::fit::model::{Stated, Stream};
 use crate::locate::cropped::WholeFrame;
 use crate::locate::slanted;
@@ -78,12 +78,14 @@ impl<'f> Finder<'f> {
         }
         let likeness = found.map_or(0.0, |it| it.likeness);
         let is_better = |other: f32| is_found(other, true) && is_better_found(other, likeness);
-        let part = (!is_surely_whole(likeness)).then(|| self.frame.find(screenshot, search, given)).flatten();
-        if let Some(Match { placement, likeness }) = part.filter(|it| is_found(it.likeness, true)) {
+        let part =
+            (!is_surely_whole(likeness)).then(|| self.frame.find(screenshot, &self.template, search, given)).flatten();
+        if let Some(Match { placement, likeness }) = part.filter(|it| may_be_found(it.likeness)) {
             let window = placement.shown(screen);
             // More of the chart may be shown than the rectangle that matched.
             let label = Label::read(screenshot, placement)
-                .or(Label::read(screenshot, Placement { window: Some(screen), ..placement }));
+                .or_else(|| Label::read(screenshot, Placement { window: Some(screen), ..placement }))
+                .or_else(|| Label::restore(screenshot, placement));
             match label {
                 Some(label) if search.is_free(window) => return Some(Sighting::Read(label, window)),
                 None if read.is_none() && is_better(likeness) && is_found(likeness, false) => {
@@ -129,6 +131,8 @@ impl<'f> Finder<'f> {
         }
         let matches = template.find(screenshot, search, &rectangles);
         let read = best_read(&read.iter().map(|it| &it.1).chain(&matches).map(|it| it.placement).collect::<Vec<_>>());
+        let matched = matches.first().filter(|it| is_found(it.likeness, true));
+        let read = read.or_else(|| matched.and_then(|it| Some((Label::restore(screenshot, it.placement)?, *it))));
         let is_better =
             |it: &&Match| is_found(it.likeness, true) && read.is_none_or(|read| read.1.likeness < 0.7 * it.likeness);
         (read, matches.first().filter(is_better).copied())

@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use chromacheck_core::model::ColourModel;
 use chromacheck_oracle::Diagnosis;
 use chromacheck_oracle::reference::Fault;
 
@@ -9,7 +10,7 @@ use super::examination::{Assumption, Doubt, Examination, Fit, Undecided, Unseen}
 use super::thresholds::{self, Freedom, Standing};
 use crate::fit::blend;
 use crate::fit::colours::{Candidates, Explanation, cheapest};
-use crate::fit::evidence::Evidence;
+use crate::fit::evidence::{Evidence, SAMPLES};
 use crate::fit::management::Management;
 use crate::fit::model::{Model, Stream};
 use crate::grid::{Grid, Rgb, distance, quantile, shape};
@@ -26,10 +27,11 @@ pub fn explain<'a>(candidates: &Candidates<'_, 'a>, screenshot: &Screenshot, pla
     }
     let rare =
         explain_among(&candidates.rare().with(blends(candidates.stream, screenshot, placement)), screenshot, placement);
+    let is_open = common.is_unexplained() || common.undecided == Some(Undecided::WideGamut);
     let is_rare = rare.explanation.as_ref().is_some_and(Model::is_rare) && !rare.is_unexplained();
     let fits_more = is_rare && thresholds::fits_more(rare.fit.score(), common.fit.score());
     let is_challenged = common.is_right() && rare.undecided.is_some();
-    if is_rare && (rare.is_sure() || common.is_unexplained()) || is_challenged || fits_more && common.doubt.is_some() {
+    if is_rare && (rare.is_sure() || is_open) || is_challenged || fits_more && common.doubt.is_some() {
         rare
     } else if fits_more && common.is_right() {
         Examination { undecided: rare.diagnosis.map(Undecided::Rival), ..common }
@@ -62,7 +64,7 @@ pub fn explain_among<'a>(
     let right = all.iter().find(|it| it.is_right()).expect("the right picture is always tried");
     let mut found = weigh(stream, &evidence, placement, [chosen, best], &right.picture);
     if found.is_unexplained() {
-        return found;
+        return mapped_for_wide_display(stream, &evidence, placement, right).unwrap_or(found);
     }
     let rivals = standing.iter().filter(|it| !refutes(&evidence, &chosen.picture, &it.picture));
     let is_far_worse = |it: &Explanation| {
@@ -85,6 +87,24 @@ pub fn explain_among<'a>(
     }
     note_mirror(&mut found, &evidence, &chosen.picture);
     found
+}
+
+/// A gamut mapping for a wide display fits too much to prove a picture right. But one that it fits is not shown to be wrong.
+fn mapped_for_wide_display<'a>(
+    stream: &Stream<'a>,
+    evidence: &Evidence,
+    placement: Placement,
+    right: &Explanation<'_, 'a>,
+) -> Option<Examination<'a>> {
+    if stream.stated.unmanaged || stream.readings[0].state().model != ColourModel::Bt2020 {
+        return None;
+    }
+    let model = stream.right(0);
+    let plain = model.means(evidence.means.shape, SAMPLES);
+    let managements = Management::NONE.perceptual().on_each_display().skip(1).flat_map(Management::with_each_curve);
+    let all = managements.map(|it| Explanation::new(&model, &plain, it, evidence)).collect_vec();
+    let mapped = weigh(stream, evidence, placement, [cheapest(all.iter()); 2], &right.picture);
+    mapped.is_right().then_some(Examination { undecided: Some(Undecided::WideGamut), ..mapped })
 }
 
 /// Whether `chosen` accounts for the picture, and how surely. `best` fits best, and `right` has the right colours.
@@ -139,6 +159,7 @@ fn refutes(evidence: &Evidence, first: &Grid<Rgb>, second: &Grid<Rgb>) -> bool {
 
 fn freedom(management: Management) -> Freedom {
     match (management.is_fitted(), management.is_any()) {
+        _ if management.maps_gamut() => Freedom::Mapped,
         (true, _) => Freedom::Fitted,
         (_, true) => Freedom::Usual,
         _ => Freedom::None,

@@ -89,6 +89,11 @@ impl Examination<'_> {
         self.diagnosis.as_ref().is_some_and(|it| it.fault == Fault::Unexplained)
     }
 
+    /// Whether `fault` is one of those that are named.
+    pub fn has(&self, fault: Fault) -> bool {
+        self.diagnosis.as_ref().is_some_and(|it| it.fault == fault || it.second == Some(fault))
+    }
+
     /// Whether it is shown to be right.
     pub fn is_right(&self) -> bool {
         self.diagnosis.is_none() && self.undecided.is_none()
@@ -117,6 +122,8 @@ impl Examination<'_> {
 pub enum Undecided {
     /// This fault would be visible, and fits as well as colour management or tone mapping does.
     Rival(Diagnosis),
+    /// It is right only if the player maps BT.2020's gamut for a wide display, which could hide a fault.
+    WideGamut,
     /// What shows of it is right, and too much is covered or is something else.
     Covered,
     /// The frame is so flat that any rectangle of its colour would pass for it.

@@ -6,6 +6,7 @@ use chromacheck_oracle::reference::Fault;
 
 use super::examination::{Examination, Fit, Grounds, Undecided};
 use super::uncropped::Uncropped;
+use super::whole::is_outline;
 use super::{hdr, thresholds, whole};
 use crate::fit::colours::Candidates;
 use crate::fit::model::Stream;
@@ -83,25 +84,47 @@ impl<'e, 'a> Examiner<'e, 'a> {
         let search = Search { taken, may_overhang: near.is_none(), ..Search::of(within) };
         let outlines = Outlines::new(screenshot, search, self.stream.aspect(), near, given.is_some());
         let uncropped = Uncropped { screenshot, candidates, template, spots, search, outlines, given };
-        let mut found = uncropped.examine().filter(|it| taken.is_empty() || is_another_copy(it));
+        let mut found = uncropped.examine().filter(|it| taken.is_empty() || self.is_another_copy(it, search));
         if found.as_ref().is_some_and(|it| it.is_settled() || thresholds::is_surely_whole(it.likeness)) {
             return found;
         }
         found = self.cropped(search, given, found.as_ref()).or(found);
-        if !found.as_ref().is_some_and(Examination::is_settled) {
+        // A video in perspective has no upright borders.
+        if !found
+            .as_ref()
+            .is_some_and(|it| it.is_settled() || is_outline(screenshot, it.placement, self.stream.aspect()))
+        {
             found = self.slanted(search, found.as_ref()).or(found);
         }
-        let found = found.or_else(|| taken.is_empty().then(|| uncropped.examine_filling())?);
+        let found = found.or_else(|| uncropped.examine_edgeless());
         found.map(|it| if given.is_some() { it } else { self.doubt_place(it) })
+    }
+
+    /// Much on a desktop is flat and has the video's shape, so another copy must show more than that.
+    fn is_another_copy(&self, examined: &Examination, search: Search) -> bool {
+        let is_on_outline = is_outline(self.screenshot, examined.placement, self.stream.aspect());
+        let is_placed = examined.is_sure() || is_on_outline || examined.has(Fault::Blended);
+        let likeness = if is_on_outline { examined.likeness } else { self.telling(examined.likeness) };
+        let is_matched = examined.grounds == Grounds::Edges && thresholds::is_found(likeness, is_placed);
+        let is_shown = is_matched || examined.grounds >= Grounds::Pattern && examined.is_sure();
+        (is_shown || examined.has(Fault::EmptyFrame))
+            && search.is_free(examined.placement.shown(self.screenshot.area()))
+    }
+
+    /// `likeness`, or none for a frame whose edges do not tell one place from another.
+    fn telling(&self, likeness: f32) -> f32 {
+        if thresholds::is_plain(self.template.likeness_with_a_part()) { 0.0 } else { likeness }
     }
 
     /// A part of the frame, if that is a better account than `whole`.
     fn cropped(&self, search: Search, given: Option<Area>, whole: Option<&Examination>) -> Option<Examination<'a>> {
         let draw = |shape| self.stream.right(0).means(shape, 2);
         let frame = self.frame.get_or_init(|| WholeFrame::new(self.stream.aspect(), draw));
-        let Match { placement, likeness } = frame.find(self.screenshot, search, given)?;
-        let is_open = whole
-            .is_none_or(|it| !it.is_sure() && !thresholds::is_same_place(it.placement.area.overlap(placement.area)));
+        let Match { placement, likeness } = frame.find(self.screenshot, &self.template, search, given)?;
+        let is_cut = thresholds::is_window(placement.shown_share(self.screenshot.area()));
+        let is_another =
+            |it: &Examination| is_cut || !thresholds::is_same_place(it.placement.area.overlap(placement.area));
+        let is_open = whole.is_none_or(|it| !it.is_sure() && is_another(it));
         if !thresholds::may_be_found(likeness) || !is_open && !is_better_found(likeness, whole) {
             return None;
         }
@@ -111,8 +134,12 @@ impl<'e, 'a> Examiner<'e, 'a> {
         let may_be_flat = search.taken.is_empty() && thresholds::is_found_if_flat(likeness);
         let is_flat_copy = cropped.grounds < Grounds::Pattern && !may_be_flat;
         let is_free = search.is_free(cropped.placement.shown(self.screenshot.area())) && !is_flat_copy;
-        (is_free && (is_found || is_open && cropped.is_settled()))
-            .then(|| Examination { grounds: Grounds::Edges, ..cropped })
+        let fits_more = |whole: &Examination| {
+            whole.is_unexplained() && thresholds::fits_more(cropped.fit.score(), whole.fit.score())
+        };
+        let is_fitted = cropped.is_settled()
+            || cropped.is_sure() && whole.is_some_and(fits_more) && thresholds::is_found(likeness, false);
+        (is_free && (is_found || is_open && is_fitted)).then(|| Examination { grounds: Grounds::Edges, ..cropped })
     }
 
     fn slanted(&self, search: Search, upright: Option<&Examination>) -> Option<Examination<'a>> {
@@ -131,14 +158,17 @@ impl<'e, 'a> Examiner<'e, 'a> {
     /// A right picture looks wrong in the wrong place. So a loose fit decides nothing unless its place is proved.
     fn doubt_place(&self, examined: Examination<'a>) -> Examination<'a> {
         let fits_enough = match examined.diagnosis {
-            Some(_) => examined.is_settled(),
+            // A blend is told by the video's own steps, which prove its place.
+            Some(_) => examined.is_settled() || examined.has(Fault::Blended),
             None => examined.undecided.is_some() || thresholds::fits_without_edges(examined.fit.score()),
         };
         let is_loose = matches!(examined.fit, Fit::Colours { .. }) && !fits_enough;
         let shown = examined.placement.shown(self.screenshot.area());
-        let support = |(axis, end)| self.screenshot.borders().support_near(shown, axis, end, 3);
-        let borders = [(0, 0), (0, 1), (1, 0), (1, 1)].map(support);
-        match is_loose && examined.grounds == Grounds::Edges && !thresholds::is_placed(examined.likeness, borders) {
+        let borders = self.screenshot.borders().supports(shown, 3.max((0.012 * shown.pixels().sqrt()) as i32));
+        match is_loose
+            && examined.grounds == Grounds::Edges
+            && !thresholds::is_placed(self.telling(examined.likeness), borders)
+        {
             true => Examination {
                 diagnosis: None,
                 stain: None,
@@ -153,11 +183,4 @@ impl<'e, 'a> Examiner<'e, 'a> {
 
 fn is_better_found(likeness: f32, other: Option<&Examination>) -> bool {
     other.is_none_or(|it| thresholds::is_better_found(likeness, it.likeness) && !matches!(it.fit, Fit::Detail { .. }))
-}
-
-/// Much on a desktop is flat and has the video's shape, so another copy must show more than that.
-fn is_another_copy(examined: &Examination) -> bool {
-    let is_matched = examined.grounds == Grounds::Edges && thresholds::is_found(examined.likeness, examined.is_sure());
-    let is_empty = examined.diagnosis.as_ref().is_some_and(|it| it.fault == Fault::EmptyFrame);
-    is_matched || examined.grounds >= Grounds::Pattern && examined.is_sure() || is_empty
 }

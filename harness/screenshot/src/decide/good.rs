@@ -9,7 +9,7 @@ use super::examination::{Examination, Fit, Grounds, Undecided, Unseen};
 use super::examine::examine_copies;
 use super::thresholds;
 use crate::fit::model::{Stated, Stream};
-use crate::grid::shape;
+use crate::grid::{in_parallel, shape};
 use crate::placement::Area;
 use crate::screenshot::Screenshot;
 
@@ -30,10 +30,13 @@ impl GoodPicture {
             let [width, height] = area.sides();
             let shape = shape(area.pixels().min(MOST_PIXELS[index.min(1)]), width / height);
             let conversion = Converter::new(model, range, 8);
-            let codes =
-                picture.means(area, shape).map(|colour| conversion.codes(colour.map(|it| f64::from(it) / 255.0)));
+            let row = |&y: &usize| {
+                let row = area.part([[0.0, 1.0], [y, y + 1].map(|edge| edge as f64 / shape[1] as f64)]);
+                picture.means(row, [shape[0], 1]).map(|colour| conversion.codes(colour.map(|it| f64::from(it) / 255.0)))
+            };
+            let rows = in_parallel(&Vec::from_iter(0..shape[1]), &row);
             let size = Size::new(shape[0] as u32, shape[1] as u32);
-            let frame = Picture::from_fn(format, size, |channel, x, y| codes.at(x as usize, y as usize)[channel]);
+            let frame = Picture::from_fn(format, size, |channel, x, y| rows[y as usize].at(x as usize, 0)[channel]);
             (frame, SamplerState { model, range, ..SamplerState::default() })
         };
         Self { area, frames: streams.iter().enumerate().map(frame).collect() }
@@ -71,8 +74,10 @@ pub fn is_one_video(examined: &Examination) -> bool {
 /// Two screenshots may share more than the video, so a plain fault in any pairing outweighs a pass in a part. `share` is
 /// how much of the right picture this pairing has. A later one that is a small part of it may take in its window, whose
 /// other colours are no stain.
-pub fn settles_pairing(examined: &Examination, share: f64, is_first: bool) -> bool {
+pub fn settles_pairing(copies: &[Examination], share: f64, is_first: bool) -> bool {
+    let examined = &copies[0];
     match examined.diagnosis {
+        None if copies.iter().any(|it| it.diagnosis.is_some() && !it.is_unexplained()) => is_first,
         None => examined.is_right() && thresholds::is_whole_picture(share, examined.fit.score()),
         Some(_) => examined.is_sure() || examined.stain.is_some() && (is_first || thresholds::is_bare_video(share)),
     }

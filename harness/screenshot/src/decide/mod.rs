@@ -8,6 +8,7 @@ pub mod examine;
 pub mod golden;
 pub mod good;
 mod hdr;
+mod offset;
 mod padding;
 mod scrambled;
 pub mod thresholds;

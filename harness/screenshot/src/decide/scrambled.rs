@@ -7,7 +7,7 @@ use super::thresholds;
 use crate::fit::management::Management;
 use crate::fit::model::Model;
 use crate::fit::scrambled::{Spots, correlation, votes};
-use crate::grid::{Grid, Rgb, ranked, tint};
+use crate::grid::{Grid, Rgb, luma, ranked, tint};
 use crate::placement::Placement;
 use crate::screenshot::Screenshot;
 
@@ -34,8 +34,8 @@ fn best<'a>(
     rival: &[Rgb],
     is_of_luma: bool,
 ) -> Option<Examination<'a>> {
-    let luma = |[r, g, b]: Rgb| [0.25 * r + 0.65 * g + 0.1 * b; 3];
-    let reduced = |colours: &[Rgb]| Vec::from_iter(colours.iter().map(|&it| if is_of_luma { luma(it) } else { it }));
+    let reduced =
+        |colours: &[Rgb]| Vec::from_iter(colours.iter().map(|&it| if is_of_luma { [luma(it); 3] } else { it }));
     let predictions: Vec<_> = spots.models.iter().map(|(_, colours)| reduced(colours)).collect();
     let scored = seen.iter().map(|(placement, seen)| {
         let seen = reduced(seen);

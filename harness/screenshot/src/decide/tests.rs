@@ -2,14 +2,16 @@
 
 use chromacheck_core::model::Filter;
 
-use super::examination::{Doubt, Grounds};
+use super::examination::{Doubt, Fit, Grounds};
 use super::thresholds::*;
 use crate::fit::blend::SeeThrough;
 use crate::fit::chroma::Measure;
 use crate::fit::evidence::{Agreement, Votes};
 use crate::fit::shift::Shift;
+use crate::placement::Area;
 
 const NUDGE: f32 = 0.0005;
+const OUTLINE: Area = Area([[0.0, 100.0], [0.0, 50.0]]);
 const EXACT: Agreement = Agreement {
     share: 1.0,
     middle_share: 1.0,
@@ -152,6 +154,12 @@ fn choosing_a_place() {
     holds_above(0.72, |likeness| is_same_frame(likeness, 0.8));
     holds_above(0.75, |likeness| is_placed(likeness, [0.0; 4]));
     holds_above(0.6, |third| is_placed(0.0, [1.0, 0.0, third, 1.0]));
+    holds_above(0.5, is_plain);
+    holds_below(1.012, |stretch| has_shape(stretch.into()));
+    let moved = |from: f32, to: f32| is_slid(Area([[from.into(), (100.0 + to).into()], [0.0, 50.0]]), OUTLINE);
+    holds_above(2.5, |by| moved(by, 9.0));
+    holds_above(2.5, |by| moved(-9.0, -by));
+    assert!(!moved(-9.0, 9.0) && !moved(0.0, -9.0), "a zoom and padding are no slide");
     holds_below(15.0, is_near_a_model);
     holds_above(0.975, |overlap| is_same_place(overlap.into()));
     holds_above(0.9, |overlap| is_a_nudge(overlap.into()));
@@ -159,6 +167,7 @@ fn choosing_a_place() {
     holds_above(0.4, is_worth_keeping);
     holds_above(0.58, |share| fits_more(share, 0.5));
     holds_below(0.485, |share| fits_less(share, 0.5));
+    holds_above(0.52, |share| is_better_reading(share, 0.5));
     holds_above(2.5, |pixels| is_misplaced(pixels.into(), true));
     holds_above(0.5, |pixels| is_misplaced(pixels.into(), false));
 }
@@ -167,6 +176,10 @@ fn choosing_a_place() {
 fn finding_a_window() {
     holds_above(0.15, |share| is_window(share.into()));
     holds_below(0.96, |share| is_window(share.into()));
+    holds_above(0.9, |ratio| is_whole_window(ratio.into(), true, true));
+    holds_above(0.9, |ratio| is_whole_window(ratio.into(), false, false));
+    holds_above(2.0, |ratio| is_whole_window(ratio.into(), true, false));
+    assert!(is_whole_window(0.1, false, true), "wrong colours cannot find a window that borders have found");
     holds_above(0.03, |share| is_cut(share.into()));
     holds_below(0.23, |cut| is_centred([0.2, cut.into()]));
     holds_above(0.6, is_border);
@@ -198,6 +211,7 @@ fn weighing_a_fault_against_colour_management() {
     holds_above(0.61, |cost| plain(cost, true) == Standing::Worse);
     holds_below(0.838, |cost| standing([cost, 0.97], [Freedom::None, Freedom::Usual], false) == Standing::Better);
     holds_below(0.497, |cost| standing([cost, 0.47], [Freedom::None, Freedom::Fitted], false) == Standing::Better);
+    holds_below(0.652, |cost| standing([cost, 0.47], [Freedom::None, Freedom::Mapped], false) == Standing::Better);
     holds_above(0.97, |cost| is_far_worse(cost, 0.67));
     for (is_strained, better, as_good) in [(false, 0.52, 0.67), (true, 0.82, 1.07)] {
         holds_below(better, |cost| standing_when_mapped([cost, 0.97], is_strained) == Standing::Better);
@@ -214,11 +228,11 @@ fn naming_a_blend() {
     holds_below(0.95, |alpha| is_blend(alpha, [0.0; 3]));
     holds_below(285.0, |red| is_blend(0.5, [red, 0.0, 0.0]));
     assert!(!is_blend(219.0 / 255.0, [113.0; 3]), "that is narrow range");
-    let even = SeeThrough { alphas: [0.6; 3], consistency: 1.0, possible: 1.0 };
-    holds_below(0.66, |red| is_see_through(SeeThrough { alphas: [red, 0.6, 0.6], ..even }, 0.0));
-    holds_above(0.6, |consistency| is_see_through(SeeThrough { consistency, ..even }, 0.0));
-    holds_above(0.85, |possible| is_see_through(SeeThrough { possible, ..even }, 0.0));
-    holds_below(0.25, |share| is_see_through(even, share));
+    let even = SeeThrough { alphas: [0.6; 3], consistency: 1.0, possible: 1.0, unblended: 0.0 };
+    holds_below(0.66, |red| is_see_through(SeeThrough { alphas: [red, 0.6, 0.6], ..even }));
+    holds_above(0.5, |consistency| is_see_through(SeeThrough { consistency, ..even }));
+    holds_above(0.8, |possible| is_see_through(SeeThrough { possible, ..even }));
+    holds_below(0.2, |unblended| is_see_through(SeeThrough { unblended, ..even }));
 }
 
 #[test]
@@ -247,6 +261,16 @@ fn naming_displaced_chroma() {
     holds_above(12.0, is_other_memory);
     holds_above(0.7, |correlation| is_chroma_scrambled(correlation, f32::NAN));
     holds_above(0.88, |correlation| is_chroma_scrambled(correlation, 0.8));
+}
+
+#[test]
+fn naming_a_large_offset() {
+    holds_below(9.0, |error| may_be_offset(error, 10.0));
+    holds_below(25.0, |error| may_be_offset(error, 50.0));
+    let fit = |share, error| Fit::Colours { share, error };
+    holds_below(1.4, |error| is_offset_better(fit(1.0, error), fit(0.5, 2.0), 1.0, true));
+    holds_above(0.435, |share| is_offset_better(fit(share, 1.0), fit(0.9, 2.0), 0.5, true));
+    holds_above(0.58, |share| is_offset_better(fit(share, 2.0), fit(0.5, 2.0), 1.0, false));
 }
 
 #[test]

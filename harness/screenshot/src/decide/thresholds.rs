@@ -3,12 +3,13 @@
 
 use chromacheck_core::model::Filter;
 
-use super::examination::{Doubt, Examination, Grounds};
+use super::examination::{Doubt, Examination, Fit, Grounds};
 use crate::fit::blend::SeeThrough;
 use crate::fit::chroma::Measure;
 use crate::fit::evidence::{Agreement, Votes};
 use crate::fit::shift::Shift;
 use crate::grid::Rgb;
+use crate::placement::Area;
 
 /// How alike the edges must be for the video to count as found. If nothing explains its colours they must be more
 /// alike, since a window's corner can resemble a frame with few edges.
@@ -290,8 +291,57 @@ const MIN_PLACED_LIKENESS: f32 = 0.75;
 const MIN_BORDERED_SIDES: usize = 3;
 
 /// `borders` has the share of each side that is an edge.
+pub fn bordered_sides(borders: [f32; 4]) -> usize {
+    borders.into_iter().filter(|it| is_border(*it)).count()
+}
+
+pub fn is_enclosed(borders: [f32; 4]) -> bool {
+    bordered_sides(borders) >= MIN_BORDERED_SIDES
+}
+
 pub fn is_placed(likeness: f32, borders: [f32; 4]) -> bool {
-    likeness >= MIN_PLACED_LIKENESS || borders.into_iter().filter(|it| is_border(*it)).count() >= MIN_BORDERED_SIDES
+    likeness >= MIN_PLACED_LIKENESS || is_enclosed(borders)
+}
+
+/// A rectangle has the frame's shape if it is stretched by less than this.
+const MAX_STRETCH: f64 = 1.012;
+/// A side is another than a border from this many pixels away.
+pub const BORDER_PIXELS: f64 = 2.5;
+
+pub fn has_shape(stretch: f64) -> bool {
+    stretch < MAX_STRETCH
+}
+
+/// Whether a video would leave its outline on one side, and fall short of it on the other. A zoom does only the first,
+/// and padding only the second.
+pub fn is_slid(video: Area, outline: Area) -> bool {
+    let moves = |axis: usize| [0, 1].map(|end| video.0[axis][end] - outline.0[axis][end]);
+    (0..2).map(moves).any(|[from, to]| from * to > 0.0 && from.abs().min(to.abs()) >= BORDER_PIXELS)
+}
+
+/// A wrong offset is fitted if its rough error is below this share of any other model's, and below this many levels.
+const MAX_OFFSET_ERROR: [f32; 2] = [0.9, 25.0];
+
+pub fn may_be_offset(rough_error: f32, of_others: f32) -> bool {
+    rough_error < MAX_OFFSET_ERROR[0] * of_others && rough_error < MAX_OFFSET_ERROR[1]
+}
+
+/// `other` is of a place that has the share `covered` of the offset's. An offset gives a band of green as padding does,
+/// so if the other `is_padded`, the offset must fit the rest better too.
+pub fn is_offset_better(offset: Fit, other: Fit, covered: f32, is_padded: bool) -> bool {
+    let is_closer = match (offset, other) {
+        (Fit::Colours { error, .. }, Fit::Colours { error: other, .. }) => is_clearly_better(error, other),
+        _ => true,
+    };
+    let share = other.score() * covered;
+    is_closer && !fits_less(offset.score(), share) || !is_padded && fits_more(offset.score(), share)
+}
+
+/// A frame that is this like a part of itself, as a gradient is, matches much else too.
+const MIN_SELF_LIKENESS_IF_PLAIN: f32 = 0.5;
+
+pub fn is_plain(likeness_with_a_part: f32) -> bool {
+    likeness_with_a_part >= MIN_SELF_LIKENESS_IF_PLAIN
 }
 
 pub fn is_surely_whole(likeness: f32) -> bool {
@@ -309,9 +359,8 @@ pub fn is_same_frame(likeness: f32, first: f32) -> bool {
 /// Two places are one from the first overlap. From the second, one may be the other as luma's detail corrects it.
 const MIN_SAME_OVERLAP: f64 = 0.975;
 const MIN_NUDGED_OVERLAP: f64 = 0.9;
-/// An outline is tried in place of a match from this overlap: for a smooth scene, and for displaced chroma.
-pub const MIN_OUTLINE_OVERLAP_IF_SMOOTH: f64 = 0.35;
-pub const MIN_OUTLINE_OVERLAP_IF_DISPLACED: f64 = 0.6;
+/// An outline is tried in place of a match from this overlap.
+pub const MIN_OUTLINE_OVERLAP: f64 = 0.35;
 /// A part of the frame that is nearly flat must be this alike, since much of a desktop is flat too.
 const MIN_LIKENESS_IF_FLAT: f32 = 0.75;
 
@@ -372,6 +421,14 @@ pub fn is_black_bar(spread: f32, level: f32) -> bool {
 
 pub fn is_window(share: f64) -> bool {
     WINDOW_SHARES.contains(&share)
+}
+
+/// The rectangle that matched is the window if it is this many times the size of the part whose colours fit: when
+/// they are wrong or it has borders, and otherwise.
+const MIN_SEED_RATIOS: [f64; 2] = [0.9, 2.0];
+
+pub fn is_whole_window(ratio: f64, is_fitted: bool, is_enclosed: bool) -> bool {
+    is_enclosed && !is_fitted || ratio > MIN_SEED_RATIOS[usize::from(is_fitted && !is_enclosed)]
 }
 
 pub fn is_cut(share: f64) -> bool {
@@ -435,6 +492,8 @@ pub enum Freedom {
     /// One of the usual displays and curves.
     Usual,
     Fitted,
+    /// A mapping of the gamut, which leaves each cell some slack.
+    Mapped,
 }
 
 /// How an explanation with a fault fits, beside one without it.
@@ -448,7 +507,7 @@ pub enum Standing {
 /// Rounding alone gives about this cost, so smaller ones count as equal.
 const LEAST_COST: f32 = 0.03;
 /// What each [`Freedom`] multiplies a cost by, since a freer explanation fits any picture better.
-const PRICE_OF_FREEDOM: [f32; 3] = [1.0, 1.4, 1.7];
+const PRICE_OF_FREEDOM: [f32; 4] = [1.0, 1.4, 1.7, 2.2];
 /// What a rare mistake multiplies its cost by.
 const PRICE_OF_RARITY: f32 = 1.25;
 /// Below the first ratio of priced costs a fault is named, and below the second the picture is undecided.
@@ -489,11 +548,11 @@ pub fn price_when_mapped(cost: f32, faults: usize, standing: Standing) -> f32 {
 const ALPHAS: std::ops::Range<f32> = 0.1..0.95;
 const MAX_EXCESS_BEHIND: f32 = 30.0;
 /// Over something that varies, the channels' alphas are within this of each other, and these shares of the steps and
-/// of the cells agree. With more of the video fitting as it is, the blend is an overlay.
+/// of the cells agree. With more steps that keep their size, the blend is an overlay.
 const MAX_ALPHA_SPREAD: f32 = 0.06;
-const MIN_CONSISTENCY: f32 = 0.6;
-const MIN_POSSIBLE_SHARE: f32 = 0.85;
-const MAX_UNBLENDED_SHARE: f32 = 0.25;
+const MIN_CONSISTENCY: f32 = 0.5;
+const MIN_POSSIBLE_SHARE: f32 = 0.8;
+const MAX_UNBLENDED_SHARE: f32 = 0.2;
 
 /// A picture in narrow range is a blend with grey too, and is `wrong-range`.
 pub fn is_blend(alpha: f32, behind: Rgb) -> bool {
@@ -503,10 +562,10 @@ pub fn is_blend(alpha: f32, behind: Rgb) -> bool {
         && !is_narrow
 }
 
-pub fn is_see_through(SeeThrough { alphas, consistency, possible }: SeeThrough, share: f32) -> bool {
+pub fn is_see_through(SeeThrough { alphas, consistency, possible, unblended }: SeeThrough) -> bool {
     let is_one_alpha =
         alphas.iter().all(|it| (it - alphas[1]).abs() < MAX_ALPHA_SPREAD && ALPHAS.contains(&(it + 0.05)));
-    is_one_alpha && consistency >= MIN_CONSISTENCY && possible >= MIN_POSSIBLE_SHARE && share < MAX_UNBLENDED_SHARE
+    is_one_alpha && consistency >= MIN_CONSISTENCY && possible >= MIN_POSSIBLE_SHARE && unblended < MAX_UNBLENDED_SHARE
 }
 
 /// A band of pure green counts if the video has another colour along this share of it.
@@ -670,4 +729,11 @@ pub fn is_whole_picture(share_of_picture: f64, share_that_fits: f32) -> bool {
 
 pub fn is_better_pairing(worth: f32, earlier: f32) -> bool {
     worth > earlier + MIN_PAIRING_GAIN
+}
+
+/// How much larger a share of the video one reading of the files must fit, to take the place of one with a like verdict.
+const MIN_GAIN_AMONG_READINGS: f32 = 0.02;
+
+pub fn is_better_reading(share: f32, other: f32) -> bool {
+    share > other + MIN_GAIN_AMONG_READINGS
 }

@@ -8,7 +8,7 @@ use chromacheck_oracle::Diagnosis;
 use chromacheck_oracle::reference::Fault;
 
 use super::examination::{Doubt, Examination, Fit, Grounds, Undecided};
-use super::{hdr, scrambled, thresholds, whole};
+use super::{hdr, offset, scrambled, thresholds, whole};
 use crate::fit::colours::Candidates;
 use crate::fit::model::Stream;
 use crate::fit::scrambled::Spots;
@@ -38,30 +38,41 @@ impl<'a> Uncropped<'_, '_, 'a> {
         let by_edges = self.by_edges();
         let is_found = by_edges.as_ref().is_some_and(|it| it.grounds == Grounds::Edges);
         if is_found && by_edges.as_ref().is_some_and(|it| thresholds::is_clean(it.fit.score()) && it.is_sure()) {
-            return by_edges;
+            return by_edges.map(|it| self.on_outline(&it).unwrap_or(it));
         }
         let scrambled = self.scrambled(by_edges.as_ref());
         let is_placed = is_found || by_edges.as_ref().is_some_and(is_credible);
         let (found, unplaced) = if is_placed { (scrambled.or(by_edges), None) } else { (scrambled, by_edges) };
         let found = match found {
-            Some(found) if found.is_sure() && matches!(found.fit, Fit::Colours { .. }) => Some(found),
+            Some(found) if found.is_sure() && matches!(found.fit, Fit::Colours { .. }) => {
+                self.on_outline(&found).or(Some(found))
+            }
             // A part of a picture can have the edges of the whole, as each quarter has under a wrong layout.
             Some(found) => {
-                let elsewhere =
-                    self.by_borders(Some(found.placement)).filter(|it| it.is_sure() && it.grounds >= Grounds::Pattern);
-                elsewhere.or_else(|| self.with_displaced_chroma(&found)).or(Some(found))
+                let is_shown = |it: &Examination| {
+                    it.is_sure() && it.grounds >= Grounds::Pattern || it.has(Fault::EmptyFrame) && !found.is_sure()
+                };
+                let elsewhere = self.by_borders(Some(found.placement)).filter(is_shown);
+                elsewhere.or_else(|| self.on_outline(&found)).or(Some(found))
             }
             None => self.by_borders(None),
         };
-        let as_given = |area| unplaced.unwrap_or_else(|| self.account_for(self.explain(Placement::upright(area))));
-        found.map(|it| self.doubt_blank(it)).or_else(|| self.black()).or_else(|| self.given.map(as_given))
+        let found = self.with_wrong_offset(found.as_ref()).or(found);
+        let as_given = |area| {
+            let explained = || self.account_for(self.explain(Placement::upright(area)));
+            self.black().or(unplaced).unwrap_or_else(explained)
+        };
+        found.map(|it| self.doubt_blank(it)).or_else(|| self.given.map(as_given))
     }
 
-    /// For a video with no edges to match, that fills a window of another shape.
-    pub fn examine_filling(mut self) -> Option<Examination<'a>> {
+    /// For a video with no edges to match: one that fills a window of another shape, or is black.
+    pub fn examine_edgeless(mut self) -> Option<Examination<'a>> {
         self.outlines.framed = filling(&self.outlines.rectangles, self.candidates.stream.aspect());
-        let found = self.scrambled(None).or_else(|| self.by_borders(None))?;
-        Some(self.doubt_blank(found))
+        let filling = || self.scrambled(None).or_else(|| self.by_borders(None)).map(|it| self.doubt_blank(it));
+        match self.search.taken.is_empty().then(filling)? {
+            Some(found) if found.is_sure() => Some(found),
+            found => self.black().or(found),
+        }
     }
 
     fn explain(&self, placement: Placement) -> Examination<'a> {
@@ -74,7 +85,12 @@ impl<'a> Uncropped<'_, '_, 'a> {
 
     /// At the best match. Its grounds say whether that is good enough to be the video.
     fn by_edges(&self) -> Option<Examination<'a>> {
-        let matches = self.template.find(self.screenshot, self.search, &self.outlines.rectangles);
+        let mut matches = self.template.find(self.screenshot, self.search, &self.outlines.rectangles);
+        if matches.iter().all(|it| !thresholds::is_found(it.likeness, false)) {
+            let outlines = self.outlines.framed.iter().copied().filter(|it| self.is_outline(*it)).collect_vec();
+            let of_luma = self.template.compare_luma(self.screenshot, &outlines);
+            matches.extend(of_luma.into_iter().filter(|it| thresholds::is_found(it.likeness, true)));
+        }
         let rating = |it: &Match| {
             let mirrored = if it.placement.orientation.is_mirrored() { 1.1 } else { 1.0 };
             it.likeness / (mirrored * (self.candidates.rough_error(self.screenshot, it.placement) + 5.0))
@@ -91,7 +107,8 @@ impl<'a> Uncropped<'_, '_, 'a> {
         if is_credible(&examined) || thresholds::may_be_found(likeness) {
             examined = self.account_for(examined);
         }
-        if thresholds::is_found(likeness, is_credible(&examined) || self.given.is_some()) {
+        if thresholds::is_found(likeness, is_credible(&examined) || self.given.is_some() || self.is_outline(placement))
+        {
             examined.grounds = Grounds::Edges;
         }
         Some(examined)
@@ -101,8 +118,8 @@ impl<'a> Uncropped<'_, '_, 'a> {
     /// right in the nearest rectangle that has borders and its shape.
     fn explain_fairly(&self, placement: Placement) -> Examination<'a> {
         let examined = self.explain(placement);
-        let other =
-            self.outline_near(placement, thresholds::MIN_OUTLINE_OVERLAP_IF_SMOOTH).filter(|_| !examined.is_right());
+        let is_elsewhere = |it: &Placement| !thresholds::is_same_place(it.area.overlap(placement.area));
+        let other = self.outline_near(placement).filter(|it| is_elsewhere(it) && !examined.is_right());
         let is_better = |other: &Examination| {
             !other.is_unexplained()
                 && thresholds::is_better_placed(other.fit.score(), other.is_right(), examined.fit.score())
@@ -110,29 +127,59 @@ impl<'a> Uncropped<'_, '_, 'a> {
         other.map(|it| self.explain(it)).filter(is_better).unwrap_or(examined)
     }
 
-    /// The nearest outline of the same orientation, if it is another place and overlaps this one by `least`.
-    fn outline_near(&self, placement: Placement, least: f64) -> Option<Placement> {
+    /// The nearest outline of the same orientation.
+    fn outline_near(&self, placement: Placement) -> Option<Placement> {
         let overlap = |it: &Placement| it.area.overlap(placement.area);
         let alike = self.outlines.framed.iter().copied().filter(|it| it.orientation == placement.orientation);
-        alike
-            .max_by(|one, other| overlap(one).total_cmp(&overlap(other)))
-            .filter(|it| overlap(it) >= least && !thresholds::is_same_place(overlap(it)))
+        let near = alike.filter(|it| overlap(it) >= thresholds::MIN_OUTLINE_OVERLAP);
+        near.max_by(|one, other| overlap(one).total_cmp(&overlap(other)))
     }
 
-    /// In saturated colours the edges are chroma's, so a match follows chroma that is displaced. The borders do not.
-    fn with_displaced_chroma(&self, found: &Examination) -> Option<Examination<'a>> {
-        let outline = self
-            .outline_near(found.placement, thresholds::MIN_OUTLINE_OVERLAP_IF_DISPLACED)
-            .filter(|_| !found.is_sure())?;
-        let other = self.account_for(Examination {
-            likeness: found.likeness,
-            grounds: Grounds::Edges,
-            ..self.explain(outline)
-        });
-        let is_of_place = |fault| matches!(fault, Fault::ChromaDisplaced | Fault::PlaneOffset);
-        let is_displaced =
-            other.diagnosis.as_ref().is_some_and(|it| is_of_place(it.fault) || it.second.is_some_and(is_of_place));
-        (is_displaced && thresholds::fits_without_edges(other.fit.score())).then_some(other)
+    fn borders(&self, area: Area) -> [f32; 4] {
+        self.screenshot.borders().supports(area.within(self.screenshot.area()), 2)
+    }
+
+    fn is_outline(&self, placement: Placement) -> bool {
+        whole::is_outline(self.screenshot, placement, self.candidates.stream.aspect())
+    }
+
+    /// A match may follow displaced chroma, or drift in a smooth scene. Borders do neither, so the video is also judged
+    /// in an outline that has more of them. A match that goes beyond the outline all round is a zoom, and stands.
+    fn on_outline(&self, found: &Examination) -> Option<Examination<'a>> {
+        let (area, sides) = (found.placement.area, |area| thresholds::bordered_sides(self.borders(area)));
+        let is_zoom = |outline: Area| area.grown(thresholds::BORDER_PIXELS).contains(outline) && found.is_sure();
+        let may_be = |it: Placement| self.is_outline(it) && sides(it.area) > sides(area) && !is_zoom(it.area);
+        let turns = |&it: &Placement| [it, Placement { orientation: found.placement.orientation, ..it }];
+        let near = self
+            .outlines
+            .framed
+            .iter()
+            .flat_map(turns)
+            .filter(|it| it.area.overlap(area) >= thresholds::MIN_OUTLINE_OVERLAP);
+        let near = near.filter(|it| may_be(*it) && !self.is_outline(found.placement)).collect_vec();
+        let error = |&it: &Placement| {
+            let turned = if it.orientation == found.placement.orientation { 1.0 } else { 1.1 };
+            -turned * self.candidates.rough_error(self.screenshot, it)
+        };
+        let outline = near[*ranked(&near.iter().map(error).collect_vec()).first()?];
+        let other = self.account_for(Examination { likeness: found.likeness, ..self.explain(outline) });
+        let covered = outline.area.share_under(&[found.placement.shown(self.screenshot.area())]) as f32;
+        // A match that lies a little off makes chroma look displaced.
+        let is_simpler = other.is_right() || found.has(Fault::ChromaDisplaced) && !other.has(Fault::ChromaDisplaced);
+        let is_better = thresholds::is_better_placed(other.fit.score(), is_simpler, found.fit.score() * covered);
+        let hides_padding = found.has(Fault::PaddingRead) && other.is_right();
+        let grounds = if found.grounds == Grounds::Edges { Grounds::Edges } else { other.grounds };
+        let other = Examination { grounds, ..other };
+        let fits =
+            is_credible(&other) && other.undecided.is_none() && thresholds::fits_without_edges(other.fit.score());
+        (fits && (is_better || !found.is_sure()) && !hides_padding).then_some(other)
+    }
+
+    fn with_wrong_offset(&self, found: Option<&Examination>) -> Option<Examination<'a>> {
+        let matched = found.map(|it| Placement { window: None, ..it.placement });
+        let places = self.outlines.framed.iter().copied().chain(matched).collect_vec();
+        let examined = offset::explain(self.candidates, self.screenshot, &places, found)?;
+        Some(Examination { likeness: found.map_or(0.0, |it| it.likeness), ..examined })
     }
 
     fn scrambled(&self, by_edges: Option<&Examination<'a>>) -> Option<Examination<'a>> {

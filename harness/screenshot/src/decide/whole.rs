@@ -30,15 +30,23 @@ pub fn account_for<'a>(
         Account { candidates, screenshot, likeness, detail: detail(&examined), aligned: examined.placement, examined };
     account.align();
     account.find_window();
-    let padding = account.find_padding();
-    let displacement = account.find_displacement();
+    let is_misread = account.examined.explanation.as_ref().is_some_and(Model::misreads_chroma);
+    let is_misread = is_misread && !account.examined.is_unexplained();
+    let padding = if is_misread { None } else { account.find_padding() };
+    let displacement = if is_misread { None } else { account.find_displacement() };
     // A band of padding, and the rows that displaced chroma has left, are accounted for already.
     if padding.is_none() && displacement.is_none() {
-        account.look_at_misfits();
+        match account.find_blend() {
+            Some(blend) => {
+                let (diagnosis, doubt) = (Some(blend), Some(Doubt::PoorFit));
+                account.examined = Examination { diagnosis, doubt, grounds: Grounds::Pattern, ..account.examined };
+            }
+            None => account.look_at_misfits(),
+        }
     }
 
     let Account { mut examined, .. } = account;
-    if displacement.is_none() && !examined.is_unexplained() {
+    if displacement.is_none() && !examined.is_unexplained() && !examined.has(Fault::PlaneOffset) {
         chroma::examine(screenshot, candidates.stream, &mut examined);
     }
     // Memory beyond a plane is often zero, so green is a part of a wrong offset.
@@ -50,6 +58,12 @@ pub fn account_for<'a>(
         examined.add(diagnosis);
     }
     Examination { grounds: if examined.grounds > grounds { examined.grounds } else { grounds }, likeness, ..examined }
+}
+
+/// Whether it has the shape `aspect`, and borders where it is on the screen.
+pub fn is_outline(screenshot: &Screenshot, placement: Placement, aspect: f64) -> bool {
+    let borders = screenshot.borders().supports(placement.area.within(screenshot.area()), 2);
+    placement.window.is_none() && thresholds::has_shape(placement.stretch(aspect)) && thresholds::is_enclosed(borders)
 }
 
 struct Account<'c, 's, 'a> {
@@ -98,14 +112,14 @@ impl<'a> Account<'_, '_, 'a> {
 
     fn align(&mut self) {
         let placement = self.examined.placement;
-        self.aligned = self
-            .gauge()
-            .aligned(placement)
-            .filter(|it| thresholds::is_a_nudge(it.area.overlap(placement.area)))
-            .unwrap_or(placement);
-        let moves = self.aligned.area.0.into_iter().flatten().zip(placement.area.0.into_iter().flatten());
-        let moved = moves.map(|(one, other)| (one - other).abs()).fold(0.0, f64::max);
-        if thresholds::is_misplaced(moved, self.examined.is_settled()) {
+        let is_on_outline = is_outline(self.screenshot, placement, self.candidates.stream.aspect());
+        // In saturated colours luma is clipped, and its detail follows chroma that is displaced. The borders do not.
+        let leaves_outline = |it: &Placement| is_on_outline && thresholds::is_slid(it.area, placement.area);
+        let aligned = self.gauge().aligned(placement);
+        let aligned =
+            aligned.filter(|it| thresholds::is_a_nudge(it.area.overlap(placement.area)) && !leaves_outline(it));
+        self.aligned = aligned.unwrap_or(placement);
+        if thresholds::is_misplaced(self.aligned.area.distance(placement.area), self.examined.is_settled()) {
             self.try_at(self.aligned);
         }
     }
@@ -118,8 +132,11 @@ impl<'a> Account<'_, '_, 'a> {
         let shown = self.detail.window(self.screenshot, self.aligned);
         // The rectangle that matched is a part of the window, unless its colours are too wrong to find the rest by.
         let is_fitted = self.examined.is_sure() || self.examined.may_be_covered;
-        let window =
-            seed.filter(|seed| seed.pixels() > shown.pixels() * if is_fitted { 2.0 } else { 1.0 }).unwrap_or(shown);
+        let is_window = |seed: &Area| {
+            let is_enclosed = thresholds::is_enclosed(self.screenshot.borders().supports(*seed, 2));
+            thresholds::is_whole_window(seed.pixels() / shown.pixels(), is_fitted, is_enclosed)
+        };
+        let window = seed.filter(is_window).unwrap_or(shown);
         let cropped = Placement { window: self.crop(window), ..self.aligned };
         let (is_crop, share) = (cropped.window.is_some(), cropped.shown_share(screen));
         if is_crop && seed.is_some() {
@@ -134,7 +151,7 @@ impl<'a> Account<'_, '_, 'a> {
         }
     }
 
-    /// `window`, along each axis on which it is a crop. A player crops both sides alike, or the video ends where its window
+    /// `window`, at each side on which it is a crop. A player crops both sides alike, or the video ends where its window
     /// or the screen does. If the rest of the frame's own rectangle can still be made out, that rest is covered or wrong.
     /// If the picture goes on beyond the window, it is of another frame, as in a pan.
     fn crop(&self, window: Area) -> Option<Area> {
@@ -155,14 +172,30 @@ impl<'a> Account<'_, '_, 'a> {
             has_border(shown, axis, end, reach)
                 || thresholds::is_black_bar(beyond.spread(), distance(beyond.mean(), [0.0; 3]))
         };
-        let is_crop = |axis: usize| {
-            let cuts = [shares[axis][0], 1.0 - shares[axis][1]];
-            let is_open = |end: usize| !thresholds::is_cut(cuts[end]) || !has_border(whole, axis, end, 2);
-            thresholds::is_centred(cuts) || (0..2).all(|end| is_open(end) && ends_there(axis, end))
+        // A line of the desktop may lie where the frame would end, but then no side of the video leads to it.
+        let has_flank = |axis: usize, end: usize| {
+            let mut rest = shown;
+            rest.0[axis] = [[whole.0[axis][0], shown.0[axis][0]], [shown.0[axis][1], whole.0[axis][1]]][end];
+            let support = |side| self.screenshot.borders().support_near(rest.within(screen), 1 - axis, side, reach);
+            (0..2).any(|side| thresholds::is_border(support(side)))
+        };
+        let cuts = |axis: usize| [shares[axis][0], 1.0 - shares[axis][1]];
+        let is_open = |axis: usize, end: usize| {
+            !thresholds::is_cut(cuts(axis)[end]) || !has_border(whole, axis, end, 2) || !has_flank(axis, end)
+        };
+        let is_crop = |axis: usize, end: usize| {
+            thresholds::is_centred(cuts(axis)) || is_open(axis, end) && (0..2).all(|end| ends_there(axis, end))
         };
         let is_large = shown.sides().iter().all(|&side| side >= crate::SMALLEST as f64);
-        let spans = [0, 1].map(|axis| (is_large && is_crop(axis)).then_some(window.0[axis]));
-        (spans != [None; 2]).then(|| Area([0, 1].map(|axis| spans[axis].unwrap_or(whole.0[axis]))))
+        // A zoom leaves the window the frame's shape.
+        let zoomed = Placement::new(shown, self.aligned.orientation);
+        let is_zoom = is_outline(self.screenshot, zoomed, self.candidates.stream.aspect())
+            && (0..2).any(|axis| (0..2).all(|end| is_crop(axis, end)));
+        let side = |axis: usize, end: usize| {
+            let ends = if is_large && (is_zoom || is_crop(axis, end)) { window } else { whole };
+            ends.0[axis][end]
+        };
+        Some(Area([0, 1].map(|axis| [0, 1].map(|end| side(axis, end))))).filter(|it| *it != whole)
     }
 
     fn find_padding(&mut self) -> Option<Diagnosis> {
@@ -195,8 +228,7 @@ impl<'a> Account<'_, '_, 'a> {
 
     fn find_displacement(&mut self) -> Option<Diagnosis> {
         let stream = self.candidates.stream;
-        // A wrong layout has put all of chroma elsewhere already.
-        if likeliest(&self.examined).0.faults.contains(&Fault::PlaneLayout) && !self.examined.is_unexplained() {
+        if likeliest(&self.examined).0.ignores_chroma() && !self.examined.is_unexplained() {
             return None;
         }
         let (by, is_plain) = match displaced::examine(self.gauge().chroma(self.aligned), self.aligned, stream) {
@@ -252,6 +284,21 @@ impl<'a> Account<'_, '_, 'a> {
         thresholds::is_other_memory(quantile(misses.filter(|it| !it.is_nan()).collect(), 0.5))
     }
 
+    /// A blend with something that varies has no model, and a part of it may pass for another fault.
+    fn find_blend(&self) -> Option<Diagnosis> {
+        let examined = &self.examined;
+        let is_loose = examined.doubt.is_some() && !thresholds::fits_without_edges(examined.fit.score());
+        if !(examined.is_unexplained() || is_loose) || examined.management.tones.is_some() {
+            return None;
+        }
+        let shape = self.detail.predicted.shape.map(|side| side / 2);
+        let right = examined.right.as_ref().expect("colours were fitted").means(shape, 3);
+        let through = blend::over_anything(&self.screenshot.view(self.aligned, shape), &right);
+        let particulars =
+            format!("the video has an alpha of about {:.1}, over something that varies", through.alphas[1]);
+        thresholds::is_see_through(through).then(|| Diagnosis::of(Fault::Blended, &particulars))
+    }
+
     /// Decides what the parts that do not fit are. Those outside a window count too: a fault may have passed for a crop.
     fn look_at_misfits(&mut self) {
         let (examined, screen) = (&mut self.examined, self.screenshot.area());
@@ -260,8 +307,7 @@ impl<'a> Account<'_, '_, 'a> {
             (self.detail.seen(self.screenshot, whole), examined.fitting.as_ref().expect("colours were fitted"));
         // A cell beside the window's edge may hold some of each.
         let cell = self.aligned.sides()[0] / fitting.shape[0] as f64;
-        let near =
-            examined.placement.window.map(|it| Area(it.0.map(|[from, to]| [from - 1.5 * cell, to + 1.5 * cell])));
+        let near = examined.placement.window.map(|it| it.grown(1.5 * cell));
         let is_outside = |x: usize, y: usize| {
             let shares = [0, 1].map(|axis| [0, 1].map(|end| ([x, y][axis] + end) as f64 / fitting.shape[axis] as f64));
             near.is_some_and(|near| whole.part(shares).area.share_under(&[near]) < 0.5)
@@ -270,7 +316,9 @@ impl<'a> Account<'_, '_, 'a> {
         let fitting = Grid::from_fn(fitting.shape, |x, y| fitting.at(x, y).or(is_outside(x, y).then_some(false)));
         let judged = fitting.cells.iter().flatten().count();
         let mut stains = misfits(&fitting, &seen, &self.detail.predicted);
-        stains.retain(|it| thresholds::is_stain(it.stained, it.cells.len()));
+        // The outermost cells take in some of what surrounds the video, unless its place is exact.
+        let is_inner = |cell: &[usize; 2]| (0..2).all(|axis| (1..fitting.shape[axis] - 1).contains(&cell[axis]));
+        stains.retain(|it| thresholds::is_stain(it.stained, it.cells.len()) && it.cells.iter().any(is_inner));
         let is_stained =
             thresholds::is_stained(stains.iter().map(|it| it.stained).sum(), judged, examined.management.is_mapping());
 
@@ -278,15 +326,7 @@ impl<'a> Account<'_, '_, 'a> {
         let shows_all_over =
             examined.is_discoloured && thresholds::shows_where_it_does_not_fit(self.likeness, examined.fit.score());
         if examined.is_unexplained() {
-            let [seen, right] = [&seen, &self.detail.predicted].map(|grid| grid.reduced(2));
-            let through = blend::over_anything(&seen, &right);
-            if examined.management.tones.is_none() && thresholds::is_see_through(through, examined.fit.score()) {
-                let particulars =
-                    format!("the video has an alpha of about {:.1}, over something that varies", through.alphas[1]);
-                (examined.diagnosis, examined.doubt) =
-                    (Some(Diagnosis::of(Fault::Blended, &particulars)), Some(Doubt::PoorFit));
-                return;
-            } else if examined.may_be_covered && !is_stained && !shows_all_over {
+            if examined.may_be_covered && !is_stained && !shows_all_over {
                 (examined.diagnosis, examined.undecided) = (None, Some(Undecided::Covered));
             }
         } else if is_wrong {

@@ -31,6 +31,8 @@ pub struct SeeThrough {
     pub consistency: f32,
     /// The share of cells in which what is left can be a colour behind the video.
     pub possible: f32,
+    /// The share of the large steps that are as large as the video's own.
+    pub unblended: f32,
 }
 
 pub fn over_anything(seen: &Grid<Rgb>, right: &Grid<Rgb>) -> SeeThrough {
@@ -41,13 +43,16 @@ pub fn over_anything(seen: &Grid<Rgb>, right: &Grid<Rgb>) -> SeeThrough {
         pairs.map(|(seen, right)| seen / right).collect::<Vec<_>>()
     });
     let alpha = quantile(ratios.concat(), 0.5);
-    let near = ratios.iter().flatten().filter(|ratio| (*ratio - alpha).abs() < 0.15).count();
+    let share = |holds: &dyn Fn(f32) -> bool| {
+        ratios.iter().flatten().filter(|ratio| holds(**ratio)).count() as f32 / ratios.concat().len() as f32
+    };
     let cells = seen.cells.iter().zip(&right.cells).filter(|it| is_known(*it.0));
     let is_possible = |(seen, right): &(&Rgb, &Rgb)| {
         (0..3).all(|at| (-6.0..261.0 - 255.0 * alpha).contains(&(seen[at] - alpha * right[at])))
     };
     SeeThrough {
-        consistency: near as f32 / ratios.concat().len() as f32,
+        consistency: share(&|ratio| (ratio - alpha).abs() < 0.15),
+        unblended: share(&|ratio| (ratio - 1.0).abs() < 0.04),
         possible: cells.clone().filter(is_possible).count() as f32 / cells.count() as f32,
         alphas: ratios.map(|ratios| quantile(ratios, 0.5)),
     }

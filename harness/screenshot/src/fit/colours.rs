@@ -23,6 +23,7 @@ pub struct Candidates<'s, 'a> {
     /// Of each model, as it is and under the colour management that changes it most.
     rough: Vec<Vec<Grid<Rgb>>>,
     rare: OnceLock<Box<Self>>,
+    offsets: OnceLock<Box<Self>>,
 }
 
 /// A model under some colour management.
@@ -65,11 +66,16 @@ impl<'s, 'a> Candidates<'s, 'a> {
         })
     }
 
+    /// The right pictures and the wrong offsets of a plane, in place of these.
+    pub fn offsets(&self) -> &Self {
+        self.offsets.get_or_init(|| Box::new(Self::of(self.stream, self.stream.offset_models())))
+    }
+
     /// These, and `models` too.
     pub fn with(&self, models: Vec<Model<'a>>) -> Self {
         let more = Self::of(self.stream, models);
         let (models, rough) = ([&self.models[..], &more.models].concat(), [&self.rough[..], &more.rough].concat());
-        Self { stream: self.stream, models, rough, rare: OnceLock::new() }
+        Self { models, rough, ..more }
     }
 
     /// The right pictures, and those with one fault.
@@ -88,7 +94,7 @@ impl<'s, 'a> Candidates<'s, 'a> {
                 .map(|management| management.apply(&plain))
                 .collect()
         };
-        Self { stream, rough: in_parallel(&models, &rough), models, rare: OnceLock::new() }
+        Self { stream, rough: in_parallel(&models, &rough), models, rare: OnceLock::new(), offsets: OnceLock::new() }
     }
 
     /// How far each model is from the video, in levels.

@@ -179,11 +179,14 @@ impl Strip {
         let is_greenish =
             |line: &isize| quantile(self.line(*line).iter().map(|it| greenness(*it)).collect(), 0.5) > GREEN;
         let smeared = (-SMEAR..=-2).rev().take_while(is_greenish);
-        if let Some(start) = [0, -1, 1, -2, 2].into_iter().chain(smeared).find(is_band) {
+        // A progress bar may hide the outermost lines, but for the part that is still to play.
+        let shows_through = self.line(1).iter().filter(|it| greenness(**it) > GREEN).count() >= PIECES / 12;
+        let hidden = (3..=SMEAR).filter(|line| shows_through && is_band(&(line + 1)));
+        if let Some(start) = [0, -1, 1, -2, 2].into_iter().chain(smeared).chain(hidden).find(is_band) {
             let last = self.seen.shape[1] as isize - self.beyond - 1;
             let inner = (start..=last).take_while(is_band).last().unwrap_or(start);
             let outer = (-self.beyond..=start).rev().take_while(is_band).last().unwrap_or(start);
-            let middle = ((outer.max(0) + inner) / 2).clamp(outer, inner).min(REACH);
+            let middle = ((outer.max(0) + inner) / 2).min(REACH).clamp(outer, inner);
             let is_unlike = |piece: &usize| {
                 let ((colour, greenness), seen) = (self.predicted(middle, *piece), self.line(middle)[*piece]);
                 let is_greener = greenness < GREEN || self::greenness(seen) > greenness + 2.0 * GREEN;

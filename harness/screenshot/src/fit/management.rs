@@ -108,7 +108,7 @@ impl Management {
         Self { video: BT2020, gamut: GamutMap::Perceptual, ..self }
     }
 
-    fn on_each_display(self) -> impl Iterator<Item = Self> {
+    pub(crate) fn on_each_display(self) -> impl Iterator<Item = Self> {
         DISPLAYS.into_iter().map(move |display| Self { display, ..self })
     }
 

@@ -91,6 +91,15 @@ impl<'a> Stream<'a> {
         };
         self.readings.iter().enumerate().flat_map(of_reading).collect()
     }
+
+    /// Each right picture, and its wrong offsets.
+    pub(crate) fn offset_models(&self) -> Vec<Model<'a>> {
+        let with_offsets = |right: Model<'a>| {
+            let wrong = right.source.with_each(Tier::Offset).into_iter().map(|it| right.with(it));
+            [right.clone()].into_iter().chain(wrong).collect_vec()
+        };
+        (0..self.readings.len()).flat_map(|reading| with_offsets(self.right(reading))).collect()
+    }
 }
 
 #[derive(Clone)]
@@ -114,6 +123,16 @@ impl<'a> Model<'a> {
 
     pub fn is_rare(&self) -> bool {
         self.source.mistakes.iter().any(|mistake| RARE.contains(&mistake.tier) || mistake.fault == Fault::Blended)
+    }
+
+    /// Whether its colours come from luma alone.
+    pub fn ignores_chroma(&self) -> bool {
+        self.source.sampling.ignores_chroma()
+    }
+
+    /// Whether chroma is read from other memory than its own, so that its place and its edges say nothing more.
+    pub fn misreads_chroma(&self) -> bool {
+        self.faults.iter().any(|fault| matches!(fault, Fault::PlaneLayout | Fault::PlaneOffset))
     }
 
     /// Whether it has just one of the two faults of `pair`.

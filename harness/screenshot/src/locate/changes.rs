@@ -1,7 +1,12 @@
 //! Where two screenshots of one desktop differ.
 
+use std::cmp::Reverse;
+
+use itertools::Itertools;
+
+use super::rectangles::is_video;
 use crate::borders::SMALLEST;
-use crate::grid::{Grid, bounds, distance, ranked};
+use crate::grid::{Grid, bounds, distance};
 use crate::placement::{Area, Placement};
 use crate::screenshot::Screenshot;
 
@@ -12,6 +17,8 @@ const MOVED: f32 = 2.0;
 const BLEED: usize = 16;
 /// The share of a region's side that must be an edge in both pictures, to be the border of a video.
 const BORDER: f32 = 0.5;
+/// The share of a video's side that a changed line must run along.
+const ALONG: f64 = 0.7;
 
 pub struct Changes<'a> {
     pictures: [&'a Screenshot; 2],
@@ -39,13 +46,33 @@ impl<'a> Changes<'a> {
         changed as f64 / (across.len() * down.len()) as f64
     }
 
-    /// The rectangle round each region that has changed and is large enough for a video, from the largest.
+    /// The rectangle round each region that has changed and is large enough for a video, from the largest. With no such
+    /// region, those that a changed line runs along.
     pub fn rectangles(&self, most: usize) -> Vec<Area> {
         let area = |tiles: &[[usize; 2]]| Area(bounds(tiles).map(|span| span.map(|tile| (tile * TILE) as f64)));
-        let mut regions: Vec<_> = self.tiles.clone().regions().iter().map(|it| (area(it), it.len())).collect();
-        regions.retain(|(area, _)| area.sides().iter().all(|&side| side > SMALLEST as f64));
-        let largest = ranked(&regions.iter().map(|&(_, tiles)| tiles as f32).collect::<Vec<_>>());
-        largest.into_iter().take(most).map(|index| self.video_at(regions[index].0)).collect()
+        let regions = self.tiles.clone().regions().into_iter().sorted_by_key(|tiles| Reverse(tiles.len()));
+        let is_large = |area: &Area| area.sides().iter().all(|&side| side > SMALLEST as f64);
+        let (large, thin): (Vec<_>, Vec<_>) = regions.map(|tiles| area(&tiles)).partition(is_large);
+        match large.is_empty() {
+            true => thin.into_iter().filter_map(|line| self.video_along(line)).take(most).collect(),
+            false => large.into_iter().take(most).map(|region| self.video_at(region)).collect(),
+        }
+    }
+
+    /// The rectangle with borders that has `line` for one of its sides, as a video has a row of padding.
+    fn video_along(&self, line: Area) -> Option<Area> {
+        let across = usize::from(line.sides()[1] < line.sides()[0]);
+        let is_along = |video: &Area| {
+            let side = |end: usize| {
+                let mut side = *video;
+                side.0[across] = [video.0[across][end]; 2];
+                side.grown(BLEED as f64)
+            };
+            let length = line.sides()[1 - across] / video.sides()[1 - across];
+            length > ALONG && (0..2).any(|end| side(end).contains(line))
+        };
+        let right = self.pictures[0];
+        right.borders().rectangles(60).into_iter().filter(|it| is_video(right, *it)).find(is_along)
     }
 
     /// The video that a region is, or that it lies in: a fault may change only a part of a video, and so do controls.
@@ -63,9 +90,9 @@ impl<'a> Changes<'a> {
             })
         });
         // Controls are flatter than any video, and a menu or a button has its borders in only one of the pictures.
-        let is_video = Placement::upright(region).stretch(1.0) < 2.6
+        let is_whole_video = Placement::upright(region).stretch(1.0) < 2.6
             && [one, other].iter().all(|borders| borders.as_flattened().iter().flatten().count() >= 2);
-        let borders = sides(&|axis, end| match is_video {
+        let borders = sides(&|axis, end| match is_whole_video {
             true => one[axis][end].or(other[axis][end]),
             false => outward(axis, end).find(|&line| self.pictures.iter().all(|it| support(it, axis, line) >= BORDER)),
         });
@@ -90,5 +117,10 @@ mod tests {
         let rectangles = |other| Changes::between([&desktop(90.0, 0.0), &other]).unwrap().rectangles(3);
         assert_eq!(rectangles(desktop(140.0, 50.0)), [Area([[51.0, 251.0], [30.0, 181.0]])]);
         assert_eq!(rectangles(desktop(90.0, 50.0)), []);
+
+        let mut lined = desktop(90.0, 0.0).pixels;
+        lined.cells[180 * 400..][51..251].fill([0, 135, 0]);
+        let lined = Screenshot::of_colours(&lined.map(|pixel| pixel.map(f32::from)));
+        assert_eq!(rectangles(lined), [Area([[51.0, 251.0], [30.0, 181.0]])]);
     }
 }

@@ -130,6 +130,11 @@ impl Template {
         self.rate(screenshot, placement, COMPARED)
     }
 
+    /// How like its own middle the picture is.
+    pub fn likeness_with_a_part(&self) -> f32 {
+        self.compare(&self.picture, Placement::upright(self.picture.area().part([[0.1, 0.85]; 2]))).likeness
+    }
+
     /// The best of `rectangles` as they are, among those of its own shape.
     pub fn best_of(&self, screenshot: &Screenshot, rectangles: &[Area]) -> Option<Match> {
         self.on_borders(screenshot, rectangles, 1.04, 2).first().copied()
@@ -158,6 +163,15 @@ impl Template {
         let rough = placements.filter(|it| it.stretch(self.aspect) < stretch).map(|it| self.rate(screenshot, it, 0));
         let rough = best(rough.collect(), most, 1.0);
         best(rough.iter().map(|it| self.rate(screenshot, it.placement, COMPARED)).collect(), 6, 1.0)
+    }
+
+    /// By luma alone, whose edges stay where they are when chroma is read from the wrong place.
+    pub fn compare_luma(&self, screenshot: &Screenshot, placements: &[Placement]) -> Vec<Match> {
+        let shape = level_shape(COMPARED, self.aspect);
+        let edges = |colours: Grid<Rgb>| normalised(directions(&colours.map(|it| [grid::luma(it); 3]), None)).cells;
+        let own = edges(self.picture.means(self.picture.area(), shape));
+        let likeness = |it: Placement| dot(edges(screenshot.view(it, shape)).as_flattened(), own.as_flattened());
+        placements.iter().map(|&placement| Match { placement, likeness: likeness(placement) }).collect()
     }
 
     /// Refines many rough places at coarse levels, and ever fewer at finer ones.

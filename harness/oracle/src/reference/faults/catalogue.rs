@@ -26,6 +26,9 @@ pub enum Tier {
     Upload,
     /// Wrong row pitches, of which there are hundreds.
     Pitch,
+    /// Chroma planes that are looked for after a wrong number of rows. A screenshot measures a small offset directly,
+    /// and needs these for one that leaves little of a plane in the picture.
+    Offset,
     /// Small errors of real drivers. They are near the truth, so they are tried only when no other single fault fits.
     Slight,
     /// Mistakes that only a conversion written by hand can make.
@@ -272,6 +275,7 @@ catalogue! {
     }
     PlaneOffset = "plane-offset" seen by [Screenshot] {
         meaning: "A chroma plane was read from the wrong place in memory",
+        variants: &[(Offset, plane_offset)],
         causes: Some("the offset is worked out from the visible height and not the decoder's, or the reverse, as with \
             1080 and 1088; the planes are taken to follow each other, and the buffer's own offsets are ignored"),
     }

@@ -317,6 +317,20 @@ pub fn plane_layout(_: Sampling) -> Vec<Variant> {
     rows.map(variant).into()
 }
 
+/// A decoder pads a frame's height to a multiple of 16 to 128, and only the writer or only the reader knows.
+pub fn plane_offset(Sampling { picture, halved, .. }: Sampling) -> Vec<Variant> {
+    let rows = picture.size().height;
+    let padded = [16, 32, 64, 128].map(|step| rows.next_multiple_of(step)).into_iter().chain([rows + 16]).unique();
+    let heights = padded.filter(|&padded| padded != rows && halved == [true; 2]);
+    let ways = heights.flat_map(|padded| [(padded, rows, false), (padded, rows, true), (rows, padded, false)]);
+    let variant = |((written, read, repeats_edge), is_planar)| {
+        let planes = if is_planar { "three" } else { "two" };
+        let change = Change::Misread(Misread::Offset { written, read, is_planar, repeats_edge });
+        variant!(change, "a frame of {written} rows in {planes} planes was read as if it had {read}")
+    };
+    iproduct!(ways, [false, true]).map(variant).collect()
+}
+
 pub fn srgb_planes(_: Sampling) -> Vec<Variant> {
     let which = [([true, true], "the planes were"), ([true, false], "luma was"), ([false, true], "chroma was")];
     let variant = |((planes, name), is_encoded): (([bool; 2], &'static str), bool)| {
