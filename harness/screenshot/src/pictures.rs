@@ -18,7 +18,8 @@ pub struct Pictures {
     pub seen: Pixels,
     pub right: Option<Pixels>,
     pub explained: Option<Pixels>,
-    /// Between `seen` and `explained`: grey where they fit, red to yellow where they do not, blue where it is not known.
+    /// Between `seen` and `explained`: grey where they fit, red to yellow where they do not, and blue where it is not
+    /// known, as under a right picture's overlays.
     pub difference: Pixels,
 }
 
@@ -47,8 +48,8 @@ impl Examination<'_> {
                 .map_or(Some(true), |it| it.at(x * it.shape[0] / shape[0], y * it.shape[1] / shape[1]));
             match fits.filter(|_| !error.is_nan()) {
                 Some(true) => [(2.0 * error).min(64.0); 3],
-                Some(false) => [255.0, error, 0.0],
-                None => [0.0, 0.0, 77.0],
+                Some(false) if !self.is_right() || self.slight_error.is_some() => [255.0, error, 0.0],
+                _ => [0.0, 0.0, 77.0],
             }
         });
         Pictures {

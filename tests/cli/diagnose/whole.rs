@@ -85,12 +85,7 @@ fn planes_that_are_read_in_another_layout_or_from_another_offset_are_named() {
     // A decoder's 392 rows of luma, of which the reader expects 384.
     let (luma, chroma) = nv12.split_at(680 * 384);
     write(folder, "padded.nv12", &[luma, &[0; 680 * 8], chroma].concat()[..nv12.len()]);
-    // With 400 rows in three planes, Cb moves by a sixth of the picture, and Cr by more.
-    let planar = std::fs::read(folder.join("chart.yuv")).unwrap();
-    let (cb, cr) = planar[luma.len()..].split_at(340 * 192);
-    write(folder, "padded.yuv", &[luma, &[0; 680 * 16], cb, &[0; 340 * 8], cr].concat()[..planar.len()]);
     let rows = [
-        ("padded.yuv", "yuv420p", "plane-offset (a frame of 400 rows in three planes was read as if it had 384"),
         ("chart.yuv", "nv12", "plane-layout (planar chroma was read as interleaved"),
         ("chart.nv12", "yuv420p", "plane-layout (interleaved chroma was read as planar"),
         ("padded.nv12", "nv12", "plane-offset (chroma lies 16 texels too low"),
@@ -102,6 +97,24 @@ fn planes_that_are_read_in_another_layout_or_from_another_offset_are_named() {
         );
         diagnose(folder, "shot.png").exits(1).says(said);
     }
+}
+
+#[test]
+fn an_offset_that_moves_chroma_by_over_half_the_picture_is_named() {
+    if lacks(&["ffmpeg"]) {
+        return;
+    }
+    let folder = folder();
+    let folder = folder.path();
+    clip(folder, "chart.yuv --size 640x336 --format yuv420p");
+    let tight = std::fs::read(folder.join("chart.yuv")).unwrap();
+    let (luma, chroma) = tight.split_at(640 * 336);
+    let (cb, cr) = chroma.split_at(320 * 168);
+    write(folder, "padded.yuv", &[luma, &[0; 640 * 48], cb, &[0; 320 * 24], cr].concat()[..tight.len()]);
+    ffmpeg(folder, &format!("-f rawvideo -s 640x336 -i padded.yuv -vf {RGB},{WINDOW} -update 1 shot.png"));
+    diagnose(folder, "shot.png")
+        .exits(1)
+        .says("plane-offset (a frame of 384 rows in three planes was read as if it had 336");
 }
 
 #[test]

@@ -78,21 +78,22 @@ impl<'f> Finder<'f> {
         }
         let likeness = found.map_or(0.0, |it| it.likeness);
         let is_better = |other: f32| is_found(other, true) && is_better_found(other, likeness);
-        let part =
-            (!is_surely_whole(likeness)).then(|| self.frame.find(screenshot, &self.template, search, given)).flatten();
-        if let Some(Match { placement, likeness }) = part.filter(|it| may_be_found(it.likeness)) {
-            let window = placement.shown(screen);
+        let parts = match is_surely_whole(likeness) {
+            true => Vec::new(),
+            false => self.frame.find(screenshot, &self.template, search, given),
+        };
+        let read_part = |&Match { placement, .. }: &Match| {
             // More of the chart may be shown than the rectangle that matched.
             let label = Label::read(screenshot, placement)
                 .or_else(|| Label::read(screenshot, Placement { window: Some(screen), ..placement }))
-                .or_else(|| Label::restore(screenshot, placement));
-            match label {
-                Some(label) if search.is_free(window) => return Some(Sighting::Read(label, window)),
-                None if read.is_none() && is_better(likeness) && is_found(likeness, false) => {
-                    return Some(Sighting::Unreadable(window, likeness));
-                }
-                _ => {}
-            }
+                .or_else(|| Label::restore(screenshot, placement))?;
+            search.is_free(placement.shown(screen)).then(|| Sighting::Read(label, placement.shown(screen)))
+        };
+        let is_unread = |it: &&Match| read.is_none() && is_better(it.likeness) && is_found(it.likeness, false);
+        let unread =
+            parts.first().filter(is_unread).map(|it| Sighting::Unreadable(it.placement.shown(screen), it.likeness));
+        if let Some(part) = parts.iter().filter(|it| may_be_found(it.likeness)).find_map(read_part).or(unread) {
+            return Some(part);
         }
         let slanted = || {
             slanted::find(screenshot, &self.template, search, found.map(|it| it.placement.area))

@@ -120,25 +120,34 @@ impl<'e, 'a> Examiner<'e, 'a> {
     fn cropped(&self, search: Search, given: Option<Area>, whole: Option<&Examination>) -> Option<Examination<'a>> {
         let draw = |shape| self.stream.right(0).means(shape, 2);
         let frame = self.frame.get_or_init(|| WholeFrame::new(self.stream.aspect(), draw));
-        let Match { placement, likeness } = frame.find(self.screenshot, &self.template, search, given)?;
-        let is_cut = thresholds::is_window(placement.shown_share(self.screenshot.area()));
-        let is_another =
-            |it: &Examination| is_cut || !thresholds::is_same_place(it.placement.area.overlap(placement.area));
-        let is_open = whole.is_none_or(|it| !it.is_sure() && is_another(it));
+        let (screenshot, screen) = (self.screenshot, self.screenshot.area());
+        let Match { placement, likeness } = *frame.find(screenshot, &self.template, search, given).first()?;
+        let is_open = whole.is_none_or(|whole| {
+            let is_another = thresholds::is_window(placement.shown_share(screen))
+                || !thresholds::is_same_place(whole.placement.area.overlap(placement.area));
+            is_another && !(whole.is_sure() && is_outline(screenshot, whole.placement, self.stream.aspect()))
+        });
         if !thresholds::may_be_found(likeness) || !is_open && !is_better_found(likeness, whole) {
             return None;
         }
-        let cropped = Examination { likeness, ..hdr::explain(&self.candidates, self.screenshot, placement) };
-        let cropped = whole::account_for(&self.candidates, self.screenshot, cropped);
-        let is_found = thresholds::is_found(likeness, cropped.is_sure()) && is_better_found(likeness, whole);
+        let cropped = Examination { likeness, ..hdr::explain(&self.candidates, screenshot, placement) };
+        let cropped = whole::account_for(&self.candidates, screenshot, cropped);
+
+        // A part of a pattern is often like its own mirror image.
+        let is_chance = placement.orientation.is_mirrored() && !cropped.is_sure();
+        let is_found =
+            thresholds::is_found(likeness, cropped.is_sure()) && is_better_found(likeness, whole) && !is_chance;
+        let fits_more = whole.is_some_and(|it| thresholds::fits_more(cropped.fit.score(), it.fit.score()));
+        let is_fitted = match whole {
+            Some(whole) if whole.is_sure() => cropped.is_settled() && fits_more && whole.is_right(),
+            Some(whole) if whole.is_unexplained() && fits_more && thresholds::is_found(likeness, false) => {
+                cropped.is_sure()
+            }
+            _ => cropped.is_settled(),
+        };
         let may_be_flat = search.taken.is_empty() && thresholds::is_found_if_flat(likeness);
         let is_flat_copy = cropped.grounds < Grounds::Pattern && !may_be_flat;
-        let is_free = search.is_free(cropped.placement.shown(self.screenshot.area())) && !is_flat_copy;
-        let fits_more = |whole: &Examination| {
-            whole.is_unexplained() && thresholds::fits_more(cropped.fit.score(), whole.fit.score())
-        };
-        let is_fitted = cropped.is_settled()
-            || cropped.is_sure() && whole.is_some_and(fits_more) && thresholds::is_found(likeness, false);
+        let is_free = search.is_free(cropped.placement.shown(screen)) && !is_flat_copy;
         (is_free && (is_found || is_open && is_fitted)).then(|| Examination { grounds: Grounds::Edges, ..cropped })
     }
 

@@ -17,8 +17,8 @@ const MOVED: f32 = 2.0;
 const BLEED: usize = 16;
 /// The share of a region's side that must be an edge in both pictures, to be the border of a video.
 const BORDER: f32 = 0.5;
-/// The share of a video's side that a changed line must run along.
-const ALONG: f64 = 0.7;
+/// The share of a video's side that a changed strip must run along.
+const SPANNED: f64 = 0.7;
 
 pub struct Changes<'a> {
     pictures: [&'a Screenshot; 2],
@@ -59,20 +59,18 @@ impl<'a> Changes<'a> {
         }
     }
 
-    /// The rectangle with borders that has `line` for one of its sides, as a video has a row of padding.
-    fn video_along(&self, line: Area) -> Option<Area> {
-        let across = usize::from(line.sides()[1] < line.sides()[0]);
-        let is_along = |video: &Area| {
-            let side = |end: usize| {
-                let mut side = *video;
-                side.0[across] = [video.0[across][end]; 2];
-                side.grown(BLEED as f64)
-            };
-            let length = line.sides()[1 - across] / video.sides()[1 - across];
-            length > ALONG && (0..2).any(|end| side(end).contains(line))
+    /// The rectangles that may be a video, and that `strip` spans along its longer side.
+    fn spanned_by(&self, strip: Area) -> impl Iterator<Item = Area> {
+        let (right, along) = (self.pictures[0], usize::from(strip.sides()[0] < strip.sides()[1]));
+        let is_spanned = move |video: &Area| {
+            strip.sides()[along] > SPANNED * video.sides()[along] && video.grown(BLEED as f64).contains(strip)
         };
-        let right = self.pictures[0];
-        right.borders().rectangles(60).into_iter().filter(|it| is_video(right, *it)).find(is_along)
+        right.borders().rectangles(60).into_iter().filter(move |it| is_video(right, *it) && is_spanned(it))
+    }
+
+    /// The video that has `line` for one of its sides, as it has a row of padding.
+    fn video_along(&self, line: Area) -> Option<Area> {
+        self.spanned_by(line).find(|video| line.share_under(&[video.grown(-(BLEED as f64))]) == 0.0)
     }
 
     /// The video that a region is, or that it lies in: a fault may change only a part of a video, and so do controls.
@@ -92,6 +90,9 @@ impl<'a> Changes<'a> {
         // Controls are flatter than any video, and a menu or a button has its borders in only one of the pictures.
         let is_whole_video = Placement::upright(region).stretch(1.0) < 2.6
             && [one, other].iter().all(|borders| borders.as_flattened().iter().flatten().count() >= 2);
+        if let Some(video) = self.spanned_by(region).next().filter(|_| !is_whole_video) {
+            return video;
+        }
         let borders = sides(&|axis, end| match is_whole_video {
             true => one[axis][end].or(other[axis][end]),
             false => outward(axis, end).find(|&line| self.pictures.iter().all(|it| support(it, axis, line) >= BORDER)),
@@ -117,6 +118,10 @@ mod tests {
         let rectangles = |other| Changes::between([&desktop(90.0, 0.0), &other]).unwrap().rectangles(3);
         assert_eq!(rectangles(desktop(140.0, 50.0)), [Area([[51.0, 251.0], [30.0, 181.0]])]);
         assert_eq!(rectangles(desktop(90.0, 50.0)), []);
+
+        let mut striped = desktop(90.0, 0.0).pixels.map(|pixel| pixel.map(f32::from));
+        (100..140).for_each(|y| striped.cells[y * 400..][51..251].fill([140.0, 90.0, 90.0]));
+        assert_eq!(rectangles(Screenshot::of_colours(&striped)), [Area([[51.0, 251.0], [30.0, 181.0]])]);
 
         let mut lined = desktop(90.0, 0.0).pixels;
         lined.cells[180 * 400..][51..251].fill([0, 135, 0]);

@@ -29,7 +29,7 @@ impl WholeFrame {
         Self(Screenshot::of_colours(&draw(shape(FRAME_PIXELS, aspect))))
     }
 
-    /// Where the whole frame would lie. Its window is a rectangle that matches, and more of it may be shown.
+    /// Where the whole frame may lie, the likeliest first. Each window is a rectangle that matches, and more of it may be shown.
     /// `template` is of the whole frame.
     pub fn find(
         &self,
@@ -37,22 +37,22 @@ impl WholeFrame {
         template: &Template,
         search: Search,
         given: Option<Area>,
-    ) -> Option<Match> {
+    ) -> Vec<Match> {
         if let Some(area) = given {
-            return self.around(screenshot, area);
+            return Vec::from_iter(self.around(screenshot, area));
         }
         // A small part of a pattern matches in many places, so parts are compared by how much of the frame they match.
-        let mut best: Option<(f32, Match)> = None;
-        for seed in self.seeds(screenshot, search) {
-            let Some(found) = self.around(screenshot, seed) else { continue };
+        let (mut matches, mut likenesses) = (Vec::new(), Vec::new());
+        for found in self.seeds(screenshot, search).into_iter().filter_map(|seed| self.around(screenshot, seed)) {
             let found = self.widened(screenshot, template, found);
             let of_frame = template.compare(screenshot, found.placement).likeness;
-            best = best.filter(|it| it.0 >= of_frame).or(Some((of_frame, found)));
+            matches.push(found);
+            likenesses.push(of_frame);
             if found.likeness >= CERTAIN && of_frame >= ENOUGH_OF_FRAME {
                 break;
             }
         }
-        best.map(|it| it.1)
+        ranked(&likenesses).into_iter().map(|at| matches[at]).collect()
     }
 
     /// The rectangles to search for, the likeliest first.
