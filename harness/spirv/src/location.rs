@@ -28,15 +28,23 @@ impl Module {
             let own_line = before.last().filter(|it| it.op() == Op::Line);
             return self.declared_at(instruction.result_id?).or_else(|| self.line(own_line?));
         }
-        let mut block = before.iter().rev().take_while(|it| it.op() != Op::Label);
-        let marker = block.find(|it| {
-            matches!(it.op(), Op::Line | Op::NoLine)
-                || matches!(self.debug_number(it), Some(DEBUG_LINE | DEBUG_NO_LINE))
-        })?;
+        let markers = self.line_markers();
+        let marker = &self.instructions[*markers[..markers.partition_point(|&at| at < index)].last()?];
         match marker.op() {
+            Op::Label => None,
             Op::Line | Op::NoLine => self.line(marker),
             _ => self.debug_position(marker.id(2), marker.id(3), marker.id(5)),
         }
+    }
+
+    /// A position holds until the next of these. A new block has none.
+    fn line_markers(&self) -> &[usize] {
+        let is_marker = |it: &Instruction| {
+            matches!(it.op(), Op::Label | Op::Line | Op::NoLine)
+                || matches!(self.debug_number(it), Some(DEBUG_LINE | DEBUG_NO_LINE))
+        };
+        self.line_markers
+            .get_or_init(|| (0..self.instructions.len()).filter(|&at| is_marker(&self.instructions[at])).collect())
     }
 
     fn declared_at(&self, variable: Id) -> Option<Location> {

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use rspirv::dr::{Instruction, Operand};
 use rspirv::spirv::{Decoration, Op, StorageClass};
@@ -27,6 +28,8 @@ pub struct Module {
     definitions: HashMap<Id, usize>,
     /// The instructions that name or decorate each id or structure member.
     annotations: HashMap<Subject, Vec<usize>>,
+    /// The instructions that begin or end a source position, in order.
+    pub(super) line_markers: OnceLock<Vec<usize>>,
 }
 
 impl Module {

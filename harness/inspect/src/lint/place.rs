@@ -21,22 +21,26 @@ struct SourceFile {
     /// The path with links and `..` resolved.
     real: Option<PathBuf>,
     code: String,
+    lines: Vec<String>,
+}
+
+impl SourceFile {
+    fn new(shown: &Path, path: &Path, contents: &[u8]) -> Self {
+        let code = text::decode(contents);
+        let lines = code.lines().map(str::to_owned).collect();
+        Self { shown: shown.display().to_string(), real: path.canonicalize().ok(), code, lines }
+    }
 }
 
 impl<'a> SourceFiles<'a> {
     /// `path` is the shader's file as the user gave it.
     pub fn of(path: &Path, job: &'a CompileJob) -> Self {
         let (source, working_folder) = (&job.source, job.source.working_folder.as_deref());
-        let shader = SourceFile {
-            shown: path.display().to_string(),
-            real: path.canonicalize().ok(),
-            code: text::decode(&source.contents),
-        };
+        let shader = SourceFile::new(path, path, &source.contents);
         let included = Dependencies::of(source, &anchor_paths(&job.build.flags, working_folder)).files;
         let included = included.into_iter().map(|(path, contents)| {
             let relative = working_folder.and_then(|folder| path.strip_prefix(folder).ok()).unwrap_or(&path);
-            let code = text::decode(&contents);
-            SourceFile { shown: relative.display().to_string(), real: path.canonicalize().ok(), code }
+            SourceFile::new(relative, &path, &contents)
         });
         Self { job, files: [shader].into_iter().chain(included).collect() }
     }
@@ -66,8 +70,7 @@ impl<'a> SourceFiles<'a> {
             // A `#line` directive may name any file. slangc also names its own built-in ones.
             return finding.location.clone().filter(|location| !location.file.ends_with(".meta.slang"));
         };
-        let column =
-            column.or_else(|| Some(scan::column(file.code.lines().nth(line as usize - 1)?, &finding.variable)));
+        let column = column.or_else(|| Some(scan::column(file.lines.get(line as usize - 1)?, &finding.variable)));
         Some(Location { file: file.shown.clone(), line, column })
     }
 
