@@ -7,7 +7,7 @@ use chromacheck_oracle::reference::Fault;
 use super::examination::{Examination, Fit, Grounds, Undecided};
 use super::uncropped::Uncropped;
 use super::whole::is_outline;
-use super::{hdr, thresholds, whole};
+use super::{hdr, offset, thresholds, whole};
 use crate::fit::colours::Candidates;
 use crate::fit::model::Stream;
 use crate::fit::scrambled::Spots;
@@ -132,6 +132,8 @@ impl<'e, 'a> Examiner<'e, 'a> {
         }
         let cropped = Examination { likeness, ..hdr::explain(&self.candidates, screenshot, placement) };
         let cropped = whole::account_for(&self.candidates, screenshot, cropped);
+        let offset = offset::explain(&self.candidates, screenshot, &[cropped.placement], Some(&cropped));
+        let cropped = offset.map_or(cropped, |it| Examination { likeness, ..it });
 
         // A part of a pattern is often like its own mirror image.
         let is_chance = placement.orientation.is_mirrored() && !cropped.is_sure();

@@ -163,15 +163,17 @@ impl<'a> Uncropped<'_, '_, 'a> {
         };
         let outline = near[*ranked(&near.iter().map(error).collect_vec()).first()?];
         let other = self.account_for(Examination { likeness: found.likeness, ..self.explain(outline) });
-        let covered = outline.area.share_under(&[found.placement.shown(self.screenshot.area())]) as f32;
+        // What a place leaves out of the outline is not accounted for.
+        let screen = self.screenshot.area();
+        let share =
+            |it: &Examination| it.fit.score() * outline.shown(screen).share_under(&[it.placement.shown(screen)]) as f32;
         // A match that lies a little off makes chroma look displaced.
         let is_simpler = other.is_right() || found.has(Fault::ChromaDisplaced) && !other.has(Fault::ChromaDisplaced);
-        let is_better = thresholds::is_better_placed(other.fit.score(), is_simpler, found.fit.score() * covered);
+        let is_better = thresholds::is_better_placed(share(&other), is_simpler, share(found));
         let hides_padding = found.has(Fault::PaddingRead) && other.is_right();
         let grounds = if found.grounds == Grounds::Edges { Grounds::Edges } else { other.grounds };
         let other = Examination { grounds, ..other };
-        let fits =
-            is_credible(&other) && other.undecided.is_none() && thresholds::fits_without_edges(other.fit.score());
+        let fits = is_credible(&other) && other.undecided.is_none() && thresholds::fits_without_edges(share(&other));
         (fits && (is_better || !found.is_sure()) && !hides_padding).then_some(other)
     }
 
