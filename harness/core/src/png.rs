@@ -78,10 +78,12 @@ fn colour_of(pixels: &Pixels) -> ColorType {
 }
 
 fn encode(pixels: &Pixels, colour: ColorType, is_marked: bool) -> Vec<u8> {
-    let mut levels = Vec::with_capacity(pixels.values.len() * colour.samples() * 2);
-    for value in pixels.values.iter().flat_map(|pixel| &pixel[..colour.samples()]) {
-        levels.extend(((f64::from(value * 65535.0) + 0.5) as u16).to_be_bytes());
-    }
+    let level = |value: f32| ((f64::from(value * 65535.0) + 0.5) as u16).to_be_bytes();
+    let levels = match colour.samples() {
+        3 => Vec::from_iter(pixels.values.iter().map(|&[r, g, b, _]| [level(r), level(g), level(b)])).into_flattened(),
+        _ => Vec::from_iter(pixels.values.as_flattened().iter().map(|&value| level(value))),
+    };
+    let levels = levels.into_flattened();
     let mut bytes = Vec::new();
     let mut encoder = Encoder::new(&mut bytes, pixels.size.width, pixels.size.height);
     encoder.set_color(colour);

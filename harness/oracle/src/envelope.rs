@@ -9,11 +9,11 @@ use super::compare::Permitted;
 use crate::reference::{Answer, Fit, Interval, Rgba};
 
 /// A channel is unstable if legal errors move it by more than this fraction of what a different input picture does.
-const MOST_SPREAD: f64 = 0.3;
+pub(crate) const MOST_SPREAD: f64 = 0.3;
 /// Added on each side as a share of the spread, for the extremes that lie between the perturbations.
 const MARGIN: f64 = 0.25;
 /// The relative tolerance for the shader's own arithmetic, which a driver may reorder in another pipeline.
-const ARITHMETIC: f64 = 1.0 / 512.0;
+pub(crate) const ARITHMETIC: f64 = 1.0 / 512.0;
 
 /// Two pictures that are nowhere further apart than this cannot be told apart through a driver's rounding.
 const LEAST_GAP: f64 = 3.0 / 255.0;

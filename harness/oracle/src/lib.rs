@@ -1,6 +1,7 @@
 //! Computes the expected picture, compares a render with it, and diagnoses any difference. Pure arithmetic.
 
 pub mod algebra;
+mod bracket;
 pub mod colour;
 mod compare;
 pub mod curve;
@@ -11,6 +12,7 @@ pub mod reading;
 pub mod reference;
 mod twin_texture;
 
+pub use bracket::Bracket;
 pub use compare::{Comparator, Comparison, Permitted, Unjudged, grid_step};
 pub use diagnose::{Diagnosis, Faults, candidates, diagnose, diagnose_blank};
 pub use envelope::{Envelope, Likeness, Spread, differences};

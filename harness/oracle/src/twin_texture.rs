@@ -1,5 +1,7 @@
 //! RGBA textures that between them span everything that a correct YCbCr sampler may give a shader.
 
+use std::array::from_fn;
+
 use itertools::{Itertools, iproduct};
 
 use chromacheck_core::model::Size;
@@ -94,14 +96,14 @@ impl TwinTexture {
     }
 
     /// Pictures that are nothing like the frame: a pixel that none of them changes does not show this video.
-    pub fn contrasts(&self) -> [Pixels; 4] {
+    pub fn contrasts(&self) -> impl Iterator<Item = Pixels> {
         let changes: [fn([f64; 4]) -> [f64; 4]; 4] = [
             |[r, g, b, a]| [1.0 - r, 1.0 - g, 1.0 - b, a],
             |[r, g, b, a]| [g, b, r, a],
             |[.., a]| [0.0, 0.0, 0.0, a],
             |[.., a]| [1.0, 1.0, 1.0, a],
         ];
-        changes.map(|change| Pixels::from_fn(self.centre.size, |x, y| change(self.centre.at(x, y))))
+        changes.into_iter().map(|change| Pixels::from_fn(self.centre.size, |x, y| change(self.centre.at(x, y))))
     }
 
     fn leaves_the_gamut(&self) -> bool {
@@ -113,12 +115,18 @@ impl Perturbation {
     pub const CENTRE: Self =
         Self { lean: [0.0; 3], stripes: None, clamped_codes: None, clamps_colour: false, contrary: None };
 
+    /// Every channel at one of its bounds. Each is followed by its opposite, and those that keep the hue come first.
+    pub fn corners() -> impl Iterator<Item = Self> + Clone {
+        let halves = [[1.0, 1.0, 1.0], [1.0, -1.0, -1.0], [-1.0, 1.0, -1.0], [-1.0, -1.0, 1.0]];
+        iproduct!(halves, [1.0, -1.0]).map(|(lean, sign)| Self { lean: lean.map(|end| sign * end), ..Self::CENTRE })
+    }
+
     /// The perturbations to render. Each channel goes to its bounds separately, and half-way there too, since a shader
     /// need not be monotonic.
     pub fn all(videos: &[TwinTexture]) -> Vec<Self> {
         let leaning = |lean| Self { lean, ..Self::CENTRE };
         let ends = || [-1.0, 1.0];
-        let corners = iproduct!(ends(), ends(), ends()).map(|lean| leaning(lean.into())).collect_vec();
+        let corners = Self::corners().collect_vec();
         let inner = corners.iter().map(|corner| leaning(corner.lean.map(|end| end / 2.0)));
         // The channels get unequal errors, so that these do not cancel in a difference of two channels.
         let striped = iproduct!(0..2, 0..STRIPE_BITS, ends()).map(|(axis, bit, end)| Self {
@@ -157,10 +165,44 @@ fn rounding(sampling: Sampling, accuracy: Accuracy) -> [f64; 3] {
 fn unevenness(picture: &Pixels) -> Vec<f32> {
     let (width, height) = (picture.size.width as usize, picture.size.height as usize);
     let near = |at: usize, length: usize| at.saturating_sub(REACH)..(at + REACH + 1).min(length);
-    let texel = |x, y| {
-        let own = picture.values[y * width + x];
-        let others = near(y, height).flat_map(|row| &picture.values[row * width..][near(x, width)]);
-        others.fold(0.0, |most: f32, other| (0..3).fold(most, |most, at| most.max((other[at] - own[at]).abs())))
+    // These comparisons pass over NaN, as `min` and `max` do, and take one instruction for a whole texel.
+    let hull = |[low, high]: [[f32; 4]; 2], [lower, higher]: [[f32; 4]; 2]| {
+        let least = from_fn(|at| if lower[at] < low[at] { lower[at] } else { low[at] });
+        [least, from_fn(|at| if higher[at] > high[at] { higher[at] } else { high[at] })]
     };
-    picture.size.map_rows(|y| (0..width).map(|x| texel(x, y)).collect_vec()).concat()
+    const NOTHING: [[f32; 4]; 2] = [[f32::INFINITY; 4], [f32::NEG_INFINITY; 4]];
+    let mut all = vec![0.0; picture.values.len()];
+    picture.size.fill_rows(&mut all, |y, row| {
+        let mut columns = vec![NOTHING; width];
+        for others in near(y, height).map(|y| &picture.values[y * width..][..width]) {
+            columns.iter_mut().zip(others).for_each(|(column, &other)| *column = hull(*column, [other; 2]));
+        }
+        for (x, (most, own)) in row.iter_mut().zip(&picture.values[y * width..]).enumerate() {
+            let [low, high] = columns[near(x, width)].iter().copied().fold(NOTHING, hull);
+            *most = (0..3).fold(0.0, |most: f32, at| most.max(high[at] - own[at]).max(own[at] - low[at]));
+        }
+    });
+    all
+}
+
+#[cfg(test)]
+mod tests {
+    use chromacheck_core::testing::property;
+
+    use super::*;
+
+    #[test]
+    fn unevenness_is_the_largest_difference_from_a_texel_in_reach() {
+        let texel = [0.0f32..1.0, 0.0..1.0, 0.0..1.0, 0.0..9.0];
+        property(proptest::collection::vec(texel, 7 * 6), |values| {
+            let picture = Pixels { size: Size::new(7, 6), values };
+            for (at, found) in unevenness(&picture).into_iter().enumerate() {
+                let near =
+                    (0..7 * 6).filter(|it: &usize| (it % 7).abs_diff(at % 7).max((it / 7).abs_diff(at / 7)) <= REACH);
+                let apart =
+                    iproduct!(near, 0..3).map(|(it, of)| (picture.values[it][of] - picture.values[at][of]).abs());
+                assert_eq!(found, apart.fold(0.0, f32::max));
+            }
+        });
+    }
 }

@@ -1,4 +1,5 @@
-//! Gives a failed allocation an exit code of its own. Left alone it aborts, just as a driver's failed assertion does.
+//! The allocator. It makes room for pictures quickly, and gives a failed allocation an exit code of its own: left alone
+//! that aborts, just as a driver's failed assertion does.
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::io::Write;
@@ -42,7 +43,35 @@ unsafe impl GlobalAlloc for Allocator {
 }
 
 fn granted(block: *mut u8, bytes: usize) -> *mut u8 {
-    if block.is_null() { refused(bytes) } else { block }
+    if block.is_null() {
+        refused(bytes)
+    }
+    #[cfg(target_os = "linux")]
+    prefer_huge_pages(block, bytes);
+    block
+}
+
+/// Filling a new picture in small pages takes longer in faults than in work. The kernel may ignore the advice.
+#[cfg(target_os = "linux")]
+#[inline]
+fn prefer_huge_pages(block: *mut u8, bytes: usize) {
+    const HUGE_PAGE: usize = 2 << 20;
+    const PAGE: usize = 4 << 10;
+    if bytes >= 2 * HUGE_PAGE {
+        // Advice on a part of a mapping would split it, and `realloc` could then no longer move it whole.
+        let before = block.addr() % PAGE;
+        // SAFETY: these are the pages that hold the block, and the advice changes no contents.
+        unsafe { libc::madvise(block.wrapping_sub(before).cast(), before + bytes, libc::MADV_HUGEPAGE) };
+    }
+}
+
+/// Has the C library keep freed pictures of up to 1920x1080 for the next draw. The kernel would zero each anew.
+pub(crate) fn reuse_pictures() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    for (option, bytes) in [(libc::M_MMAP_THRESHOLD, 32 << 20), (libc::M_TRIM_THRESHOLD, 128 << 20)] {
+        // SAFETY: it takes no pointers, and holds the allocator's lock.
+        unsafe { libc::mallopt(option, bytes) };
+    }
 }
 
 #[cold]

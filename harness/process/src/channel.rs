@@ -1,6 +1,6 @@
 //! The worker's end of the connection to its supervisor.
 
-use std::io::{BufRead, BufReader, Read, Write};
+use std::io::{BufRead, BufReader, BufWriter, Read, Write};
 
 use anyhow::{Context, Result};
 use serde::Serialize;
@@ -20,6 +20,7 @@ impl Channel {
         // A panic inside a library's callback would abort, and be mistaken for that library's crash.
         super::cleanup::shut_down_on_panic(PANIC_CODE);
         super::allocator::report_to_supervisor();
+        super::allocator::reuse_pictures();
         Ok(Self { socket: BufReader::with_capacity(64 << 10, socket), buffer: Vec::new() })
     }
 
@@ -30,16 +31,17 @@ impl Channel {
         }
         let mut header = [0; link::HEADER_BYTES];
         self.socket.read_exact(&mut header)?;
-        self.buffer.clear();
         let length = u64::from_le_bytes(header);
         self.buffer.reserve_exact(usize::try_from(length)?);
         self.socket.by_ref().take(length).read_to_end(&mut self.buffer)?;
-        postcard::from_bytes(&self.buffer).map(Some).context("cannot read the supervisor's request")
+        let request = postcard::from_bytes(&self.buffer);
+        link::empty(&mut self.buffer);
+        request.map(Some).context("cannot read the supervisor's request")
     }
 
     pub fn send(&mut self, message: &impl Serialize) -> Result<()> {
-        self.buffer.clear();
-        link::append_frame(&mut self.buffer, message);
-        self.socket.get_mut().write_all(&self.buffer).context("cannot reach the supervisor")
+        // A picture goes past this buffer, and so is not copied.
+        let mut socket = BufWriter::with_capacity(link::frame_bytes(message).min(256 << 10), self.socket.get_mut());
+        link::write_frame(&mut socket, message).and_then(|()| socket.flush()).context("cannot reach the supervisor")
     }
 }

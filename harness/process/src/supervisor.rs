@@ -42,7 +42,8 @@ impl Worker {
 
     /// Never waits for a worker that is not reading: `receive` sends the rest, and reports a death.
     pub fn send(&mut self, message: &impl Serialize) {
-        link::append_frame(&mut self.outbox, message);
+        self.outbox.reserve_exact(link::frame_bytes(message));
+        link::write_frame(&mut self.outbox, message).expect("messages are plain data");
         self.flush();
     }
 
@@ -52,7 +53,12 @@ impl Worker {
         loop {
             if let Some(frame) = link::first_frame(&self.inbox[self.taken..]) {
                 self.taken += link::HEADER_BYTES + frame.len();
-                return postcard::from_bytes(frame).map_err(|_| self.crashed(Exit::GarbledReply));
+                let reply = postcard::from_bytes(frame);
+                if self.taken == self.inbox.len() {
+                    link::empty(&mut self.inbox);
+                    self.taken = 0;
+                }
+                return reply.map_err(|_| self.crashed(Exit::GarbledReply));
             }
             self.flush();
             let left = timeout.saturating_sub(start.elapsed()).max(Duration::from_millis(1));
@@ -74,7 +80,7 @@ impl Worker {
                 Ok(0) | Err(_) => break,
             }
         }
-        self.outbox.clear();
+        link::empty(&mut self.outbox);
         self.sent = 0;
     }
 
@@ -83,6 +89,9 @@ impl Worker {
         self.socket.set_read_timeout(Some(timeout))?;
         let count = self.socket.read(&mut self.chunk)?;
         self.inbox.extend_from_slice(&self.chunk[..count]);
+        // A garbled length must not exhaust our memory, so no more is set aside than the largest picture takes.
+        let awaited = link::first_length(&self.inbox).unwrap_or(0).min(1 << 30) + link::HEADER_BYTES;
+        self.inbox.reserve_exact(awaited.saturating_sub(self.inbox.len()));
         Ok(count)
     }
 

@@ -16,13 +16,15 @@ pub trait Weigh {
     }
 }
 
-const MAX_BYTES: u64 = 192 << 20;
+/// The memory that a cache keeps, unless it is given another limit: that of a few large frames.
+const MAX_BYTES: u64 = 32 << 20;
 
 /// Keeps the most recently used values, bounded in number and in memory.
 ///
 /// Only `trim` drops a value, so whatever a submission looked up lives until that is called.
 pub struct Cache<K, V> {
     capacity: usize,
+    max_bytes: u64,
     entries: HashMap<K, (Rc<V>, u64)>,
     bytes: u64,
     clock: u64,
@@ -37,7 +39,12 @@ pub enum Keep {
 
 impl<K: Eq + Hash, V: Weigh> Cache<K, V> {
     pub fn new(capacity: usize) -> Self {
-        Self { capacity, entries: HashMap::new(), bytes: 0, clock: 0 }
+        Self { capacity, max_bytes: MAX_BYTES, entries: HashMap::new(), bytes: 0, clock: 0 }
+    }
+
+    /// For images of floats, of which one at 3840x2160 must fit.
+    pub fn of_floats(capacity: usize) -> Self {
+        Self { max_bytes: 160 << 20, ..Self::new(capacity) }
     }
 
     pub fn get_or_make(&mut self, key: K, make: impl FnOnce(&K) -> Result<V>) -> Result<Rc<V>> {
@@ -53,7 +60,7 @@ impl<K: Eq + Hash, V: Weigh> Cache<K, V> {
     }
 
     pub fn trim(&mut self, keep: Keep) {
-        let (capacity, max_bytes) = if keep == Keep::Recent { (self.capacity, MAX_BYTES) } else { (0, 0) };
+        let (capacity, max_bytes) = if keep == Keep::Recent { (self.capacity, self.max_bytes) } else { (0, 0) };
         if self.entries.len() <= capacity && self.bytes <= max_bytes {
             return;
         }

@@ -176,7 +176,7 @@ impl Image {
         });
     }
 
-    /// Fills a new image, and transitions it for its next use. The image must then outlive the submission.
+    /// Fills an image, after any shader has read it, and transitions it for its next use. The image must then outlive the submission.
     pub fn upload(
         &self,
         commands: &Commands,
@@ -184,7 +184,7 @@ impl Image {
         next: (Access, ImageLayout),
     ) {
         let receiving = (TRANSFER_WRITE, ImageLayout::TRANSFER_DST_OPTIMAL);
-        self.transition(commands, (NOTHING, ImageLayout::UNDEFINED), receiving);
+        self.transition(commands, ((EVERYTHING.0, NOTHING.1), ImageLayout::UNDEFINED), receiving);
         for (source, region) in copies {
             // SAFETY: the caller has checked that the buffer holds the region's texels.
             commands.record(|device, buffer| unsafe {

@@ -26,6 +26,8 @@ use super::resources::Resources;
 use super::target::{Route, Targets};
 use super::target_buffer::{self, SharedBuffer};
 
+const HUGE_AREA: usize = 2560 * 1600;
+
 /// How the requests of a submission are spread over command buffers.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Buffers {
@@ -120,6 +122,7 @@ impl Renderer {
         self.targets.get(Size::new(1, 1), Route::Attachment)?.render(
             &self.commands,
             readback,
+            &[],
             PipelinePath::Whole,
             || {},
         );
@@ -159,6 +162,10 @@ impl Renderer {
             progress(index, Step::Executing);
         }
         let executed = batch_failure.map_or_else(|| self.commands.execute(), Err);
+        // A picture is about to be copied once more, and a huge one should not be held three times over.
+        if requests.iter().any(|request| request.wanted.is_empty() && request.target.area() > HUGE_AREA) {
+            self.targets.trim(Keep::Nothing);
+        }
         let answer = |((readback, messages), request): ((Result<Span>, _), &RenderRequest)| {
             let pixels = readback.and_then(|span| executed.clone().map(|()| self.pixels(span, request)));
             Rendered { outcome: pixels.map_or_else(RenderOutcome::from, RenderOutcome::Pixels), messages }
@@ -202,9 +209,14 @@ impl Renderer {
 
     fn pixels(&mut self, readback: Span, request: &RenderRequest) -> Pixels {
         let (bytes, size) = (self.commands.arena.bytes(readback), request.target);
-        match request.target_buffer() {
-            Some(buffer) => buffer.pixels(bytemuck::cast_slice(bytes), size),
-            None => Pixels { size, values: bytemuck::cast_slice(bytes).to_vec() },
+        let wanted = (!request.wanted.is_empty()).then(|| Size::new(request.wanted.len() as u32, 1));
+        let Some(buffer) = request.target_buffer() else {
+            return Pixels { size: wanted.unwrap_or(size), values: bytemuck::cast_slice(bytes).to_vec() };
+        };
+        let all = buffer.pixels(bytemuck::cast_slice(bytes), size);
+        match wanted {
+            Some(size) => Pixels { size, values: request.wanted.iter().map(|&at| all.values[at as usize]).collect() },
+            None => all,
         }
     }
 
@@ -221,7 +233,7 @@ impl Renderer {
         let vertices = launch::store_vertices(commands, &request.program.launch)?;
         let readback = match cleared {
             Some(floats) => commands.arena.store(bytemuck::cast_slice(&floats))?,
-            None => target.reserve_readback(commands)?,
+            None => target.reserve_readback(commands, &request.wanted)?,
         };
         let samplers = &mut self.resources.samplers;
         let pipeline = self.pipelines.get(request, &target, samplers, || progress(Step::BuildingPipeline))?;
@@ -236,7 +248,7 @@ impl Renderer {
         let work = || launch::record(commands, request, &pipeline, vertices);
         match buffer {
             Some(buffer) => target_buffer::render(commands, buffer, readback, work),
-            None => target.render(commands, readback, request.pipeline, work),
+            None => target.render(commands, readback, &request.wanted, request.pipeline, work),
         }
         Ok(readback)
     }

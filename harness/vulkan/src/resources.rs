@@ -5,6 +5,7 @@ use std::rc::Rc;
 use ash::vk;
 
 use chromacheck_core::model::DescriptorKind::{self, *};
+use chromacheck_core::model::{Filter, Size};
 use chromacheck_core::request::{Binding, FrameSource, HostMistake, RenderRequest, Resource, Texture, Video};
 
 use super::arena::Span;
@@ -20,12 +21,17 @@ use super::source::{self, Exporter, VideoImage};
 use super::target::{Route, Target};
 use super::texture;
 
+const MOST_TEXELS_CACHED: usize = 256 * 256;
+
 pub struct Resources {
     gpu: Rc<Gpu>,
     /// A view keeps its image alive, so the handle in a key cannot be reused for another image.
     views: Cache<(vk::Image, ViewParameters, Option<ConversionKey>), View>,
     videos: Cache<VideoImage, Image>,
     textures: Cache<Texture, Image>,
+    /// The images of large textures, which are filled anew for each request: a probe never sends the same one twice,
+    /// and filling costs less than hashing. The number tells the images of one request apart.
+    refilled: Cache<(ViewParameters, Size, usize, Filter, usize), View>,
     geometry: Cache<Primitive, Geometry>,
     exporter: Exporter,
     pub samplers: Samplers,
@@ -37,6 +43,8 @@ struct Job<'a> {
     request: &'a RenderRequest,
     target: &'a Target,
     target_buffer: Option<Span>,
+    /// The large textures that are filled already.
+    refilled: Vec<(&'a Texture, vk::ImageView)>,
 }
 
 impl Resources {
@@ -46,6 +54,7 @@ impl Resources {
             views: Cache::new(1024),
             videos: Cache::new(512),
             textures: Cache::new(256),
+            refilled: Cache::of_floats(8),
             geometry: Cache::new(2),
             exporter: Exporter::default(),
             samplers: Samplers::new(gpu),
@@ -60,7 +69,7 @@ impl Resources {
         target: &Target,
         target_buffer: Option<Span>,
     ) -> Result<Vec<Bound<'a>>> {
-        let mut job = Job { commands, request, target, target_buffer };
+        let mut job = Job { commands, request, target, target_buffer, refilled: Vec::new() };
         let bind = |binding: &'a Binding| {
             let descriptors = binding.elements.iter().map(|element| self.descriptor(&mut job, binding, element));
             Ok(Bound { binding, descriptors: descriptors.collect::<Result<_>>()? })
@@ -72,11 +81,12 @@ impl Resources {
         self.views.trim(keep);
         self.videos.trim(keep);
         self.textures.trim(keep);
+        self.refilled.trim(keep);
         self.geometry.trim(keep);
         self.samplers.trim(keep);
     }
 
-    fn descriptor(&mut self, job: &mut Job, binding: &Binding, resource: &Resource) -> Result<Descriptor> {
+    fn descriptor<'a>(&mut self, job: &mut Job<'a>, binding: &Binding, resource: &'a Resource) -> Result<Descriptor> {
         match (binding.kind, resource) {
             (CombinedImageSampler | SampledImage | StorageImage | Sampler, _) => self.image(job, binding, resource),
             (UniformBuffer | StorageBuffer, Resource::Buffer(bytes)) => {
@@ -100,7 +110,7 @@ impl Resources {
         }
     }
 
-    fn image(&mut self, job: &mut Job, binding: &Binding, resource: &Resource) -> Result<Descriptor> {
+    fn image<'a>(&mut self, job: &mut Job<'a>, binding: &Binding, resource: &'a Resource) -> Result<Descriptor> {
         let mut info = vk::DescriptorImageInfo::default();
         if binding.holds_image() {
             info = info.image_view(self.view(job, binding, resource)?).image_layout(binding.kind.image_layout());
@@ -117,10 +127,13 @@ impl Resources {
         Ok(Descriptor::Image(info, count))
     }
 
-    fn view(&mut self, job: &mut Job, binding: &Binding, resource: &Resource) -> Result<vk::ImageView> {
+    fn view<'a>(&mut self, job: &mut Job<'a>, binding: &Binding, resource: &'a Resource) -> Result<vk::ImageView> {
         match (resource, binding.kind == StorageImage) {
             (Resource::Video(video), false) => self.video_view(job, video, None),
             (Resource::Plane(video, plane), false) => self.video_view(job, video, Some(*plane as usize)),
+            (Resource::Texture(texture), false) if texture.size.area() > MOST_TEXELS_CACHED => {
+                self.refilled_view(job, texture, binding.kind)
+            }
             (Resource::Texture(texture), _) => self.texture_view(job.commands, texture, binding.kind),
             (Resource::Target, true) if job.target.route != Route::Attachment => Ok(job.target.view.handle.raw()),
             _ => Err(mismatch(binding)),
@@ -147,9 +160,7 @@ impl Resources {
         texture: &Texture,
         kind: DescriptorKind,
     ) -> Result<vk::ImageView> {
-        let Texture { format, shape, .. } = *texture;
-        let viewing =
-            ViewParameters { kind: shape.into(), format: format.vk_format(), aspect: format.aspect(), usage: None };
+        let viewing = viewing(texture);
         if kind != StorageImage {
             let image =
                 self.textures.get_or_make(texture.clone(), |texture| texture::create(commands, texture, kind))?;
@@ -164,6 +175,24 @@ impl Resources {
         Ok(raw)
     }
 
+    fn refilled_view<'a>(
+        &mut self,
+        job: &mut Job<'a>,
+        texture: &'a Texture,
+        kind: DescriptorKind,
+    ) -> Result<vk::ImageView> {
+        if let Some(&(_, view)) = job.refilled.iter().find(|(filled, _)| *filled == texture) {
+            return Ok(view);
+        }
+        let key = (viewing(texture), texture.size, texture.layers.len(), texture.filter, job.refilled.len());
+        let view = self.refilled.get_or_make(key, |&(viewing, ..)| {
+            View::new(&self.gpu, Rc::new(texture::unfilled(job.commands, texture, kind)?), viewing, None)
+        })?;
+        texture::fill(job.commands, &view.image, texture, kind)?;
+        job.refilled.push((texture, view.handle.raw()));
+        Ok(view.handle.raw())
+    }
+
     fn cached_view(
         &mut self,
         image: Rc<Image>,
@@ -176,6 +205,10 @@ impl Resources {
         })?;
         Ok(view.handle.raw())
     }
+}
+
+fn viewing(&Texture { format, shape, .. }: &Texture) -> ViewParameters {
+    ViewParameters { kind: shape.into(), format: format.vk_format(), aspect: format.aspect(), usage: None }
 }
 
 fn mismatch(binding: &Binding) -> Failure {

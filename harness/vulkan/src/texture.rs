@@ -2,7 +2,7 @@
 
 use ash::vk::{self, FormatFeatureFlags as Feature};
 
-use chromacheck_core::model::DescriptorKind;
+use chromacheck_core::model::{DescriptorKind, Size};
 use chromacheck_core::request::{Texture, TextureShape, Tiling};
 
 use super::arena::Span;
@@ -12,7 +12,12 @@ use super::gpu::Gpu;
 use super::image::{Image, image_info, region};
 
 pub fn create(commands: &mut Commands, texture: &Texture, kind: DescriptorKind) -> Result<Image> {
-    check_contents(texture)?;
+    let image = unfilled(commands, texture, kind)?;
+    fill(commands, &image, texture, kind)?;
+    Ok(image)
+}
+
+pub fn unfilled(commands: &Commands, texture: &Texture, kind: DescriptorKind) -> Result<Image> {
     let (usage, feature) = texture.usage_and_feature(kind);
     let (depth, layers) = texture.depth_and_layers();
     let mut info = image_info(texture.format.vk_format(), texture.size, usage)
@@ -22,16 +27,27 @@ pub fn create(commands: &mut Commands, texture: &Texture, kind: DescriptorKind) 
     info.extent.depth = depth;
     require(commands.gpu.physical().format_features(info.format, Tiling::Optimal), feature, info.format)?;
     check_limits(&commands.gpu, texture, &info)?;
-    let image = Image::new(&commands.gpu, &info, texture.format.aspect(), 1)?;
-    let copies = (0..).zip(&texture.layers).map(|(index, bytes)| {
+    Image::new(&commands.gpu, &info, texture.format.aspect(), 1)
+}
+
+/// `image` was made for a texture of the same format, shape and size.
+pub fn fill(commands: &mut Commands, image: &Image, texture: &Texture, kind: DescriptorKind) -> Result<()> {
+    check_contents(texture)?;
+    let Texture { format, size, rows, .. } = texture;
+    let mut copies = Vec::new();
+    for (index, bytes) in (0..).zip(&texture.layers) {
         let span = commands.arena.store(bytes)?;
         let (layer, z) = if texture.shape == TextureShape::Volume { (0, index as i32) } else { (index, 0) };
-        let copy = region(span, texture.format.aspect(), layer, texture.size);
-        Ok((span.buffer, copy.image_offset(vk::Offset3D { x: 0, y: 0, z })))
-    });
-    let copies = copies.collect::<Result<Vec<_>>>()?;
+        let copy = |stored: u32, y: i32, height: u32| {
+            let offset = span.offset + u64::from(stored) * u64::from(size.width) * format.bytes() as u64;
+            let copy = region(span, format.aspect(), layer, Size::new(size.width, height)).buffer_offset(offset);
+            (span.buffer, copy.image_offset(vk::Offset3D { x: 0, y, z }))
+        };
+        copies.extend(rows.is_empty().then(|| copy(0, 0, size.height)));
+        copies.extend(rows.iter().zip(0..).map(|(&stored, y)| copy(stored, y, 1)));
+    }
     image.upload(commands, &copies, (SHADERS, kind.image_layout()));
-    Ok(image)
+    Ok(())
 }
 
 /// The view lives until the submission has ended.
@@ -62,14 +78,16 @@ fn require(offered: Feature, feature: Feature, format: vk::Format) -> Result<()>
 }
 
 fn check_contents(texture: &Texture) -> Result<()> {
-    let Texture { size, layers, shape, .. } = texture;
+    let Texture { size, layers, shape, rows, .. } = texture;
     let shaped = match shape {
         TextureShape::Line | TextureShape::LineArray => size.height == 1,
         TextureShape::Cube => size.width == size.height && layers.len() == 6,
         TextureShape::CubeArray => size.width == size.height && layers.len() % 6 == 0,
         TextureShape::Flat | TextureShape::FlatArray | TextureShape::Volume => true,
     };
-    let filled = layers.iter().all(|layer| layer.len() == size.area() * texture.format.bytes());
+    let stored = rows.iter().max().map_or(size.height, |last| last + 1) as usize;
+    let filled = [0, size.height as usize].contains(&rows.len())
+        && layers.iter().all(|layer| layer.len() == stored * size.width as usize * texture.format.bytes());
     match shaped && filled && !layers.is_empty() {
         true => Ok(()),
         false => Err(Failure::malformed(format!("{} layers do not make a {size} {shape:?} texture", layers.len()))),

@@ -2,6 +2,7 @@
 
 mod account;
 mod catalogue;
+mod large;
 
 use serde_json::Value;
 use tempfile::TempDir;

@@ -66,20 +66,30 @@ pub fn pack(picture: &Picture) -> Vec<u8> {
     let mut bytes = (u16::MAX << memory.shift).to_le_bytes().repeat(memory.bytes / 2);
     bytes.resize(memory.bytes, 0);
     for channel in [Y, CB, CR] {
+        let step = format.packing().places()[channel].2;
+        let write_row = match (width, step) {
+            (1, 1) => write_row::<1, 1>,
+            (1, 2) => write_row::<1, 2>,
+            (1, _) => write_row::<1, 4>,
+            (_, 1) => write_row::<2, 2>,
+            (_, 2) => write_row::<2, 4>,
+            (_, _) => write_row::<2, 8>,
+        };
         let rows = picture.channel(channel).chunks(picture.channel_size(channel).width as usize);
         for (y, row) in (0..).zip(rows) {
-            let (start, step) =
-                (memory.offset(channel, 0, y), memory.offset(channel, 1, y) - memory.offset(channel, 0, y));
-            for (slot, code) in bytes[start..].chunks_mut(step).zip(row) {
-                let [low, high] = (code << memory.shift).to_le_bytes();
-                slot[0] = low;
-                if width == 2 {
-                    slot[1] = high;
-                }
-            }
+            write_row(&mut bytes[memory.offset(channel, 0, y)..], row, memory.shift);
         }
     }
     bytes
+}
+
+/// Writes codes of `WIDTH` bytes, `STEP` bytes apart. With those as constants, the compiler writes many at a time.
+fn write_row<const WIDTH: usize, const STEP: usize>(bytes: &mut [u8], codes: &[u16], shift: u32) {
+    let write = |slot: &mut [u8], code: &u16| slot[..WIDTH].copy_from_slice(&(code << shift).to_le_bytes()[..WIDTH]);
+    // The frame may end before the last code's step does.
+    let Some((last, others)) = codes.split_last() else { return };
+    bytes.as_chunks_mut::<STEP>().0.iter_mut().zip(others).for_each(|(slot, code)| write(slot, code));
+    write(&mut bytes[others.len() * STEP..], last);
 }
 
 #[cfg(test)]

@@ -38,6 +38,26 @@ impl Picture {
         })
     }
 
+    /// At another size, with each code taken from the nearest texel.
+    pub fn resized(&self, size: Size) -> Self {
+        let channels = [Y, CB, CR].map(|channel| {
+            let (from, to) = (self.channel_size(channel), channel_size(self.format, size, channel));
+            let nearest = |from: u32, to: u32| (0..to).map(move |at| ((2 * at + 1) * from / (2 * to)) as usize);
+            let columns = Vec::from_iter(nearest(from.width, to.width));
+            let (mut codes, mut last) = (Vec::with_capacity(to.area()), None);
+            for row in nearest(from.height, to.height) {
+                let stored = &self.channels[channel][row * from.width as usize..][..from.width as usize];
+                match last.replace(stored) == Some(stored) {
+                    true => codes.extend_from_within(codes.len() - columns.len()..),
+                    false if from.width == 1 => codes.resize(codes.len() + columns.len(), stored[0]),
+                    false => codes.extend(columns.iter().map(|&column| stored[column])),
+                }
+            }
+            codes
+        });
+        Self { format: self.format, size, channels }
+    }
+
     /// Why `format` cannot hold a frame of this size.
     pub fn misfit(format: Format, size: Size) -> Option<String> {
         let [x, y] = format.halved();

@@ -1,31 +1,36 @@
-//! Immutable shared bytes, identified by their hash.
+//! Immutable shared bytes.
 
 use std::hash::{Hash, Hasher};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_bytes::ByteBuf;
 
-/// Shared bytes that compare by content in constant time, so that they can key a cache.
+/// Shared bytes that are hashed at most once, so that they can key a cache. Most pictures are never hashed at all.
 #[derive(Clone)]
-pub struct Blob {
-    digest: blake3::Hash,
-    bytes: Arc<[u8]>,
+pub struct Blob(Arc<Contents>);
+
+struct Contents {
+    bytes: Vec<u8>,
+    digest: OnceLock<blake3::Hash>,
 }
 
 impl Blob {
-    pub fn new(bytes: impl Into<Arc<[u8]>>) -> Self {
-        let bytes = bytes.into();
-        Self { digest: blake3::hash(&bytes), bytes }
+    pub fn new(bytes: impl Into<Vec<u8>>) -> Self {
+        Self(Arc::new(Contents { bytes: bytes.into(), digest: OnceLock::new() }))
     }
 
     pub fn of<T: bytemuck::NoUninit>(values: &[T]) -> Self {
         Self::new(bytemuck::cast_slice::<T, u8>(values))
     }
 
+    fn digest(&self) -> &blake3::Hash {
+        self.0.digest.get_or_init(|| blake3::hash(self))
+    }
+
     /// Enough of the digest to name a file.
     pub fn short_digest(&self) -> String {
-        self.digest.to_hex()[..16].to_owned()
+        self.digest().to_hex()[..16].to_owned()
     }
 }
 
@@ -33,13 +38,13 @@ impl std::ops::Deref for Blob {
     type Target = [u8];
 
     fn deref(&self) -> &[u8] {
-        &self.bytes
+        &self.0.bytes
     }
 }
 
 impl PartialEq for Blob {
     fn eq(&self, other: &Self) -> bool {
-        self.digest == other.digest
+        Arc::ptr_eq(&self.0, &other.0) || **self == **other
     }
 }
 
@@ -47,7 +52,7 @@ impl Eq for Blob {}
 
 impl Hash for Blob {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        state.write(&self.digest.as_bytes()[..8]);
+        state.write(&self.digest().as_bytes()[..8]);
     }
 }
 
@@ -59,7 +64,7 @@ impl std::fmt::Debug for Blob {
 
 impl Serialize for Blob {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-        to.serialize_bytes(&self.bytes)
+        to.serialize_bytes(self)
     }
 }
 

@@ -41,6 +41,7 @@ pub fn request(setup: VideoSetup) -> RenderRequest {
         primers: Vec::new(),
         push_constants: Vec::new(),
         target: setup.size,
+        wanted: Vec::new(),
     }
 }
 

@@ -49,6 +49,9 @@ pub struct RenderRequest {
     pub push_constants: Vec<u8>,
     /// The size of the RGBA32F target.
     pub target: Size,
+    /// The pixels to read back, as distinct indices into the target, if not all. They come as one row, in this order.
+    /// Only Vulkan's renderer takes any.
+    pub wanted: Vec<u32>,
 }
 
 impl RenderRequest {

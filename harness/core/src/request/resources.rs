@@ -159,6 +159,9 @@ pub struct Texture {
     pub size: Size,
     /// One for each array layer or cube face.
     pub layers: Vec<Blob>,
+    /// For each row of the image, which of a layer's rows it has. Empty if a layer has them all, in order. Only Vulkan's
+    /// renderer takes others.
+    pub rows: Vec<u32>,
     pub filter: Filter,
 }
 

@@ -3,13 +3,14 @@
 use std::sync::Arc;
 
 use anyhow::Result;
+use itertools::Itertools;
 
 use chromacheck_case::{Image, Scenario};
 use chromacheck_core::frame::{Pattern, Picture, pack};
-use chromacheck_core::model::{Blob, DescriptorModel, Filter, SamplerState};
+use chromacheck_core::model::{Blob, DescriptorModel, Filter, SamplerState, Size};
 use chromacheck_core::png::Png;
 use chromacheck_core::request::{
-    Api, DeviceInfo, FrameSource, Pixels, RenderOutcome, RenderRequest, Rendered, Video, VideoSetup,
+    Api, DeviceInfo, FrameSource, Pixels, RenderOutcome, RenderRequest, Rendered, Texture, Video, VideoSetup,
 };
 use chromacheck_core::timing;
 use chromacheck_oracle::reading::nearest_reading;
@@ -19,13 +20,15 @@ use chromacheck_screenshot::diagnose_golden;
 use chromacheck_spirv::planner::{Feed, Plan, Target, check_target};
 
 use super::control;
-use super::feeds::{self, Frames};
+use super::feeds::{self, Frames, Rows};
 use super::program::{Access, PlaneAccess, Program};
 use super::readings::Lookup;
 use super::render_worker::{Isolation, RenderWorker};
 use super::serve::Job;
 use super::uploads;
 use crate::verdict::Ending;
+
+const MOST_PIXELS_WHOLE: usize = 256 * 256;
 
 #[derive(Clone, Copy)]
 pub struct BoundProgram<'a> {
@@ -229,6 +232,22 @@ impl<'a> BoundProgram<'a> {
         Feed::Texture(feeds::texture(pixels, &image.frame, self.plan.arrayed()[index], filter, self.device))
     }
 
+    /// The same with a linear filter. A large one is sent as its distinct rows.
+    pub fn rows_feed(&self, index: usize, image: &Image, rows: &Rows) -> Feed {
+        let texture =
+            |pixels| feeds::texture(pixels, &image.frame, self.plan.arrayed()[index], Filter::Linear, self.device);
+        let size = Size::new(rows.distinct.size.width, rows.order.len() as u32);
+        Feed::Texture(match self.takes_in_parts(size) {
+            true => Texture { size, rows: rows.order.clone(), ..texture(&rows.distinct) },
+            false => texture(&rows.whole()),
+        })
+    }
+
+    /// Whether a picture of this size is worth sending or reading back in parts.
+    pub fn takes_in_parts(&self, size: Size) -> bool {
+        self.device.api.is_vulkan() && size.area() > MOST_PIXELS_WHOLE
+    }
+
     /// The rendered pixels, with the channels that the shader does not write taken from opaque black.
     pub fn pixels(&self, rendered: Rendered) -> Result<Pixels, Ending> {
         let mut pixels = match rendered.outcome {
@@ -291,8 +310,41 @@ impl<'a> BoundProgram<'a> {
 
     /// Draws in the shared worker, so a module that breaks a rule must get no YCbCr conversion.
     pub fn draw(&self, feeds: &[Feed], target: &Target, renderer: &mut RenderWorker) -> Result<Pixels, Stop> {
-        let rendered = renderer.draw_one(&vec![self.plan.request(feeds, target)], Isolation::Shared)?;
+        self.draw_request(self.plan.request(feeds, target), renderer)
+    }
+
+    /// The same draw, of which only the `wanted` pixels are needed. They have the values that the whole picture has.
+    pub fn draw_at(
+        &self,
+        feeds: &[Feed],
+        target: &Target,
+        wanted: &[usize],
+        renderer: &mut RenderWorker,
+    ) -> Result<Vec<[f32; 4]>, Stop> {
+        if wanted.is_empty() || !self.takes_in_parts(target.size) {
+            let whole = self.draw(feeds, target, renderer)?;
+            return Ok(wanted.iter().map(|&at| whole.values[at]).collect());
+        }
+        let distinct = wanted.iter().map(|&at| at as u32).sorted().dedup().collect_vec();
+        let request = RenderRequest { wanted: distinct.clone(), ..self.plan.request(feeds, target) };
+        let drawn = self.draw_request(request, renderer)?;
+        Ok(wanted.iter().map(|&at| drawn.values[distinct.partition_point(|&it| (it as usize) < at)]).collect())
+    }
+
+    fn draw_request(&self, request: RenderRequest, renderer: &mut RenderWorker) -> Result<Pixels, Stop> {
+        let rendered = renderer.draw_one(&vec![request], Isolation::Shared)?;
         rendered.and_then(|mut all| self.pixels(all.remove(0))).map_err(Stop::Ended)
+    }
+
+    /// A module that breaks a rule may harm its worker, and so gets one of its own.
+    pub fn isolation(&self, scenario: &Scenario) -> Isolation {
+        if self.program.broken_in(scenario).is_empty() { Isolation::Shared } else { Isolation::Alone }
+    }
+
+    /// The last draw, for a shortcut. If the driver fails in it, that is left for the long way to meet and report.
+    pub fn picture_if_any(&self, staged: &Staged, renderer: &mut RenderWorker) -> Option<Pixels> {
+        let drawn = renderer.draw(&[&staged.job], self.isolation(staged.passes.last()?.scenario)).ok()?.pop()?;
+        self.pixels(drawn.rendered.ok()?.pop()?).ok()
     }
 
     fn shown<T>(&self, all: Vec<T>) -> Vec<T> {

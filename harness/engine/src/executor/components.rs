@@ -3,10 +3,9 @@
 use itertools::{Itertools, iproduct};
 
 use chromacheck_case::Image;
-use chromacheck_core::model::Filter;
-use chromacheck_core::request::Pixels;
 
 use super::bound_program::{BoundProgram, Pass, Stop};
+use super::feeds::Rows;
 use super::render_worker::RenderWorker;
 use super::uploads::stand_in;
 
@@ -14,8 +13,7 @@ use super::uploads::stand_in;
 pub fn components_read(bound: BoundProgram, pass: &Pass, renderer: &mut RenderWorker) -> Result<Vec<[bool; 4]>, Stop> {
     let textures = bound.program.access[0].textures();
     let grey = |(index, image): (usize, &Image)| {
-        let pixels = Pixels::from_fn(image.frame.size, |_, _| [0.5, 0.5, 0.5, 1.0]);
-        bound.texture_feed(index, image, &pixels, Filter::Linear)
+        bound.rows_feed(index, image, &Rows::flat(image.frame.size, [0.5, 0.5, 0.5, 1.0]))
     };
     let (image, others) = (&pass.images[0], pass.images.iter().enumerate().skip(1).map(grey).collect_vec());
     let mut draw = |changed: Option<(u32, usize)>| {

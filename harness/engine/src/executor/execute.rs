@@ -11,13 +11,14 @@ use chromacheck_case::{Expect, Output, Test};
 use chromacheck_core::request::{LayerMessage, Pixels, Rendered};
 use chromacheck_oracle::colour::Effect;
 use chromacheck_oracle::reference::Fault;
-use chromacheck_oracle::{Envelope, Permitted, Unjudged};
+use chromacheck_oracle::{Permitted, Unjudged};
 use chromacheck_rules::{Breach, host, same_mistake};
 
 use super::artifacts::ImagePolicy;
 use super::bound_program::{BoundProgram, Pass, Staged};
 use super::colour::{self, Colour, ColourJudge};
 use super::controls::ControlRunner;
+use super::custom::Bounds;
 use super::feeds::Frames;
 use super::program::Program;
 use super::render_worker::{Drawn, RenderWorker, Workers};
@@ -44,7 +45,7 @@ struct Rendering<'a> {
     predicted: Vec<String>,
     unexplained_death: Option<String>,
     /// The bounds, from twin renders, that a custom output was judged against.
-    twin: Option<Envelope>,
+    twin: Bounds,
     warning: Option<String>,
     unseen: Vec<Fault>,
 }
@@ -57,7 +58,7 @@ impl From<Ending> for Rendering<'_> {
             messages: Vec::new(),
             predicted: Vec::new(),
             unexplained_death: None,
-            twin: None,
+            twin: Bounds::None,
             warning: None,
             unseen: Vec::new(),
         }
@@ -216,16 +217,22 @@ impl Executor<'_> {
         let files = self.artifacts.filter(|files| files.policy == ImagePolicy::All || status != Status::Pass);
         let files = files.filter(|_| !unblamed.rests_on_recording());
         let picture = rendering.pass.as_ref().and_then(|(pass, pixels)| Some((files?, bound?, pass, pixels.as_ref()?)));
+        // Where flat colours judged it, the reference's picture is only there to look at.
+        let is_of_flat_colours = |bound: BoundProgram| {
+            bound.program.output == Output::Auto
+                && (bound.program.reads_planes() || matches!(observation.ending, Ending::Miscoloured(_)))
+        };
+        let twin = match picture.filter(|&(_, bound, ..)| !is_of_flat_colours(bound)) {
+            Some((_, bound, pass, pixels)) => rendering.twin.envelope(bound, pass, pixels, renderer)?,
+            None => None,
+        };
         let save_images = picture.map(|(files, bound, pass, pixels)| {
-            let (name, twin, ending) = (test.name(), rendering.twin.as_ref(), &observation.ending);
+            let (name, twin, is_unjudged) = (test.name(), twin.as_ref(), is_of_flat_colours(bound));
             move || {
                 let save = |permitted: &dyn Permitted| files.save_images(&name, permitted, pixels).map(Box::new);
                 match bound.program.output {
                     Output::Swizzle(_) => Some(save(&bound.comparator(pass))),
-                    // Flat colours judged it, so the reference's picture is only there to look at.
-                    Output::Auto if bound.program.reads_planes() || matches!(ending, Ending::Miscoloured(_)) => {
-                        Some(save(&Unjudged(&bound.comparator(pass))))
-                    }
+                    _ if is_unjudged => Some(save(&Unjudged(&bound.comparator(pass)))),
                     Output::Custom | Output::Auto => twin.map(|twin| save(twin)),
                 }
             }
@@ -342,9 +349,8 @@ fn judged<'t>(
             }
         }
         Ok(pixels) if bound.program.output.swizzle().is_none() => {
-            let custom::Judgement { ending, permitted, warning, unseen } =
-                custom::judge(bound, &pass, pixels, renderer)?;
-            Rendering { twin: permitted, warning, unseen, ..ending.into() }
+            let custom::Judgement { ending, bounds, warning, unseen } = custom::judge(bound, &pass, pixels, renderer)?;
+            Rendering { twin: bounds, warning, unseen, ..ending.into() }
         }
         Ok(pixels) => bound.judge(&pass, pixels).into(),
         Err(ending) => ending.clone().into(),

@@ -94,9 +94,11 @@ impl Executor<'_> {
                 Output::Auto if program.converts_by_hand() => kept(&bound.comparator(pass)),
                 // The twin's bounds do not depend on the picture being judged, so a blank one will do.
                 Output::Custom | Output::Auto => {
-                    match custom::judge(bound, pass, &Pixels::from_fn(request.target, |_, _| [0.0; 4]), renderer)? {
-                        custom::Judgement { permitted: Some(twin), .. } => kept(&twin),
-                        custom::Judgement { ending, .. } => return Ok(Err(ending)),
+                    let blank = &Pixels::from_fn(request.target, |_, _| [0.0; 4]);
+                    let judged = custom::judge(bound, pass, blank, renderer)?;
+                    match judged.bounds.envelope(bound, pass, blank, renderer)? {
+                        Some(twin) => kept(&twin),
+                        None => return Ok(Err(judged.ending)),
                     }
                 }
             };

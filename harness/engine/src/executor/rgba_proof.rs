@@ -18,7 +18,7 @@ pub fn rgba_fault(renderer: &mut RenderWorker) -> Result<Option<String>> {
     let level = |x: usize, y: usize, channel: usize| ((x * 5 + y * y * 3 + channel * 7) % 17) as f64 / 16.0;
     let texels = Pixels::from_fn(size, |x, y| [level(x, y, 0), level(x, y, 1), level(x, y, 2), 1.0]);
     let (format, layers) = (TexelFormat::Rgba32Float, vec![Blob::of(&texels.values)]);
-    let texture = Texture { format, shape: TextureShape::Flat, size, layers, filter: Filter::Linear };
+    let texture = Texture { format, shape: TextureShape::Flat, size, layers, rows: Vec::new(), filter: Filter::Linear };
     let bound = BoundProgram::of_control(&renderer.driver.device);
     let pixels = match bound.draw(&[Feed::Texture(texture)], &target, renderer) {
         Ok(pixels) => pixels,

@@ -7,6 +7,7 @@ use anyhow::{Result, ensure};
 
 use chromacheck_case::{Case, Test};
 use chromacheck_core::request::{Pixels, RenderRequest};
+use chromacheck_oracle::Comparison;
 use chromacheck_spirv::planner::Unset;
 
 use super::bound_program::{BoundProgram, Staged, Stop};
@@ -23,6 +24,7 @@ use crate::results::TestResult;
 pub struct SerialExecutor<'a> {
     executor: &'a Executor<'a>,
     renderer: RenderWorker<'a>,
+    frames: Frames,
     /// Why a probe gave no answer, since probes were last vouched for.
     unanswered: Option<String>,
     /// A death in a probe that then answered at a second try, likewise.
@@ -32,7 +34,7 @@ pub struct SerialExecutor<'a> {
 impl<'a> SerialExecutor<'a> {
     pub fn new(executor: &'a Executor<'a>) -> Self {
         let renderer = RenderWorker::new(executor.driver, executor.timeout);
-        Self { executor, renderer, unanswered: None, unrepeated: None }
+        Self { executor, renderer, frames: Frames::default(), unanswered: None, unrepeated: None }
     }
 
     pub fn result(&mut self, test: Test) -> Result<TestResult> {
@@ -90,9 +92,7 @@ impl<'a> SerialExecutor<'a> {
 
     pub fn picture(&mut self, test: Test) -> Option<Pixels> {
         self.with_bound(test, |bound, mut staged, renderer| {
-            let isolation =
-                if bound.program.broken_in(test.scenario).is_empty() { Isolation::Shared } else { Isolation::Alone };
-            draw(bound, staged.job.pop()?, renderer, isolation)
+            draw(bound, staged.job.pop()?, renderer, bound.isolation(test.scenario))
         })
     }
 
@@ -111,20 +111,28 @@ impl<'a> SerialExecutor<'a> {
     /// Whether the shader returns the sample, whatever the driver's conversion. `None` when there is no twin.
     pub fn returns_the_sample(&mut self, test: Test) -> Option<bool> {
         self.with_bound(test, |bound, staged, renderer| {
-            let pass = staged.passes.last()?;
-            let twin = bound.twin(pass)?;
+            let pass = staged.passes.last().filter(|_| !bound.program.reads_planes())?;
             // The picture shows where it reads. Its bounds allow for a filter, so flat colours must show the rest.
-            let is_in_place = twin.compare(&draw(bound, twin.request.clone(), renderer, Isolation::Shared)?).is_right();
-            Some(is_in_place && colour::leaves_flat_colours(bound, pass, renderer).ok()?)
+            if !colour::leaves_flat_colours(bound, pass, renderer).ok()? {
+                return Some(false);
+            }
+            // A large twin takes far more memory than the frame, and a right picture of that shows as much.
+            let is_right = |own: Pixels| Comparison::of(&bound.comparator(pass), &own).is_right();
+            if bound.takes_in_parts(pass.images[0].frame.size)
+                && bound.program.broken_in(test.scenario).is_empty()
+                && bound.picture_if_any(&staged, renderer).is_some_and(is_right)
+            {
+                return Some(true);
+            }
+            let twin = bound.twin(pass)?;
+            Some(twin.compare(&draw(bound, twin.request.clone(), renderer, Isolation::Shared)?).is_right())
         })
     }
 
     /// Whether the shader reads chroma from another place than the frame has it.
     pub fn misplaces_chroma(&mut self, test: Test) -> bool {
         let work = |bound: BoundProgram, mut staged: Staged, renderer: &mut RenderWorker| {
-            let isolation =
-                if bound.program.broken_in(test.scenario).is_empty() { Isolation::Shared } else { Isolation::Alone };
-            let pixels = draw(bound, staged.job.pop()?, renderer, isolation)?;
+            let pixels = draw(bound, staged.job.pop()?, renderer, bound.isolation(test.scenario))?;
             Some(colour::siting(bound, staged.passes.last()?, &pixels))
         };
         match self.with_bound(test, work) {
@@ -185,7 +193,7 @@ impl<'a> SerialExecutor<'a> {
             self.executor.lacks_for(case, variant).is_none().then(|| self.executor.build(case, variant).program);
         let program = program?.ok()?;
         let bound = BoundProgram::new(&program, &self.executor.driver.device).ok()?;
-        let staged = bound.stage(scenario, &mut Frames::default(), &mut self.renderer).ok()?.ok()?;
+        let staged = bound.stage(scenario, &mut self.frames, &mut self.renderer).ok()?.ok()?;
         work(bound, staged, &mut self.renderer)
     }
 }

@@ -81,6 +81,7 @@ pub fn serve<R: Renderer>(mut channel: Channel) -> Result<()> {
             singles => renderer.render(&singles.concat(), &mut progress),
         };
         let rendered = jobs.chunk_by(|one, next| one.len() == 1 && next.len() == 1).flat_map(render).collect();
+        drop(jobs);
         let in_driver = renderer.driver_time() - driver_time;
         channel.send(&Reply::Done {
             rendered,

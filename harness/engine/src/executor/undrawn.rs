@@ -138,8 +138,8 @@ pub struct Builds {
 
 impl Builds {
     fn entry(&self, request: &RenderRequest, device: &DeviceInfo) -> Arc<Mutex<Option<Build>>> {
-        let RenderRequest { program, bindings, descriptors, pipeline, primers, push_constants, target: _ } = request
-            .with_videos(|video| {
+        let RenderRequest { program, bindings, descriptors, pipeline, primers, push_constants, target: _, wanted: _ } =
+            request.with_videos(|video| {
                 let setup = &mut video.setup;
                 setup.sampler.siting = device.siting_for(setup);
                 (setup.size, setup.tiling, setup.disjoint) = (Size::new(1, 1), Tiling::Optimal, false);

@@ -45,6 +45,7 @@ pub fn feed(textures: &[PlaneTexture], setup: &VideoSetup, layers: &[Blob]) -> F
             shape: shape(setup),
             size: texture.size(format, layout).expect("the frame was seen to fit"),
             layers: layers.iter().map(|layer| texture.texels(format, &layer[bytes.clone()])).collect(),
+            rows: Vec::new(),
             filter: filter(texture, setup, plane),
         }
     });
@@ -73,6 +74,7 @@ pub fn stand_in(
             shape: shape(setup),
             size,
             layers: vec![Blob::new(bytes.collect_vec()); layers as usize],
+            rows: Vec::new(),
             filter: Filter::Nearest,
         }
     });

@@ -5,12 +5,13 @@ use std::collections::BTreeMap;
 use itertools::{Itertools, izip};
 
 use chromacheck_case::{Case, Image, Scenario};
-use chromacheck_core::model::{Filter, Size};
+use chromacheck_core::model::Size;
 use chromacheck_core::request::{DeviceInfo, Pixels};
 use chromacheck_oracle::differences;
 use chromacheck_spirv::planner::{BindingSpec, Feed, Value};
 
 use super::bound_program::BoundProgram;
+use super::feeds::Rows;
 use super::program::{Loaded, Program};
 use super::render_worker::{Isolation, RenderWorker};
 use super::uploads;
@@ -90,7 +91,7 @@ impl VisibilityProbe<'_, '_> {
             }
         }
         if visibility.videos > 0 {
-            let video = picture(plain.size, |_| false);
+            let video = picture(plain.size, |_| false, |_| false).whole();
             let apart: f64 = differences(&video, &plain).map(|by| by.min(4.0)).sum();
             visibility.likeness = -(255.0 * apart / plain.values.len() as f64).round() as i32;
         }
@@ -99,12 +100,12 @@ impl VisibilityProbe<'_, '_> {
 }
 
 /// Uploaded planes each get the whole picture, with green again in alpha, since their upload may still be a guess.
-fn feed(bound: BoundProgram, index: usize, image: &Image, pixels: &Pixels) -> Feed {
+fn feed(bound: BoundProgram, index: usize, image: &Image, pixels: &Rows) -> Feed {
     let textures = bound.program.access[index].textures();
     if textures.is_empty() {
-        return bound.texture_feed(index, image, pixels, Filter::Linear);
+        return bound.rows_feed(index, image, pixels);
     }
-    let [width, height] = [pixels.size.width, pixels.size.height].map(f64::from);
+    let [width, height] = [image.frame.size.width, image.frame.size.height].map(f64::from);
     uploads::stand_in(&textures, &bound.setup(index, image), image.frame.layers, |_, [u, v]| {
         let [r, g, b, _] = pixels.at((u * width) as usize, (v * height) as usize);
         [r, g, b, g]
@@ -129,23 +130,27 @@ fn shows_stripes(plain: &Pixels, negative: &Pixels, striped: &Pixels) -> bool {
     8 * inside.min(outside) >= showing
 }
 
-fn pictures(size: Size) -> [Pixels; 4] {
+fn pictures(size: Size) -> [Rows; 4] {
     let is_striped = |along: f64| STRIPES.iter().any(|[from, to]| (from..to).contains(&&along));
     [
-        picture(size, |_| false),
-        picture(size, |_| true),
-        picture(size, |[u, _]| is_striped(u)),
-        picture(size, |[_, v]| is_striped(v)),
+        picture(size, |_| false, |_| false),
+        picture(size, |_| true, |_| false),
+        picture(size, is_striped, |_| false),
+        picture(size, |_| false, is_striped),
     ]
 }
 
-/// A cube of 4 levels a channel, laid out as 8x8 blocks.
-fn picture(size: Size, is_negative: impl Fn([f64; 2]) -> bool + Sync + Send) -> Pixels {
+/// A cube of 4 levels a channel, laid out as 8x8 blocks, and negative in some columns or rows.
+fn picture(size: Size, in_column: fn(f64) -> bool, in_row: fn(f64) -> bool) -> Rows {
     const LEVELS: [f64; 4] = [0.05, 0.3, 0.65, 0.9];
-    Pixels::from_fn(size, |x, y| {
-        let uv = [(x as f64 + 0.5) / f64::from(size.width), (y as f64 + 0.5) / f64::from(size.height)];
-        let block = (uv[0] * 8.0) as usize + 8 * (uv[1] * 8.0) as usize;
-        let [r, g, b] = [0, 2, 4].map(|bit| LEVELS[(block * 27 + 6) >> bit & 3]);
-        if is_negative(uv) { [1.0 - r, 1.0 - g, 1.0 - b, 1.0] } else { [r, g, b, 1.0] }
+    let line = |at: usize, side: u32, is_negative: fn(f64) -> bool| {
+        let along = (at as f64 + 0.5) / f64::from(side);
+        ((along * 8.0) as usize, is_negative(along))
+    };
+    let row = |y| line(y, size.height, in_row);
+    Rows::new(size, row, |x, y| {
+        let ((column, is_column_negative), (row, is_row_negative)) = (line(x, size.width, in_column), row(y));
+        let [r, g, b] = [0, 2, 4].map(|bit| LEVELS[((column + 8 * row) * 27 + 6) >> bit & 3]);
+        if is_column_negative || is_row_negative { [1.0 - r, 1.0 - g, 1.0 - b, 1.0] } else { [r, g, b, 1.0] }
     })
 }

@@ -167,7 +167,7 @@ impl<'a> Sampling<'a> {
         };
         YcbcrLookup {
             per_texel,
-            is_plain: !self.explicit && self.misread == Misread::None,
+            is_plain: !self.explicit && self.misread == Misread::None && self.inputs == [Y, CB, CR].map(Input::Channel),
             texels: Texels::new(self.picture, self.misread),
             lines: [0, 1].map(|axis| coordinates[axis].iter().map(|&at| line(axis, at)).collect()),
             accuracy,
@@ -207,7 +207,7 @@ pub(super) struct YcbcrLookup<'a> {
     sampling: Sampling<'a>,
     /// Each luma texel gets its chroma first, and all three channels are then filtered alike.
     per_texel: bool,
-    /// Whether the filter sees the stored codes as they are.
+    /// Whether the filter sees the stored codes as they are, and in their order.
     is_plain: bool,
     texels: Texels<'a>,
     conversion: Converter,
@@ -286,11 +286,18 @@ impl YcbcrLookup<'_> {
     fn blended(&self, taps: [&[Tap; 2]; 2]) -> [f64; 3] {
         let code = |channel: usize| {
             let [x, y] = [taps[0][usize::from(channel != Y)], taps[1][usize::from(channel != Y)]];
-            if self.is_plain {
-                return blend(x, y, |x, y| self.texels.stored(channel, x, y).into());
-            }
             blend(x, y, |x, y| self.texel(channel, x, y))
         };
+        // With the channels as constants, the usual case needs no call and no branch for each.
+        if self.is_plain {
+            let (luma, chroma) = ([taps[0][0], taps[1][0]], [taps[0][1], taps[1][1]]);
+            let stored = |channel| move |x, y| self.texels.stored(channel, x, y).into();
+            return [
+                blend(luma[0], luma[1], stored(Y)),
+                blend(chroma[0], chroma[1], stored(CB)),
+                blend(chroma[0], chroma[1], stored(CR)),
+            ];
+        }
         self.inputs(|code| code, code)
     }
 

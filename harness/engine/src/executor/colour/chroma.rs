@@ -34,9 +34,9 @@ pub enum ChromaPlace {
 /// Where each of the gauge's pixels looks along `axis`, in luma texels within one wave.
 fn phases(probe: &mut Probe, gauge: &Gauge, axis: usize) -> Result<Vec<Option<f64>>, Stop> {
     let size = probe.image().frame.size;
-    let angle = |place: [f64; 2]| TAU * place[axis] * f64::from([size.width, size.height][axis]) / WAVE;
-    let sines = gauge.levels(probe, |place| 0.5 + 0.45 * angle(place).sin())?;
-    let cosines = gauge.levels(probe, |place| 0.5 + 0.45 * angle(place).cos())?;
+    let angle = |along: f64| TAU * along * f64::from([size.width, size.height][axis]) / WAVE;
+    let sines = gauge.levels(probe, axis, |along| 0.5 + 0.45 * angle(along).sin())?;
+    let cosines = gauge.levels(probe, axis, |along| 0.5 + 0.45 * angle(along).cos())?;
     let phase = |(sine, cosine): (Option<f64>, Option<f64>)| {
         let (sine, cosine) = (sine? - 0.5, cosine? - 0.5);
         // A wide blur leaves too little of the wave.

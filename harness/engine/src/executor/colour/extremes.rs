@@ -21,8 +21,7 @@ const SAME: f32 = 0.004;
 /// Whether a rising input makes nearly every pixel jump back by over half of the range, as an integer that overflows does.
 pub fn wrap(probe: &mut Probe, showing: &[usize]) -> Result<Option<Concern>, Stop> {
     let pixels = spread(showing, MOST_PIXELS);
-    let mut red = |colour| probe.flat(colour).map(|drawn| pixels.iter().map(|&at| drawn.values[at]).collect_vec());
-    let drawn: Vec<_> = RISING.into_iter().map(&mut red).try_collect()?;
+    let drawn: Vec<_> = RISING.into_iter().map(|colour| probe.flat_at(colour, &pixels)).try_collect()?;
     let wraps = |&at: &usize| {
         let written = drawn.iter().map(|all| all[at]).filter(is_written);
         let steps = written.map(|pixel| pixel[0].clamp(0.0, 1.0)).tuple_windows().map(|(from, to)| to - from);

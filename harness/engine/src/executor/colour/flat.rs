@@ -27,15 +27,16 @@ pub const OUT_OF_RANGE: [Rgb; 5] = [[-0.07; 3], [1.07; 3], [-0.1, 0.5, 0.5], [0.
 /// Float rounding alone stays below this, and any deliberate change to the sample does not.
 const UNCHANGED: f64 = 1e-4;
 
-/// Whether every pixel gives back the flat colour that it is fed, within range or not.
+/// Whether the shader gives back the flat colour that it is fed, within range or not.
 pub fn leaves_flat_colours(bound: BoundProgram, pass: &Pass, renderer: &mut RenderWorker) -> Result<bool, Stop> {
     let mut probe = Probe::new(bound, pass, 0, renderer);
+    let overview = probe.overview();
     // Half floats hold these exactly.
     for colour in [[0.875, 0.125, 0.5], [0.03125, 0.75, 0.25], [-0.125, 0.375, 1.125]] {
         let is_unchanged = |pixel: &[f32; 4]| {
             (0..bound.plan.channels().min(3)).all(|at| (f64::from(pixel[at]) - colour[at]).abs() < UNCHANGED)
         };
-        if !probe.draw(|_| colour)?.values.iter().all(is_unchanged) {
+        if !probe.flat_at(colour, &overview)?.iter().all(is_unchanged) {
             return Ok(false);
         }
     }
@@ -56,7 +57,7 @@ pub fn takes_raw_codes(probe: &mut Probe) -> Result<bool, Stop> {
 pub fn writes_ycbcr(probe: &mut Probe, copier: Copier) -> Result<bool, Stop> {
     let (showing, colours) = (showing(probe)?, swatches());
     let Some(&pixel) = showing.get(showing.len() / 2) else { return Ok(false) };
-    let drawn: Vec<_> = TRACED.iter().map(|&at| probe.flat(colours[at]).map(|it| it.values[pixel])).try_collect()?;
+    let drawn: Vec<_> = TRACED.iter().map(|&at| probe.flat_at(colours[at], &[pixel]).map(|it| it[0])).try_collect()?;
     let role = |signal: Option<Signal>| encoded_as(signal?.row, signal?.offset);
     let written =
         [0, 1, 2].map(|channel| role(Signal::of(&colours, &std::array::from_fn(|at| drawn[at][channel].into()))));
@@ -95,6 +96,9 @@ pub fn showing(probe: &mut Probe) -> Result<Vec<usize>, Stop> {
         for ((shows, one), other) in shows.iter_mut().zip(&first.values).zip(&probe.flat(*colour)?.values) {
             *shows |= (0..3).any(|at| (one[at] - other[at]).abs() > 1e-6 || one[at].is_nan() != other[at].is_nan());
         }
+        if !shows.contains(&false) {
+            break;
+        }
     }
     Ok(shows.into_iter().positions(|shows| shows).collect())
 }
@@ -107,38 +111,38 @@ pub fn not_a_number(pixels: &Pixels, input: impl FnOnce() -> String) -> Option<C
     (count > 0).then(|| ColourMeasurement::faulty(Fault::NotANumber, effect()))
 }
 
-/// What the shader does with the first of `colours` for which it writes anything but numbers.
-fn first_not_a_number(
+/// The outputs at `places` for each of `colours`; or what the shader does with the first for which it writes anything
+/// but numbers.
+fn numbers(
     probe: &mut Probe,
     colours: &[Rgb],
-    mut keep: impl FnMut(&Pixels),
-) -> Result<Option<ColourMeasurement>, Stop> {
+    places: &[usize],
+) -> Result<Result<Vec<Vec<Rgba>>, ColourMeasurement>, Stop> {
+    let (wanted, mut outputs) = ([places, &probe.overview()].concat(), vec![Vec::new(); places.len()]);
     for &colour in colours {
-        let pixels = probe.flat(colour)?;
-        if let found @ Some(_) = not_a_number(&pixels, || format!("a sample of ({})", colour.map(number).join(", "))) {
-            return Ok(found);
+        let drawn = probe.flat_at(colour, &wanted)?;
+        let input = || format!("a sample of ({})", colour.map(number).join(", "));
+        if !drawn.as_flattened().iter().all(|value| value.is_finite())
+            && let Some(found) = not_a_number(&*probe.flat(colour)?, input)
+        {
+            return Ok(Err(found));
         }
-        keep(&pixels);
+        for (outputs, pixel) in outputs.iter_mut().zip(drawn) {
+            outputs.push(if is_written(&pixel) { pixel.map(f64::from) } else { [f64::NAN; 4] });
+        }
     }
-    Ok(None)
+    Ok(Ok(outputs))
 }
 
-/// The same for the colours beyond black and white, if the video can have them and the shader has numbers for grey.
+/// What the shader does if it has numbers for grey, and none for a colour beyond black and white that the video can have.
 pub fn out_of_range(probe: &mut Probe) -> Result<Option<ColourMeasurement>, Stop> {
-    let can_tell = probe.is_converted() && first_not_a_number(probe, &[MID_GREY], |_| ())?.is_none();
-    if can_tell { first_not_a_number(probe, &OUT_OF_RANGE, |_| ()) } else { Ok(None) }
+    let can_tell = probe.is_converted() && numbers(probe, &[MID_GREY], &[])?.is_ok();
+    Ok(if can_tell { numbers(probe, &OUT_OF_RANGE, &[])?.err() } else { None })
 }
 
 /// For some of `showing`, the output for each swatch; or that the shader has no number for one.
 fn outputs(probe: &mut Probe, showing: &[usize]) -> Result<Result<Vec<Vec<Rgba>>, ColourMeasurement>, Stop> {
-    let places = spread(showing, MOST_PIXELS);
-    let mut outputs = vec![Vec::new(); places.len()];
-    let found = first_not_a_number(probe, &swatches(), |pixels| {
-        for (outputs, pixel) in outputs.iter_mut().zip(places.iter().map(|&at| pixels.values[at])) {
-            outputs.push(if is_written(&pixel) { pixel.map(f64::from) } else { [f64::NAN; 4] });
-        }
-    })?;
-    Ok(found.map_or(Ok(outputs), Err))
+    numbers(probe, &swatches(), &spread(showing, MOST_PIXELS))
 }
 
 pub fn measure(probe: &mut Probe, copier: Copier, showing: &[usize]) -> Result<ColourMeasurement, Stop> {

@@ -1,6 +1,5 @@
 //! Reads a level in the frame back from a pixel of the output, through whatever the shader does to colour.
 
-use chromacheck_core::request::Pixels;
 use chromacheck_oracle::colour::Rgb;
 
 use super::probe::{Probe, is_written, spread};
@@ -11,6 +10,8 @@ pub const GREYS: [Rgb; 2] = [[0.125; 3], [0.875; 3]];
 /// The levels, from 0 for the first colour to 1 for the second, at which each pixel's output is known.
 const STEPS: usize = 6;
 const MOST_PIXELS: usize = 64 * 64;
+/// In a large target each takes a draw call of its own.
+const MOST_SAMPLED: usize = 1024;
 /// Outputs that are nearer than this cannot be told apart.
 const LEAST_CONTRAST: f64 = 0.004;
 
@@ -61,14 +62,13 @@ fn colour(pixel: &[f32; 4], divides: bool) -> Option<Rgb> {
 impl Gauge {
     /// A gauge of greys for some of `showing`.
     pub fn of_greys(probe: &mut Probe, showing: &[usize]) -> Result<Self, Stop> {
-        let pixels = spread(showing, MOST_PIXELS);
-        let [dark, light] = [probe.flat(GREYS[0])?, probe.flat(GREYS[1])?];
+        let pixels = spread(showing, if probe.is_sampled() { MOST_SAMPLED } else { MOST_PIXELS });
+        let [dark, light] = [probe.flat_at(GREYS[0], &pixels)?, probe.flat_at(GREYS[1], &pixels)?];
         // Under a straight alpha that follows the grey, the quotient would be the same for both.
-        let is_premultiplied = |&&at: &&usize| {
-            let (dark, light) = (&dark.values[at], &light.values[at]);
+        let is_premultiplied = |(dark, light): &(&[f32; 4], &[f32; 4])| {
             light[3] > 1.5 * dark[3] && dark[3] > 0.01 && light[1] / light[3] > 1.5 * dark[1] / dark[3]
         };
-        let divides = 2 * pixels.iter().filter(is_premultiplied).count() > pixels.len();
+        let divides = 2 * dark.iter().zip(&light).filter(is_premultiplied).count() > pixels.len();
         Self { colours: GREYS, pixels, divides, scales: Vec::new() }.of(probe, GREYS)
     }
 
@@ -76,7 +76,7 @@ impl Gauge {
     pub fn of(&self, probe: &mut Probe, colours: [Rgb; 2]) -> Result<Self, Stop> {
         let mut outputs = vec![Some([[0.0; 3]; STEPS + 1]); self.pixels.len()];
         for step in 0..=STEPS {
-            let drawn = probe.flat(mix(colours, step as f64 / STEPS as f64))?;
+            let drawn = probe.flat_at(mix(colours, step as f64 / STEPS as f64), &self.pixels)?;
             for (outputs, output) in outputs.iter_mut().zip(self.read(&drawn)) {
                 match (outputs.as_mut(), output) {
                     (Some(outputs), Some(output)) => outputs[step] = output,
@@ -88,18 +88,19 @@ impl Gauge {
         Ok(Self { colours, pixels: self.pixels.clone(), divides: self.divides, scales })
     }
 
-    fn read<'p>(&'p self, drawn: &'p Pixels) -> impl Iterator<Item = Option<Rgb>> + 'p {
-        self.pixels.iter().map(|&at| colour(&drawn.values[at], self.divides))
+    fn read<'p>(&'p self, drawn: &'p [[f32; 4]]) -> impl Iterator<Item = Option<Rgb>> + 'p {
+        drawn.iter().map(|pixel| colour(pixel, self.divides))
     }
 
-    /// Draws a frame of these levels. Gives how far each pixel's output lies towards the second colour's, and its scale.
+    /// Draws these levels along `axis`. Gives how far each pixel's output lies towards the second colour's, and its scale.
     fn draw<T>(
         &self,
         probe: &mut Probe,
-        level: impl Fn([f64; 2]) -> f64 + Sync,
+        axis: usize,
+        level: impl Fn(f64) -> f64 + Sync,
         reading: impl Fn(f64, &Scale) -> Option<T>,
     ) -> Result<Vec<Option<T>>, Stop> {
-        let drawn = probe.draw(|place| mix(self.colours, level(place)))?;
+        let drawn = probe.striped_at(axis, |along| mix(self.colours, level(along)), &self.pixels)?;
         let read = |(output, scale): (Option<Rgb>, &Option<Scale>)| {
             let scale = scale.as_ref()?;
             reading(scale.share(output?), scale)
@@ -108,13 +109,23 @@ impl Gauge {
     }
 
     /// For a frame of the two colours alone, whether each pixel sees more of the second.
-    pub fn sides(&self, probe: &mut Probe, level: impl Fn([f64; 2]) -> f64 + Sync) -> Result<Vec<Option<bool>>, Stop> {
-        self.draw(probe, level, |share, _| Some(share > 0.5))
+    pub fn sides(
+        &self,
+        probe: &mut Probe,
+        axis: usize,
+        level: impl Fn(f64) -> f64 + Sync,
+    ) -> Result<Vec<Option<bool>>, Stop> {
+        self.draw(probe, axis, level, |share, _| Some(share > 0.5))
     }
 
     /// The level that each pixel sees. `None` where its output does not rise from each step to the next.
-    pub fn levels(&self, probe: &mut Probe, level: impl Fn([f64; 2]) -> f64 + Sync) -> Result<Vec<Option<f64>>, Stop> {
-        self.draw(probe, level, |share, scale| {
+    pub fn levels(
+        &self,
+        probe: &mut Probe,
+        axis: usize,
+        level: impl Fn(f64) -> f64 + Sync,
+    ) -> Result<Vec<Option<f64>>, Stop> {
+        self.draw(probe, axis, level, |share, scale| {
             let shares = scale.shares.as_ref()?;
             let step = shares[1..STEPS].iter().filter(|&&known| known <= share).count();
             Some((step as f64 + (share - shares[step]) / (shares[step + 1] - shares[step])) / STEPS as f64)

@@ -54,11 +54,11 @@ pub fn place(probe: &mut Probe, gauge: &Gauge) -> Result<Option<Place>, Stop> {
     let mut numbers = vec![Some([0u32; 2]); gauge.pixels.len()];
     for axis in 0..2 {
         for bit in (0..=(cells[axis] - 1).ilog2()).rev() {
-            let is_set = |place: [f64; 2]| {
-                let cell = (place[axis] * f64::from(cells[axis])) as u32;
+            let is_set = |along: f64| {
+                let cell = (along * f64::from(cells[axis])) as u32;
                 f64::from((cell ^ cell >> 1) >> bit & 1)
             };
-            for (number, is_light) in numbers.iter_mut().zip(gauge.sides(probe, is_set)?) {
+            for (number, is_light) in numbers.iter_mut().zip(gauge.sides(probe, axis, is_set)?) {
                 *number = number.zip(is_light).map(|(mut number, is_light)| {
                     number[axis] = number[axis] << 1 | (number[axis] & 1 ^ u32::from(is_light));
                     number
@@ -109,8 +109,8 @@ pub fn filter(probe: &mut Probe, gauge: &Gauge, place: &Place) -> Result<Option<
     }
     let mut kept = Vec::new();
     for (axis, side) in [size.width, size.height].into_iter().enumerate() {
-        let wave = |place: [f64; 2]| 0.5 + 0.2 * (TAU * place[axis] * f64::from(side) / 4.0).sin();
-        let levels = gauge.levels(probe, wave)?.into_iter().flatten().collect_vec();
+        let wave = |along: f64| 0.5 + 0.2 * (TAU * along * f64::from(side) / 4.0).sin();
+        let levels = gauge.levels(probe, axis, wave)?.into_iter().flatten().collect_vec();
         let power = levels.iter().map(|level| (level - 0.5).powi(2)).sum::<f64>() / levels.len() as f64;
         kept.extend((2 * levels.len() > gauge.pixels.len()).then(|| SQRT_2 * power.sqrt() / 0.2));
     }

@@ -3,7 +3,6 @@
 use itertools::Itertools;
 
 use chromacheck_core::model::ColourModel;
-use chromacheck_core::request::Pixels;
 use chromacheck_oracle::colour::{Candidate, Rgb, Signal, TRACED, Trace, candidates, plane_contrasts, swatches};
 use chromacheck_spirv::{Tap, tap_at, with_taps_held, with_taps_shown};
 
@@ -46,17 +45,17 @@ impl Inside {
             };
             let probe = &mut probe.of_copy(&program)?;
             // The middle of the picture is the least likely to lie under a border or a fade.
-            let pixels = showing.iter().map(|&at| (tap_at(at % width, at / width, batch.len()), at)).into_group_map();
-            let pixels =
-                (0..batch.len()).filter_map(|tap| pixels.get(&tap).map(|all| (batch[tap], all[all.len() / 2])));
-            let mut traces = pixels.map(|(tap, at)| (tap, at, Trace::default())).collect_vec();
+            let mut of_taps = vec![Vec::new(); batch.len()];
+            showing.iter().for_each(|&at| of_taps[tap_at(at % width, at / width, batch.len())].push(at));
+            let middles = batch.iter().zip(of_taps).filter_map(|(&tap, all)| Some((tap, *all.get(all.len() / 2)?)));
+            let (shown, pixels): (Vec<_>, Vec<_>) = middles.unzip();
+            let mut traces = vec![Trace::default(); shown.len()];
             for (step, &swatch) in TRACED.iter().enumerate() {
-                let drawn = probe.draw(|_| colours[swatch])?;
-                for (_, at, trace) in &mut traces {
-                    trace[step] = if is_written(&drawn.values[*at]) { drawn.values[*at][0].into() } else { f64::NAN };
+                for (trace, drawn) in traces.iter_mut().zip(probe.flat_at(colours[swatch], &pixels)?) {
+                    trace[step] = if is_written(&drawn) { drawn[0].into() } else { f64::NAN };
                 }
             }
-            taps.extend(traces.into_iter().map(|(tap, _, trace)| (tap, trace)));
+            taps.extend(shown.into_iter().zip(traces));
         }
         let numbers = taps.iter().map(|(tap, trace)| (tap.id, Signal::of(inputs, trace))).collect();
         Ok(Some(Self { taps, numbers }))
@@ -79,8 +78,9 @@ impl Inside {
         let Some(program) = copier.edited(|module, _| with_taps_held(module, &held)) else { return Ok(Bypass::Chroma) };
         let model = probe.by_hand().map_or(ColourModel::Bt709, |stream| stream.model);
         let (probe, pixels) = (&mut probe.of_copy(&program)?, spread(showing, 64));
-        let mut changes =
-            |[one, other]: [Rgb; 2]| Ok::<_, Stop>(differ(&probe.draw(|_| one)?, &probe.draw(|_| other)?, &pixels));
+        let mut changes = |[one, other]: [Rgb; 2]| {
+            Ok::<_, Stop>(differ(&probe.flat_at(one, &pixels)?, &probe.flat_at(other, &pixels)?))
+        };
         let [luma, cb, cr] = plane_contrasts(model);
         Ok(match () {
             () if changes(cb)? || changes(cr)? => Bypass::Chroma,
@@ -90,12 +90,11 @@ impl Inside {
     }
 }
 
-/// Whether the colour differs in a quarter of `pixels` or more. Fewer are an overlay or a border.
-fn differ(one: &Pixels, other: &Pixels, pixels: &[usize]) -> bool {
-    let differs = |&&at: &&usize| {
-        let (one, other) = (one.values[at], other.values[at]);
+/// Whether the colour differs in a quarter of the pixels or more. Fewer are an overlay or a border.
+fn differ(one: &[[f32; 4]], other: &[[f32; 4]]) -> bool {
+    let differs = |(one, other): &(&[f32; 4], &[f32; 4])| {
         let moves = |channel: usize| (one[channel] - other[channel]).abs() > UNCHANGED * one[channel].abs().max(0.05);
-        is_written(&one) && is_written(&other) && (0..3).any(moves)
+        is_written(one) && is_written(other) && (0..3).any(moves)
     };
-    4 * pixels.iter().filter(differs).count() >= pixels.len()
+    4 * one.iter().zip(other).filter(differs).count() >= one.len()
 }

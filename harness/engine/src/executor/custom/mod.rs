@@ -8,6 +8,7 @@
 //! the driver blamed, only if the twin then draws what the driver drew, or if plain GLSL is wrong too.
 
 mod faults;
+mod large;
 
 use std::sync::Arc;
 
@@ -21,15 +22,44 @@ use chromacheck_oracle::reference::{Fault, Sampling};
 use chromacheck_oracle::{Comparison, Envelope, FilterAgreement, Perturbation, Spread, TwinTexture};
 
 use super::bound_program::{BoundProgram, Pass, Stop};
+use super::feeds::Rows;
 use super::program::Access;
 use super::render_worker::RenderWorker;
 use super::unset::values_to_set;
 use crate::verdict::Ending;
 
+/// The bounds that a picture was judged against.
+pub enum Bounds {
+    /// There is no twin, or it gave no picture.
+    None,
+    Drawn(Envelope),
+    /// A large picture passed without them.
+    Deferred,
+}
+
+impl Bounds {
+    /// Draws them if they were deferred. Fails only when the driver cannot be started.
+    pub fn envelope(
+        self,
+        bound: BoundProgram,
+        pass: &Pass,
+        pixels: &Pixels,
+        renderer: &mut RenderWorker,
+    ) -> Result<Option<Envelope>> {
+        match self {
+            Self::None => Ok(None),
+            Self::Drawn(envelope) => Ok(Some(envelope)),
+            Self::Deferred => match (Twins { bound, pass, renderer }).judge(pixels) {
+                Ok(judged) => judged.bounds.envelope(bound, pass, pixels, renderer),
+                Err(stop) => stop.ending("").map(|_| None),
+            },
+        }
+    }
+}
+
 pub struct Judgement {
     pub ending: Ending,
-    /// The bounds that the picture was judged against. `None` when the twin gave no picture.
-    pub permitted: Option<Envelope>,
+    pub bounds: Bounds,
     pub warning: Option<String>,
     /// The faults that a right picture does not rule out.
     pub unseen: Vec<Fault>,
@@ -38,12 +68,14 @@ pub struct Judgement {
 /// Fails only when the driver cannot be started.
 pub fn judge(bound: BoundProgram, pass: &Pass, pixels: &Pixels, renderer: &mut RenderWorker) -> Result<Judgement> {
     const LACK: &str = "there is no twin to judge it by";
-    let without_twin = |ending| Judgement { ending, permitted: None, warning: None, unseen: Vec::new() };
+    let without_twin = |ending| Judgement { ending, bounds: Bounds::None, warning: None, unseen: Vec::new() };
     if bound.program.reads_planes() {
         let advice = "no RGBA texture can stand in for `planes`, which need a swizzle or `auto` as their `output`";
         return Ok(without_twin(Ending::Inconclusive(format!("{LACK}: {advice}"))));
     }
-    (Twins { bound, pass, renderer }).judge(pixels).or_else(|stop| stop.ending(LACK).map(without_twin))
+    let mut twins = Twins { bound, pass, renderer };
+    let judged = twins.pass_briefly(pixels).and_then(|brief| brief.map_or_else(|| twins.judge(pixels), Ok));
+    judged.or_else(|stop| stop.ending(LACK).map(without_twin))
 }
 
 struct Twins<'a, 'g> {
@@ -80,7 +112,7 @@ impl Twins<'_, '_> {
             (Ending::Wrong { max_error, diagnosis, description }, Vec::new())
         };
         let warning = warning.filter(|_| matches!(ending, Ending::Right(_)));
-        Ok(Judgement { ending, permitted: Some(moved.unwrap_or(twin)), warning, unseen })
+        Ok(Judgement { ending, bounds: Bounds::Drawn(moved.unwrap_or(twin)), warning, unseen })
     }
 
     fn twin_textures(&self) -> Vec<TwinTexture> {
@@ -109,7 +141,7 @@ impl Twins<'_, '_> {
     /// Renders the twin. It uses no YCbCr conversion, so even a module that breaks a rule can share a worker.
     fn draw(&mut self, textures: impl Iterator<Item = Pixels>) -> Result<Pixels, Stop> {
         let Self { bound, pass, .. } = *self;
-        let feed = |(video, texture)| bound.texture_feed(video, &pass.images[video], &texture, Filter::Linear);
+        let feed = |(video, texture)| bound.rows_feed(video, &pass.images[video], &Rows::of(texture));
         bound.draw(&textures.enumerate().map(feed).collect_vec(), &pass.scenario.target, self.renderer)
     }
 
