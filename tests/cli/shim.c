@@ -52,7 +52,8 @@ static void (*get_format)(void *, uint32_t, uint32_t *);
 static void (*get_format2)(void *, uint32_t, struct Chained *);
 static void (*get_features2)(void *, struct Chained *);
 
-static bool is_doomed, has_converted;
+static bool is_doomed, has_converted, is_odd, is_spoilt;
+static int spoilt_submissions;
 static off_t resets_at_start;
 
 static bool has(const char *fault) { return strstr(getenv("SHIM_FAULTS"), fault); }
@@ -99,6 +100,8 @@ static int on_vkEnumerateDeviceExtensionProperties(void *device, const char *lay
 
 static int on_vkCreateDevice(void *physical, const struct Device *info, void *allocator, void *made) {
     struct Device changed = *info;
+    is_spoilt = false;
+    spoilt_submissions = 0;
     char *others[512];
     changed.count = 0;
     changed.extensions = others;
@@ -111,6 +114,8 @@ static int on_vkCreateDevice(void *physical, const struct Device *info, void *al
 static int on_vkCreateSamplerYcbcrConversion(void *device, const struct Conversion *info, void *allocator, void *made) {
     struct Conversion changed = *info;
     has_converted = true;
+    is_odd = info->model == BT2020;
+    is_spoilt |= is_odd;
     if (has("no-linear-chroma") && info->chroma_filter) crash();
     if (info->model == BT2020 && !(has("once") && count() > 1)) {
         if (has("never-again") && count()) crash();
@@ -136,6 +141,7 @@ static int on_vkCreateShaderModule(void *device, const struct Module *info, void
 
 static int on_vkQueueSubmit(void *queue, uint32_t submits, void *infos, uint64_t fence) {
     chatter();
+    if (has("spoils") && is_spoilt && spoilt_submissions++) return submit(queue, 0, NULL, fence);
     if (has("idle")) return submit(queue, 0, NULL, fence);
     if (has("reset") && has_converted) {
         // The first reset waits until an innocent worker has work on the device, and takes that too.
@@ -154,6 +160,10 @@ static int on_vkCreateGraphicsPipelines(void *device, uint64_t cache, uint32_t l
     static uint64_t first_layout;
     // A new worker that builds a pipeline before any conversion is drawing a probe.
     if (has("probes") && !has_converted && !(has("once") && count() > 1)) crash();
+    // The latest conversion stands for the pipeline's own. Under "holds-a-lock", no build ends after such a crash.
+    static bool is_locked;
+    if (is_locked) for (;;) pause();
+    if (has("bad-compiler") && is_odd) is_locked = has("holds-a-lock"), is_odd = false, crash();
     if (!cache || !has("stale-cache")) return create_pipelines(device, cache, length, infos, allocator, made);
     struct Pipeline stale = *infos;
     stale.layout = first_layout = first_layout ? first_layout : stale.layout;

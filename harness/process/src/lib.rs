@@ -12,6 +12,7 @@ mod link;
 mod memory;
 mod nt_status;
 mod orphans;
+mod parking;
 #[cfg(unix)]
 mod reaper;
 mod scratch;
@@ -29,6 +30,7 @@ pub use launcher::{Launcher, Ran, Reuse, wrapped};
 pub use library::{Call, Logged, Reply, serve_calls, serve_library};
 pub use memory::{MemoryLimit, memory_left};
 pub use orphans::Orphans;
+pub use parking::{CAN_PARK, CrashSite, park_on_crash};
 pub use scratch::Scratch;
 pub use supervisor::Worker;
 pub use trouble::Trouble;

@@ -106,6 +106,12 @@ impl request::Renderer for Renderer {
         self.submit(steps, Buffers::Shared, progress)
     }
 
+    fn builds_pipeline(&mut self, request: &RenderRequest) -> Option<bool> {
+        let is_built = self.statistics(request, &mut |_| ()).is_ok();
+        self.pipelines.trim(Keep::Nothing);
+        Some(is_built)
+    }
+
     /// A dropped renderer prints the messages instead.
     fn finish(self) -> Vec<LayerMessage> {
         let inbox = self.gpu.instance.inbox.clone();
@@ -142,6 +148,11 @@ impl Renderer {
             let build = |(index, request)| self.build(request, &mut |step| progress(index, step));
             return requests.iter().enumerate().map(build).collect();
         }
+        // A huge picture is held twice at a time. Nothing else of its size is kept beside it.
+        let is_huge = requests.iter().any(|request| request.wanted.is_empty() && request.target.area() > HUGE_AREA);
+        if is_huge {
+            self.resources.trim(Keep::Nothing);
+        }
         let inbox = self.gpu.instance.inbox.clone();
         // Set when nothing that was recorded can run.
         let mut batch_failure = self.lost.clone();
@@ -162,8 +173,7 @@ impl Renderer {
             progress(index, Step::Executing);
         }
         let executed = batch_failure.map_or_else(|| self.commands.execute(), Err);
-        // A picture is about to be copied once more, and a huge one should not be held three times over.
-        if requests.iter().any(|request| request.wanted.is_empty() && request.target.area() > HUGE_AREA) {
+        if is_huge {
             self.targets.trim(Keep::Nothing);
         }
         let answer = |((readback, messages), request): ((Result<Span>, _), &RenderRequest)| {

@@ -74,24 +74,49 @@ fn an_expected_crash_costs_one_worker_and_an_identical_one_costs_none() {
     let line = |case| format!("{},Crash\n", name(case).replace("bt709", "bt2020"));
     farm.write("b.txt", ["a", "b", "c"].map(line).concat());
     run(&mut farm.faulty("gpu tallied crash", "--baseline b.txt -j2")).exits(0);
-    assert_eq!((farm.read("tally").len(), farm.column("status")), (1, vec!["crash".to_owned(); 3]));
+    // On Linux, a worker that outlives crashes has met it first.
+    assert_eq!(
+        (farm.read("tally").len(), farm.column("status")),
+        (1 + usize::from(cfg!(target_os = "linux")), vec!["crash".to_owned(); 3])
+    );
     // Once the driver is mended, the expectation changes no verdict.
     run(&mut farm.faulty("gpu", "--baseline b.txt -j2")).exits(1);
     assert_eq!(farm.column("status"), ["pass"; 3]);
 }
 
-#[test]
-fn on_a_gpu_each_broken_rule_gets_a_new_device_and_the_same_verdict_as_alone() {
-    let Some(farm) = Farm::with(&[("a", &[SPLIT, HAZARD, MODELS]), ("b", &[SOUND])]) else { return };
-    let verdicts = |options| {
-        run(&mut farm.faulty("gpu counts-starts", options)).exits(0);
-        ["status", "fault", "message"].map(|key| farm.column(key))
+/// How many workers a run starts on a GPU with these faults. Its results must be those that each test has alone.
+fn starts_on_a_gpu(farm: &Farm, faults: &str, options: &str) -> usize {
+    let verdicts = |options: &str| {
+        farm.write("tally", "");
+        run(&mut farm.faulty(&format!("gpu counts-starts {faults}"), options)).exits(0);
+        ["status", "fault", "message", "blame"].map(|key| farm.column(key))
     };
-    let together = verdicts("-j1");
-    // One lists the devices, and the three that break the rule and the sound one have a device each.
-    assert_eq!(farm.read("tally").len(), 5);
-    assert_eq!(together[1], ["luma-only", "luma-only", "luma-only", ""]);
-    assert_eq!(together, verdicts("--isolate"));
+    assert_eq!(verdicts(&format!("--isolate {options}")), verdicts(&format!("-j1 {options}")));
+    // One more lists the devices.
+    farm.read("tally").len() - 1
+}
+
+#[test]
+fn on_a_gpu_hazards_share_a_device_while_each_shows_what_is_foretold() {
+    let Some(farm) = Farm::with(&[("a", &[SPLIT, HAZARD, MODELS]), ("b", &[SOUND])]) else { return };
+    assert_eq!(starts_on_a_gpu(&farm, "", ""), 2);
+    assert_eq!(farm.column("fault"), ["luma-only", "luma-only", "luma-only", ""]);
+    // Here the second hazard spoils its device, so the sound draw after it fails, and it and the next get new ones.
+    assert_eq!(starts_on_a_gpu(&farm, "spoils", ""), 4);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn on_a_gpu_one_worker_confirms_all_the_crashes_at_a_known_site() {
+    let states = "sampler: {model: bt2020, range: [narrow, full], filter: [linear, nearest]}";
+    let Some(farm) = Farm::with(&[("a", &[SOUND, states])]) else { return };
+    run(&mut farm.faulty("gpu bad-compiler", "")).exits(1);
+    farm.write("b.txt", farm.read("out/next-baseline.txt"));
+    // One outlives the four crashes, one dies of the first, and one draws the twins.
+    assert_eq!(starts_on_a_gpu(&farm, "bad-compiler", "--baseline b.txt"), 3);
+    assert_eq!(farm.column("status"), ["crash"; 4]);
+    // If the sound pipeline after a crash is never built, only a fresh worker's crash counts.
+    assert!(starts_on_a_gpu(&farm, "bad-compiler holds-a-lock", "--baseline b.txt") > 4);
 }
 
 #[test]

@@ -26,6 +26,11 @@ pub trait Renderer: Sized {
         self.render(steps, progress)
     }
 
+    /// Whether the driver builds the request's pipeline. Nothing is drawn or kept. `None` if the API has no such step.
+    fn builds_pipeline(&mut self, _request: &RenderRequest) -> Option<bool> {
+        None
+    }
+
     /// Closes the device, and gives the messages that no request got.
     fn finish(self) -> Vec<LayerMessage> {
         Vec::new()

@@ -21,10 +21,9 @@ use super::controls::ControlRunner;
 use super::custom::Bounds;
 use super::feeds::Frames;
 use super::program::Program;
-use super::render_worker::{Drawn, RenderWorker, Workers};
-use super::serve::Job;
-use super::{Executor, build, custom, reduced, undrawn};
-use crate::results::{BuildRecord, EndingKind, Status, TestResult};
+use super::render_worker::{Drawn, RenderWorker};
+use super::{Executor, Forecast, build, custom, reduced, undrawn};
+use crate::results::{BuildRecord, EndingKind, PinnedPicture, Status, TestResult};
 use crate::verdict::{Context, Ending, Observation, Setting, Verdict, judge, known_finding};
 
 /// The VUID suffixes that older validation layers use for the rules on shader access.
@@ -130,8 +129,8 @@ impl Executor<'_> {
             };
             return staged.into_iter().map(built).collect();
         }
-        let jobs = staged.iter().flatten().map(|staged| &staged.job).collect_vec();
-        let mut drawn = self.draw(bound.program, tests, &jobs, renderer)?.into_iter();
+        let ready = tests.iter().zip(&staged).filter_map(|(&test, staged)| Some((test, staged.as_ref().ok()?)));
+        let mut drawn = self.draw(bound, &ready.collect_vec(), renderer)?.into_iter();
         let rendering = |staged: Result<Staged<'t>, Ending>| match staged {
             Ok(staged) => rendering(bound, staged, drawn.next().expect("each job is answered"), renderer),
             Err(ending) => Ok(ending.into()),
@@ -139,26 +138,35 @@ impl Executor<'_> {
         staged.into_iter().map(rendering).collect()
     }
 
-    /// Draws the jobs of `tests`, which share one build.
-    fn draw(
-        &self,
-        program: &Program,
-        tests: &[Test],
-        jobs: &[&Job],
-        renderer: &mut RenderWorker,
-    ) -> Result<Vec<Drawn>> {
-        let first = tests[0];
-        if tests.iter().any(|test| !program.broken_in(test.scenario).is_empty()) {
-            return renderer.draw_undefined(jobs);
+    /// Draws tests that share one build.
+    fn draw(&self, bound: BoundProgram, tests: &[(Test, &Staged)], renderer: &mut RenderWorker) -> Result<Vec<Drawn>> {
+        let Some(&(first, _)) = tests.first() else { return Ok(Vec::new()) };
+        let is_sound = tests.iter().all(|(test, _)| bound.program.broken_in(test.scenario).is_empty());
+        let crashes = renderer.shared.map(|shared| &shared.crashes).filter(|crashes| is_sound || crashes.can_try());
+        let is_foretold = matches!(
+            self.forecasts.get(first.name().as_str()),
+            Some(Forecast::Crash | Forecast::Hazard(PinnedPicture::NoPicture))
+        );
+        let has_crashed =
+            |it: &Drawn| matches!(&it.rendered, Err(Ending::DriverDied(death)) if !death.can_be_a_reset());
+        let mut drawn = Vec::new();
+        if crashes.is_some_and(|crashes| is_foretold || crashes.are_likely_in(first)) {
+            // One job that survives speaks for the rest of its build.
+            while let Some((_, staged)) = tests.get(drawn.len()).filter(|_| drawn.last().is_none_or(has_crashed))
+                && let Some(outcome) = renderer.likely_crash(&staged.job, is_sound)?
+            {
+                drawn.push(outcome);
+            }
         }
-        let Some(Workers { crashes, .. }) = renderer.shared else { return renderer.draw(jobs, self.isolation) };
-        let drawn = match crashes.are_likely_in(first) || self.expected_crashes.contains(first.name().as_str()) {
-            true => renderer.draw_likely_crashes(jobs)?,
-            false => renderer.draw(jobs, self.isolation)?,
-        };
-        if let Some(Drawn { rendered, .. }) = drawn.first() {
-            crashes.note(first, matches!(rendered, Err(Ending::DriverDied(death)) if !death.can_be_a_reset()));
+        let rest = &tests[drawn.len()..];
+        if is_sound {
+            drawn.extend(renderer.draw(&rest.iter().map(|(_, staged)| &staged.job).collect_vec(), self.isolation)?);
+        } else {
+            for &(test, staged) in rest {
+                drawn.push(self.draw_undefined(bound, test, staged, renderer)?);
+            }
         }
+        crashes.iter().for_each(|crashes| crashes.note(first, has_crashed(&drawn[0])));
         Ok(drawn)
     }
 

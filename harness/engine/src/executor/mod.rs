@@ -15,6 +15,7 @@ mod fallback;
 mod feeds;
 mod finder;
 mod gles;
+mod hazards;
 mod luma_order;
 mod modules;
 mod ordinary_path;
@@ -31,6 +32,7 @@ mod schedule;
 mod serial;
 mod serve;
 mod shim;
+mod sound;
 mod undrawn;
 mod unset;
 mod uploads;
@@ -38,11 +40,13 @@ mod values;
 mod visibility;
 mod worker_pool;
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 use std::sync::OnceLock;
 use std::time::Duration;
 
 use chromacheck_compilers::toolchain::Toolchain;
+
+use crate::results::PinnedPicture;
 
 pub use artifacts::{Artifacts, ImagePolicy};
 pub use driver::Driver;
@@ -59,6 +63,12 @@ pub use undrawn::Comparisons;
 pub use unset::unset_names;
 pub use visibility::{Visibility, VisibilityProbe};
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Forecast {
+    Crash,
+    Hazard(PinnedPicture),
+}
+
 /// What the tests of one run on one device share.
 pub struct Executor<'a> {
     pub toolchain: &'a Toolchain,
@@ -72,8 +82,8 @@ pub struct Executor<'a> {
     pub assigns_blame: bool,
     /// Whether `check` found each swizzle in `output` by measuring, so that it says what the shader does to colour.
     pub outputs_are_measured: bool,
-    /// The names of the tests that a baseline expects to crash. It changes how they are run, and never a verdict.
-    pub expected_crashes: HashSet<&'a str>,
+    /// What a baseline expects of tests, by name. It changes how they are run, and never a verdict.
+    pub forecasts: HashMap<&'a str, Forecast>,
     /// A different driver to cross-check with, found when blame first asks for it.
     second_driver: OnceLock<Option<Driver>>,
     builds: undrawn::Builds,
@@ -90,7 +100,7 @@ impl<'a> Executor<'a> {
             isolation: Isolation::Shared,
             assigns_blame: true,
             outputs_are_measured: false,
-            expected_crashes: HashSet::new(),
+            forecasts: HashMap::new(),
             second_driver: OnceLock::new(),
             builds: undrawn::Builds::default(),
         }

@@ -1,5 +1,7 @@
 //! One thread's render worker: restarted when it dies, with each death traced to the job that caused it.
 
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
@@ -8,11 +10,12 @@ use chromacheck_core::request::{RenderOutcome, Rendered, Step};
 use chromacheck_core::timing;
 use chromacheck_process::{Death, Worker};
 
-use super::crashes::Crashes;
+use super::crashes::{Crashes, Record, speaks_for_its_site};
 use super::driver::Driver;
-use super::serve::{Job, Order, Reply};
+use super::serve::{Job, Order, Reply, Trial};
+use super::sound::SoundDraw;
 use super::worker_pool::{Taken, WorkerPool};
-use crate::results::{DeathCause, DriverDeath};
+use crate::results::{DeathCause, DriverDeath, PinnedPicture};
 use crate::verdict::Ending;
 
 const UNEXPLAINED: &str = "a worker died with this test in its batch, but not when each was run alone";
@@ -35,7 +38,7 @@ pub struct Drawn {
 }
 
 impl Drawn {
-    fn of(rendered: Result<Vec<Rendered>, Ending>) -> Self {
+    pub fn of(rendered: Result<Vec<Rendered>, Ending>) -> Self {
         Self { rendered, unexplained_death: None }
     }
 }
@@ -44,13 +47,17 @@ impl Drawn {
 pub struct Workers<'a> {
     sound: WorkerPool<'a>,
     /// Those that have run a job with undefined behaviour, and may run only more of those.
-    tainted: WorkerPool<'a>,
-    pub crashes: Crashes,
+    pub tainted: WorkerPool<'a>,
+    /// What each case of those has shown on new devices. Locked while one is drawn there, so that the next can learn.
+    pub hazards_seen: Mutex<HashMap<String, Arc<Mutex<Vec<PinnedPicture>>>>>,
+    pub crashes: Crashes<'a>,
+    pub sound_draw: Option<SoundDraw>,
 }
 
 impl<'a> Workers<'a> {
-    pub fn new(driver: &'a Driver) -> Self {
-        Self { sound: WorkerPool::new(driver), tainted: WorkerPool::new(driver), crashes: Crashes::default() }
+    pub fn new(driver: &'a Driver, sound_draw: Option<SoundDraw>) -> Self {
+        let [sound, tainted] = [(); 2].map(|()| WorkerPool::new(driver));
+        Self { sound, tainted, hazards_seen: Mutex::default(), crashes: Crashes::new(driver), sound_draw }
     }
 }
 
@@ -78,7 +85,22 @@ impl Drop for RenderWorker<'_> {
 
 impl<'a> RenderWorker<'a> {
     pub fn new(driver: &'a Driver, timeout: Duration) -> Self {
-        Self { driver, timeout, shared: None, worker: None, stray_death: None, failure: None }
+        Self::with(driver, timeout, None)
+    }
+
+    pub fn with(driver: &'a Driver, timeout: Duration, worker: Option<Worker>) -> Self {
+        Self { driver, timeout, shared: None, worker, stray_death: None, failure: None }
+    }
+
+    pub fn into_worker(mut self) -> Option<Worker> {
+        self.worker.take()
+    }
+
+    /// Draws in the worker that is there. If that dies, nothing is tried again and nothing is learnt.
+    pub fn try_once(&mut self, job: &Job) -> Option<Vec<Rendered>> {
+        let _access = self.driver.resets().share(&self.driver.device);
+        self.worker.as_ref()?;
+        self.submit(&[job]).ok()?.ok()
     }
 
     /// Fails only when the driver cannot be started.
@@ -93,49 +115,39 @@ impl<'a> RenderWorker<'a> {
         }
     }
 
-    /// Draws jobs with undefined behaviour, each on a device of its own, and away from all sound jobs.
-    pub fn draw_undefined(&mut self, jobs: &[&Job]) -> Result<Vec<Drawn>> {
-        let Some(Workers { tainted, .. }) = self.shared.filter(|_| self.driver.confines_shaders_to_the_device()) else {
-            return self.draw(jobs, Isolation::Alone);
-        };
-        let draw = |job: &&Job| {
-            let mut alone = Self::new(self.driver, self.timeout);
-            alone.worker = match tainted.take()? {
-                Taken::New(worker) => Some(worker),
-                Taken::Used(worker) => self.driver.reopen(worker),
-            };
-            let drawn = alone.draw_together(&[job])?.remove(0);
-            alone.worker.take().into_iter().for_each(|worker| tainted.give_back(worker));
-            Ok(drawn)
-        };
-        jobs.iter().map(draw).collect()
-    }
-
-    /// Draws jobs that will probably crash. Each gets a new worker, where a crash needs no second try to count, until
-    /// one survives. An identical job crashes only once in a run.
-    pub fn draw_likely_crashes(&mut self, jobs: &[&Job]) -> Result<Vec<Drawn>> {
-        let mut drawn = Vec::new();
-        for job in jobs {
-            let record = self.shared.map(|shared| shared.crashes.record_of(job)).unwrap_or_default();
-            let mut crash = record.lock().unwrap();
-            if crash.is_none() {
-                let mut new = Self::new(self.driver, self.timeout);
-                let access = self.driver.resets().share(&self.driver.device);
-                let outcome = new.submit(&[job])?;
-                drop(access);
-                match outcome {
-                    Err(Ending::DriverDied(death)) if !death.can_be_a_reset() => *crash = Some(death),
-                    outcome => {
-                        drawn.extend(outcome.ok().map(|rendered| Drawn::of(Ok(rendered))));
-                        self.worker = self.worker.take().or(new.worker.take());
-                        break;
-                    }
-                }
-            }
-            drawn.extend(crash.clone().map(|death| Drawn::of(Err(Ending::DriverDied(death)))));
+    /// How a job that will probably crash ends, at the cost of one worker at most. `None` if it is still to be drawn in the
+    /// usual way. A new worker's crash needs no second try to count, and an identical job crashes only once in a run.
+    pub fn likely_crash(&mut self, job: &Job, is_sound: bool) -> Result<Option<Drawn>> {
+        let Some(Workers { crashes, sound_draw, .. }) = self.shared else { return Ok(None) };
+        let died = |death: &DriverDeath| Some(Drawn::of(Err(Ending::DriverDied(death.clone()))));
+        let of_job = crashes.record_of(job);
+        let mut of_job = of_job.lock().unwrap();
+        if let Some(death) = &*of_job {
+            return Ok(died(death));
         }
-        drawn.extend(self.draw(&jobs[drawn.len()..], Isolation::Shared)?);
-        Ok(drawn)
+        let of_site = match crashes.trial(job, sound_draw.as_ref())? {
+            Trial::Survived => return Ok(None),
+            Trial::Crashed(site) => crashes.record_at(site),
+            Trial::Unclear => Record::default(),
+        };
+        let mut of_site = of_site.lock().unwrap();
+        if let Some(death) = &*of_site {
+            return Ok(died(of_job.insert(death.clone())));
+        }
+        let mut new = Self::new(self.driver, self.timeout);
+        let access = self.driver.resets().share(&self.driver.device);
+        let outcome = new.submit(&[job])?;
+        drop(access);
+        match outcome {
+            Err(Ending::DriverDied(death)) if !death.can_be_a_reset() => {
+                *of_site = speaks_for_its_site(&death).then(|| death.clone());
+                Ok(died(of_job.insert(death)))
+            }
+            outcome => {
+                self.worker = self.worker.take().or(new.worker.take().filter(|_| is_sound));
+                Ok(outcome.ok().map(|rendered| Drawn::of(Ok(rendered))))
+            }
+        }
     }
 
     pub fn draw_one(&mut self, job: &Job, isolation: Isolation) -> Result<Result<Vec<Rendered>, Ending>> {

@@ -9,8 +9,10 @@ use anyhow::Result;
 use chromacheck_case::Test;
 
 use super::Executor;
+use super::bound_program::BoundProgram;
 use super::execute::Finished;
 use super::render_worker::{Isolation, RenderWorker, Workers};
+use super::sound::{self, SoundDraw};
 
 const MOST_TESTS_IN_A_BATCH: usize = 256;
 const MOST_PIXELS_IN_A_BATCH: usize = 1 << 20;
@@ -25,7 +27,9 @@ impl Executor<'_> {
     ) -> Result<()> {
         let batches = if self.isolation == Isolation::Alone { tests.chunks(1).collect() } else { batches(tests) };
         let (next, stop) = (AtomicUsize::new(0), AtomicBool::new(false));
-        let workers = &Workers::new(self.driver);
+        let control = self.driver.is_on_a_gpu().then(|| BoundProgram::of_control(&self.driver.device));
+        let sound_draw = control.and_then(|it| SoundDraw::on(it.device, it.plan, it.view(sound::TARGET)));
+        let workers = &Workers::new(self.driver, sound_draw);
         std::thread::scope(|scope| {
             let (sender, receiver) = mpsc::sync_channel(4 * jobs);
             for sender in vec![sender; jobs.min(batches.len())] {

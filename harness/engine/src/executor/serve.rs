@@ -6,7 +6,7 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use chromacheck_core::request::{DeviceInfo, InstanceOptions, RenderRequest, Rendered, Renderer, Step};
-use chromacheck_process::Channel;
+use chromacheck_process::{Channel, CrashSite, park_on_crash};
 
 /// Requests that must run in this order in one worker.
 pub type Job = Vec<RenderRequest>;
@@ -25,10 +25,22 @@ pub type Opened = Result<Vec<DeviceInfo>, String>;
 pub enum Order<Jobs> {
     /// Answered with [`Reply`]s.
     Render(Jobs),
+    /// Builds a request's pipeline, and after a crash that of a sound one. Answered with [`Trial`]. A worker that has
+    /// had this order must never draw.
+    Try(Box<[RenderRequest; 2]>),
     /// Replaces the device with a new one. Answered with [`Opened`].
     Reopen,
     /// Answered with the validation layers' teardown messages.
     Close,
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Trial {
+    /// The driver built or refused the pipeline.
+    Survived,
+    /// It crashed, and then built the sound one.
+    Crashed(CrashSite),
+    Unclear,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -58,6 +70,10 @@ pub fn serve<R: Renderer>(mut channel: Channel) -> Result<()> {
     while let Some(order) = channel.receive::<Order<Vec<Job>>>()? {
         let jobs = match order {
             Order::Render(jobs) => jobs,
+            Order::Try(requests) => {
+                channel.send(&trial(&mut renderer, &requests))?;
+                continue;
+            }
             Order::Close => return channel.send(&renderer.finish()),
             // The old device goes only once the new one is open, which keeps the driver loaded.
             Order::Reopen => match open(&mut channel)? {
@@ -91,4 +107,14 @@ pub fn serve<R: Renderer>(mut channel: Channel) -> Result<()> {
         })?;
     }
     Ok(())
+}
+
+fn trial(renderer: &mut impl Renderer, [suspect, sound]: &[RenderRequest; 2]) -> Trial {
+    // SAFETY: a renderer that builds pipelines is tied to no thread, and changes its caches only between a driver's calls.
+    let mut build = |request| unsafe { park_on_crash(|| renderer.builds_pipeline(request)) };
+    match build(suspect) {
+        Ok(Some(_)) => Trial::Survived,
+        Err(site) if build(sound) == Ok(Some(true)) => Trial::Crashed(site),
+        Ok(None) | Err(_) => Trial::Unclear,
+    }
 }

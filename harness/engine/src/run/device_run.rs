@@ -69,7 +69,7 @@ impl DeviceRun<'_> {
         let mut executor = self.executor();
         executor.artifacts = Some(&artifacts);
         executor.outputs_are_measured = self.work.outputs_are_measured;
-        executor.expected_crashes = self.expectations.crashes().collect();
+        executor.forecasts = self.expectations.forecasts().collect();
         if self.options.isolate {
             executor.isolation = Isolation::Alone;
         }

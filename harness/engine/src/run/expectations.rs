@@ -1,6 +1,6 @@
 //! What is expected of one device's tests: its baseline, the flakes list and the user's options.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -12,7 +12,7 @@ use super::lists::Patterns;
 use super::outcome::BaselineContext;
 use super::stale::stale_names;
 use super::{RunOptions, Work};
-use crate::executor::{Driver, position_of};
+use crate::executor::{Driver, Forecast, position_of};
 use crate::results::{BaselineRecord, Results, RunRecord, TestResult};
 
 pub struct Expectations<'a> {
@@ -72,15 +72,19 @@ impl<'a> Expectations<'a> {
     ) -> Result<Self> {
         let baseline = options.baselines.first().map(|path| Baseline::read(path)).transpose()?;
         if let Some(Baseline { source, lines, .. }) = &baseline {
+            let names: HashSet<_> = names.iter().collect();
             let stale = lines.keys().filter(|name| !names.contains(name)).sorted().cloned().collect();
             record.baselines.push(BaselineRecord { device: String::new(), source: source.clone(), stale });
         }
         Ok(Self { baseline: baseline.unwrap_or_default(), flakes, options, compilers: HashMap::new() })
     }
 
-    /// The names of the tests that are expected to crash.
-    pub fn crashes(&self) -> impl Iterator<Item = &str> {
-        self.baseline.lines.iter().filter(|(_, line)| line.status == BaselineStatus::Crash).map(|(name, _)| &**name)
+    pub fn forecasts(&self) -> impl Iterator<Item = (&str, Forecast)> {
+        self.baseline.lines.iter().filter_map(|(name, line)| match line.status {
+            BaselineStatus::Crash => Some((&**name, Forecast::Crash)),
+            BaselineStatus::Warn => Some((&**name, Forecast::Hazard(line.picture?))),
+            _ => None,
+        })
     }
 
     pub fn apply(&self, result: &mut TestResult) {
