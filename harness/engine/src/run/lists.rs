@@ -4,21 +4,20 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use regex::{Regex, RegexSet, RegexSetBuilder};
 use ruzstd::decoding::StreamingDecoder;
 use ruzstd::decoding::errors::{FrameDecoderError, ReadFrameHeaderError};
 
-use chromacheck_case::name_part;
 use chromacheck_core::model::text::{self, MAX_TEXT_BYTES};
 
 use super::baseline_status::BaselineStatus;
 use super::cells::name_in_cell;
+use super::matcher::{Matcher, MatcherBuilder};
 
 const MOST_FILES: usize = 1000;
 const DEEPEST_INCLUDE: usize = 16;
 
 pub struct Patterns {
-    set: RegexSet,
+    matcher: Matcher,
     pub lines: Vec<PatternLine>,
 }
 
@@ -32,26 +31,22 @@ impl Patterns {
     pub fn read(paths: &[PathBuf]) -> Result<Self> {
         let mut reader = Reader::default();
         paths.iter().try_for_each(|path| reader.read(path, 0))?;
-        let set = RegexSetBuilder::new(reader.patterns).size_limit(256 << 20).dfa_size_limit(64 << 20).build();
-        Ok(Self {
-            set: set.context("the lists come to more than the limit of 256 MiB when compiled")?,
-            lines: reader.lines,
-        })
+        Ok(Self { matcher: reader.matcher.build()?, lines: reader.lines })
     }
 
     pub fn matches(&self, name: &str) -> bool {
-        !self.set.is_empty() && self.set.is_match(name)
+        self.matching_lines(name).next().is_some()
     }
 
     /// Their indices in `lines`.
-    pub fn matching_lines(&self, name: &str) -> impl Iterator<Item = usize> + use<> {
-        self.matches(name).then(|| self.set.matches(name)).into_iter().flatten()
+    pub fn matching_lines<'a>(&'a self, name: &'a str) -> impl Iterator<Item = usize> + 'a {
+        self.matcher.matching_lines(name)
     }
 }
 
 #[derive(Default)]
 struct Reader {
-    patterns: Vec<String>,
+    matcher: MatcherBuilder,
     lines: Vec<PatternLine>,
     files: usize,
 }
@@ -71,31 +66,18 @@ impl Reader {
                 self.read(&path.with_file_name(line), depth + 1)?;
             } else if !line.is_empty() {
                 let place = format!("{}:{number}", path.display());
-                self.patterns.push(pattern(name_in_cell(line)).with_context(|| place.clone())?);
+                self.add(name_in_cell(line)).with_context(|| place.clone())?;
                 self.lines.push(PatternLine { place, text: line.to_owned() });
             }
         }
         Ok(())
     }
-}
 
-fn pattern(line: &str) -> Result<String> {
-    if line.split(',').skip(1).any(|field| field.trim().parse::<BaselineStatus>().is_ok()) {
-        bail!("`{line}` is a baseline's line; this list takes names and regular expressions, with no status");
-    }
-    // Match the line literally too: as a regular expression, a name such as `slangc+O0` does not match itself.
-    let literal = regex::escape(line);
-    if !line.contains(|c| "*+?()[]{}|^$\\".contains(c)) {
-        return Ok(line.to_owned());
-    }
-    match Regex::new(line) {
-        // As `a|` and `a*` do. In a flakes list that would excuse every failure.
-        Ok(regex) if regex.is_match("") && regex.is_match("\0") && line.trim_matches(['^', '$']) != ".*" => {
-            bail!("`{line}` matches every test; if that is meant, write `.*`")
+    fn add(&mut self, line: &str) -> Result<()> {
+        if line.split(',').skip(1).any(|field| field.trim().parse::<BaselineStatus>().is_ok()) {
+            bail!("`{line}` is a baseline's line; this list takes names and regular expressions, with no status");
         }
-        Ok(_) => Ok(format!("(?:{line})|{literal}")),
-        Err(_) if line.split('/').all(|part| name_part(part) == part) => Ok(literal),
-        Err(error) => Err(error.into()),
+        self.matcher.add(line)
     }
 }
 
@@ -136,13 +118,8 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_line_matches_as_an_expression_or_as_the_name_that_it_is() {
-        let matches = |line, name| Regex::new(&pattern(line).unwrap()).unwrap().is_match(name);
-        assert!(matches("a.b", "x/a.b/y") && matches("a.b", "a-b") && !matches(r"a\.b", "a-b"));
-        assert!(matches("+cmd/dxc", "+cmd/dxc/x"));
-        assert!(matches("^a.*z$", "abz") && !matches("^a.*z$", "babz"));
-        assert!(matches("a/slangc+O0/b", "a/slangc+O0/b"));
-        assert!(pattern("a/dxc/b,Fail,luma-only").is_err() && pattern("a{1,2}").is_ok() && pattern("(").is_err());
+    fn a_baseline_is_not_taken_for_a_list() {
+        assert!(Reader::default().add("a/dxc/b,Fail,luma-only").is_err() && Reader::default().add("a{1,2}").is_ok());
     }
 
     #[test]

@@ -10,6 +10,7 @@ mod identity;
 mod journal;
 mod listed;
 mod lists;
+mod matcher;
 mod memory;
 mod merge;
 mod options;
