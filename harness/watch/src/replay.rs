@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, anyhow, ensure};
 use itertools::Itertools;
 
-use chromacheck_case::{Goldens, NamedValue, Recorded, Suite};
+use chromacheck_case::{Case, Goldens, NamedValue, Recorded, Suite};
 use chromacheck_compilers::Compilers;
 use chromacheck_core::file::write_file;
 use chromacheck_core::model::{Language, VariableRef};
@@ -228,10 +228,24 @@ impl Replayer<'_> {
         let refined = Pass { converts: draft.converts, grades: draft.grades, ..pass }.finding(&subject.sightings);
         let case = drafter.recorded(&draft, refined.picture);
         saved_case::save(&case, &file)?;
-        let early = case.tests().filter(|_| is_early).find_map(|test| serial.result(test).ok());
+        let early = is_early.then(|| early_result(&case, &draft, serial)).flatten();
         let replay = Ok(Replay { shader: module, file, entry, draft, early });
         Ok(Some(Prepared { subject, recorded: case.recorded, replay, exhibit: refined.exhibit }))
     }
+}
+
+/// What a saved case will give, for the progress line. A draft that passes is that very test, unless the recording adds
+/// something against it.
+fn early_result(case: &Case, draft: &Draft, serial: &mut SerialExecutor) -> Option<TestResult> {
+    let (own, mended) = (&case.scenarios[0], &draft.mended.scenarios[0]);
+    let is_unchanged = own.name == mended.name && own.injected.is_none() && case.host_mistake.is_none();
+    let passed = draft.result.as_ref().filter(|result| result.status == Status::Pass && result.drawn && is_unchanged);
+    let with_recording = passed.map(|result| {
+        let ending = Ending::Right(result.max_error.unwrap_or_default());
+        result_of(result.name.clone(), Observation { recorded: case.recorded.clone(), ..ending.into() })
+    });
+    let passing = with_recording.filter(|result| result.status == Status::Pass);
+    passing.or_else(|| case.tests().find_map(|test| serial.result(test).ok()))
 }
 
 /// The module, held to the rules with the videos on their real bindings.

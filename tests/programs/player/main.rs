@@ -45,7 +45,7 @@ fn play_all() {
         play(&gpus[1], Model::YCBCR_601);
     } else {
         let gpu = open();
-        if !has("idle") {
+        for _ in 0..options::number("pipelines", u32::from(!has("idle"))) {
             play(&gpu, if has("identity") { Model::RGB_IDENTITY } else { Model::YCBCR_709 });
         }
         // The first one's objects are gone by now, and a driver hands their handles out again.

@@ -1,5 +1,7 @@
 //! Each way of getting shaders to a command buffer. Constant 0 is set to 0.5.
 
+use std::sync::atomic::{AtomicU16, Ordering::Relaxed};
+
 use ash::ext::shader_object;
 use ash::vk::{self, GraphicsPipelineLibraryFlagsEXT as Part, ShaderStageFlags as Stage};
 
@@ -21,7 +23,10 @@ fn area() -> (vk::Viewport, vk::Rect2D) {
 
 impl Program {
     pub unsafe fn new(scope: &Scope, layout: Layout) -> Self {
-        let (entries, data) = ([vk::SpecializationMapEntry { constant_id: 0, offset: 4, size: 4 }], [9.0f32, 0.5]);
+        // Under `pipelines=N`, each has a gain of its own, and so is another use.
+        static MADE: AtomicU16 = AtomicU16::new(0);
+        let gain = 0.5 - f32::from(MADE.fetch_add(options::value("pipelines").is_some().into(), Relaxed)) / 10_000.0;
+        let (entries, data) = ([vk::SpecializationMapEntry { constant_id: 0, offset: 4, size: 4 }], [9.0f32, gain]);
         let constants = vk::SpecializationInfo::default().map_entries(&entries).data(bytemuck::cast_slice(&data));
         let stages = if has("compute") {
             &[("shader", Stage::COMPUTE)][..]

@@ -17,7 +17,7 @@ use anyhow::Result;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use chromacheck_core::frame::{Picture, Y};
+use chromacheck_core::frame::{Format, Picture, Y};
 use chromacheck_core::model::Stream;
 use chromacheck_inspect::diagnose::Frame;
 use chromacheck_rules::host::words;
@@ -77,6 +77,9 @@ struct Contents<'a>(Vec<FramePixels<'a>>, Option<[i32; 4]>);
 /// Of the planes, and of the first and the last picture.
 type FramePixels<'a> = (Taken<Vec<&'a Pixels>>, [Taken<&'a Pixels>; 2]);
 
+/// What the planes of some frames were seen to hold. Many pipelines often read one video.
+type Sources<'a> = HashMap<Vec<(Format, Taken<Vec<&'a Pixels>>)>, Source>;
+
 impl<'a> Contents<'a> {
     fn of(route: &'a Route) -> Self {
         let frames = || route.frames.iter().map(|frame| &frame.pictures);
@@ -102,9 +105,9 @@ pub fn all(
     if let Some(stored) = stored::read(folder, recording.routes.len()).filter(|_| pictures != Pictures::Temporary) {
         return Ok(stored.into_iter().map(Rc::new).collect());
     }
-    let mut known = HashMap::new();
+    let (mut known, mut sources) = (HashMap::new(), Sources::new());
     let of_route = |route| {
-        let new = || Rc::new(Sighting::of(route, told, pictures == Pictures::Shown));
+        let new = || Rc::new(Sighting::of(route, told, pictures == Pictures::Shown, &mut sources));
         Rc::clone(known.entry(Contents::of(route)).or_insert_with(new))
     };
     let sightings = recording.routes.iter().map(of_route).inspect(|_| one_done()).collect_vec();
@@ -126,7 +129,7 @@ pub enum Pictures {
 }
 
 impl Sighting {
-    fn of(route: &Route, told: &Told, makes_exhibit: bool) -> Self {
+    fn of<'a>(route: &'a Route, told: &Told, makes_exhibit: bool, sources: &mut Sources<'a>) -> Self {
         let frames = route.frames.iter().rev().map(|frame| &frame.pictures).unique_by(|frame| pixels_of(frame));
         let read = frames.map(|frame| readable(&frame.planes).map(|(planes, picture)| (frame, planes, picture)));
         let (mut frames, obstacles): (Vec<_>, Vec<_>) = read.partition_result();
@@ -143,7 +146,9 @@ impl Sighting {
             let obstacle = obstacles.into_iter().next().or(Some("the recording has no frame of it".to_owned()));
             return Self { obstacle, is_loose, ..Self::default() };
         };
-        let source = Source::of(&frames.iter().map(|(.., picture)| picture).collect_vec(), told);
+        let contents = frames.iter().map(|(frame, _, picture)| (picture.format(), pixels_of(frame).0)).collect();
+        let new = || Source::of(&frames.iter().map(|(.., picture)| picture).collect_vec(), told);
+        let source = sources.entry(contents).or_insert_with(new).clone();
         let asked = planes.conversion.and_then(|it| Stream::new(words::model(it.model)?, words::range(it.range)?).ok());
         let mut sighting = Self { source, is_loose: planes.format.is_none(), ..Self::default() };
         let expected = sighting.truth(told).map(|truth| truth.stream).or(asked);

@@ -41,7 +41,7 @@ impl Truth {
     }
 }
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Source {
     /// What the planes were held to, as its name in a sentence.
     reference: Option<String>,
@@ -53,7 +53,7 @@ pub struct Source {
     pub size: Option<Size>,
 }
 
-#[derive(Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 enum Likeness {
     /// It is another frame, or the program has filtered or converted it.
     #[default]
