@@ -41,6 +41,7 @@ pub fn headline(examined: &Examination) -> String {
             }
             Undecided::Blank => "the frame is so flat that any rectangle of its colour would pass for it".to_owned(),
             Undecided::Unplaced => "something like the video is there, but it fits too loosely to be judged".to_owned(),
+            Undecided::Loose => "no fault fits, and the right picture fits too loosely to pass".to_owned(),
             Undecided::Slanted => "the video is rotated or in perspective, so it was not judged".to_owned(),
             Undecided::UnreadLabel => "this chart's rows of squares are covered or too small to read".to_owned(),
             Undecided::OtherFrame => "this copy fits nothing, and may show another frame".to_owned(),
@@ -141,6 +142,7 @@ fn remedy(undecided: &Undecided, reference: &Reference) -> String {
         }
         (Undecided::Blank, _) => "give its place with --rect, or choose a frame with more in it".to_owned(),
         (Undecided::Unplaced, _) => "give its place with --rect, or show it whole and uncovered".to_owned(),
+        (Undecided::Loose, _) => "take a screenshot as PNG, with the video large and nothing over it".to_owned(),
         (Undecided::Slanted, _) => {
             "take a screenshot in which it is flat on the screen, or give another copy's place with --rect".to_owned()
         }

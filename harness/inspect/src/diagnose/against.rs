@@ -68,7 +68,13 @@ impl Shot<'_> {
         let (mut copies, mut taken, mut first) = (Vec::new(), Vec::new(), None::<Frame>);
         let mut note = |examined: &Examination, reference: &Reference, taken: &mut Vec<Area>| {
             taken.push(examined.placement.shown(screenshot.area()));
-            copies.push(self.judged(examined, reference));
+            // A part of the chart can read as a chart, and then fits nothing. It is no copy beside the one round it.
+            let around = examined.is_sure().then(|| examined.placement.shown(screenshot.area()));
+            copies.retain(|(part, _): &(Option<Area>, _)| {
+                part.zip(around).is_none_or(|(it, around)| it.share_under(&[around]) < 0.5)
+            });
+            let unexplained = examined.is_unexplained().then(|| examined.placement.shown(screenshot.area()));
+            copies.push((unexplained, self.judged(examined, reference)));
         };
         while let Some(sighting) =
             (self.given.is_none() || taken.is_empty()).then(|| finder.next(self.given, &taken)).flatten()
@@ -110,7 +116,7 @@ impl Shot<'_> {
             scrambled.inspect(|it| note(it, &Reference::UnreadChart(&frame), &mut taken));
             examine_empty(screenshot, &taken).inspect(|it| note(it, &Reference::Nothing, &mut taken));
         }
-        Ok(copies)
+        Ok(copies.into_iter().map(|(_, judged)| judged).collect())
     }
 
     /// `area` is where a chart is whose label cannot be read. A wrong pitch scrambles the label too, so the options stand in for it.

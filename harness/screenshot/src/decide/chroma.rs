@@ -5,7 +5,7 @@ use chromacheck_oracle::Diagnosis;
 use chromacheck_oracle::reference::{Fault, FaultModel, Tier};
 
 use super::displaced::Displacement;
-use super::examination::{Assumption, Doubt, Examination, Unseen};
+use super::examination::{Assumption, Doubt, Examination, Undecided, Unseen};
 use super::thresholds;
 use crate::fit::chroma::{Gauge, Measure, STEP, tiles};
 use crate::fit::model::Stream;
@@ -36,7 +36,20 @@ pub fn examine(screenshot: &Screenshot, stream: &Stream, examined: &mut Examinat
         FaultModel::right(right).with_fault(fault, Tier::Likely).iter().find(is_it).map(Diagnosis::of_model)
     };
 
-    let Some((offset, is_sure)) = siting(&gauge, right.chroma_offset(), right.halved()) else {
+    let measure = |offset| {
+        let measures = gauge.measure(offset, 2);
+        [0, 1].map(|axis| if right.halved()[axis] { measures[axis] } else { Measure::default() })
+    };
+    // A scene that is like its mirror image may have been placed as that, which turns any siting round.
+    let may_be_mirrored = !stated.siting
+        && (examined.unseen.iter().any(|(fault, _)| *fault == Fault::Flipped)
+            || placement.orientation.is_mirrored() && !examined.has(Fault::Flipped));
+    let (asked, apart) = (right.chroma_offset(), measure(right.chroma_offset()));
+    let Some((offset, is_sure)) = siting(measure, asked, apart).filter(|_| !may_be_mirrored) else {
+        if stated.siting && examined.is_right() && apart.into_iter().any(thresholds::is_off_its_siting) {
+            let rival = Diagnosis::of(Fault::WrongSiting, "chroma lies off the stated siting, and at no other");
+            examined.undecided = Some(Undecided::Rival(rival));
+        }
         return examined.unseen.extend(FAULTS.map(|fault| (fault, Unseen::NoDetail)));
     };
     // Over a whole texel, the two filters give the same for chroma that is cosited.
@@ -71,6 +84,11 @@ pub fn examine(screenshot: &Screenshot, stream: &Stream, examined: &mut Examinat
             examined.doubt_if(!is_sure, Doubt::PoorFit);
         }
         (Some(_), [Some(x), Some(y)]) if !stated.siting => examined.assumptions.push(Assumption::Siting([x.1, y.1])),
+        // JPEG has chroma at the midpoint itself, and pulls a video's towards that.
+        (Some(diagnosis), _) if is_midpoint && screenshot.is_lossy && !thresholds::is_whole_step(apart) => {
+            examined.undecided =
+                examined.is_right().then_some(Undecided::Rival(diagnosis)).or(examined.undecided.take());
+        }
         (Some(diagnosis), _) if is_midpoint && filter.is_none() => {
             examined.add(Diagnosis { also: vec![Fault::WrongChromaFilter], ..diagnosis });
             examined.doubt = Some(Doubt::Rivals);
@@ -82,12 +100,16 @@ pub fn examine(screenshot: &Screenshot, stream: &Stream, examined: &mut Examinat
     }
 }
 
-/// Starts at `asked`, and moves to the siting that leaves no displacement. Also says whether that is beyond doubt.
-fn siting(gauge: &Gauge, asked: [f64; 2], halved: [bool; 2]) -> Option<([f64; 2], bool)> {
+/// Starts at `asked`, from which chroma lies `apart`, and moves to the siting that leaves no displacement. Also says
+/// whether that is beyond doubt.
+fn siting(
+    measure: impl Fn([f64; 2]) -> [Measure; 2],
+    asked: [f64; 2],
+    apart: [Measure; 2],
+) -> Option<([f64; 2], bool)> {
     let mut offset = asked;
-    for _ in 0..3 {
-        let measures = gauge.measure(offset, 2);
-        let left = [0, 1].map(|axis| if halved[axis] { measures[axis] } else { Measure::default() });
+    for turn in 0..3 {
+        let left = if turn == 0 { apart } else { measure(offset) };
         if left.into_iter().all(thresholds::is_sited) {
             return Some((offset, left.into_iter().all(thresholds::is_surely_sited)));
         }

@@ -122,6 +122,7 @@ pub fn weigh<'a>(
     let mut found = Examination {
         grounds: thresholds::grounds(patterned, tint),
         management: chosen.management,
+        cost: chosen.cost,
         is_recoloured,
         is_discoloured: thresholds::is_discoloured(fit),
         slight_error: thresholds::slight_error(&evidence.errors_of_colour(&chosen.picture), evidence.shown)

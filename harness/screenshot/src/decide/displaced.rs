@@ -5,7 +5,7 @@ use itertools::Itertools;
 use chromacheck_oracle::Diagnosis;
 use chromacheck_oracle::reference::Fault;
 
-use super::thresholds;
+use super::thresholds::{self, Sign};
 use crate::fit::chroma::Measure;
 use crate::fit::model::Stream;
 use crate::fit::shift::Shift;
@@ -15,18 +15,18 @@ use crate::placement::Placement;
 #[derive(Clone, Copy)]
 pub struct Displacement(pub [[f64; 2]; 2]);
 
+#[derive(Clone, Copy)]
 pub enum ChromaPlace {
     InPlace,
     /// It has too little detail to tell.
     Unknown,
-    /// It `is_plain` if the detail alone shows it, whatever the colours are.
     Displaced {
         by: Displacement,
-        is_plain: bool,
+        sign: Sign,
     },
 }
 
-pub fn examine(shifts: [Option<Shift>; 2], placement: Placement, stream: &Stream) -> ChromaPlace {
+pub fn examine(shifts: [Shift; 2], placement: Placement, stream: &Stream) -> ChromaPlace {
     let (frame, right) = (stream.sides(), stream.readings[0]);
     // Players put chroma up to half a texel above or below the midpoint, whatever the stream says.
     let midpoint = [0.0, if right.halved()[1] { 2.0 * right.chroma_offset()[1] } else { 0.0 }];
@@ -39,8 +39,10 @@ pub fn examine(shifts: [Option<Shift>; 2], placement: Placement, stream: &Stream
     let scales = [0, 1].map(|axis| placement.sides()[axis] / frame[axis]);
     let are_alike =
         |[cb, cr]: [[Measure; 2]; 2]| (0..2).all(|axis| thresholds::are_alike(cb[axis], cr[axis], scales[axis]));
-    let agree = shifts[0].zip(shifts[1]).is_some_and(|(cb, cr)| are_alike([cb, cr].map(in_texels)));
-    let shifts = shifts.map(|shift| shift.filter(|it| thresholds::is_chroma_found(*it, agree)));
+    let agree = shifts.iter().all(|it| !it.is_rough) && are_alike(shifts.map(in_texels));
+    let found = shifts.map(|it| thresholds::is_chroma_found(it, agree).then_some(it));
+    let is_hint = found.iter().all(Option::is_none);
+    let shifts = if is_hint { shifts.map(|it| thresholds::is_chroma_hinted(it).then_some(it)) } else { found };
     let measured = shifts.map(|shift| shift.map(in_texels));
     let is_off = |by: &[Measure; 2]| {
         let from = |axis: usize, place: f64| Measure { value: by[axis].value - place, ..by[axis] };
@@ -56,8 +58,11 @@ pub fn examine(shifts: [Option<Shift>; 2], placement: Placement, stream: &Stream
         [0, 1].map(|axis| if thresholds::is_beyond_siting(by[axis], scales[axis]) { by[axis].value } else { 0.0 })
     };
     if planes.iter().any(is_off) {
-        let is_plain = shifts.iter().flatten().any(|it| thresholds::is_plainly_displaced(it.gain));
-        ChromaPlace::Displaced { by: Displacement(planes.map(value)), is_plain }
+        let gain = shifts.iter().flatten().map(|it| it.gain).fold(0.0, f32::max);
+        let sign = if is_hint { Sign::Hint } else { thresholds::sign_of_displacement(gain, agree) };
+        ChromaPlace::Displaced { by: Displacement(planes.map(value)), sign }
+    } else if is_hint {
+        ChromaPlace::Unknown
     } else {
         ChromaPlace::InPlace
     }

@@ -28,6 +28,8 @@ pub struct Examination<'a> {
     /// For an unexplained picture, the fault that comes nearest.
     pub nearest: Option<Diagnosis>,
     pub fit: Fit,
+    /// How badly the explanation fits, from 0 to 1. Only costs of one place can be compared.
+    pub(crate) cost: f32,
     pub grounds: Grounds,
     /// Whether what does not fit goes by its colour, as in a fault with no model, and not by its place.
     pub is_recoloured: bool,
@@ -60,6 +62,7 @@ impl Examination<'_> {
             doubt: None,
             nearest: None,
             fit,
+            cost: 1.0,
             grounds: Grounds::Pattern,
             is_recoloured: false,
             is_discoloured: false,
@@ -130,6 +133,8 @@ pub enum Undecided {
     Blank,
     /// Something like it is there, and fits too loosely to prove either its place or a fault.
     Unplaced,
+    /// No fault fits it, and the right picture fits only a part, and that loosely.
+    Loose,
     /// It is rotated or in perspective.
     Slanted,
     /// Another copy fits nothing, and is not surely of the same frame.

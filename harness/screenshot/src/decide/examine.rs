@@ -15,11 +15,13 @@ use crate::locate::cropped::WholeFrame;
 use crate::locate::outlines::Outlines;
 use crate::locate::slanted;
 use crate::locate::template::{Match, Search, Template};
-use crate::placement::Area;
+use crate::placement::{Area, Placement};
 use crate::screenshot::Screenshot;
 
 /// The most copies of a video that are judged in one screenshot.
 const MOST_COPIES: usize = 16;
+/// The most places at which a part of the frame is judged.
+const MOST_PARTS: usize = 3;
 
 /// Looks for one copy of the video in `given`, or else anywhere. `None` if it is not there; never with `given`.
 pub fn examine<'a>(screenshot: &Screenshot, stream: &Stream<'a>, given: Option<Area>) -> Option<Examination<'a>> {
@@ -35,7 +37,7 @@ pub fn examine_copies<'a>(
 ) -> Vec<Examination<'a>> {
     let (examiner, screen) = (Examiner::new(screenshot, stream), screenshot.area());
     let mut copies = Vec::from_iter(examiner.copy(given.or(near), given, &[]));
-    while given.is_none() && !copies.is_empty() {
+    while given.is_none() && copies.first().is_some_and(|it| it.undecided != Some(Undecided::Unplaced)) {
         let taken: Vec<_> = copies.iter().map(|it| it.placement.shown(screen)).collect();
         let Some(mut copy) = has_room(screen, &taken).then(|| examiner.copy(None, None, &taken)).flatten() else {
             break;
@@ -85,7 +87,10 @@ impl<'e, 'a> Examiner<'e, 'a> {
         let outlines = Outlines::new(screenshot, search, self.stream.aspect(), near, given.is_some());
         let uncropped = Uncropped { screenshot, candidates, template, spots, search, outlines, given };
         let mut found = uncropped.examine().filter(|it| taken.is_empty() || self.is_another_copy(it, search));
-        if found.as_ref().is_some_and(|it| it.is_settled() || thresholds::is_surely_whole(it.likeness)) {
+        // A frame whose edges all run one way matches at any stretch along them.
+        let has_shape = |it: &Examination| thresholds::has_shape(it.placement.stretch(self.stream.aspect()));
+        let is_whole = |it: &Examination| thresholds::is_surely_whole(it.likeness) && (it.is_sure() || has_shape(it));
+        if found.as_ref().is_some_and(|it| it.is_settled() || is_whole(it)) {
             return found;
         }
         found = self.cropped(search, given, found.as_ref()).or(found);
@@ -120,8 +125,19 @@ impl<'e, 'a> Examiner<'e, 'a> {
     fn cropped(&self, search: Search, given: Option<Area>, whole: Option<&Examination>) -> Option<Examination<'a>> {
         let draw = |shape| self.stream.right(0).means(shape, 2);
         let frame = self.frame.get_or_init(|| WholeFrame::new(self.stream.aspect(), draw));
-        let (screenshot, screen) = (self.screenshot, self.screenshot.area());
-        let Match { placement, likeness } = *frame.find(screenshot, &self.template, search, given).first()?;
+        let mut matches = frame.find(self.screenshot, &self.template, search, given).into_iter();
+        let best = matches.next()?;
+        let first = self.cropped_at(best, search, whole);
+        if !first.as_ref().is_some_and(Examination::is_unexplained) {
+            return first;
+        }
+        // A part of a pattern may have the edges of another part, or of its half turn.
+        let others = matches.filter(|it| !thresholds::is_better_found(best.likeness, it.likeness)).take(MOST_PARTS - 1);
+        others.filter_map(|it| self.cropped_at(it, search, whole)).find(Examination::is_settled).or(first)
+    }
+
+    fn cropped_at(&self, found: Match, search: Search, whole: Option<&Examination>) -> Option<Examination<'a>> {
+        let (screenshot, screen, Match { placement, likeness }) = (self.screenshot, self.screenshot.area(), found);
         let is_open = whole.is_none_or(|whole| {
             let is_another = thresholds::is_window(placement.shown_share(screen))
                 || !thresholds::is_same_place(whole.placement.area.overlap(placement.area));
@@ -137,8 +153,11 @@ impl<'e, 'a> Examiner<'e, 'a> {
 
         // A part of a pattern is often like its own mirror image.
         let is_chance = placement.orientation.is_mirrored() && !cropped.is_sure();
-        let is_found =
-            thresholds::is_found(likeness, cropped.is_sure()) && is_better_found(likeness, whole) && !is_chance;
+        let is_worse = whole.is_some_and(|it| it.is_sure() && !is_open && !cropped.is_sure());
+        let is_found = thresholds::is_found(likeness, cropped.is_sure())
+            && is_better_found(likeness, whole)
+            && !is_chance
+            && !is_worse;
         let fits_more = whole.is_some_and(|it| thresholds::fits_more(cropped.fit.score(), it.fit.score()));
         let is_fitted = match whole {
             Some(whole) if whole.is_sure() => cropped.is_settled() && fits_more && whole.is_right(),
@@ -176,10 +195,11 @@ impl<'e, 'a> Examiner<'e, 'a> {
         let is_loose = matches!(examined.fit, Fit::Colours { .. }) && !fits_enough;
         let shown = examined.placement.shown(self.screenshot.area());
         let borders = self.screenshot.borders().supports(shown, 3.max((0.012 * shown.pixels().sqrt()) as i32));
-        match is_loose
-            && examined.grounds == Grounds::Edges
-            && !thresholds::is_placed(self.telling(examined.likeness), borders)
-        {
+        // Of all the parts of a pattern, turned every way, some have the edges of another.
+        let is_turned = examined.placement.orientation != Placement::upright(shown).orientation;
+        let is_chance = is_turned && examined.placement.is_cropped() && thresholds::fits_nowhere(examined.fit.score());
+        let is_placed = thresholds::is_placed(self.telling(examined.likeness), borders) && !is_chance;
+        match is_loose && examined.grounds == Grounds::Edges && !is_placed {
             true => Examination {
                 diagnosis: None,
                 stain: None,

@@ -16,9 +16,9 @@ pub struct Padding {
 }
 
 /// `frame` has the frame's sides.
-pub fn examine(edges: &[Edge], placement: Placement, frame: [f64; 2]) -> Option<Padding> {
+pub fn examine(edges: &[Edge], placement: Placement, frame: [f64; 2], is_lossy: bool) -> Option<Padding> {
     let is_band = |edge: &Edge| thresholds::is_band(edge.inside + edge.outside, edge.unlike);
-    let is_green = |edge: &Edge| is_band(edge) || thresholds::is_green_line(edge.line);
+    let is_green = |edge: &Edge| is_band(edge) || thresholds::is_green_line(edge.line, is_lossy);
     let is_inside = |edge: &Edge| if is_band(edge) { edge.inside > 0 } else { edge.is_line_inside };
     // Padding beyond a frame follows its rows and its planes. Green that comes before them too is a window's border.
     let has_border = edges.iter().any(|edge| edge.side.end == 0 && is_green(edge) && !is_inside(edge));

@@ -152,7 +152,11 @@ fn choosing_a_place() {
     holds_above(0.75, is_found_if_flat);
     holds_above(0.58, |likeness| is_better_found(likeness, 0.5));
     holds_above(0.72, |likeness| is_same_frame(likeness, 0.8));
-    holds_above(0.75, |likeness| is_placed(likeness, [0.0; 4]));
+    holds_above(0.88, |likeness| is_placed(likeness, [0.0; 4]));
+    holds_above(0.75, |likeness| is_placed(likeness, [1.0, 0.0, 0.0, 0.0]));
+    holds_below(0.75, |share| is_too_loose_to_pass(Fit::Colours { share, error: 4.0 }));
+    holds_above(3.5, |error| is_too_loose_to_pass(Fit::Colours { share: 0.7, error }));
+    holds_from(3, |cells| !is_strip(cells));
     holds_above(0.6, |third| is_placed(0.0, [1.0, 0.0, third, 1.0]));
     holds_above(0.5, is_plain);
     holds_below(1.012, |stretch| has_shape(stretch.into()));
@@ -239,7 +243,8 @@ fn naming_a_blend() {
 fn naming_green_at_an_edge() {
     holds_above(0.3, |unlike| is_band(1, unlike));
     holds_from(1, |pixels| is_band(pixels, 1.0));
-    holds_above(5.0, is_green_line);
+    holds_above(5.0, |excess| is_green_line(excess, false));
+    holds_above(6.5, |excess| is_green_line(excess, true));
     holds_above(0.15, |share| is_more_than_padding(share.into()));
     holds_above(5.0, has_luma);
 }
@@ -247,12 +252,21 @@ fn naming_green_at_an_edge() {
 #[test]
 fn naming_displaced_chroma() {
     let measure = |value: f32, error: f32| Measure { value: value.into(), error: error.into() };
-    let in_place = Shift { by: [Measure::default(); 2], likeness: 1.0, gain: 0.0, cells: 0.0 };
+    let in_place = Shift { by: [Measure::default(); 2], likeness: 1.0, gain: 0.0, cells: 0.0, is_rough: false };
     holds_above(0.5, |likeness| is_chroma_found(Shift { likeness, ..in_place }, false));
     holds_above(0.35, |likeness| is_chroma_found(Shift { likeness, ..in_place }, true));
     holds_above(0.18, |gain| is_chroma_found(Shift { gain, cells: 9.0, ..in_place }, false));
     holds_above(0.03, |gain| is_chroma_found(Shift { gain, cells: 1.0, ..in_place }, false));
-    holds_above(0.4, is_plainly_displaced);
+    assert!(!is_chroma_found(Shift { is_rough: true, ..in_place }, true));
+    holds_above(0.12, |likeness| is_chroma_hinted(Shift { likeness, gain: 0.1, ..in_place }));
+    holds_above(0.04, |gain| is_chroma_hinted(Shift { gain, ..in_place }));
+    holds_above(0.085, |gain| sign_of_displacement(gain, true) == Sign::Clear);
+    holds_above(0.4, |gain| sign_of_displacement(gain, false) != Sign::Faint);
+    holds_below(0.41, |cost| mends_colours(cost, 0.47, false));
+    holds_below(0.455, |cost| mends_colours(cost, 0.47, true));
+    holds_above(0.5, |by| is_off_its_siting(measure(-by, 0.1)));
+    holds_above(0.6, |by| is_off_its_siting(measure(by, 0.2)));
+    holds_above(0.7, |by| is_whole_step([measure(0.0, 0.0), measure(-by, 0.0)]));
     holds_above(0.06, |share| should_show_in_cells(share.into()));
     holds_above(1.3, |by| is_beyond_siting(measure(-by, 9.0), 1.0));
     holds_above(2.0, |by| is_beyond_siting(measure(by, 0.0), 0.5));

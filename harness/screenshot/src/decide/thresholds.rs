@@ -128,6 +128,14 @@ pub fn is_sure(chosen: Agreement, best: Agreement, is_far_fetched: bool) -> bool
     best.share >= MIN_SHARE && best.middle_share >= MIN_SURE_MIDDLE_SHARE && is_close && !is_loose
 }
 
+/// A picture does not pass if less than this share fits, and its typical error is over this many levels too.
+const MIN_SHARE_IF_LOOSE: f32 = 0.75;
+const MAX_ERROR_IF_COVERED: f32 = 3.5;
+
+pub fn is_too_loose_to_pass(fit: Fit) -> bool {
+    matches!(fit, Fit::Colours { share, error } if share < MIN_SHARE_IF_LOOSE && error > MAX_ERROR_IF_COVERED)
+}
+
 /// The largest median miss that noise gives in the middle, and the share of the middle that fits under noise alone.
 const MAX_NOISE_MISS: f32 = 2.4;
 const MIN_NOISE_SHARE: f32 = 0.95;
@@ -250,6 +258,19 @@ pub fn is_sited(displacement: Measure) -> bool {
     displacement.value.abs() < MAX_DISPLACEMENT && displacement.upper_bound() < MAX_POSSIBLE_DISPLACEMENT
 }
 
+/// Chroma is not at a siting if it lies this many steps from it, and three standard errors.
+const MIN_OFF_SITING: f64 = 0.5;
+/// Under JPEG a wrong siting is named only from this many steps.
+const MIN_WHOLE_STEP: f64 = 0.7;
+
+pub fn is_off_its_siting(Measure { value, error }: Measure) -> bool {
+    value.abs() >= MIN_OFF_SITING.max(3.0 * error)
+}
+
+pub fn is_whole_step(displacement: [Measure; 2]) -> bool {
+    displacement.iter().any(|it| it.value.abs() >= MIN_WHOLE_STEP)
+}
+
 pub fn is_surely_sited(displacement: Measure) -> bool {
     displacement.value.abs() < MAX_SURE_DISPLACEMENT
 }
@@ -286,8 +307,8 @@ pub fn may_be_found(likeness: f32) -> bool {
     likeness >= MIN_POSSIBLE_LIKENESS
 }
 
-/// A place is proved by this likeness, or by borders on this many of its sides.
-const MIN_PLACED_LIKENESS: f32 = 0.75;
+/// A place is proved by borders on this many of its sides. So it is by a likeness: with no border at all, and with some.
+const MIN_PLACED_LIKENESS: [f32; 2] = [0.88, 0.75];
 const MIN_BORDERED_SIDES: usize = 3;
 
 /// `borders` has the share of each side that is an edge.
@@ -300,7 +321,7 @@ pub fn is_enclosed(borders: [f32; 4]) -> bool {
 }
 
 pub fn is_placed(likeness: f32, borders: [f32; 4]) -> bool {
-    likeness >= MIN_PLACED_LIKENESS || is_enclosed(borders)
+    likeness >= MIN_PLACED_LIKENESS[usize::from(bordered_sides(borders) > 0)] || is_enclosed(borders)
 }
 
 /// A rectangle has the frame's shape if it is stretched by less than this.
@@ -477,6 +498,13 @@ const MIN_STAINED_SHARE: f32 = 0.3;
 const MIN_STAINED_CELLS: usize = 8;
 const MIN_STAINED_SHARE_OF_ALL: [f32; 2] = [0.01, 0.05];
 
+/// A region that is at most this many cells thick is a strip.
+const MAX_STRIP_CELLS: usize = 2;
+
+pub fn is_strip(cells: usize) -> bool {
+    cells <= MAX_STRIP_CELLS
+}
+
 pub fn is_stain(stained: usize, cells: usize) -> bool {
     stained as f32 >= MIN_STAINED_SHARE * cells as f32
 }
@@ -570,8 +598,8 @@ pub fn is_see_through(SeeThrough { alphas, consistency, possible, unblended }: S
 
 /// A band of pure green counts if the video has another colour along this share of it.
 const MIN_UNLIKE_SHARE: f32 = 0.3;
-/// A line counts if it is this many levels greener than all around it.
-const MIN_GREEN_EXCESS: f32 = 5.0;
+/// A line counts if it is this many levels greener than all around it: in a PNG, and in a JPEG, which rings at a border.
+const MIN_GREEN_EXCESS: [f32; 2] = [5.0, 6.5];
 /// A band that takes this share of the frame is no padding, but a part that was never written.
 const MIN_UNWRITTEN_SHARE: f64 = 0.15;
 /// A band that varies by this many levels has the video's luma.
@@ -581,8 +609,8 @@ pub fn is_band(pixels: usize, unlike: f32) -> bool {
     pixels > 0 && unlike >= MIN_UNLIKE_SHARE
 }
 
-pub fn is_green_line(excess: f32) -> bool {
-    excess >= MIN_GREEN_EXCESS
+pub fn is_green_line(excess: f32, is_lossy: bool) -> bool {
+    excess >= MIN_GREEN_EXCESS[usize::from(is_lossy)]
 }
 
 pub fn is_more_than_padding(share: f64) -> bool {
@@ -603,13 +631,19 @@ const MIN_OTHER_MEMORY: f32 = 12.0;
 
 /// Along a smooth stretch any move fits about as well, so it must gain this share of what a move of its length can.
 const MIN_SHARE_OF_GAIN: f32 = 0.2;
-/// A move that gains this much correlation is beyond doubt.
-const MIN_PLAIN_GAIN: f32 = 0.4;
+/// A move that gains the first correlation is clear if both planes agree on it. With the second it is beyond doubt.
+const MIN_GAINS: [f32; 2] = [0.085, 0.4];
+/// A likeness and a gain that make a move worth trying, where compression has left little of chroma's detail.
+const MIN_HINT: [f32; 2] = [0.12, 0.04];
 
 /// `agrees` says that the other plane lies at the same place.
-pub fn is_chroma_found(Shift { likeness, gain, cells, .. }: Shift, agrees: bool) -> bool {
+pub fn is_chroma_found(Shift { likeness, gain, cells, is_rough, .. }: Shift, agrees: bool) -> bool {
     let possible = likeness * (cells * cells / 4.0).min(1.0) as f32;
-    likeness >= MIN_CHROMA_LIKENESS[usize::from(agrees)] && gain + 0.02 >= MIN_SHARE_OF_GAIN * possible
+    !is_rough && likeness >= MIN_CHROMA_LIKENESS[usize::from(agrees)] && gain + 0.02 >= MIN_SHARE_OF_GAIN * possible
+}
+
+pub fn is_chroma_hinted(Shift { likeness, gain, .. }: Shift) -> bool {
+    likeness >= MIN_HINT[0] && gain >= MIN_HINT[1]
 }
 
 /// A move of this share of the frame is of several cells, so it changes their colours wherever it can be seen.
@@ -619,8 +653,27 @@ pub fn should_show_in_cells(share: f64) -> bool {
     share >= MIN_SHARE_IN_CELLS
 }
 
-pub fn is_plainly_displaced(gain: f32) -> bool {
-    gain >= MIN_PLAIN_GAIN
+/// How strongly the detail alone speaks for a displacement, from the weakest.
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+pub enum Sign {
+    /// It only says where to try the colours.
+    Hint,
+    Faint,
+    Clear,
+    /// It shows whatever the colours are.
+    Plain,
+}
+
+pub fn sign_of_displacement(gain: f32, agrees: bool) -> Sign {
+    let weaker = if agrees && gain >= MIN_GAINS[0] { Sign::Clear } else { Sign::Faint };
+    if gain >= MIN_GAINS[1] { Sign::Plain } else { weaker }
+}
+
+/// The share of the colours' cost that a move may leave: to bear out a faint sign, and to stand by itself.
+const MAX_COST_AFTER_MOVE: [f32; 2] = [0.97, 0.88];
+
+pub fn mends_colours(cost: f32, in_place: f32, has_sign: bool) -> bool {
+    cost + LEAST_COST < MAX_COST_AFTER_MOVE[usize::from(!has_sign)] * (in_place + LEAST_COST)
 }
 
 /// `by` is in texels, and `scale` is the screenshot's pixels to a texel.

@@ -5,7 +5,8 @@ use chromacheck_oracle::reference::Fault;
 
 use super::displaced::{self, ChromaPlace, Displacement};
 use super::examination::{Doubt, Examination, Grounds, Undecided, Unseen};
-use super::{chroma, hdr, padding, thresholds};
+use super::thresholds::{self, Sign};
+use super::{chroma, hdr, padding};
 use crate::fit::blend;
 use crate::fit::colours::Candidates;
 use crate::fit::detail::{Detail, FINENESS};
@@ -56,6 +57,9 @@ pub fn account_for<'a>(
             (examined.diagnosis, examined.doubt) = (None, (!examined.may_be_covered).then_some(Doubt::PoorFit));
         }
         examined.add(diagnosis);
+    }
+    if examined.is_right() && thresholds::is_too_loose_to_pass(examined.fit) {
+        examined.undecided = Some(Undecided::Loose);
     }
     Examination { grounds: if examined.grounds > grounds { examined.grounds } else { grounds }, likeness, ..examined }
 }
@@ -210,7 +214,7 @@ impl<'a> Account<'_, '_, 'a> {
             };
             let mut edges = edges(self.screenshot, placement, model, management);
             edges.retain(is_shown);
-            padding::examine(&edges, placement, stream.sides())
+            padding::examine(&edges, placement, stream.sides(), self.screenshot.is_lossy)
         };
         // A smooth scene may be placed a few pixels out, which would miss a thin line.
         let found = at(self.aligned).or_else(|| at(on_borders(self.screenshot, self.aligned, stream.aspect())?))?;
@@ -231,16 +235,21 @@ impl<'a> Account<'_, '_, 'a> {
         if likeliest(&self.examined).0.ignores_chroma() && !self.examined.is_unexplained() {
             return None;
         }
-        let (by, is_plain) = match displaced::examine(self.gauge().chroma(self.aligned), self.aligned, stream) {
-            ChromaPlace::InPlace => return None,
-            ChromaPlace::Unknown => {
-                self.examined
-                    .unseen
-                    .extend(self.examined.is_right().then_some((Fault::ChromaDisplaced, Unseen::NoDetail)));
-                return None;
-            }
-            ChromaPlace::Displaced { by, is_plain } => (by, is_plain),
+        let place = displaced::examine(self.gauge().chroma(self.aligned), self.aligned, stream);
+        let named = match place {
+            ChromaPlace::InPlace | ChromaPlace::Unknown => None,
+            ChromaPlace::Displaced { by, sign } => self.try_displacement(by, sign),
         };
+        let is_unmeasured = matches!(place, ChromaPlace::Unknown | ChromaPlace::Displaced { sign: Sign::Hint, .. });
+        if named.is_none() && is_unmeasured && self.examined.is_right() {
+            self.examined.unseen.push((Fault::ChromaDisplaced, Unseen::NoDetail));
+        }
+        named
+    }
+
+    /// Fits the colours with chroma moved, and keeps that unless they speak against it.
+    fn try_displacement(&mut self, by: Displacement, sign: Sign) -> Option<Diagnosis> {
+        let stream = self.candidates.stream;
         let readings = stream.readings.iter().map(|reading| reading.with_displaced_chroma(by.0)).collect();
         let moved = Stream { readings, ..stream.clone() };
         // What chroma has left may show any memory.
@@ -250,17 +259,26 @@ impl<'a> Account<'_, '_, 'a> {
             return None;
         }
         let mut other = hdr::explain(&Candidates::new(&moved), self.screenshot, kept);
-        let fits_worse = other.is_unexplained() || thresholds::fits_less(other.fit.score(), self.examined.fit.score());
+        // The same window, or the move would gain by leaving out an overlay at the edge.
+        let in_place = hdr::explain(self.candidates, self.screenshot, kept);
+        let mends =
+            |has_sign| !other.is_unexplained() && thresholds::mends_colours(other.cost, in_place.cost, has_sign);
+        let fits_worse = other.is_unexplained() || thresholds::fits_less(other.fit.score(), in_place.fit.score());
         // Along a straight edge or a gradient any move fits, so one of several cells must mend the colours.
-        let is_idle = self.examined.is_right()
-            && thresholds::should_show_in_cells(by.share(stream.sides()))
-            && !thresholds::fits_less(self.examined.fit.score(), other.fit.score());
+        let is_idle = in_place.is_right() && thresholds::should_show_in_cells(by.share(stream.sides()));
         // A flat picture has no detail to be displaced, and what is measured there is noise.
-        let is_noise = !is_plain
-            && self.examined.is_right()
+        let is_flat = self.examined.is_right()
             && self.examined.grounds < Grounds::Pattern
             && !thresholds::is_found_if_flat(self.likeness);
-        if is_idle || is_noise || fits_worse && !(is_plain && thresholds::is_worth_keeping(other.fit.score())) {
+        let stands = match sign {
+            _ if is_idle => mends(false),
+            Sign::Plain => !fits_worse || thresholds::is_worth_keeping(other.fit.score()),
+            _ if is_flat => false,
+            Sign::Clear => !other.is_unexplained(),
+            Sign::Faint => !fits_worse && mends(true),
+            Sign::Hint => mends(false) && thresholds::fits_without_edges(other.fit.score()),
+        };
+        if !stands {
             return None;
         }
         // Where only one plane was found, the other's place is a guess, and so is any fault of the colours.
@@ -319,6 +337,9 @@ impl<'a> Account<'_, '_, 'a> {
         // The outermost cells take in some of what surrounds the video, unless its place is exact.
         let is_inner = |cell: &[usize; 2]| (0..2).all(|axis| (1..fitting.shape[axis] - 1).contains(&cell[axis]));
         stains.retain(|it| thresholds::is_stain(it.stained, it.cells.len()) && it.cells.iter().any(is_inner));
+        // A window is found only to a cell or two, and the edge of what lies round it may follow an edge of the frame.
+        let is_strip = |cells: &[[usize; 2]]| bounds(cells).iter().any(|[from, to]| thresholds::is_strip(to - from));
+        stains.retain(|it| !examined.placement.is_cropped() || !is_strip(&it.cells));
         let is_stained =
             thresholds::is_stained(stains.iter().map(|it| it.stained).sum(), judged, examined.management.is_mapping());
 

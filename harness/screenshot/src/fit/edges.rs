@@ -238,8 +238,11 @@ impl Strip {
             let is_bluer = balances.iter().fold(0.0, |most: f32, it| most.max(*it)) + GREEN < b - r;
             let is_other_hue =
                 greenness(own) > 45.0 && g - r.max(b) < 0.3 * greenness(own) || has_more(0) || has_more(2) || is_bluer;
-            // A progress bar of another colour hides the line, and says nothing against it.
-            let is_covered = r.max(b) > g + 2.0 * GREEN && distance(own, self.predicted(line, piece).0) > 3.0 * GREEN;
+            // A progress bar of another colour hides the line, and says nothing against it. A green bar's pale track
+            // only lightens the video, and does speak against it.
+            let video = self.predicted(line, piece).0;
+            let has_own_colour = [0, 2].into_iter().any(|at| own[at] - g > (video[at] - video[1]).max(2.0 * GREEN));
+            let is_covered = has_own_colour && distance(own, video) > 3.0 * GREEN;
             let is_judged = is_known(own) && predicted < GREEN && !is_covered;
             is_judged.then_some(if is_other_hue { 0.0 } else { greenness(own) - around })
         };

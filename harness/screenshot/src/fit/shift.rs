@@ -34,6 +34,8 @@ pub struct Shift {
     /// How much less that is where it should lie, and how many of the detail's cells lie between the two.
     pub gain: f32,
     pub cells: f64,
+    /// Whether it is known only to a whole cell, since compression has left too little detail for a fit.
+    pub is_rough: bool,
 }
 
 pub struct Gauge<'g> {
@@ -61,25 +63,25 @@ impl Gauge<'_> {
         self.settle(placement, Y).map(|(placement, _)| placement)
     }
 
-    /// Of Cb and of Cr, where it can be measured. `placement` is that of luma.
-    pub fn chroma(&self, placement: Placement) -> [Option<Shift>; 2] {
+    /// Of Cb and of Cr. `placement` is that of luma.
+    pub fn chroma(&self, placement: Placement) -> [Shift; 2] {
         let placement = Placement { window: Some(placement.shown(self.screenshot.area())), ..placement };
         let predicted = self.detail.predicted.reduced(COARSENESS);
         let seen = self.screenshot.view(placement, predicted.shape);
         let in_place = self.detail.seen(self.screenshot, placement);
         let shift = |channel: usize| {
             let start = search(&self.channel(&seen, channel), &self.channel(&predicted, channel));
-            let (found, shift) = self.settle(placement.part(start.map(|by| [by, 1.0 + by])), channel)?;
-            // From the screen's axes back to the frame's.
-            let moved = placement.orientation.axes(placement.area.shares_of(found.area));
-            let by = |axis: usize| if placement.orientation.reversed[axis] { -moved[axis][0] } else { moved[axis][0] };
             let [seen, own] = [&in_place, &self.detail.predicted].map(|colours| self.channel(colours, channel));
-            Some(Shift {
-                by: [0, 1].map(|axis| Measure { value: by(axis), ..shift.by[axis] }),
-                gain: shift.likeness - correlation(&seen, &own, [0, 0]),
-                cells: (by(0) * own.shape[0] as f64).hypot(by(1) * own.shape[1] as f64),
-                ..shift
-            })
+            let settled = self.settle(placement.part(start.map(|by| [by, 1.0 + by])), channel).map(|(found, shift)| {
+                // From the screen's axes back to the frame's.
+                let moved = placement.orientation.axes(placement.area.shares_of(found.area));
+                let by =
+                    |axis: usize| if placement.orientation.reversed[axis] { -moved[axis][0] } else { moved[axis][0] };
+                Shift { by: [0, 1].map(|axis| Measure { value: by(axis), ..shift.by[axis] }), ..shift }
+            });
+            let shift = settled.unwrap_or_else(|| in_whole_cells(&seen, &own, start));
+            let [across, down] = [0, 1].map(|axis| shift.by[axis].value * own.shape[axis] as f64);
+            Shift { gain: shift.likeness - correlation(&seen, &own, [0, 0]), cells: across.hypot(down), ..shift }
         };
         rayon::join(|| shift(CB), || shift(CR)).into()
     }
@@ -98,7 +100,7 @@ impl Gauge<'_> {
             if across.iter().chain(&down).all(|moved| moved.abs() < 0.06) {
                 let by = [0, 1].map(|axis| Measure { value: 0.0, error: errors[axis] / cells[axis] });
                 let likeness = correlation(&seen, &predicted, [0, 0]);
-                return Some((placement, Shift { by, likeness, gain: 0.0, cells: 0.0 }));
+                return Some((placement, Shift { by, likeness, gain: 0.0, cells: 0.0, is_rough: false }));
             }
         }
         None
@@ -129,6 +131,21 @@ fn search(seen: &Grid<f32>, predicted: &Grid<f32>) -> [f64; 2] {
         .map(|(right, down)| ([right, down], score([right, down])));
     let (best, _) = moves.fold(([0, 0], in_place), |best, it| if it.1 > best.1 { it } else { best });
     [0, 1].map(|axis| best[axis] as f64 / seen.shape[axis] as f64)
+}
+
+/// The best match within a coarse cell of `start`.
+fn in_whole_cells(seen: &Grid<f32>, predicted: &Grid<f32>, start: [f64; 2]) -> Shift {
+    let near = |axis: usize| {
+        let middle = (start[axis] * seen.shape[axis] as f64).round() as isize;
+        middle - COARSENESS as isize..=middle + COARSENESS as isize
+    };
+    let matches = iproduct!(near(0), near(1)).map(<[_; 2]>::from).map(|by| (by, correlation(seen, predicted, by)));
+    let (best, likeness) = matches.max_by(|one, other| one.1.total_cmp(&other.1)).expect("there is a move");
+    let measure = |axis: usize| {
+        let cell = (seen.shape[axis] as f64).recip();
+        Measure { value: best[axis] as f64 * cell, error: cell / 4.0 }
+    };
+    Shift { by: [0, 1].map(measure), likeness, gain: 0.0, cells: 0.0, is_rough: true }
 }
 
 /// One round of a linear fit: how many cells `seen` is moved and stretched by, with the standard errors of the move.
