@@ -40,7 +40,8 @@ fn a_failure_says_which_property_it_follows_in_every_report() {
     let ran = play(folder, &format!("-t bt(601|709)-.*-10bit -- {}", converter("in_range=tv:")));
     ran.exits(1).says("bt601-full-10bit    FAIL wrong-range").says("follows   every full-range chart\n");
     assert_eq!(result(folder, "bt709-narrow-10bit")["status"], "pass");
-    assert_eq!(result(folder, "bt709-narrow-10bit")["images"], Value::Null);
+    let of_a_pass = &result(folder, "bt709-narrow-10bit")["images"];
+    assert!(of_a_pass["actual"].is_string() && of_a_pass["taken"] == Value::Null, "{of_a_pass}");
     assert_eq!(result(folder, "bt709-full-10bit")["follows"], "every full-range chart");
     for report in ["junit.xml", "index.html", "next-baseline.txt"] {
         let text = std::fs::read_to_string(folder.join("out").join(report)).unwrap();

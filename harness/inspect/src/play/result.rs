@@ -56,10 +56,12 @@ impl Performance {
         let (copy, mut result) =
             results.max_by_key(|(_, it)| (it.fault.is_some(), it.status)).expect("there is a copy");
         result.warnings.clone_from(&copy.warnings);
-        if result.status != Status::Pass || artifacts.policy == ImagePolicy::All {
+        // Each cell of the table opens its picture. On the user's own screen, a window of theirs may lie over a pass.
+        let is_wanted = result.status != Status::Pass || artifacts.policy == ImagePolicy::All;
+        if is_wanted || !self.is_of_shared_screen {
             let (stem, mut files) = (Artifacts::stem(name), Files::new());
             let mut images = copy.images(&stem, &mut files);
-            if !self.is_of_shared_screen {
+            if is_wanted && !self.is_of_shared_screen {
                 let written = self.file.as_ref().and_then(|file| std::fs::read(file).ok());
                 let taken = written.map_or_else(|| picture.png(), Ok)?;
                 images.taken = Some(artifacts.write(format!("images/{stem}.taken.png"), &taken)?);
