@@ -1,4 +1,4 @@
-"""Measures chromacheck against the naive way and against the time inside drivers and compilers. Linux only."""
+"""Measures the suites against the naive way and against the time inside drivers and compilers. Linux only."""
 
 import argparse
 import json
@@ -6,11 +6,12 @@ import os
 import shutil
 import subprocess
 import tempfile
-import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+
+from usage import Usage, measure
 
 SHADER = """shader:
   language: glsl
@@ -25,18 +26,6 @@ compilers: glslang
 
 
 @dataclass
-class Usage:
-    """What one command cost."""
-
-    wall: float
-    own_cpu: float
-    children_cpu: float
-    own_megabytes: float
-    # The resident size of the largest render worker, now and then.
-    worker_megabytes: list[float]
-
-
-@dataclass
 class Run:
     usage: Usage
     executed: int
@@ -44,47 +33,6 @@ class Run:
     inside: float
     around_drivers: float
     comparing: float
-
-
-def megabytes(pid: str, field: str) -> float:
-    try:
-        lines = Path(f"/proc/{pid}/status").read_text().splitlines()
-    except OSError:
-        return 0
-    return sum(int(line.split()[1]) for line in lines if line.startswith(field)) / 1024
-
-
-def render_workers(pid: int) -> list[str]:
-    try:
-        children = [
-            child for file in Path(f"/proc/{pid}/task").glob("*/children") for child in file.read_text().split()
-        ]
-        return [child for child in children if b"render" in Path(f"/proc/{child}/cmdline").read_bytes()]
-    except OSError:
-        return []
-
-
-def measure(command: list[str], environment: dict[str, str]) -> Usage:
-    started = time.monotonic()
-    with tempfile.TemporaryFile() as log:
-        process = subprocess.Popen(command, env=os.environ | environment, stdout=log, stderr=log)
-        own = 0.0
-        workers: list[float] = []
-        ticks = 0
-        # The process is left unreaped, so that its own time can be told from its children's.
-        while not os.waitid(os.P_PID, process.pid, os.WEXITED | os.WNOWAIT | os.WNOHANG):
-            own = max(own, megabytes(str(process.pid), "VmHWM"))
-            if ticks % 50 == 0:
-                workers += sorted(megabytes(worker, "VmRSS") for worker in render_workers(process.pid))[-1:]
-            ticks += 1
-            time.sleep(0.01)
-        wall = time.monotonic() - started
-        fields = Path(f"/proc/{process.pid}/stat").read_text().rsplit(")", 1)[1].split()
-        user, system, children_user, children_system = (int(it) / os.sysconf("SC_CLK_TCK") for it in fields[11:15])
-        if process.wait() not in (0, 1):
-            log.seek(0)
-            raise SystemExit(f"{' '.join(command)} failed:\n{log.read().decode(errors='replace')[-2000:]}")
-    return Usage(wall, user + system, children_user + children_system, own, workers)
 
 
 class Bench:
@@ -194,39 +142,6 @@ class Bench:
         _, with_table, without = (measure([*check, *more], self.environment).wall for more in ([], [], ["--no-mesa"]))
         print(f"\nTheir table adds {with_table - without:.2f} s to a `check` of {without:.2f} s.")
 
-    def screenshots(self) -> None:
-        """FFmpeg draws each: a video in a window, on a wallpaper that is as hard to decode as a photograph."""
-
-        def ffmpeg(*arguments: str) -> None:
-            subprocess.run(["ffmpeg", "-v", "error", "-y", *arguments], cwd=self.scratch, check=True)
-
-        chart, movie, good = (str(self.scratch / name) for name in ("chart.y4m", "movie.y4m", "good.png"))
-        subprocess.run([self.binary, "clip", "--out", chart, "--seconds", "1"], check=True, capture_output=True)
-        once, converted = ["-frames:v", "1"], "scale=in_color_matrix=bt709,format=rgb24"
-        ffmpeg("-f", "lavfi", "-i", "mandelbrot=size=3840x2160:maxiter=200", *once, "-pix_fmt", "yuv420p", movie)
-        wallpaper = "gradients=size=3840x2160:seed=1:c0=silver:c1=steelblue,noise=alls=6"
-        ffmpeg("-f", "lavfi", "-i", wallpaper, *once, "wallpaper.png")
-        ffmpeg("-i", movie, "-vf", converted, good)
-        red = "extractplanes=y,format=rgb24,lutrgb=g=0:b=0"
-        own, wrong = ["--frame", movie, "--model", "bt709"], "scale=in_color_matrix=bt601,format=rgb24"
-        rows = [
-            ("the chart, PNG", chart, wrong, 2560, "png", []),
-            ("the chart, small, JPEG", chart, wrong, 480, "jpg", []),
-            ("a 4K `--frame`, full screen", movie, wrong, 3840, "png", own),
-            ("a 4K `--frame`, small", movie, wrong, 480, "png", own),
-            ("a 4K `--good`", movie, wrong, 2560, "png", ["--good", good]),
-            ("alone, with no chart", movie, red, 2560, "png", []),
-        ]
-        print("\n| A 3840x2160 screenshot | Seconds | CPU seconds | MB | Named |\n|---|---|---|---|---|")
-        for title, video, filters, width, kind, options in rows:
-            shot, out = self.scratch / f"shot.{kind}", self.scratch / "out"
-            graph = f"[1]{filters},scale={width}:-1[video];[0][video]overlay=(W-w)/3:(H-h)/3:format=rgb"
-            ffmpeg("-i", "wallpaper.png", "-i", video, "-filter_complex", graph, *once, "-q:v", "3", str(shot))
-            usage = measure([self.binary, "diagnose", str(shot), *options, "--out", str(out)], self.environment)
-            result = json.loads((out / "results.json").read_text())["results"][0]
-            named = result.get("fault") or f"assumed {result['screenshot']['assumed']['model']}"
-            print(f"| {title} | {usage.wall:.1f} | {usage.own_cpu:.1f} | {usage.own_megabytes:.0f} | {named} |")
-
     def singles(self) -> None:
         listing = measure([self.binary, "list", *self.source], self.environment).wall
         print(f"\nListing {self.listed(self.source).count(chr(10))} tests takes {listing:.2f} s.")
@@ -245,7 +160,6 @@ def main() -> None:
     parser.add_argument("--sample-only", action="store_true", help="leave out the whole suite, which takes minutes")
     parser.add_argument("--pack", help="measure this pack, cold and warm only: there may be no compilers for the rest")
     parser.add_argument("--mesa", action="store_true", help="measure only the drivers of `setup mesa`")
-    parser.add_argument("--screenshots", action="store_true", help="measure only `diagnose`, which needs ffmpeg here")
     parser.add_argument("--scale", type=int, nargs="*", default=[10_000, 100_000], help="sizes of a synthetic suite")
     parser.add_argument("device", nargs="*")
     options = parser.parse_args()
@@ -253,9 +167,6 @@ def main() -> None:
         bench = Bench(options, Path(scratch))
         if options.mesa:
             bench.mesa()
-            return
-        if options.screenshots:
-            bench.screenshots()
             return
         if options.pack:
             bench.rates(bench.source, lambda: None)
