@@ -122,6 +122,7 @@ impl Plan {
             primers: Vec::new(),
             push_constants: self.push_constants.clone(),
             target: target.size,
+            wanted: Vec::new(),
         }
     }
 

@@ -116,7 +116,14 @@ pub fn flat(name: &str, image: &ImageType, colour: &[f64], side: u32) -> Result<
     };
     // Of the formats here, only this one is sure to have linear filtering. One colour looks the same without it.
     let filter = if format == TexelFormat::Rgba16Float { Filter::Linear } else { Filter::Nearest };
-    Ok(Texture { format, shape, size, layers: vec![Blob::new(texel.repeat(size.area())); layers], filter })
+    Ok(Texture {
+        format,
+        shape,
+        size,
+        layers: vec![Blob::new(texel.repeat(size.area())); layers],
+        rows: Vec::new(),
+        filter,
+    })
 }
 
 fn texel(name: &str, coding: Coding, channels: &[u32], colour: &[f64]) -> Result<Vec<u8>, PlanError> {

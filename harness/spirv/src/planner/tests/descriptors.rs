@@ -39,6 +39,7 @@ fn the_twin_differs_in_its_image_alone() {
         shape: TextureShape::Flat,
         size: Size::new(1, 1),
         layers: vec![Blob::new([0; 4])],
+        rows: Vec::new(),
         filter: Filter::Linear,
     };
     let mut twin = plan.request(&[Feed::Texture(texture.clone())], &TARGET);
