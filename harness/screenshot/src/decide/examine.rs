@@ -89,7 +89,9 @@ impl<'e, 'a> Examiner<'e, 'a> {
         let mut found = uncropped.examine().filter(|it| taken.is_empty() || self.is_another_copy(it, search));
         // A frame whose edges all run one way matches at any stretch along them.
         let has_shape = |it: &Examination| thresholds::has_shape(it.placement.stretch(self.stream.aspect()));
-        let is_whole = |it: &Examination| thresholds::is_surely_whole(it.likeness) && (it.is_sure() || has_shape(it));
+        let is_whole = |it: &Examination| {
+            thresholds::is_surely_whole(it.likeness) && (it.is_sure() || has_shape(it) && !it.placement.is_cropped())
+        };
         if found.as_ref().is_some_and(|it| it.is_settled() || is_whole(it)) {
             return found;
         }
@@ -196,8 +198,10 @@ impl<'e, 'a> Examiner<'e, 'a> {
         let shown = examined.placement.shown(self.screenshot.area());
         let borders = self.screenshot.borders().supports(shown, 3.max((0.012 * shown.pixels().sqrt()) as i32));
         // Of all the parts of a pattern, turned every way, some have the edges of another.
-        let is_turned = examined.placement.orientation != Placement::upright(shown).orientation;
-        let is_chance = is_turned && examined.placement.is_cropped() && thresholds::fits_nowhere(examined.fit.score());
+        let (placement, screen) = (examined.placement, self.screenshot.area());
+        let is_turned = placement.orientation != Placement::upright(shown).orientation;
+        let is_chance = is_turned && placement.is_cropped() && thresholds::fits_nowhere(examined.fit.score())
+            || examined.is_unexplained() && thresholds::is_small_part(placement.shown_share(screen));
         let is_placed = thresholds::is_placed(self.telling(examined.likeness), borders) && !is_chance;
         match is_loose && examined.grounds == Grounds::Edges && !is_placed {
             true => Examination {

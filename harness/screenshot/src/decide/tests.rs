@@ -157,6 +157,7 @@ fn choosing_a_place() {
     holds_below(0.75, |share| is_too_loose_to_pass(Fit::Colours { share, error: 4.0 }));
     holds_above(3.5, |error| is_too_loose_to_pass(Fit::Colours { share: 0.7, error }));
     holds_from(3, |cells| !is_strip(cells));
+    holds_below(0.45, |share| is_small_part(share.into()));
     holds_above(0.6, |third| is_placed(0.0, [1.0, 0.0, third, 1.0]));
     holds_above(0.5, is_plain);
     holds_below(1.012, |stretch| has_shape(stretch.into()));

@@ -440,6 +440,13 @@ pub fn is_black_bar(spread: f32, level: f32) -> bool {
     spread < MAX_BAR_LEVELS[0] && level < MAX_BAR_LEVELS[1]
 }
 
+/// A smaller share of a frame than this may match by chance, so it fails only for a fault that has a name.
+const MIN_SHARE_IF_UNEXPLAINED: f64 = 0.45;
+
+pub fn is_small_part(share: f64) -> bool {
+    share < MIN_SHARE_IF_UNEXPLAINED
+}
+
 pub fn is_window(share: f64) -> bool {
     WINDOW_SHARES.contains(&share)
 }

@@ -27,8 +27,15 @@ pub fn account_for<'a>(
     examined: Examination<'a>,
 ) -> Examination<'a> {
     let (grounds, likeness) = (examined.grounds, examined.likeness);
-    let mut account =
-        Account { candidates, screenshot, likeness, detail: detail(&examined), aligned: examined.placement, examined };
+    let mut account = Account {
+        candidates,
+        screenshot,
+        likeness,
+        detail: detail(&examined),
+        aligned: examined.placement,
+        is_aligned: false,
+        examined,
+    };
     account.align();
     account.find_window();
     let is_misread = account.examined.explanation.as_ref().is_some_and(Model::misreads_chroma);
@@ -80,6 +87,8 @@ struct Account<'c, 's, 'a> {
     detail: Detail,
     /// The video's place, to a fraction of a pixel.
     aligned: Placement,
+    /// Whether luma's own detail gave that place.
+    is_aligned: bool,
 }
 
 /// The explanation, or the right picture where that fits too little to mean anything.
@@ -122,7 +131,7 @@ impl<'a> Account<'_, '_, 'a> {
         let aligned = self.gauge().aligned(placement);
         let aligned =
             aligned.filter(|it| thresholds::is_a_nudge(it.area.overlap(placement.area)) && !leaves_outline(it));
-        self.aligned = aligned.unwrap_or(placement);
+        (self.aligned, self.is_aligned) = (aligned.unwrap_or(placement), aligned.is_some());
         if thresholds::is_misplaced(self.aligned.area.distance(placement.area), self.examined.is_settled()) {
             self.try_at(self.aligned);
         }
@@ -238,6 +247,8 @@ impl<'a> Account<'_, '_, 'a> {
         let place = displaced::examine(self.gauge().chroma(self.aligned), self.aligned, stream);
         let named = match place {
             ChromaPlace::InPlace | ChromaPlace::Unknown => None,
+            // Where luma's place is a guess too, chroma that moves may only make up for that.
+            ChromaPlace::Displaced { sign: Sign::Hint, .. } if !self.is_aligned => None,
             ChromaPlace::Displaced { by, sign } => self.try_displacement(by, sign),
         };
         let is_unmeasured = matches!(place, ChromaPlace::Unknown | ChromaPlace::Displaced { sign: Sign::Hint, .. });
