@@ -20,6 +20,7 @@ CHECK = "check --with glslang --no-mesa --driver lavapipe --out out"
 RUN = "run --driver lavapipe"
 PLANES = "planes.frag --planes y,cb,cr --format yuv420p --stream bt601,narrow"
 SWEEP = "--suite full -t ^sweep/magnified/glsl/glslang/ -j 1"
+CHANGING = "^constructs/sample-projective-bias/glsl/glslang/nv12-64x64-chart/"
 WRONG_MATRIX = "scale=in_color_matrix=bt601,format=rgb24"
 
 
@@ -54,16 +55,18 @@ class Inputs:
         return f"findings-{count}.frag --ycbcr video"
 
     def skips(self, count: int) -> str:
-        names = [it for it in self.run(self.binary, "list", "--suite", "full").split() if "founding" not in it]
-        (self.folder / f"skips-{count}.txt").write_text("\n".join(random.Random(count).sample(names, count)))
+        # In a child, since each command's peak memory starts at this process's.
+        names = self.run("bash", "-c", '"$0" list --suite full | grep -v founding | awk "NR % 20 == 0"', self.binary)
+        (self.folder / f"skips-{count}.txt").write_text("\n".join(random.Random(count).sample(names.split(), count)))
         return f"skips-{count}.txt"
 
     def cases(self, count: int) -> str:
         """So many small tests, each with a golden of its own."""
         (self.folder / f"cases-{count}").mkdir()
-        frame = f"{{size: 16x16, pattern: noise, seed: {list(range(count))}}}"
-        text = f"shader: {{file: ../plain.frag}}\ncompilers: glslang\nframe: {frame}\n"
-        (self.folder / f"cases-{count}/a.yaml").write_text(text)
+        case = (
+            "---\nname: c{0}\nshader: {{file: ../plain.frag}}\ngolden: {0}.png\nframe: {{pattern: noise, seed: {0}}}\n"
+        )
+        (self.folder / f"cases-{count}/a.yaml").write_text("".join(map(case.format, range(count))))
         return f"cases-{count}"
 
     def player(self) -> str:
@@ -119,9 +122,9 @@ def suite_rows(inputs: Inputs) -> Iterator[Row]:
         shards = tuple(f"{RUN} --suite {suite} --fraction 2 --fraction-start {at} --out {at}" for at in (1, 2))
         yield Row(f"`merge`, `{suite}`", "merge 1 2 --out out", False, shards)
     for size in ("64x64", "1920x1080"):
-        made = (f"{CHECK} plain.frag --size {size} --save-case saved.yaml --force", f"{RUN} saved.yaml --out saved")
-        yield Row(f"`repro`, {size}", "repro saved saved --driver lavapipe --out out", False, made)
-    yield Row("`bisect`, two drivers", "bisect -t ^founding/glsl-sampler2d/glslang/ --drivers lavapipe swiftshader")
+        made = (f"{CHECK} plain.frag --size {size} --save-case saved.yaml", f"{RUN} saved.yaml --out saved")
+        yield Row(f"`repro`, {size}", "repro saved saved --out bug", False, made)
+    yield Row("`bisect`, two drivers", f"bisect -t {CHANGING} --drivers swiftshader lavapipe")
     for words in ("doctor", "schema", "gallery --out out"):
         yield Row(f"`{words.split()[0]}`", words, False)
 

@@ -4,7 +4,7 @@
 //! outlives it, and that never draws. It counts only at a site where the same job or another has killed a fresh worker.
 
 use std::collections::{HashMap, HashSet};
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
@@ -36,12 +36,14 @@ pub struct Crashes<'a> {
     sites: Mutex<HashMap<CrashSite, Record>>,
     damaged: WorkerPool<'a>,
     unclear: AtomicUsize,
+    /// Whether a crash has come that no baseline foretold. Any build may then be the next.
+    has_surprised: AtomicBool,
 }
 
 impl<'a> Crashes<'a> {
     pub fn new(driver: &'a Driver) -> Self {
-        let (cases, jobs, sites, unclear) = Default::default();
-        Self { driver, cases, jobs, sites, damaged: WorkerPool::new(driver), unclear }
+        let (cases, jobs, sites, unclear, has_surprised) = Default::default();
+        Self { driver, cases, jobs, sites, damaged: WorkerPool::new(driver), unclear, has_surprised }
     }
 
     pub fn can_try(&self) -> bool {
@@ -50,11 +52,12 @@ impl<'a> Crashes<'a> {
     }
 
     pub fn are_likely_in(&self, test: Test) -> bool {
-        self.cases.lock().unwrap().contains(&test.case.name)
+        self.has_surprised.load(Relaxed) && self.can_try() || self.cases.lock().unwrap().contains(&test.case.name)
     }
 
     /// Where a wrong guess costs only a trial, a case that has crashed once stays under suspicion.
-    pub fn note(&self, test: Test, has_crashed: bool) {
+    pub fn note(&self, test: Test, has_crashed: bool, was_foretold: bool) {
+        self.has_surprised.fetch_or(has_crashed && !was_foretold, Relaxed);
         let mut cases = self.cases.lock().unwrap();
         if has_crashed {
             cases.insert(test.case.name.clone());

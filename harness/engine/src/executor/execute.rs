@@ -166,7 +166,7 @@ impl Executor<'_> {
                 drawn.push(self.draw_undefined(bound, test, staged, renderer)?);
             }
         }
-        crashes.iter().for_each(|crashes| crashes.note(first, has_crashed(&drawn[0])));
+        crashes.iter().for_each(|crashes| crashes.note(first, has_crashed(&drawn[0]), is_foretold));
         Ok(drawn)
     }
 
