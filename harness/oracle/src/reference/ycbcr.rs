@@ -121,6 +121,32 @@ impl<'a> Sampling<'a> {
         (0..2).any(|plane| written[plane] != read[plane] && written[plane].max(read[plane]) % (16 >> plane) != 0)
     }
 
+    /// Whether both give the conversion the same codes at every coordinate, whatever each then makes of them.
+    pub fn reads_like(&self, other: &Self) -> bool {
+        let reads = |it: &Self| {
+            let filters = [it.state.filter, it.state.chroma_filter];
+            (it.explicit, it.misread, it.halved, it.chroma_offset, it.inputs, it.mirrored, filters)
+        };
+        std::ptr::eq(self.picture, other.picture) && reads(self) == reads(other)
+    }
+
+    /// What the shader gets for filtered codes, as [`super::Expectation::codes`] gives them.
+    pub fn converting(self) -> impl Fn([f64; 3]) -> Rgb + Sync {
+        let conversion = self.converter();
+        move |codes| self.result(conversion.exact(codes, Clamps::default()))
+    }
+
+    fn converter(&self) -> Converter {
+        Converter::with_expansion(self.state.model, self.state.range, self.picture.format().bits(), self.expansion)
+    }
+
+    /// The converted colour as the shader gets it.
+    #[inline]
+    fn result(&self, colour: Rgb) -> Rgb {
+        let ordered = three(|at| colour[self.outputs[at]]);
+        self.shortcut.map_or(ordered, |shortcut| three(|at| shortcut.result(ordered[at])))
+    }
+
     /// The normalised coordinate that is sampled, and the texels of luma along this axis.
     fn along(&self, axis: usize, normalised: f64) -> (f64, u32) {
         let size = self.picture.size();
@@ -157,7 +183,7 @@ impl<'a> Sampling<'a> {
     pub(super) fn over(self, coordinates: [&[f64]; 2], accuracy: Accuracy) -> YcbcrLookup<'a> {
         let format = self.picture.format();
         let bits = accuracy.result_bits(format.bits());
-        let conversion = Converter::with_expansion(self.state.model, self.state.range, format.bits(), self.expansion);
+        let conversion = self.converter();
         let radius = conversion.gain(f64::from(1u32 << (format.bits() - bits)));
         // Without subsampling there is nothing to reconstruct, and chroma is filtered as luma is.
         let per_texel = self.explicit || self.halved == [false; 2];
@@ -370,19 +396,12 @@ impl YcbcrLookup<'_> {
             .map(|(&x, &y)| self.rounded_blend(x, y, |x, y| self.rounded_texel(channel, x, y)) - blend(x, y, exact));
         spread(x, y, exact) + Interval::hull_of(rounding)
     }
-
-    /// The converted colour as the shader gets it.
-    #[inline]
-    fn result(&self, colour: Rgb) -> Rgb {
-        let ordered = three(|at| colour[self.sampling.outputs[at]]);
-        self.sampling.shortcut.map_or(ordered, |shortcut| three(|at| shortcut.result(ordered[at])))
-    }
 }
 
 impl Lookup for YcbcrLookup<'_> {
     #[inline]
     fn exact(&self, x: usize, y: usize) -> Rgb {
-        self.result(self.conversion.exact(self.exact_codes(x, y), Clamps::default()))
+        self.sampling.result(self.conversion.exact(self.exact_codes(x, y), Clamps::default()))
     }
 
     fn radius(&self) -> Rgb {
@@ -392,7 +411,7 @@ impl Lookup for YcbcrLookup<'_> {
     fn exact_answers(&self, x: usize, y: usize, visit: &mut dyn FnMut(Rgb) -> bool) {
         let mut each_clamp = |choice| {
             let codes = self.codes(choice);
-            self.clamps(choice, codes).all(|clamps| visit(self.result(self.colour(choice, codes, clamps))))
+            self.clamps(choice, codes).all(|clamps| visit(self.sampling.result(self.colour(choice, codes, clamps))))
         };
         let _finished = each_clamp(self.first_choice(x, y)) && self.choices(x, y).into_iter().skip(1).all(each_clamp);
     }
@@ -411,9 +430,10 @@ impl Lookup for YcbcrLookup<'_> {
                 };
                 let bounds = self.conversion.bounds(values, bounded, self.grid);
                 let bounds = [0, 1, 2].map(|output| bounds[output] - (centre[output] - exact[output]));
-                let (low, high) = (self.result(bounds.map(|it| it.low)), self.result(bounds.map(|it| it.high)));
+                let (low, high) =
+                    (self.sampling.result(bounds.map(|it| it.low)), self.sampling.result(bounds.map(|it| it.high)));
                 let bounds = [0, 1, 2].map(|output| Interval { low: low[output], high: high[output] });
-                answers.push(RgbAnswer { exact: self.result(exact), bounds });
+                answers.push(RgbAnswer { exact: self.sampling.result(exact), bounds });
             }
         }
         answers

@@ -7,7 +7,7 @@ use chromacheck_oracle::reference::Fault;
 
 use super::evidence::{Evidence, SAMPLES, thinned};
 use super::management::{Management, PROFILE_LIMITS};
-use super::model::{Model, Stream};
+use super::model::{Model, Stream, means_of_each};
 use crate::grid::{Grid, Rgb, distance, in_parallel, is_known, ranked, shape};
 use crate::placement::Placement;
 use crate::screenshot::Screenshot;
@@ -85,16 +85,19 @@ impl<'s, 'a> Candidates<'s, 'a> {
 
     fn of(stream: &'s Stream<'a>, models: Vec<Model<'a>>) -> Self {
         let shape = shape(ROUGH_CELLS, stream.aspect());
-        let rough = |model: &Model| {
-            let plain = model.means(shape, if model.faults.len() < 2 { 3 } else { 2 });
+        let (singles, pairs): (Vec<_>, Vec<_>) = models.iter().partition(|model| model.faults.len() < 2);
+        let mut plain = [means_of_each(&singles, shape, 3), means_of_each(&pairs, shape, 2)].map(Vec::into_iter);
+        let plain = models.iter().flat_map(|model| Some((model, plain[usize::from(model.faults.len() >= 2)].next()?)));
+        let rough = |(model, plain): &(&Model, Grid<Rgb>)| {
             let matrices = [stream.readings[model.reading], model.source.sampling].map(|it| it.state().model);
             let widest = Management::widest(matrices).into_iter();
             widest
                 .take(if stream.stated.unmanaged { 1 } else { usize::MAX })
-                .map(|management| management.apply(&plain))
+                .map(|management| management.apply(plain))
                 .collect()
         };
-        Self { stream, rough: in_parallel(&models, &rough), models, rare: OnceLock::new(), offsets: OnceLock::new() }
+        let rough = in_parallel(&plain.collect::<Vec<_>>(), &rough);
+        Self { stream, rough, models, rare: OnceLock::new(), offsets: OnceLock::new() }
     }
 
     /// How far each model is from the video, in levels.
@@ -141,7 +144,7 @@ impl<'s, 'a> Candidates<'s, 'a> {
     pub fn fit(&self, screenshot: &Screenshot, placement: Placement) -> (Evidence, Vec<Explanation<'_, 'a>>) {
         let models = self.shortlist(&self.rough_errors(screenshot, placement));
         let mut evidence = Evidence::new(screenshot, placement, self.stream.sides(), models[0]);
-        let plain = in_parallel(&models, &|model| model.means(evidence.means.shape, SAMPLES));
+        let plain = means_of_each(&models, evidence.means.shape, SAMPLES);
         let under = |index: usize, management| Explanation::new(models[index], &plain[index], management, &evidence);
         let rounded = |index: usize, management: Management| {
             under(index, management.with_rounding(evidence.rounding(&management.apply(&plain[index]))))

@@ -1,12 +1,12 @@
 //! The explanations that are tried: the oracle's right picture and fault models, as a screen shows them.
 
-use itertools::Itertools;
+use itertools::{Itertools, iproduct};
 
 use chromacheck_core::model::{ColourModel, SamplerState, Size, Transfer};
 use chromacheck_oracle::Diagnosis;
-use chromacheck_oracle::reference::{Expectation, Fault, FaultModel, Recolouring, Sampling, Tier, View};
+use chromacheck_oracle::reference::{Expectation, Fault, FaultModel, Recolouring, Rgba, Sampling, Tier, View};
 
-use crate::grid::{Grid, Moments, Rgb, UNKNOWN, channels, in_parallel};
+use crate::grid::{Grid, Moments, Rgb, UNKNOWN, channels, in_parallel, is_known};
 
 /// The mistakes of a shader's own arithmetic, which are rarer than those of a sampler.
 const RARE: [Tier; 2] = [Tier::ByHand, Tier::Output];
@@ -148,21 +148,67 @@ impl<'a> Model<'a> {
         (!self.faults.is_empty()).then(|| Diagnosis { particulars, ..Diagnosis::of_model(&self.source) })
     }
 
+    fn expectation(&self, shape: [usize; 2]) -> Expectation<'a> {
+        let view = View { size: Size::new(shape[0] as u32, shape[1] as u32), ..self.view };
+        Expectation::of_ycbcr(&[self.source.sampling], view)
+    }
+
     /// Its picture at a size of `shape`, to be read a pixel at a time.
     pub fn render(&self, shape: [usize; 2]) -> Rendering<'a> {
-        let view = View { size: Size::new(shape[0] as u32, shape[1] as u32), ..self.view };
-        Rendering {
-            expectation: Expectation::of_ycbcr(&[self.source.sampling], view),
-            recolouring: self.source.recolouring(),
-        }
+        Rendering { expectation: self.expectation(shape), recolouring: self.source.recolouring() }
     }
 
     /// The mean of each cell, from this many samples a side.
     pub fn means(&self, shape: [usize; 2], samples: usize) -> Grid<Rgb> {
-        let rendering = self.render(shape.map(|side| side * samples));
-        let row = |&y: &usize| (0..shape[0]).map(|x| rendering.mean([x, y], [samples; 2])).collect_vec();
-        Grid { shape, cells: in_parallel(&(0..shape[1]).collect_vec(), &row).concat() }
+        means_of_each(&[self], shape, samples).remove(0)
     }
+}
+
+/// [`Model::means`] of each. Most models read the same codes and only convert them otherwise, so those are read once.
+pub fn means_of_each(models: &[&Model], shape: [usize; 2], samples: usize) -> Vec<Grid<Rgb>> {
+    let first_alike =
+        |model: &&Model| models.iter().position(|it| it.source.sampling.reads_like(&model.source.sampling));
+    let groups = models.iter().map(first_alike).zip(0..).into_group_map().into_values().collect_vec();
+    let of_group = |group: &Vec<usize>| {
+        let expectation = models[group[0]].expectation(shape.map(|side| side * samples));
+        let conversions = group.iter().map(|&at| {
+            let Model { source, view, .. } = models[at];
+            let (convert, recolouring) = (source.sampling.converting(), source.recolouring());
+            move |&codes: &[f64; 3]| {
+                let [r, g, b] = convert(codes);
+                on_screen(view.output.apply([r, g, b, 1.0], 0.0, 1.0), recolouring)
+            }
+        });
+        let conversions = conversions.collect_vec();
+        let row = |&y: &usize| {
+            let mut codes = Vec::with_capacity(shape[0] * samples * samples);
+            for (cell, down) in iproduct!(0..shape[0], 0..samples) {
+                let at = |x: usize| expectation.codes(x, y * samples + down).expect("the frame is YCbCr");
+                codes.extend((cell * samples..(cell + 1) * samples).map(at));
+            }
+            let means = |convert| codes.chunks(samples * samples).map(|cell| mean(cell, convert)).collect_vec();
+            conversions.iter().map(means).collect_vec()
+        };
+        let rows = in_parallel(&(0..shape[1]).collect_vec(), &row);
+        let picture = |nth: usize| Grid { shape, cells: rows.iter().flat_map(|row| &row[nth]).copied().collect() };
+        group.iter().copied().zip((0..group.len()).map(picture)).collect_vec()
+    };
+    in_parallel(&groups, &of_group).into_iter().flatten().sorted_by_key(|it| it.0).map(|it| it.1).collect()
+}
+
+/// Of one cell. It is unknown where much of it comes from memory that the frame does not define.
+fn mean(codes: &[[f64; 3]], convert: &impl Fn(&[f64; 3]) -> Rgb) -> Rgb {
+    let (mut sums, mut count) = ([0.0; 3], 0);
+    for colour in codes.iter().map(convert).filter(|it| is_known(*it)) {
+        (sums, count) = (channels(|at| sums[at] + colour[at]), count + 1);
+    }
+    if 4 * count >= 3 * codes.len() { channels(|at| sums[at] / count as f32) } else { UNKNOWN }
+}
+
+#[inline(always)]
+fn on_screen([r, g, b, _]: Rgba, recolouring: Option<Recolouring>) -> Rgb {
+    let colour = recolouring.map_or([r, g, b], |recolouring| recolouring.apply([r, g, b]));
+    channels(|at| 255.0 * (colour[at] as f32).clamp(0.0, 1.0))
 }
 
 pub struct Rendering<'a> {
@@ -174,18 +220,10 @@ impl Rendering<'_> {
     /// As a screen shows it.
     #[inline]
     pub fn at(&self, x: usize, y: usize) -> Rgb {
-        let [r, g, b, _] = self.expectation.exact(x, y);
-        let colour = self.recolouring.map_or([r, g, b], |recolouring| recolouring.apply([r, g, b]));
-        channels(|at| 255.0 * (colour[at] as f32).clamp(0.0, 1.0))
+        on_screen(self.expectation.exact(x, y), self.recolouring)
     }
 
     pub fn moments(&self, [x, y]: [usize; 2], [across, down]: [usize; 2]) -> Moments {
         Moments::of((0..across * down).map(|at| self.at(x * across + at % across, y * down + at / across)))
-    }
-
-    /// The mean of one cell of `samples`. It is unknown where much of it comes from memory that the frame does not define.
-    pub fn mean(&self, cell: [usize; 2], samples: [usize; 2]) -> Rgb {
-        let moments = self.moments(cell, samples);
-        if moments.count >= 0.75 * (samples[0] * samples[1]) as f32 { moments.mean() } else { UNKNOWN }
     }
 }

@@ -1,6 +1,7 @@
 //! Finds where a video may lie in a screenshot. Nothing here knows of faults.
 
 mod changes;
+mod correlation;
 pub mod cropped;
 pub mod frames;
 pub mod outlines;

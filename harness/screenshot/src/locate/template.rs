@@ -1,7 +1,8 @@
 //! Finds a known picture by the directions of its edges, which no fault of colour changes.
 
-use itertools::{iproduct, izip};
+use itertools::{Itertools, izip};
 
+use super::correlation::{correlate, window_sums};
 use crate::borders::SMALLEST;
 use crate::fit::model::Stream;
 use crate::grid::{self, Grid, Rgb, in_parallel, ranked, shape};
@@ -252,29 +253,24 @@ impl Template {
             let seen = directions(&screenshot.means(searched, cells), Some(1.5));
             let planes = [0, 1].map(|part| seen.map(|direction| direction[part]));
             let window = shape.map(|side| side - 2);
-            let sums = |plane: &Grid<f32>| {
-                correlate(
-                    &correlate(plane, &Grid::from_fn([1, window[1]], |_, _| 1.0)),
-                    &Grid::from_fn([window[0], 1], |_, _| 1.0),
-                )
-            };
+            let sums = |plane: &Grid<f32>| window_sums(plane, window);
             let (cosines, energy) = (sums(&planes[0]), sums(&seen.map(|[cosine, sine]| cosine * cosine + sine * sine)));
             let count = (window[0] * window[1]) as f32;
-            for orientation in Orientation::ALL.into_iter().filter(|it| it.transposed == transposed) {
-                let wanted = normalised(directions(&orientation.shown(&upright), None));
-                let [one, other] =
-                    [0, 1].map(|part| correlate(&planes[part], &wanted.map(|direction| direction[part])));
+            let orientations = Orientation::ALL.into_iter().filter(|it| it.transposed == transposed);
+            let orientations: [_; 4] = orientations.collect_array().expect("half of them are transposed");
+            let wanted = orientations.map(|it| normalised(directions(&it.shown(&upright), None)));
+            for (orientation, products) in orientations.into_iter().zip(correlate(&planes, &wanted)) {
                 let likeness = |at: usize| {
                     let variation = energy.cells[at] - cosines.cells[at].powi(2) / count;
-                    (one.cells[at] + other.cells[at]) / (variation + 0.02 * count).sqrt()
+                    products.cells[at] / (variation + 0.02 * count).sqrt()
                 };
                 let area = |at: usize| {
-                    let corner = [at % one.shape[0], at / one.shape[0]];
+                    let corner = [at % products.shape[0], at / products.shape[0]];
                     Area([0, 1].map(|axis| {
                         [0, shape[axis]].map(|end| searched.0[axis][0] + steps[axis] * (corner[axis] + end) as f64)
                     }))
                 };
-                let (at, likeness) = (0..one.cells.len())
+                let (at, likeness) = (0..products.cells.len())
                     .map(|at| (at, likeness(at)))
                     .fold((0, 0.0), |best, it| if it.1 > best.1 && search.is_free(area(it.0)) { it } else { best });
                 peaks.push(Match { placement: Placement::new(area(at), orientation), likeness });
@@ -348,33 +344,4 @@ pub(super) fn dot(one: &[f32], other: &[f32]) -> f32 {
         (0..8).for_each(|at| sums[at] += one[at] * other[at]);
     }
     sums.iter().sum::<f32>() + one_rest.iter().zip(other_rest).map(|(one, other)| one * other).sum::<f32>()
-}
-
-/// This many windows are summed at once, so that their sums stay in registers.
-const RUN: usize = 32;
-
-/// The dot product of `kernel` with each window of `plane`.
-fn correlate(plane: &Grid<f32>, kernel: &Grid<f32>) -> Grid<f32> {
-    let shape = [0, 1].map(|axis| plane.shape[axis] - kernel.shape[axis] + 1);
-    // A run that passes the end of a row reads on into the next, and those sums are dropped.
-    let padded = [&plane.cells[..], &[0.0; RUN]].concat();
-    let mut cells = Vec::with_capacity(shape[0] * shape[1]);
-    for (y, x) in iproduct!(0..shape[1], (0..shape[0]).step_by(RUN)) {
-        let sums = correlate_run(&padded[y * plane.shape[0] + x..], plane.shape[0], kernel);
-        cells.extend_from_slice(&sums[..RUN.min(shape[0] - x)]);
-    }
-    Grid { shape, cells }
-}
-
-#[inline(never)]
-fn correlate_run(plane: &[f32], pitch: usize, kernel: &Grid<f32>) -> [f32; RUN] {
-    let mut sums = [0.0; RUN];
-    for down in 0..kernel.shape[1] {
-        for (weight, values) in kernel.row(down).iter().zip(plane[down * pitch..].windows(RUN)) {
-            for at in 0..RUN {
-                sums[at] += weight * values[at];
-            }
-        }
-    }
-    sums
 }
