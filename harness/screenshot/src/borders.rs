@@ -6,7 +6,9 @@ use crate::placement::Area;
 /// The least side of a video, in pixels.
 pub const SMALLEST: usize = 32;
 /// How many of the longest edges are tried, along each axis.
-const LINES: usize = 22;
+const LINES: usize = 30;
+/// How many rectangles of any shape are kept.
+const MOST_RECTANGLES: usize = 80;
 /// The least step between two pixels that is an edge, as the sum of its channels.
 const STEP: u16 = 14;
 /// The least share of each side of a rectangle that is an edge.
@@ -16,6 +18,8 @@ pub struct Borders {
     /// The edges that cross x, then those that cross y.
     edges: [Edges; 2],
     lines: [Vec<usize>; 2],
+    /// The best rectangles of any shape, from the best.
+    enclosed: Vec<Area>,
 }
 
 /// For each line between two columns, or two rows, a bit for each pixel along it.
@@ -92,7 +96,16 @@ impl Borders {
             (before, here) = (here, after);
         }
         edges.iter_mut().for_each(Edges::count);
-        Self { lines: edges.each_ref().map(Edges::longest), edges }
+        let borders = Self { lines: edges.each_ref().map(Edges::longest), edges, enclosed: Vec::new() };
+        let between = |across: [usize; 2]| {
+            let spans = |&line: &usize| borders.edges[1].support(line, across) >= LEAST_SUPPORT;
+            spans_of(&borders.lines[1].iter().copied().filter(spans).collect::<Vec<_>>())
+                .into_iter()
+                .map(move |down| [across, down])
+        };
+        let enclosed =
+            borders.best(spans_of(&borders.lines[0]).into_iter().flat_map(between).collect(), MOST_RECTANGLES);
+        Self { enclosed, ..borders }
     }
 
     /// The share of this stretch of a line across `axis` that is an edge.
@@ -115,8 +128,7 @@ impl Borders {
 
     /// The best rectangles of any shape.
     pub fn rectangles(&self, most: usize) -> Vec<Area> {
-        let [across, down] = [0, 1].map(|axis| self.spans(axis));
-        self.best(across.iter().flat_map(|&across| down.iter().map(move |&down| [across, down])).collect(), most)
+        self.enclosed.iter().copied().take(most).collect()
     }
 
     /// The best rectangles that are `aspect` times wider than high, or higher than wide. Two sides settle where the
@@ -125,7 +137,7 @@ impl Borders {
         let mut found = Vec::new();
         for (axis, ratio) in [(0, aspect), (0, aspect.recip()), (1, aspect), (1, aspect.recip())] {
             let (own, other) = (&self.edges[axis], &self.edges[1 - axis]);
-            for span in self.spans(axis) {
+            for span in spans_of(&self.lines[axis]) {
                 let length = ((span[1] - span[0]) as f64 * ratio).round() as usize;
                 if length < SMALLEST || length > other.last + 2 {
                     continue;
@@ -146,12 +158,6 @@ impl Borders {
             }
         }
         self.best(found, most)
-    }
-
-    fn spans(&self, axis: usize) -> Vec<[usize; 2]> {
-        let lines = &self.lines[axis];
-        let pairs = lines.iter().flat_map(|&from| lines.iter().map(move |&to| [from, to]));
-        pairs.filter(|[from, to]| *to >= from + SMALLEST).collect()
     }
 
     /// By how much of their outline is an edge, and a little by size. Squares put one whole side above two halves, since
@@ -176,4 +182,9 @@ impl Borders {
         }
         best
     }
+}
+
+fn spans_of(lines: &[usize]) -> Vec<[usize; 2]> {
+    let pairs = lines.iter().flat_map(|&from| lines.iter().map(move |&to| [from, to]));
+    pairs.filter(|[from, to]| *to >= from + SMALLEST).collect()
 }

@@ -34,6 +34,11 @@ pub fn dot(one: Rgb, other: Rgb) -> f32 {
     one[0] * other[0] + one[1] * other[1] + one[2] * other[2]
 }
 
+#[inline]
+pub fn greenness([r, g, b]: Rgb) -> f32 {
+    g - (r + b) / 2.0
+}
+
 /// Between the weights of the usual matrices.
 #[inline]
 pub fn luma([r, g, b]: Rgb) -> f32 {

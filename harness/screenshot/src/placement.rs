@@ -152,6 +152,11 @@ impl Placement {
         self.area.within(self.window.unwrap_or(screen).within(screen))
     }
 
+    /// Without the top and the bottom of what is shown, where bars of controls lie.
+    pub(crate) fn middle(self, screen: Area) -> Self {
+        Self { window: Some(self.shown(screen).part([[0.0, 1.0], [0.1, 0.8]])), ..self }
+    }
+
     /// Whether a window shows only a part of it.
     pub fn is_cropped(self) -> bool {
         self.window.is_some()

@@ -168,3 +168,57 @@ fn a_part_of_the_frame_is_judged_and_perspective_is_named() {
     draw(folder, "movie.mkv", &format!("{RGB},{slanted}"), "shot.png");
     diagnose(folder, "shot.png --frame movie.mkv --index 0").exits(2).says("perspective");
 }
+
+#[test]
+fn green_that_goes_on_past_the_frame_is_the_desktop_and_a_band_on_such_a_desktop_is_still_padding() {
+    if lacks(&["ffmpeg"]) {
+        return;
+    }
+    let folder = folder();
+    let folder = folder.path();
+    ffmpeg(folder, &format!("{MOVIE} -c:v ffv1 movie.mkv"));
+    for (around, exit) in [
+        ("pad=iw:ih+12:0:0:0x004d00,pad=iw+200:ih+100:150:30:0x5a8c5a", 1),
+        ("pad=iw+200:ih+30:0:0:0x208020,pad=iw:ih+80:0:30:gray", 0),
+    ] {
+        draw(folder, "movie.mkv", &format!("{RGB},scale=640:360,{around}"), "shot.png");
+        diagnose(folder, "shot.png --frame movie.mkv --index 0").exits(exit);
+    }
+}
+
+#[test]
+fn a_wrong_pitch_of_chroma_is_named_by_the_zeros_that_it_reads_in_either_of_two_copies() {
+    if lacks(&["ffmpeg"]) {
+        return;
+    }
+    let folder = folder();
+    let folder = folder.path();
+    // With little colour, the zeros are all that shows.
+    ffmpeg(folder, &format!("{SCENE} -vf hue=s=0.1 -pix_fmt nv12 -f rawvideo right.nv12"));
+    let right = std::fs::read(folder.join("right.nv12")).unwrap();
+    let (luma, chroma) = right.split_at(320 * 180);
+    let padded: Vec<u8> = chroma.chunks(320).flat_map(|row| [row, &[0; 64]].concat()).collect();
+    write(folder, "wrong.nv12", &[luma, &padded].concat()[..right.len()]);
+    let inputs =
+        ["right", "wrong"].map(|name| format!("-f rawvideo -pix_fmt nv12 -s 320x180 -i {name}.nv12")).join(" ");
+    let graph = format!("[0]{RGB},scale=640:360,{WINDOW}[a];[1]{RGB},pad=880:260:60:30:0x404040[b];[a][b]vstack");
+    ffmpeg(folder, &format!("{inputs} -filter_complex {graph} -update 1 shot.png"));
+    diagnose(folder, "shot.png --frame right.nv12 --size 320x180 --model bt709")
+        .exits(1)
+        .says("the picture is right")
+        .says("chroma rows 384 bytes apart were read 320 apart");
+}
+
+#[test]
+fn a_gradient_is_right_under_controls_though_it_would_fit_as_well_with_them_off_the_screen() {
+    if lacks(&["ffmpeg"]) {
+        return;
+    }
+    let folder = folder();
+    let folder = folder.path();
+    let ramp = "nullsrc=size=640x360,format=yuv420p,geq=lum=120+30*sin(X/90):cb=128+60*cos(X/110):cr=128+60*sin(X/70)";
+    ffmpeg(folder, &format!("-f lavfi -i {ramp} -frames:v 1 ramp.y4m"));
+    let controls = "drawbox=y=300:h=60:color=black@0.7:t=fill,drawbox=x=160:y=228:w=320:h=40:color=blue:t=fill";
+    draw(folder, "ramp.y4m", &format!("{RGB},{controls}"), "shot.png");
+    diagnose(folder, "shot.png --frame ramp.y4m --model bt709").exits(0).says("at 640x360");
+}

@@ -182,11 +182,11 @@ impl Shot<'_> {
             self.refuse_twins()?;
         }
         let pairings = match good.given {
-            Some(area) => vec![Pairing { good: area, near: None }],
+            Some(area) => vec![Pairing { good: area, near: None, is_proved: true }],
             None => pairings(&good.screenshot, &self.screenshot, self.given),
         };
         let mut best: Option<(f32, Vec<Judged>)> = None;
-        for (rank, Pairing { good: area, near }) in pairings.into_iter().enumerate() {
+        for (rank, Pairing { good: area, near, is_proved }) in pairings.into_iter().enumerate() {
             let picture = GoodPicture::new(&good.screenshot, area, &streams);
             let copies = picture.examine(&self.screenshot, near, self.given, self.is_unmanaged);
             let Some(finding) = copies.first().filter(|it| rank == 0 || it.grounds == Grounds::Edges) else { continue };
@@ -198,12 +198,14 @@ impl Shot<'_> {
             // Green that lies beside the same rectangle of the right picture is no padding.
             let is_padded = |it: &Examination| it.diagnosis.as_ref().is_some_and(|it| it.fault == Fault::PaddingRead);
             let is_padded_too = || picture.examine(&good.screenshot, None, Some(area), true).iter().any(is_padded);
-            if good.given.is_none() && (!is_one_video(finding) || is_padded(finding) && is_padded_too()) {
+            if good.given.is_none() && (!is_proved && !is_one_video(finding) || is_padded(finding) && is_padded_too()) {
                 continue;
             }
             let outcome =
                 || copies.iter().map(|it| self.judged(it, &Reference::Good { path: good.path, area })).collect();
-            if settles_pairing(&copies, share, best.is_none()) {
+            if is_proved && best.is_none() && !finding.placement.is_cropped()
+                || settles_pairing(&copies, share, best.is_none())
+            {
                 return Ok(outcome());
             }
             let score = worth_of_pairing(&copies);

@@ -56,8 +56,8 @@ pub fn examine(screenshot: &Screenshot, stream: &Stream, examined: &mut Examinat
     // A nearest filter puts it at a midpoint: its own, or by a tie the one before.
     let is_nearest_place = |axis: usize| offset[axis] == 0.0 || offset[axis] == 2.0 * right.chroma_offset()[axis];
     let is_midpoint = (0..2).all(|axis| !right.halved()[axis] || is_nearest_place(axis));
-    let filter =
-        is_midpoint.then(|| thresholds::chroma_filter(gauge.measure(offset, 0)[2], screenshot.is_lossy)).flatten();
+    let steps = is_midpoint.then(|| gauge.measure(offset, 0)[2]);
+    let filter = steps.and_then(|steps| thresholds::chroma_filter(steps, screenshot.is_lossy));
     match filter {
         None if stated.chroma_filter => examined.unseen.push((Fault::WrongChromaFilter, Unseen::NoDetail)),
         Some(filter) if stated.chroma_filter && filter != state.chroma_filter => {
@@ -90,7 +90,14 @@ pub fn examine(screenshot: &Screenshot, stream: &Stream, examined: &mut Examinat
                 examined.is_right().then_some(Undecided::Rival(diagnosis)).or(examined.undecided.take());
         }
         (Some(diagnosis), _) if is_midpoint && filter.is_none() => {
-            examined.add(Diagnosis { also: vec![Fault::WrongChromaFilter], ..diagnosis });
+            // Either puts chroma there. What compression has left of a nearest filter's steps says which is likelier.
+            let nearest = name(Fault::WrongChromaFilter, right.chroma_offset(), Filter::Nearest);
+            examined.add(
+                match nearest.filter(|_| stated.chroma_filter && steps.is_some_and(thresholds::hints_at_steps)) {
+                    Some(nearest) => Diagnosis { also: vec![Fault::WrongSiting], ..nearest },
+                    None => Diagnosis { also: vec![Fault::WrongChromaFilter], ..diagnosis },
+                },
+            );
             examined.doubt = Some(Doubt::Rivals);
         }
         (Some(diagnosis), _) => {

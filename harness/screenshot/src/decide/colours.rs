@@ -42,7 +42,7 @@ pub fn explain<'a>(candidates: &Candidates<'_, 'a>, screenshot: &Screenshot, pla
 
 /// Each reading over the one colour that fits best, if that is a blend at all.
 fn blends<'a>(stream: &Stream<'a>, screenshot: &Screenshot, placement: Placement) -> Vec<Model<'a>> {
-    let seen = screenshot.view(placement, shape(1296.0, stream.aspect()));
+    let seen = screenshot.view(placement.middle(screenshot.area()), shape(1296.0, stream.aspect()));
     let blended = |reading: usize| {
         let right = stream.right(reading);
         let (alpha, behind) = blend::over_one_colour(&seen, &right.means(seen.shape, 3));
@@ -63,7 +63,15 @@ pub fn explain_among<'a>(
     let (chosen, challenger) = choose(&evidence, &standing, &all);
     let right = all.iter().find(|it| it.is_right()).expect("the right picture is always tried");
     let mut found = weigh(stream, &evidence, placement, [chosen, best], &right.picture);
-    if found.is_unexplained() {
+    // What shows of a covered video may still prove that it is mirrored.
+    if found.may_be_covered && placement.orientation.is_mirrored() && thresholds::fits_without_edges(found.fit.score())
+    {
+        found.diagnosis = None;
+        note_mirror(&mut found, &evidence, &chosen.picture);
+        found.doubt = Some(Doubt::PoorFit);
+        found.diagnosis.get_or_insert(Diagnosis::UNEXPLAINED);
+        return found;
+    } else if found.is_unexplained() {
         return mapped_for_wide_display(stream, &evidence, placement, right).unwrap_or(found);
     }
     let rivals = standing.iter().filter(|it| !refutes(&evidence, &chosen.picture, &it.picture));
@@ -135,7 +143,11 @@ pub fn weigh<'a>(
     };
     // A gamut mapping of the player's own fits much of any picture, so it must fit more.
     let is_loosely_mapped = chosen.management.maps_gamut() && !thresholds::fits_without_edges(fit.share);
-    if !thresholds::is_explained(fit, best_fit, chosen.is_right())
+    // A tone mapper may treat the brightness of busy cells in a way that their means cannot foretell.
+    let is_of_tones = chosen.management.tones.is_some() && thresholds::keeps_hues(fit) && !thresholds::is_strained(fit);
+    if chosen.is_right() && has_no_model && is_of_tones && thresholds::is_explained(fit, best_fit, true) {
+        found.undecided = Some(Undecided::Loose);
+    } else if !thresholds::is_explained(fit, best_fit, chosen.is_right())
         || chosen.is_right() && is_loosely_mapped
         || chosen.is_right() && has_no_model
     {

@@ -4,15 +4,16 @@ use std::cell::OnceCell;
 
 use chromacheck_oracle::reference::Fault;
 
-use super::examination::{Examination, Fit, Grounds, Undecided};
+use super::examination::{Doubt, Examination, Fit, Grounds, Undecided};
+use super::scrambled::Scramblings;
 use super::uncropped::Uncropped;
 use super::whole::is_outline;
 use super::{hdr, offset, thresholds, whole};
 use crate::fit::colours::Candidates;
+use crate::fit::kinship;
 use crate::fit::model::Stream;
-use crate::fit::scrambled::Spots;
 use crate::locate::cropped::WholeFrame;
-use crate::locate::outlines::Outlines;
+use crate::locate::outlines::{Outlines, is_framed};
 use crate::locate::slanted;
 use crate::locate::template::{Match, Search, Template};
 use crate::placement::{Area, Placement};
@@ -39,13 +40,14 @@ pub fn examine_copies<'a>(
     let mut copies = Vec::from_iter(examiner.copy(given.or(near), given, &[]));
     while given.is_none() && copies.first().is_some_and(|it| it.undecided != Some(Undecided::Unplaced)) {
         let taken: Vec<_> = copies.iter().map(|it| it.placement.shown(screen)).collect();
-        let Some(mut copy) = has_room(screen, &taken).then(|| examiner.copy(None, None, &taken)).flatten() else {
-            break;
-        };
-        if copy.undecided == Some(Undecided::Unplaced) && !thresholds::is_same_frame(copy.likeness, copies[0].likeness)
-        {
-            break;
-        } else if copy.is_unexplained() && !thresholds::is_same_frame(copy.likeness, copies[0].likeness) {
+        let is_same_frame = |it: &Examination| thresholds::is_same_frame(it.likeness, copies[0].likeness);
+        let is_copy = |it: &Examination| it.undecided != Some(Undecided::Unplaced) || is_same_frame(it);
+        let next = || examiner.copy(None, None, &taken).filter(is_copy);
+        let Some(mut copy) = has_room(screen, &taken).then(next).flatten() else { break };
+        // Another frame of one scene has the same colours.
+        let has_other_colours =
+            thresholds::is_surely_whole(copy.likeness) && thresholds::fits_nowhere(copy.fit.score());
+        if copy.is_unexplained() && !is_same_frame(&copy) && !has_other_colours {
             (copy.diagnosis, copy.undecided) = (None, Some(Undecided::OtherFrame));
         }
         copies.push(copy);
@@ -69,14 +71,14 @@ struct Examiner<'e, 'a> {
     candidates: Candidates<'e, 'a>,
     template: Template,
     frame: OnceCell<WholeFrame>,
-    spots: OnceCell<Spots<'a>>,
+    spots: Scramblings<'e, 'a>,
 }
 
 impl<'e, 'a> Examiner<'e, 'a> {
     fn new(screenshot: &'e Screenshot, stream: &'e Stream<'a>) -> Self {
         let ((candidates, template), _) =
             rayon::join(|| (Candidates::new(stream), Template::of_stream(stream)), || screenshot.borders());
-        Self { screenshot, stream, candidates, template, frame: OnceCell::new(), spots: OnceCell::new() }
+        Self { screenshot, stream, candidates, template, frame: OnceCell::new(), spots: Scramblings::new(stream) }
     }
 
     /// The video as a whole, or failing that a part of it, or in perspective.
@@ -103,8 +105,19 @@ impl<'e, 'a> Examiner<'e, 'a> {
         {
             found = self.slanted(search, found.as_ref()).or(found);
         }
-        let found = found.or_else(|| uncropped.examine_edgeless());
+        // Any black corner fits a fault that leaves the video black.
+        let is_black_corner = |it: &Examination| {
+            it.doubt == Some(Doubt::Crushed)
+                && it.grounds < Grounds::Edges
+                && !is_framed(screenshot, it.placement.shown(screen))
+        };
+        let found = found.filter(|it| given.is_some() || !is_black_corner(it)).or_else(|| uncropped.examine_edgeless());
         found.map(|it| if given.is_some() { it } else { self.doubt_place(it) })
+    }
+
+    fn kinship(&self, placement: Placement) -> f32 {
+        let own = self.stream.right(0).means(kinship::cells(self.stream.aspect()), 6);
+        kinship::kinship(&own, self.screenshot, placement)
     }
 
     /// Much on a desktop is flat and has the video's shape, so another copy must show more than that.
@@ -114,8 +127,9 @@ impl<'e, 'a> Examiner<'e, 'a> {
         let likeness = if is_on_outline { examined.likeness } else { self.telling(examined.likeness) };
         let is_matched = examined.grounds == Grounds::Edges && thresholds::is_found(likeness, is_placed);
         let is_shown = is_matched || examined.grounds >= Grounds::Pattern && examined.is_sure();
-        (is_shown || examined.has(Fault::EmptyFrame))
-            && search.is_free(examined.placement.shown(self.screenshot.area()))
+        // These leave it flat, in a green that little else has.
+        let is_green = examined.has(Fault::EmptyFrame) || examined.has(Fault::ChromaZero) && is_on_outline;
+        (is_shown || is_green) && search.is_free(examined.placement.shown(self.screenshot.area()))
     }
 
     /// `likeness`, or none for a frame whose edges do not tell one place from another.
@@ -170,7 +184,9 @@ impl<'e, 'a> Examiner<'e, 'a> {
         };
         let may_be_flat = search.taken.is_empty() && thresholds::is_found_if_flat(likeness);
         let is_flat_copy = cropped.grounds < Grounds::Pattern && !may_be_flat;
-        let is_free = search.is_free(cropped.placement.shown(screen)) && !is_flat_copy;
+        // Some part of any desktop is roughly like some part of the frame.
+        let is_rough_copy = !search.taken.is_empty() && !thresholds::is_found(likeness, false) && !cropped.is_right();
+        let is_free = search.is_free(cropped.placement.shown(screen)) && !is_flat_copy && !is_rough_copy;
         (is_free && (is_found || is_open && is_fitted)).then(|| Examination { grounds: Grounds::Edges, ..cropped })
     }
 
@@ -203,7 +219,16 @@ impl<'e, 'a> Examiner<'e, 'a> {
         let is_chance = is_turned && placement.is_cropped() && thresholds::fits_nowhere(examined.fit.score())
             || examined.is_unexplained() && thresholds::is_small_part(placement.shown_share(screen));
         let is_placed = thresholds::is_placed(self.telling(examined.likeness), borders) && !is_chance;
-        match is_loose && examined.grounds == Grounds::Edges && !is_placed {
+        // Edges and colours that both follow the frame's, in its own shape, are two witnesses. Bars that are turned
+        // round follow them too, but fit nowhere.
+        let is_placed = is_placed
+            || thresholds::is_found(self.telling(examined.likeness), false)
+                && thresholds::has_shape(placement.stretch(self.stream.aspect()))
+                && !thresholds::fits_nowhere(examined.fit.score())
+                && (thresholds::is_kin(self.kinship(placement)) || examined.has(Fault::PlaneLayout));
+        // A smooth scene fits roughly in many places, above all under a fitted tone curve.
+        let is_rough = examined.is_right() && examined.grounds < Grounds::Edges && thresholds::is_rough(examined.fit);
+        match is_rough || is_loose && examined.grounds == Grounds::Edges && !is_placed {
             true => Examination {
                 diagnosis: None,
                 stain: None,

@@ -5,10 +5,11 @@ use chromacheck_oracle::reference::{Fault, Sampling, View};
 use chromacheck_oracle::{Diagnosis, diagnose};
 
 use super::examination::{Doubt, Fit};
-use super::{colours, scrambled, thresholds};
+use super::scrambled::Scramblings;
+use super::{colours, thresholds};
 use crate::fit::colours::Candidates;
 use crate::fit::model::{Stated, Stream};
-use crate::fit::scrambled::Spots;
+use crate::fit::scrambled::Grain;
 use crate::placement::Placement;
 use crate::screenshot::Screenshot;
 
@@ -23,7 +24,7 @@ pub fn diagnose_golden(images: &[Sampling], view: View, golden: &Pixels) -> Opti
     let by_colour = colours::explain(&Candidates::new(&stream), &screenshot, placement);
     let examined = match by_colour.fit {
         Fit::Colours { share, .. } if thresholds::is_clean(share) => by_colour,
-        _ => scrambled::explain(&screenshot, &Spots::new(&stream), &[placement], None)?,
+        _ => Scramblings::new(&stream).explain(&screenshot, &[placement], None, Grain::Fine)?,
     };
     examined.diagnosis.filter(|_| examined.doubt != Some(Doubt::PoorFit))
 }

@@ -2,7 +2,7 @@
 
 use chromacheck_core::frame::{Format, Picture};
 use chromacheck_core::model::{ColourModel, Range, SamplerState, Size};
-use chromacheck_oracle::reference::{Converter, Sampling};
+use chromacheck_oracle::reference::{Converter, Fault, Sampling};
 
 use super::chroma;
 use super::examination::{Examination, Fit, Grounds, Undecided, Unseen};
@@ -52,7 +52,8 @@ impl GoodPicture {
     ) -> Vec<Examination<'_>> {
         let readings: Vec<_> = self.frames.iter().map(|(frame, state)| Sampling::new(frame, *state, false)).collect();
         let likeliest = Stream::new(readings[0], Stated { matrix: true, unmanaged, ..Stated::default() });
-        let stream = Stream { readings, is_reduced: self.area.pixels() > MOST_PIXELS[0], ..likeliest };
+        let stream =
+            Stream { readings, may_be_overlaid: true, is_reduced: self.area.pixels() > MOST_PIXELS[0], ..likeliest };
         let mut copies = examine_copies(screenshot, &stream, near, given);
         for examined in copies.iter_mut().filter(|it| matches!(it.fit, Fit::Colours { .. }) && !it.is_unexplained()) {
             examined.unseen.extend(chroma::FAULTS.map(|fault| (fault, Unseen::NoFrame)));
@@ -68,6 +69,8 @@ pub fn is_one_video(examined: &Examination) -> bool {
     // The corners of two windows are roughly alike, and their flat colours fit.
     let is_roughly_alike = examined.grounds == Grounds::Edges && !thresholds::is_found(examined.likeness, false);
     let is_chance = examined.is_right() && is_roughly_alike && !thresholds::is_clean(examined.fit.score());
+    // A part of a pattern is often like its own mirror image.
+    let is_chance = is_chance || examined.has(Fault::Flipped) && !examined.is_sure();
     is_matched || !examined.is_unexplained() && examined.undecided != Some(Undecided::Covered) && !is_chance
 }
 
@@ -85,8 +88,12 @@ pub fn settles_pairing(copies: &[Examination], share: f64, is_first: bool) -> bo
 
 /// A pairing that leaves anything open comes after any that does not.
 pub fn worth_of_pairing(copies: &[Examination]) -> f32 {
-    let is_open = copies[0].is_unexplained() || copies.iter().any(|it| it.undecided.is_some());
-    if is_open { 0.0 } else { copies[0].fit.score() }
+    // A fault that may be there is not ruled out by a part that does not show it.
+    let is_unjudged = |it: &Examination| it.undecided.as_ref().is_some_and(|why| !matches!(why, Undecided::Rival(_)));
+    let is_open = copies[0].is_unexplained() || copies.iter().any(is_unjudged);
+    // What a pass leaves out of the right picture may be the very part that is wrong.
+    let is_partial = copies[0].is_right() && copies[0].placement.is_cropped();
+    if is_open { 0.0 } else { copies[0].fit.score() * if is_partial { 0.5 } else { 1.0 } }
 }
 
 pub use thresholds::is_better_pairing;

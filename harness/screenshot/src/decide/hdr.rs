@@ -18,7 +18,14 @@ pub fn explain<'a>(candidates: &Candidates<'_, 'a>, screenshot: &Screenshot, pla
     if transfer == Transfer::Sdr {
         let plain = colours::explain(candidates, screenshot, placement);
         let is_open = plain.diagnosis.is_some() && !plain.is_sure();
-        return is_open.then(|| sdr_as_pq(candidates, screenshot, placement)).flatten().unwrap_or(plain);
+        // A fitted tone curve can imitate a wrong range, so it must fit more than a fault that has a name.
+        let is_better =
+            |it: &Examination| plain.is_unexplained() || thresholds::fits_more(it.fit.score(), plain.fit.score());
+        return is_open
+            .then(|| sdr_as_pq(candidates, screenshot, placement))
+            .flatten()
+            .filter(is_better)
+            .unwrap_or(plain);
     }
     let as_signal = |plain| as_signal(plain, transfer, screenshot);
     let plain = colours::explain_among(candidates, screenshot, placement);

@@ -7,6 +7,7 @@ use super::examination::{Examination, Grounds};
 use super::{colours, thresholds, whole};
 use crate::fit::colours::Candidates;
 use crate::grid::ranked;
+use crate::locate::outlines::is_framed;
 use crate::placement::Placement;
 use crate::screenshot::Screenshot;
 
@@ -22,14 +23,23 @@ pub fn explain<'a>(
     if places.is_empty() || is_measured || candidates.stream.transfer != Transfer::Sdr {
         return None;
     }
-    let offsets = candidates.offsets();
+    let (offsets, screen) = (candidates.offsets(), screenshot.area());
+    // A place must not fit better by leaving out a part of a video that has been explained.
+    let leaves_out = |place: Placement| {
+        let shown = found
+            .filter(|it| it.is_sure() && is_framed(screenshot, it.placement.area))
+            .map(|it| it.placement.shown(screen));
+        shown.is_some_and(|it| !thresholds::is_a_nudge(it.share_under(&[place.shown(screen)])))
+    };
     let error = |&place: &Placement| {
         let error = offsets.rough_error(screenshot, place);
-        if thresholds::may_be_offset(error, candidates.rough_error(screenshot, place)) { -error } else { f32::NAN }
+        // An offset of a few rows is too small for the rough cells, and shows as a stain along an edge.
+        let is_stained = found.is_some_and(|it| it.stain.is_some() && it.placement.area == place.area);
+        let may_be = is_stained || thresholds::may_be_offset(error, candidates.rough_error(screenshot, place));
+        if may_be && !leaves_out(place) { -error } else { f32::NAN }
     };
     let place = places[*ranked(&places.iter().map(error).collect::<Vec<_>>()).first()?];
     let examined = colours::explain_among(offsets, screenshot, place);
-    let screen = screenshot.area();
     let is_better = found.is_none_or(|it| {
         let covered = place.shown(screen).share_under(&[it.placement.shown(screen)]) as f32;
         it.is_unexplained() || thresholds::is_offset_better(examined.fit, it.fit, covered, it.has(Fault::PaddingRead))

@@ -1,12 +1,14 @@
 //! Names a fault that scrambles the picture, from the correlation of its fine detail.
 
+use std::cell::OnceCell;
+
 use chromacheck_oracle::reference::Fault;
 
 use super::examination::{Doubt, Examination, Fit};
 use super::thresholds;
 use crate::fit::management::Management;
-use crate::fit::model::Model;
-use crate::fit::scrambled::{Spots, correlation, votes};
+use crate::fit::model::{Model, Stream};
+use crate::fit::scrambled::{Grain, Spots, correlation, votes};
 use crate::grid::{Grid, Rgb, luma, ranked, tint};
 use crate::placement::Placement;
 use crate::screenshot::Screenshot;
@@ -14,9 +16,32 @@ use crate::screenshot::Screenshot;
 /// At most this many models can be near the true one. The next best is typical of the rest.
 const CROWD: usize = 10;
 
-/// The scrambling that fits one of `placements` best, if it fits far better than `rival`, or than the right picture.
-/// Failing that, a pitch that fits luma alone: chroma is elsewhere again when its plane's offset is wrong too.
-pub fn explain<'a>(
+/// The spots of a stream at each grain. They take long to predict, so each is made when it is first needed.
+pub struct Scramblings<'s, 'a> {
+    stream: &'s Stream<'a>,
+    spots: [OnceCell<Spots<'a>>; 2],
+}
+
+impl<'s, 'a> Scramblings<'s, 'a> {
+    pub fn new(stream: &'s Stream<'a>) -> Self {
+        Self { stream, spots: Default::default() }
+    }
+
+    /// The scrambling that fits one of `placements` best, if it fits far better than `rival`, or than the right picture.
+    pub fn explain(
+        &self,
+        screenshot: &Screenshot,
+        placements: &[Placement],
+        rival: Option<(&Model, Management)>,
+        grain: Grain,
+    ) -> Option<Examination<'a>> {
+        let spots = || self.spots[grain as usize].get_or_init(|| Spots::new(self.stream, grain));
+        (!placements.is_empty()).then(|| explain(screenshot, spots(), placements, rival))?
+    }
+}
+
+/// Failing all channels, a pitch may fit luma alone: chroma is elsewhere again when its plane's offset is wrong too.
+fn explain<'a>(
     screenshot: &Screenshot,
     spots: &Spots<'a>,
     placements: &[Placement],

@@ -128,6 +128,7 @@ fn measuring_chroma() {
     holds_below(0.1, |error| chroma_filter(measure(0.6, error), true) == Some(Filter::Nearest));
     holds_below(0.09, |steps| chroma_filter(measure(steps, 0.01), false) == Some(Filter::Linear));
     assert_eq!(chroma_filter(measure(0.0, 0.0), true), None);
+    holds_above(0.02, |steps| hints_at_steps(measure(steps, 0.02)));
     holds_below(0.3, |displacement| is_sited(measure(-displacement, 0.0)));
     holds_below(0.15, |error| is_sited(measure(0.1, error)));
     holds_below(0.2, |displacement| is_surely_sited(measure(-displacement, 0.0)));
@@ -147,6 +148,12 @@ fn judging_with_no_right_picture() {
 
 #[test]
 fn choosing_a_place() {
+    holds_above(0.45, |side| is_framed([side, 1.0, 1.0, 1.0], 2));
+    holds_above(0.7, |each| is_framed([each; 4], 0));
+    holds_from(3, |of_screen| !is_framed([1.0; 4], of_screen));
+    holds_above(0.85, is_kin);
+    holds_above(3.5, |error| is_rough(Fit::Colours { share: 1.0, error }));
+    holds_below(7.5, |error| price_of_outline(error, 0.0) < price_of_outline(5.0, 0.1));
     holds_above(0.35, may_be_found);
     holds_above(0.85, is_surely_whole);
     holds_above(0.75, is_found_if_flat);
@@ -283,13 +290,15 @@ fn naming_a_large_offset() {
     holds_below(9.0, |error| may_be_offset(error, 10.0));
     holds_below(25.0, |error| may_be_offset(error, 50.0));
     let fit = |share, error| Fit::Colours { share, error };
-    holds_below(1.4, |error| is_offset_better(fit(1.0, error), fit(0.5, 2.0), 1.0, true));
+    holds_below(1.325, |error| is_offset_better(fit(0.5, error), fit(0.5, 2.0), 1.0, true));
+    holds_above(0.98, |share| is_offset_better(fit(share, 2.0), fit(0.9, 2.0), 0.5, true));
     holds_above(0.435, |share| is_offset_better(fit(share, 1.0), fit(0.9, 2.0), 0.5, true));
     holds_above(0.58, |share| is_offset_better(fit(share, 2.0), fit(0.5, 2.0), 1.0, false));
 }
 
 #[test]
 fn judging_hdr() {
+    holds_below(0.02, |discoloured_middle| keeps_hues(Agreement { discoloured_middle, ..EXACT }));
     holds_below(2.2, is_exact);
     holds_below(0.25, is_unconverted);
     holds_below(5.0, |miss| is_pq_curve(miss, 9.0));

@@ -132,8 +132,12 @@ pub fn is_sure(chosen: Agreement, best: Agreement, is_far_fetched: bool) -> bool
 const MIN_SHARE_IF_LOOSE: f32 = 0.75;
 const MAX_ERROR_IF_COVERED: f32 = 3.5;
 
+pub fn is_rough(fit: Fit) -> bool {
+    matches!(fit, Fit::Colours { error, .. } if error > MAX_ERROR_IF_COVERED)
+}
+
 pub fn is_too_loose_to_pass(fit: Fit) -> bool {
-    matches!(fit, Fit::Colours { share, error } if share < MIN_SHARE_IF_LOOSE && error > MAX_ERROR_IF_COVERED)
+    fit.score() < MIN_SHARE_IF_LOOSE && is_rough(fit)
 }
 
 /// The largest median miss that noise gives in the middle, and the share of the middle that fits under noise alone.
@@ -152,6 +156,13 @@ const MAX_RECOLOURED_SHARE: f32 = 0.05;
 /// The same when at least the second share of the middle has another hue.
 const MAX_RECOLOURED_SHARE_IF_DISCOLOURED: f32 = 0.03;
 const MIN_DISCOLOURED_MIDDLE: f32 = 0.08;
+
+/// Hues are in their place if less than this share of the middle has another.
+const MAX_DISCOLOURED_IF_HUES_KEPT: f32 = 0.02;
+
+pub fn keeps_hues(fit: Agreement) -> bool {
+    fit.discoloured_middle < MAX_DISCOLOURED_IF_HUES_KEPT
+}
 
 pub fn is_recoloured(recoloured: f32, fit: Agreement) -> bool {
     let is_discoloured = fit.discoloured_middle >= MIN_DISCOLOURED_MIDDLE;
@@ -254,6 +265,11 @@ pub fn chroma_filter(steps: Measure, is_lossy: bool) -> Option<Filter> {
     is_nearest.then_some(Filter::Nearest).or(is_linear.then_some(Filter::Linear))
 }
 
+/// Whether there is more of a nearest filter's steps than one standard error.
+pub fn hints_at_steps(steps: Measure) -> bool {
+    steps.value > steps.error
+}
+
 pub fn is_sited(displacement: Measure) -> bool {
     displacement.value.abs() < MAX_DISPLACEMENT && displacement.upper_bound() < MAX_POSSIBLE_DISPLACEMENT
 }
@@ -324,6 +340,22 @@ pub fn is_placed(likeness: f32, borders: [f32; 4]) -> bool {
     likeness >= MIN_PLACED_LIKENESS[usize::from(bordered_sides(borders) > 0)] || is_enclosed(borders)
 }
 
+/// Borders run all round a rectangle if each side has the first share of an edge, and they have the second on average.
+const MIN_FRAME_SUPPORTS: [f32; 2] = [0.45, 0.7];
+
+/// The screen's own sides may be two of the four, as any rectangle can borrow those.
+pub fn is_framed(borders: [f32; 4], sides_of_screen: usize) -> bool {
+    let [each, mean] = MIN_FRAME_SUPPORTS;
+    borders.iter().all(|it| *it >= each) && borders.iter().sum::<f32>() >= 4.0 * mean && sides_of_screen <= 2
+}
+
+/// A place shows the video, in whatever colours, if a mixing of its channels accounts for this share of what varies.
+const MIN_KINSHIP: f32 = 0.85;
+
+pub fn is_kin(kinship: f32) -> bool {
+    kinship >= MIN_KINSHIP
+}
+
 /// A rectangle has the frame's shape if it is stretched by less than this.
 const MAX_STRETCH: f64 = 1.012;
 /// A side is another than a border from this many pixels away.
@@ -347,15 +379,21 @@ pub fn may_be_offset(rough_error: f32, of_others: f32) -> bool {
     rough_error < MAX_OFFSET_ERROR[0] * of_others && rough_error < MAX_OFFSET_ERROR[1]
 }
 
+/// Errors that differ by less than this many levels are a matter of rounding.
+const ROUNDING_ERROR: f32 = 0.25;
+
 /// `other` is of a place that has the share `covered` of the offset's. An offset gives a band of green as padding does,
 /// so if the other `is_padded`, the offset must fit the rest better too.
 pub fn is_offset_better(offset: Fit, other: Fit, covered: f32, is_padded: bool) -> bool {
     let is_closer = match (offset, other) {
-        (Fit::Colours { error, .. }, Fit::Colours { error: other, .. }) => is_clearly_better(error, other),
+        (Fit::Colours { error, .. }, Fit::Colours { error: other, .. }) => {
+            is_clearly_better(error + ROUNDING_ERROR, other + ROUNDING_ERROR)
+        }
         _ => true,
     };
     let share = other.score() * covered;
-    is_closer && !fits_less(offset.score(), share) || !is_padded && fits_more(offset.score(), share)
+    is_closer && !fits_less(offset.score(), share)
+        || fits_more(offset.score(), if is_padded { other.score() } else { share })
 }
 
 /// A frame that is this like a part of itself, as a gradient is, matches much else too.
@@ -382,8 +420,14 @@ const MIN_SAME_OVERLAP: f64 = 0.975;
 const MIN_NUDGED_OVERLAP: f64 = 0.9;
 /// An outline is tried in place of a match from this overlap.
 pub const MIN_OUTLINE_OVERLAP: f64 = 0.35;
+/// The levels of rough error that an outline costs if the whole frame would be off the screen. A part costs its share.
+const PRICE_OF_HIDING: f32 = 25.0;
 /// A part of the frame that is nearly flat must be this alike, since much of a desktop is flat too.
 const MIN_LIKENESS_IF_FLAT: f32 = 0.75;
+
+pub fn price_of_outline(rough_error: f32, hidden: f32) -> f32 {
+    rough_error + PRICE_OF_HIDING * hidden
+}
 
 pub fn is_same_place(overlap: f64) -> bool {
     overlap >= MIN_SAME_OVERLAP
@@ -501,7 +545,8 @@ pub fn is_right_in_part(fit: Agreement, patterned: f32) -> bool {
 /// A region that does not fit is a stain, and no overlay, if the video shows in other colours in this share of it.
 const MIN_STAINED_SHARE: f32 = 0.3;
 /// Stains fail a picture from this many cells, and this share of all. A player's own mapping of tones or of the gamut
-/// may treat a few extreme colours in any way, so under one the share is the second.
+/// may treat a few extreme colours in any way, and a right picture may have a button of its own, so
+/// with either the share is the second.
 const MIN_STAINED_CELLS: usize = 8;
 const MIN_STAINED_SHARE_OF_ALL: [f32; 2] = [0.01, 0.05];
 
@@ -516,8 +561,8 @@ pub fn is_stain(stained: usize, cells: usize) -> bool {
     stained as f32 >= MIN_STAINED_SHARE * cells as f32
 }
 
-pub fn is_stained(stained: usize, judged: usize, is_mapped: bool) -> bool {
-    stained >= MIN_STAINED_CELLS && stained as f32 >= MIN_STAINED_SHARE_OF_ALL[usize::from(is_mapped)] * judged as f32
+pub fn is_stained(stained: usize, judged: usize, is_lenient: bool) -> bool {
+    stained >= MIN_STAINED_CELLS && stained as f32 >= MIN_STAINED_SHARE_OF_ALL[usize::from(is_lenient)] * judged as f32
 }
 
 /// How much an explanation's colour management may take from the screenshot, from the least.

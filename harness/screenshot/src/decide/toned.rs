@@ -15,7 +15,7 @@ use crate::fit::colours::{Candidates, Explanation};
 use crate::fit::evidence::{Evidence, SAMPLES};
 use crate::fit::management::{DISPLAYS, Management};
 use crate::fit::model::Model;
-use crate::fit::tones::{Light, Method, Norm, ToneMap};
+use crate::fit::tones::{Light, Method, Norm, ToneMap, as_a_screen_averages};
 use crate::grid::{Grid, Rgb, in_parallel, quantile};
 use crate::placement::Placement;
 use crate::screenshot::Screenshot;
@@ -139,7 +139,8 @@ impl<'t, 's, 'a> Toned<'t, 's, 'a> {
                 return named;
             } else if standing == Standing::Better || found.is_unexplained() {
                 named.doubt_if(!is_exact(named.fit), Doubt::PoorFit);
-                named.doubt_if(standing != Standing::Better, Doubt::Rivals);
+                let is_pair = named.diagnosis.as_ref().is_some_and(|it| it.second.is_some());
+                named.doubt_if(standing != Standing::Better || is_pair, Doubt::Rivals);
                 return named;
             }
             found.undecided = named.diagnosis.filter(|_| found.diagnosis.is_none()).map(Undecided::Rival);
@@ -256,7 +257,8 @@ impl<'t, 's, 'a> Toned<'t, 's, 'a> {
 
 impl<'a> Source<'a> {
     fn new(model: Model<'a>, transfer: Transfer, evidence: &Evidence) -> Self {
-        let signal = model.means(evidence.means.shape, SAMPLES);
+        let signal =
+            as_a_screen_averages(transfer, &model.means(evidence.means.shape.map(|side| side * SAMPLES), 1), SAMPLES);
         Self { light: Light::of(transfer, &signal), model, signal }
     }
 }

@@ -1,19 +1,19 @@
 //! Looks for the whole frame: by its edges, as a scrambled picture, and then by borders alone.
 
-use std::cell::OnceCell;
-
 use itertools::Itertools;
 
 use chromacheck_oracle::Diagnosis;
 use chromacheck_oracle::reference::Fault;
 
 use super::examination::{Doubt, Examination, Fit, Grounds, Undecided};
-use super::{hdr, offset, scrambled, thresholds, whole};
+use super::scrambled::Scramblings;
+use super::{hdr, offset, thresholds, whole};
 use crate::fit::colours::Candidates;
 use crate::fit::model::Stream;
-use crate::fit::scrambled::Spots;
+use crate::fit::scrambled::Grain;
 use crate::grid::{Rgb, distance, quantile, ranked};
-use crate::locate::outlines::{Outlines, filling, framed, is_blank};
+use crate::locate::outlines::{Outlines, filling, framed, is_blank, is_framed};
+use crate::locate::rectangles::is_video;
 use crate::locate::template::{Match, Search, Template};
 use crate::placement::{Area, Placement};
 use crate::screenshot::Screenshot;
@@ -23,7 +23,7 @@ pub(super) struct Uncropped<'u, 's, 'a> {
     pub screenshot: &'u Screenshot,
     pub candidates: &'u Candidates<'s, 'a>,
     pub template: &'u Template,
-    pub spots: &'u OnceCell<Spots<'a>>,
+    pub spots: &'u Scramblings<'s, 'a>,
     pub search: Search<'u>,
     pub outlines: Outlines,
     pub given: Option<Area>,
@@ -159,7 +159,9 @@ impl<'a> Uncropped<'_, '_, 'a> {
         let near = near.filter(|it| may_be(*it) && !self.is_outline(found.placement)).collect_vec();
         let error = |&it: &Placement| {
             let turned = if it.orientation == found.placement.orientation { 1.0 } else { 1.1 };
-            -turned * self.candidates.rough_error(self.screenshot, it)
+            // A scene that is the same all the way down fits as well with its overlays off the screen.
+            let hidden = 1.0 - it.shown_share(self.screenshot.area()) as f32;
+            -thresholds::price_of_outline(turned * self.candidates.rough_error(self.screenshot, it), hidden)
         };
         let outline = near[*ranked(&near.iter().map(error).collect_vec()).first()?];
         let other = self.account_for(Examination { likeness: found.likeness, ..self.explain(outline) });
@@ -197,8 +199,21 @@ impl<'a> Uncropped<'_, '_, 'a> {
             return None;
         }
         let rival = explained.and_then(|it| Some((it.explanation.as_ref()?, it.management)));
-        let spots = self.spots.get_or_init(|| Spots::new(stream));
-        let examined = scrambled::explain(self.screenshot, spots, &placements, rival)?;
+        let coarsely = || {
+            let is_open =
+                !by_edges.is_some_and(Examination::is_settled) && !explained.is_some_and(Examination::is_right);
+            let is_likely = |it: &Placement| {
+                found.is_some_and(|found| found.placement.area == it.area)
+                    || is_framed_picture(self.screenshot, it.area)
+            };
+            let likely = placements.iter().copied().filter(|it| is_open && is_likely(it)).collect_vec();
+            self.spots.explain(self.screenshot, &likely, rival, Grain::Coarse)
+        };
+        let examined = self.spots.explain(self.screenshot, &placements, rival, Grain::Fine).or_else(coarsely)?;
+        // Where chroma has little detail, any pitch of it correlates well, so one must stand out to accuse.
+        if examined.doubt.is_some() && explained.is_some_and(|it| it.is_right() && it.is_settled()) {
+            return None;
+        }
         let is_placed = self.given.is_some() || found.is_some_and(|it| it.placement.area == examined.placement.area);
         Some(if is_placed { examined } else { doubt_unusual_pitch(self.screenshot, examined) })
     }
@@ -210,7 +225,11 @@ impl<'a> Uncropped<'_, '_, 'a> {
     /// For a smooth scene, or a fault that leaves the picture nearly flat. `tried` has been judged already.
     fn by_borders(&self, tried: Option<Placement>) -> Option<Examination<'a>> {
         let (framed, is_dark) = (&self.outlines.framed, self.is_dark());
-        let errors = framed.iter().map(|&it| -self.candidates.rough_error(self.screenshot, it)).collect_vec();
+        // Controls must not hide another copy.
+        let uncovered =
+            |it: Placement| if self.search.taken.is_empty() { it } else { it.middle(self.screenshot.area()) };
+        let errors =
+            framed.iter().map(|&it| -self.candidates.rough_error(self.screenshot, uncovered(it))).collect_vec();
         let is_first = self.search.taken.is_empty() && tried.is_none();
         let near = ranked(&errors).into_iter().filter(|&at| is_first || thresholds::is_near_a_model(-errors[at]));
         let nearest = near
@@ -265,12 +284,18 @@ pub fn examine_scrambled<'a>(
     if placements.is_empty() && !taken.is_empty() {
         return None;
     }
-    let spots = Spots::new(stream);
+    let spots = Scramblings::new(stream);
     let windows =
         || filling(&given.map_or_else(|| screenshot.borders().rectangles(24), |area| vec![area]), stream.aspect());
-    let cropped = || taken.is_empty().then(|| scrambled::explain(screenshot, &spots, &windows(), None))?;
-    let examined = scrambled::explain(screenshot, &spots, &placements, None).or_else(cropped)?;
+    let cropped = || taken.is_empty().then(|| spots.explain(screenshot, &windows(), None, Grain::Fine))?;
+    let framed = placements.iter().copied().filter(|it| is_framed_picture(screenshot, it.area)).collect_vec();
+    let coarsely = || spots.explain(screenshot, &framed, None, Grain::Coarse);
+    let examined = spots.explain(screenshot, &placements, None, Grain::Fine).or_else(coarsely).or_else(cropped)?;
     Some(if given.is_some() { examined } else { doubt_unusual_pitch(screenshot, examined) })
+}
+
+fn is_framed_picture(screenshot: &Screenshot, area: Area) -> bool {
+    is_video(screenshot, area) && is_framed(screenshot, area) && !is_blank(screenshot, area)
 }
 
 /// A part of a scrambled video is like the whole under a slightly different pitch, and its streaks pass for borders.

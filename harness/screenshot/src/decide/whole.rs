@@ -16,7 +16,7 @@ use crate::fit::model::{Model, Stream};
 use crate::fit::overlays::misfits;
 use crate::fit::shift::Gauge;
 use crate::grid::{Grid, Moments, bounds, distance, is_known, quantile, tint};
-use crate::locate::outlines::on_borders;
+use crate::locate::outlines::{is_framed, on_borders};
 use crate::placement::{Area, Placement};
 use crate::screenshot::Screenshot;
 
@@ -249,6 +249,12 @@ impl<'a> Account<'_, '_, 'a> {
             ChromaPlace::InPlace | ChromaPlace::Unknown => None,
             // Where luma's place is a guess too, chroma that moves may only make up for that.
             ChromaPlace::Displaced { sign: Sign::Hint, .. } if !self.is_aligned => None,
+            // Nor does it show anything to lie apart from a place that neither luma nor borders prove.
+            ChromaPlace::Displaced { .. } if !self.is_place_proved() => {
+                self.examined.undecided =
+                    self.examined.is_right().then_some(Undecided::Unplaced).or(self.examined.undecided.take());
+                None
+            }
             ChromaPlace::Displaced { by, sign } => self.try_displacement(by, sign),
         };
         let is_unmeasured = matches!(place, ChromaPlace::Unknown | ChromaPlace::Displaced { sign: Sign::Hint, .. });
@@ -256,6 +262,13 @@ impl<'a> Account<'_, '_, 'a> {
             self.examined.unseen.push((Fault::ChromaDisplaced, Unseen::NoDetail));
         }
         named
+    }
+
+    fn is_place_proved(&self) -> bool {
+        let (Self { screenshot, aligned, .. }, aspect) = (self, self.candidates.stream.aspect());
+        let may_be_there =
+            thresholds::has_shape(aligned.stretch(aspect)) || is_framed(screenshot, aligned.shown(screenshot.area()));
+        self.is_aligned && may_be_there || is_outline(screenshot, *aligned, aspect)
     }
 
     /// Fits the colours with chroma moved, and keeps that unless they speak against it.
@@ -322,7 +335,8 @@ impl<'a> Account<'_, '_, 'a> {
         }
         let shape = self.detail.predicted.shape.map(|side| side / 2);
         let right = examined.right.as_ref().expect("colours were fitted").means(shape, 3);
-        let through = blend::over_anything(&self.screenshot.view(self.aligned, shape), &right);
+        let through =
+            blend::over_anything(&self.screenshot.view(self.aligned.middle(self.screenshot.area()), shape), &right);
         let particulars =
             format!("the video has an alpha of about {:.1}, over something that varies", through.alphas[1]);
         thresholds::is_see_through(through).then(|| Diagnosis::of(Fault::Blended, &particulars))
@@ -351,8 +365,8 @@ impl<'a> Account<'_, '_, 'a> {
         // A window is found only to a cell or two, and the edge of what lies round it may follow an edge of the frame.
         let is_strip = |cells: &[[usize; 2]]| bounds(cells).iter().any(|[from, to]| thresholds::is_strip(to - from));
         stains.retain(|it| !examined.placement.is_cropped() || !is_strip(&it.cells));
-        let is_stained =
-            thresholds::is_stained(stains.iter().map(|it| it.stained).sum(), judged, examined.management.is_mapping());
+        let is_lenient = examined.management.is_mapping() || self.candidates.stream.may_be_overlaid;
+        let is_stained = thresholds::is_stained(stains.iter().map(|it| it.stained).sum(), judged, is_lenient);
 
         let is_wrong = examined.diagnosis.is_some();
         let shows_all_over =

@@ -4,7 +4,7 @@ use chromacheck_core::model::ColourModel;
 
 use super::management::Management;
 use super::model::Model;
-use crate::grid::{Grid, Moments, Rgb, channels, distance, is_known, quantile};
+use crate::grid::{Grid, Moments, Rgb, channels, distance, greenness, is_known, quantile};
 use crate::placement::{Area, Placement};
 use crate::screenshot::Screenshot;
 
@@ -47,10 +47,6 @@ pub struct Edge {
     pub line: f32,
     /// Whether that line lies within the frame.
     pub is_line_inside: bool,
-}
-
-fn greenness([r, g, b]: Rgb) -> f32 {
-    g - (r + b) / 2.0
 }
 
 /// Of each side that is on the screen.
@@ -182,25 +178,28 @@ impl Strip {
         // A progress bar may hide the outermost lines, but for the part that is still to play.
         let shows_through = self.line(1).iter().filter(|it| greenness(**it) > GREEN).count() >= PIECES / 12;
         let hidden = (3..=SMEAR).filter(|line| shows_through && is_band(&(line + 1)));
-        if let Some(start) = [0, -1, 1, -2, 2].into_iter().chain(smeared).chain(hidden).find(is_band) {
+        // It may also lie along the frame's edge, and part a deep band from the video.
+        let parted = (-SMEAR..=-3).rev().filter(|line| (1..SMEAR).all(|further| is_band(&(line - further))));
+        if let Some(start) = [0, -1, 1, -2, 2].into_iter().chain(smeared).chain(hidden).chain(parted).find(is_band) {
             let last = self.seen.shape[1] as isize - self.beyond - 1;
             let inner = (start..=last).take_while(is_band).last().unwrap_or(start);
             let outer = (-self.beyond..=start).rev().take_while(is_band).last().unwrap_or(start);
             let middle = ((outer.max(0) + inner) / 2).min(REACH).clamp(outer, inner);
             let is_unlike = |piece: &usize| {
                 let ((colour, greenness), seen) = (self.predicted(middle, *piece), self.line(middle)[*piece]);
-                let is_greener = greenness < GREEN || self::greenness(seen) > greenness + 2.0 * GREEN;
+                let is_greener = greenness < GREEN || crate::grid::greenness(seen) > greenness + 2.0 * GREEN;
                 // Controls may have dimmed the video's own green.
                 let dimmed = colour.map(|level| level * (seen[1] / colour[1].max(1.0)).min(1.0));
                 let is_other = distance(seen, dimmed) > GREEN;
                 is_pure(seen) && if inner - outer < 4 { is_greener } else { is_other }
             };
             edge.inside = (inner + 1).max(0) as usize;
-            // Padding is as long as the frame. What goes on past both of its ends lies behind it.
-            let goes_on = self
-                .flanks
-                .iter()
-                .all(|it| greenness(it.at(0, (self.beyond + (outer + inner.min(-1)) / 2) as usize)) > GREEN);
+            // Padding is as long as the frame, and nothing comes before the frame's first texel. What goes on there in
+            // the same colour lies behind it.
+            let beyond = (outer + inner.min(-1)) / 2;
+            let own = channels(|at| quantile(self.line(beyond).iter().map(|it| it[at]).collect(), 0.5));
+            let flank = self.flanks.iter().map(|it| it.at(0, (self.beyond + beyond) as usize)).find(|it| is_known(*it));
+            let goes_on = flank.is_some_and(|it| greenness(it) > GREEN && (is_pure(it) || distance(it, own) < GREEN));
             let is_padding = outer > -self.beyond && !goes_on && (outer > -SMEAR || self.is_flat(outer / 2));
             edge.outside = if is_padding { (-outer).max(0) as usize } else { 0 };
             edge.unlike = (0..PIECES).filter(is_unlike).count() as f32 / PIECES as f32;

@@ -6,6 +6,7 @@ pub mod colours;
 pub mod detail;
 pub mod edges;
 pub mod evidence;
+pub mod kinship;
 pub mod management;
 pub mod model;
 pub mod overlays;

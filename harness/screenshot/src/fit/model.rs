@@ -24,6 +24,8 @@ pub struct Stream<'a> {
     pub texel_aspect: f64,
     /// Whether the frame is a smaller copy of the real one, whose rows and codes are then not known.
     pub is_reduced: bool,
+    /// Whether the frame comes from a screenshot, and so may have controls drawn over it too.
+    pub may_be_overlaid: bool,
 }
 
 /// Which properties the user or the file has stated. A player may choose the others without fault.
@@ -45,7 +47,15 @@ impl<'a> Stream<'a> {
             readings.push(Sampling::new(picture, state, state.force_explicit));
         }
         let view = View::of_centres(picture.size());
-        Self { readings, stated, transfer: Transfer::Sdr, view, texel_aspect: 1.0, is_reduced: false }
+        Self {
+            readings,
+            stated,
+            transfer: Transfer::Sdr,
+            view,
+            texel_aspect: 1.0,
+            is_reduced: false,
+            may_be_overlaid: false,
+        }
     }
 
     pub(crate) fn sides(&self) -> [f64; 2] {

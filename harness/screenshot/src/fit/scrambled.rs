@@ -9,10 +9,18 @@ use crate::placement::{Area, Placement};
 use crate::screenshot::Screenshot;
 
 const SPOTS: usize = 320;
-/// A spot is a square of this share of the frame's height, and at least two texels.
-const SPOT_SHARE: f64 = 1.0 / 150.0;
+/// A spot is a square of this share of the frame's height, and at least two texels: a fine one, and a coarse one.
+const SPOT_SHARES: [f64; 2] = [1.0 / 150.0, 1.0 / 55.0];
 /// The share of the spots that may be covered.
 const COVERED: f32 = 0.2;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Grain {
+    /// Tells any pitch from the next, and assumes nothing of what pads the rows.
+    Fine,
+    /// Survives scaling down and JPEG. It has only the pitches that decoders use, with zeros in their padding.
+    Coarse,
+}
 
 /// Small squares scattered over the frame, and their colours under each model.
 pub struct Spots<'a> {
@@ -25,9 +33,10 @@ pub struct Spots<'a> {
 }
 
 impl<'a> Spots<'a> {
-    pub fn new(stream: &Stream<'a>) -> Self {
+    pub fn new(stream: &Stream<'a>, grain: Grain) -> Self {
         let (right, frame) = (stream.right(0), stream.sides().map(|side| side as usize));
-        let side = ((frame[1] as f64 * SPOT_SHARE).round() as usize).max(2).min(frame[0]).min(frame[1]);
+        let side =
+            ((frame[1] as f64 * SPOT_SHARES[grain as usize]).round() as usize).max(2).min(frame[0]).min(frame[1]);
         // A sequence of low discrepancy, from the plastic number.
         let place = |index: usize| {
             let shares = [0.754_877_666, 0.569_840_291].map(|step| (0.5 + step * index as f64).fract());
@@ -36,9 +45,12 @@ impl<'a> Spots<'a> {
         let mut spots = Self { right, side, frame, places: (0..SPOTS).map(place).collect(), models: Vec::new() };
         let tried = [(Fault::PlanePitch, Tier::Pitch), (Fault::BitShift, Tier::Likely)];
         let models = tried.into_iter().flat_map(|(fault, tier)| spots.right.source.with_fault(fault, tier));
-        let models: Vec<_> = models.map(|model| spots.right.with(model)).collect();
+        let is_tried = |it: &Model| {
+            grain == Grain::Fine || it.faults == [Fault::PlanePitch] && !it.source.sampling.has_unusual_pitch()
+        };
+        let models: Vec<_> = models.map(|model| spots.right.with(model)).filter(is_tried).collect();
         spots.models = in_parallel(&models, &|model| {
-            let colours = spots.colours(model);
+            let colours = if grain == Grain::Fine { spots.colours(model) } else { Vec::new() };
             if 2 * colours.iter().filter(|it| is_known(**it)).count() >= SPOTS {
                 return (model.clone(), colours);
             }

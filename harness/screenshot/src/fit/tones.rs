@@ -70,6 +70,29 @@ fn nits(transfer: Transfer, colour: Rgb) -> [f64; 3] {
     }
 }
 
+/// The means of squares of `side` samples of a signal. PQ's signal is nearly the logarithm of light, so its plain mean
+/// is darker, in a cell with much contrast, than the mean of what a tone mapper shows.
+pub fn as_a_screen_averages(transfer: Transfer, signal: &Grid<Rgb>, side: usize) -> Grid<Rgb> {
+    if transfer != Transfer::Pq {
+        return signal.reduced(side);
+    }
+    // Like most mappers, it is a power of light up to white, and flattens beyond.
+    let shown = |level: usize| {
+        let light = pq::nits(level as f64 / 255.0) / REFERENCE_WHITE;
+        (light / (1.0 + 0.5 * light)).powf(POWER) as f32
+    };
+    let table: [f32; 256] = std::array::from_fn(shown);
+    let forward = |level: f32| {
+        let below = (level as usize).min(254);
+        table[below] + (table[below + 1] - table[below]) * (level - below as f32)
+    };
+    let back = |mean: f32| {
+        let below = table.partition_point(|it| *it <= mean).clamp(1, 255) - 1;
+        below as f32 + (mean - table[below]) / (table[below + 1] - table[below])
+    };
+    signal.map(|colour| colour.map(forward)).reduced(side).map(|colour| colour.map(back))
+}
+
 fn largest([r, g, b]: [f64; 3]) -> f64 {
     r.max(g).max(b)
 }

@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::rectangles::is_video;
 use crate::borders::SMALLEST;
-use crate::grid::{Grid, bounds, distance};
+use crate::grid::{Grid, bounds, distance, greenness};
 use crate::placement::{Area, Placement};
 use crate::screenshot::Screenshot;
 
@@ -57,6 +57,15 @@ impl<'a> Changes<'a> {
             true => thin.into_iter().filter_map(|line| self.video_along(line)).take(most).collect(),
             false => large.into_iter().take(most).map(|region| self.video_at(region)).collect(),
         }
+    }
+
+    /// Whether a line that is as long as a video's side has turned green, as a row of padding does.
+    pub fn has_green_line(&self) -> bool {
+        self.tiles.clone().regions().iter().any(|tiles| {
+            let area = Area(bounds(tiles).map(|span| span.map(|tile| (tile * TILE) as f64)));
+            let [before, after] = self.pictures.map(|it| greenness(it.mean(area)));
+            area.sides().iter().any(|&side| side >= 4.0 * SMALLEST as f64) && after - before > MOVED
+        })
     }
 
     /// The rectangles that may be a video, and that `strip` spans along its longer side.

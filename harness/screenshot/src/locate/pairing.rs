@@ -1,10 +1,15 @@
 //! Finds the video that a screenshot and a right picture both show, when either may be a whole desktop.
 
+use itertools::Itertools;
+
 use super::changes::Changes;
+use super::outlines::is_framed;
 use super::rectangles::{is_video, likeliest, rectangles};
 use super::template::{CERTAIN, Match, Search, Template};
+use crate::decide::thresholds;
+use crate::fit::kinship;
 use crate::grid::ranked;
-use crate::placement::Area;
+use crate::placement::{Area, Orientation, Placement};
 use crate::screenshot::Screenshot;
 
 /// How many rectangles of each picture are searched for in the other.
@@ -20,6 +25,14 @@ const MOST: usize = 3;
 pub struct Pairing {
     pub good: Area,
     pub near: Option<Area>,
+    /// Whether borders and colours both show that the two hold one picture, whatever its verdict.
+    pub is_proved: bool,
+}
+
+impl Pairing {
+    fn guess(good: Area, near: Option<Area>) -> Self {
+        Self { good, near, is_proved: false }
+    }
 }
 
 /// A rectangle of the right picture, where it matches the screenshot, and the part of it that is the same picture.
@@ -34,11 +47,13 @@ pub fn pairings(good: &Screenshot, screenshot: &Screenshot, given: Option<Area>)
     let Some(changes) = Changes::between([good, screenshot]) else {
         let found = by_edges(good, screenshot, given, &|_| true);
         // A fault may have left no edges to match.
-        return if found.is_empty() { vec![Pairing { good: good.area(), near: None }] } else { found };
+        return if found.is_empty() { vec![Pairing::guess(good.area(), None)] } else { found };
     };
     let changed = given.map_or_else(|| changes.rectangles(MOST), |area| vec![area]);
-    let in_both = |area| Pairing { good: area, near: Some(area) };
-    let Some(&largest) = changed.first() else { return vec![in_both(good.area())] };
+    let in_both = |area| Pairing::guess(area, Some(area));
+    // Two desktops that fit each other say nothing of a thin line in a video that was not found.
+    let whole = || Vec::from_iter((!changes.has_green_line()).then(|| in_both(good.area())));
+    let Some(&largest) = changed.first() else { return whole() };
     let in_place = Template::of(good, largest).best_of(screenshot, &[largest]).is_some_and(|it| it.likeness >= CERTAIN);
     // The window may have moved. All that has not changed is the same in both, and must not pass for the video.
     let mut found =
@@ -56,8 +71,8 @@ fn by_edges(good: &Screenshot, shot: &Screenshot, given: Option<Area>, may_be: &
         let Match { placement, likeness } =
             find(&template).filter(|it| it.likeness >= ALIKE && may_be(it.placement.area))?;
         let shares = template.common_part(shot, placement)?;
-        let common = Pairing { good: area.part(shares), near: Some(placement.part(shares).area) };
-        Some(MatchedArea { whole: Pairing { good: area, near: Some(placement.area) }, common, likeness })
+        let common = Pairing::guess(area.part(shares), Some(placement.part(shares).area));
+        Some(MatchedArea { whole: Pairing::guess(area, Some(placement.area)), common, likeness })
     };
     let search = |template: &Template, picture, within, rectangles: &[Area]| {
         template.find(picture, Search::of(within), rectangles).first().copied()
@@ -86,10 +101,28 @@ fn by_edges(good: &Screenshot, shot: &Screenshot, given: Option<Area>, may_be: &
             kept.push(pairing);
         }
     }
+    // A gradient or bars have no slanted edges, and a part of any picture can match better than the whole.
+    if let Some(kin) = own.first().and_then(|&whole| kin_of(good, whole, shot, &others)) {
+        kept.retain(|it| it.good.overlap(kin.good) < 0.97);
+        kept.insert(0, kin);
+    }
     // A part can match better than the whole, under an overlay or a fault. The rest must be accounted for too.
     let is_missing = |whole: &Area| !kept.is_empty() && kept.iter().all(|it| it.good.overlap(*whole) < 0.85);
-    kept.extend(own.first().copied().filter(is_missing).map(|good| Pairing { good, near: None }));
+    kept.extend(own.first().copied().filter(is_missing).map(|good| Pairing::guess(good, None)));
     kept
+}
+
+/// The one of `others` that has the shape of `whole`, and holds the same picture in any colours.
+fn kin_of(good: &Screenshot, whole: Area, shot: &Screenshot, others: &[Area]) -> Option<Pairing> {
+    let aspect = whole.sides()[0] / whole.sides()[1];
+    let colours = good.means(whole, kinship::cells(aspect));
+    // The first is all of the screenshot but a letterbox, or was given.
+    let framed = others.iter().filter(|&&it| it == others[0] || is_framed(shot, it));
+    let turned = framed.flat_map(|&area| Orientation::ALL[..4].iter().map(move |&turn| Placement::new(area, turn)));
+    let places = turned.filter(|it| thresholds::has_shape(it.stretch(aspect))).collect_vec();
+    let kinships = places.iter().map(|&it| kinship::kinship(&colours, shot, it)).collect_vec();
+    let best = *ranked(&kinships).first().filter(|&&at| thresholds::is_kin(kinships[at]))?;
+    Some(Pairing { good: whole, near: Some(places[best].area), is_proved: true })
 }
 
 /// Two rectangles of one screenshot that show the same picture, as two players side by side do.
