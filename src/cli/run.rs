@@ -59,6 +59,7 @@ fn run_in(folder: &ResultsFolder, selection: &Selection, options: &RunOptions, d
         embedded: &EMBEDDED,
         is_built_in,
         outputs_are_measured: false,
+        passes: None,
     };
     let results = run::execute(work, options, folder, &TerminalReporter::default(), &mut |_| Ok(()))?;
     let exit = report(&results, &folder.path, detail)?;

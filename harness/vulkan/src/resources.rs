@@ -21,7 +21,8 @@ use super::source::{self, Exporter, VideoImage};
 use super::target::{Route, Target};
 use super::texture;
 
-const MOST_TEXELS_CACHED: usize = 256 * 256;
+/// A larger texture costs less to fill again than to hash.
+const MOST_TEXELS_CACHED: usize = 32 * 32;
 
 pub struct Resources {
     gpu: Rc<Gpu>,
@@ -29,8 +30,8 @@ pub struct Resources {
     views: Cache<(vk::Image, ViewParameters, Option<ConversionKey>), View>,
     videos: Cache<VideoImage, Image>,
     textures: Cache<Texture, Image>,
-    /// The images of large textures, which are filled anew for each request: a probe never sends the same one twice,
-    /// and filling costs less than hashing. The number tells the images of one request apart.
+    /// The images of large textures, which are filled anew for each request: a probe never sends the same one twice.
+    /// The number tells the images of one request apart.
     refilled: Cache<(ViewParameters, Size, usize, Filter, usize), View>,
     geometry: Cache<Primitive, Geometry>,
     exporter: Exporter,

@@ -6,13 +6,13 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, anyhow, ensure};
 use itertools::Itertools;
 
-use chromacheck_case::{Case, Goldens, NamedValue, Recorded, Suite};
+use chromacheck_case::{Goldens, NamedValue, Recorded, Suite};
 use chromacheck_compilers::Compilers;
 use chromacheck_core::file::write_file;
 use chromacheck_core::model::{Language, VariableRef};
 use chromacheck_core::png;
 use chromacheck_core::request::Pixels;
-use chromacheck_engine::executor::{Driver, Executor, SerialExecutor};
+use chromacheck_engine::executor::{Driver, Executor, Passes, SerialExecutor};
 use chromacheck_engine::results::inspection::{DetectedEncoding, UseRecord};
 use chromacheck_engine::results::{Images, Inspection, Results, Status, Subject, TestResult};
 use chromacheck_engine::run::BaselineContext;
@@ -72,7 +72,9 @@ impl Replayer<'_> {
     /// are taken out of `unused`.
     pub fn run(&self, uses: &[&Use], unused: &mut Vec<String>) -> Result<Option<Results>> {
         let Session { compilers, run, embedded, .. } = self.session;
-        let executor = Executor::new(compilers.toolchain(), compilers, self.driver, run.timeout);
+        let passes = Passes::default();
+        let mut executor = Executor::new(compilers.toolchain(), compilers, self.driver, run.timeout);
+        executor.passes = Some(&passes);
         let (mut prepared, serials) = (Vec::new(), &mut [SerialExecutor::new(&executor)]);
         for &subject in uses {
             let own = self.prepare(subject, &mut serials[0], uses.len() > 1)?;
@@ -228,24 +230,10 @@ impl Replayer<'_> {
         let refined = Pass { converts: draft.converts, grades: draft.grades, ..pass }.finding(&subject.sightings);
         let case = drafter.recorded(&draft, refined.picture);
         saved_case::save(&case, &file)?;
-        let early = is_early.then(|| early_result(&case, &draft, serial)).flatten();
+        let early = is_early.then(|| case.tests().find_map(|test| serial.result(test).ok())).flatten();
         let replay = Ok(Replay { shader: module, file, entry, draft, early });
         Ok(Some(Prepared { subject, recorded: case.recorded, replay, exhibit: refined.exhibit }))
     }
-}
-
-/// What a saved case will give, for the progress line. A draft that passes is that very test, unless the recording adds
-/// something against it.
-fn early_result(case: &Case, draft: &Draft, serial: &mut SerialExecutor) -> Option<TestResult> {
-    let (own, mended) = (&case.scenarios[0], &draft.mended.scenarios[0]);
-    let is_unchanged = own.name == mended.name && own.injected.is_none() && case.host_mistake.is_none();
-    let passed = draft.result.as_ref().filter(|result| result.status == Status::Pass && result.drawn && is_unchanged);
-    let with_recording = passed.map(|result| {
-        let ending = Ending::Right(result.max_error.unwrap_or_default());
-        result_of(result.name.clone(), Observation { recorded: case.recorded.clone(), ..ending.into() })
-    });
-    let passing = with_recording.filter(|result| result.status == Status::Pass);
-    passing.or_else(|| case.tests().find_map(|test| serial.result(test).ok()))
 }
 
 /// The module, held to the rules with the videos on their real bindings.

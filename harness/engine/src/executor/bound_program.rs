@@ -28,7 +28,10 @@ use super::serve::Job;
 use super::uploads;
 use crate::verdict::Ending;
 
-const MOST_PIXELS_WHOLE: usize = 256 * 256;
+/// A larger picture is sent and read back in parts, and is not kept.
+pub const MOST_PIXELS_WHOLE: usize = 256 * 256;
+/// Draws go to the worker together, up to this many pixels in all. More would not stay in the processor's cache.
+const MOST_PIXELS_AT_ONCE: usize = 12 * 64 * 64;
 
 #[derive(Clone, Copy)]
 pub struct BoundProgram<'a> {
@@ -243,6 +246,13 @@ impl<'a> BoundProgram<'a> {
         })
     }
 
+    pub fn whole_feed(&self, index: usize, image: &Image, pixels: Pixels) -> Feed {
+        match self.takes_in_parts(pixels.size) {
+            true => self.rows_feed(index, image, &Rows::of(pixels)),
+            false => self.texture_feed(index, image, &pixels, Filter::Linear),
+        }
+    }
+
     /// Whether a picture of this size is worth sending or reading back in parts.
     pub fn takes_in_parts(&self, size: Size) -> bool {
         self.device.api.is_vulkan() && size.area() > MOST_PIXELS_WHOLE
@@ -311,6 +321,27 @@ impl<'a> BoundProgram<'a> {
     /// Draws in the shared worker, so a module that breaks a rule must get no YCbCr conversion.
     pub fn draw(&self, feeds: &[Feed], target: &Target, renderer: &mut RenderWorker) -> Result<Pixels, Stop> {
         self.draw_request(self.plan.request(feeds, target), renderer)
+    }
+
+    /// One draw for each set of feeds, whose picture goes to `take`. Small ones share a submission.
+    pub fn draw_each(
+        &self,
+        feeds: impl Iterator<Item = Vec<Feed>>,
+        scenario: &Scenario,
+        renderer: &mut RenderWorker,
+        take: &mut dyn FnMut(Pixels),
+    ) -> Result<(), Stop> {
+        let sizes = scenario.images.iter().map(|image| image.frame.size).chain([scenario.target.size]);
+        let at_once = MOST_PIXELS_AT_ONCE / sizes.map(Size::area).fold(1, usize::max);
+        for some in &feeds.chunks(at_once.max(1)) {
+            let jobs = some.map(|feeds| vec![self.plan.request(&feeds, &scenario.target)]).collect_vec();
+            let drawn = renderer.draw_auxiliary(&jobs.iter().collect_vec(), Isolation::Shared)?;
+            drop(jobs);
+            for rendered in drawn {
+                take(rendered.and_then(|mut all| self.pixels(all.remove(0))).map_err(Stop::Ended)?);
+            }
+        }
+        Ok(())
     }
 
     /// The same draw, of which only the `wanted` pixels are needed. They have the values that the whole picture has.

@@ -20,6 +20,7 @@ use super::colour::{self, Colour, ColourJudge};
 use super::controls::ControlRunner;
 use super::custom::Bounds;
 use super::feeds::Frames;
+use super::passes::{Drawing, Passed};
 use super::program::Program;
 use super::render_worker::{Drawn, RenderWorker};
 use super::{Executor, Forecast, build, custom, reduced, undrawn};
@@ -47,6 +48,10 @@ struct Rendering<'a> {
     twin: Bounds,
     warning: Option<String>,
     unseen: Vec<Fault>,
+    /// What the shader does to colour, if an earlier try of the test has measured that.
+    colour: Option<Colour>,
+    /// What a pass is to be remembered by.
+    drawing: Option<Drawing>,
 }
 
 impl From<Ending> for Rendering<'_> {
@@ -60,6 +65,8 @@ impl From<Ending> for Rendering<'_> {
             twin: Bounds::None,
             warning: None,
             unseen: Vec::new(),
+            colour: None,
+            drawing: None,
         }
     }
 }
@@ -131,11 +138,18 @@ impl Executor<'_> {
         }
         let ready = tests.iter().zip(&staged).filter_map(|(&test, staged)| Some((test, staged.as_ref().ok()?)));
         let mut drawn = self.draw(bound, &ready.collect_vec(), renderer)?.into_iter();
-        let rendering = |staged: Result<Staged<'t>, Ending>| match staged {
-            Ok(staged) => rendering(bound, staged, drawn.next().expect("each job is answered"), renderer),
-            Err(ending) => Ok(ending.into()),
+        let rendering = |(&test, staged): (&Test, Result<Staged<'t>, Ending>)| {
+            let staged = match staged {
+                Ok(staged) => staged,
+                Err(ending) => return Ok(ending.into()),
+            };
+            let drawn = drawn.next().expect("each job is answered");
+            let drawing = self.passes.and_then(|_| Drawing::of(test, &staged.job, drawn.rendered.as_ref().ok()?));
+            let passed = self.passes.zip(drawing.as_ref()).and_then(|(passes, drawing)| passes.get(drawing));
+            let drawing = drawing.filter(|_| passed.is_none());
+            Ok(Rendering { drawing, ..rendering(bound, staged, drawn, passed, renderer)? })
         };
-        staged.into_iter().map(rendering).collect()
+        tests.iter().zip(staged).map(rendering).collect()
     }
 
     /// Draws tests that share one build.
@@ -208,11 +222,15 @@ impl Executor<'_> {
         let (ending, colour) = match (bound, &rendering.pass) {
             // The probes of a shader's own arithmetic edit its module, which an OpenGL ES driver does not get.
             _ if self.is_gles() => (self.witnessed(case, variant, rendering.ending), Colour::default()),
-            (Some(bound), Some((pass, Some(pixels)))) => {
+            (Some(bound), Some((pass, Some(pixels)))) if rendering.colour.is_none() => {
                 ColourJudge { executor: self, test, bound, pass, pixels, renderer }.judge(rendering.ending)?
             }
-            _ => (rendering.ending, Colour::default()),
+            _ => (rendering.ending, rendering.colour.unwrap_or_default()),
         };
+        if let (Some((passes, drawing)), Ending::Right(_)) = (self.passes.zip(rendering.drawing), &ending) {
+            let (warning, unseen) = (rendering.warning.clone(), rendering.unseen.clone());
+            passes.add(drawing, Passed { ending: ending.clone(), colour: colour.clone(), warning, unseen });
+        }
         let observation = Observation { ending, breaches, unpredicted, recorded: case.recorded.clone() };
         let drawn = !self.driver.device.builds_only;
         let expect = if drawn { &variant.expect } else { &undrawn::without_pixels(&variant.expect) };
@@ -322,6 +340,7 @@ fn rendering<'t>(
     bound: BoundProgram,
     Staged { mut passes, job }: Staged<'t>,
     Drawn { rendered, unexplained_death }: Drawn,
+    mut passed: Option<Passed>,
     renderer: &mut RenderWorker,
 ) -> Result<Rendering<'t>> {
     let mut rendered = match rendered {
@@ -330,7 +349,8 @@ fn rendering<'t>(
     };
     let messages = rendered.iter_mut().flat_map(|rendered| std::mem::take(&mut rendered.messages)).collect_vec();
     let predicted = job.iter().filter(|_| !messages.is_empty()).flat_map(host::predicted_messages).collect();
-    let judged = passes.into_iter().zip(rendered).map(|(pass, rendered)| judged(bound, pass, rendered, renderer));
+    let judged =
+        passes.into_iter().zip(rendered).map(|(pass, rendered)| judged(bound, pass, rendered, passed.take(), renderer));
     let last = judged.find_or_last(|rendering| !matches!(rendering, Ok(Rendering { ending: Ending::Right(_), .. })));
     Ok(Rendering { messages, predicted, unexplained_death, ..last.expect("a test has a draw")? })
 }
@@ -339,9 +359,15 @@ fn judged<'t>(
     bound: BoundProgram,
     pass: Pass<'t>,
     rendered: Rendered,
+    passed: Option<Passed>,
     renderer: &mut RenderWorker,
 ) -> Result<Rendering<'t>> {
     let pixels = bound.pixels(rendered);
+    if let Some(Passed { ending, colour, warning, unseen }) = passed {
+        let has_twin = bound.program.output.swizzle().is_none() && !bound.program.reads_planes();
+        let (twin, pass) = (if has_twin { Bounds::Deferred } else { Bounds::None }, Some((pass, pixels.ok())));
+        return Ok(Rendering { pass, twin, warning, unseen, colour: Some(colour), ..ending.into() });
+    }
     let rendering = match &pixels {
         Ok(_) if bound.program.output == Output::Auto && bound.program.reads_planes() => {
             colour::planes_reading(bound, &pass, renderer)?.into()

@@ -86,7 +86,9 @@ impl Rows {
     }
 
     pub fn whole(&self) -> Pixels {
-        Pixels::from_fn(Size::new(self.distinct.size.width, self.order.len() as u32), |x, y| self.at(x, y))
+        let Pixels { size: Size { width, .. }, values } = &self.distinct;
+        let rows: Vec<_> = self.order.iter().map(|&row| &values[(row * width) as usize..][..*width as usize]).collect();
+        Pixels { size: Size::new(*width, self.order.len() as u32), values: rows.concat() }
     }
 }
 

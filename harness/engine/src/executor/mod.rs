@@ -20,6 +20,7 @@ mod luma_order;
 mod modules;
 mod ordinary_path;
 mod parts;
+mod passes;
 mod program;
 mod program_driver;
 mod readings;
@@ -55,6 +56,7 @@ pub use fallback::fallback;
 pub use finder::{DriverChoice, Finder, GlesDriver, METAL, position_of, program_environment};
 pub use modules::{Modules, compile_ahead, jobs_ahead};
 pub use parts::{Answers, TestParts};
+pub use passes::Passes;
 pub use program_driver::ProgramDriver;
 pub use render_worker::Isolation;
 pub use serial::SerialExecutor;
@@ -84,6 +86,8 @@ pub struct Executor<'a> {
     pub outputs_are_measured: bool,
     /// What a baseline expects of tests, by name. It changes how they are run, and never a verdict.
     pub forecasts: HashMap<&'a str, Forecast>,
+    /// Where passing tests are remembered, if they will be run again.
+    pub passes: Option<&'a Passes>,
     /// A different driver to cross-check with, found when blame first asks for it.
     second_driver: OnceLock<Option<Driver>>,
     builds: undrawn::Builds,
@@ -101,6 +105,7 @@ impl<'a> Executor<'a> {
             assigns_blame: true,
             outputs_are_measured: false,
             forecasts: HashMap::new(),
+            passes: None,
             second_driver: OnceLock::new(),
             builds: undrawn::Builds::default(),
         }

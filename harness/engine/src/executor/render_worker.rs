@@ -151,15 +151,26 @@ impl<'a> RenderWorker<'a> {
     }
 
     pub fn draw_one(&mut self, job: &Job, isolation: Isolation) -> Result<Result<Vec<Rendered>, Ending>> {
-        let drawn = self.draw(&[job], isolation).inspect_err(|error| self.failure = Some(format!("{error:#}")));
-        let Drawn { rendered, unexplained_death } = drawn?.remove(0);
-        self.stray_death = self.stray_death.take().or(unexplained_death);
-        let failure = rendered.as_ref().map_or_else(|ending| Some(ending.message()), |all| error_in(all).cloned());
-        self.failure = self.failure.take().or(failure);
-        Ok(rendered)
+        Ok(self.draw_auxiliary(&[job], isolation)?.remove(0))
     }
 
-    /// Takes the unexplained death that [`Self::draw_one`] has met since the last call, if any.
+    /// Like [`Self::draw`], for jobs that are no tests. Their failures and unexplained deaths are kept for the asker.
+    pub fn draw_auxiliary(
+        &mut self,
+        jobs: &[&Job],
+        isolation: Isolation,
+    ) -> Result<Vec<Result<Vec<Rendered>, Ending>>> {
+        let drawn = self.draw(jobs, isolation).inspect_err(|error| self.failure = Some(format!("{error:#}")))?;
+        let keep = |Drawn { rendered, unexplained_death }| {
+            self.stray_death = self.stray_death.take().or(unexplained_death);
+            let failure = rendered.as_ref().map_or_else(|it| Some(it.message()), |all| error_in(all).cloned());
+            self.failure = self.failure.take().or(failure);
+            rendered
+        };
+        Ok(drawn.into_iter().map(keep).collect())
+    }
+
+    /// Takes the unexplained death that [`Self::draw_auxiliary`] has met since the last call, if any.
     pub fn take_stray_death(&mut self) -> Option<String> {
         self.stray_death.take()
     }

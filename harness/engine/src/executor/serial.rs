@@ -18,7 +18,7 @@ use super::feeds::Frames;
 use super::program::Program;
 use super::render_worker::{Isolation, RenderWorker};
 use super::visibility::VisibilityProbe;
-use super::{Executor, colour};
+use super::{Executor, Passes, colour};
 use crate::results::TestResult;
 
 pub struct SerialExecutor<'a> {
@@ -35,6 +35,10 @@ impl<'a> SerialExecutor<'a> {
     pub fn new(executor: &'a Executor<'a>) -> Self {
         let renderer = RenderWorker::new(executor.driver, executor.timeout);
         Self { executor, renderer, frames: Frames::default(), unanswered: None, unrepeated: None }
+    }
+
+    pub fn passes(&self) -> Option<&'a Passes> {
+        self.executor.passes
     }
 
     pub fn result(&mut self, test: Test) -> Result<TestResult> {

@@ -72,6 +72,8 @@ impl DeviceRun<'_> {
         executor.forecasts = self.expectations.forecasts().collect();
         if self.options.isolate {
             executor.isolation = Isolation::Alone;
+        } else {
+            executor.passes = self.work.passes;
         }
         executor.run(&rest, self.threads, |mut finished| {
             self.adopt(&mut finished);

@@ -74,6 +74,8 @@ pub struct Work<'a> {
     pub is_built_in: bool,
     /// See [`crate::executor::Executor::outputs_are_measured`].
     pub outputs_are_measured: bool,
+    /// What earlier tries of these tests have shown, in a run on one device.
+    pub passes: Option<&'a crate::executor::Passes>,
 }
 
 impl Work<'_> {

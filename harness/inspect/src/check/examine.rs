@@ -59,8 +59,18 @@ impl Examiner<'_, '_> {
         let Session { compilers, run, folder, reporter, embedded } = self.session;
         let (toolchain, tests, outputs_are_measured) =
             (compilers.toolchain(), &suite.tests().collect_vec(), !self.is_output_declared);
-        let work =
-            Work { subject, toolchain, compilers, suite, tests, embedded, is_built_in: false, outputs_are_measured };
+        let passes = self.serials.iter().exactly_one().ok().and_then(SerialExecutor::passes);
+        let work = Work {
+            subject,
+            toolchain,
+            compilers,
+            suite,
+            tests,
+            embedded,
+            is_built_in: false,
+            outputs_are_measured,
+            passes,
+        };
         run::execute(work, run, folder, reporter, &mut |results| {
             let mut deadline = None;
             for (shader, case) in shaders.iter().zip(&suite.cases) {

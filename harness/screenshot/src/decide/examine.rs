@@ -12,6 +12,7 @@ use super::{hdr, offset, thresholds, whole};
 use crate::fit::colours::Candidates;
 use crate::fit::kinship;
 use crate::fit::model::Stream;
+use crate::fit::scrambled::{Grain, Spots};
 use crate::locate::cropped::WholeFrame;
 use crate::locate::outlines::{Outlines, is_framed};
 use crate::locate::slanted;
@@ -84,6 +85,9 @@ impl<'e, 'a> Examiner<'e, 'a> {
     /// The video as a whole, or failing that a part of it, or in perspective.
     fn copy(&self, near: Option<Area>, given: Option<Area>, taken: &[Area]) -> Option<Examination<'a>> {
         let (Self { screenshot, candidates, template, spots, .. }, screen) = (self, self.screenshot.area());
+        if let Some(graded) = given.and_then(|area| self.graded(Placement::upright(area))) {
+            return Some(graded);
+        }
         let within = near.map_or(screen, |area| area.part([[-0.03, 1.03]; 2]).within(screen));
         let search = Search { taken, may_overhang: near.is_none(), ..Search::of(within) };
         let outlines = Outlines::new(screenshot, search, self.stream.aspect(), near, given.is_some());
@@ -113,6 +117,21 @@ impl<'e, 'a> Examiner<'e, 'a> {
         };
         let found = found.filter(|it| given.is_some() || !is_black_corner(it)).or_else(|| uncropped.examine_edgeless());
         found.map(|it| if given.is_some() { it } else { self.doubt_place(it) })
+    }
+
+    /// A picture that is exactly the frame in other colours, which no fault explains. No other place, and no fault of
+    /// place, can then account for it, and the search for those takes longest.
+    fn graded(&self, placement: Placement) -> Option<Examination<'a>> {
+        let spots = Spots::bare(self.stream, Grain::Fine);
+        let kinship = kinship::of_cells(&spots.colours(&spots.right), spots.seen(self.screenshot, placement));
+        if !thresholds::is_exactly_kin(kinship) {
+            return None;
+        }
+        let likeness = self.template.compare(self.screenshot, placement).likeness;
+        let explain = || hdr::explain(&self.candidates, self.screenshot, placement);
+        let examined = thresholds::is_surely_whole(likeness).then(explain)?;
+        let is_graded = examined.is_unexplained() && examined.is_recoloured && !examined.may_be_covered;
+        is_graded.then_some(Examination { likeness, grounds: Grounds::Edges, ..examined })
     }
 
     fn kinship(&self, placement: Placement) -> f32 {

@@ -65,7 +65,10 @@ impl GoodPicture {
 /// Any two rectangles differ. A guess that fits in one place and not in another is only partly the video.
 pub fn is_one_video(examined: &Examination) -> bool {
     let is_wrong_all_over = examined.is_recoloured || thresholds::fits_nowhere(examined.fit.score());
-    let is_matched = examined.grounds == Grounds::Edges && (is_wrong_all_over || examined.stain.is_some());
+    let placement = examined.placement;
+    let is_small_part = placement.window.is_some_and(|it| thresholds::is_small_part(placement.shown_share(it)));
+    let is_matched =
+        examined.grounds == Grounds::Edges && (is_wrong_all_over || examined.stain.is_some()) && !is_small_part;
     // The corners of two windows are roughly alike, and their flat colours fit.
     let is_roughly_alike = examined.grounds == Grounds::Edges && !thresholds::is_found(examined.likeness, false);
     let is_chance = examined.is_right() && is_roughly_alike && !thresholds::is_clean(examined.fit.score());

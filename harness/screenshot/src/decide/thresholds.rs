@@ -352,6 +352,13 @@ pub fn is_framed(borders: [f32; 4], sides_of_screen: usize) -> bool {
 /// A place shows the video, in whatever colours, if a mixing of its channels accounts for this share of what varies.
 const MIN_KINSHIP: f32 = 0.85;
 
+/// With this share of the finest detail, only rounding and clipping are left.
+const MIN_EXACT_KINSHIP: f32 = 0.99;
+
+pub fn is_exactly_kin(kinship: f32) -> bool {
+    kinship >= MIN_EXACT_KINSHIP
+}
+
 pub fn is_kin(kinship: f32) -> bool {
     kinship >= MIN_KINSHIP
 }

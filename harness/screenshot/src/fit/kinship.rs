@@ -21,8 +21,12 @@ pub fn cells(aspect: f64) -> [usize; 2] {
 
 /// The share of what varies at `placement` that some mixing of the channels of `own` accounts for, from 0 to 1.
 pub fn kinship(own: &Grid<Rgb>, screenshot: &Screenshot, placement: Placement) -> f32 {
-    let seen = screenshot.view(placement, own.shape);
-    let all: Vec<_> = own.cells.iter().copied().zip(seen.cells).filter(|it| is_known(it.0) && is_known(it.1)).collect();
+    of_cells(&own.cells, screenshot.view(placement, own.shape).cells)
+}
+
+/// The same for any samples of the two pictures.
+pub fn of_cells(own: &[Rgb], seen: Vec<Rgb>) -> f32 {
+    let all: Vec<_> = own.iter().copied().zip(seen).filter(|it| is_known(it.0) && is_known(it.1)).collect();
     let terms = |[r, g, b]: Rgb| [r, g, b, 1.0].map(f64::from);
     let (mut kept, mut missed) = (all.clone(), 0.0);
     for _ in 0..3 {

@@ -1,10 +1,10 @@
 //! What a desktop's colour management does to a right picture. It is no fault.
 
-use std::sync::OnceLock;
+use std::sync::{LazyLock, OnceLock};
 
 use chromacheck_core::model::ColourModel;
 use chromacheck_oracle::curve::Curve;
-use chromacheck_oracle::primaries::{ADOBE_RGB, BT601_525, BT601_625, BT709, BT2020, DISPLAY_P3, Primaries};
+use chromacheck_oracle::primaries::{ADOBE_RGB, BT601_525, BT601_625, BT709, BT2020, DISPLAY_P3, Matrix, Primaries};
 
 use super::slack::{ROUNDING_LIMITS, Slack, nearness_to_gamut_edge};
 use super::tones::ToneMap;
@@ -159,7 +159,7 @@ impl Management {
 
     pub(crate) fn profile(self) -> [f32; 10] {
         let own = self.profile.unwrap_or_else(|| {
-            let matrix = BT709.to(self.display);
+            let matrix = conversion(BT709, self.display);
             let [a, b, c, d, e, f] = OFF_DIAGONAL.map(|(row, column)| matrix[row][column] as f32);
             [a, b, c, d, e, f, 1.0]
         });
@@ -191,7 +191,7 @@ impl Management {
         if let Some(tones) = self.tones {
             return Some(pairs.map(|(colour, chroma)| tones.slack(colour, chroma)).collect());
         }
-        let matrix = BT2020.to(self.display).map(|row| row.map(|it| it as f32));
+        let matrix = conversion(BT2020, self.display).map(|row| row.map(|it| it as f32));
         let slack = |(colour, chroma): (Rgb, f32)| {
             let light = colour.map(|level| (level / 255.0).powf(2.3));
             let beyond = nearness_to_gamut_edge(matrix.map(|row| dot(row, light)));
@@ -220,7 +220,7 @@ impl Management {
             display[row][column] = value;
             display[row][row] -= value;
         }
-        let video = self.video.to(BT709);
+        let video = conversion(self.video, BT709);
         let matrix = display.map(|row| channels(|column| (0..3).map(|at| row[at] * video[at][column] as f32).sum()));
         let weights = self.display.weights().map(|it| it as f32);
         colours.map(|colour| {
@@ -257,6 +257,14 @@ impl Management {
             .flatten()
             .collect()
     }
+}
+
+/// [`Primaries::to`], which is worked out once for each pair: a picture is tried under thousands of managements.
+pub fn conversion(from: Primaries, to: Primaries) -> Matrix {
+    const ALL: [Primaries; 6] = [BT709, DISPLAY_P3, ADOBE_RGB, BT2020, BT601_525, BT601_625];
+    static MATRICES: LazyLock<[[Matrix; 6]; 6]> = LazyLock::new(|| ALL.map(|from| ALL.map(|to| from.to(to))));
+    let [from, to] = [from, to].map(|own| ALL.iter().position(|it| *it == own).expect("these are all the primaries"));
+    MATRICES[from][to]
 }
 
 /// Linear light, brought into the display's gamut with its hue kept.

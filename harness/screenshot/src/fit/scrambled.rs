@@ -33,7 +33,8 @@ pub struct Spots<'a> {
 }
 
 impl<'a> Spots<'a> {
-    pub fn new(stream: &Stream<'a>, grain: Grain) -> Self {
+    /// With no models.
+    pub fn bare(stream: &Stream<'a>, grain: Grain) -> Self {
         let (right, frame) = (stream.right(0), stream.sides().map(|side| side as usize));
         let side =
             ((frame[1] as f64 * SPOT_SHARES[grain as usize]).round() as usize).max(2).min(frame[0]).min(frame[1]);
@@ -42,7 +43,11 @@ impl<'a> Spots<'a> {
             let shares = [0.754_877_666, 0.569_840_291].map(|step| (0.5 + step * index as f64).fract());
             [0, 1].map(|axis| (shares[axis] * (frame[axis] / side) as f64) as usize)
         };
-        let mut spots = Self { right, side, frame, places: (0..SPOTS).map(place).collect(), models: Vec::new() };
+        Self { right, side, frame, places: (0..SPOTS).map(place).collect(), models: Vec::new() }
+    }
+
+    pub fn new(stream: &Stream<'a>, grain: Grain) -> Self {
+        let mut spots = Self::bare(stream, grain);
         let tried = [(Fault::PlanePitch, Tier::Pitch), (Fault::BitShift, Tier::Likely)];
         let models = tried.into_iter().flat_map(|(fault, tier)| spots.right.source.with_fault(fault, tier));
         let is_tried = |it: &Model| {

@@ -7,6 +7,7 @@ use chromacheck_oracle::curve::{Curve, REFERENCE_WHITE, hlg, pq};
 use chromacheck_oracle::primaries::{BT709, BT2020, Matrix, Primaries};
 
 use super::evidence::Evidence;
+use super::management::conversion;
 use super::slack::{Slack, nearness_to_gamut_edge};
 use crate::grid::{Grid, Rgb, channels, distance, is_known, quantile};
 
@@ -66,7 +67,7 @@ fn nits(transfer: Transfer, colour: Rgb) -> [f64; 3] {
     match transfer {
         Transfer::Pq => signal.map(pq::nits),
         Transfer::Hlg => hlg::nits(signal),
-        Transfer::Sdr => times(BT709.to(BT2020), signal.map(|it| REFERENCE_WHITE * Curve::Srgb.decode(it))),
+        Transfer::Sdr => times(conversion(BT709, BT2020), signal.map(|it| REFERENCE_WHITE * Curve::Srgb.decode(it))),
     }
 }
 
@@ -111,7 +112,7 @@ fn converted(levels: Rgb, matrix: Matrix) -> Rgb {
 
 /// The rows of a colour of the video, from its light in BT.2020.
 fn rows(method: Method) -> impl Fn([f64; 3]) -> [Row; 3] {
-    let (matrix, weights) = (BT2020.to(method.working), method.working.weights());
+    let (matrix, weights) = (conversion(BT2020, method.working), method.working.weights());
     move |nits| {
         let nits = times(matrix, nits).map(|light| light.max(1e-6));
         let (most, luminance) = (largest(nits), (0..3).map(|at| weights[at] * nits[at]).sum::<f64>());
@@ -147,7 +148,7 @@ impl Light {
     }
 
     pub fn fit(&self, method: Method, evidence: &Evidence) -> ToneMap {
-        let (rows, back) = (rows(method), method.display.to(method.working));
+        let (rows, back) = (rows(method), conversion(method.display, method.working));
         let cells = self.nits.iter().zip(&evidence.means.cells).enumerate();
         let cells =
             cells.filter(|(_, (nits, seen))| is_known(**seen) && !nits[0].is_nan()).map(|(cell, (&nits, &seen))| {
@@ -221,7 +222,7 @@ impl ToneMap {
 
     pub(crate) fn apply(&self, signal: &Grid<Rgb>) -> Grid<Rgb> {
         let (rows, Method { working, display, .. }) = (rows(self.method), self.method);
-        let matrix = working.to(display);
+        let matrix = conversion(working, display);
         signal.map(|colour| {
             let levels = rows(nits(self.transfer, colour)).map(|row| self.level(&row).clamp(0.0, 255.0));
             let levels = if is_known(colour) { levels } else { colour };
@@ -252,7 +253,8 @@ impl ToneMap {
 
     /// For a colour of the video that is shown `chroma` levels from grey. Mappers differ most in highlights, and at the gamut's edge.
     pub(crate) fn slack(&self, colour: Rgb, chroma: f32) -> Slack {
-        let light = times(BT2020.to(BT709), nits(self.transfer, colour)).map(|nits| (nits / REFERENCE_WHITE) as f32);
+        let light =
+            times(conversion(BT2020, BT709), nits(self.transfer, colour)).map(|nits| (nits / REFERENCE_WHITE) as f32);
         let chroma = chroma.max(0.1 * distance(colour, [colour[1]; 3])) * (1.0 + 1.5 * nearness_to_gamut_edge(light));
         let is_highlight = light.iter().any(|it| *it > 1.0);
         let faded = if is_highlight { 0.6 * distance(colour, [colour[1]; 3]) } else { 0.0 };

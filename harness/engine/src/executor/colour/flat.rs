@@ -119,6 +119,7 @@ fn numbers(
     places: &[usize],
 ) -> Result<Result<Vec<Vec<Rgba>>, ColourMeasurement>, Stop> {
     let (wanted, mut outputs) = ([places, &probe.overview()].concat(), vec![Vec::new(); places.len()]);
+    probe.prepare_flats(colours)?;
     for &colour in colours {
         let drawn = probe.flat_at(colour, &wanted)?;
         let input = || format!("a sample of ({})", colour.map(number).join(", "));

@@ -56,7 +56,7 @@ pub use survey::{converts_the_stream, converts_under_controls, misplaces_chroma}
 const MOST_AREA_TO_NAME: usize = 256 * 256;
 
 /// What the shader does to the video, and what that adds to the test's ending.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Colour {
     /// What follows "the shader".
     pub effect: Option<String>,

@@ -12,14 +12,12 @@ use chromacheck_oracle::colour::{Rgb, encoded};
 use chromacheck_oracle::converted;
 use chromacheck_spirv::planner::Feed;
 
-use crate::executor::bound_program::{BoundProgram, Pass, Stop};
+use crate::executor::bound_program::{BoundProgram, MOST_PIXELS_WHOLE, Pass, Stop};
 use crate::executor::feeds::Rows;
 use crate::executor::program::{Access, Program};
 use crate::executor::render_worker::RenderWorker;
 
 pub const MID_GREY: Rgb = [0.5; 3];
-/// Larger pictures of flat colours are drawn again, since keeping them would take too much memory.
-const MOST_PIXELS_KEPT: usize = 256 * 256;
 /// A large target is sampled at this many places along each side, from edge to edge.
 const LATTICE: usize = 17;
 
@@ -103,8 +101,24 @@ impl<'p, 'g> Probe<'p, 'g> {
             return Ok(pixels.clone());
         }
         let pixels = Rc::new(self.draw_feed(self.feed(self.video, [false; 2], &|_| colour))?);
-        self.flats.extend((pixels.values.len() <= MOST_PIXELS_KEPT).then(|| (colour, pixels.clone())));
+        self.flats.extend((pixels.values.len() <= MOST_PIXELS_WHOLE).then(|| (colour, pixels.clone())));
         Ok(pixels)
+    }
+
+    /// Draws at once those of these flat colours that [`Self::flat`] would draw one by one and keep.
+    pub fn prepare_flats(&mut self, colours: &[Rgb]) -> Result<(), Stop> {
+        if [self.pass.scenario.target.size, self.image().frame.size].iter().any(|it| it.area() > MOST_PIXELS_WHOLE) {
+            return Ok(());
+        }
+        let new = colours.iter().copied().filter(|it| self.flats.iter().all(|(drawn, _)| drawn != it)).collect_vec();
+        let feeds = |&colour: &Rgb| {
+            let mut feeds = self.feeds.clone();
+            feeds[self.video] = self.feed(self.video, [false; 2], &|_| colour);
+            feeds
+        };
+        let (all, mut new) = (new.iter().map(feeds).collect_vec(), new.into_iter());
+        let keep = &mut |pixels| self.flats.extend(new.next().map(|colour| (colour, Rc::new(pixels))));
+        self.bound.draw_each(all.into_iter(), self.pass.scenario, self.renderer, keep)
     }
 
     /// Some pixels of [`Self::flat`].
@@ -150,7 +164,7 @@ impl<'p, 'g> Probe<'p, 'g> {
             return self.draw_frame(&self.pass.pictures[self.video]);
         }
         let texels = converted(image.frame.size, bound.samplings(pass)[*video]);
-        self.draw_feed(bound.rows_feed(*video, image, &Rows::of(texels)))
+        self.draw_feed(bound.whole_feed(*video, image, texels))
     }
 
     /// Draws through the test's own sampler, whose filters reach differently from those of an RGBA texture.

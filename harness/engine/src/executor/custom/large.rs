@@ -9,7 +9,7 @@ use itertools::Itertools;
 use chromacheck_core::request::Pixels;
 use chromacheck_oracle::{Bracket, Perturbation};
 
-use super::{Bounds, Judgement, Twins};
+use super::{Bounds, Judgement, Twins, replacing};
 use crate::executor::bound_program::Stop;
 use crate::executor::feeds::Frames;
 use crate::executor::reduced;
@@ -46,11 +46,9 @@ impl Twins<'_, '_> {
         let mut largest = bracket.is_closed().then_some(0.0);
         for replaced in 0..videos.len() {
             let Some(so_far) = largest else { break };
-            let texture = |video: usize| {
-                let negative = (video == replaced).then(|| videos[video].contrasts().next()).flatten();
-                negative.unwrap_or_else(|| videos[video].centre.clone())
-            };
-            largest = bracket.max_error(&self.draw((0..videos.len()).map(texture))?).map(|error| error.max(so_far));
+            let negative = videos[replaced].contrasts().next().expect("there are contrasts");
+            largest =
+                bracket.max_error(&self.draw(replacing(&videos, replaced, negative))?).map(|error| error.max(so_far));
         }
         Ok(largest)
     }

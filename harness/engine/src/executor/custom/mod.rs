@@ -20,9 +20,9 @@ use chromacheck_core::model::{ColourModel, Filter, Range, Siting};
 use chromacheck_core::request::Pixels;
 use chromacheck_oracle::reference::{Fault, Sampling};
 use chromacheck_oracle::{Comparison, Envelope, FilterAgreement, Perturbation, Spread, TwinTexture};
+use chromacheck_spirv::planner::Feed;
 
 use super::bound_program::{BoundProgram, Pass, Stop};
-use super::feeds::Rows;
 use super::program::Access;
 use super::render_worker::RenderWorker;
 use super::unset::values_to_set;
@@ -33,7 +33,7 @@ pub enum Bounds {
     /// There is no twin, or it gave no picture.
     None,
     Drawn(Envelope),
-    /// A large picture passed without them.
+    /// The picture passed without them: it is large, or had passed before.
     Deferred,
 }
 
@@ -141,28 +141,27 @@ impl Twins<'_, '_> {
     /// Renders the twin. It uses no YCbCr conversion, so even a module that breaks a rule can share a worker.
     fn draw(&mut self, textures: impl Iterator<Item = Pixels>) -> Result<Pixels, Stop> {
         let Self { bound, pass, .. } = *self;
-        let feed = |(video, texture)| bound.rows_feed(video, &pass.images[video], &Rows::of(texture));
-        bound.draw(&textures.enumerate().map(feed).collect_vec(), &pass.scenario.target, self.renderer)
+        bound.draw(&feeds(bound, pass, textures), &pass.scenario.target, self.renderer)
     }
 
-    fn perturbed(&mut self, videos: &[TwinTexture], perturbation: Perturbation) -> Result<Pixels, Stop> {
-        self.draw(videos.iter().enumerate().map(|(video, twin_texture)| twin_texture.perturbed(perturbation, video)))
-    }
-
-    fn contrasts(&mut self, videos: &[TwinTexture], replaced: usize, centre: &Pixels) -> Result<Spread, Stop> {
-        let mut spread = Spread::of(centre);
-        for contrast in videos[replaced].contrasts() {
-            let texture = |video: usize| if video == replaced { &contrast } else { &videos[video].centre }.clone();
-            spread.add(&self.draw((0..videos.len()).map(texture))?);
-        }
+    /// `centre`, and what the twin draws of each set of textures.
+    fn spread(&mut self, centre: &Pixels, sets: impl Iterator<Item: Iterator<Item = Pixels>>) -> Result<Spread, Stop> {
+        let (bound, pass, mut spread) = (self.bound, self.pass, Spread::of(centre));
+        let all = sets.map(|textures| feeds(bound, pass, textures));
+        bound.draw_each(all, pass.scenario, self.renderer, &mut |drawn| spread.add(&drawn))?;
         Ok(spread)
     }
 
+    fn perturbed(&mut self, videos: &[TwinTexture], perturbation: Perturbation) -> Result<Pixels, Stop> {
+        self.draw(perturbed(videos, perturbation))
+    }
+
+    fn contrasts(&mut self, videos: &[TwinTexture], replaced: usize, centre: &Pixels) -> Result<Spread, Stop> {
+        self.spread(centre, videos[replaced].contrasts().map(|contrast| replacing(videos, replaced, contrast)))
+    }
+
     fn envelope(&mut self, videos: &[TwinTexture], centre: Pixels, contrasts: &[Spread]) -> Result<Envelope, Stop> {
-        let mut lawful = Spread::of(&centre);
-        for perturbation in Perturbation::all(videos) {
-            lawful.add(&self.perturbed(videos, perturbation)?);
-        }
+        let lawful = self.spread(&centre, Perturbation::all(videos).into_iter().map(|it| perturbed(videos, it)))?;
         Ok(Envelope::new(centre, &lawful, contrasts))
     }
 
@@ -190,6 +189,23 @@ impl Twins<'_, '_> {
             })
         })
     }
+}
+
+fn feeds(bound: BoundProgram, pass: &Pass, textures: impl Iterator<Item = Pixels>) -> Vec<Feed> {
+    textures.enumerate().map(|(video, texture)| bound.whole_feed(video, &pass.images[video], texture)).collect()
+}
+
+fn perturbed(videos: &[TwinTexture], perturbation: Perturbation) -> impl Iterator<Item = Pixels> {
+    videos.iter().enumerate().map(move |(video, twin_texture)| twin_texture.perturbed(perturbation, video))
+}
+
+/// The exact texture of each video, with `other` in place of one.
+fn replacing(videos: &[TwinTexture], replaced: usize, other: Pixels) -> impl Iterator<Item = Pixels> {
+    let mut other = Some(other);
+    videos
+        .iter()
+        .enumerate()
+        .map(move |(at, video)| other.take_if(|_| at == replaced).unwrap_or_else(|| video.centre.clone()))
 }
 
 /// The picture as seen by a driver that clamps luma, chroma or both after narrow-range expansion.

@@ -89,6 +89,7 @@ pub enum Recolouring {
 }
 
 impl Recolouring {
+    #[inline]
     pub fn apply(self, colour: [f64; 3]) -> [f64; 3] {
         match self {
             Self::Channels(shown) => shown.map(|channel| channel.map_or(0.0, |channel| colour[channel])),
