@@ -23,6 +23,7 @@ pub use decide::unaided::{examine_empty, examine_unaided};
 pub use decide::uncropped::examine_scrambled;
 pub use fit::management::Management;
 pub use fit::model::{Stated, Stream};
+pub use fit::predictions::Predictions;
 pub use locate::frames::{Film, Thumbnail};
 pub use locate::pairing::{Pairing, pairings, twins};
 pub use pictures::{Pictures, outlined};

@@ -98,6 +98,7 @@ pub fn judge(request: Request, session: Session) -> Result<Vec<(PathBuf, Results
     let (mut all, mut unused) = (Vec::new(), given.iter().map(|value| value.0.clone()).collect());
     for (&device, number) in devices.iter().zip(1..) {
         let (driver, choice) = replay_driver(device, wanted, &finder)?;
+        let driver = driver.suited_to([small::SMALL].into_iter());
         let inner =
             (devices.len() > 1).then(|| ResultsFolder::claim(&device_folder(&out.path, number), out.overwrite, &[]));
         let inner = inner.transpose()?;

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use regex::Captures;
 
-use chromacheck_core::model::Language;
+use chromacheck_core::model::{Language, text};
 
 use super::code::{self, names_declared, pattern};
 use super::draft::Draft;
@@ -28,7 +28,10 @@ vec3 yuv_2_rgb(vec3 codes, int standard) {
 
 /// Whether the shader is sure to read its video unconverted, so that the sampler must not convert it.
 pub fn reads_raw_samples(source: &Source) -> bool {
-    source.language == Language::Glsl && !names_declared(&code::unconditional(&code::of(source)), SAMPLER).is_empty()
+    // Every case is asked this, and a pattern takes longer to compile than a case to load.
+    source.language == Language::Glsl
+        && text::decode(&source.contents).contains(SAMPLER)
+        && !names_declared(&code::unconditional(&code::of(source)), SAMPLER).is_empty()
 }
 
 /// Each lookup has its channels put in order. If one might be missed, the type stays, and the shader does not compile.

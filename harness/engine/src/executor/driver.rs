@@ -9,10 +9,12 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, anyhow, bail, ensure};
 use itertools::Itertools;
 
+use chromacheck_core::model::Size;
 use chromacheck_core::request::{DeviceInfo, InstanceOptions, LayerMessage};
 use chromacheck_core::timing;
 use chromacheck_process::{Death, Worker, worker_command};
 
+use super::bound_program::MOST_PIXELS_WHOLE;
 use super::readings::Readings;
 use super::resets::Resets;
 use super::runtime;
@@ -88,6 +90,17 @@ pub struct Driver {
 }
 
 impl Driver {
+    /// For work whose targets are all of these sizes. Mesa's software drivers take longer to hand a small one to their
+    /// threads than to draw it, so they then get none, unless the user has chosen a number.
+    pub fn suited_to(mut self, mut targets: impl Iterator<Item = Size>) -> Self {
+        const THREADS: &str = "LP_NUM_THREADS";
+        let is_small = targets.all(|it| it.area() <= MOST_PIXELS_WHOLE);
+        if is_small && self.device.software && std::env::var_os(THREADS).is_none() {
+            self.loader.environment.push((THREADS, "0".into()));
+        }
+        self
+    }
+
     /// Ends a healthy worker. Under validation it first closes the device, which is when leaks are reported.
     pub(super) fn retire(&self, mut worker: Worker) {
         if self.loader.options.validation {

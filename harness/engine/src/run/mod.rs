@@ -114,6 +114,9 @@ pub fn execute(
     let threads = threads_that_fit(plan.tests.iter().copied(), options.threads())?;
     let drivers = Finder::new(work.toolchain, options.driver.validation, options.timeout)
         .choose(&work.driver_choice(options)?)?;
+    let targets = || plan.tests.iter().map(|test| test.scenario.target.size);
+    let suited = |driver: Driver| if options.isolate { driver } else { driver.suited_to(targets()) };
+    let drivers = drivers.into_iter().map(suited).collect_vec();
     let mut results = Results::new(Environment::new(device_records(&drivers), plan.compilers.clone()));
     results.run = RunRecord { suite: plan.digest.clone(), ..options.record(work.subject.clone())? };
     let expectations = Expectations::gather(&work, options, &flakes, &drivers, &mut results)?;

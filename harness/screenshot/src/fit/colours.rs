@@ -1,6 +1,6 @@
 //! Predicts a video's colours under each model and colour management, and scores each prediction.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use chromacheck_core::model::ColourModel;
 use chromacheck_oracle::reference::Fault;
@@ -8,6 +8,7 @@ use chromacheck_oracle::reference::Fault;
 use super::evidence::{Evidence, SAMPLES, thinned};
 use super::management::{Management, PROFILE_LIMITS};
 use super::model::{Model, Stream, means_of_each};
+use super::predictions::{Predicted, Set};
 use crate::grid::{Grid, Rgb, distance, in_parallel, is_known, ranked, shape};
 use crate::placement::Placement;
 use crate::screenshot::Screenshot;
@@ -21,7 +22,7 @@ pub struct Candidates<'s, 'a> {
     pub stream: &'s Stream<'a>,
     models: Vec<Model<'a>>,
     /// Of each model, as it is and under the colour management that changes it most.
-    rough: Vec<Vec<Grid<Rgb>>>,
+    rough: Predicted,
     rare: OnceLock<Box<Self>>,
     offsets: OnceLock<Box<Self>>,
 }
@@ -55,25 +56,28 @@ impl<'m, 'a> Explanation<'m, 'a> {
 
 impl<'s, 'a> Candidates<'s, 'a> {
     pub fn new(stream: &'s Stream<'a>) -> Self {
-        Self::of(stream, stream.colour_models(false))
+        Self::of(stream, stream.colour_models(false), Some(Set::Common))
     }
 
     /// With the rare mistakes too.
     pub fn rare(&self) -> &Self {
         self.rare.get_or_init(|| {
             let rare = self.stream.colour_models(true).into_iter().filter(Model::is_rare);
-            Box::new(self.with(rare.collect()))
+            Box::new(self.and(Self::of(self.stream, rare.collect(), Some(Set::Rare))))
         })
     }
 
     /// The right pictures and the wrong offsets of a plane, in place of these.
     pub fn offsets(&self) -> &Self {
-        self.offsets.get_or_init(|| Box::new(Self::of(self.stream, self.stream.offset_models())))
+        self.offsets.get_or_init(|| Box::new(Self::of(self.stream, self.stream.offset_models(), Some(Set::Offsets))))
     }
 
     /// These, and `models` too.
     pub fn with(&self, models: Vec<Model<'a>>) -> Self {
-        let more = Self::of(self.stream, models);
+        self.and(Self::of(self.stream, models, None))
+    }
+
+    fn and(&self, more: Self) -> Self {
         let (models, rough) = ([&self.models[..], &more.models].concat(), [&self.rough[..], &more.rough].concat());
         Self { models, rough, ..more }
     }
@@ -83,7 +87,14 @@ impl<'s, 'a> Candidates<'s, 'a> {
         self.models.iter().filter(|model| model.faults.len() < 2)
     }
 
-    fn of(stream: &'s Stream<'a>, models: Vec<Model<'a>>) -> Self {
+    /// `set` is which of the stream's own sets they are, if any.
+    fn of(stream: &'s Stream<'a>, models: Vec<Model<'a>>, set: Option<Set>) -> Self {
+        let predict = || Self::rough_pictures(stream, &models);
+        let rough = set.map_or_else(predict, |set| stream.predicted(set, predict));
+        Self { stream, rough, models, rare: OnceLock::new(), offsets: OnceLock::new() }
+    }
+
+    fn rough_pictures(stream: &Stream, models: &[Model]) -> Predicted {
         let shape = shape(ROUGH_CELLS, stream.aspect());
         let (singles, pairs): (Vec<_>, Vec<_>) = models.iter().partition(|model| model.faults.len() < 2);
         let mut plain = [means_of_each(&singles, shape, 3), means_of_each(&pairs, shape, 2)].map(Vec::into_iter);
@@ -96,8 +107,7 @@ impl<'s, 'a> Candidates<'s, 'a> {
                 .map(|management| management.apply(plain))
                 .collect()
         };
-        let rough = in_parallel(&plain.collect::<Vec<_>>(), &rough);
-        Self { stream, rough, models, rare: OnceLock::new(), offsets: OnceLock::new() }
+        in_parallel(&plain.collect::<Vec<_>>(), &rough)
     }
 
     /// How far each model is from the video, in levels.
@@ -108,7 +118,7 @@ impl<'s, 'a> Candidates<'s, 'a> {
             let pairs = seen.cells.iter().zip(&picture.cells).filter(|it| is_known(*it.0));
             pairs.map(|(&seen, &predicted)| distance(seen, predicted).min(50.0)).sum::<f32>() / shown
         };
-        let least = |(pictures, model): (&Vec<_>, &Model)| {
+        let least = |(pictures, model): (&Arc<[_]>, &Model)| {
             pictures.iter().map(error).fold(f32::MAX, f32::min) + 0.7 * model.faults.len() as f32
         };
         self.rough.iter().zip(&self.models).map(least).collect()

@@ -10,6 +10,7 @@ pub mod kinship;
 pub mod management;
 pub mod model;
 pub mod overlays;
+pub mod predictions;
 pub mod scrambled;
 pub mod shift;
 mod slack;

@@ -6,6 +6,7 @@ use chromacheck_core::model::{ColourModel, SamplerState, Size, Transfer};
 use chromacheck_oracle::Diagnosis;
 use chromacheck_oracle::reference::{Expectation, Fault, FaultModel, Recolouring, Rgba, Sampling, Tier, View};
 
+use super::predictions::Predictions;
 use crate::grid::{Grid, Moments, Rgb, UNKNOWN, channels, in_parallel, is_known};
 
 /// The mistakes of a shader's own arithmetic, which are rarer than those of a sampler.
@@ -26,6 +27,8 @@ pub struct Stream<'a> {
     pub is_reduced: bool,
     /// Whether the frame comes from a screenshot, and so may have controls drawn over it too.
     pub may_be_overlaid: bool,
+    /// For a caller that holds many pictures against one frame.
+    pub predictions: Option<&'a Predictions>,
 }
 
 /// Which properties the user or the file has stated. A player may choose the others without fault.
@@ -55,6 +58,7 @@ impl<'a> Stream<'a> {
             texel_aspect: 1.0,
             is_reduced: false,
             may_be_overlaid: false,
+            predictions: None,
         }
     }
 

@@ -5,6 +5,7 @@ use itertools::{Itertools, izip};
 use super::correlation::{correlate, window_sums};
 use crate::borders::SMALLEST;
 use crate::fit::model::Stream;
+use crate::fit::predictions::Set;
 use crate::grid::{self, Grid, Rgb, in_parallel, ranked, shape};
 use crate::placement::{Area, Orientation, Placement};
 use crate::screenshot::Screenshot;
@@ -77,7 +78,8 @@ impl Template {
     }
 
     pub fn of_stream(stream: &Stream) -> Self {
-        Self::new(&stream.right(0).means(Self::shape(stream.aspect()), 3), stream.aspect())
+        let predict = || vec![[stream.right(0).means(Self::shape(stream.aspect()), 3)].into()];
+        Self::new(&stream.predicted(Set::Template, predict)[0][0], stream.aspect())
     }
 
     /// Of a part of a picture.

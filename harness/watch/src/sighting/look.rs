@@ -9,8 +9,8 @@ use chromacheck_core::model::{ColourModel, Range, SamplerState, Size, Stream, Tr
 use chromacheck_core::request::Pixels;
 use chromacheck_oracle::reference::{Fault, Sampling};
 use chromacheck_screenshot::{
-    self as screenshot, Area, Doubt, Examination, Fit, Grounds, Pictures, SMALLEST, Screenshot, Stated, Undecided,
-    examine, outlined,
+    self as screenshot, Area, Doubt, Examination, Fit, Grounds, Pictures, Predictions, SMALLEST, Screenshot, Stated,
+    Undecided, examine, outlined,
 };
 
 use super::padding;
@@ -99,6 +99,7 @@ pub struct Viewer<'a> {
     /// Whether either chroma plane may be Cb.
     pub is_order_open: bool,
     pub makes_exhibit: bool,
+    pub predictions: &'a Predictions,
 }
 
 /// An image, and the part of it that the video was drawn to.
@@ -149,7 +150,8 @@ impl Viewer<'_> {
     fn fit(&self, picture: &Picture, canvas: &Canvas, area: Area) -> Option<Fitted> {
         let SamplerState { model, range, .. } = SamplerState::default();
         let expected = self.expected.unwrap_or(Stream { model, range });
-        let examined = held(picture, expected, canvas, area)?;
+        let held = |stream, area| held(picture, stream, canvas, area, self.predictions);
+        let examined = held(expected, area)?;
         let named =
             examined.diagnosis.iter().flat_map(|it| [it.fault].into_iter().chain(it.second).chain(it.also.clone()));
         let named = named.collect_vec();
@@ -159,7 +161,7 @@ impl Viewer<'_> {
             others.filter(|other| *other != expected && differences(other).iter().all(|it| named.contains(it)));
         let mut others = others.sorted_by_key(|other| std::cmp::Reverse(differences(other).len()));
         let is_its_own = |it: &Fitted| !it.faults.iter().any(|it| [Fault::WrongMatrix, Fault::WrongRange].contains(it));
-        let of_other = |stream| self.fitted(&held(picture, stream, canvas, examined.placement.area)?, stream, canvas);
+        let of_other = |stream| self.fitted(&held(stream, examined.placement.area)?, stream, canvas);
         // A matrix that is not the expected one is no fault by itself, so it is not reported unless it is identified.
         let own = || self.fitted(&examined, expected, canvas).filter(|it| !it.faults.contains(&Fault::WrongMatrix));
         others.find_map(|stream| of_other(stream).filter(is_its_own)).or_else(own)
@@ -251,12 +253,22 @@ pub fn differences(own: Stream, truth: Stream) -> Vec<Fault> {
 
 /// Colour management can imitate a slight fault, and hide one. So it is allowed for only where the picture does not fit
 /// exactly without, and has edges: it can make nearly any flat colour of another.
-fn held<'a>(picture: &'a Picture, stream: Stream, canvas: &Canvas, area: Area) -> Option<Examination<'a>> {
+fn held<'a>(
+    picture: &'a Picture,
+    stream: Stream,
+    canvas: &Canvas,
+    area: Area,
+    predictions: &'a Predictions,
+) -> Option<Examination<'a>> {
     let right = Sampling::new(picture, stream.converted_by(SamplerState::default()), false);
     let examined = |unmanaged| {
         let stated = Stated { matrix: true, unmanaged, ..Stated::default() };
         // Scrambled rows and codes take long to look for, and the first try has done that.
-        let stream = screenshot::Stream { is_reduced: !unmanaged, ..screenshot::Stream::new(right, stated) };
+        let stream = screenshot::Stream {
+            is_reduced: !unmanaged,
+            predictions: Some(predictions),
+            ..screenshot::Stream::new(right, stated)
+        };
         examine(&canvas.screenshot, &stream, Some(area))
     };
     let is_open = |it: &Examination| it.grounds < Grounds::Pattern || matches!(it.undecided, Some(Undecided::Rival(_)));

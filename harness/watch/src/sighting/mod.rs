@@ -21,7 +21,7 @@ use chromacheck_core::frame::{Format, Picture, Y};
 use chromacheck_core::model::Stream;
 use chromacheck_inspect::diagnose::Frame;
 use chromacheck_rules::host::words;
-use chromacheck_screenshot::SMALLEST;
+use chromacheck_screenshot::{Predictions, SMALLEST};
 
 use super::pictures::{self, Company, Pixels, Planes, Shot, Taken};
 use super::recording::{Recording, Route};
@@ -106,8 +106,9 @@ pub fn all(
         return Ok(stored.into_iter().map(Rc::new).collect());
     }
     let (mut known, mut sources) = (HashMap::new(), Sources::new());
+    let predictions = Predictions::default();
     let of_route = |route| {
-        let new = || Rc::new(Sighting::of(route, told, pictures == Pictures::Shown, &mut sources));
+        let new = || Rc::new(Sighting::of(route, told, pictures == Pictures::Shown, &mut sources, &predictions));
         Rc::clone(known.entry(Contents::of(route)).or_insert_with(new))
     };
     let sightings = recording.routes.iter().map(of_route).inspect(|_| one_done()).collect_vec();
@@ -129,7 +130,13 @@ pub enum Pictures {
 }
 
 impl Sighting {
-    fn of<'a>(route: &'a Route, told: &Told, makes_exhibit: bool, sources: &mut Sources<'a>) -> Self {
+    fn of<'a>(
+        route: &'a Route,
+        told: &Told,
+        makes_exhibit: bool,
+        sources: &mut Sources<'a>,
+        predictions: &Predictions,
+    ) -> Self {
         let frames = route.frames.iter().rev().map(|frame| &frame.pictures).unique_by(|frame| pixels_of(frame));
         let read = frames.map(|frame| readable(&frame.planes).map(|(planes, picture)| (frame, planes, picture)));
         let (mut frames, obstacles): (Vec<_>, Vec<_>) = read.partition_result();
@@ -160,8 +167,14 @@ impl Sighting {
         for (frame, _, picture) in frames.into_iter().take(MOST_FRAMES) {
             let picture =
                 if sighting.source.is_cr_first() == Some(true) { source::exchanged(&picture) } else { picture };
-            let viewer =
-                Viewer { picture: &picture, frame_size: sighting.source.size, expected, is_order_open, makes_exhibit };
+            let viewer = Viewer {
+                picture: &picture,
+                frame_size: sighting.source.size,
+                expected,
+                is_order_open,
+                makes_exhibit,
+                predictions,
+            };
             let seen = SeenFrame::of(frame, &viewer);
             // A fade can look like a fault in one frame, but hardly like the same in two.
             let is_settled =
