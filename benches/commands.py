@@ -96,9 +96,9 @@ def shader_rows(inputs: Inputs) -> Iterator[Row]:
     for count in (800, 8000):
         yield Row(f"`lint`, {count:,} findings", f"lint --with glslang {inputs.findings(count)}", False)
     player = inputs.player()
-    for count in (5, 50):
+    for count in (5, 500):
         words = f"watch --driver lavapipe --out out -- {player} pipelines={count}"
-        yield Row(f"`watch`, {count} graded pipelines, with the program", words)
+        yield Row(f"`watch`, {count} graded pipelines, with the program", words, count < 100)
 
 
 def suite_rows(inputs: Inputs) -> Iterator[Row]:
@@ -169,7 +169,7 @@ def main() -> None:
     parser.add_argument("--binary", type=Path, required=True, help="chromacheck, with examples/player beside it")
     parser.add_argument("--earlier", type=Path, help="the build to compare it with")
     parser.add_argument("--only", type=re.compile, default="", help="the rows whose title matches")
-    parser.add_argument("--limit", type=float, default=120, help="the seconds after which a command is stopped")
+    parser.add_argument("--limit", type=float, default=240, help="the seconds after which a command is stopped")
     options = parser.parse_args()
     binaries = [it.resolve() for it in (options.binary, options.earlier) if it]
     titles = ["CPU s", "s", "MB", "Drivers and compilers"]

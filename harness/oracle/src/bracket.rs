@@ -5,9 +5,9 @@
 
 use itertools::izip;
 
-use chromacheck_core::request::{Pixels, SENTINEL};
+use chromacheck_core::request::Pixels;
 
-use super::envelope::{ARITHMETIC, MOST_SPREAD, Sensitivity};
+use super::envelope::{ARITHMETIC, MOST_SPREAD, Sensitivity, numbers};
 
 /// A bit for each channel that some render does not exceed, and one for each that some render reaches.
 const CLOSED: u8 = u8::MAX;
@@ -23,12 +23,6 @@ struct Pixel {
 pub struct Bracket<'a> {
     picture: &'a Pixels,
     pixels: Vec<Pixel>,
-}
-
-/// NaN in place of each infinity, and in every channel of a pixel that was not written.
-#[inline]
-fn numbers(pixel: &[f32; 4]) -> [f32; 4] {
-    std::array::from_fn(|at| if pixel[0] != SENTINEL[0] && pixel[at].is_finite() { pixel[at] } else { f32::NAN })
 }
 
 #[inline]

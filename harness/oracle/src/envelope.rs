@@ -19,9 +19,9 @@ pub(crate) const ARITHMETIC: f64 = 1.0 / 512.0;
 const LEAST_GAP: f64 = 3.0 / 255.0;
 
 /// The pixel with NaN in place of each infinity, and in every channel if the pixel was not written.
-fn numbers(pixel: Rgba) -> Rgba {
-    let is_written = pixel[0] != f64::from(SENTINEL[0]);
-    pixel.map(|value| if is_written && value.is_finite() { value } else { f64::NAN })
+#[inline]
+pub(crate) fn numbers(pixel: &[f32; 4]) -> [f32; 4] {
+    std::array::from_fn(|at| if pixel[0] != SENTINEL[0] && pixel[at].is_finite() { pixel[at] } else { f32::NAN })
 }
 
 /// The range of values seen in one channel of one pixel.
@@ -56,9 +56,11 @@ impl Spread {
 
     pub fn add(&mut self, pixels: &Pixels) {
         for (spans, pixel) in self.0.iter_mut().zip(&pixels.values) {
-            for (span, value) in spans.iter_mut().zip(numbers(pixel.map(f64::from))) {
+            for (span, value) in spans.iter_mut().zip(numbers(pixel)) {
                 span.was_blank |= value.is_nan();
-                (span.low, span.high) = (span.low.min(value as f32), span.high.max(value as f32));
+                // These comparisons pass over NaN, as `min` and `max` do, in one instruction each.
+                span.low = if value < span.low { value } else { span.low };
+                span.high = if value > span.high { value } else { span.high };
             }
         }
     }
@@ -222,7 +224,8 @@ impl Permitted for Envelope {
     }
 
     fn fit(&self, x: usize, y: usize, value: Rgba) -> Fit {
-        let (channels, centre, value) = (self.at(x, y), numbers(self.centre.at(x, y)), numbers(value));
+        let [centre, value] = [self.centre.at(x, y), value].map(|it| numbers(&it.map(|it| it as f32)).map(f64::from));
+        let channels = self.at(x, y);
         let stable = (0..4).filter(|&at| channels[at] != Channel::Unstable);
         let error = stable.map(|at| apart(centre[at], value[at])).fold(0.0, f64::max);
         if is_unjudged(channels) {
@@ -250,7 +253,7 @@ fn apart(one: f64, other: f64) -> f64 {
 /// For each pixel of two pictures of one size, the largest difference in any channel.
 pub fn differences(one: &Pixels, other: &Pixels) -> impl Iterator<Item = f64> {
     one.values.iter().zip(&other.values).map(|(one, other)| {
-        let (one, other) = (numbers(one.map(f64::from)), numbers(other.map(f64::from)));
+        let (one, other) = (numbers(one).map(f64::from), numbers(other).map(f64::from));
         (0..4).map(|at| apart(one[at], other[at])).fold(0.0, f64::max)
     })
 }

@@ -146,6 +146,7 @@ impl Format {
         self.row().halved
     }
 
+    #[inline]
     pub fn bits(self) -> u32 {
         self.row().bits
     }

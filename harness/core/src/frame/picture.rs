@@ -67,18 +67,22 @@ impl Picture {
             .then(|| format!("{format} is {subsampling} and needs an even {sides}: {size} is odd, {even} would do"))
     }
 
+    #[inline]
     pub fn format(&self) -> Format {
         self.format
     }
 
+    #[inline]
     pub fn size(&self) -> Size {
         self.size
     }
 
+    #[inline]
     pub fn channel_size(&self, channel: usize) -> Size {
         channel_size(self.format, self.size, channel)
     }
 
+    #[inline]
     pub fn channel(&self, channel: usize) -> &[u16] {
         &self.channels[channel]
     }

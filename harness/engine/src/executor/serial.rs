@@ -137,7 +137,9 @@ impl<'a> SerialExecutor<'a> {
     pub fn misplaces_chroma(&mut self, test: Test) -> bool {
         let work = |bound: BoundProgram, mut staged: Staged, renderer: &mut RenderWorker| {
             let pixels = draw(bound, staged.job.pop()?, renderer, bound.isolation(test.scenario))?;
-            Some(colour::siting(bound, staged.passes.last()?, &pixels))
+            // This only shapes the case, whose run looks at every row. An odd step meets both rows of a chroma sample.
+            let nth = if bound.takes_in_parts(pixels.size) { 7 } else { 1 };
+            Some(colour::siting(bound, staged.passes.last()?, &pixels, nth))
         };
         match self.with_bound(test, work) {
             // A grade or a filter hides it from the picture, on this device if not on every one.

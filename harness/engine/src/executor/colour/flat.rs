@@ -1,6 +1,6 @@
 //! What the shader makes of flat colours.
 
-use itertools::Itertools;
+use itertools::{Itertools, izip};
 
 use chromacheck_core::request::Pixels;
 use chromacheck_oracle::colour::{
@@ -55,7 +55,7 @@ pub fn takes_raw_codes(probe: &mut Probe) -> Result<bool, Stop> {
 
 /// Whether the shader takes its first video for RGB, and writes YCbCr.
 pub fn writes_ycbcr(probe: &mut Probe, copier: Copier) -> Result<bool, Stop> {
-    let (showing, colours) = (showing(probe)?, swatches());
+    let (showing, colours) = (some_showing(probe)?, swatches());
     let Some(&pixel) = showing.get(showing.len() / 2) else { return Ok(false) };
     let drawn: Vec<_> = TRACED.iter().map(|&at| probe.flat_at(colours[at], &[pixel]).map(|it| it[0])).try_collect()?;
     let role = |signal: Option<Signal>| encoded_as(signal?.row, signal?.offset);
@@ -85,7 +85,7 @@ pub fn looks_converted(probe: &mut Probe) -> Result<bool, Stop> {
             && light[1] > dark[1]
             && red[0] > red[1].max(red[2]) + 0.5 * (light[1] - dark[1])
     };
-    Ok(itertools::izip!(&dark?.values, &light?.values, &red?.values).any(looks_right))
+    Ok(izip!(&dark?.values, &light?.values, &red?.values).any(looks_right))
 }
 
 /// The pixels whose colour depends on the video.
@@ -94,13 +94,29 @@ pub fn showing(probe: &mut Probe) -> Result<Vec<usize>, Stop> {
     let mut shows = vec![false; first.values.len()];
     for colour in &CONTRASTING[1..] {
         for ((shows, one), other) in shows.iter_mut().zip(&first.values).zip(&probe.flat(*colour)?.values) {
-            *shows |= (0..3).any(|at| (one[at] - other[at]).abs() > 1e-6 || one[at].is_nan() != other[at].is_nan());
+            *shows |= differs(one, other);
         }
         if !shows.contains(&false) {
             break;
         }
     }
     Ok(shows.into_iter().positions(|shows| shows).collect())
+}
+
+/// For a question that any of those can answer. A large target is drawn whole only if none of its overview is one.
+fn some_showing(probe: &mut Probe) -> Result<Vec<usize>, Stop> {
+    if !probe.is_sampled() {
+        return showing(probe);
+    }
+    let overview = probe.overview();
+    let (dark, light) = (probe.flat_at(CONTRASTING[0], &overview)?, probe.flat_at(CONTRASTING[1], &overview)?);
+    let some =
+        izip!(overview, dark, light).filter(|(_, dark, light)| differs(dark, light)).map(|it| it.0).collect_vec();
+    if some.is_empty() { showing(probe) } else { Ok(some) }
+}
+
+fn differs(one: &[f32; 4], other: &[f32; 4]) -> bool {
+    (0..3).any(|at| (one[at] - other[at]).abs() > 1e-6 || one[at].is_nan() != other[at].is_nan())
 }
 
 /// What the shader does, if it writes anything but numbers in `pixels`, which it drew of `input`.

@@ -2,7 +2,7 @@
 
 use chromacheck_oracle::colour::Rgb;
 
-use super::probe::{Probe, is_written, spread};
+use super::probe::{MOST_SAMPLED, Probe, is_written, spread};
 use crate::executor::bound_program::Stop;
 
 /// Every step between these is among the swatches, so none needs a new draw.
@@ -10,8 +10,6 @@ pub const GREYS: [Rgb; 2] = [[0.125; 3], [0.875; 3]];
 /// The levels, from 0 for the first colour to 1 for the second, at which each pixel's output is known.
 const STEPS: usize = 6;
 const MOST_PIXELS: usize = 64 * 64;
-/// In a large target each takes a draw call of its own.
-const MOST_SAMPLED: usize = 1024;
 /// Outputs that are nearer than this cannot be told apart.
 const LEAST_CONTRAST: f64 = 0.004;
 

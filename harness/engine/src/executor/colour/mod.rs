@@ -233,7 +233,7 @@ impl<'a> ColourJudge<'a, '_> {
         let open = values::open_values(NotGiven::of(self.bound.plan));
         let is_transparent = |probe: &mut Probe, _: Copier| {
             let showing = flat::showing(probe)?;
-            Ok(matches!(alpha::measure(probe, &showing)?, None | Some(Alpha::Zero)))
+            Ok(matches!(alpha::measure(probe, &showing, None)?, None | Some(Alpha::Zero)))
         };
         Ok(!self.decisive(video, &open, is_transparent)?.is_empty())
     }

@@ -47,8 +47,8 @@ pub enum SitingSeen {
     Unknown,
 }
 
-/// What the test's own picture says of where the shader takes chroma to lie.
-pub fn siting(bound: BoundProgram, pass: &Pass, pixels: &Pixels) -> SitingSeen {
+/// What the test's own picture says of where the shader takes chroma to lie, going by every `nth` row.
+pub fn siting(bound: BoundProgram, pass: &Pass, pixels: &Pixels, nth: usize) -> SitingSeen {
     let Ok(right) = bound.shown_samplings(pass).into_iter().exactly_one() else { return SitingSeen::Unknown };
     let draws = |sampling| {
         let expectation = Expectation::of_ycbcr(&[sampling], bound.view(pass.scenario.target));
@@ -57,7 +57,7 @@ pub fn siting(bound: BoundProgram, pass: &Pass, pixels: &Pixels) -> SitingSeen {
                 [expectation.exact(x, y), pixels.at(x, y)].map(|it| it.map(|value| value.clamp(0.0, 1.0)));
             (0..3).all(|channel| (exact[channel] - drawn[channel]).abs() <= MOST_ERROR)
         };
-        (0..pixels.size.height as usize).all(|y| (0..pixels.size.width as usize).all(|x| is_near(x, y)))
+        (0..pixels.size.height as usize).step_by(nth).all(|y| (0..pixels.size.width as usize).all(|x| is_near(x, y)))
     };
     if draws(right) {
         return SitingSeen::Right;

@@ -20,6 +20,8 @@ use crate::executor::render_worker::RenderWorker;
 pub const MID_GREY: Rgb = [0.5; 3];
 /// A large target is sampled at this many places along each side, from edge to edge.
 const LATTICE: usize = 17;
+/// Nor are more of its pixels followed than this, since each takes a draw call of its own.
+pub const MOST_SAMPLED: usize = 1024;
 
 /// Along which of x and y the colours of a frame change.
 type Varying = [bool; 2];

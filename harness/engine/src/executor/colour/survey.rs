@@ -59,7 +59,7 @@ pub fn survey(probe: &mut Probe, copier: Copier, own: Option<&Pixels>) -> Result
             found.details.extend(displaced);
         }
     }
-    let alpha = alpha::measure(probe, showing)?;
+    let alpha = alpha::measure(probe, showing, own)?;
     found.raise((alpha == Some(Alpha::Zero)).then(|| Concern::of(Fault::Transparent, "writes 0 as alpha", false)));
     Ok(ColourMeasurement { alpha, ..found })
 }
@@ -75,7 +75,7 @@ fn chroma(found: &mut ColourMeasurement, probe: &mut Probe, gauge: &Gauge, own: 
     else {
         return Ok(());
     };
-    match own.map_or(SitingSeen::Unknown, |pixels| siting(probe.bound, probe.pass, pixels)) {
+    match own.map_or(SitingSeen::Unknown, |pixels| siting(probe.bound, probe.pass, pixels, 1)) {
         SitingSeen::Right => {}
         SitingSeen::Wrong(diagnosis) => found.raise(Some(Concern::Fault(diagnosis))),
         // Luma is then read in two places, and the gauge would give one between them.
