@@ -131,6 +131,15 @@ fn dispatch(command: Command) -> anyhow::Result<Exit> {
     if !matches!(command, Command::Worker(_) | Command::Watch(_)) {
         crate::interrupt::watch()?;
     }
+    let is_worker = matches!(command, Command::Worker(_));
+    let exit = run_command(command)?;
+    if !is_worker {
+        chromacheck_core::timing::save_if_asked()?;
+    }
+    Ok(exit)
+}
+
+fn run_command(command: Command) -> anyhow::Result<Exit> {
     match command {
         Command::Setup(args) => setup::run(args),
         Command::Doctor(args) => doctor::run(args),

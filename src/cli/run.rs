@@ -62,9 +62,7 @@ fn run_in(folder: &ResultsFolder, selection: &Selection, options: &RunOptions, d
         passes: None,
     };
     let results = run::execute(work, options, folder, &TerminalReporter::default(), &mut |_| Ok(()))?;
-    let exit = report(&results, &folder.path, detail)?;
-    chromacheck_core::timing::save_if_asked()?;
-    Ok(exit)
+    report(&results, &folder.path, detail)
 }
 
 /// Prints the report of the results that lie in `folder`. The last lines say if over nine tenths were skipped, and

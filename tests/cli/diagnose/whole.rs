@@ -220,5 +220,5 @@ fn a_gradient_is_right_under_controls_though_it_would_fit_as_well_with_them_off_
     ffmpeg(folder, &format!("-f lavfi -i {ramp} -frames:v 1 ramp.y4m"));
     let controls = "drawbox=y=300:h=60:color=black@0.7:t=fill,drawbox=x=160:y=228:w=320:h=40:color=blue:t=fill";
     draw(folder, "ramp.y4m", &format!("{RGB},{controls}"), "shot.png");
-    diagnose(folder, "shot.png --frame ramp.y4m --model bt709").exits(0).says("at 640x360");
+    diagnose(folder, "shot.png --frame ramp.y4m --model bt709").exits(0).says("the picture is right");
 }

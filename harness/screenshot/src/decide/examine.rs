@@ -143,7 +143,8 @@ impl<'e, 'a> Examiner<'e, 'a> {
     fn is_another_copy(&self, examined: &Examination, search: Search) -> bool {
         let is_on_outline = is_outline(self.screenshot, examined.placement, self.stream.aspect());
         let is_placed = examined.is_sure() || is_on_outline || examined.has(Fault::Blended);
-        let likeness = if is_on_outline { examined.likeness } else { self.telling(examined.likeness) };
+        let is_framed = is_on_outline && (examined.is_sure() || is_framed(self.screenshot, examined.placement.area));
+        let likeness = if is_framed { examined.likeness } else { self.telling(examined.likeness) };
         let is_matched = examined.grounds == Grounds::Edges && thresholds::is_found(likeness, is_placed);
         let is_shown = is_matched || examined.grounds >= Grounds::Pattern && examined.is_sure();
         // These leave it flat, in a green that little else has.
@@ -204,7 +205,9 @@ impl<'e, 'a> Examiner<'e, 'a> {
         let may_be_flat = search.taken.is_empty() && thresholds::is_found_if_flat(likeness);
         let is_flat_copy = cropped.grounds < Grounds::Pattern && !may_be_flat;
         // Some part of any desktop is roughly like some part of the frame.
-        let is_rough_copy = !search.taken.is_empty() && !thresholds::is_found(likeness, false) && !cropped.is_right();
+        let is_rough_copy = !search.taken.is_empty()
+            && !thresholds::is_found(self.telling(likeness), false)
+            && !(cropped.is_right() || cropped.is_sure() && thresholds::is_found(likeness, false));
         let is_free = search.is_free(cropped.placement.shown(screen)) && !is_flat_copy && !is_rough_copy;
         (is_free && (is_found || is_open && is_fitted)).then(|| Examination { grounds: Grounds::Edges, ..cropped })
     }

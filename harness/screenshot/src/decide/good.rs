@@ -53,7 +53,7 @@ impl GoodPicture {
         let readings: Vec<_> = self.frames.iter().map(|(frame, state)| Sampling::new(frame, *state, false)).collect();
         let likeliest = Stream::new(readings[0], Stated { matrix: true, unmanaged, ..Stated::default() });
         let stream =
-            Stream { readings, may_be_overlaid: true, is_reduced: self.area.pixels() > MOST_PIXELS[0], ..likeliest };
+            Stream { readings, is_of_screenshot: true, is_reduced: self.area.pixels() > MOST_PIXELS[0], ..likeliest };
         let mut copies = examine_copies(screenshot, &stream, near, given);
         for examined in copies.iter_mut().filter(|it| matches!(it.fit, Fit::Colours { .. }) && !it.is_unexplained()) {
             examined.unseen.extend(chroma::FAULTS.map(|fault| (fault, Unseen::NoFrame)));

@@ -4,7 +4,7 @@ use chromacheck_oracle::Diagnosis;
 use chromacheck_oracle::reference::Fault;
 
 use super::displaced::{self, ChromaPlace, Displacement};
-use super::examination::{Doubt, Examination, Grounds, Undecided, Unseen};
+use super::examination::{Doubt, Examination, Fit, Grounds, Undecided, Unseen};
 use super::thresholds::{self, Sign};
 use super::{chroma, hdr, padding};
 use crate::fit::blend;
@@ -213,6 +213,11 @@ impl<'a> Account<'_, '_, 'a> {
 
     fn find_padding(&mut self) -> Option<Diagnosis> {
         let ((model, management), stream) = (likeliest(&self.examined), self.candidates.stream);
+        let error = match self.examined.fit {
+            // A right picture may have been taken on the same display, and then fits it as it is.
+            Fit::Colours { error, .. } if self.examined.is_right() && !stream.is_of_screenshot => Some(error),
+            _ => None,
+        };
         let at = |placement: Placement| {
             // What lies at a side that is cropped off is not the video's, unless it is a band that reaches the window.
             let shares = placement.orientation.axes(placement.area.shares_of(placement.shown(self.screenshot.area())));
@@ -221,7 +226,7 @@ impl<'a> Account<'_, '_, 'a> {
                 let cut = [from, 1.0 - to][end ^ usize::from(placement.orientation.reversed[axis])];
                 !thresholds::is_cut(cut - inside as f64 / placement.sides()[axis])
             };
-            let mut edges = edges(self.screenshot, placement, model, management);
+            let mut edges = edges(self.screenshot, placement, model, management, error);
             edges.retain(is_shown);
             padding::examine(&edges, placement, stream.sides(), self.screenshot.is_lossy)
         };
@@ -365,7 +370,7 @@ impl<'a> Account<'_, '_, 'a> {
         // A window is found only to a cell or two, and the edge of what lies round it may follow an edge of the frame.
         let is_strip = |cells: &[[usize; 2]]| bounds(cells).iter().any(|[from, to]| thresholds::is_strip(to - from));
         stains.retain(|it| !examined.placement.is_cropped() || !is_strip(&it.cells));
-        let is_lenient = examined.management.is_mapping() || self.candidates.stream.may_be_overlaid;
+        let is_lenient = examined.management.is_mapping() || self.candidates.stream.is_of_screenshot;
         let is_stained = thresholds::is_stained(stains.iter().map(|it| it.stained).sum(), judged, is_lenient);
 
         let is_wrong = examined.diagnosis.is_some();

@@ -24,6 +24,9 @@ const GREEN: f32 = 25.0;
 const PURE_SHARE: f32 = 0.65;
 /// The pieces of a flat line are within this many levels of each other.
 const FLAT: f32 = 6.0;
+/// A scene does not tell two displays apart if they show most of it within this many levels, and this many times the error
+/// of the fit.
+const SAME_DISPLAY: [f32; 2] = [2.0, 4.0];
 
 /// Left, right, top or bottom of the frame: the axis that crosses it, and which end of that axis it is.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -49,14 +52,36 @@ pub struct Edge {
     pub is_line_inside: bool,
 }
 
+/// What each display that the screenshot may be of shows, for each level of green with no red and no blue. A dull scene
+/// does not tell the display, and nor does one that is wrong. `error` is the typical error of one that is right.
+fn greens(model: &Model, management: Management, error: Option<f32>) -> Vec<Vec<Rgb>> {
+    let scene = model.means([16, 16], 2);
+    let own = management.apply(&scene);
+    let may_be = |display: &Management| {
+        let apart = display.apply(&scene).cells.into_iter().zip(&own.cells).map(|(other, &own)| distance(other, own));
+        let apart = quantile(apart.collect(), 0.75);
+        management.is_mapping() || error.is_none_or(|error| apart < SAME_DISPLAY[0] + SAME_DISPLAY[1] * error)
+    };
+    let displays = Management::widest([ColourModel::Bt709; 2]).into_iter().filter(may_be);
+    let greens = Grid::from_fn([256, 1], |level, _| [0.0, level as f32, 0.0]);
+    displays.chain(management.tones.is_none().then_some(management)).map(|it| it.apply(&greens).cells).collect()
+}
+
 /// Of each side that is on the screen.
-pub fn edges(screenshot: &Screenshot, placement: Placement, model: &Model, management: Management) -> Vec<Edge> {
+pub fn edges(
+    screenshot: &Screenshot,
+    placement: Placement,
+    model: &Model,
+    management: Management,
+    error: Option<f32>,
+) -> Vec<Edge> {
+    let greens = greens(model, management, error);
     let shown = placement.shown(screenshot.area());
     let placement = Placement::new(Area(placement.area.0.map(|span| span.map(f64::round))), placement.orientation);
     let sides = [(0, 0), (0, 1), (1, 0), (1, 1)].map(|(axis, end)| Side { axis, end });
     sides
         .into_iter()
-        .filter_map(|side| Strip::new(screenshot, placement, shown, side, model, management))
+        .filter_map(|side| Strip::new(screenshot, placement, shown, side, model, management, &greens))
         .map(|it| it.edge())
         .collect()
 }
@@ -70,7 +95,7 @@ struct Strip {
     beyond: isize,
     /// For the lines from 0 on: the mean of each piece, and the greenness of its greenest texels nearby.
     predicted: Grid<(Rgb, f32)>,
-    /// What the screen may show for each level of green with no red and no blue. A dull scene does not tell the display.
+    /// See [`greens`].
     greens: Vec<Vec<Rgb>>,
 }
 
@@ -82,6 +107,7 @@ impl Strip {
         side: Side,
         model: &Model,
         management: Management,
+        greens: &[Vec<Rgb>],
     ) -> Option<Self> {
         let (Side { axis, end }, pixels) = (side, placement.sides()[side.axis]);
         let [within, beyond] = DEEPEST.map(|share| (share * pixels).ceil());
@@ -127,12 +153,7 @@ impl Strip {
                 (texel(line as f64 - 2.0)..=texel(line as f64 + 3.0)).map(|depth| greenness(texels.at(piece, depth)));
             (texels.at(piece, texel(line as f64 + 0.5)), near.fold(f32::MIN, f32::max))
         });
-        let greens = Grid::from_fn([256, 1], |level, _| [0.0, level as f32, 0.0]);
-        let displays = Management::widest([ColourModel::Bt709; 2])
-            .into_iter()
-            .chain(management.tones.is_none().then_some(management));
-        let greens = displays.map(|it| it.apply(&greens).cells).collect();
-        let strip = Self { side, seen, flanks, beyond: beyond as isize, predicted, greens };
+        let strip = Self { side, seen, flanks, beyond: beyond as isize, predicted, greens: greens.to_vec() };
         strip.line(1).iter().any(|it| is_known(*it)).then_some(strip)
     }
 

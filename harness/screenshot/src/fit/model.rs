@@ -25,8 +25,8 @@ pub struct Stream<'a> {
     pub texel_aspect: f64,
     /// Whether the frame is a smaller copy of the real one, whose rows and codes are then not known.
     pub is_reduced: bool,
-    /// Whether the frame comes from a screenshot, and so may have controls drawn over it too.
-    pub may_be_overlaid: bool,
+    /// Whether the frame comes from a screenshot, and so may have controls and colour management of its own.
+    pub is_of_screenshot: bool,
     /// For a caller that holds many pictures against one frame.
     pub predictions: Option<&'a Predictions>,
 }
@@ -57,7 +57,7 @@ impl<'a> Stream<'a> {
             view,
             texel_aspect: 1.0,
             is_reduced: false,
-            may_be_overlaid: false,
+            is_of_screenshot: false,
             predictions: None,
         }
     }

@@ -65,12 +65,12 @@ fn each_window_gets_its_own_sum_and_its_product_with_each_kernel() {
     let kernels = [0, 1, 2, 3].map(|nth| Grid::from_fn([3, 2], |x, y| [(x + nth) as f32, (y * nth) as f32]));
     let (products, sums) = (correlate(&planes, &kernels), window_sums(&planes[0], [3, 2]));
     for (x, y) in iproduct!(0..19, 0..3) {
-        assert_eq!(sums.at(x, y), iproduct!(0..3, 0..2).map(|it| planes[0].at(x + it.0, y + it.1)).sum());
+        assert_eq!(sums.at(x, y), iproduct!(0..3, 0..2).map(|it| planes[0].at(x + it.0, y + it.1)).sum::<f32>());
         for (kernel, product) in kernels.iter().zip(&products) {
             let term = |(across, down, part): (_, _, usize)| {
                 kernel.at(across, down)[part] * planes[part].at(x + across, y + down)
             };
-            assert_eq!(product.at(x, y), iproduct!(0..3, 0..2, 0..2).map(term).sum());
+            assert_eq!(product.at(x, y), iproduct!(0..3, 0..2, 0..2).map(term).sum::<f32>());
         }
     }
 }
