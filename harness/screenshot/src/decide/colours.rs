@@ -104,12 +104,18 @@ fn mapped_for_wide_display<'a>(
     placement: Placement,
     right: &Explanation<'_, 'a>,
 ) -> Option<Examination<'a>> {
-    if stream.stated.unmanaged || stream.readings[0].state().model != ColourModel::Bt2020 {
+    // A right picture does not say what its video was, and its own player may have left the gamut alone.
+    let readings = if stream.is_of_screenshot { &stream.readings[..] } else { &stream.readings[..1] };
+    if stream.stated.unmanaged || readings.iter().all(|it| it.state().model != ColourModel::Bt2020) {
         return None;
     }
     let model = stream.right(0);
     let plain = model.means(evidence.means.shape, SAMPLES);
-    let managements = Management::NONE.perceptual().on_each_display().skip(1).flat_map(Management::with_each_curve);
+    let managements = Management::NONE
+        .perceptual()
+        .on_each_display()
+        .skip(usize::from(!stream.is_of_screenshot))
+        .flat_map(Management::with_each_curve);
     let all = managements.map(|it| Explanation::new(&model, &plain, it, evidence)).collect_vec();
     let mapped = weigh(stream, evidence, placement, [cheapest(all.iter()); 2], &right.picture);
     mapped.is_right().then_some(Examination { undecided: Some(Undecided::WideGamut), ..mapped })
@@ -132,6 +138,7 @@ pub fn weigh<'a>(
         management: chosen.management,
         cost: chosen.cost,
         is_recoloured,
+        middle_miss: (!chosen.management.is_mapping()).then_some(fit.middle_miss),
         is_discoloured: thresholds::is_discoloured(fit),
         slight_error: thresholds::slight_error(&evidence.errors_of_colour(&chosen.picture), evidence.shown)
             .filter(|_| !fit.is_lossy && !chosen.management.is_mapping()),

@@ -36,9 +36,9 @@ pub fn examine(shifts: [Shift; 2], placement: Placement, stream: &Stream) -> Chr
             error: shift.by[axis].error * frame[axis],
         })
     };
-    let scales = [0, 1].map(|axis| placement.sides()[axis] / frame[axis]);
+    let reaches = [0, 1].map(|axis| thresholds::siting_reach(axis, placement.sides()[axis] / frame[axis]));
     let are_alike =
-        |[cb, cr]: [[Measure; 2]; 2]| (0..2).all(|axis| thresholds::are_alike(cb[axis], cr[axis], scales[axis]));
+        |[cb, cr]: [[Measure; 2]; 2]| (0..2).all(|axis| thresholds::are_alike(cb[axis], cr[axis], reaches[axis]));
     let agree = shifts.iter().all(|it| !it.is_rough) && are_alike(shifts.map(in_texels));
     let found = shifts.map(|it| thresholds::is_chroma_found(it, agree).then_some(it));
     let is_hint = found.iter().all(Option::is_none);
@@ -47,16 +47,15 @@ pub fn examine(shifts: [Shift; 2], placement: Placement, stream: &Stream) -> Chr
     let is_off = |by: &[Measure; 2]| {
         let from = |axis: usize, place: f64| Measure { value: by[axis].value - place, ..by[axis] };
         (0..2)
-            .any(|axis| [0.0, midpoint[axis]].iter().all(|&it| thresholds::is_displaced(from(axis, it), scales[axis])))
+            .any(|axis| [0.0, midpoint[axis]].iter().all(|&it| thresholds::is_displaced(from(axis, it), reaches[axis])))
     };
     let (Some(cb), Some(cr)) = (measured[0].or(measured[1]), measured[1].or(measured[0])) else {
         return ChromaPlace::Unknown;
     };
     let both = [0, 1].map(|axis| cb[axis].mean_with(cr[axis]));
     let planes = if are_alike([cb, cr]) { [both; 2] } else { [cb, cr] };
-    let value = |by: [Measure; 2]| {
-        [0, 1].map(|axis| if thresholds::is_beyond_siting(by[axis], scales[axis]) { by[axis].value } else { 0.0 })
-    };
+    let value =
+        |by: [Measure; 2]| [0, 1].map(|axis| if by[axis].value.abs() > reaches[axis] { by[axis].value } else { 0.0 });
     if planes.iter().any(is_off) {
         let gain = shifts.iter().flatten().map(|it| it.gain).fold(0.0, f32::max);
         let sign = if is_hint { Sign::Hint } else { thresholds::sign_of_displacement(gain, agree) };

@@ -33,6 +33,10 @@ pub struct Examination<'a> {
     pub grounds: Grounds,
     /// Whether what does not fit goes by its colour, as in a fault with no model, and not by its place.
     pub is_recoloured: bool,
+    /// Whether the detail of its luma lies in its place.
+    pub(crate) is_luma_placed: bool,
+    /// The median miss in its middle, which controls leave clear. `None` under a mapping, whose slack takes that up.
+    pub(crate) middle_miss: Option<f32>,
     /// Whether much of it has another hue.
     pub(crate) is_discoloured: bool,
     /// How many levels out some colours are, where that is too little for an overlay or for any named fault.
@@ -65,6 +69,8 @@ impl Examination<'_> {
             cost: 1.0,
             grounds: Grounds::Pattern,
             is_recoloured: false,
+            is_luma_placed: false,
+            middle_miss: None,
             is_discoloured: false,
             slight_error: None,
             may_be_covered: false,

@@ -219,7 +219,8 @@ impl<'e, 'a> Examiner<'e, 'a> {
             search,
             upright.filter(|it| !it.is_sure()).map(|it| it.placement.area),
         )?;
-        (thresholds::is_found(found.likeness, false) && is_better_found(found.likeness, upright)).then(|| Examination {
+        let likeness = if search.taken.is_empty() { found.likeness } else { self.telling(found.likeness) };
+        (thresholds::is_found(likeness, false) && is_better_found(found.likeness, upright)).then(|| Examination {
             right: Some(self.stream.right(0)),
             ..Examination::unjudged(found.area, found.likeness, Undecided::Slanted)
         })

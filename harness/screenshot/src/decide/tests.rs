@@ -162,8 +162,9 @@ fn choosing_a_place() {
     holds_above(0.72, |likeness| is_same_frame(likeness, 0.8));
     holds_above(0.88, |likeness| is_placed(likeness, [0.0; 4]));
     holds_above(0.75, |likeness| is_placed(likeness, [1.0, 0.0, 0.0, 0.0]));
-    holds_below(0.75, |share| is_too_loose_to_pass(Fit::Colours { share, error: 4.0 }));
-    holds_above(3.5, |error| is_too_loose_to_pass(Fit::Colours { share: 0.7, error }));
+    holds_below(0.75, |share| is_too_loose_to_pass(Fit::Colours { share, error: 4.0 }, None));
+    holds_above(1.2, |miss| is_too_loose_to_pass(Fit::Colours { share: 0.9, error: 4.0 }, Some(miss)));
+    holds_above(3.5, |error| is_too_loose_to_pass(Fit::Colours { share: 0.7, error }, None));
     holds_from(3, |cells| !is_strip(cells));
     holds_below(0.45, |share| is_small_part(share.into()));
     holds_above(0.6, |third| is_placed(0.0, [1.0, 0.0, third, 1.0]));
@@ -237,6 +238,7 @@ fn weighing_a_fault_against_colour_management() {
 
 #[test]
 fn naming_a_blend() {
+    holds_above(0.7888, may_be_narrow);
     holds_above(0.1, |alpha| is_blend(alpha, [0.0; 3]));
     holds_below(0.95, |alpha| is_blend(alpha, [0.0; 3]));
     holds_below(285.0, |red| is_blend(0.5, [red, 0.0, 0.0]));
@@ -277,10 +279,9 @@ fn naming_displaced_chroma() {
     holds_above(0.6, |by| is_off_its_siting(measure(by, 0.2)));
     holds_above(0.7, |by| is_whole_step([measure(0.0, 0.0), measure(-by, 0.0)]));
     holds_above(0.06, |share| should_show_in_cells(share.into()));
-    holds_above(1.3, |by| is_beyond_siting(measure(-by, 9.0), 1.0));
-    holds_above(2.0, |by| is_beyond_siting(measure(by, 0.0), 0.5));
-    holds_above(1.7, |by| is_displaced(measure(by, 0.2), 1.0));
-    holds_below(6.3, |by| are_alike(measure(by, 0.0), measure(5.0, 0.0), 1.0));
+    assert_eq!([siting_reach(0, 0.5), siting_reach(1, 0.5)], [1.55, 2.0]);
+    holds_above(1.7, |by| is_displaced(measure(-by, 0.2), 1.3));
+    holds_below(6.3, |by| are_alike(measure(by, 0.0), measure(5.0, 0.0), 1.3));
     holds_above(12.0, is_other_memory);
     holds_above(0.7, |correlation| is_chroma_scrambled(correlation, f32::NAN));
     holds_above(0.88, |correlation| is_chroma_scrambled(correlation, 0.8));

@@ -128,7 +128,9 @@ pub fn is_sure(chosen: Agreement, best: Agreement, is_far_fetched: bool) -> bool
     best.share >= MIN_SHARE && best.middle_share >= MIN_SURE_MIDDLE_SHARE && is_close && !is_loose
 }
 
-/// A picture does not pass if less than this share fits, and its typical error is over this many levels too.
+/// A picture does not pass if its typical error is over the last of these, in levels, and that is not of its controls
+/// alone: its middle has a larger median miss than the first, or under a mapping less than the second share fits.
+const MAX_MISS_IF_COVERED: f32 = 1.2;
 const MIN_SHARE_IF_LOOSE: f32 = 0.75;
 const MAX_ERROR_IF_COVERED: f32 = 3.5;
 
@@ -136,8 +138,8 @@ pub fn is_rough(fit: Fit) -> bool {
     matches!(fit, Fit::Colours { error, .. } if error > MAX_ERROR_IF_COVERED)
 }
 
-pub fn is_too_loose_to_pass(fit: Fit) -> bool {
-    fit.score() < MIN_SHARE_IF_LOOSE && is_rough(fit)
+pub fn is_too_loose_to_pass(fit: Fit, middle_miss: Option<f32>) -> bool {
+    is_rough(fit) && middle_miss.map_or(fit.score() < MIN_SHARE_IF_LOOSE, |miss| miss > MAX_MISS_IF_COVERED)
 }
 
 /// The largest median miss that noise gives in the middle, and the share of the middle that fits under noise alone.
@@ -641,9 +643,16 @@ const MIN_CONSISTENCY: f32 = 0.5;
 const MIN_POSSIBLE_SHARE: f32 = 0.8;
 const MAX_UNBLENDED_SHARE: f32 = 0.2;
 
-/// A picture in narrow range is a blend with grey too, and is `wrong-range`.
+/// A picture in narrow range is a blend with grey too, and is `wrong-range`. Steps give its alpha to within the second.
+const NARROW_ALPHA: f32 = 219.0 / 255.0;
+const MAX_ALPHA_ERROR: f32 = 0.07;
+
+pub fn may_be_narrow(alpha: f32) -> bool {
+    (alpha - NARROW_ALPHA).abs() < MAX_ALPHA_ERROR
+}
+
 pub fn is_blend(alpha: f32, behind: Rgb) -> bool {
-    let is_narrow = (alpha - 219.0 / 255.0).abs() < 0.02 && behind.iter().all(|level| (level - 110.0).abs() < 25.0);
+    let is_narrow = (alpha - NARROW_ALPHA).abs() < 0.02 && behind.iter().all(|level| (level - 110.0).abs() < 25.0);
     ALPHAS.contains(&alpha)
         && behind.iter().all(|level| (level - 127.5).abs() < 127.5 + MAX_EXCESS_BEHIND)
         && !is_narrow
@@ -683,8 +692,9 @@ pub fn has_luma(variation: f32) -> bool {
 /// The correlation of a chroma channel's detail that says where it lies: alone, and where the other channel agrees.
 const MIN_CHROMA_LIKENESS: [f32; 2] = [0.5, 0.35];
 /// Sitings differ by half a texel. A scaler or an encoder that sites its own chroma otherwise adds half a pixel or more.
-const MAX_SITING_TEXELS: f64 = 0.6;
-const MAX_SITING_PIXELS: f64 = 0.7;
+/// Each is along x, and along y, where players stray further.
+const MAX_SITING_TEXELS: [f64; 2] = [0.55, 0.6];
+const MAX_SITING_PIXELS: [f64; 2] = [0.5, 0.7];
 /// The rows that chroma has left show other memory if their colours are this many levels from those of the plane's edge.
 const MIN_OTHER_MEMORY: f32 = 12.0;
 
@@ -735,17 +745,17 @@ pub fn mends_colours(cost: f32, in_place: f32, has_sign: bool) -> bool {
     cost + LEAST_COST < MAX_COST_AFTER_MOVE[usize::from(!has_sign)] * (in_place + LEAST_COST)
 }
 
-/// `by` is in texels, and `scale` is the screenshot's pixels to a texel.
-pub fn is_beyond_siting(by: Measure, scale: f64) -> bool {
-    by.value.abs() > MAX_SITING_TEXELS + MAX_SITING_PIXELS / scale
+/// How many texels from luma a siting can put chroma. `scale` is the screenshot's pixels to a texel.
+pub fn siting_reach(axis: usize, scale: f64) -> f64 {
+    MAX_SITING_TEXELS[axis] + MAX_SITING_PIXELS[axis] / scale
 }
 
-pub fn is_displaced(by: Measure, scale: f64) -> bool {
-    is_beyond_siting(Measure { value: (by.value.abs() - 2.0 * by.error).max(0.0), ..by }, scale)
+pub fn is_displaced(by: Measure, reach: f64) -> bool {
+    by.value.abs() - 2.0 * by.error > reach
 }
 
-pub fn are_alike(one: Measure, other: Measure, scale: f64) -> bool {
-    !is_displaced(Measure { value: one.value - other.value, error: one.error.hypot(other.error) }, scale)
+pub fn are_alike(one: Measure, other: Measure, reach: f64) -> bool {
+    !is_displaced(Measure { value: one.value - other.value, error: one.error.hypot(other.error) }, reach)
 }
 
 pub fn is_other_memory(miss: f32) -> bool {

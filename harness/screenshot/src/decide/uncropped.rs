@@ -173,10 +173,12 @@ impl<'a> Uncropped<'_, '_, 'a> {
         let is_simpler = other.is_right() || found.has(Fault::ChromaDisplaced) && !other.has(Fault::ChromaDisplaced);
         let is_better = thresholds::is_better_placed(share(&other), is_simpler, share(found));
         let hides_padding = found.has(Fault::PaddingRead) && other.is_right();
+        // Lines of the desktop and of controls can make an outline beside the video, whose chroma then lies elsewhere.
+        let leaves_luma = found.is_right() && found.is_luma_placed && !other.is_right() && !other.is_luma_placed;
         let grounds = if found.grounds == Grounds::Edges { Grounds::Edges } else { other.grounds };
         let other = Examination { grounds, ..other };
         let fits = is_credible(&other) && other.undecided.is_none() && thresholds::fits_without_edges(share(&other));
-        (fits && (is_better || !found.is_sure()) && !hides_padding).then_some(other)
+        (fits && (is_better || !found.is_sure()) && !hides_padding && !leaves_luma).then_some(other)
     }
 
     fn with_wrong_offset(&self, found: Option<&Examination>) -> Option<Examination<'a>> {

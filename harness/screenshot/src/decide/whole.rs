@@ -53,7 +53,8 @@ pub fn account_for<'a>(
         }
     }
 
-    let Account { mut examined, .. } = account;
+    let Account { mut examined, is_aligned, .. } = account;
+    examined.is_luma_placed = is_aligned;
     if displacement.is_none() && !examined.is_unexplained() && !examined.has(Fault::PlaneOffset) {
         chroma::examine(screenshot, candidates.stream, &mut examined);
     }
@@ -65,7 +66,7 @@ pub fn account_for<'a>(
         }
         examined.add(diagnosis);
     }
-    if examined.is_right() && thresholds::is_too_loose_to_pass(examined.fit) {
+    if examined.is_right() && thresholds::is_too_loose_to_pass(examined.fit, examined.middle_miss) {
         examined.undecided = Some(Undecided::Loose);
     }
     Examination { grounds: if examined.grounds > grounds { examined.grounds } else { grounds }, likeness, ..examined }
@@ -344,7 +345,8 @@ impl<'a> Account<'_, '_, 'a> {
             blend::over_anything(&self.screenshot.view(self.aligned.middle(self.screenshot.area()), shape), &right);
         let particulars =
             format!("the video has an alpha of about {:.1}, over something that varies", through.alphas[1]);
-        thresholds::is_see_through(through).then(|| Diagnosis::of(Fault::Blended, &particulars))
+        let is_narrow = examined.has(Fault::WrongRange) && thresholds::may_be_narrow(through.alphas[1]);
+        (thresholds::is_see_through(through) && !is_narrow).then(|| Diagnosis::of(Fault::Blended, &particulars))
     }
 
     /// Decides what the parts that do not fit are. Those outside a window count too: a fault may have passed for a crop.

@@ -264,17 +264,21 @@ impl Strip {
             let has_own_colour = [0, 2].into_iter().any(|at| own[at] - g > (video[at] - video[1]).max(2.0 * GREEN));
             let is_covered = has_own_colour && distance(own, video) > 3.0 * GREEN;
             let is_judged = is_known(own) && predicted < GREEN && !is_covered;
-            is_judged.then_some(if is_other_hue { 0.0 } else { greenness(own) - around })
+            // A sliver of wallpaper at the screen's edge has nothing beyond it to be held against.
+            let trust = if line < 0 && outer.is_nan() { 0.6 } else { 1.0 };
+            is_judged.then_some(if is_other_hue { 0.0 } else { trust * (greenness(own) - around) })
         };
-        // A line that goes on past both ends of the frame is the window's, or the wallpaper.
+        // A line that goes on past the ends of the frame is the window's, or the wallpaper.
         let flank = |flank: &Grid<Rgb>, line: isize| {
             greenness(flank.at(0, (line + self.beyond).clamp(0, flank.shape[1] as isize - 1) as usize))
         };
-        if self
-            .flanks
-            .iter()
-            .all(|it| flank(it, line) > GREEN + if line < 0 { 0.0 } else { flank(it, line + apart).max(0.0) })
-        {
+        let own = quantile(self.line(line).iter().map(|it| greenness(*it)).collect(), 0.5);
+        let goes_on = match line < 0 {
+            // Another window, or a bar, may cover the wallpaper at one of them.
+            true => self.flanks.iter().any(|it| flank(it, line) > (own / 2.0).clamp(FLAT, GREEN)),
+            false => self.flanks.iter().all(|it| flank(it, line) > GREEN + flank(it, line + apart).max(0.0)),
+        };
+        if goes_on {
             return 0.0;
         }
         let excesses: Vec<_> = (0..PIECES).filter_map(piece).collect();
