@@ -20,7 +20,7 @@ use chromacheck_screenshot::diagnose_golden;
 use chromacheck_spirv::planner::{Feed, Plan, Target, check_target};
 
 use super::control;
-use super::feeds::{self, Frames, Rows};
+use super::feeds::{self, Frames, MOST_PIXELS_WHOLE, Rows};
 use super::program::{Access, PlaneAccess, Program};
 use super::readings::Lookup;
 use super::render_worker::{Isolation, RenderWorker};
@@ -28,8 +28,6 @@ use super::serve::Job;
 use super::uploads;
 use crate::verdict::Ending;
 
-/// A larger picture is sent and read back in parts, and is not kept.
-pub const MOST_PIXELS_WHOLE: usize = 256 * 256;
 /// Draws go to the worker together, up to this many pixels in all. More would not stay in the processor's cache.
 const MOST_PIXELS_AT_ONCE: usize = 12 * 64 * 64;
 

@@ -14,7 +14,7 @@ use chromacheck_core::request::{DeviceInfo, InstanceOptions, LayerMessage};
 use chromacheck_core::timing;
 use chromacheck_process::{Death, Worker, worker_command};
 
-use super::bound_program::MOST_PIXELS_WHOLE;
+use super::feeds::MOST_PIXELS_WHOLE;
 use super::readings::Readings;
 use super::resets::Resets;
 use super::runtime;

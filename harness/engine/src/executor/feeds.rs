@@ -9,6 +9,8 @@ use chromacheck_core::frame::{Pattern, Picture, pack};
 use chromacheck_core::model::{Blob, Filter, Size};
 use chromacheck_core::request::{DeviceInfo, Pixels, TexelFormat, Texture, TextureShape};
 
+/// A larger picture is sent and read back in parts, and is not kept.
+pub const MOST_PIXELS_WHOLE: usize = 256 * 256;
 /// Neighbouring tests mostly share their frames.
 const FRAMES_KEPT: usize = 4;
 

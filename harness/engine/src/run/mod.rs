@@ -32,7 +32,7 @@ use chromacheck_case::{BuiltIn, Embedded, Suite, Test, notes_on_tags};
 use chromacheck_compilers::toolchain::Toolchain;
 use chromacheck_core::request::Api;
 
-use crate::executor::{Driver, DriverChoice, Finder, GlesDriver, METAL, Modules};
+use crate::executor::{Driver, DriverChoice, Finder, GlesDriver, METAL, Modules, Passes};
 use crate::pack::{Pack, Recorder};
 use crate::results::{DeviceRecord, Environment, PACK_NAME, Results, RunRecord, Status, Subject, TestResult};
 use device_run::{DeviceRun, RunState};
@@ -75,7 +75,7 @@ pub struct Work<'a> {
     /// See [`crate::executor::Executor::outputs_are_measured`].
     pub outputs_are_measured: bool,
     /// What earlier tries of these tests have shown, in a run on one device.
-    pub passes: Option<&'a crate::executor::Passes>,
+    pub passes: Option<&'a Passes>,
 }
 
 impl Work<'_> {

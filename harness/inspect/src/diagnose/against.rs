@@ -67,13 +67,14 @@ impl Shot<'_> {
         let (screenshot, finder) = (&self.screenshot, chart::Finder::new(&self.screenshot));
         let (mut copies, mut taken, mut first) = (Vec::new(), Vec::new(), None::<Frame>);
         let mut note = |examined: &Examination, reference: &Reference, taken: &mut Vec<Area>| {
-            taken.push(examined.placement.shown(screenshot.area()));
+            let shown = examined.placement.shown(screenshot.area());
+            taken.push(shown);
             // A part of the chart can read as a chart, and then fits nothing. It is no copy beside the one round it.
-            let around = examined.is_sure().then(|| examined.placement.shown(screenshot.area()));
+            let around = examined.is_sure().then_some(shown);
             copies.retain(|(part, _): &(Option<Area>, _)| {
                 part.zip(around).is_none_or(|(it, around)| it.share_under(&[around]) < 0.5)
             });
-            let unexplained = examined.is_unexplained().then(|| examined.placement.shown(screenshot.area()));
+            let unexplained = examined.is_unexplained().then_some(shown);
             copies.push((unexplained, self.judged(examined, reference)));
         };
         while let Some(sighting) =

@@ -4,17 +4,17 @@ use std::cell::OnceCell;
 
 use chromacheck_oracle::reference::Fault;
 
+use super::borders::{is_framed, is_outline};
 use super::examination::{Doubt, Examination, Fit, Grounds, Undecided};
 use super::scrambled::Scramblings;
 use super::uncropped::Uncropped;
-use super::whole::is_outline;
 use super::{hdr, offset, thresholds, whole};
 use crate::fit::colours::Candidates;
 use crate::fit::kinship;
 use crate::fit::model::Stream;
 use crate::fit::scrambled::{Grain, Spots};
 use crate::locate::cropped::WholeFrame;
-use crate::locate::outlines::{Outlines, is_framed};
+use crate::locate::outlines::Outlines;
 use crate::locate::slanted;
 use crate::locate::template::{Match, Search, Template};
 use crate::placement::{Area, Placement};
@@ -205,9 +205,9 @@ impl<'e, 'a> Examiner<'e, 'a> {
         let may_be_flat = search.taken.is_empty() && thresholds::is_found_if_flat(likeness);
         let is_flat_copy = cropped.grounds < Grounds::Pattern && !may_be_flat;
         // Some part of any desktop is roughly like some part of the frame.
-        let is_rough_copy = !search.taken.is_empty()
-            && !thresholds::is_found(self.telling(likeness), false)
-            && !(cropped.is_right() || cropped.is_sure() && thresholds::is_found(likeness, false));
+        let is_shown = cropped.is_right() || cropped.is_sure() && thresholds::is_found(likeness, false);
+        let is_rough_copy =
+            !(search.taken.is_empty() || is_shown || thresholds::is_found(self.telling(likeness), false));
         let is_free = search.is_free(cropped.placement.shown(screen)) && !is_flat_copy && !is_rough_copy;
         (is_free && (is_found || is_open && is_fitted)).then(|| Examination { grounds: Grounds::Edges, ..cropped })
     }

@@ -1,16 +1,21 @@
 //! A right picture in RGB, turned back into the frames that it may have come from.
 
+use itertools::Itertools;
+
 use chromacheck_core::frame::{Format, Picture};
 use chromacheck_core::model::{ColourModel, Range, SamplerState, Size};
 use chromacheck_oracle::reference::{Converter, Fault, Sampling};
 
+use super::borders::is_framed;
 use super::chroma;
 use super::examination::{Examination, Fit, Grounds, Undecided, Unseen};
 use super::examine::examine_copies;
 use super::thresholds;
+use crate::fit::kinship;
 use crate::fit::model::{Stated, Stream};
-use crate::grid::{in_parallel, shape};
-use crate::placement::Area;
+use crate::grid::{in_parallel, ranked, shape};
+use crate::locate::pairing::{self, Pairing};
+use crate::placement::{Area, Orientation, Placement};
 use crate::screenshot::Screenshot;
 
 /// The likeliest frame keeps its size up to this many pixels, so that a pitch can be told. The others are small.
@@ -60,6 +65,24 @@ impl GoodPicture {
         }
         copies
     }
+}
+
+/// Where the video may lie in both pictures, the likeliest first. `given` is its place in the screenshot.
+pub fn pairings(good: &Screenshot, shot: &Screenshot, given: Option<Area>) -> Vec<Pairing> {
+    pairing::pairings(good, shot, given, &|whole, others| kin_of(good, whole, shot, others))
+}
+
+/// The one of `others` that has the shape of `whole`, and holds the same picture in any colours.
+fn kin_of(good: &Screenshot, whole: Area, shot: &Screenshot, others: &[Area]) -> Option<Area> {
+    let aspect = whole.sides()[0] / whole.sides()[1];
+    let colours = good.means(whole, kinship::cells(aspect));
+    // The first is all of the screenshot but a letterbox, or was given.
+    let framed = others.iter().filter(|&&it| it == others[0] || is_framed(shot, it));
+    let turned = framed.flat_map(|&area| Orientation::ALL[..4].iter().map(move |&turn| Placement::new(area, turn)));
+    let places = turned.filter(|it| thresholds::has_shape(it.stretch(aspect))).collect_vec();
+    let kinships = places.iter().map(|&it| kinship::kinship(&colours, shot, it)).collect_vec();
+    let best = *ranked(&kinships).first().filter(|&&at| thresholds::is_kin(kinships[at]))?;
+    Some(places[best].area)
 }
 
 /// Any two rectangles differ. A guess that fits in one place and not in another is only partly the video.

@@ -1,5 +1,6 @@
 //! Turns measurements into a verdict. The limits that they are held to are in [`thresholds`].
 
+mod borders;
 mod chroma;
 mod colours;
 mod displaced;

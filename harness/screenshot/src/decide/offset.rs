@@ -3,11 +3,11 @@
 use chromacheck_core::model::Transfer;
 use chromacheck_oracle::reference::Fault;
 
+use super::borders::is_framed;
 use super::examination::{Examination, Grounds};
 use super::{colours, thresholds, whole};
 use crate::fit::colours::Candidates;
 use crate::grid::ranked;
-use crate::locate::outlines::is_framed;
 use crate::placement::Placement;
 use crate::screenshot::Screenshot;
 

@@ -723,7 +723,7 @@ pub fn should_show_in_cells(share: f64) -> bool {
 }
 
 /// How strongly the detail alone speaks for a displacement, from the weakest.
-#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Sign {
     /// It only says where to try the colours.
     Hint,

@@ -5,6 +5,7 @@ use itertools::Itertools;
 use chromacheck_oracle::Diagnosis;
 use chromacheck_oracle::reference::Fault;
 
+use super::borders::{is_framed, is_outline};
 use super::examination::{Doubt, Examination, Fit, Grounds, Undecided};
 use super::scrambled::Scramblings;
 use super::{hdr, offset, thresholds, whole};
@@ -12,7 +13,7 @@ use crate::fit::colours::Candidates;
 use crate::fit::model::Stream;
 use crate::fit::scrambled::Grain;
 use crate::grid::{Rgb, distance, quantile, ranked};
-use crate::locate::outlines::{Outlines, filling, framed, is_blank, is_framed};
+use crate::locate::outlines::{Outlines, filling, framed, is_blank};
 use crate::locate::rectangles::is_video;
 use crate::locate::template::{Match, Search, Template};
 use crate::placement::{Area, Placement};
@@ -140,7 +141,7 @@ impl<'a> Uncropped<'_, '_, 'a> {
     }
 
     fn is_outline(&self, placement: Placement) -> bool {
-        whole::is_outline(self.screenshot, placement, self.candidates.stream.aspect())
+        is_outline(self.screenshot, placement, self.candidates.stream.aspect())
     }
 
     /// A match may follow displaced chroma, or drift in a smooth scene. Borders do neither, so the video is also judged

@@ -3,6 +3,7 @@
 use chromacheck_oracle::Diagnosis;
 use chromacheck_oracle::reference::Fault;
 
+use super::borders::{is_framed, is_outline};
 use super::displaced::{self, ChromaPlace, Displacement};
 use super::examination::{Doubt, Examination, Fit, Grounds, Undecided, Unseen};
 use super::thresholds::{self, Sign};
@@ -16,7 +17,7 @@ use crate::fit::model::{Model, Stream};
 use crate::fit::overlays::misfits;
 use crate::fit::shift::Gauge;
 use crate::grid::{Grid, Moments, bounds, distance, is_known, quantile, tint};
-use crate::locate::outlines::{is_framed, on_borders};
+use crate::locate::outlines::on_borders;
 use crate::placement::{Area, Placement};
 use crate::screenshot::Screenshot;
 
@@ -70,12 +71,6 @@ pub fn account_for<'a>(
         examined.undecided = Some(Undecided::Loose);
     }
     Examination { grounds: if examined.grounds > grounds { examined.grounds } else { grounds }, likeness, ..examined }
-}
-
-/// Whether it has the shape `aspect`, and borders where it is on the screen.
-pub fn is_outline(screenshot: &Screenshot, placement: Placement, aspect: f64) -> bool {
-    let borders = screenshot.borders().supports(placement.area.within(screenshot.area()), 2);
-    placement.window.is_none() && thresholds::has_shape(placement.stretch(aspect)) && thresholds::is_enclosed(borders)
 }
 
 struct Account<'c, 's, 'a> {

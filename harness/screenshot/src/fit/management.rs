@@ -1,11 +1,12 @@
 //! What a desktop's colour management does to a right picture. It is no fault.
 
-use std::sync::{LazyLock, OnceLock};
+use std::sync::OnceLock;
 
 use chromacheck_core::model::ColourModel;
 use chromacheck_oracle::curve::Curve;
-use chromacheck_oracle::primaries::{ADOBE_RGB, BT601_525, BT601_625, BT709, BT2020, DISPLAY_P3, Matrix, Primaries};
+use chromacheck_oracle::primaries::{ADOBE_RGB, BT601_525, BT601_625, BT709, BT2020, DISPLAY_P3, Primaries};
 
+use super::primaries::conversion;
 use super::slack::{ROUNDING_LIMITS, Slack, nearness_to_gamut_edge};
 use super::tones::ToneMap;
 use crate::grid::{Grid, Rgb, channels, dot, tint};
@@ -257,14 +258,6 @@ impl Management {
             .flatten()
             .collect()
     }
-}
-
-/// [`Primaries::to`], which is worked out once for each pair: a picture is tried under thousands of managements.
-pub fn conversion(from: Primaries, to: Primaries) -> Matrix {
-    const ALL: [Primaries; 6] = [BT709, DISPLAY_P3, ADOBE_RGB, BT2020, BT601_525, BT601_625];
-    static MATRICES: LazyLock<[[Matrix; 6]; 6]> = LazyLock::new(|| ALL.map(|from| ALL.map(|to| from.to(to))));
-    let [from, to] = [from, to].map(|own| ALL.iter().position(|it| *it == own).expect("these are all the primaries"));
-    MATRICES[from][to]
 }
 
 /// Linear light, brought into the display's gamut with its hue kept.

@@ -11,6 +11,7 @@ pub mod management;
 pub mod model;
 pub mod overlays;
 pub mod predictions;
+mod primaries;
 pub mod scrambled;
 pub mod shift;
 mod slack;

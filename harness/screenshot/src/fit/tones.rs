@@ -7,7 +7,7 @@ use chromacheck_oracle::curve::{Curve, REFERENCE_WHITE, hlg, pq};
 use chromacheck_oracle::primaries::{BT709, BT2020, Matrix, Primaries};
 
 use super::evidence::Evidence;
-use super::management::conversion;
+use super::primaries::conversion;
 use super::slack::{Slack, nearness_to_gamut_edge};
 use crate::grid::{Grid, Rgb, channels, distance, is_known, quantile};
 

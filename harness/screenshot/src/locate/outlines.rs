@@ -3,7 +3,6 @@
 use itertools::{Itertools, iproduct};
 
 use super::template::Search;
-use crate::decide::thresholds;
 use crate::grid::{Moments, distance, quantile};
 use crate::placement::{Area, Orientation, Placement};
 use crate::screenshot::Screenshot;
@@ -86,14 +85,6 @@ fn overhanging(shown: Area, screen: Area, aspect: f64) -> Vec<Area> {
             .then_some(whole)
     };
     iproduct!(0..2, 0..2, [aspect, aspect.recip()]).filter_map(whole).collect()
-}
-
-/// Whether borders run all round it, or it is the whole screen.
-pub fn is_framed(screenshot: &Screenshot, area: Area) -> bool {
-    let (screen, shown) = (screenshot.area(), area.within(screenshot.area()));
-    let of_screen =
-        shown.0.as_flattened().iter().zip(screen.0.as_flattened()).filter(|(own, side)| own == side).count();
-    shown == screen || thresholds::is_framed(screenshot.borders().supports(shown, 2), of_screen)
 }
 
 /// Whether it is mostly one shade of grey, as much of any desktop is.

@@ -1,15 +1,10 @@
 //! Finds the video that a screenshot and a right picture both show, when either may be a whole desktop.
 
-use itertools::Itertools;
-
 use super::changes::Changes;
-use super::outlines::is_framed;
 use super::rectangles::{is_video, likeliest, rectangles};
 use super::template::{CERTAIN, Match, Search, Template};
-use crate::decide::thresholds;
-use crate::fit::kinship;
 use crate::grid::ranked;
-use crate::placement::{Area, Orientation, Placement};
+use crate::placement::Area;
 use crate::screenshot::Screenshot;
 
 /// How many rectangles of each picture are searched for in the other.
@@ -42,10 +37,13 @@ struct MatchedArea {
     likeness: f32,
 }
 
+/// Says which of some rectangles of the screenshot, if any, surely holds a rectangle of the right picture.
+pub type Proof<'p> = &'p dyn Fn(Area, &[Area]) -> Option<Area>;
+
 /// The likeliest first. `given` is the video's place in the screenshot.
-pub fn pairings(good: &Screenshot, screenshot: &Screenshot, given: Option<Area>) -> Vec<Pairing> {
+pub fn pairings(good: &Screenshot, screenshot: &Screenshot, given: Option<Area>, proof: Proof) -> Vec<Pairing> {
     let Some(changes) = Changes::between([good, screenshot]) else {
-        let found = by_edges(good, screenshot, given, &|_| true);
+        let found = by_edges(good, screenshot, given, proof, &|_| true);
         // A fault may have left no edges to match.
         return if found.is_empty() { vec![Pairing::guess(good.area(), None)] } else { found };
     };
@@ -57,13 +55,19 @@ pub fn pairings(good: &Screenshot, screenshot: &Screenshot, given: Option<Area>)
     let in_place = Template::of(good, largest).best_of(screenshot, &[largest]).is_some_and(|it| it.likeness >= CERTAIN);
     // The window may have moved. All that has not changed is the same in both, and must not pass for the video.
     let mut found =
-        if in_place { Vec::new() } else { by_edges(good, screenshot, given, &|it| changes.share_in(it) > 0.6) };
+        if in_place { Vec::new() } else { by_edges(good, screenshot, given, proof, &|it| changes.share_in(it) > 0.6) };
     found.extend(changed.into_iter().map(in_both));
     found
 }
 
 /// Tries rectangle against rectangle, which is quick. Failing that, the video has plain borders in only one picture.
-fn by_edges(good: &Screenshot, shot: &Screenshot, given: Option<Area>, may_be: &dyn Fn(Area) -> bool) -> Vec<Pairing> {
+fn by_edges(
+    good: &Screenshot,
+    shot: &Screenshot,
+    given: Option<Area>,
+    proof: Proof,
+    may_be: &dyn Fn(Area) -> bool,
+) -> Vec<Pairing> {
     let [own, others] = [rectangles(good), given.map_or_else(|| rectangles(shot), |area| vec![area])]
         .map(|areas| areas.into_iter().filter(|&area| may_be(area)).collect::<Vec<_>>());
     let sight = |area: Area, find: &dyn Fn(&Template) -> Option<Match>| {
@@ -102,27 +106,14 @@ fn by_edges(good: &Screenshot, shot: &Screenshot, given: Option<Area>, may_be: &
         }
     }
     // A gradient or bars have no slanted edges, and a part of any picture can match better than the whole.
-    if let Some(kin) = own.first().and_then(|&whole| kin_of(good, whole, shot, &others)) {
-        kept.retain(|it| it.good.overlap(kin.good) < 0.97);
-        kept.insert(0, kin);
+    if let Some((whole, near)) = own.first().and_then(|&whole| Some((whole, proof(whole, &others)?))) {
+        kept.retain(|it| it.good.overlap(whole) < 0.97);
+        kept.insert(0, Pairing { good: whole, near: Some(near), is_proved: true });
     }
     // A part can match better than the whole, under an overlay or a fault. The rest must be accounted for too.
     let is_missing = |whole: &Area| !kept.is_empty() && kept.iter().all(|it| it.good.overlap(*whole) < 0.85);
     kept.extend(own.first().copied().filter(is_missing).map(|good| Pairing::guess(good, None)));
     kept
-}
-
-/// The one of `others` that has the shape of `whole`, and holds the same picture in any colours.
-fn kin_of(good: &Screenshot, whole: Area, shot: &Screenshot, others: &[Area]) -> Option<Pairing> {
-    let aspect = whole.sides()[0] / whole.sides()[1];
-    let colours = good.means(whole, kinship::cells(aspect));
-    // The first is all of the screenshot but a letterbox, or was given.
-    let framed = others.iter().filter(|&&it| it == others[0] || is_framed(shot, it));
-    let turned = framed.flat_map(|&area| Orientation::ALL[..4].iter().map(move |&turn| Placement::new(area, turn)));
-    let places = turned.filter(|it| thresholds::has_shape(it.stretch(aspect))).collect_vec();
-    let kinships = places.iter().map(|&it| kinship::kinship(&colours, shot, it)).collect_vec();
-    let best = *ranked(&kinships).first().filter(|&&at| thresholds::is_kin(kinships[at]))?;
-    Some(Pairing { good: whole, near: Some(places[best].area), is_proved: true })
 }
 
 /// Two rectangles of one screenshot that show the same picture, as two players side by side do.

@@ -12,8 +12,8 @@ use chromacheck_oracle::colour::{Rgb, encoded};
 use chromacheck_oracle::converted;
 use chromacheck_spirv::planner::Feed;
 
-use crate::executor::bound_program::{BoundProgram, MOST_PIXELS_WHOLE, Pass, Stop};
-use crate::executor::feeds::Rows;
+use crate::executor::bound_program::{BoundProgram, Pass, Stop};
+use crate::executor::feeds::{MOST_PIXELS_WHOLE, Rows};
 use crate::executor::program::{Access, Program};
 use crate::executor::render_worker::RenderWorker;
 
