@@ -222,3 +222,10 @@ fn a_gradient_is_right_under_controls_though_it_would_fit_as_well_with_them_off_
     draw(folder, "ramp.y4m", &format!("{RGB},{controls}"), "shot.png");
     diagnose(folder, "shot.png --frame ramp.y4m --model bt709").exits(0).says("the picture is right");
 }
+
+#[test]
+fn a_slight_error_with_no_name_is_no_pass() {
+    let turned =
+        "split[all][part];[part]crop=340:120:340:130,hue=h=6,format=rgb24[part];[all][part]overlay=340:130:format=rgb";
+    expect(&[(format!("{RGB},{turned}"), 2, "no known fault fits")]);
+}

@@ -42,6 +42,9 @@ pub fn headline(examined: &Examination) -> String {
             Undecided::Blank => "the frame is so flat that any rectangle of its colour would pass for it".to_owned(),
             Undecided::Unplaced => "something like the video is there, but it fits too loosely to be judged".to_owned(),
             Undecided::Loose => "no fault fits, and the right picture fits too loosely to pass".to_owned(),
+            Undecided::Slight(levels) => {
+                format!("some colours are up to {levels:.0} of 255 levels out, and no known fault fits")
+            }
             Undecided::Slanted => "the video is rotated or in perspective, so it was not judged".to_owned(),
             Undecided::UnreadLabel => "this chart's rows of squares are covered or too small to read".to_owned(),
             Undecided::OtherFrame => "this copy fits nothing, and may show another frame".to_owned(),
@@ -110,10 +113,7 @@ pub fn warnings(examined: &Examination) -> Vec<String> {
     let clipped = clipped.map(|(knee, peak)| {
         format!("highlights are clipped: all from about {knee:.0} nits is shown alike, and the frame reaches {peak:.0}")
     });
-    let slight = examined.slight_error.filter(|_| examined.is_right());
-    let slight =
-        slight.map(|levels| format!("some colours are up to {levels:.0} of 255 levels out, and no known fault fits"));
-    clipped.into_iter().chain(slight).collect()
+    Vec::from_iter(clipped)
 }
 
 fn tones(Tones { white, peak: [nits, peak], .. }: Tones) -> String {
@@ -143,6 +143,10 @@ fn remedy(undecided: &Undecided, reference: &Reference) -> String {
         (Undecided::Blank, _) => "give its place with --rect, or choose a frame with more in it".to_owned(),
         (Undecided::Unplaced, _) => "give its place with --rect, or show it whole and uncovered".to_owned(),
         (Undecided::Loose, _) => "take a screenshot as PNG, with the video large and nothing over it".to_owned(),
+        (Undecided::Slight(_), _) => {
+            "turn off any filter of the display's, and diagnose the chart of `chromacheck clip --out chart.mp4`"
+                .to_owned()
+        }
         (Undecided::Slanted, _) => {
             "take a screenshot in which it is flat on the screen, or give another copy's place with --rect".to_owned()
         }
@@ -193,7 +197,7 @@ fn fit(examined: &Examination) -> String {
             )
         }
         Fit::Colours { error, share } => {
-            let is_covered = share < 0.97 && examined.is_right() && examined.slight_error.is_none();
+            let is_covered = share < 0.97 && examined.is_right();
             let rest =
                 if is_covered { ". The rest is opaque or a blend towards one colour, as an overlay is" } else { "" };
             format!("{percent:.0}% of the video fits, typically within {error:.1} of 255 levels{rest}")

@@ -23,6 +23,9 @@ use super::outcome::Judged;
 const MORE: &str = "Play the chart of `chromacheck clip --out chart.mp4` and take another screenshot, or give the video \
     with --frame, or a right picture of it with --good";
 
+/// What green along a video's edge is named, by its depth.
+const GREEN: [Fault; 3] = [Fault::PaddingRead, Fault::ChromaZero, Fault::EmptyFrame];
+
 pub struct Shot<'a> {
     /// Its name in messages.
     pub path: &'a Path,
@@ -197,7 +200,7 @@ impl Shot<'_> {
             }
             let share = area.pixels() / good.screenshot.area().pixels();
             // Green that lies beside the same rectangle of the right picture is no padding.
-            let is_padded = |it: &Examination| it.diagnosis.as_ref().is_some_and(|it| it.fault == Fault::PaddingRead);
+            let is_padded = |it: &Examination| it.diagnosis.as_ref().is_some_and(|it| GREEN.contains(&it.fault));
             let is_padded_too = || picture.examine(&good.screenshot, None, Some(area), true).iter().any(is_padded);
             if good.given.is_none() && (!is_proved && !is_one_video(finding) || is_padded(finding) && is_padded_too()) {
                 continue;

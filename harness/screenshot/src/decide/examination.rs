@@ -39,8 +39,8 @@ pub struct Examination<'a> {
     pub(crate) middle_miss: Option<f32>,
     /// Whether much of it has another hue.
     pub(crate) is_discoloured: bool,
-    /// How many levels out some colours are, where that is too little for an overlay or for any named fault.
-    pub slight_error: Option<f32>,
+    /// See [`Undecided::Slight`].
+    pub(crate) slight_error: Option<f32>,
     /// Whether an unexplained picture is right in a part, and the rest may be something that covers it.
     pub(crate) may_be_covered: bool,
     pub management: Management,
@@ -141,6 +141,8 @@ pub enum Undecided {
     Unplaced,
     /// No fault fits it, and the right picture fits only a part, and that loosely.
     Loose,
+    /// Some colours are up to this many levels out, which is too little for an overlay or for any named fault.
+    Slight(f32),
     /// It is rotated or in perspective.
     Slanted,
     /// Another copy fits nothing, and is not surely of the same frame.

@@ -51,6 +51,12 @@ pub fn examine_copies<'a>(
         if copy.is_unexplained() && !is_same_frame(&copy) && !has_other_colours {
             (copy.diagnosis, copy.undecided) = (None, Some(Undecided::OtherFrame));
         }
+        // A part of a picture can pass for a whole that is wrong, as each quarter does under a wrong layout.
+        let around = (copy.diagnosis.is_some() && !copy.is_unexplained()).then(|| copy.placement.shown(screen));
+        let is_part = |it: &Examination| {
+            around.is_some_and(|around| thresholds::is_a_nudge(it.placement.shown(screen).share_under(&[around])))
+        };
+        copies.retain(|it| it.is_right() || !is_part(it));
         copies.push(copy);
     }
     copies

@@ -1,13 +1,15 @@
 //! Judges the colours of a video by its transfer. For HDR the named faults are tried first, and then any tone mapping.
 
 use chromacheck_core::model::Transfer;
+use chromacheck_oracle::curve::pq;
 use chromacheck_oracle::reference::Fault;
 
-use super::examination::{Examination, Unseen};
+use super::examination::{Doubt, Examination, Undecided, Unseen};
 use super::toned::{Toned, is_exact, not_tone_mapped, sdr_as_pq, wrong_primaries};
 use super::{colours, thresholds};
 use crate::fit::colours::Candidates;
 use crate::fit::management::Management;
+use crate::fit::model::Stream;
 use crate::grid::{Grid, Rgb, channels, dot, is_known, quantile};
 use crate::placement::Placement;
 use crate::screenshot::Screenshot;
@@ -36,7 +38,12 @@ pub fn explain<'a>(candidates: &Candidates<'_, 'a>, screenshot: &Screenshot, pla
         && is_exact(plain.fit)
         && let Ok(named) = as_signal(plain)
     {
-        return named;
+        let is_dark = named.has(Fault::NotToneMapped) && is_in_shadow(candidates.stream);
+        return if is_dark {
+            held_against(named, Toned::new(candidates, screenshot, placement).examine())
+        } else {
+            named
+        };
     }
     let toned = Toned::new(candidates, screenshot, placement).examine();
     if !toned.is_unexplained() {
@@ -45,6 +52,21 @@ pub fn explain<'a>(candidates: &Candidates<'_, 'a>, screenshot: &Screenshot, pla
     let plain = Some(colours::explain(candidates, screenshot, placement))
         .filter(|it| it.diagnosis.is_some() && !it.is_unexplained());
     plain.map_or(toned, |plain| as_signal(plain).unwrap_or_else(|plain| *plain))
+}
+
+/// A dark scene fits PQ's own signal by chance, so a tone curve that is fitted to its highlights must bear that out.
+fn held_against<'a>(mut named: Examination<'a>, toned: Examination<'a>) -> Examination<'a> {
+    if toned.diagnosis.is_none() {
+        return Examination { undecided: named.diagnosis.map(Undecided::Rival), ..toned };
+    }
+    named.doubt_if(!toned.has(Fault::NotToneMapped), Doubt::Rivals);
+    named
+}
+
+/// Whether most of a frame in PQ is so dark that only its highlights tell a tone mapping from none.
+fn is_in_shadow(stream: &Stream) -> bool {
+    let brightest = stream.right(0).means([32, 32], 2).map(|[r, g, b]| r.max(g).max(b));
+    thresholds::is_in_shadow(pq::nits(f64::from(quantile(brightest.cells, 0.8)) / 255.0) as f32)
 }
 
 /// What it means that the picture is the video's own signal. Gives it back where the tone curve must be fitted to tell.

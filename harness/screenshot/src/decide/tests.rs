@@ -300,6 +300,7 @@ fn naming_a_large_offset() {
 
 #[test]
 fn judging_hdr() {
+    holds_below(15.0, is_in_shadow);
     holds_below(0.02, |discoloured_middle| keeps_hues(Agreement { discoloured_middle, ..EXACT }));
     holds_below(2.2, is_exact);
     holds_below(0.25, is_unconverted);

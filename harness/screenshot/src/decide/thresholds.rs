@@ -788,6 +788,13 @@ pub fn is_exact(error: f32) -> bool {
     error < MAX_EXACT_ERROR
 }
 
+/// Below this many nits a tone mapper's curve can be PQ's own, so a dark scene is told by its highlights.
+const MAX_SHADOW_NITS: f32 = 15.0;
+
+pub fn is_in_shadow(nits: f32) -> bool {
+    nits < MAX_SHADOW_NITS
+}
+
 pub fn is_pq_curve(miss: f32, stops: f32) -> bool {
     miss < MAX_PQ_MISS && stops >= MIN_PQ_STOPS
 }

@@ -114,7 +114,9 @@ impl<'t, 's, 'a> Toned<'t, 's, 'a> {
 
     /// Whether the curve is PQ's own, for light that is `scale` times the video's, in all but the frame's highlights.
     fn has_pq_curve(&self, map: &ToneMap, scale: f32) -> bool {
-        let lights = [0.05, 0.2, 0.4, 0.6, 0.8].map(|share| quantile(self.peaks.clone(), share).max(0.5));
+        let light = |share| quantile(self.peaks.clone(), share).max(0.5);
+        let highest = if thresholds::is_in_shadow(light(0.8)) { 0.99 } else { 0.8 };
+        let lights = [0.05, 0.2, 0.4, 0.6, highest].map(light);
         let misses = lights.map(|nits| (map.grey(nits) - 255.0 * pq::signal((scale * nits).into()) as f32).abs());
         thresholds::is_pq_curve(misses.into_iter().fold(0.0, f32::max), (lights[4] / lights[0]).log2())
     }

@@ -32,7 +32,10 @@ pub fn examine_unaided(screenshot: &Screenshot, given: Option<Area>) -> Option<E
 
 /// The largest rectangle in the colour of an empty frame, apart from those that are `taken`.
 pub fn examine_empty(screenshot: &Screenshot, taken: &[Area]) -> Option<Examination<'static>> {
-    let areas = screenshot.borders().rectangles(40).into_iter().chain([screenshot.area()]);
+    let borders = screenshot.borders();
+    let areas = [borders.rectangles(80), borders.rectangles_of_aspect(16.0 / 9.0, 20), vec![screenshot.area()]]
+        .concat()
+        .into_iter();
     let areas = areas.filter(|&area| is_video(screenshot, area) && area.share_under(taken) < 0.1);
     let worth = |it: &Examination| f64::from(it.fit.score()).powi(2) * it.placement.area.pixels();
     let found =

@@ -213,8 +213,10 @@ impl<'a> Uncropped<'_, '_, 'a> {
             self.spots.explain(self.screenshot, &likely, rival, Grain::Coarse)
         };
         let examined = self.spots.explain(self.screenshot, &placements, rival, Grain::Fine).or_else(coarsely)?;
-        // Where chroma has little detail, any pitch of it correlates well, so one must stand out to accuse.
-        if examined.doubt.is_some() && explained.is_some_and(|it| it.is_right() && it.is_settled()) {
+        // Where chroma has little detail, or JPEG has blurred it, any pitch of it correlates well.
+        let is_of_chroma =
+            examined.explanation.as_ref().is_some_and(|it| it.source.sampling.has_pitch_of_chroma_alone());
+        if (examined.doubt.is_some() || is_of_chroma) && explained.is_some_and(|it| it.is_right() && it.is_settled()) {
             return None;
         }
         let is_placed = self.given.is_some() || found.is_some_and(|it| it.placement.area == examined.placement.area);

@@ -69,6 +69,8 @@ pub fn account_for<'a>(
     }
     if examined.is_right() && thresholds::is_too_loose_to_pass(examined.fit, examined.middle_miss) {
         examined.undecided = Some(Undecided::Loose);
+    } else if examined.is_right() {
+        examined.undecided = examined.slight_error.map(Undecided::Slight);
     }
     Examination { grounds: if examined.grounds > grounds { examined.grounds } else { grounds }, likeness, ..examined }
 }
@@ -223,7 +225,7 @@ impl<'a> Account<'_, '_, 'a> {
                 !thresholds::is_cut(cut - inside as f64 / placement.sides()[axis])
             };
             let mut edges = edges(self.screenshot, placement, model, management, error);
-            edges.retain(is_shown);
+            edges.retain(|edge| is_shown(edge) && !self.is_foretold(edge, placement));
             padding::examine(&edges, placement, stream.sides(), self.screenshot.is_lossy)
         };
         // A smooth scene may be placed a few pixels out, which would miss a thin line.
@@ -238,6 +240,22 @@ impl<'a> Account<'_, '_, 'a> {
         // A fault that has no model may turn an edge green too, so the rest must be mostly explained.
         (!self.examined.is_unexplained() || thresholds::fits_without_edges(self.examined.fit.score()))
             .then_some(found.diagnosis)
+    }
+
+    /// Whether a band lies in cells that fit. A fault of colour can turn a dark caption green.
+    fn is_foretold(
+        &self,
+        &Edge { side: Side { axis, end }, inside, outside, .. }: &Edge,
+        placement: Placement,
+    ) -> bool {
+        let fitting = self.examined.fitting.as_ref().expect("colours were fitted");
+        let cells = inside as f64 / placement.sides()[axis] * fitting.shape[axis] as f64;
+        let outermost = (0..fitting.shape[1 - axis]).filter_map(|along| {
+            let across = [0, fitting.shape[axis] - 1][end];
+            if axis == 0 { fitting.at(across, along) } else { fitting.at(along, across) }
+        });
+        let (fit, all) = outermost.fold((0.0, 0.0), |(fit, all), fits| (fit + f32::from(fits), all + 1.0));
+        !self.examined.is_unexplained() && outside == 0 && cells >= 1.0 && thresholds::fits_without_edges(fit / all)
     }
 
     fn find_displacement(&mut self) -> Option<Diagnosis> {

@@ -6,7 +6,7 @@ use chromacheck_core::model::{ColourModel, SamplerState, Size, Transfer};
 use chromacheck_oracle::Diagnosis;
 use chromacheck_oracle::reference::{Expectation, Fault, FaultModel, Recolouring, Rgba, Sampling, Tier, View};
 
-use super::predictions::Predictions;
+use super::predictions::{Predicted, Predictions, Set};
 use crate::grid::{Grid, Moments, Rgb, UNKNOWN, channels, in_parallel, is_known};
 
 /// The mistakes of a shader's own arithmetic, which are rarer than those of a sampler.
@@ -60,6 +60,13 @@ impl<'a> Stream<'a> {
             is_of_screenshot: false,
             predictions: None,
         }
+    }
+
+    /// What `predict` gives, unless [`Self::predictions`] has this set.
+    pub(crate) fn predicted(&self, set: Set, predict: impl FnOnce() -> Predicted) -> Predicted {
+        let Some(predictions) = self.predictions else { return predict() };
+        let states = self.readings.iter().map(|it| it.state()).collect();
+        predictions.of(self.readings[0].picture(), (set, states, [self.stated.matrix, self.stated.unmanaged]), predict)
     }
 
     pub(crate) fn sides(&self) -> [f64; 2] {

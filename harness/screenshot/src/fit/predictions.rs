@@ -6,7 +6,6 @@ use std::sync::{Arc, Mutex};
 use chromacheck_core::frame::Picture;
 use chromacheck_core::model::SamplerState;
 
-use super::model::Stream;
 use crate::grid::{Grid, Rgb};
 
 /// A program's passes mostly read one frame, in a few standards.
@@ -25,18 +24,16 @@ pub enum Set {
 pub type Predicted = Vec<Arc<[Grid<Rgb>]>>;
 
 /// The set, the states that the frame is read in, and whether the matrix is stated and colour unmanaged.
-type Reading = (Set, Vec<SamplerState>, [bool; 2]);
+pub(super) type Reading = (Set, Vec<SamplerState>, [bool; 2]);
 
 /// Streams that share one must show the whole of a frame, with square texels.
 #[derive(Default)]
 pub struct Predictions(Mutex<VecDeque<(Arc<Picture>, Reading, Predicted)>>);
 
-impl Stream<'_> {
-    /// What `predict` gives, or gave for the same set of the same frame.
-    pub(crate) fn predicted(&self, set: Set, predict: impl FnOnce() -> Predicted) -> Predicted {
-        let Some(Predictions(kept)) = self.predictions else { return predict() };
-        let states = self.readings.iter().map(|it| it.state()).collect();
-        let (frame, reading) = (self.readings[0].picture(), (set, states, [self.stated.matrix, self.stated.unmanaged]));
+impl Predictions {
+    /// What `predict` gives, or gave for the same reading of the same frame.
+    pub(super) fn of(&self, frame: &Picture, reading: Reading, predict: impl FnOnce() -> Predicted) -> Predicted {
+        let Self(kept) = self;
         let known = kept.lock().unwrap().iter().find(|it| it.1 == reading && *it.0 == *frame).map(|it| it.2.clone());
         known.unwrap_or_else(|| {
             let (predicted, mut kept) = (predict(), kept.lock().unwrap());
