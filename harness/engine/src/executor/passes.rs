@@ -21,7 +21,8 @@ use crate::verdict::Ending;
 pub(super) struct Drawing {
     case: String,
     job: Job,
-    picture: Blob,
+    /// The digest of its pixels.
+    picture: String,
     images: Vec<Image>,
     meaning: (Output, Option<Stream>, Option<Crop>, Vec<bool>),
 }
@@ -33,7 +34,7 @@ impl Drawing {
         scenario.golden.is_none().then(|| Self {
             case: case.name.clone(),
             job: job.clone(),
-            picture: Blob::of(pixels.values.as_flattened()),
+            picture: Blob::of(pixels.values.as_flattened()).short_digest(),
             images: scenario.images.clone(),
             meaning: (case.output, case.stream, case.visible, case.shown.clone()),
         })

@@ -8,8 +8,8 @@ use chromacheck_core::model::SamplerState;
 
 use crate::grid::{Grid, Rgb};
 
-/// A program's passes mostly read one frame, in a few standards.
-const MOST_KEPT: usize = 12;
+/// Enough for every set of one frame in six standards, with and without colour management. They take about 50 MB.
+const MOST_KEPT: usize = 48;
 
 /// Which of a stream's pictures.
 #[derive(Clone, Copy, PartialEq)]
