@@ -136,7 +136,9 @@ impl<'e, 'a> Examiner<'e, 'a> {
         let likeness = self.template.compare(self.screenshot, placement).likeness;
         let explain = || hdr::explain(&self.candidates, self.screenshot, placement);
         let examined = thresholds::is_surely_whole(likeness).then(explain)?;
-        let is_graded = examined.is_unexplained() && examined.is_recoloured && !examined.may_be_covered;
+        let is_far =
+            examined.is_unexplained() || examined.doubt == Some(Doubt::PoorFit) && thresholds::is_far_out(examined.fit);
+        let is_graded = is_far && examined.is_recoloured && !examined.may_be_covered;
         is_graded.then_some(Examination { likeness, grounds: Grounds::Edges, ..examined })
     }
 

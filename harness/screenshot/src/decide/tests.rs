@@ -152,6 +152,7 @@ fn choosing_a_place() {
     holds_above(0.7, |each| is_framed([each; 4], 0));
     holds_from(3, |of_screen| !is_framed([1.0; 4], of_screen));
     holds_above(0.85, is_kin);
+    holds_above(10.0, |error| is_far_out(Fit::Colours { share: 1.0, error }));
     holds_above(0.99, is_exactly_kin);
     holds_above(3.5, |error| is_rough(Fit::Colours { share: 1.0, error }));
     holds_below(7.5, |error| price_of_outline(error, 0.0) < price_of_outline(5.0, 0.1));

@@ -134,6 +134,13 @@ const MAX_MISS_IF_COVERED: f32 = 1.2;
 const MIN_SHARE_IF_LOOSE: f32 = 0.75;
 const MAX_ERROR_IF_COVERED: f32 = 3.5;
 
+/// A fault that is typically this many levels out only resembles the picture.
+const MIN_ERROR_IF_FAR_OUT: f32 = 10.0;
+
+pub fn is_far_out(fit: Fit) -> bool {
+    matches!(fit, Fit::Colours { error, .. } if error > MIN_ERROR_IF_FAR_OUT)
+}
+
 pub fn is_rough(fit: Fit) -> bool {
     matches!(fit, Fit::Colours { error, .. } if error > MAX_ERROR_IF_COVERED)
 }
