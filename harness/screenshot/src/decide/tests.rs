@@ -164,7 +164,7 @@ fn choosing_a_place() {
     holds_above(0.88, |likeness| is_placed(likeness, [0.0; 4]));
     holds_above(0.75, |likeness| is_placed(likeness, [1.0, 0.0, 0.0, 0.0]));
     holds_below(0.75, |share| is_too_loose_to_pass(Fit::Colours { share, error: 4.0 }, None));
-    holds_above(1.2, |miss| is_too_loose_to_pass(Fit::Colours { share: 0.9, error: 4.0 }, Some(miss)));
+    holds_above(1.2, |miss| is_too_loose_to_pass(Fit::Colours { share: 0.7, error: 4.0 }, Some(miss)));
     holds_above(3.5, |error| is_too_loose_to_pass(Fit::Colours { share: 0.7, error }, None));
     holds_from(3, |cells| !is_strip(cells));
     holds_below(0.45, |share| is_small_part(share.into()));

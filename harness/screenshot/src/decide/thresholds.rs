@@ -128,8 +128,9 @@ pub fn is_sure(chosen: Agreement, best: Agreement, is_far_fetched: bool) -> bool
     best.share >= MIN_SHARE && best.middle_share >= MIN_SURE_MIDDLE_SHARE && is_close && !is_loose
 }
 
-/// A picture does not pass if its typical error is over the last of these, in levels, and that is not of its controls
-/// alone: its middle has a larger median miss than the first, or under a mapping less than the second share fits.
+/// A picture does not pass if its middle has a larger median miss than the first of these, less than the second share
+/// fits, and its typical error is over the third, in levels. Controls alone give the last two, and a small JPEG the first
+/// and the last.
 const MAX_MISS_IF_COVERED: f32 = 1.2;
 const MIN_SHARE_IF_LOOSE: f32 = 0.75;
 const MAX_ERROR_IF_COVERED: f32 = 3.5;
@@ -146,7 +147,7 @@ pub fn is_rough(fit: Fit) -> bool {
 }
 
 pub fn is_too_loose_to_pass(fit: Fit, middle_miss: Option<f32>) -> bool {
-    is_rough(fit) && middle_miss.map_or(fit.score() < MIN_SHARE_IF_LOOSE, |miss| miss > MAX_MISS_IF_COVERED)
+    is_rough(fit) && fit.score() < MIN_SHARE_IF_LOOSE && middle_miss.is_none_or(|miss| miss > MAX_MISS_IF_COVERED)
 }
 
 /// The largest median miss that noise gives in the middle, and the share of the middle that fits under noise alone.

@@ -49,7 +49,9 @@ pub fn of_cells(own: &[Rgb], seen: Vec<Rgb>) -> f32 {
 
 #[test]
 fn a_picture_is_kin_to_itself_in_other_colours_and_under_controls_and_not_to_its_mirror_image() {
-    let picture = |x: usize, y: usize| [(x * x * 7 + y * 31) % 200, (x * y * 13) % 250, y * 20].map(|it| it as f32);
+    let picture = |x: usize, y: usize| {
+        [(x * x * 7 + y * 31) % 200, (x * y * 13) % 250, (x * 71 + y * y * 53) % 240].map(|it| it as f32)
+    };
     let own = Grid::from_fn([20, 10], picture);
     let of = |seen: &dyn Fn(usize, usize) -> Rgb| {
         let screenshot = Screenshot::of_colours(&Grid::from_fn(own.shape, seen));
