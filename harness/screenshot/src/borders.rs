@@ -1,5 +1,7 @@
 //! Rectangles that long straight edges enclose. They find a video whose picture is too wrong to be matched.
 
+use std::sync::Mutex;
+
 use crate::grid::{Grid, ranked};
 use crate::placement::Area;
 
@@ -7,8 +9,8 @@ use crate::placement::Area;
 pub const SMALLEST: usize = 32;
 /// How many of the longest edges are tried, along each axis.
 const LINES: usize = 30;
-/// How many rectangles of any shape are kept.
-const MOST_RECTANGLES: usize = 80;
+/// How many rectangles are kept, of any shape and of each aspect.
+pub const MOST_RECTANGLES: usize = 80;
 /// The least step between two pixels that is an edge, as the sum of its channels.
 const STEP: u16 = 14;
 /// The least share of each side of a rectangle that is an edge.
@@ -20,6 +22,8 @@ pub struct Borders {
     lines: [Vec<usize>; 2],
     /// The best rectangles of any shape, from the best.
     enclosed: Vec<Area>,
+    /// Those of each aspect that has been asked for. A search asks for the frame's many times.
+    shaped: Mutex<Vec<(f64, Vec<Area>)>>,
 }
 
 /// For each line between two columns, or two rows, a bit for each pixel along it.
@@ -96,7 +100,8 @@ impl Borders {
             (before, here) = (here, after);
         }
         edges.iter_mut().for_each(Edges::count);
-        let borders = Self { lines: edges.each_ref().map(Edges::longest), edges, enclosed: Vec::new() };
+        let borders =
+            Self { lines: edges.each_ref().map(Edges::longest), edges, enclosed: Vec::new(), shaped: Mutex::default() };
         let between = |across: [usize; 2]| {
             let spans = |&line: &usize| borders.edges[1].support(line, across) >= LEAST_SUPPORT;
             spans_of(&borders.lines[1].iter().copied().filter(spans).collect::<Vec<_>>())
@@ -134,6 +139,15 @@ impl Borders {
     /// The best rectangles that are `aspect` times wider than high, or higher than wide. Two sides settle where the
     /// others may be, so these are found even among the streaks of a scrambled picture.
     pub fn rectangles_of_aspect(&self, aspect: f64, most: usize) -> Vec<Area> {
+        let mut shaped = self.shaped.lock().expect("no search panics");
+        let at = shaped.iter().position(|it| it.0 == aspect).unwrap_or_else(|| {
+            shaped.push((aspect, self.of_aspect(aspect)));
+            shaped.len() - 1
+        });
+        shaped[at].1.iter().copied().take(most).collect()
+    }
+
+    fn of_aspect(&self, aspect: f64) -> Vec<Area> {
         let mut found = Vec::new();
         for (axis, ratio) in [(0, aspect), (0, aspect.recip()), (1, aspect), (1, aspect.recip())] {
             let (own, other) = (&self.edges[axis], &self.edges[1 - axis]);
@@ -157,7 +171,7 @@ impl Borders {
                 found.extend(best.1.map(|ends| if axis == 0 { [span, ends] } else { [ends, span] }));
             }
         }
-        self.best(found, most)
+        self.best(found, MOST_RECTANGLES)
     }
 
     /// By how much of their outline is an edge, and a little by size. Squares put one whole side above two halves, since

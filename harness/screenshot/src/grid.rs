@@ -29,6 +29,14 @@ pub fn tint([r, g, b]: Rgb) -> Rgb {
     [r, g, b].map(|level| level - (r + g + b) / 3.0)
 }
 
+/// The tint nearest to that of `seen` which `own` can have under something black, white or grey, however translucent.
+#[inline]
+pub fn dimmed_tint(seen: Rgb, own: Rgb) -> Rgb {
+    let [seen, own] = [seen, own].map(tint);
+    let kept = (dot(seen, own) / (dot(own, own) + 1e-3)).clamp(0.0, 1.0);
+    own.map(|level| kept * level)
+}
+
 #[inline]
 pub fn dot(one: Rgb, other: Rgb) -> f32 {
     one[0] * other[0] + one[1] * other[1] + one[2] * other[2]

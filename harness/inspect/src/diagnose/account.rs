@@ -35,6 +35,9 @@ pub fn headline(examined: &Examination) -> String {
                 format!("{rival} fits as well as a right tone mapping does")
             }
             Undecided::Rival(rival) => format!("{rival} fits as well as colour management does"),
+            Undecided::Faint(fault) => {
+                format!("there is a sign of {fault}, which scaling or compression can leave too")
+            }
             Undecided::WideGamut => "it fits only if the player maps BT.2020's colours for a wide display".to_owned(),
             Undecided::Covered => {
                 "what shows of the video is right, but too much of it is covered or is something else".to_owned()
@@ -136,6 +139,7 @@ fn remedy(undecided: &Undecided, reference: &Reference) -> String {
             };
             format!("play the chart of `chromacheck clip --out chart.mp4{transfer}` and diagnose that; or {UNMANAGED}")
         }
+        (Undecided::Faint(_), _) => "take a screenshot as PNG, with the video at its full size or larger".to_owned(),
         (Undecided::WideGamut, _) => format!("set the display to sRGB and take another screenshot; or {UNMANAGED}"),
         (Undecided::Covered, _) => {
             "uncover it, or give the part that shows with --rect. If nothing covers it, the rest is wrong".to_owned()

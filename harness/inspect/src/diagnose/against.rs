@@ -10,7 +10,9 @@ use chromacheck_core::model::{ColourModel, Range};
 use chromacheck_oracle::Diagnosis;
 use chromacheck_oracle::reference::Fault;
 use chromacheck_screenshot::chart::{self, Label, Sighting};
-use chromacheck_screenshot::good::{is_better_pairing, is_one_video, settles_pairing, worth_of_pairing};
+use chromacheck_screenshot::good::{
+    is_better_pairing, is_left_open, is_one_video, is_part_of, settles_pairing, worth_of_pairing,
+};
 use chromacheck_screenshot::{
     Area, Examination, GoodPicture, Grounds, Pairing, Screenshot, Undecided, examine, examine_copies, examine_empty,
     examine_scrambled, examine_unaided, pairings, twins,
@@ -189,7 +191,7 @@ impl Shot<'_> {
             Some(area) => vec![Pairing { good: area, near: None, is_proved: true }],
             None => pairings(&good.screenshot, &self.screenshot, self.given),
         };
-        let mut best: Option<(f32, Vec<Judged>)> = None;
+        let (mut best, mut open) = (None::<(f32, Vec<Judged>)>, Vec::new());
         for (rank, Pairing { good: area, near, is_proved }) in pairings.into_iter().enumerate() {
             let picture = GoodPicture::new(&good.screenshot, area, &streams);
             let copies = picture.examine(&self.screenshot, near, self.given, self.is_unmanaged);
@@ -205,6 +207,11 @@ impl Shot<'_> {
             if good.given.is_none() && (!is_proved && !is_one_video(finding) || is_padded(finding) && is_padded_too()) {
                 continue;
             }
+            // A part that is right says nothing of the rest of a video that was not.
+            if finding.is_right() && open.iter().any(|&whole| is_part_of(area, whole)) {
+                continue;
+            }
+            open.extend(is_left_open(finding).then_some(area));
             let outcome =
                 || copies.iter().map(|it| self.judged(it, &Reference::Good { path: good.path, area })).collect();
             if is_proved && best.is_none() && !finding.placement.is_cropped()

@@ -46,9 +46,9 @@ pub fn examine(screenshot: &Screenshot, stream: &Stream, examined: &mut Examinat
             || placement.orientation.is_mirrored() && !examined.has(Fault::Flipped));
     let (asked, apart) = (right.chroma_offset(), measure(right.chroma_offset()));
     let Some((offset, is_sure)) = siting(measure, asked, apart).filter(|_| !may_be_mirrored) else {
-        if stated.siting && examined.is_right() && apart.into_iter().any(thresholds::is_off_its_siting) {
+        if stated.siting && apart.into_iter().any(thresholds::is_off_its_siting) {
             let rival = Diagnosis::of(Fault::WrongSiting, "chroma lies off the stated siting, and at no other");
-            examined.undecided = Some(Undecided::Rival(rival));
+            examined.withhold_pass(Undecided::Faint(rival));
         }
         return examined.unseen.extend(FAULTS.map(|fault| (fault, Unseen::NoDetail)));
     };
@@ -86,8 +86,7 @@ pub fn examine(screenshot: &Screenshot, stream: &Stream, examined: &mut Examinat
         (Some(_), [Some(x), Some(y)]) if !stated.siting => examined.assumptions.push(Assumption::Siting([x.1, y.1])),
         // JPEG has chroma at the midpoint itself, and pulls a video's towards that.
         (Some(diagnosis), _) if is_midpoint && screenshot.is_lossy && !thresholds::is_whole_step(apart) => {
-            examined.undecided =
-                examined.is_right().then_some(Undecided::Rival(diagnosis)).or(examined.undecided.take());
+            examined.withhold_pass(Undecided::Faint(diagnosis));
         }
         (Some(diagnosis), _) if is_midpoint && filter.is_none() => {
             // Either puts chroma there. What compression has left of a nearest filter's steps says which is likelier.

@@ -22,7 +22,8 @@ use crate::screenshot::Screenshot;
 pub fn explain<'a>(candidates: &Candidates<'_, 'a>, screenshot: &Screenshot, placement: Placement) -> Examination<'a> {
     let common = explain_among(candidates, screenshot, placement);
     let is_one_fault = common.diagnosis.as_ref().is_some_and(|it| it.second.is_none());
-    if common.is_sure() && (is_one_fault || !common.management.is_fitted()) {
+    // Many a rare mistake leaves a dark frame as flat as an empty one.
+    if common.is_sure() && (is_one_fault || !common.management.is_fitted()) || common.has(Fault::EmptyFrame) {
         return common;
     }
     let rare =
@@ -152,9 +153,11 @@ pub fn weigh<'a>(
     let is_loosely_mapped = chosen.management.maps_gamut() && !thresholds::fits_without_edges(fit.share);
     // A tone mapper may treat the brightness of busy cells in a way that their means cannot foretell.
     let is_of_tones = chosen.management.tones.is_some() && thresholds::keeps_hues(fit) && !thresholds::is_strained(fit);
+    // In a wrong layout chroma changes at each texel, so the player's filter moves the means of its cells.
+    let is_layout = chosen.model.faults == [Fault::PlaneLayout] && thresholds::has_its_pattern(fit.share, patterned);
     if chosen.is_right() && has_no_model && is_of_tones && thresholds::is_explained(fit, best_fit, true) {
         found.undecided = Some(Undecided::Loose);
-    } else if !thresholds::is_explained(fit, best_fit, chosen.is_right())
+    } else if !(thresholds::is_explained(fit, best_fit, chosen.is_right()) || is_layout)
         || chosen.is_right() && is_loosely_mapped
         || chosen.is_right() && has_no_model
     {

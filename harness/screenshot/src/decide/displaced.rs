@@ -20,9 +20,13 @@ pub enum ChromaPlace {
     InPlace,
     /// It has too little detail to tell.
     Unknown,
+    /// Both planes lie further out than a siting puts them, but no further than a scaler can.
+    Astray(Displacement),
     Displaced {
         by: Displacement,
         sign: Sign,
+        /// Whether both planes were found there.
+        is_agreed: bool,
     },
 }
 
@@ -36,7 +40,8 @@ pub fn examine(shifts: [Shift; 2], placement: Placement, stream: &Stream) -> Chr
             error: shift.by[axis].error * frame[axis],
         })
     };
-    let reaches = [0, 1].map(|axis| thresholds::siting_reach(axis, placement.sides()[axis] / frame[axis]));
+    let reach = |of: fn(usize, f64) -> f64| [0, 1].map(|axis| of(axis, placement.sides()[axis] / frame[axis]));
+    let [reaches, usual] = [thresholds::siting_reach, thresholds::usual_reach].map(reach);
     let are_alike =
         |[cb, cr]: [[Measure; 2]; 2]| (0..2).all(|axis| thresholds::are_alike(cb[axis], cr[axis], reaches[axis]));
     let agree = shifts.iter().all(|it| !it.is_rough) && are_alike(shifts.map(in_texels));
@@ -44,7 +49,7 @@ pub fn examine(shifts: [Shift; 2], placement: Placement, stream: &Stream) -> Chr
     let is_hint = found.iter().all(Option::is_none);
     let shifts = if is_hint { shifts.map(|it| thresholds::is_chroma_hinted(it).then_some(it)) } else { found };
     let measured = shifts.map(|shift| shift.map(in_texels));
-    let is_off = |by: &[Measure; 2]| {
+    let is_off = |by: &[Measure; 2], reaches: [f64; 2]| {
         let from = |axis: usize, place: f64| Measure { value: by[axis].value - place, ..by[axis] };
         (0..2)
             .any(|axis| [0.0, midpoint[axis]].iter().all(|&it| thresholds::is_displaced(from(axis, it), reaches[axis])))
@@ -54,12 +59,21 @@ pub fn examine(shifts: [Shift; 2], placement: Placement, stream: &Stream) -> Chr
     };
     let both = [0, 1].map(|axis| cb[axis].mean_with(cr[axis]));
     let planes = if are_alike([cb, cr]) { [both; 2] } else { [cb, cr] };
-    let value =
-        |by: [Measure; 2]| [0, 1].map(|axis| if by[axis].value.abs() > reaches[axis] { by[axis].value } else { 0.0 });
-    if planes.iter().any(is_off) {
+    let beyond = |reaches: [f64; 2]| {
+        let value =
+            |by: [Measure; 2], axis: usize| if by[axis].value.abs() > reaches[axis] { by[axis].value } else { 0.0 };
+        planes
+            .iter()
+            .any(|by| is_off(by, reaches))
+            .then(|| Displacement(planes.map(|by| [0, 1].map(|axis| value(by, axis)))))
+    };
+    let is_agreed = agree && found.iter().all(Option::is_some);
+    if let Some(by) = beyond(reaches) {
         let gain = shifts.iter().flatten().map(|it| it.gain).fold(0.0, f32::max);
         let sign = if is_hint { Sign::Hint } else { thresholds::sign_of_displacement(gain, agree) };
-        ChromaPlace::Displaced { by: Displacement(planes.map(value)), sign }
+        ChromaPlace::Displaced { by, sign, is_agreed }
+    } else if let Some(by) = beyond(usual).filter(|_| is_agreed) {
+        ChromaPlace::Astray(by)
     } else if is_hint {
         ChromaPlace::Unknown
     } else {

@@ -33,8 +33,6 @@ pub struct Examination<'a> {
     pub grounds: Grounds,
     /// Whether what does not fit goes by its colour, as in a fault with no model, and not by its place.
     pub is_recoloured: bool,
-    /// Whether the detail of its luma lies in its place.
-    pub(crate) is_luma_placed: bool,
     /// The median miss in its middle, which controls leave clear. `None` under a mapping, whose slack takes that up.
     pub(crate) middle_miss: Option<f32>,
     /// Whether much of it has another hue.
@@ -69,7 +67,6 @@ impl Examination<'_> {
             cost: 1.0,
             grounds: Grounds::Pattern,
             is_recoloured: false,
-            is_luma_placed: false,
             middle_miss: None,
             is_discoloured: false,
             slight_error: None,
@@ -92,6 +89,13 @@ impl Examination<'_> {
     /// The first reason for doubt stands.
     pub(crate) fn doubt_if(&mut self, holds: bool, doubt: Doubt) {
         self.doubt = self.doubt.or(holds.then_some(doubt));
+    }
+
+    /// A fault, or an earlier reason, stands.
+    pub(crate) fn withhold_pass(&mut self, why: Undecided) {
+        if self.is_right() {
+            self.undecided = Some(why);
+        }
     }
 
     pub fn is_unexplained(&self) -> bool {
@@ -131,6 +135,8 @@ impl Examination<'_> {
 pub enum Undecided {
     /// This fault would be visible, and fits as well as colour management or tone mapping does.
     Rival(Diagnosis),
+    /// There is a sign of this fault, but no more than scaling or compression can leave in a right picture.
+    Faint(Diagnosis),
     /// It is right only if the player maps BT.2020's gamut for a wide display, which could hide a fault.
     WideGamut,
     /// What shows of it is right, and too much is covered or is something else.

@@ -6,6 +6,7 @@ use chromacheck_oracle::reference::Fault;
 
 use super::borders::{is_framed, is_outline};
 use super::examination::{Doubt, Examination, Fit, Grounds, Undecided};
+use super::places::Places;
 use super::scrambled::Scramblings;
 use super::uncropped::Uncropped;
 use super::{hdr, offset, thresholds, whole};
@@ -16,7 +17,7 @@ use crate::fit::scrambled::{Grain, Spots};
 use crate::locate::cropped::WholeFrame;
 use crate::locate::outlines::Outlines;
 use crate::locate::slanted;
-use crate::locate::template::{Match, Search, Template};
+use crate::locate::template::{Match, Search};
 use crate::placement::{Area, Placement};
 use crate::screenshot::Screenshot;
 
@@ -76,38 +77,41 @@ struct Examiner<'e, 'a> {
     screenshot: &'e Screenshot,
     stream: &'e Stream<'a>,
     candidates: Candidates<'e, 'a>,
-    template: Template,
+    places: Places<'e>,
     frame: OnceCell<WholeFrame>,
     spots: Scramblings<'e, 'a>,
 }
 
 impl<'e, 'a> Examiner<'e, 'a> {
     fn new(screenshot: &'e Screenshot, stream: &'e Stream<'a>) -> Self {
-        let ((candidates, template), _) =
-            rayon::join(|| (Candidates::new(stream), Template::of_stream(stream)), || screenshot.borders());
-        Self { screenshot, stream, candidates, template, frame: OnceCell::new(), spots: Scramblings::new(stream) }
+        let ((candidates, places), _) =
+            rayon::join(|| (Candidates::new(stream), Places::new(screenshot, stream)), || screenshot.borders());
+        Self { screenshot, stream, candidates, places, frame: OnceCell::new(), spots: Scramblings::new(stream) }
     }
 
     /// The video as a whole, or failing that a part of it, or in perspective.
     fn copy(&self, near: Option<Area>, given: Option<Area>, taken: &[Area]) -> Option<Examination<'a>> {
-        let (Self { screenshot, candidates, template, spots, .. }, screen) = (self, self.screenshot.area());
+        let (Self { screenshot, candidates, places, spots, .. }, screen) = (self, self.screenshot.area());
         if let Some(graded) = given.and_then(|area| self.graded(Placement::upright(area))) {
             return Some(graded);
         }
         let within = near.map_or(screen, |area| area.part([[-0.03, 1.03]; 2]).within(screen));
         let search = Search { taken, may_overhang: near.is_none(), ..Search::of(within) };
         let outlines = Outlines::new(screenshot, search, self.stream.aspect(), near, given.is_some());
-        let uncropped = Uncropped { screenshot, candidates, template, spots, search, outlines, given };
+        let uncropped = Uncropped { screenshot, candidates, places, spots, search, outlines, given };
         let mut found = uncropped.examine().filter(|it| taken.is_empty() || self.is_another_copy(it, search));
         // A frame whose edges all run one way matches at any stretch along them.
         let has_shape = |it: &Examination| thresholds::has_shape(it.placement.stretch(self.stream.aspect()));
         let is_whole = |it: &Examination| {
             thresholds::is_surely_whole(it.likeness) && (it.is_sure() || has_shape(it) && !it.placement.is_cropped())
         };
-        if found.as_ref().is_some_and(|it| it.is_settled() || is_whole(it)) {
+        // A fitted tone curve takes up much of what a zoom does to a smooth scene.
+        let is_rough = |it: &Examination| it.management.is_mapping() && thresholds::is_rough(it.fit);
+        if found.as_ref().is_some_and(|it| it.is_settled() && !is_rough(it) || is_whole(it)) {
             return found;
         }
         found = self.cropped(search, given, found.as_ref()).or(found);
+        found = found.map(|it| uncropped.in_window(it));
         // A video in perspective has no upright borders.
         if !found
             .as_ref()
@@ -133,18 +137,13 @@ impl<'e, 'a> Examiner<'e, 'a> {
         if !thresholds::is_exactly_kin(kinship) {
             return None;
         }
-        let likeness = self.template.compare(self.screenshot, placement).likeness;
+        let likeness = self.places.template.compare(self.screenshot, placement).likeness;
         let explain = || hdr::explain(&self.candidates, self.screenshot, placement);
         let examined = thresholds::is_surely_whole(likeness).then(explain)?;
         let is_far =
             examined.is_unexplained() || examined.doubt == Some(Doubt::PoorFit) && thresholds::is_far_out(examined.fit);
         let is_graded = is_far && examined.is_recoloured && !examined.may_be_covered;
         is_graded.then_some(Examination { likeness, grounds: Grounds::Edges, ..examined })
-    }
-
-    fn kinship(&self, placement: Placement) -> f32 {
-        let own = self.stream.right(0).means(kinship::cells(self.stream.aspect()), 6);
-        kinship::kinship(&own, self.screenshot, placement)
     }
 
     /// Much on a desktop is flat and has the video's shape, so another copy must show more than that.
@@ -162,14 +161,14 @@ impl<'e, 'a> Examiner<'e, 'a> {
 
     /// `likeness`, or none for a frame whose edges do not tell one place from another.
     fn telling(&self, likeness: f32) -> f32 {
-        if thresholds::is_plain(self.template.likeness_with_a_part()) { 0.0 } else { likeness }
+        if thresholds::is_plain(self.places.template.likeness_with_a_part()) { 0.0 } else { likeness }
     }
 
     /// A part of the frame, if that is a better account than `whole`.
     fn cropped(&self, search: Search, given: Option<Area>, whole: Option<&Examination>) -> Option<Examination<'a>> {
         let draw = |shape| self.stream.right(0).means(shape, 2);
         let frame = self.frame.get_or_init(|| WholeFrame::new(self.stream.aspect(), draw));
-        let mut matches = frame.find(self.screenshot, &self.template, search, given).into_iter();
+        let mut matches = frame.find(self.screenshot, &self.places.template, search, given).into_iter();
         let best = matches.next()?;
         let first = self.cropped_at(best, search, whole);
         if !first.as_ref().is_some_and(Examination::is_unexplained) {
@@ -197,19 +196,8 @@ impl<'e, 'a> Examiner<'e, 'a> {
 
         // A part of a pattern is often like its own mirror image.
         let is_chance = placement.orientation.is_mirrored() && !cropped.is_sure();
-        let is_worse = whole.is_some_and(|it| it.is_sure() && !is_open && !cropped.is_sure());
-        let is_found = thresholds::is_found(likeness, cropped.is_sure())
-            && is_better_found(likeness, whole)
-            && !is_chance
-            && !is_worse;
-        let fits_more = whole.is_some_and(|it| thresholds::fits_more(cropped.fit.score(), it.fit.score()));
-        let is_fitted = match whole {
-            Some(whole) if whole.is_sure() => cropped.is_settled() && fits_more && whole.is_right(),
-            Some(whole) if whole.is_unexplained() && fits_more && thresholds::is_found(likeness, false) => {
-                cropped.is_sure()
-            }
-            _ => cropped.is_settled(),
-        };
+        let is_explained = cropped.is_sure() || cropped.diagnosis.is_some() && cropped.is_mostly_explained();
+        let is_found = thresholds::is_found(likeness, is_explained) && !is_chance || cropped.is_settled();
         let may_be_flat = search.taken.is_empty() && thresholds::is_found_if_flat(likeness);
         let is_flat_copy = cropped.grounds < Grounds::Pattern && !may_be_flat;
         // Some part of any desktop is roughly like some part of the frame.
@@ -217,13 +205,14 @@ impl<'e, 'a> Examiner<'e, 'a> {
         let is_rough_copy =
             !(search.taken.is_empty() || is_shown || thresholds::is_found(self.telling(likeness), false));
         let is_free = search.is_free(cropped.placement.shown(screen)) && !is_flat_copy && !is_rough_copy;
-        (is_free && (is_found || is_open && is_fitted)).then(|| Examination { grounds: Grounds::Edges, ..cropped })
+        let is_better = || whole.is_none_or(|whole| self.places.prefers(&cropped, whole));
+        (is_free && is_found && is_better()).then(|| Examination { grounds: Grounds::Edges, ..cropped })
     }
 
     fn slanted(&self, search: Search, upright: Option<&Examination>) -> Option<Examination<'a>> {
         let found = slanted::find(
             self.screenshot,
-            &self.template,
+            &self.places.template,
             search,
             upright.filter(|it| !it.is_sure()).map(|it| it.placement.area),
         )?;
@@ -256,7 +245,7 @@ impl<'e, 'a> Examiner<'e, 'a> {
             || thresholds::is_found(self.telling(examined.likeness), false)
                 && thresholds::has_shape(placement.stretch(self.stream.aspect()))
                 && !thresholds::fits_nowhere(examined.fit.score())
-                && (thresholds::is_kin(self.kinship(placement)) || examined.has(Fault::PlaneLayout));
+                && (thresholds::is_kin(self.places.kinship(placement)) || examined.has(Fault::PlaneLayout));
         // A smooth scene fits roughly in many places, above all under a fitted tone curve.
         let is_rough = examined.is_right() && examined.grounds < Grounds::Edges && thresholds::is_rough(examined.fit);
         match is_rough || is_loose && examined.grounds == Grounds::Edges && !is_placed {

@@ -112,10 +112,25 @@ pub fn settles_pairing(copies: &[Examination], share: f64, is_first: bool) -> bo
     }
 }
 
+/// Whether the two rectangles surely hold one picture, whose colours are not shown to be right.
+pub fn is_left_open(examined: &Examination) -> bool {
+    let is_of_colours = matches!(
+        examined.undecided,
+        Some(Undecided::Rival(_) | Undecided::Faint(_) | Undecided::Slight(_) | Undecided::Loose)
+    );
+    is_of_colours && thresholds::is_mostly_fitted(examined.fit.score())
+}
+
+pub fn is_part_of(area: Area, whole: Area) -> bool {
+    thresholds::is_a_nudge(area.share_under(&[whole])) && !thresholds::is_a_nudge(area.overlap(whole))
+}
+
 /// A pairing that leaves anything open comes after any that does not.
 pub fn worth_of_pairing(copies: &[Examination]) -> f32 {
     // A fault that may be there is not ruled out by a part that does not show it.
-    let is_unjudged = |it: &Examination| it.undecided.as_ref().is_some_and(|why| !matches!(why, Undecided::Rival(_)));
+    let is_unjudged = |it: &Examination| {
+        it.undecided.as_ref().is_some_and(|why| !matches!(why, Undecided::Rival(_) | Undecided::Faint(_)))
+    };
     let is_open = copies[0].is_unexplained() || copies.iter().any(is_unjudged);
     // What a pass leaves out of the right picture may be the very part that is wrong.
     let is_partial = copies[0].is_right() && copies[0].placement.is_cropped();

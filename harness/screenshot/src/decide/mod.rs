@@ -11,6 +11,7 @@ pub mod good;
 mod hdr;
 mod offset;
 mod padding;
+mod places;
 mod scrambled;
 pub mod thresholds;
 mod toned;

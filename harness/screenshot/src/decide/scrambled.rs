@@ -73,7 +73,10 @@ fn best<'a>(
     let (model, predicted) = (&spots.models[first].0, &predictions[first]);
     let doubt = thresholds::scrambling(score, others.get(CROWD).map(|&other| scores[other]), is_of_luma)?;
     let beats = |other: &[Rgb]| thresholds::spots_refute(votes(&seen, predicted, other));
-    let scrambles_luma = || thresholds::is_unlike(correlation(predicted, &reduced(&spots.colours(&spots.right))));
+    let scrambles_luma = || {
+        let is_unlike = thresholds::is_unlike(correlation(predicted, &reduced(&spots.colours(&spots.right))));
+        is_unlike && !model.source.sampling.has_pitch_of_chroma_alone()
+    };
     if is_of_luma && !(model.faults == [Fault::PlanePitch] && scrambles_luma()) || !beats(&reduced(rival)) {
         return None;
     }

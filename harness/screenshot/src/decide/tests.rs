@@ -72,7 +72,14 @@ fn accepting_an_explanation() {
     holds_above(0.45, |share| alone(Agreement { share, ..EXACT }));
     holds_below(0.12, |discoloured| alone(Agreement { discoloured, ..EXACT }));
     holds_below(5.0, |looseness| alone(Agreement { looseness, ..EXACT }));
-    let loose = |share| Agreement { share, looseness: 9.0, ..EXACT };
+    let discoloured = |share, error| Agreement { share, error, discoloured: 0.2, ..EXACT };
+    let of_fault = |fit| is_explained(fit, fit, false);
+    holds_above(0.75, |share| of_fault(discoloured(share, 0.0)));
+    holds_below(1.5, |error| of_fault(discoloured(0.8, error)));
+    assert!(!alone(discoloured(0.8, 0.0)), "other hues may be a fault, so they are not passed");
+    holds_above(0.4, |share| has_its_pattern(share, 1.0));
+    holds_above(0.25, |patterned| has_its_pattern(1.0, patterned));
+    let loose = |share| Agreement { share, looseness: 9.0, error: 9.0, ..EXACT };
     holds_above(0.95, |share| is_explained(loose(share), EXACT, true));
     holds_above(0.8, |share| is_explained(loose(share), EXACT, false));
 }
@@ -188,6 +195,35 @@ fn choosing_a_place() {
 }
 
 #[test]
+fn weighing_one_place_against_another() {
+    const PLAIN: Witnesses = Witnesses {
+        likeness: 0.0,
+        borders: [Some(0.0); 4],
+        stretch: 1.0,
+        shown: 1.0,
+        pixels: 1.0,
+        is_turned: false,
+        kinship: 0.0,
+    };
+    let bordered = |side| Witnesses { borders: [side, Some(0.0), Some(0.0), Some(0.0)], ..PLAIN };
+    for (witnesses, worth) in [
+        (PLAIN, 0.0),
+        (Witnesses { likeness: 1.0, ..PLAIN }, 4.1),
+        (Witnesses { kinship: 1.0, ..PLAIN }, 3.3),
+        (bordered(Some(0.5)), 0.95 / 4.0),
+        (bordered(None), 0.15),
+        (Witnesses { pixels: std::f64::consts::E, ..PLAIN }, 2.2),
+        (Witnesses { shown: 0.5, ..PLAIN }, -0.7),
+        (Witnesses { is_turned: true, ..PLAIN }, -1.4),
+        (Witnesses { stretch: 0.025f64.exp(), ..PLAIN }, -1.1),
+        (Witnesses { stretch: 2.0, ..PLAIN }, -2.2),
+    ] {
+        holds_above(worth, |limit| worth_of_place(witnesses) < limit);
+    }
+    holds_above(0.7 - 0.57, |limit| worth_of_fit(Fit::Colours { share: 0.5, error: 1f32.exp_m1() }) < limit);
+}
+
+#[test]
 fn finding_a_window() {
     holds_above(0.15, |share| is_window(share.into()));
     holds_below(0.96, |share| is_window(share.into()));
@@ -212,6 +248,7 @@ fn telling_an_overlay_from_a_fault() {
     holds_from(13, |stained| is_stained(stained, 1296, false));
     holds_from(65, |stained| is_stained(stained, 1296, true));
     holds_above(0.7, is_one_cover);
+    holds_above(0.93, follows_the_video);
     holds_above(0.55, |likeness| shows_where_it_does_not_fit(likeness, 0.3));
     holds_above(0.24, |discoloured| is_discoloured(Agreement { discoloured, ..EXACT }));
     holds_below(16.0, |error| slight_error(&[error; 50], 1000).is_some());
@@ -281,6 +318,8 @@ fn naming_displaced_chroma() {
     holds_above(0.7, |by| is_whole_step([measure(0.0, 0.0), measure(-by, 0.0)]));
     holds_above(0.06, |share| should_show_in_cells(share.into()));
     assert_eq!([siting_reach(0, 0.5), siting_reach(1, 0.5)], [1.55, 2.0]);
+    holds_above(1.14, |by| is_displaced(measure(by, 0.0), usual_reach(0, 0.5)));
+    holds_above(1.54, |by| is_displaced(measure(by, 0.0), usual_reach(1, 0.5)));
     holds_above(1.7, |by| is_displaced(measure(-by, 0.2), 1.3));
     holds_below(6.3, |by| are_alike(measure(by, 0.0), measure(5.0, 0.0), 1.3));
     holds_above(12.0, is_other_memory);

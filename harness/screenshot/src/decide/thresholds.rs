@@ -105,13 +105,18 @@ const MIN_SHARE_BEHIND_BEST: f32 = 0.45;
 const MAX_FIT_GAP_IF_RIGHT: f32 = 0.05;
 const MAX_FIT_GAP_IF_FAULTY: f32 = 0.2;
 
+/// A fault that fits this share within this many levels explains the picture, whatever colours the rest has.
+const MIN_SHARE_IF_EXACT: f32 = 0.75;
+const MAX_ERROR_IF_EXACT: f32 = 1.5;
+
 pub fn is_explained(chosen: Agreement, best: Agreement, is_right: bool) -> bool {
     let suffices = |fit: Agreement| {
         let is_enough = fit.share >= MIN_SHARE || fit.middle_share >= MIN_MIDDLE_SHARE;
         is_enough && fit.discoloured < MAX_DISCOLOURED_SHARE && fit.looseness < MAX_LOOSENESS
     };
     let is_near_best = chosen.share >= best.share - if is_right { MAX_FIT_GAP_IF_RIGHT } else { MAX_FIT_GAP_IF_FAULTY };
-    chosen.share >= MIN_SHARE_BEHIND_BEST && (suffices(chosen) || is_near_best && suffices(best))
+    let is_exact = !is_right && chosen.share >= MIN_SHARE_IF_EXACT && chosen.error < MAX_ERROR_IF_EXACT;
+    chosen.share >= MIN_SHARE_BEHIND_BEST && (is_exact || suffices(chosen) || is_near_best && suffices(best))
 }
 
 /// A fault is beyond doubt only within these tighter limits, where a fault that has no model is unlikely to fit.
@@ -359,6 +364,51 @@ pub fn is_framed(borders: [f32; 4], sides_of_screen: usize) -> bool {
     borders.iter().all(|it| *it >= each) && borders.iter().sum::<f32>() >= 4.0 * mean && sides_of_screen <= 2
 }
 
+/// What speaks for a place.
+#[derive(Clone, Copy)]
+pub struct Witnesses {
+    /// Of its edges with the whole frame's.
+    pub likeness: f32,
+    /// The share of each side that is an edge. `None` for a side of the screen, which any rectangle can borrow.
+    pub borders: [Option<f32>; 4],
+    pub stretch: f64,
+    /// The share of the frame that is shown, and in how many pixels.
+    pub shown: f64,
+    pub pixels: f64,
+    pub is_turned: bool,
+    pub kinship: f32,
+}
+
+/// What each witness adds to the logarithm of the odds that a place is the video's, and not another that was tried.
+/// They are a logistic fit to the survey's seeds, and only differences mean anything.
+const WORTH_OF_LIKENESS: f32 = 4.1;
+const WORTH_OF_KINSHIP: f32 = 3.3;
+/// For each side: by the square of its share of edge, and if it is the screen's.
+const WORTH_OF_BORDER: [f32; 2] = [0.95, 0.15];
+/// By the logarithm of its pixels, since a part of a picture often fits better than the whole.
+const WORTH_OF_SIZE: f32 = 2.2;
+/// By the share of the frame that it leaves out; if it is turned or mirrored; and if it is stretched by `FULL_STRETCH`.
+const PRICE_OF_CROP: f32 = 1.4;
+const PRICE_OF_TURN: f32 = 1.4;
+const PRICE_OF_STRETCH: f32 = 2.2;
+const FULL_STRETCH: f64 = 0.05;
+/// By the share of its colours that fit, and by the logarithm of their error in levels, plus one.
+const WORTH_OF_SHARE: f32 = 1.4;
+const PRICE_OF_ERROR: f32 = 0.57;
+
+pub fn worth_of_place(Witnesses { likeness, borders, stretch, shown, pixels, is_turned, kinship }: Witnesses) -> f32 {
+    let borders = borders.map(|side| side.map_or(WORTH_OF_BORDER[1], |it| WORTH_OF_BORDER[0] * it * it));
+    let of_picture = WORTH_OF_LIKENESS * likeness + WORTH_OF_KINSHIP * kinship + WORTH_OF_SIZE * pixels.ln() as f32;
+    let of_shape =
+        PRICE_OF_STRETCH * (stretch.ln() / FULL_STRETCH).min(1.0) as f32 + PRICE_OF_CROP * (1.0 - shown as f32);
+    of_picture + borders.iter().sum::<f32>() - of_shape - PRICE_OF_TURN * f32::from(is_turned)
+}
+
+pub fn worth_of_fit(fit: Fit) -> f32 {
+    WORTH_OF_SHARE * fit.score()
+        - if let Fit::Colours { error, .. } = fit { PRICE_OF_ERROR * error.ln_1p() } else { 0.0 }
+}
+
 /// A place shows the video, in whatever colours, if a mixing of its channels accounts for this share of what varies.
 const MIN_KINSHIP: f32 = 0.85;
 
@@ -473,6 +523,11 @@ pub fn is_mostly_fitted(share: f32) -> bool {
 }
 
 impl Examination<'_> {
+    /// Whether something explains enough of it to show that it is the video, though perhaps not beyond doubt.
+    pub(crate) fn is_mostly_explained(&self) -> bool {
+        !self.is_unexplained() && self.grounds > Grounds::None && fits_without_edges(self.fit.score())
+    }
+
     /// Whether it is sure, and accounts for so much of the video that no other place is worth trying.
     pub(crate) fn is_settled(&self) -> bool {
         self.is_sure() && self.grounds >= Grounds::Pattern && is_mostly_fitted(self.fit.score())
@@ -481,6 +536,11 @@ impl Examination<'_> {
 
 pub fn is_worth_keeping(share: f32) -> bool {
     share >= MIN_TELLING_SHARE
+}
+
+/// For a fault whose pattern is like no other's.
+pub fn has_its_pattern(share: f32, patterned: f32) -> bool {
+    is_worth_keeping(share) && patterned >= MIN_PATTERNED_SHARE
 }
 
 pub fn is_misplaced(pixels: f64, is_settled: bool) -> bool {
@@ -566,6 +626,13 @@ const MIN_STAINED_SHARE: f32 = 0.3;
 /// with either the share is the second.
 const MIN_STAINED_CELLS: usize = 8;
 const MIN_STAINED_SHARE_OF_ALL: [f32; 2] = [0.01, 0.05];
+
+/// Other hues are the video's own, and no cover's, if they have this kinship with it.
+const MIN_KINSHIP_OF_HUES: f32 = 0.93;
+
+pub fn follows_the_video(kinship: f32) -> bool {
+    kinship >= MIN_KINSHIP_OF_HUES
+}
 
 /// A region that is at most this many cells thick is a strip.
 const MAX_STRIP_CELLS: usize = 2;
@@ -756,6 +823,14 @@ pub fn mends_colours(cost: f32, in_place: f32, has_sign: bool) -> bool {
 /// How many texels from luma a siting can put chroma. `scale` is the screenshot's pixels to a texel.
 pub fn siting_reach(axis: usize, scale: f64) -> f64 {
     MAX_SITING_TEXELS[axis] + MAX_SITING_PIXELS[axis] / scale
+}
+
+/// The same for nearly all players, which scale chroma from the frame's own planes: texels, and pixels.
+const USUAL_SITING_TEXELS: [f64; 2] = [0.7, 1.1];
+const USUAL_SITING_PIXELS: f64 = 0.22;
+
+pub fn usual_reach(axis: usize, scale: f64) -> f64 {
+    USUAL_SITING_TEXELS[axis] + USUAL_SITING_PIXELS / scale
 }
 
 pub fn is_displaced(by: Measure, reach: f64) -> bool {

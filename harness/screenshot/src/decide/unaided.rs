@@ -10,6 +10,7 @@ use chromacheck_oracle::reference::{Clamps, Converter, Fault, Sampling, Tier};
 
 use super::examination::{Doubt, Examination, Fit};
 use super::thresholds;
+use crate::borders::MOST_RECTANGLES;
 use crate::fit::management::Management;
 use crate::fit::model::{Stated, Stream};
 use crate::grid::{Grid, Rgb, channels, distance, quantile};
@@ -17,6 +18,8 @@ use crate::locate::rectangles::is_video;
 use crate::placement::{Area, Placement};
 use crate::screenshot::Screenshot;
 
+/// The shape in which an empty frame is looked for among the streaks of other borders.
+const USUAL_ASPECT: f64 = 16.0 / 9.0;
 const SHADES: usize = 110;
 const POINTS: [usize; 2] = [24, 16];
 
@@ -33,9 +36,10 @@ pub fn examine_unaided(screenshot: &Screenshot, given: Option<Area>) -> Option<E
 /// The largest rectangle in the colour of an empty frame, apart from those that are `taken`.
 pub fn examine_empty(screenshot: &Screenshot, taken: &[Area]) -> Option<Examination<'static>> {
     let borders = screenshot.borders();
-    let areas = [borders.rectangles(80), borders.rectangles_of_aspect(16.0 / 9.0, 20), vec![screenshot.area()]]
-        .concat()
-        .into_iter();
+    let areas =
+        [borders.rectangles(MOST_RECTANGLES), borders.rectangles_of_aspect(USUAL_ASPECT, 20), vec![screenshot.area()]]
+            .concat()
+            .into_iter();
     let areas = areas.filter(|&area| is_video(screenshot, area) && area.share_under(taken) < 0.1);
     let worth = |it: &Examination| f64::from(it.fit.score()).powi(2) * it.placement.area.pixels();
     let found =

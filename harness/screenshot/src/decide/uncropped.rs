@@ -7,15 +7,16 @@ use chromacheck_oracle::reference::Fault;
 
 use super::borders::{is_framed, is_outline};
 use super::examination::{Doubt, Examination, Fit, Grounds, Undecided};
+use super::places::Places;
 use super::scrambled::Scramblings;
 use super::{hdr, offset, thresholds, whole};
 use crate::fit::colours::Candidates;
 use crate::fit::model::Stream;
 use crate::fit::scrambled::Grain;
 use crate::grid::{Rgb, distance, quantile, ranked};
-use crate::locate::outlines::{Outlines, filling, framed, is_blank};
+use crate::locate::outlines::{Outlines, filling, framed, is_blank, slid_onto_borders};
 use crate::locate::rectangles::is_video;
-use crate::locate::template::{Match, Search, Template};
+use crate::locate::template::{Match, Search};
 use crate::placement::{Area, Placement};
 use crate::screenshot::Screenshot;
 
@@ -23,7 +24,7 @@ use crate::screenshot::Screenshot;
 pub(super) struct Uncropped<'u, 's, 'a> {
     pub screenshot: &'u Screenshot,
     pub candidates: &'u Candidates<'s, 'a>,
-    pub template: &'u Template,
+    pub places: &'u Places<'u>,
     pub spots: &'u Scramblings<'s, 'a>,
     pub search: Search<'u>,
     pub outlines: Outlines,
@@ -39,31 +40,38 @@ impl<'a> Uncropped<'_, '_, 'a> {
         let by_edges = self.by_edges();
         let is_found = by_edges.as_ref().is_some_and(|it| it.grounds == Grounds::Edges);
         if is_found && by_edges.as_ref().is_some_and(|it| thresholds::is_clean(it.fit.score()) && it.is_sure()) {
-            return by_edges.map(|it| self.on_outline(&it).unwrap_or(it));
+            return by_edges.map(|it| self.on_outline(it));
         }
         let scrambled = self.scrambled(by_edges.as_ref());
         let is_placed = is_found || by_edges.as_ref().is_some_and(is_credible);
         let (found, unplaced) = if is_placed { (scrambled.or(by_edges), None) } else { (scrambled, by_edges) };
         let found = match found {
-            Some(found) if found.is_sure() && matches!(found.fit, Fit::Colours { .. }) => {
-                self.on_outline(&found).or(Some(found))
-            }
+            Some(found) if found.is_sure() && matches!(found.fit, Fit::Colours { .. }) => Some(self.on_outline(found)),
             // A part of a picture can have the edges of the whole, as each quarter has under a wrong layout.
             Some(found) => {
                 let is_shown = |it: &Examination| {
                     it.is_sure() && it.grounds >= Grounds::Pattern || it.has(Fault::EmptyFrame) && !found.is_sure()
                 };
                 let elsewhere = self.by_borders(Some(found.placement)).filter(is_shown);
-                elsewhere.or_else(|| self.on_outline(&found)).or(Some(found))
+                Some(elsewhere.unwrap_or_else(|| self.on_outline(found)))
             }
             None => self.by_borders(None),
         };
+        let found = found.map(|it| if it.is_settled() { it } else { self.or_likeliest(it, &self.outlines.framed) });
         let found = self.with_wrong_offset(found.as_ref()).or(found);
         let as_given = |area| {
             let explained = || self.account_for(self.explain(Placement::upright(area)));
             self.black().or(unplaced).unwrap_or_else(explained)
         };
         found.map(|it| self.doubt_blank(it)).or_else(|| self.given.map(as_given))
+    }
+
+    /// `found`, or the same in a window that has borders, which wrong colours cannot find by themselves. Or else what
+    /// looked like a window is the whole frame, a little to one side.
+    pub fn in_window(&self, found: Examination<'a>) -> Examination<'a> {
+        let windows = if found.is_settled() { Vec::new() } else { self.places.windows(found.placement) };
+        let slid = slid_onto_borders(self.screenshot, found.placement).filter(|_| found.placement.is_cropped());
+        slid.into_iter().fold(self.or_likeliest(found, &windows), |found, placement| self.or_at(found, placement))
     }
 
     /// For a video with no edges to match: one that fills a window of another shape, or is black.
@@ -86,10 +94,10 @@ impl<'a> Uncropped<'_, '_, 'a> {
 
     /// At the best match. Its grounds say whether that is good enough to be the video.
     fn by_edges(&self) -> Option<Examination<'a>> {
-        let mut matches = self.template.find(self.screenshot, self.search, &self.outlines.rectangles);
+        let mut matches = self.places.template.find(self.screenshot, self.search, &self.outlines.rectangles);
         if matches.iter().all(|it| !thresholds::is_found(it.likeness, false)) {
             let outlines = self.outlines.framed.iter().copied().filter(|it| self.is_outline(*it)).collect_vec();
-            let of_luma = self.template.compare_luma(self.screenshot, &outlines);
+            let of_luma = self.places.template.compare_luma(self.screenshot, &outlines);
             matches.extend(of_luma.into_iter().filter(|it| thresholds::is_found(it.likeness, true)));
         }
         let rating = |it: &Match| {
@@ -144,9 +152,36 @@ impl<'a> Uncropped<'_, '_, 'a> {
         is_outline(self.screenshot, placement, self.candidates.stream.aspect())
     }
 
+    fn or_likeliest(&self, found: Examination<'a>, placements: &[Placement]) -> Examination<'a> {
+        match self.places.likeliest(placements) {
+            Some(placement) => self.or_at(found, placement),
+            None => found,
+        }
+    }
+
+    /// `found`, or the video at `placement` if that is the better account.
+    fn or_at(&self, found: Examination<'a>, placement: Placement) -> Examination<'a> {
+        let (screen, own) = (self.screenshot.area(), found.placement);
+        let apart = placement.area.distance(own.area).max(placement.shown(screen).distance(own.shown(screen)));
+        let is_same = placement.orientation == own.orientation && apart < thresholds::BORDER_PIXELS;
+        if is_same
+            || !(thresholds::is_a_nudge(placement.area.overlap(own.area)) || self.places.may_prefer(placement, &found))
+        {
+            return found;
+        }
+        let own_likeness = || self.places.template.compare(self.screenshot, placement).likeness;
+        let likeness = if placement.area == own.area { found.likeness } else { own_likeness() };
+        let other = self.account_for(Examination { likeness, ..self.explain(placement) });
+        // Size counts towards a place's worth, so something must first show that it is the video at all.
+        let is_shown = other.is_mostly_explained() || thresholds::may_be_found(likeness);
+        let is_matched = found.grounds == Grounds::Edges || !is_credible(&other);
+        let other = Examination { grounds: if is_matched { Grounds::Edges } else { other.grounds }, ..other };
+        if is_shown && self.places.prefers(&other, &found) { other } else { found }
+    }
+
     /// A match may follow displaced chroma, or drift in a smooth scene. Borders do neither, so the video is also judged
     /// in an outline that has more of them. A match that goes beyond the outline all round is a zoom, and stands.
-    fn on_outline(&self, found: &Examination) -> Option<Examination<'a>> {
+    fn on_outline(&self, found: Examination<'a>) -> Examination<'a> {
         let (area, sides) = (found.placement.area, |area| thresholds::bordered_sides(self.borders(area)));
         let is_zoom = |outline: Area| area.grown(thresholds::BORDER_PIXELS).contains(outline) && found.is_sure();
         let may_be = |it: Placement| self.is_outline(it) && sides(it.area) > sides(area) && !is_zoom(it.area);
@@ -164,22 +199,9 @@ impl<'a> Uncropped<'_, '_, 'a> {
             let hidden = 1.0 - it.shown_share(self.screenshot.area()) as f32;
             -thresholds::price_of_outline(turned * self.candidates.rough_error(self.screenshot, it), hidden)
         };
-        let outline = near[*ranked(&near.iter().map(error).collect_vec()).first()?];
-        let other = self.account_for(Examination { likeness: found.likeness, ..self.explain(outline) });
-        // What a place leaves out of the outline is not accounted for.
-        let screen = self.screenshot.area();
-        let share =
-            |it: &Examination| it.fit.score() * outline.shown(screen).share_under(&[it.placement.shown(screen)]) as f32;
-        // A match that lies a little off makes chroma look displaced.
-        let is_simpler = other.is_right() || found.has(Fault::ChromaDisplaced) && !other.has(Fault::ChromaDisplaced);
-        let is_better = thresholds::is_better_placed(share(&other), is_simpler, share(found));
-        let hides_padding = found.has(Fault::PaddingRead) && other.is_right();
-        // Lines of the desktop and of controls can make an outline beside the video, whose chroma then lies elsewhere.
-        let leaves_luma = found.is_right() && found.is_luma_placed && !other.is_right() && !other.is_luma_placed;
-        let grounds = if found.grounds == Grounds::Edges { Grounds::Edges } else { other.grounds };
-        let other = Examination { grounds, ..other };
-        let fits = is_credible(&other) && other.undecided.is_none() && thresholds::fits_without_edges(share(&other));
-        (fits && (is_better || !found.is_sure()) && !hides_padding && !leaves_luma).then_some(other)
+        let nearest = ranked(&near.iter().map(error).collect_vec()).first().map(|&at| near[at]);
+        let slid = slid_onto_borders(self.screenshot, found.placement);
+        [nearest, slid].into_iter().flatten().fold(found, |found, placement| self.or_at(found, placement))
     }
 
     fn with_wrong_offset(&self, found: Option<&Examination>) -> Option<Examination<'a>> {
@@ -216,7 +238,11 @@ impl<'a> Uncropped<'_, '_, 'a> {
         // Where chroma has little detail, or JPEG has blurred it, any pitch of it correlates well.
         let is_of_chroma =
             examined.explanation.as_ref().is_some_and(|it| it.source.sampling.has_pitch_of_chroma_alone());
-        if (examined.doubt.is_some() || is_of_chroma) && explained.is_some_and(|it| it.is_right() && it.is_settled()) {
+        let is_right = explained.is_some_and(|it| it.is_right() && it.is_settled());
+        // Only the video's own steps show a blend with something that varies, and those are in place.
+        let is_see_through = explained.is_some_and(|it| it.has(Fault::Blended))
+            && rival.is_some_and(|it| !it.0.faults.contains(&Fault::Blended));
+        if examined.doubt.is_some() && is_right || is_of_chroma && (is_right || is_see_through) {
             return None;
         }
         let is_placed = self.given.is_some() || found.is_some_and(|it| it.placement.area == examined.placement.area);
@@ -254,7 +280,7 @@ impl<'a> Uncropped<'_, '_, 'a> {
     fn doubt_blank(&self, mut examined: Examination<'a>) -> Examination<'a> {
         let is_whole_screen = examined.placement.area == self.screenshot.area();
         if self.given.is_none() && examined.grounds < Grounds::Pattern && !is_whole_screen {
-            examined.undecided = examined.is_right().then_some(Undecided::Blank).or(examined.undecided);
+            examined.withhold_pass(Undecided::Blank);
             examined.doubt = Some(Doubt::Blank);
         }
         examined

@@ -41,21 +41,25 @@ pub fn account_for<'a>(
     account.find_window();
     let is_misread = account.examined.explanation.as_ref().is_some_and(Model::misreads_chroma);
     let is_misread = is_misread && !account.examined.is_unexplained();
-    let padding = if is_misread { None } else { account.find_padding() };
+    // Codes that are shifted turn much of any picture green.
+    let padding = if is_misread || account.examined.has(Fault::BitShift) { None } else { account.find_padding() };
     let displacement = if is_misread { None } else { account.find_displacement() };
     // A band of padding, and the rows that displaced chroma has left, are accounted for already.
     if padding.is_none() && displacement.is_none() {
         match account.find_blend() {
             Some(blend) => {
                 let (diagnosis, doubt) = (Some(blend), Some(Doubt::PoorFit));
-                account.examined = Examination { diagnosis, doubt, grounds: Grounds::Pattern, ..account.examined };
+                account.examined =
+                    Examination { diagnosis, doubt, undecided: None, grounds: Grounds::Pattern, ..account.examined };
             }
             None => account.look_at_misfits(),
         }
     }
 
-    let Account { mut examined, is_aligned, .. } = account;
-    examined.is_luma_placed = is_aligned;
+    let Account { mut examined, is_aligned, aligned, .. } = account;
+    if is_aligned && !thresholds::is_misplaced(aligned.area.distance(examined.placement.area), true) {
+        examined.placement.area = aligned.area;
+    }
     if displacement.is_none() && !examined.is_unexplained() && !examined.has(Fault::PlaneOffset) {
         chroma::examine(screenshot, candidates.stream, &mut examined);
     }
@@ -206,7 +210,8 @@ impl<'a> Account<'_, '_, 'a> {
             let ends = if is_large && (is_zoom || is_crop(axis, end)) { window } else { whole };
             ends.0[axis][end]
         };
-        Some(Area([0, 1].map(|axis| [0, 1].map(|end| side(axis, end))))).filter(|it| *it != whole)
+        Some(Area([0, 1].map(|axis| [0, 1].map(|end| side(axis, end)))))
+            .filter(|it| it.distance(whole) >= thresholds::BORDER_PIXELS)
     }
 
     fn find_padding(&mut self) -> Option<Diagnosis> {
@@ -265,17 +270,22 @@ impl<'a> Account<'_, '_, 'a> {
         }
         let place = displaced::examine(self.gauge().chroma(self.aligned), self.aligned, stream);
         let named = match place {
-            ChromaPlace::InPlace | ChromaPlace::Unknown => None,
+            ChromaPlace::InPlace | ChromaPlace::Unknown | ChromaPlace::Astray(_) => None,
             // Where luma's place is a guess too, chroma that moves may only make up for that.
             ChromaPlace::Displaced { sign: Sign::Hint, .. } if !self.is_aligned => None,
             // Nor does it show anything to lie apart from a place that neither luma nor borders prove.
             ChromaPlace::Displaced { .. } if !self.is_place_proved() => {
-                self.examined.undecided =
-                    self.examined.is_right().then_some(Undecided::Unplaced).or(self.examined.undecided.take());
+                self.examined.withhold_pass(Undecided::Unplaced);
                 None
             }
-            ChromaPlace::Displaced { by, sign } => self.try_displacement(by, sign),
+            ChromaPlace::Displaced { by, sign, .. } => self.try_displacement(by, sign),
         };
+        if let ChromaPlace::Astray(by) | ChromaPlace::Displaced { by, is_agreed: true, .. } = place
+            && named.is_none()
+            && self.is_aligned
+        {
+            self.examined.withhold_pass(Undecided::Faint(by.diagnosis(false)));
+        }
         let is_unmeasured = matches!(place, ChromaPlace::Unknown | ChromaPlace::Displaced { sign: Sign::Hint, .. });
         if named.is_none() && is_unmeasured && self.examined.is_right() {
             self.examined.unseen.push((Fault::ChromaDisplaced, Unseen::NoDetail));
@@ -349,7 +359,8 @@ impl<'a> Account<'_, '_, 'a> {
     fn find_blend(&self) -> Option<Diagnosis> {
         let examined = &self.examined;
         let is_loose = examined.doubt.is_some() && !thresholds::fits_without_edges(examined.fit.score());
-        if !(examined.is_unexplained() || is_loose) || examined.management.tones.is_some() {
+        let is_open = examined.is_unexplained() || examined.undecided == Some(Undecided::WideGamut);
+        if !(is_open || is_loose) || examined.management.tones.is_some() {
             return None;
         }
         let shape = self.detail.predicted.shape.map(|side| side / 2);
@@ -379,6 +390,13 @@ impl<'a> Account<'_, '_, 'a> {
         let fitting = Grid::from_fn(fitting.shape, |x, y| fitting.at(x, y).or(is_outside(x, y).then_some(false)));
         let judged = fitting.cells.iter().flatten().count();
         let mut stains = misfits(&fitting, &seen, &self.detail.predicted);
+        // A player's own mapping may give any of the most saturated colours another hue.
+        for stain in stains
+            .iter_mut()
+            .filter(|it| !examined.management.is_mapping() && thresholds::follows_the_video(it.hues.kinship))
+        {
+            stain.stained = stain.stained.max(stain.hues.cells);
+        }
         // The outermost cells take in some of what surrounds the video, unless its place is exact.
         let is_inner = |cell: &[usize; 2]| (0..2).all(|axis| (1..fitting.shape[axis] - 1).contains(&cell[axis]));
         stains.retain(|it| thresholds::is_stain(it.stained, it.cells.len()) && it.cells.iter().any(is_inner));

@@ -14,6 +14,8 @@ const PIECES: usize = 24;
 const REACH: isize = 3;
 /// JPEG smears a colour over this many pixels.
 const SMEAR: isize = 8;
+/// The video is predicted up to this line.
+const PREDICTED: isize = 3 * SMEAR;
 /// A thin line is held against the lines this far to each side.
 const NEIGHBOURS: [isize; 3] = [2, 4, 7];
 /// How far a band may reach into the frame and beyond it, as shares of the frame's side.
@@ -134,7 +136,7 @@ impl Strip {
         let size = model.source.sampling.picture().size();
         let frame = [size.width, size.height].map(|side| side as usize);
         let (rendering, scale) = (model.render(frame), frame[axis] as f64 / pixels);
-        let depth = ((2 * REACH + 2) as f64 * scale).ceil().min(frame[axis] as f64) as usize;
+        let depth = ((PREDICTED + REACH + 1) as f64 * scale).ceil().min(frame[axis] as f64) as usize;
         let texels = management.apply(&Grid::from_fn([PIECES, depth], |piece, depth| {
             let sample = |at: usize| {
                 let share =
@@ -147,7 +149,7 @@ impl Strip {
             };
             Moments::of((0..12).map(sample)).mean()
         }));
-        let predicted = Grid::from_fn([PIECES, REACH as usize + 1], |piece, line| {
+        let predicted = Grid::from_fn([PIECES, PREDICTED as usize + 1], |piece, line| {
             let texel = |line: f64| ((line * scale).max(0.0) as usize).min(depth - 1);
             let near =
                 (texel(line as f64 - 2.0)..=texel(line as f64 + 3.0)).map(|depth| greenness(texels.at(piece, depth)));
@@ -162,7 +164,7 @@ impl Strip {
     }
 
     fn predicted(&self, line: isize, piece: usize) -> (Rgb, f32) {
-        self.predicted.at(piece, line.clamp(0, REACH) as usize)
+        self.predicted.at(piece, line.clamp(0, PREDICTED) as usize)
     }
 
     /// Whether most of a line has one colour, as memory that was never written has, and a lawn has not.
@@ -262,7 +264,7 @@ impl Strip {
             // only lightens the video, and does speak against it.
             let video = self.predicted(line, piece).0;
             let has_own_colour = [0, 2].into_iter().any(|at| own[at] - g > (video[at] - video[1]).max(2.0 * GREEN));
-            let is_covered = has_own_colour && distance(own, video) > 3.0 * GREEN;
+            let is_covered = (has_own_colour || b - r > 1.5 * GREEN) && distance(own, video) > 3.0 * GREEN;
             let is_judged = is_known(own) && predicted < GREEN && !is_covered;
             // A sliver of wallpaper at the screen's edge has nothing beyond it to be held against.
             let trust = if line < 0 && outer.is_nan() { 0.6 } else { 1.0 };

@@ -2,7 +2,7 @@
 
 use super::model::Model;
 use super::slack::{ROUNDING_LIMITS, Slack};
-use crate::grid::{Grid, Moments, Rgb, channels, distance, dot, is_known, quantile, shape, tint};
+use crate::grid::{Grid, Moments, Rgb, channels, dimmed_tint, distance, dot, is_known, quantile, shape, tint};
 use crate::placement::Placement;
 use crate::screenshot::Screenshot;
 
@@ -309,9 +309,8 @@ impl Evidence {
     /// Whether its colour is out in a way that nothing black, white or grey, however translucent, would cause: its hue
     /// has changed, or it is more saturated.
     fn is_discoloured(&self, cell: usize, predicted: &Grid<Rgb>) -> bool {
-        let [seen, wanted] = [&self.means, predicted].map(|picture| tint(picture.cells[cell]));
-        let kept = (dot(seen, wanted) / (dot(wanted, wanted) + 1e-3)).clamp(0.0, 1.0);
-        self.apart(cell, seen, wanted.map(|level| kept * level)) > FITS * FITS
+        let seen = self.means.cells[cell];
+        self.apart(cell, tint(seen), dimmed_tint(seen, predicted.cells[cell])) > FITS * FITS
     }
 
     pub fn votes(&self, first: &Grid<Rgb>, second: &Grid<Rgb>) -> Votes {

@@ -99,9 +99,10 @@ impl<'a> Stream<'a> {
                 others.extend(RARE.into_iter().flat_map(|tier| right.source.with_each(tier)));
                 others.extend(right.source.with_pairs(Tier::ByHand));
             }
+            let stretched = right.source.with_fault(Fault::WrongRange, Tier::Upload);
             let singles =
                 [right.source.clone()].into_iter().chain(right.source.with_each(Tier::Likely)).filter(is_tried);
-            let displayed = singles.clone().flat_map(|model| model.with_each(Tier::Display));
+            let displayed = singles.clone().chain(stretched).flat_map(|model| model.with_each(Tier::Display));
             let uploaded = right.source.with_each(Tier::Upload);
             singles
                 .chain(displayed)

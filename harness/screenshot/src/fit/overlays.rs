@@ -6,7 +6,8 @@ use itertools::iproduct;
 use chromacheck_oracle::algebra::LeastSquares;
 
 use super::detail::FINENESS;
-use crate::grid::{Grid, Moments, Rgb, channels, distance, dot, is_known, tint};
+use super::{blend, kinship};
+use crate::grid::{Grid, Moments, Rgb, channels, dimmed_tint, distance, dot, is_known, tint};
 
 /// How many points lie along each side of a cell.
 const POINTS: usize = 3;
@@ -19,12 +20,25 @@ const NEAR: f32 = 9.0;
 /// The fewest cells that show a coloured overlay, and how many colours are tried for it.
 const LEAST_CELLS_OF_A_COLOUR: usize = 6;
 const COLOURS: usize = 32;
+/// A region's other hues may be those of this many overlays, and then this many cells must be left to tell anything by.
+const OVERLAYS: usize = 2;
+const LEAST_CELLS_LEFT: usize = 64;
 
 /// Cells that touch, and do not fit.
 pub struct Misfit {
     pub cells: Vec<[usize; 2]>,
     /// How many of them show the video in a way that no overlay would.
     pub stained: usize,
+    pub hues: OtherHues,
+}
+
+/// The cells of a region that have another hue than the video. They tell of a flat scene too, which has no glimpses.
+#[derive(Default)]
+pub struct OtherHues {
+    /// How many there are. None, if overlays account for them.
+    pub cells: usize,
+    /// How closely they follow the video: see [`kinship`].
+    pub kinship: f32,
 }
 
 /// A cell in which the video shows through.
@@ -44,19 +58,54 @@ pub fn misfits(fitting: &Grid<Option<bool>>, seen: &Grid<Rgb>, predicted: &Grid<
         let left: Vec<_> = glimpses.iter().filter(|it| !it.is_blend(None)).collect();
         let colours = left.iter().step_by(left.len() / COLOURS + 1).filter_map(|it| it.colour_over());
         let blended = colours.map(|colour| left.iter().filter(|it| it.is_blend(Some(colour))).count());
+        // An overlay covers each cell along its rim by another share.
+        let inner = cells.iter().filter(|&&cell| around(cell, is_misfit.shape).all(|(x, y)| is_misfit.at(x, y)));
         Misfit {
             stained: left.len() - blended.filter(|count| *count >= LEAST_CELLS_OF_A_COLOUR).max().unwrap_or(0),
+            hues: other_hues(inner.map(|&cell| [&seen, &predicted].map(|grid| mean(grid, cell))).collect()),
             cells,
         }
     };
     is_misfit.clone().regions().into_iter().map(misfit).collect()
 }
 
+/// A cell, and those that touch it.
+fn around(cell: [usize; 2], shape: [usize; 2]) -> impl Iterator<Item = (usize, usize)> {
+    let [across, down] = [0, 1].map(|axis| cell[axis].saturating_sub(1)..shape[axis].min(cell[axis] + 2));
+    iproduct!(across, down)
+}
+
+fn points([x, y]: [usize; 2]) -> impl Iterator<Item = (usize, usize)> {
+    iproduct!(x * POINTS..(x + 1) * POINTS, y * POINTS..(y + 1) * POINTS)
+}
+
+fn mean(grid: &Grid<Rgb>, cell: [usize; 2]) -> Rgb {
+    Moments::of(points(cell).map(|(x, y)| grid.at(x, y))).mean()
+}
+
+/// Each pair is a cell as it is seen, and as it is predicted.
+fn other_hues(mut pairs: Vec<[Rgb; 2]>) -> OtherHues {
+    pairs.retain(|&[seen, predicted]| distance(tint(seen), dimmed_tint(seen, predicted)) > 2.0 * NEAR);
+    let side = |pairs: &[[Rgb; 2]], at: usize| Grid {
+        shape: [pairs.len(), 1],
+        cells: pairs.iter().map(|it| it[at]).collect(),
+    };
+    let mut left = pairs.clone();
+    for _ in 0..OVERLAYS {
+        let (alpha, behind) = blend::over_one_colour(&side(&left, 0), &side(&left, 1));
+        let blended = |own: Rgb| channels(|at| alpha * own[at] + (1.0 - alpha) * behind[at]);
+        left.retain(|&[seen, predicted]| alpha < -ALPHA_DOUBT || distance(seen, blended(predicted)) > 2.0 * NEAR);
+    }
+    let kinship = |pairs: &[[Rgb; 2]]| kinship::of_cells(&side(pairs, 1).cells, side(pairs, 0).cells);
+    match left.len() >= LEAST_CELLS_LEFT {
+        true => OtherHues { cells: pairs.len(), kinship: kinship(&pairs).min(kinship(&left)) },
+        false => OtherHues::default(),
+    }
+}
+
 /// Goes by the cell and those beside it that do not fit either. A slope across them says nothing, since an overlay may fade.
 fn glimpse([x, y]: [usize; 2], is_misfit: &Grid<bool>, seen: &Grid<Rgb>, predicted: &Grid<Rgb>) -> Option<Glimpse> {
-    let beside = |at: usize, axis: usize| at.saturating_sub(1)..is_misfit.shape[axis].min(at + 2);
-    let points = |(x, y): (usize, usize)| iproduct!(x * POINTS..(x + 1) * POINTS, y * POINTS..(y + 1) * POINTS);
-    let around = iproduct!(beside(x, 0), beside(y, 1)).filter(|&(x, y)| is_misfit.at(x, y)).flat_map(points);
+    let around = around([x, y], is_misfit.shape).filter(|&(x, y)| is_misfit.at(x, y)).flat_map(|it| points(it.into()));
     let around: Vec<_> = around.filter(|&(x, y)| is_known(seen.at(x, y)) && is_known(predicted.at(x, y))).collect();
     let slope =
         |(across, down): (usize, usize)| [1.0, across as f64 - (x * POINTS) as f64, down as f64 - (y * POINTS) as f64];
@@ -86,8 +135,7 @@ fn glimpse([x, y]: [usize; 2], is_misfit: &Grid<bool>, seen: &Grid<Rgb>, predict
         return None;
     }
     let is_uniform = own - both * both / other < 2.0 * unaccounted + 0.1 * own + count * 3.0;
-    let [seen, predicted] =
-        [seen, predicted].map(|grid| Moments::of(points((x, y)).map(|(x, y)| grid.at(x, y))).mean());
+    let [seen, predicted] = [seen, predicted].map(|grid| mean(grid, [x, y]));
     Some(Glimpse { seen, predicted, alpha: is_uniform.then_some((both / other) as f32) })
 }
 

@@ -3,7 +3,7 @@
 use itertools::{Itertools, iproduct};
 
 use super::template::Search;
-use crate::grid::{Moments, distance, quantile};
+use crate::grid::{Moments, distance, quantile, ranked};
 use crate::placement::{Area, Orientation, Placement};
 use crate::screenshot::Screenshot;
 
@@ -47,6 +47,34 @@ pub fn on_borders(screenshot: &Screenshot, placement: Placement, aspect: f64) ->
     let near = shaped.map(|area| Placement { area, ..placement }).filter(|it| overlap(it) > 0.975);
     let nearest = near.min_by(|one, other| one.stretch(aspect).total_cmp(&other.stretch(aspect)));
     nearest.filter(|it| it.stretch(aspect) < 1.005 && it.area != Area(placement.area.0.map(|it| it.map(f64::round))))
+}
+
+/// The whole frame at the same size, moved until its sides lie on borders, if that is another place. Stripes and bars
+/// match anywhere along them, and their own edges crowd the video's out of the screenshot's rectangles.
+pub fn slid_onto_borders(screenshot: &Screenshot, placement: Placement) -> Option<Placement> {
+    /// How far it is moved, as a share of its side, and what that must gain in the squares of two sides' shares of edge.
+    const REACH: f64 = 0.2;
+    const LEAST_GAIN: f32 = 0.35;
+    let (screen, mut area) = (screenshot.area(), placement.area);
+    for axis in 0..2 {
+        let moved = |by: i32| {
+            let mut moved = area;
+            moved.0[axis] = area.0[axis].map(|side| side + f64::from(by));
+            moved
+        };
+        let worth = |by: i32| {
+            let support = |end: usize| match (0.0..=screen.0[axis][1]).contains(&moved(by).0[axis][end].round()) {
+                true => screenshot.borders().support_near(moved(by).within(screen), axis, end, 1).powi(2),
+                false => LEAST_GAIN / 2.0,
+            };
+            support(0) + support(1)
+        };
+        let reach = (REACH * area.sides()[axis]) as i32;
+        let moves = (-reach..=reach).sorted_by_key(|by| by.abs()).collect_vec();
+        let best = ranked(&moves.iter().map(|&by| worth(by)).collect_vec()).first().map_or(0, |&at| moves[at]);
+        area = if worth(best) >= worth(0) + LEAST_GAIN { moved(best) } else { area };
+    }
+    (area != placement.area).then(|| Placement::new(area, placement.orientation))
 }
 
 /// Each turn of each rectangle that then has the video's shape. A given rectangle may have any.

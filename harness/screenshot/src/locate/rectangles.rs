@@ -1,12 +1,10 @@
 //! The rectangles of a screenshot that may be a video, going by the screenshot alone.
 
-use crate::borders::SMALLEST;
+use crate::borders::{MOST_RECTANGLES, SMALLEST};
 use crate::grid::{Moments, distance, ranked};
 use crate::placement::{Area, Placement};
 use crate::screenshot::Screenshot;
 
-/// How many rectangles with straight borders are considered.
-const BORDERED: usize = 80;
 const LEAST_PIXELS: f64 = 160.0 * 90.0;
 
 /// Rules out a long thin area, such as a bar of controls, and a tiny one, which would match something in any picture.
@@ -21,7 +19,7 @@ pub fn is_video(picture: &Screenshot, area: Area) -> bool {
 pub fn rectangles(picture: &Screenshot) -> Vec<Area> {
     let whole = trimmed(picture, picture.area(), 10.0);
     let mut areas = vec![if is_video(picture, whole) { whole } else { picture.area() }];
-    for area in [picture.area()].into_iter().chain(picture.borders().rectangles(BORDERED)) {
+    for area in [picture.area()].into_iter().chain(picture.borders().rectangles(MOST_RECTANGLES)) {
         for area in [f32::MAX, 10.0].map(|lightest| trimmed(picture, area, lightest)) {
             if is_video(picture, area) && areas.iter().all(|other| other.overlap(area) < 0.985) {
                 areas.push(area);

@@ -271,7 +271,9 @@ fn held<'a>(
         };
         examine(&canvas.screenshot, &stream, Some(area))
     };
-    let is_open = |it: &Examination| it.grounds < Grounds::Pattern || matches!(it.undecided, Some(Undecided::Rival(_)));
+    let is_open = |it: &Examination| {
+        it.grounds < Grounds::Pattern || matches!(it.undecided, Some(Undecided::Rival(_) | Undecided::Faint(_)))
+    };
     let plain = examined(true)?;
     let is_exact = !matches!(plain.fit, Fit::Colours { error, .. } if error > MAX_ERROR_IF_EXACT);
     if plain.is_sure() && is_exact { Some(plain) } else { examined(false).filter(|it| !is_open(it)).or(Some(plain)) }
