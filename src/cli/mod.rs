@@ -20,6 +20,7 @@ mod list;
 mod manual;
 mod merge;
 mod pack;
+mod patterns;
 mod play;
 mod report;
 mod repro;

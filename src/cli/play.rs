@@ -17,7 +17,7 @@ use chromacheck_report::Detail;
 
 use super::Exit;
 use super::args::{DenyArgs, Images, OutArgs, SuiteArgs, seconds};
-use super::selection::unmatched_part;
+use super::patterns::unmatched_part;
 use crate::reporter::TerminalReporter;
 
 #[derive(clap::Args)]

@@ -45,8 +45,11 @@ pub fn run(Args { selection, verbose, deny, out, options }: Args) -> Result<Exit
 
 fn run_in(folder: &ResultsFolder, selection: &Selection, options: &RunOptions, detail: Detail) -> Result<Exit> {
     let toolchain = &selection.compilers.toolchain()?;
-    // Freeing a large suite piece by piece is a noticeable part of a thin shard's time.
-    let suite = &*ManuallyDrop::new(selection.suite(toolchain)?);
+    // A line of a list is stale only if no test of the whole suite matches it.
+    let has_lists = [&options.baselines, &options.skips, &options.flakes].iter().any(|files| !files.is_empty());
+    let suite = if has_lists { selection.suite(toolchain)? } else { selection.narrow_suite(toolchain)? };
+    // Freeing a large suite or its results piece by piece is a noticeable part of a thin shard's time.
+    let suite = &*ManuallyDrop::new(suite);
     let tests = &if options.allow_empty { selection.matching(suite) } else { selection.tests(suite)? };
     let compilers = &*selection.modules(toolchain, options.timeout, options.reuse())?;
     let (subject, is_built_in) = (selection.subject(), selection.is_built_in());
@@ -62,7 +65,7 @@ fn run_in(folder: &ResultsFolder, selection: &Selection, options: &RunOptions, d
         passes: None,
     };
     let results = run::execute(work, options, folder, &TerminalReporter::default(), &mut |_| Ok(()))?;
-    report(&results, &folder.path, detail)
+    report(&ManuallyDrop::new(results), &folder.path, detail)
 }
 
 /// Prints the report of the results that lie in `folder`. The last lines say if over nine tenths were skipped, and

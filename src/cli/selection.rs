@@ -7,16 +7,15 @@ use std::time::Duration;
 use anyhow::{Result, bail, ensure};
 use itertools::Itertools;
 use regex::Regex;
-use regex_syntax::ast::parse::Parser;
-use regex_syntax::ast::{Alternation, Ast};
 
-use chromacheck_case::{BuiltIn, Goldens, Suite, Test};
+use chromacheck_case::{BuiltIn, Goldens, Suite, Test, Wanted};
 use chromacheck_compilers::toolchain::{CompilerOverride, Toolchain, compiler_name};
 use chromacheck_compilers::{CompilerKind, Compilers, Reuse};
 use chromacheck_engine::executor::Modules;
 use chromacheck_engine::pack::{Pack, is_pack};
 use chromacheck_engine::results::Subject;
 
+use super::patterns::{Starts, unmatched_part};
 use crate::embedded::EMBEDDED;
 
 #[derive(clap::Args)]
@@ -101,11 +100,21 @@ impl Selection {
     }
 
     pub fn suite(&self, toolchain: &Toolchain) -> Result<Suite> {
+        self.load(toolchain, &|_| true)
+    }
+
+    /// The same, less the built-in cases in which no test can match. Expanding those takes longer than most tests.
+    pub fn narrow_suite(&self, toolchain: &Toolchain) -> Result<Suite> {
+        let starts = Starts::of(&self.include_tests);
+        self.load(toolchain, &|name| starts.allow(name))
+    }
+
+    fn load(&self, toolchain: &Toolchain, is_wanted: Wanted) -> Result<Suite> {
         if let Some(pack) = self.pack()? {
             return pack.suite(&EMBEDDED);
         }
         let mut suite = match self.paths.as_slice() {
-            [] => Suite::built_in(self.suite.unwrap_or(BuiltIn::Core), Goldens::Read, &EMBEDDED)?,
+            [] => Suite::part_of_built_in(self.suite.unwrap_or(BuiltIn::Core), is_wanted, Goldens::Read, &EMBEDDED)?,
             paths => Suite::from_paths(paths, Goldens::Read, &EMBEDDED)?,
         };
         suite.fit_to(toolchain, &self.compilers.versions());
@@ -127,7 +136,12 @@ impl Selection {
 
     pub fn matching<'a>(&self, suite: &'a Suite) -> Vec<Test<'a>> {
         let is_included = |name: String| self.include_tests.iter().any(|pattern| pattern.is_match(&name));
-        suite.tests().filter(|test| self.include_tests.is_empty() || is_included(test.name())).collect()
+        let starts = Starts::of(&self.include_tests);
+        let builds = suite.cases.iter().flat_map(|case| case.variants.iter().map(move |variant| (case, variant)));
+        let builds = builds.filter(|(case, variant)| starts.allow(&format!("{}/{}", case.name, variant.label)));
+        let tests = builds
+            .flat_map(|(case, variant)| case.scenarios.iter().map(move |scenario| Test { case, variant, scenario }));
+        tests.filter(|test| self.include_tests.is_empty() || is_included(test.name())).collect()
     }
 
     /// The matching tests, or an error if there are none, or if a `-t` adds none: that is most likely a typo.
@@ -144,37 +158,4 @@ impl Selection {
     pub fn widen(&mut self) {
         self.suite.get_or_insert(BuiltIn::Full);
     }
-}
-
-/// The first pattern, or choice within one, that selects nothing.
-pub fn unmatched_part(patterns: &[Regex], selects: impl Fn(&Regex) -> bool) -> Option<Regex> {
-    patterns.iter().flat_map(alternatives).find(|part| !selects(part))
-}
-
-/// The pattern with each choice narrowed to one of its words: `^(a|b)/` gives `^(a)/` and `^(b)/`. A branch with no word
-/// in it, as in `(/|$)`, cannot be misspelt.
-fn alternatives(pattern: &Regex) -> Vec<Regex> {
-    fn choices(ast: &Ast) -> Vec<&Alternation> {
-        match ast {
-            Ast::Alternation(it) => vec![it],
-            Ast::Concat(it) => it.asts.iter().flat_map(choices).collect(),
-            Ast::Group(it) => choices(&it.ast),
-            _ => Vec::new(),
-        }
-    }
-    let (text, parsed) = (pattern.as_str(), Parser::new().parse(pattern.as_str()));
-    // Flags at the start hold for every branch.
-    let flags = text.find(')').filter(|&end| text.starts_with("(?") && !text[..end].contains([':', '<']));
-    let flags = flags.map_or("", |end| &text[..=end]);
-    let narrowed = parsed.iter().flat_map(choices).flat_map(|Alternation { span, asts }| {
-        let branches = asts.iter().map(|branch| &text[branch.span().start.offset..branch.span().end.offset]);
-        let (before, after) = (&text[..span.start.offset], &text[span.end.offset..]);
-        let before = if before.is_empty() { flags } else { before };
-        branches.filter(|it| it.contains(char::is_alphanumeric)).map(move |it| format!("{before}{it}{after}"))
-    });
-    // Each branch of the whole pattern stands alone, so its own choices are narrowed in turn.
-    let is_split = matches!(parsed, Ok(Ast::Alternation(_)));
-    let parts =
-        narrowed.flat_map(|it| Regex::new(&it)).flat_map(|it| if is_split { alternatives(&it) } else { vec![it] });
-    parts.chain([pattern.clone()]).collect()
 }

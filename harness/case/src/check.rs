@@ -27,6 +27,9 @@ pub enum Goldens {
     Locate,
 }
 
+/// Whether any test is wanted whose name starts with this name of a case file or a case. The others are not expanded.
+pub type Wanted<'w> = &'w (dyn Fn(&str) -> bool + Sync);
+
 /// One case file, and where the files that it names are.
 pub struct CaseFile<'a> {
     pub files: &'a Files,
@@ -40,20 +43,20 @@ pub struct CaseFile<'a> {
 }
 
 impl CaseFile<'_> {
-    pub fn load(&self) -> anyhow::Result<Vec<Case>> {
+    pub fn load(&self, is_wanted: Wanted) -> anyhow::Result<Vec<Case>> {
         let text = text::decode(&self.files.bytes(self.path)?);
-        self.cases(&text).map_err(|mistake| mistake.shown_in(self.path.display(), &text))
+        self.cases(&text, is_wanted).map_err(|mistake| mistake.shown_in(self.path.display(), &text))
     }
 
     fn folder(&self) -> &Path {
         self.path.parent().unwrap_or(Path::new(""))
     }
 
-    fn cases(&self, text: &str) -> Checked<Vec<Case>> {
+    fn cases(&self, text: &str, is_wanted: Wanted) -> Checked<Vec<Case>> {
         let documents = chromacheck_yaml::cases(text)?;
         Place::START.require(!documents.is_empty(), "the file holds no case; a case needs at least `shader`")?;
         let mut cases: Vec<Case> = Vec::new();
-        for document in &documents {
+        for document in documents.iter().filter(|document| is_wanted(&self.name_of(document))) {
             let named = documents.len() == 1 || document.name.is_some();
             document.place.require(named, "the file holds several cases, so each needs a `name`")?;
             let case = self.case(document)?;
@@ -63,6 +66,10 @@ impl CaseFile<'_> {
             cases.push(case);
         }
         Ok(cases)
+    }
+
+    fn name_of(&self, document: &CaseDocument) -> String {
+        document.name.as_ref().map_or(self.name.to_owned(), |name| format!("{}/{}", self.name, name_part(name)))
     }
 
     fn case(&self, document: &CaseDocument) -> Checked<Case> {
@@ -106,10 +113,7 @@ impl CaseFile<'_> {
             (needs, optional.define.clone())
         });
         Ok(Case {
-            name: document
-                .name
-                .as_ref()
-                .map_or(self.name.to_owned(), |name| format!("{}/{}", self.name, name_part(name))),
+            name: self.name_of(document),
             description: document.description.clone().unwrap_or_default().trim().to_owned(),
             vertex: document.vertex.as_ref().map(|vertex| self.vertex(document, vertex, source.stage)).transpose()?,
             binding_spec: binding_spec(document, images)?,

@@ -32,7 +32,7 @@ use chromacheck_core::request::{HostMistake, Needs};
 use chromacheck_oracle::reference::Swizzle;
 use chromacheck_spirv::planner::BindingSpec;
 
-pub use check::Goldens;
+pub use check::{Goldens, Wanted};
 pub use chromacheck_yaml::document::schema;
 pub use chromacheck_yaml::recorded::{Mismatch, Origin, OwnPicture, PictureFault, Recorded, Shown};
 pub use chromacheck_yaml::syntax::split_arguments;

@@ -15,7 +15,7 @@ use chromacheck_core::home;
 use chromacheck_core::model::Blob;
 use chromacheck_core::model::words::{Word, words};
 
-use super::check::{CaseFile, Goldens};
+use super::check::{CaseFile, Goldens, Wanted};
 use super::files::Files;
 use super::variant::Presence;
 use super::{Case, Excerpt, Includes, Scenario, Test, experimental, name_part, pairwise};
@@ -111,9 +111,16 @@ impl CaseSource {
         Ok(Self { path, name: self.name.clone(), files: Files::Memory(files), includes })
     }
 
-    fn cases(&self, built_in: Option<BuiltIn>, goldens: Goldens, embedded: &Embedded) -> Result<Vec<Case>> {
+    fn cases(
+        &self,
+        built_in: Option<BuiltIn>,
+        is_wanted: Wanted,
+        goldens: Goldens,
+        embedded: &Embedded,
+    ) -> Result<Vec<Case>> {
         let Self { path, name, files, .. } = self;
-        let written = CaseFile { files, path, name, goldens, embedded, is_built_in: built_in.is_some() }.load()?;
+        let written =
+            CaseFile { files, path, name, goldens, embedded, is_built_in: built_in.is_some() }.load(is_wanted)?;
         let Some(which) = built_in else { return Ok(written) };
         if which == BuiltIn::Experimental {
             return Ok(written.into_iter().filter_map(experimental::rebuilt).collect());
@@ -134,13 +141,18 @@ impl CaseSource {
 
 impl Suite {
     pub fn built_in(which: BuiltIn, goldens: Goldens, embedded: &Embedded) -> Result<Self> {
+        Self::part_of_built_in(which, &|_| true, goldens, embedded)
+    }
+
+    pub fn part_of_built_in(which: BuiltIn, is_wanted: Wanted, goldens: Goldens, embedded: &Embedded) -> Result<Self> {
         let (cases, others): (Vec<_>, Vec<_>) =
             embedded_files(&embedded.cases).into_iter().partition(|(path, _)| is_yaml(path));
-        let sources = cases.into_iter().filter(|(path, _)| which.holds(path)).map(|(path, text)| {
+        let wanted = cases.into_iter().filter(|(path, _)| which.holds(path) && is_wanted(&name_of(path)));
+        let sources = wanted.map(|(path, text)| {
             let files = Files::Memory(others.iter().cloned().chain([(path.clone(), text)]).collect());
             Arc::new(CaseSource { name: name_of(&path), path, files, includes: BTreeMap::new() })
         });
-        Self::of_sources(sources.collect(), Some(which), goldens, embedded)
+        Self::part_of_sources(sources.collect(), Some(which), is_wanted, goldens, embedded)
     }
 
     /// A test is named from its file's path below the folder that was given, or from the file's own name.
@@ -158,9 +170,20 @@ impl Suite {
         goldens: Goldens,
         embedded: &Embedded,
     ) -> Result<Self> {
+        Self::part_of_sources(sources, built_in, &|_| true, goldens, embedded)
+    }
+
+    pub fn part_of_sources(
+        sources: Vec<Arc<CaseSource>>,
+        built_in: Option<BuiltIn>,
+        is_wanted: Wanted,
+        goldens: Goldens,
+        embedded: &Embedded,
+    ) -> Result<Self> {
         let (mut cases, mut count) = (Vec::new(), 0);
         let mut owners: HashMap<String, &Arc<CaseSource>> = HashMap::new();
-        let loaded: Vec<_> = sources.par_iter().map(|source| source.cases(built_in, goldens, embedded)).collect();
+        let loaded: Vec<_> =
+            sources.par_iter().map(|source| source.cases(built_in, is_wanted, goldens, embedded)).collect();
         for (source, own) in sources.iter().zip(loaded) {
             for case in own? {
                 if let Some(other) =

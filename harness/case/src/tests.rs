@@ -28,7 +28,7 @@ fn load_beside(yaml: &[u8], others: &[(&str, &[u8])]) -> anyhow::Result<Vec<Case
         embedded: &OF_THE_CHECKOUT,
         is_built_in: false,
     }
-    .load()
+    .load(&|_| true)
 }
 
 fn names(yaml: &str) -> Vec<String> {
@@ -67,7 +67,7 @@ fn a_decoded_file_is_padded_with_its_edge() {
         let files = [("a.yaml", yaml.into()), ("clip.yuv", clip)].map(|(name, it)| (name.into(), Blob::new(it).into()));
         let (files, path) = (&Files::Memory(files.into()), Path::new("a.yaml"));
         CaseFile { is_built_in: false, files, path, name: "a", goldens: Goldens::Read, embedded: &OF_THE_CHECKOUT }
-            .load()
+            .load(&|_| true)
             .unwrap()
             .remove(0)
     };

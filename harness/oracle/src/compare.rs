@@ -56,6 +56,14 @@ pub struct Comparator<'a> {
 }
 
 impl Comparator<'_> {
+    /// [`Comparison::of`], which a shared expectation may know already.
+    pub fn compare(&self, pixels: &Pixels) -> Comparison {
+        match self.expectation.pixel_cache.as_ref().filter(|_| self.golden.is_none()) {
+            Some(cache) => cache.comparison(pixels, || Comparison::of(self, pixels)),
+            None => Comparison::of(self, pixels),
+        }
+    }
+
     /// How far the golden is from the reference, beyond what storing it as a PNG explains.
     fn shift(&self, x: usize, y: usize) -> Rgba {
         let Some(golden) = self.golden else { return [0.0; 4] };

@@ -396,7 +396,7 @@ impl<'a> BoundProgram<'a> {
 
     pub fn judge(&self, pass: &Pass, pixels: &Pixels) -> Ending {
         let comparator = self.comparator(pass);
-        let comparison = timing::COMPARING.count(|| Comparison::of(&comparator, pixels));
+        let comparison = timing::COMPARING.count(|| comparator.compare(pixels));
         let max_error = comparison.max_error;
         if comparison.is_right() {
             return Ending::Right(max_error);

@@ -86,7 +86,9 @@ impl Pack {
     /// The tests that were packed.
     pub fn suite(&self, embedded: &Embedded) -> Result<Suite> {
         ensure!(self.tests > 0, "this pack is part of a results folder, and serves only `repro`");
-        let mut suite = Suite::of_sources(self.sources.clone(), self.built_in, Goldens::Read, embedded)?;
+        let is_packed = |case: &str| self.builds.range(case.to_owned()..).next().is_some_and(|it| it.starts_with(case));
+        let mut suite =
+            Suite::part_of_sources(self.sources.clone(), self.built_in, &is_packed, Goldens::Read, embedded)?;
         suite.fit(|_| true, &self.versions);
         let patterns = RegexSet::new(&self.patterns)?;
         for case in &mut suite.cases {

@@ -135,7 +135,8 @@ impl Results {
 
     /// Sorts the results, says what their failures follow, and removes duplicate baselines, notes and teardown messages.
     pub fn tidy(&mut self) {
-        self.results.sort_unstable_by(|a, b| (&a.name, &a.device).cmp(&(&b.name, &b.device)));
+        // A result is large, and this sort moves each only once.
+        self.results.sort_by_cached_key(|result| (result.name.clone(), result.device.clone()));
         follows::explain(&mut self.results);
         self.run.baselines = self.run.baselines.drain(..).unique().collect();
         for texts in [&mut self.run.notes, &mut self.run.teardown] {

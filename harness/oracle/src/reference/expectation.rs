@@ -6,6 +6,7 @@ use std::sync::Arc;
 use chromacheck_core::request::Pixels;
 
 use super::answer::{Answer, Fit, Rgba, distance};
+use super::channels::four;
 use super::interval::Interval;
 use super::lookup::{Lookup, Rgb, RgbAnswer};
 use super::ordinary::RgbaLookup;
@@ -19,7 +20,7 @@ pub struct Expectation<'a> {
     images: Vec<Box<dyn Lookup + 'a>>,
     /// The image that each column shows. `None` exactly on the border between two.
     strips: Vec<Option<usize>>,
-    pixel_cache: Option<Arc<PixelCache>>,
+    pub(crate) pixel_cache: Option<Arc<PixelCache>>,
 }
 
 impl<'a> Expectation<'a> {
@@ -92,16 +93,22 @@ impl<'a> Expectation<'a> {
             return answers;
         }
         let radius = self.radius(self.image(x));
-        for RgbAnswer { exact, bounds: [r, g, b] } in self.image(x).answers(x, y) {
-            let (exact, one) = (self.output(exact), Interval::at(1.0));
-            let rounded = self.view.output.apply([r, g, b, one], Interval::at(0.0), one);
-            let bounds =
-                [0, 1, 2, 3].map(|channel| rounded[channel].hull(Interval::around(exact[channel], radius[channel])));
-            if !answers.contains(&Answer { exact, bounds }) {
-                answers.push(Answer { exact, bounds });
+        for answer in self.image(x).answers(x, y).into_iter().map(|it| self.as_output(it, radius)) {
+            if !answers.contains(&answer) {
+                answers.push(answer);
             }
         }
         answers
+    }
+
+    #[inline]
+    fn as_output(&self, RgbAnswer { exact, bounds: [r, g, b] }: RgbAnswer, radius: Rgba) -> Answer {
+        let (exact, one) = (self.output(exact), Interval::at(1.0));
+        let rounded = self.view.output.apply([r, g, b, one], Interval::at(0.0), one);
+        Answer {
+            exact,
+            bounds: four(|channel| rounded[channel].hull(Interval::around(exact[channel], radius[channel]))),
+        }
     }
 
     /// The same verdict as [`Self::answers`] gives, but skips computing intervals for a pixel near an exact answer.
@@ -126,7 +133,8 @@ impl<'a> Expectation<'a> {
             near |= is_near(exact);
             !near || least > radius[1] / 16.0
         });
-        if near || self.answers(x, y).iter().any(|answer| answer.permits(value)) {
+        let is_quickly_permitted = || image.is_quickly_permitted(x, y, &|it| self.as_output(it, radius).permits(value));
+        if near || is_quickly_permitted() || self.answers(x, y).iter().any(|answer| answer.permits(value)) {
             Fit::Inside(least)
         } else {
             Fit::Outside(least)

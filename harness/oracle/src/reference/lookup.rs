@@ -18,6 +18,10 @@ pub(super) trait Lookup: Sync {
     /// Visits the exact value of each legal answer, until `visit` returns false.
     fn exact_answers(&self, x: usize, y: usize, visit: &mut dyn FnMut(Rgb) -> bool);
     fn answers(&self, x: usize, y: usize) -> Vec<RgbAnswer>;
+    /// Whether `permits` holds for a part of some answer that is quick to work out. `false` says nothing.
+    fn is_quickly_permitted(&self, _x: usize, _y: usize, _permits: &dyn Fn(RgbAnswer) -> bool) -> bool {
+        false
+    }
     /// The filtered Y, Cb and Cr.
     fn codes(&self, x: usize, y: usize) -> Option<[f64; 3]>;
 }

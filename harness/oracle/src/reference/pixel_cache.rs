@@ -1,16 +1,16 @@
 //! A cache of the reference's values for each pixel, shared by tests with the same frame, sampler state and view.
-//!
-//! Nothing in it depends on a driver's output.
 
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, OnceLock};
 
 use chromacheck_core::frame::Picture;
 use chromacheck_core::model::{SamplerState, Size};
+use chromacheck_core::request::Pixels;
 
 use super::answer::{Answer, Rgba};
 use super::view::View;
 use super::ycbcr::Sampling;
+use crate::Comparison;
 
 /// The largest frame or target that is cached. Larger ones are rare, and would cost too much memory.
 const MOST_PIXELS: usize = 64 * 64;
@@ -18,15 +18,17 @@ const MOST_KEPT: usize = 64;
 
 /// Each part is worked out when it is first needed.
 #[derive(Default)]
-pub(super) struct Pixel {
+pub(crate) struct Pixel {
     pub exact: OnceLock<Rgba>,
     pub answers: OnceLock<Box<[Answer]>>,
 }
 
-pub(super) struct PixelCache {
+pub(crate) struct PixelCache {
     view: View,
     images: Vec<(SamplerState, bool, Picture)>,
     pixels: Box<[Pixel]>,
+    /// The picture that was compared last. Most tests that differ only in compiler or tiling draw the very same.
+    compared: Mutex<Option<(Pixels, Comparison)>>,
 }
 
 impl PixelCache {
@@ -50,12 +52,23 @@ impl PixelCache {
             view,
             images: images.iter().map(|image| (image.state, image.explicit, image.picture.clone())).collect(),
             pixels: (0..view.size.area()).map(|_| Pixel::default()).collect(),
+            compared: Mutex::default(),
         }
     }
 
     fn is_of(&self, images: &[Sampling], view: View) -> bool {
         let own = self.images.iter().map(|(state, explicit, picture)| (*state, *explicit, picture));
         self.view == view && own.eq(images.iter().map(|image| (image.state, image.explicit, image.picture)))
+    }
+
+    /// What `compare` gives, unless it has just given that for the same `pixels`.
+    pub fn comparison(&self, pixels: &Pixels, compare: impl FnOnce() -> Comparison) -> Comparison {
+        let known = self.compared.lock().unwrap().as_ref().filter(|it| it.0 == *pixels).map(|it| it.1);
+        known.unwrap_or_else(|| {
+            let comparison = compare();
+            *self.compared.lock().unwrap() = Some((pixels.clone(), comparison));
+            comparison
+        })
     }
 
     #[inline]

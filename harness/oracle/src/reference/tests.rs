@@ -162,3 +162,38 @@ fn the_product_of_two_weights_may_be_snapped_to_the_sub_texel_grid() {
     };
     assert_eq!([-2.0, 0.0, 1.0, 3.0].map(permits), [false, true, true, false]);
 }
+
+#[test]
+fn a_shared_expectation_knows_a_picture_again_only_if_every_value_is_the_same() {
+    let picture = Pattern::Noise.draw(Format::NV12, Size::new(6, 4), 1);
+    let (images, view) = ([Sampling::new(&picture, SamplerState::default(), false)], View::of_centres(picture.size()));
+    let right = Expectation::of_ycbcr(&images, view).picture();
+    let mut wrong = right.clone();
+    wrong.values[23][1] += 0.25;
+    let wrong_pixels = |pixels| {
+        crate::Comparator { expectation: Expectation::shared(&images, view), golden: None }.compare(pixels).wrong
+    };
+    assert_eq!([&right, &right, &wrong, &wrong, &right].map(wrong_pixels), [0, 0, 1, 1, 0]);
+}
+
+#[test]
+fn a_value_just_inside_or_outside_any_bound_gets_the_verdict_of_the_full_intervals() {
+    let patterns = select(&[Pattern::Noise, Pattern::Extremes][..]);
+    property(
+        (select(Format::ALL), patterns, states(), 1..9u32, 0..3usize),
+        |(format, pattern, state, width, channel)| {
+            let picture = pattern.draw(format, Size::new(6, 4), width.into());
+            let view = View { size: Size::new(width, 3), uv: [-0.25, 1.25], ..View::of_centres(picture.size()) };
+            let expectation = Expectation::of_ycbcr(&[Sampling::new(&picture, state, state.force_explicit)], view);
+            for (x, y) in iproduct!(0..width as usize, 0..3) {
+                let answers = expectation.answers(x, y);
+                let (mut value, bounds) = (answers[0].exact, answers[0].bounds[channel]);
+                for (bound, nudge) in iproduct!([bounds.low, bounds.high], [-1e-9, 1e-9]) {
+                    value[channel] = bound + nudge;
+                    let is_permitted = answers.iter().any(|answer| answer.permits(value));
+                    assert_eq!(matches!(expectation.fit(x, y, value), Fit::Inside(_)), is_permitted);
+                }
+            }
+        },
+    );
+}

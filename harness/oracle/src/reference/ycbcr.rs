@@ -396,6 +396,30 @@ impl YcbcrLookup<'_> {
             .map(|(&x, &y)| self.rounded_blend(x, y, |x, y| self.rounded_texel(channel, x, y)) - blend(x, y, exact));
         spread(x, y, exact) + Interval::hull_of(rounding)
     }
+
+    /// One for each set of clamps. `filtered` bounds a channel over its footprints.
+    fn answers_of(
+        &self,
+        choice: Choice,
+        filtered: impl Fn(usize, [&Footprint; 2]) -> Interval,
+    ) -> impl Iterator<Item = RgbAnswer> {
+        let codes = self.codes(choice);
+        let filtered = |channel| filtered(channel, if channel == Y { choice.luma } else { choice.chroma });
+        let values = self.inputs(|code| self.rounded_code(code), filtered);
+        self.clamps(choice, codes).map(move |clamps| {
+            let exact = self.colour(choice, codes, clamps);
+            let (bounded, centre) = match self.clamps_before_blending(choice, clamps) {
+                true => (Clamps::default(), self.conversion.exact(codes, Clamps::default())),
+                false => (clamps, exact),
+            };
+            let bounds = self.conversion.bounds(values, bounded, self.grid);
+            let bounds = three(|output| bounds[output] - (centre[output] - exact[output]));
+            let (low, high) =
+                (self.sampling.result(bounds.map(|it| it.low)), self.sampling.result(bounds.map(|it| it.high)));
+            let bounds = three(|output| Interval { low: low[output], high: high[output] });
+            RgbAnswer { exact: self.sampling.result(exact), bounds }
+        })
+    }
 }
 
 impl Lookup for YcbcrLookup<'_> {
@@ -417,26 +441,21 @@ impl Lookup for YcbcrLookup<'_> {
     }
 
     fn answers(&self, x: usize, y: usize) -> Vec<RgbAnswer> {
-        let mut answers = Vec::new();
-        for choice in self.choices(x, y) {
-            let codes = self.codes(choice);
-            let filtered = |channel| self.filtered(channel, if channel == Y { choice.luma } else { choice.chroma });
-            let values = self.inputs(|code| self.rounded_code(code), filtered);
-            for clamps in self.clamps(choice, codes) {
-                let exact = self.colour(choice, codes, clamps);
-                let (bounded, centre) = match self.clamps_before_blending(choice, clamps) {
-                    true => (Clamps::default(), self.conversion.exact(codes, Clamps::default())),
-                    false => (clamps, exact),
-                };
-                let bounds = self.conversion.bounds(values, bounded, self.grid);
-                let bounds = [0, 1, 2].map(|output| bounds[output] - (centre[output] - exact[output]));
-                let (low, high) =
-                    (self.sampling.result(bounds.map(|it| it.low)), self.sampling.result(bounds.map(|it| it.high)));
-                let bounds = [0, 1, 2].map(|output| Interval { low: low[output], high: high[output] });
-                answers.push(RgbAnswer { exact: self.sampling.result(exact), bounds });
-            }
-        }
-        answers
+        let of_choice = |choice| self.answers_of(choice, |channel, footprints| self.filtered(channel, footprints));
+        self.choices(x, y).into_iter().flat_map(of_choice).collect()
+    }
+
+    /// A driver's coarse weights move a value most, and the filter's own rounding takes longest to bound.
+    fn is_quickly_permitted(&self, x: usize, y: usize, permits: &dyn Fn(RgbAnswer) -> bool) -> bool {
+        // The full interval is a sum that may come out a last place short of this one.
+        const MARGIN: f64 = 1e-12;
+        let weighted = |channel, [x, y]: [&Footprint; 2]| {
+            let codes = spread(x, y, |x, y| self.texel(channel, x, y));
+            let (low, high) = (codes.low / self.top(), codes.high / self.top());
+            let margin = MARGIN.min((high - low) / 2.0);
+            Interval { low: low + margin, high: high - margin }
+        };
+        self.answers_of(self.first_choice(x, y), weighted).any(permits)
     }
 
     fn codes(&self, x: usize, y: usize) -> Option<[f64; 3]> {

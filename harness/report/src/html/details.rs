@@ -1,5 +1,6 @@
 //! The files that the page loads on demand: whole results, and builds with their disassembly.
 
+use std::borrow::Cow;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
@@ -42,12 +43,12 @@ pub fn write(results: &Results, folder: &Path) -> Result<()> {
 }
 
 /// Also removes the rest of a longer series that an earlier report left.
-fn write_series<T: Sync, Shown: Serialize>(
+fn write_series<'a, T: Sync, Shown: Serialize>(
     folder: &Path,
     kind: &str,
-    items: &[T],
+    items: &'a [T],
     per_file: usize,
-    shown: impl Fn(&T) -> Shown + Sync,
+    shown: impl Fn(&'a T) -> Shown + Sync,
 ) -> Result<()> {
     let path = |number: usize| -> PathBuf { folder.join(format!("{kind}-{number}.js")) };
     items.par_chunks(per_file).enumerate().try_for_each(|(number, items)| {
@@ -58,8 +59,11 @@ fn write_series<T: Sync, Shown: Serialize>(
     Ok({ stale }.try_for_each(std::fs::remove_file)?)
 }
 
-/// A copy of the result without its images if any is missing or lies outside the folder.
-fn shown(result: &TestResult, folder: &Path) -> TestResult {
+/// The result, without its images if any is missing or lies outside the folder.
+fn shown<'a>(result: &'a TestResult, folder: &Path) -> Cow<'a, TestResult> {
+    if result.images.is_none() {
+        return Cow::Borrowed(result);
+    }
     let mut result = result.clone();
     let is_there = |path: &String| stored_file(folder, path).is_some();
     if let Some(images) = &mut result.images {
@@ -68,7 +72,7 @@ fn shown(result: &TestResult, folder: &Path) -> TestResult {
     if result.images.take_if(|images| !images.paths().all(is_there)).is_some() {
         result.warnings.push("its pictures are not in the results folder".to_owned());
     }
-    result
+    Cow::Owned(result)
 }
 
 fn disassembly(path: &str, folder: &Path) -> Option<String> {

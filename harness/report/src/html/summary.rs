@@ -112,18 +112,23 @@ impl<'a> Summary<'a> {
 struct Table<Value> {
     indices: HashMap<Value, usize>,
     values: Vec<Value>,
+    /// The index that was given last. Sorted tests come in long runs of one value.
+    last: usize,
 }
 
 impl<Value: Clone + Eq + Hash> Table<Value> {
     fn new() -> Self {
-        Self { indices: HashMap::new(), values: Vec::new() }
+        Self { indices: HashMap::new(), values: Vec::new(), last: 0 }
     }
 
     fn index(&mut self, value: Value) -> usize {
-        *self.indices.entry(value).or_insert_with_key(|value| {
-            self.values.push(value.clone());
-            self.values.len() - 1
-        })
+        if self.values.get(self.last) != Some(&value) {
+            self.last = *self.indices.entry(value).or_insert_with_key(|value| {
+                self.values.push(value.clone());
+                self.values.len() - 1
+            });
+        }
+        self.last
     }
 }
 

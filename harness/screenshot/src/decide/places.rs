@@ -71,7 +71,8 @@ impl<'p> Places<'p> {
             let (own, area) = (one.placement, match_.placement.area);
             let is_slid = thresholds::is_slid(area, own.area) && thresholds::is_a_nudge(area.overlap(own.area));
             let is_placed = || is_outline(self.screenshot, own, self.aspect) && is_framed(self.screenshot, own.area);
-            is_slid && one.is_sure() && is_placed() && !is_framed(self.screenshot, area)
+            let is_whole = self.screenshot.area().contains(own.area) && !thresholds::is_surely_whole(match_.likeness);
+            is_slid && is_whole && one.is_sure() && is_placed() && !is_framed(self.screenshot, area)
         };
         match found.fit {
             // A scrambled picture has neither the edges nor the colours of the frame.
