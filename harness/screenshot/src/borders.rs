@@ -2,6 +2,8 @@
 
 use std::sync::Mutex;
 
+use itertools::Itertools;
+
 use crate::grid::{Grid, ranked};
 use crate::placement::Area;
 
@@ -9,7 +11,7 @@ use crate::placement::Area;
 pub const SMALLEST: usize = 32;
 /// How many of the longest edges are tried, along each axis.
 const LINES: usize = 30;
-/// How many rectangles are kept, of any shape and of each aspect.
+/// How many rectangles of any shape are kept.
 pub const MOST_RECTANGLES: usize = 80;
 /// The least step between two pixels that is an edge, as the sum of its channels.
 const STEP: u16 = 14;
@@ -171,7 +173,7 @@ impl Borders {
                 found.extend(best.1.map(|ends| if axis == 0 { [span, ends] } else { [ends, span] }));
             }
         }
-        self.best(found, MOST_RECTANGLES)
+        self.best(found, usize::MAX)
     }
 
     /// By how much of their outline is an edge, and a little by size. Squares put one whole side above two halves, since
@@ -188,13 +190,8 @@ impl Borders {
                 f32::NAN
             }
         };
-        let mut best = Vec::new();
-        for index in ranked(&rectangles.iter().map(score).collect::<Vec<_>>()) {
-            if best.len() < most && !best.contains(&area(rectangles[index])) {
-                best.push(area(rectangles[index]));
-            }
-        }
-        best
+        let order = ranked(&rectangles.iter().map(score).collect::<Vec<_>>());
+        order.into_iter().map(|index| rectangles[index]).unique().take(most).map(area).collect()
     }
 }
 

@@ -1,10 +1,12 @@
 //! `chromacheck clip` and `chromacheck diagnose`. tests/screenshots has the seeded survey.
 
+mod faint;
 mod good;
 mod hdr;
 mod hdr_files;
 mod inputs;
 mod pictures;
+mod places;
 mod players;
 mod sources;
 mod whole;

@@ -2,12 +2,12 @@
 
 use super::*;
 
-const RGB: &str = "scale=in_color_matrix=bt709:flags=accurate_rnd+full_chroma_int,format=rgb24";
+pub const RGB: &str = "scale=in_color_matrix=bt709:flags=accurate_rnd+full_chroma_int,format=rgb24";
 const WRONG: &str = "scale=in_color_matrix=bt601:flags=accurate_rnd+full_chroma_int,format=rgb24";
 /// What a display with Display P3's primaries is sent.
 const P3: &str = "scale=in_transfer=iec61966-2-1:in_primaries=bt709:out_transfer=iec61966-2-1:out_primaries=smpte432,\
     setparams=color_primaries=bt709";
-const WINDOW: &str = "pad=iw+40:ih+60:20:40,pad=iw+200:ih+100:150:30:0x607080";
+pub const WINDOW: &str = "pad=iw+40:ih+60:20:40,pad=iw+200:ih+100:150:30:0x607080";
 
 /// Draws a small chart through each row's filters, in a window. Each row has the exit code, and what is said.
 #[track_caller]
@@ -25,7 +25,7 @@ fn expect(rows: &[(String, i32, &str)]) {
 }
 
 /// Sets every code to zero where the expression holds.
-fn zeroed(place: &str) -> String {
+pub fn zeroed(place: &str) -> String {
     let plane = |name: &str| format!("{name}=if({place}\\,0\\,p(X\\,Y))");
     format!("format=yuv444p,geq={}:i=nearest,{RGB}", ["lum", "cb", "cr"].map(plane).join(":"))
 }
@@ -36,6 +36,7 @@ fn green_at_an_edge_is_padding_and_a_bar_of_controls_is_not() {
         (zeroed("gte(Y\\,383)"), 1, "padding-read (a green line runs along the frame's bottom edge"),
         (zeroed("gte(X\\,664)"), 1, "padding-read (about 16 columns along the frame's right edge"),
         (format!("{},drawbox=y=379:w=400:h=5:color=red:t=fill", zeroed("gte(Y\\,368)")), 1, "padding-read"),
+        (format!("{},drawbox=y=380:w=300:h=4:color=0x1ed760:t=fill", zeroed("gte(Y\\,383)")), 1, "padding-read"),
         (zeroed("1"), 1, "empty-frame"),
         (format!("{},{P3}", zeroed("gte(Y\\,368)")), 1, "padding-read (about 16 rows"),
         (format!("{RGB},drawbox=y=344:h=40:color=black@0.6:t=fill"), 0, "the picture is right"),
@@ -63,10 +64,13 @@ fn a_green_bar_under_a_green_scene_is_found() {
 #[test]
 fn faults_of_an_upload_are_named() {
     let decoded = "255*pow((val/255+0.055)/1.055\\,2.4)";
+    let (stretched, encoded) =
+        ("scale=in_range=tv:out_range=pc,setparams=range=tv", "255*(1.055*pow(val/255\\,1/2.4)-0.055)");
     expect(&[
+        (format!("{stretched},{RGB},lutrgb=r={encoded}:g={encoded}:b={encoded}"), 1, "wrong-range+srgb-twice"),
         (format!("chromashift=cbh=4:crh=4,{RGB}"), 1, "texels to the right)"),
         (format!("chromashift=cbv=-1:crv=-1,{RGB}"), 1, "chroma-displaced (chroma lies 2 texels too high)"),
-        (format!("scale=in_range=tv:out_range=pc,setparams=range=tv,{RGB}"), 1, "narrow range was expanded twice"),
+        (format!("{stretched},{RGB}"), 1, "narrow range was expanded twice"),
         (format!("lutyuv=y={decoded}:u={decoded}:v={decoded},{RGB}"), 1, "srgb-planes"),
         (format!("{RGB},drawbox=color=0x4060c0@0.4:t=fill"), 1, "blended (the video has an alpha of 0.60"),
     ]);

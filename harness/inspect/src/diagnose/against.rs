@@ -197,7 +197,7 @@ impl Shot<'_> {
             let copies = picture.examine(&self.screenshot, near, self.given, self.is_unmanaged);
             let Some(finding) = copies.first().filter(|it| rank == 0 || it.grounds == Grounds::Edges) else { continue };
             // If only a part of the whole right picture is there, the rest of it is its own desktop.
-            if rank > 0 && near.is_none() && finding.placement.is_cropped() {
+            if rank > 0 && (near.is_none() || finding.is_unexplained()) && finding.placement.is_cropped() {
                 continue;
             }
             let share = area.pixels() / good.screenshot.area().pixels();

@@ -92,7 +92,7 @@ pub fn examine(screenshot: &Screenshot, stream: &Stream, examined: &mut Examinat
             // Either puts chroma there. What compression has left of a nearest filter's steps says which is likelier.
             let nearest = name(Fault::WrongChromaFilter, right.chroma_offset(), Filter::Nearest);
             examined.add(
-                match nearest.filter(|_| stated.chroma_filter && steps.is_some_and(thresholds::hints_at_steps)) {
+                match nearest.filter(|_| stated.chroma_filter && steps.is_some_and(thresholds::may_be_steps)) {
                     Some(nearest) => Diagnosis { also: vec![Fault::WrongSiting], ..nearest },
                     None => Diagnosis { also: vec![Fault::WrongChromaFilter], ..diagnosis },
                 },

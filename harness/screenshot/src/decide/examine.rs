@@ -44,7 +44,13 @@ pub fn examine_copies<'a>(
         let taken: Vec<_> = copies.iter().map(|it| it.placement.shown(screen)).collect();
         let is_same_frame = |it: &Examination| thresholds::is_same_frame(it.likeness, copies[0].likeness);
         let is_copy = |it: &Examination| it.undecided != Some(Undecided::Unplaced) || is_same_frame(it);
-        let next = || examiner.copy(None, None, &taken).filter(is_copy);
+        // Much of a desktop is flat or black, as a small part of a frame is under some fault.
+        let is_chance = |it: &Examination| {
+            let is_small = it.placement.is_cropped() && thresholds::is_small_part(it.placement.shown_share(screen));
+            let is_black = it.doubt == Some(Doubt::Crushed) && !thresholds::is_found(it.likeness, false);
+            it.diagnosis.is_some() && (is_small || is_black)
+        };
+        let next = || examiner.copy(None, None, &taken).filter(|it| is_copy(it) && !is_chance(it));
         let Some(mut copy) = has_room(screen, &taken).then(next).flatten() else { break };
         // Another frame of one scene has the same colours.
         let has_other_colours =
@@ -105,8 +111,10 @@ impl<'e, 'a> Examiner<'e, 'a> {
         let is_whole = |it: &Examination| {
             thresholds::is_surely_whole(it.likeness) && (it.is_sure() || has_shape(it) && !it.placement.is_cropped())
         };
-        // A fitted tone curve takes up much of what a zoom does to a smooth scene.
-        let is_rough = |it: &Examination| it.management.is_mapping() && thresholds::is_rough(it.fit);
+        // A stretch takes up much of what a crop does to a smooth scene, and a fitted tone curve of what a zoom does.
+        let is_rough = |it: &Examination| {
+            !has_shape(it) && given.is_none() || it.management.is_mapping() && thresholds::is_rough(it.fit)
+        };
         if found.as_ref().is_some_and(|it| it.is_settled() && !is_rough(it) || is_whole(it)) {
             return found;
         }

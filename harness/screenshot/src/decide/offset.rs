@@ -33,8 +33,9 @@ pub fn explain<'a>(
     };
     let error = |&place: &Placement| {
         let error = offsets.rough_error(screenshot, place);
-        // An offset of a few rows is too small for the rough cells, and shows as a stain along an edge.
-        let is_stained = found.is_some_and(|it| it.stain.is_some() && it.placement.area == place.area);
+        // An offset of a few rows is too small for the rough cells, and shows as a stain or a band along an edge.
+        let is_stained =
+            found.is_some_and(|it| (it.stain.is_some() || has_band(it)) && it.placement.area == place.area);
         let may_be = is_stained || thresholds::may_be_offset(error, candidates.rough_error(screenshot, place));
         if may_be && !leaves_out(place) { -error } else { f32::NAN }
     };
@@ -42,8 +43,19 @@ pub fn explain<'a>(
     let examined = colours::explain_among(offsets, screenshot, place);
     let is_better = found.is_none_or(|it| {
         let covered = place.shown(screen).share_under(&[it.placement.shown(screen)]) as f32;
-        it.is_unexplained() || thresholds::is_offset_better(examined.fit, it.fit, covered, it.has(Fault::PaddingRead))
+        let explains_band = has_band(it) && thresholds::fits_less(it.fit.score(), examined.fit.score());
+        it.is_unexplained()
+            || explains_band
+            || thresholds::is_offset_better(examined.fit, it.fit, covered, it.has(Fault::PaddingRead))
     });
     let fits = thresholds::fits_without_edges(examined.fit.score()) && examined.grounds >= Grounds::Pattern;
     (examined.has(Fault::PlaneOffset) && fits && is_better).then(|| whole::account_for(offsets, screenshot, examined))
+}
+
+/// Whether a picture has no fault, though most of the frame's first row of cells does not fit. That is where chroma that is
+/// read too early has luma in it, and in a grey scene nothing else shows the offset.
+fn has_band(examined: &Examination) -> bool {
+    let first = examined.fitting.iter().flat_map(|it| it.row(0)).flatten();
+    (examined.diagnosis.is_none() || examined.may_be_covered)
+        && first.map(|&fits| if fits { -1 } else { 1 }).sum::<i32>() > 0
 }

@@ -15,10 +15,21 @@ pub struct Padding {
     pub rest: Placement,
 }
 
+fn name(Side { axis, end }: Side) -> &'static str {
+    [["left", "right"], ["top", "bottom"]][axis][end]
+}
+
+/// What compression may have left of a green line. Green along both ends of an axis is a window's, or the desktop's.
+pub fn smeared(edges: &[Edge]) -> Option<Diagnosis> {
+    let green = edges.iter().filter(|edge| thresholds::may_be_green_line(edge.smear)).collect_vec();
+    let side = green.first().filter(|_| green.iter().map(|edge| edge.side.axis).all_unique())?.side;
+    Some(Diagnosis::of(Fault::PaddingRead, &format!("a little green lies along the frame's {} edge", name(side))))
+}
+
 /// `frame` has the frame's sides.
 pub fn examine(edges: &[Edge], placement: Placement, frame: [f64; 2], is_lossy: bool) -> Option<Padding> {
     let is_band = |edge: &Edge| thresholds::is_band(edge.inside + edge.outside, edge.unlike);
-    let is_green = |edge: &Edge| is_band(edge) || thresholds::is_green_line(edge.line, is_lossy);
+    let is_green = |edge: &Edge| is_band(edge) || thresholds::is_green_line(edge.line, edge.smear, is_lossy);
     let is_inside = |edge: &Edge| if is_band(edge) { edge.inside > 0 } else { edge.is_line_inside };
     // Padding beyond a frame follows its rows and its planes. Green that comes before them too is a window's border.
     let has_border = edges.iter().any(|edge| edge.side.end == 0 && is_green(edge) && !is_inside(edge));
@@ -36,9 +47,9 @@ pub fn examine(edges: &[Edge], placement: Placement, frame: [f64; 2], is_lossy: 
         false => Fault::PaddingRead,
     };
     let describe = |edge: &&Edge| {
-        let Side { axis, end } = edge.side;
+        let axis = edge.side.axis;
         let texels = ((edge.inside + edge.outside) as f64 * frame[axis] / placement.sides()[axis]).round();
-        let (name, lines) = ([["left", "right"], ["top", "bottom"]][axis][end], ["columns", "rows"][axis]);
+        let (name, lines) = (name(edge.side), ["columns", "rows"][axis]);
         match is_band(edge) && texels > 2.0 {
             true => {
                 format!("about {texels} {lines} along the frame's {name} edge have the green of codes that are zero")

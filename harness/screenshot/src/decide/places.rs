@@ -56,6 +56,13 @@ impl<'p> Places<'p> {
         thresholds::worth_of_place(Witnesses { likeness, ..witnesses }) + thresholds::worth_of_fit(fit)
     }
 
+    /// Whether the two differ too little for a second verdict to mean more than the first.
+    pub fn are_same(&self, one: Placement, other: Placement) -> bool {
+        let shown = [one, other].map(|it| it.shown(self.screenshot.area()));
+        let apart = one.area.distance(other.area).max(shown[0].distance(shown[1]));
+        one.orientation == other.orientation && apart < thresholds::BORDER_PIXELS
+    }
+
     /// Whether `placement` would be preferred to `found` if its colours fitted exactly.
     pub fn may_prefer(&self, placement: Placement, found: &Examination) -> bool {
         self.worth(placement, Fit::Colours { share: 1.0, error: 0.0 }) > self.worth(found.placement, found.fit)
@@ -77,7 +84,8 @@ impl<'p> Places<'p> {
         match found.fit {
             // A scrambled picture has neither the edges nor the colours of the frame.
             Fit::Detail { .. } => !found.is_sure() && other.is_settled(),
-            _ if hides_padding || holds(found, other) => false,
+            _ if hides_padding || other.is_right() && self.are_same(other.placement, found.placement) => false,
+            _ if holds(found, other) => false,
             _ if holds(other, found) => true,
             _ => self.worth(other.placement, other.fit) > self.worth(found.placement, found.fit),
         }

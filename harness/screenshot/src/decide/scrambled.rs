@@ -38,6 +38,20 @@ impl<'s, 'a> Scramblings<'s, 'a> {
         let spots = || self.spots[grain as usize].get_or_init(|| Spots::new(self.stream, grain));
         (!placements.is_empty()).then(|| explain(screenshot, spots(), placements, rival))?
     }
+
+    /// The same at the finest grain that shows one. The coarse one fits more by chance, so its places must be likely.
+    pub fn explain_at_any_grain(
+        &self,
+        screenshot: &Screenshot,
+        placements: &[Placement],
+        is_likely: impl Fn(&Placement) -> bool,
+        rival: Option<(&Model, Management)>,
+    ) -> Option<Examination<'a>> {
+        self.explain(screenshot, placements, rival, Grain::Fine).or_else(|| {
+            let likely: Vec<_> = placements.iter().copied().filter(is_likely).collect();
+            self.explain(screenshot, &likely, rival, Grain::Coarse)
+        })
+    }
 }
 
 /// Failing all channels, a pitch may fit luma alone: chroma is elsewhere again when its plane's offset is wrong too.

@@ -6,6 +6,7 @@ use super::examination::{Doubt, Fit, Grounds};
 use super::thresholds::*;
 use crate::fit::blend::SeeThrough;
 use crate::fit::chroma::Measure;
+use crate::fit::edges::Smear;
 use crate::fit::evidence::{Agreement, Votes};
 use crate::fit::shift::Shift;
 use crate::placement::Area;
@@ -135,7 +136,7 @@ fn measuring_chroma() {
     holds_below(0.1, |error| chroma_filter(measure(0.6, error), true) == Some(Filter::Nearest));
     holds_below(0.09, |steps| chroma_filter(measure(steps, 0.01), false) == Some(Filter::Linear));
     assert_eq!(chroma_filter(measure(0.0, 0.0), true), None);
-    holds_above(0.02, |steps| hints_at_steps(measure(steps, 0.02)));
+    holds_above(-0.04, |steps| may_be_steps(measure(steps, 0.02)));
     holds_below(0.3, |displacement| is_sited(measure(-displacement, 0.0)));
     holds_below(0.15, |error| is_sited(measure(0.1, error)));
     holds_below(0.2, |displacement| is_surely_sited(measure(-displacement, 0.0)));
@@ -282,8 +283,8 @@ fn naming_a_blend() {
     holds_below(285.0, |red| is_blend(0.5, [red, 0.0, 0.0]));
     assert!(!is_blend(219.0 / 255.0, [113.0; 3]), "that is narrow range");
     let even = SeeThrough { alphas: [0.6; 3], consistency: 1.0, possible: 1.0, unblended: 0.0 };
-    holds_below(0.66, |red| is_see_through(SeeThrough { alphas: [red, 0.6, 0.6], ..even }));
-    holds_above(0.5, |consistency| is_see_through(SeeThrough { consistency, ..even }));
+    holds_below(0.685, |red| is_see_through(SeeThrough { alphas: [red, 0.6, 0.6], ..even }));
+    holds_above(0.4, |consistency| is_see_through(SeeThrough { consistency, ..even }));
     holds_above(0.8, |possible| is_see_through(SeeThrough { possible, ..even }));
     holds_below(0.2, |unblended| is_see_through(SeeThrough { unblended, ..even }));
 }
@@ -292,10 +293,16 @@ fn naming_a_blend() {
 fn naming_green_at_an_edge() {
     holds_above(0.3, |unlike| is_band(1, unlike));
     holds_from(1, |pixels| is_band(pixels, 1.0));
-    holds_above(5.0, |excess| is_green_line(excess, false));
-    holds_above(6.5, |excess| is_green_line(excess, true));
+    holds_above(5.0, |excess| is_green_line(excess, Smear::default(), false));
+    holds_above(6.5, |excess| is_green_line(excess, Smear::default(), true));
+    holds_above(0.0, |purity| is_green_line(9.0, Smear { purity, ..Smear::default() }, true));
     holds_above(0.15, |share| is_more_than_padding(share.into()));
     holds_above(5.0, has_luma);
+    let row = Smear { green: 130.0, purity: 130.0, beside: 0.0, shade: 0.0 };
+    holds_above(20.0, |green| may_be_green_line(Smear { green, ..row }));
+    holds_above(25.0, |purity| may_be_green_line(Smear { purity, ..row }));
+    holds_below(40.0, |beside| may_be_green_line(Smear { beside, ..row }));
+    holds_below(14.0, |shade| may_be_green_line(Smear { shade, ..row }));
 }
 
 #[test]

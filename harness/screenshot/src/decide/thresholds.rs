@@ -6,6 +6,7 @@ use chromacheck_core::model::Filter;
 use super::examination::{Doubt, Examination, Fit, Grounds};
 use crate::fit::blend::SeeThrough;
 use crate::fit::chroma::Measure;
+use crate::fit::edges::Smear;
 use crate::fit::evidence::{Agreement, Votes};
 use crate::fit::shift::Shift;
 use crate::grid::Rgb;
@@ -280,9 +281,10 @@ pub fn chroma_filter(steps: Measure, is_lossy: bool) -> Option<Filter> {
     is_nearest.then_some(Filter::Nearest).or(is_linear.then_some(Filter::Linear))
 }
 
-/// Whether there is more of a nearest filter's steps than one standard error.
-pub fn hints_at_steps(steps: Measure) -> bool {
-    steps.value > steps.error
+/// Whether what compression has left could be a nearest filter's steps. Most players that put chroma at the midpoint
+/// do so by that filter, so only two standard errors below none speak against it.
+pub fn may_be_steps(steps: Measure) -> bool {
+    steps.value > -2.0 * steps.error
 }
 
 pub fn is_sited(displacement: Measure) -> bool {
@@ -713,8 +715,8 @@ const ALPHAS: std::ops::Range<f32> = 0.1..0.95;
 const MAX_EXCESS_BEHIND: f32 = 30.0;
 /// Over something that varies, the channels' alphas are within this of each other, and these shares of the steps and
 /// of the cells agree. With more steps that keep their size, the blend is an overlay.
-const MAX_ALPHA_SPREAD: f32 = 0.06;
-const MIN_CONSISTENCY: f32 = 0.5;
+const MAX_ALPHA_SPREAD: f32 = 0.085;
+const MIN_CONSISTENCY: f32 = 0.4;
 const MIN_POSSIBLE_SHARE: f32 = 0.8;
 const MAX_UNBLENDED_SHARE: f32 = 0.2;
 
@@ -752,8 +754,19 @@ pub fn is_band(pixels: usize, unlike: f32) -> bool {
     pixels > 0 && unlike >= MIN_UNLIKE_SHARE
 }
 
-pub fn is_green_line(excess: f32, is_lossy: bool) -> bool {
-    excess >= MIN_GREEN_EXCESS[usize::from(is_lossy)]
+/// Ringing makes a line greener and its neighbours less so, and adds nothing to their sum.
+pub fn is_green_line(excess: f32, smear: Smear, is_lossy: bool) -> bool {
+    excess >= MIN_GREEN_EXCESS[usize::from(is_lossy)] && (!is_lossy || smear.purity >= 0.0)
+}
+
+/// A smear may be a line of padding from this much green and purity, with less than this beside it and this much shade.
+/// One row of green sums to about 130.
+const MIN_SMEAR: [f32; 2] = [20.0, 25.0];
+const MAX_SMEAR_BESIDE: f32 = 40.0;
+const MAX_SMEAR_SHADE: f32 = 14.0;
+
+pub fn may_be_green_line(Smear { green, purity, beside, shade }: Smear) -> bool {
+    green >= MIN_SMEAR[0] && purity >= MIN_SMEAR[1] && beside < MAX_SMEAR_BESIDE && shade < MAX_SMEAR_SHADE
 }
 
 pub fn is_more_than_padding(share: f64) -> bool {

@@ -16,6 +16,7 @@ use crate::fit::scrambled::Grain;
 use crate::grid::{Rgb, distance, quantile, ranked};
 use crate::locate::outlines::{Outlines, filling, framed, is_blank, slid_onto_borders};
 use crate::locate::rectangles::is_video;
+use crate::locate::streaks::streaked;
 use crate::locate::template::{Match, Search};
 use crate::placement::{Area, Placement};
 use crate::screenshot::Screenshot;
@@ -161,12 +162,10 @@ impl<'a> Uncropped<'_, '_, 'a> {
 
     /// `found`, or the video at `placement` if that is the better account.
     fn or_at(&self, found: Examination<'a>, placement: Placement) -> Examination<'a> {
-        let (screen, own) = (self.screenshot.area(), found.placement);
-        let apart = placement.area.distance(own.area).max(placement.shown(screen).distance(own.shown(screen)));
-        let is_same = placement.orientation == own.orientation && apart < thresholds::BORDER_PIXELS;
-        if is_same
-            || !(thresholds::is_a_nudge(placement.area.overlap(own.area)) || self.places.may_prefer(placement, &found))
-        {
+        let own = found.placement;
+        let may_be =
+            || thresholds::is_a_nudge(placement.area.overlap(own.area)) || self.places.may_prefer(placement, &found);
+        if self.places.are_same(placement, own) || !may_be() {
             return found;
         }
         let own_likeness = || self.places.template.compare(self.screenshot, placement).likeness;
@@ -218,23 +217,20 @@ impl<'a> Uncropped<'_, '_, 'a> {
             found.and(explained).is_none() && (self.search.taken.is_empty() || !is_blank(self.screenshot, it.area))
         };
         let others = self.outlines.framed.iter().copied().filter(may_be);
-        let placements =
-            by_edges.map(|it| Placement { window: None, ..it.placement }).into_iter().chain(others).collect_vec();
+        let is_lost = explained.is_none() && self.given.is_none();
+        let streaked = if is_lost { streaked(self.screenshot, stream.aspect(), self.search) } else { Vec::new() };
+        let matched = by_edges.map(|it| Placement { window: None, ..it.placement });
+        let placements = matched.into_iter().chain(others).chain(streaked.iter().copied()).collect_vec();
         if placements.is_empty() || stream.is_reduced {
             return None;
         }
         let rival = explained.and_then(|it| Some((it.explanation.as_ref()?, it.management)));
-        let coarsely = || {
-            let is_open =
-                !by_edges.is_some_and(Examination::is_settled) && !explained.is_some_and(Examination::is_right);
-            let is_likely = |it: &Placement| {
-                found.is_some_and(|found| found.placement.area == it.area)
-                    || is_framed_picture(self.screenshot, it.area)
-            };
-            let likely = placements.iter().copied().filter(|it| is_open && is_likely(it)).collect_vec();
-            self.spots.explain(self.screenshot, &likely, rival, Grain::Coarse)
+        let is_open = !by_edges.is_some_and(Examination::is_settled) && !explained.is_some_and(Examination::is_right);
+        let is_likely = |it: &Placement| {
+            let is_found = found.is_some_and(|found| found.placement.area == it.area);
+            is_open && (is_found || streaked.contains(it) || is_framed_picture(self.screenshot, it.area))
         };
-        let examined = self.spots.explain(self.screenshot, &placements, rival, Grain::Fine).or_else(coarsely)?;
+        let examined = self.spots.explain_at_any_grain(self.screenshot, &placements, is_likely, rival)?;
         // Where chroma has little detail, or JPEG has blurred it, any pitch of it correlates well.
         let is_of_chroma =
             examined.explanation.as_ref().is_some_and(|it| it.source.sampling.has_pitch_of_chroma_alone());
@@ -312,6 +308,8 @@ pub fn examine_scrambled<'a>(
     let mut placements = framed(&given.map_or_else(found, |area| vec![area]), stream.aspect(), given);
     let search = Search { taken, ..Search::of(screenshot.area()) };
     placements.retain(|it| taken.is_empty() || search.is_free(it.area) && !is_blank(screenshot, it.area));
+    let streaked = if given.is_none() { streaked(screenshot, stream.aspect(), search) } else { Vec::new() };
+    placements.extend(&streaked);
     if placements.is_empty() && !taken.is_empty() {
         return None;
     }
@@ -319,9 +317,8 @@ pub fn examine_scrambled<'a>(
     let windows =
         || filling(&given.map_or_else(|| screenshot.borders().rectangles(24), |area| vec![area]), stream.aspect());
     let cropped = || taken.is_empty().then(|| spots.explain(screenshot, &windows(), None, Grain::Fine))?;
-    let framed = placements.iter().copied().filter(|it| is_framed_picture(screenshot, it.area)).collect_vec();
-    let coarsely = || spots.explain(screenshot, &framed, None, Grain::Coarse);
-    let examined = spots.explain(screenshot, &placements, None, Grain::Fine).or_else(coarsely).or_else(cropped)?;
+    let is_likely = |it: &Placement| streaked.contains(it) || is_framed_picture(screenshot, it.area);
+    let examined = spots.explain_at_any_grain(screenshot, &placements, is_likely, None).or_else(cropped)?;
     Some(if given.is_some() { examined } else { doubt_unusual_pitch(screenshot, examined) })
 }
 

@@ -35,6 +35,7 @@ pub fn account_for<'a>(
         detail: detail(&examined),
         aligned: examined.placement,
         is_aligned: false,
+        smeared: None,
         examined,
     };
     account.align();
@@ -56,7 +57,7 @@ pub fn account_for<'a>(
         }
     }
 
-    let Account { mut examined, is_aligned, aligned, .. } = account;
+    let Account { mut examined, is_aligned, aligned, smeared, .. } = account;
     if is_aligned && !thresholds::is_misplaced(aligned.area.distance(examined.placement.area), true) {
         examined.placement.area = aligned.area;
     }
@@ -71,6 +72,7 @@ pub fn account_for<'a>(
         }
         examined.add(diagnosis);
     }
+    smeared.into_iter().for_each(|it| examined.withhold_pass(Undecided::Faint(it)));
     if examined.is_right() && thresholds::is_too_loose_to_pass(examined.fit, examined.middle_miss) {
         examined.undecided = Some(Undecided::Loose);
     } else if examined.is_right() {
@@ -91,6 +93,8 @@ struct Account<'c, 's, 'a> {
     aligned: Placement,
     /// Whether luma's own detail gave that place.
     is_aligned: bool,
+    /// Padding that is too faint to name.
+    smeared: Option<Diagnosis>,
 }
 
 /// The explanation, or the right picture where that fits too little to mean anything.
@@ -221,7 +225,7 @@ impl<'a> Account<'_, '_, 'a> {
             Fit::Colours { error, .. } if self.examined.is_right() && !stream.is_of_screenshot => Some(error),
             _ => None,
         };
-        let at = |placement: Placement| {
+        let edges_at = |placement: Placement| {
             // What lies at a side that is cropped off is not the video's, unless it is a band that reaches the window.
             let shares = placement.orientation.axes(placement.area.shares_of(placement.shown(self.screenshot.area())));
             let is_shown = |&Edge { side: Side { axis, end }, inside, .. }: &Edge| {
@@ -231,10 +235,16 @@ impl<'a> Account<'_, '_, 'a> {
             };
             let mut edges = edges(self.screenshot, placement, model, management, error);
             edges.retain(|edge| is_shown(edge) && !self.is_foretold(edge, placement));
-            padding::examine(&edges, placement, stream.sides(), self.screenshot.is_lossy)
+            edges
         };
+        let (edges, is_lossy) = (edges_at(self.aligned), self.screenshot.is_lossy);
         // A smooth scene may be placed a few pixels out, which would miss a thin line.
-        let found = at(self.aligned).or_else(|| at(on_borders(self.screenshot, self.aligned, stream.aspect())?))?;
+        let found = padding::examine(&edges, self.aligned, stream.sides(), is_lossy).or_else(|| {
+            let placement = on_borders(self.screenshot, self.aligned, stream.aspect())?;
+            padding::examine(&edges_at(placement), placement, stream.sides(), is_lossy)
+        });
+        self.smeared = padding::smeared(&edges).filter(|_| is_lossy && !stream.is_of_screenshot);
+        let found = found?;
         let is_rest = thresholds::is_window(found.rest.shown_share(self.screenshot.area()));
         if !self.examined.is_settled()
             && is_rest
@@ -283,6 +293,7 @@ impl<'a> Account<'_, '_, 'a> {
         if let ChromaPlace::Astray(by) | ChromaPlace::Displaced { by, is_agreed: true, .. } = place
             && named.is_none()
             && self.is_aligned
+            && !thresholds::should_show_in_cells(by.share(stream.sides()))
         {
             self.examined.withhold_pass(Undecided::Faint(by.diagnosis(false)));
         }
@@ -318,7 +329,7 @@ impl<'a> Account<'_, '_, 'a> {
             |has_sign| !other.is_unexplained() && thresholds::mends_colours(other.cost, in_place.cost, has_sign);
         let fits_worse = other.is_unexplained() || thresholds::fits_less(other.fit.score(), in_place.fit.score());
         // Along a straight edge or a gradient any move fits, so one of several cells must mend the colours.
-        let is_idle = in_place.is_right() && thresholds::should_show_in_cells(by.share(stream.sides()));
+        let is_idle = in_place.is_sure() && thresholds::should_show_in_cells(by.share(stream.sides()));
         // A flat picture has no detail to be displaced, and what is measured there is noise.
         let is_flat = self.examined.is_right()
             && self.examined.grounds < Grounds::Pattern
@@ -390,7 +401,7 @@ impl<'a> Account<'_, '_, 'a> {
         let fitting = Grid::from_fn(fitting.shape, |x, y| fitting.at(x, y).or(is_outside(x, y).then_some(false)));
         let judged = fitting.cells.iter().flatten().count();
         let mut stains = misfits(&fitting, &seen, &self.detail.predicted);
-        // A player's own mapping may give any of the most saturated colours another hue.
+        // A player's own mapping may give the most saturated colours any hue.
         for stain in stains
             .iter_mut()
             .filter(|it| !examined.management.is_mapping() && thresholds::follows_the_video(it.hues.kinship))

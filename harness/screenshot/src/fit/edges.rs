@@ -1,10 +1,12 @@
 //! Looks along a video's edges for the green that codes of zero give, as a decoder's padding has them.
 
+use std::ops::RangeInclusive;
+
 use chromacheck_core::model::ColourModel;
 
 use super::management::Management;
 use super::model::Model;
-use crate::grid::{Grid, Moments, Rgb, channels, distance, greenness, is_known, quantile};
+use crate::grid::{Grid, Moments, Rgb, channels, distance, greenness, is_known, luma, quantile};
 use crate::placement::{Area, Placement};
 use crate::screenshot::Screenshot;
 
@@ -15,7 +17,7 @@ const REACH: isize = 3;
 /// JPEG smears a colour over this many pixels.
 const SMEAR: isize = 8;
 /// The video is predicted up to this line.
-const PREDICTED: isize = 3 * SMEAR;
+const PREDICTED: isize = 2 * SMEAR;
 /// A thin line is held against the lines this far to each side.
 const NEIGHBOURS: [isize; 3] = [2, 4, 7];
 /// How far a band may reach into the frame and beyond it, as shares of the frame's side.
@@ -52,6 +54,21 @@ pub struct Edge {
     pub line: f32,
     /// Whether that line lies within the frame.
     pub is_line_inside: bool,
+    pub smear: Smear,
+}
+
+/// The green that lies across a side beyond what is on either hand, in levels times pixels. JPEG spreads a thin line
+/// until no line of pixels is green, but keeps its sum.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Smear {
+    /// What three quarters of the pieces have.
+    pub green: f32,
+    /// The less of the red and the blue that a typical piece lacks. Codes of zero take both away.
+    pub purity: f32,
+    /// The same sum just past the side's ends, where only a window's border goes on.
+    pub beside: f32,
+    /// How many levels lighter or darker than the video its lines are at most, as under a progress bar.
+    pub shade: f32,
 }
 
 /// What each display that the screenshot may be of shows, for each level of green with no red and no blue. A dull scene
@@ -89,7 +106,7 @@ pub fn edges(
 }
 
 /// The lines of pixels along one side. Line 0 is the outermost of the frame, and those below 0 lie beyond it.
-struct Strip {
+struct Strip<'g> {
     side: Side,
     seen: Grid<Rgb>,
     /// The same lines, just past each end of the side.
@@ -98,10 +115,11 @@ struct Strip {
     /// For the lines from 0 on: the mean of each piece, and the greenness of its greenest texels nearby.
     predicted: Grid<(Rgb, f32)>,
     /// See [`greens`].
-    greens: Vec<Vec<Rgb>>,
+    greens: &'g [Vec<Rgb>],
+    is_lossy: bool,
 }
 
-impl Strip {
+impl<'g> Strip<'g> {
     fn new(
         screenshot: &Screenshot,
         placement: Placement,
@@ -109,7 +127,7 @@ impl Strip {
         side: Side,
         model: &Model,
         management: Management,
-        greens: &[Vec<Rgb>],
+        greens: &'g [Vec<Rgb>],
     ) -> Option<Self> {
         let (Side { axis, end }, pixels) = (side, placement.sides()[side.axis]);
         let [within, beyond] = DEEPEST.map(|share| (share * pixels).ceil());
@@ -155,7 +173,8 @@ impl Strip {
                 (texel(line as f64 - 2.0)..=texel(line as f64 + 3.0)).map(|depth| greenness(texels.at(piece, depth)));
             (texels.at(piece, texel(line as f64 + 0.5)), near.fold(f32::MIN, f32::max))
         });
-        let strip = Self { side, seen, flanks, beyond: beyond as isize, predicted, greens: greens.to_vec() };
+        let strip =
+            Self { side, seen, flanks, beyond: beyond as isize, predicted, greens, is_lossy: screenshot.is_lossy };
         strip.line(1).iter().any(|it| is_known(*it)).then_some(strip)
     }
 
@@ -167,10 +186,19 @@ impl Strip {
         self.predicted.at(piece, line.clamp(0, PREDICTED) as usize)
     }
 
+    /// The median of a line's pieces.
+    fn typical(&self, line: isize) -> Rgb {
+        channels(|at| quantile(self.line(line).iter().map(|it| it[at]).collect(), 0.5))
+    }
+
+    fn flank(&self, which: usize, line: isize) -> Rgb {
+        let flank = &self.flanks[which];
+        flank.at(0, (line + self.beyond).clamp(0, flank.shape[1] as isize - 1) as usize)
+    }
+
     /// Whether most of a line has one colour, as memory that was never written has, and a lawn has not.
     fn is_flat(&self, line: isize) -> bool {
-        let pieces = self.line(line);
-        let typical = channels(|at| quantile(pieces.iter().map(|it| it[at]).collect(), 0.5));
+        let (pieces, typical) = (self.line(line), self.typical(line));
         quantile(pieces.iter().map(|&it| distance(it, typical)).collect(), 0.6) < FLAT
     }
 
@@ -193,6 +221,7 @@ impl Strip {
             variation: 0.0,
             line: 0.0,
             is_line_inside: false,
+            smear: Smear::default(),
         };
         // Compression smears the video's colours a few lines into a band.
         let is_greenish =
@@ -209,19 +238,24 @@ impl Strip {
             let outer = (-self.beyond..=start).rev().take_while(is_band).last().unwrap_or(start);
             let middle = ((outer.max(0) + inner) / 2).min(REACH).clamp(outer, inner);
             let is_unlike = |piece: &usize| {
-                let ((colour, greenness), seen) = (self.predicted(middle, *piece), self.line(middle)[*piece]);
+                let ((colour, greenness), seen) =
+                    (self.predicted(middle.min(REACH), *piece), self.line(middle)[*piece]);
                 let is_greener = greenness < GREEN || crate::grid::greenness(seen) > greenness + 2.0 * GREEN;
                 // Controls may have dimmed the video's own green.
                 let dimmed = colour.map(|level| level * (seen[1] / colour[1].max(1.0)).min(1.0));
                 let is_other = distance(seen, dimmed) > GREEN;
                 is_pure(seen) && if inner - outer < 4 { is_greener } else { is_other }
             };
+            // JPEG smears a green desktop over a window's dark border, which then looks pure.
+            let [own, around] = [middle, outer - SMEAR / 2].map(|line| greenness(self.typical(line)));
+            if self.is_lossy && inner - outer < SMEAR / 2 && around >= own {
+                return edge;
+            }
             edge.inside = (inner + 1).max(0) as usize;
             // Padding is as long as the frame, and nothing comes before the frame's first texel. What goes on there in
             // the same colour lies behind it.
             let beyond = (outer + inner.min(-1)) / 2;
-            let own = channels(|at| quantile(self.line(beyond).iter().map(|it| it[at]).collect(), 0.5));
-            let flank = self.flanks.iter().map(|it| it.at(0, (self.beyond + beyond) as usize)).find(|it| is_known(*it));
+            let (own, flank) = (self.typical(beyond), (0..2).map(|it| self.flank(it, beyond)).find(|it| is_known(*it)));
             let goes_on = flank.is_some_and(|it| greenness(it) > GREEN && (is_pure(it) || distance(it, own) < GREEN));
             let is_padding = outer > -self.beyond && !goes_on && (outer > -SMEAR || self.is_flat(outer / 2));
             edge.outside = if is_padding { (-outer).max(0) as usize } else { 0 };
@@ -242,7 +276,47 @@ impl Strip {
                 (edge.line, edge.is_line_inside) = (excess, line >= 0);
             }
         }
-        edge
+        Edge { smear: self.smear(), ..edge }
+    }
+
+    fn smear(&self) -> Smear {
+        const NEAR: isize = SMEAR - 2;
+        let (outside, inside) = (-SMEAR - 3..=-SMEAR, SMEAR + 1..=2 * SMEAR - 2);
+        let known = |level: f32| if level.is_nan() { 0.0 } else { level };
+        let mean = |lines: &RangeInclusive<isize>, level: &dyn Fn(isize) -> f32| {
+            known(lines.clone().map(level).sum::<f32>() / lines.clone().count() as f32)
+        };
+        // How far a line is from the video, beyond what the lines further in are.
+        let miss = |of: fn(Rgb) -> f32, line: isize, piece: usize| {
+            let miss = |line: isize| of(self.line(line)[piece]) - of(self.predicted(line, piece).0);
+            known(miss(line) - mean(&inside, &miss))
+        };
+        let around = |of: fn(Rgb) -> f32, piece: usize| mean(&outside, &|line| of(self.line(line)[piece]));
+        let sum = |of: fn(Rgb) -> f32, around: f32, piece: usize| {
+            let beyond = (-NEAR..0).map(|line| known(of(self.line(line)[piece]) - around));
+            beyond.chain((0..=NEAR).map(|line| miss(of, line, piece))).sum::<f32>()
+        };
+        let green = |piece: usize| {
+            // The side may lie half a pixel out.
+            let (around, own) = (around(greenness, piece), greenness(self.line(0)[piece]) - miss(greenness, 0, piece));
+            let step = if is_known(self.line(-REACH)[piece]) { known(own - around).abs() } else { 0.0 };
+            sum(greenness, around.max(0.0), piece) - step / 2.0
+        };
+        let lacks: [fn(Rgb) -> f32; 2] = [|[r, g, _]| g - r, |[_, g, b]| g - b];
+        let purity =
+            |piece: usize| lacks.map(|of| sum(of, around(of, piece), piece)).into_iter().fold(f32::MAX, f32::min);
+        let beside = |which: usize| {
+            let level = |line: isize| known(greenness(self.flank(which, line))).max(0.0);
+            let around = mean(&outside, &level).max(mean(&inside, &level));
+            (-NEAR..=NEAR).map(|line| level(line) - around).sum::<f32>()
+        };
+        let along = |of: &dyn Fn(usize) -> f32, share: f32| quantile((0..PIECES).map(of).collect(), share);
+        Smear {
+            green: along(&green, 0.25),
+            purity: along(&purity, 0.5),
+            beside: beside(0).max(beside(1)),
+            shade: (2..NEAR).map(|line| along(&|piece| miss(luma, line, piece), 0.5).abs()).fold(0.0, f32::max),
+        }
     }
 
     /// How much greener a line is than grey, than the video, and than the lines to each side, in all but a few pieces.
@@ -271,14 +345,12 @@ impl Strip {
             is_judged.then_some(if is_other_hue { 0.0 } else { trust * (greenness(own) - around) })
         };
         // A line that goes on past the ends of the frame is the window's, or the wallpaper.
-        let flank = |flank: &Grid<Rgb>, line: isize| {
-            greenness(flank.at(0, (line + self.beyond).clamp(0, flank.shape[1] as isize - 1) as usize))
-        };
+        let flank = |which: usize, line: isize| greenness(self.flank(which, line));
         let own = quantile(self.line(line).iter().map(|it| greenness(*it)).collect(), 0.5);
         let goes_on = match line < 0 {
             // Another window, or a bar, may cover the wallpaper at one of them.
-            true => self.flanks.iter().any(|it| flank(it, line) > (own / 2.0).clamp(FLAT, GREEN)),
-            false => self.flanks.iter().all(|it| flank(it, line) > GREEN + flank(it, line + apart).max(0.0)),
+            true => (0..2).any(|it| flank(it, line) > (own / 2.0).clamp(FLAT, GREEN)),
+            false => (0..2).all(|it| flank(it, line) > GREEN + flank(it, line + apart).max(0.0)),
         };
         if goes_on {
             return 0.0;

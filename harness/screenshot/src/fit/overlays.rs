@@ -7,7 +7,7 @@ use chromacheck_oracle::algebra::LeastSquares;
 
 use super::detail::FINENESS;
 use super::{blend, kinship};
-use crate::grid::{Grid, Moments, Rgb, channels, dimmed_tint, distance, dot, is_known, tint};
+use crate::grid::{Grid, Moments, Rgb, channels, dimmed_tint, distance, dot, is_known, luma, tint};
 
 /// How many points lie along each side of a cell.
 const POINTS: usize = 3;
@@ -86,6 +86,11 @@ fn mean(grid: &Grid<Rgb>, cell: [usize; 2]) -> Rgb {
 /// Each pair is a cell as it is seen, and as it is predicted.
 fn other_hues(mut pairs: Vec<[Rgb; 2]>) -> OtherHues {
     pairs.retain(|&[seen, predicted]| distance(tint(seen), dimmed_tint(seen, predicted)) > 2.0 * NEAR);
+    // A fault of chroma keeps luma, and so sets its cells apart from those of any overlay that they touch.
+    let keeps_luma = |&[seen, predicted]: &[Rgb; 2]| (luma(seen) - luma(predicted)).abs() < 2.0 * NEAR;
+    if 2 * pairs.iter().filter(|it| keeps_luma(it)).count() > pairs.len() {
+        pairs.retain(keeps_luma);
+    }
     let side = |pairs: &[[Rgb; 2]], at: usize| Grid {
         shape: [pairs.len(), 1],
         cells: pairs.iter().map(|it| it[at]).collect(),

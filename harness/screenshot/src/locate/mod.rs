@@ -8,4 +8,5 @@ pub mod outlines;
 pub mod pairing;
 pub mod rectangles;
 pub mod slanted;
+pub mod streaks;
 pub mod template;

@@ -52,9 +52,10 @@ pub fn on_borders(screenshot: &Screenshot, placement: Placement, aspect: f64) ->
 /// The whole frame at the same size, moved until its sides lie on borders, if that is another place. Stripes and bars
 /// match anywhere along them, and their own edges crowd the video's out of the screenshot's rectangles.
 pub fn slid_onto_borders(screenshot: &Screenshot, placement: Placement) -> Option<Placement> {
-    /// How far it is moved, as a share of its side, and what that must gain in the squares of two sides' shares of edge.
+    /// How far it is moved, as a share of its side.
     const REACH: f64 = 0.2;
-    const LEAST_GAIN: f32 = 0.35;
+    /// Each side that is on the screen must then have this share of an edge. With one alone, its size may be wrong.
+    const LEAST_SUPPORT: f32 = 0.6;
     let (screen, mut area) = (screenshot.area(), placement.area);
     for axis in 0..2 {
         let moved = |by: i32| {
@@ -62,17 +63,15 @@ pub fn slid_onto_borders(screenshot: &Screenshot, placement: Placement) -> Optio
             moved.0[axis] = area.0[axis].map(|side| side + f64::from(by));
             moved
         };
-        let worth = |by: i32| {
-            let support = |end: usize| match (0.0..=screen.0[axis][1]).contains(&moved(by).0[axis][end].round()) {
-                true => screenshot.borders().support_near(moved(by).within(screen), axis, end, 1).powi(2),
-                false => LEAST_GAIN / 2.0,
-            };
-            support(0) + support(1)
+        let support = |by: i32| {
+            let on_screen = (0..2).filter(|&end| (0.0..=screen.0[axis][1]).contains(&moved(by).0[axis][end].round()));
+            let supports =
+                on_screen.map(|end| screenshot.borders().support_near(moved(by).within(screen), axis, end, 1));
+            supports.reduce(f32::min).filter(|it| *it >= LEAST_SUPPORT).unwrap_or(f32::NAN)
         };
-        let reach = (REACH * area.sides()[axis]) as i32;
+        let reach = if support(0).is_nan() { (REACH * area.sides()[axis]) as i32 } else { 0 };
         let moves = (-reach..=reach).sorted_by_key(|by| by.abs()).collect_vec();
-        let best = ranked(&moves.iter().map(|&by| worth(by)).collect_vec()).first().map_or(0, |&at| moves[at]);
-        area = if worth(best) >= worth(0) + LEAST_GAIN { moved(best) } else { area };
+        area = moved(ranked(&moves.iter().map(|&by| support(by)).collect_vec()).first().map_or(0, |&at| moves[at]));
     }
     (area != placement.area).then(|| Placement::new(area, placement.orientation))
 }
