@@ -58,8 +58,9 @@ impl Area {
         [0, 1].map(|axis| other.0[axis].map(|edge| (edge - self.0[axis][0]) / self.sides()[axis]))
     }
 
+    /// It has no pixels if the two do not meet, or if `other` has none.
     pub fn within(self, other: Self) -> Self {
-        Self([0, 1].map(|axis| self.0[axis].map(|edge| edge.clamp(other.0[axis][0], other.0[axis][1]))))
+        Self([0, 1].map(|axis| self.0[axis].map(|edge| edge.max(other.0[axis][0]).min(other.0[axis][1]))))
     }
 
     /// The nearest whole pixels.
@@ -196,6 +197,11 @@ impl Placement {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn nothing_lies_within_an_area_that_ends_before_it_begins() {
+        assert_eq!(Area([[0.0, 9.0]; 2]).within(Area([[6.0, 3.0], [0.0, 9.0]])).pixels(), 0.0);
+    }
 
     #[test]
     fn a_quarter_turn_puts_the_top_left_corner_at_the_top_right() {

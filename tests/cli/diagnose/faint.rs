@@ -54,3 +54,30 @@ fn a_green_desktop_that_jpeg_has_smeared_over_a_dark_border_is_no_padding() {
         diagnose(folder, "shot.jpg --frame pale.y4m --model bt709").exits(0);
     }
 }
+
+#[test]
+fn a_band_of_padding_that_controls_have_dimmed_is_no_pass() {
+    if lacks(&["ffmpeg"]) {
+        return;
+    }
+    let folder = folder();
+    let folder = folder.path();
+    clip(folder, "chart.mp4 --size 680x384");
+    for (filters, exit) in [(RGB.to_owned(), 0), (zeroed("gte(Y\\,368)"), 2)] {
+        draw(folder, "chart.mp4", &format!("{filters},drawbox=y=340:h=44:color=black@0.8:t=fill,{WINDOW}"), "shot.png");
+        diagnose(folder, "shot.png").exits(exit);
+    }
+}
+
+#[test]
+fn a_green_desktop_where_a_zoom_has_cut_the_frame_off_is_no_padding() {
+    if lacks(&["ffmpeg"]) {
+        return;
+    }
+    let folder = folder();
+    let folder = folder.path();
+    ffmpeg(folder, &format!("{MOVIE} -c:v ffv1 movie.mkv"));
+    let window = "crop=230:130:45:25,scale=460:260,pad=iw:ih+30:0:30:0xc8c8c8,pad=900:600:200:150:0x008000";
+    draw(folder, "movie.mkv", &format!("{RGB},{window}"), "shot.png");
+    diagnose(folder, "shot.png --frame movie.mkv --index 0").exits(0).says("of the frame shown");
+}

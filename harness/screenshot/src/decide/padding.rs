@@ -19,9 +19,9 @@ fn name(Side { axis, end }: Side) -> &'static str {
     [["left", "right"], ["top", "bottom"]][axis][end]
 }
 
-/// What compression may have left of a green line. Green along both ends of an axis is a window's, or the desktop's.
-pub fn smeared(edges: &[Edge]) -> Option<Diagnosis> {
-    let green = edges.iter().filter(|edge| thresholds::may_be_green_line(edge.smear)).collect_vec();
+/// What compression or controls may have left of padding. Green along both ends of an axis is a window's, or the desktop's.
+pub fn smeared(edges: &[Edge], is_lossy: bool) -> Option<Diagnosis> {
+    let green = edges.iter().filter(|edge| thresholds::may_be_padding(edge.smear, is_lossy)).collect_vec();
     let side = green.first().filter(|_| green.iter().map(|edge| edge.side.axis).all_unique())?.side;
     Some(Diagnosis::of(Fault::PaddingRead, &format!("a little green lies along the frame's {} edge", name(side))))
 }
@@ -57,10 +57,12 @@ pub fn examine(edges: &[Edge], placement: Placement, frame: [f64; 2], is_lossy: 
             false => format!("a green line runs along the frame's {name} edge"),
         }
     };
-    let mut shares = [[0.0, 1.0]; 2];
+    let mut shares = [[0.0f64, 1.0]; 2];
     green
         .iter()
         .for_each(|edge| shares[edge.side.axis][edge.side.end] = [share(edge), 1.0 - share(edge)][edge.side.end]);
+    // Bands from both sides may overlap, and then leave nothing.
+    let shares = shares.map(|[from, to]| [from, to.max(from)]);
     let window = placement.part(shares).area.within(placement.window.unwrap_or(placement.area));
     let diagnosis = Diagnosis::of(fault, &green.iter().map(describe).join(", and "));
     Some(Padding { diagnosis, rest: Placement { window: Some(window), ..placement } })

@@ -298,11 +298,13 @@ fn naming_green_at_an_edge() {
     holds_above(0.0, |purity| is_green_line(9.0, Smear { purity, ..Smear::default() }, true));
     holds_above(0.15, |share| is_more_than_padding(share.into()));
     holds_above(5.0, has_luma);
-    let row = Smear { green: 130.0, purity: 130.0, beside: 0.0, shade: 0.0 };
-    holds_above(20.0, |green| may_be_green_line(Smear { green, ..row }));
-    holds_above(25.0, |purity| may_be_green_line(Smear { purity, ..row }));
-    holds_below(40.0, |beside| may_be_green_line(Smear { beside, ..row }));
-    holds_below(14.0, |shade| may_be_green_line(Smear { shade, ..row }));
+    let row = Smear { green: 130.0, purity: 130.0, ..Smear::default() };
+    holds_above(60.0, |green| may_be_padding(Smear { green, ..row }, false));
+    holds_above(20.0, |green| may_be_padding(Smear { green, ..row }, true));
+    holds_above(25.0, |purity| may_be_padding(Smear { purity, ..row }, true));
+    holds_below(40.0, |beside| may_be_padding(Smear { beside, ..row }, true));
+    holds_below(14.0, |shade| may_be_padding(Smear { shade, ..row }, true));
+    holds_above(8.0, |band| may_be_padding(Smear { band, ..Smear::default() }, true));
 }
 
 #[test]

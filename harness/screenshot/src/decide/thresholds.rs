@@ -759,14 +759,18 @@ pub fn is_green_line(excess: f32, smear: Smear, is_lossy: bool) -> bool {
     excess >= MIN_GREEN_EXCESS[usize::from(is_lossy)] && (!is_lossy || smear.purity >= 0.0)
 }
 
-/// A smear may be a line of padding from this much green and purity, with less than this beside it and this much shade.
-/// One row of green sums to about 130.
-const MIN_SMEAR: [f32; 2] = [20.0, 25.0];
+/// A smear may be a line of padding from this much green, in a PNG and in a JPEG. One row of green sums to about 130.
+const MIN_SMEAR: [f32; 2] = [60.0, 20.0];
+/// It must have this purity, less than this beside it, and less than this shade.
+const MIN_SMEAR_PURITY: f32 = 25.0;
 const MAX_SMEAR_BESIDE: f32 = 40.0;
 const MAX_SMEAR_SHADE: f32 = 14.0;
+/// A band under controls may be padding from this many levels of green.
+const MIN_DIMMED_BAND: f32 = 8.0;
 
-pub fn may_be_green_line(Smear { green, purity, beside, shade }: Smear) -> bool {
-    green >= MIN_SMEAR[0] && purity >= MIN_SMEAR[1] && beside < MAX_SMEAR_BESIDE && shade < MAX_SMEAR_SHADE
+pub fn may_be_padding(Smear { green, purity, beside, shade, band }: Smear, is_lossy: bool) -> bool {
+    let is_line = green >= MIN_SMEAR[usize::from(is_lossy)] && purity >= MIN_SMEAR_PURITY && shade < MAX_SMEAR_SHADE;
+    is_line && beside < MAX_SMEAR_BESIDE || band >= MIN_DIMMED_BAND
 }
 
 pub fn is_more_than_padding(share: f64) -> bool {

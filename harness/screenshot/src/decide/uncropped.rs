@@ -234,7 +234,9 @@ impl<'a> Uncropped<'_, '_, 'a> {
         // Where chroma has little detail, or JPEG has blurred it, any pitch of it correlates well.
         let is_of_chroma =
             examined.explanation.as_ref().is_some_and(|it| it.source.sampling.has_pitch_of_chroma_alone());
-        let is_right = explained.is_some_and(|it| it.is_right() && it.is_settled());
+        let is_right = explained.is_some_and(|it| {
+            it.diagnosis.is_none() && it.grounds >= Grounds::Pattern && thresholds::is_mostly_fitted(it.fit.score())
+        });
         // Only the video's own steps show a blend with something that varies, and those are in place.
         let is_see_through = explained.is_some_and(|it| it.has(Fault::Blended))
             && rival.is_some_and(|it| !it.0.faults.contains(&Fault::Blended));

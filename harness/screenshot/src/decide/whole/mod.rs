@@ -1,5 +1,8 @@
 //! Accounts for every part of a video whose colours have been fitted: its window, its edges, its chroma and what covers it.
 
+mod window;
+
+use chromacheck_core::model::Transfer;
 use chromacheck_oracle::Diagnosis;
 use chromacheck_oracle::reference::Fault;
 
@@ -16,9 +19,9 @@ use crate::fit::management::Management;
 use crate::fit::model::{Model, Stream};
 use crate::fit::overlays::misfits;
 use crate::fit::shift::Gauge;
-use crate::grid::{Grid, Moments, bounds, distance, is_known, quantile, tint};
+use crate::grid::{Grid, bounds, distance, is_known, quantile, tint};
 use crate::locate::outlines::on_borders;
-use crate::placement::{Area, Placement};
+use crate::placement::Placement;
 use crate::screenshot::Screenshot;
 
 /// `examined` has the colours of the video in one place.
@@ -143,81 +146,6 @@ impl<'a> Account<'_, '_, 'a> {
         }
     }
 
-    fn find_window(&mut self) {
-        let (screen, seed) = (self.screenshot.area(), self.aligned.window);
-        if seed.is_none() && self.examined.is_settled() {
-            return;
-        }
-        let shown = self.detail.window(self.screenshot, self.aligned);
-        // The rectangle that matched is a part of the window, unless its colours are too wrong to find the rest by.
-        let is_fitted = self.examined.is_sure() || self.examined.may_be_covered;
-        let is_window = |seed: &Area| {
-            let is_enclosed = thresholds::is_enclosed(self.screenshot.borders().supports(*seed, 2));
-            thresholds::is_whole_window(seed.pixels() / shown.pixels(), is_fitted, is_enclosed)
-        };
-        let window = seed.filter(is_window).unwrap_or(shown);
-        let cropped = Placement { window: self.crop(window), ..self.aligned };
-        let (is_crop, share) = (cropped.window.is_some(), cropped.shown_share(screen));
-        if is_crop && seed.is_some() {
-            self.aligned = cropped;
-            self.adopt(hdr::explain(self.candidates, self.screenshot, cropped));
-        } else if is_crop && thresholds::is_window(share) {
-            self.try_at(cropped);
-            self.aligned.window = self.examined.placement.window;
-        } else if seed.is_some() {
-            self.aligned.window = None;
-            self.adopt(hdr::explain(self.candidates, self.screenshot, self.aligned));
-        }
-    }
-
-    /// `window`, at each side on which it is a crop. A player crops both sides alike, or the video ends where its window
-    /// or the screen does. If the rest of the frame's own rectangle can still be made out, that rest is covered or wrong.
-    /// If the picture goes on beyond the window, it is of another frame, as in a pan.
-    fn crop(&self, window: Area) -> Option<Area> {
-        let (screen, whole) = (self.screenshot.area(), self.aligned.area);
-        let (shares, shown) = (whole.shares_of(window), window.within(screen));
-        let has_border = |area: Area, axis: usize, end: usize, reach: i32| {
-            let mut line = shown;
-            line.0[axis] = area.0[axis];
-            thresholds::is_border(self.screenshot.borders().support_near(line, axis, end, reach))
-        };
-        // A window is found to within a few of the detail's cells.
-        let reach = 2 + (3.0 * self.aligned.sides()[0] / self.detail.predicted.shape[0] as f64) as i32;
-        let ends_there = |axis: usize, end: usize| {
-            let (mut beyond, mut shape) = (shown, [32; 2]);
-            let at = shown.0[axis][end] + [-1.5, 1.5][end] * f64::from(reach);
-            (beyond.0[axis], shape[axis]) = ([at - 1.0, at + 1.0], 1);
-            let beyond = Moments::of(self.screenshot.means(beyond, shape).cells.into_iter());
-            has_border(shown, axis, end, reach)
-                || thresholds::is_black_bar(beyond.spread(), distance(beyond.mean(), [0.0; 3]))
-        };
-        // A line of the desktop may lie where the frame would end, but then no side of the video leads to it.
-        let has_flank = |axis: usize, end: usize| {
-            let mut rest = shown;
-            rest.0[axis] = [[whole.0[axis][0], shown.0[axis][0]], [shown.0[axis][1], whole.0[axis][1]]][end];
-            let support = |side| self.screenshot.borders().support_near(rest.within(screen), 1 - axis, side, reach);
-            (0..2).any(|side| thresholds::is_border(support(side)))
-        };
-        let cuts = |axis: usize| [shares[axis][0], 1.0 - shares[axis][1]];
-        let is_open = |axis: usize, end: usize| {
-            !thresholds::is_cut(cuts(axis)[end]) || !has_border(whole, axis, end, 2) || !has_flank(axis, end)
-        };
-        let is_crop = |axis: usize, end: usize| {
-            thresholds::is_centred(cuts(axis)) || is_open(axis, end) && (0..2).all(|end| ends_there(axis, end))
-        };
-        let is_large = shown.sides().iter().all(|&side| side >= crate::SMALLEST as f64);
-        // A zoom leaves the window the frame's shape.
-        let zoomed = Placement::new(shown, self.aligned.orientation);
-        let is_zoom = is_outline(self.screenshot, zoomed, self.candidates.stream.aspect())
-            && (0..2).any(|axis| (0..2).all(|end| is_crop(axis, end)));
-        let side = |axis: usize, end: usize| {
-            let ends = if is_large && (is_zoom || is_crop(axis, end)) { window } else { whole };
-            ends.0[axis][end]
-        };
-        Some(Area([0, 1].map(|axis| [0, 1].map(|end| side(axis, end)))))
-            .filter(|it| it.distance(whole) >= thresholds::BORDER_PIXELS)
-    }
-
     fn find_padding(&mut self) -> Option<Diagnosis> {
         let ((model, management), stream) = (likeliest(&self.examined), self.candidates.stream);
         let error = match self.examined.fit {
@@ -228,10 +156,10 @@ impl<'a> Account<'_, '_, 'a> {
         let edges_at = |placement: Placement| {
             // What lies at a side that is cropped off is not the video's, unless it is a band that reaches the window.
             let shares = placement.orientation.axes(placement.area.shares_of(placement.shown(self.screenshot.area())));
-            let is_shown = |&Edge { side: Side { axis, end }, inside, .. }: &Edge| {
+            let is_shown = |&Edge { side: Side { axis, end }, inside, goes_on, .. }: &Edge| {
                 let [from, to] = shares[axis];
                 let cut = [from, 1.0 - to][end ^ usize::from(placement.orientation.reversed[axis])];
-                !thresholds::is_cut(cut - inside as f64 / placement.sides()[axis])
+                !thresholds::is_cut(cut - if goes_on { 0.0 } else { inside as f64 / placement.sides()[axis] })
             };
             let mut edges = edges(self.screenshot, placement, model, management, error);
             edges.retain(|edge| is_shown(edge) && !self.is_foretold(edge, placement));
@@ -243,7 +171,7 @@ impl<'a> Account<'_, '_, 'a> {
             let placement = on_borders(self.screenshot, self.aligned, stream.aspect())?;
             padding::examine(&edges_at(placement), placement, stream.sides(), is_lossy)
         });
-        self.smeared = padding::smeared(&edges).filter(|_| is_lossy && !stream.is_of_screenshot);
+        self.smeared = padding::smeared(&edges, is_lossy).filter(|_| !stream.is_of_screenshot);
         let found = found?;
         let is_rest = thresholds::is_window(found.rest.shown_share(self.screenshot.area()));
         if !self.examined.is_settled()
@@ -401,11 +329,9 @@ impl<'a> Account<'_, '_, 'a> {
         let fitting = Grid::from_fn(fitting.shape, |x, y| fitting.at(x, y).or(is_outside(x, y).then_some(false)));
         let judged = fitting.cells.iter().flatten().count();
         let mut stains = misfits(&fitting, &seen, &self.detail.predicted);
-        // A player's own mapping may give the most saturated colours any hue.
-        for stain in stains
-            .iter_mut()
-            .filter(|it| !examined.management.is_mapping() && thresholds::follows_the_video(it.hues.kinship))
-        {
+        // A player's own mapping may give the most saturated colours any hue, and HDR always has one.
+        let is_mapped = examined.management.is_mapping() || self.candidates.stream.transfer != Transfer::Sdr;
+        for stain in stains.iter_mut().filter(|it| !is_mapped && thresholds::follows_the_video(it.hues.kinship)) {
             stain.stained = stain.stained.max(stain.hues.cells);
         }
         // The outermost cells take in some of what surrounds the video, unless its place is exact.
@@ -414,7 +340,7 @@ impl<'a> Account<'_, '_, 'a> {
         // A window is found only to a cell or two, and the edge of what lies round it may follow an edge of the frame.
         let is_strip = |cells: &[[usize; 2]]| bounds(cells).iter().any(|[from, to]| thresholds::is_strip(to - from));
         stains.retain(|it| !examined.placement.is_cropped() || !is_strip(&it.cells));
-        let is_lenient = examined.management.is_mapping() || self.candidates.stream.is_of_screenshot;
+        let is_lenient = is_mapped || self.candidates.stream.is_of_screenshot;
         let is_stained = thresholds::is_stained(stains.iter().map(|it| it.stained).sum(), judged, is_lenient);
 
         let is_wrong = examined.diagnosis.is_some();

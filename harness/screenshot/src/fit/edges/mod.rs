@@ -1,14 +1,16 @@
 //! Looks along a video's edges for the green that codes of zero give, as a decoder's padding has them.
 
-use std::ops::RangeInclusive;
+mod smear;
 
 use chromacheck_core::model::ColourModel;
 
 use super::management::Management;
 use super::model::Model;
-use crate::grid::{Grid, Moments, Rgb, channels, distance, greenness, is_known, luma, quantile};
+use crate::grid::{Grid, Moments, Rgb, channels, distance, greenness, is_known, quantile};
 use crate::placement::{Area, Placement};
 use crate::screenshot::Screenshot;
+
+pub use smear::Smear;
 
 /// Each line of pixels is measured in this many pieces.
 const PIECES: usize = 24;
@@ -46,6 +48,8 @@ pub struct Edge {
     /// How many pixels of pure green lie within the frame, and how many beyond it. None beyond, where they do not end.
     pub inside: usize,
     pub outside: usize,
+    /// Whether the green that lies within the frame goes on past the side's ends, as a desktop's does.
+    pub goes_on: bool,
     /// The share of that band's pieces in which the video itself has another colour.
     pub unlike: f32,
     /// How much the band's brightness varies, in levels. It does where only chroma is zero.
@@ -55,20 +59,6 @@ pub struct Edge {
     /// Whether that line lies within the frame.
     pub is_line_inside: bool,
     pub smear: Smear,
-}
-
-/// The green that lies across a side beyond what is on either hand, in levels times pixels. JPEG spreads a thin line
-/// until no line of pixels is green, but keeps its sum.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Smear {
-    /// What three quarters of the pieces have.
-    pub green: f32,
-    /// The less of the red and the blue that a typical piece lacks. Codes of zero take both away.
-    pub purity: f32,
-    /// The same sum just past the side's ends, where only a window's border goes on.
-    pub beside: f32,
-    /// How many levels lighter or darker than the video its lines are at most, as under a progress bar.
-    pub shade: f32,
 }
 
 /// What each display that the screenshot may be of shows, for each level of green with no red and no blue. A dull scene
@@ -217,6 +207,7 @@ impl<'g> Strip<'g> {
             side: self.side,
             inside: 0,
             outside: 0,
+            goes_on: false,
             unlike: 0.0,
             variation: 0.0,
             line: 0.0,
@@ -254,10 +245,13 @@ impl<'g> Strip<'g> {
             edge.inside = (inner + 1).max(0) as usize;
             // Padding is as long as the frame, and nothing comes before the frame's first texel. What goes on there in
             // the same colour lies behind it.
-            let beyond = (outer + inner.min(-1)) / 2;
-            let (own, flank) = (self.typical(beyond), (0..2).map(|it| self.flank(it, beyond)).find(|it| is_known(*it)));
-            let goes_on = flank.is_some_and(|it| greenness(it) > GREEN && (is_pure(it) || distance(it, own) < GREEN));
-            let is_padding = outer > -self.beyond && !goes_on && (outer > -SMEAR || self.is_flat(outer / 2));
+            let goes_on = |line: isize| {
+                let (own, flank) = (self.typical(line), (0..2).map(|it| self.flank(it, line)).find(|it| is_known(*it)));
+                flank.is_some_and(|it| greenness(it) > GREEN && (is_pure(it) || distance(it, own) < GREEN))
+            };
+            let is_beyond = outer > -self.beyond && !goes_on((outer + inner.min(-1)) / 2);
+            let is_padding = is_beyond && (outer > -SMEAR || self.is_flat(outer / 2));
+            edge.goes_on = goes_on((outer.max(0) + inner) / 2);
             edge.outside = if is_padding { (-outer).max(0) as usize } else { 0 };
             edge.unlike = (0..PIECES).filter(is_unlike).count() as f32 / PIECES as f32;
             let pure = self.line((inner + outer.max(0)) / 2).iter().copied().filter(|it| is_pure(*it));
@@ -277,46 +271,6 @@ impl<'g> Strip<'g> {
             }
         }
         Edge { smear: self.smear(), ..edge }
-    }
-
-    fn smear(&self) -> Smear {
-        const NEAR: isize = SMEAR - 2;
-        let (outside, inside) = (-SMEAR - 3..=-SMEAR, SMEAR + 1..=2 * SMEAR - 2);
-        let known = |level: f32| if level.is_nan() { 0.0 } else { level };
-        let mean = |lines: &RangeInclusive<isize>, level: &dyn Fn(isize) -> f32| {
-            known(lines.clone().map(level).sum::<f32>() / lines.clone().count() as f32)
-        };
-        // How far a line is from the video, beyond what the lines further in are.
-        let miss = |of: fn(Rgb) -> f32, line: isize, piece: usize| {
-            let miss = |line: isize| of(self.line(line)[piece]) - of(self.predicted(line, piece).0);
-            known(miss(line) - mean(&inside, &miss))
-        };
-        let around = |of: fn(Rgb) -> f32, piece: usize| mean(&outside, &|line| of(self.line(line)[piece]));
-        let sum = |of: fn(Rgb) -> f32, around: f32, piece: usize| {
-            let beyond = (-NEAR..0).map(|line| known(of(self.line(line)[piece]) - around));
-            beyond.chain((0..=NEAR).map(|line| miss(of, line, piece))).sum::<f32>()
-        };
-        let green = |piece: usize| {
-            // The side may lie half a pixel out.
-            let (around, own) = (around(greenness, piece), greenness(self.line(0)[piece]) - miss(greenness, 0, piece));
-            let step = if is_known(self.line(-REACH)[piece]) { known(own - around).abs() } else { 0.0 };
-            sum(greenness, around.max(0.0), piece) - step / 2.0
-        };
-        let lacks: [fn(Rgb) -> f32; 2] = [|[r, g, _]| g - r, |[_, g, b]| g - b];
-        let purity =
-            |piece: usize| lacks.map(|of| sum(of, around(of, piece), piece)).into_iter().fold(f32::MAX, f32::min);
-        let beside = |which: usize| {
-            let level = |line: isize| known(greenness(self.flank(which, line))).max(0.0);
-            let around = mean(&outside, &level).max(mean(&inside, &level));
-            (-NEAR..=NEAR).map(|line| level(line) - around).sum::<f32>()
-        };
-        let along = |of: &dyn Fn(usize) -> f32, share: f32| quantile((0..PIECES).map(of).collect(), share);
-        Smear {
-            green: along(&green, 0.25),
-            purity: along(&purity, 0.5),
-            beside: beside(0).max(beside(1)),
-            shade: (2..NEAR).map(|line| along(&|piece| miss(luma, line, piece), 0.5).abs()).fold(0.0, f32::max),
-        }
     }
 
     /// How much greener a line is than grey, than the video, and than the lines to each side, in all but a few pieces.
