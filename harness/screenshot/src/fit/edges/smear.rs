@@ -64,7 +64,7 @@ impl Strip<'_> {
             purity: along(&purity, 0.5),
             band: along(&band, 0.25),
             beside: beside(0).max(beside(1)),
-            shade: (2..NEAR).map(|line| along(&|piece| miss(luma, line, piece), 0.5).abs()).fold(0.0, f32::max),
+            shade: (2..NEAR).map(|line| along(&|piece| miss(luma, line, piece).abs(), 0.5)).fold(0.0, f32::max),
         }
     }
 }
