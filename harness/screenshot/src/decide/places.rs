@@ -81,12 +81,17 @@ impl<'p> Places<'p> {
             let is_whole = self.screenshot.area().contains(own.area) && !thresholds::is_surely_whole(match_.likeness);
             is_slid && is_whole && one.is_sure() && is_placed() && !is_framed(self.screenshot, area)
         };
+        // Of two windows on one place, that which fits the lesser share cannot show the other's doubt to be wrong.
+        let outweighs = |doubted: &Examination, right: &Examination| {
+            let is_one = doubted.placement.area.distance(right.placement.area) < thresholds::BORDER_PIXELS;
+            is_one && right.is_right() && doubted.undecided.is_some() && doubted.fit.score() > right.fit.score()
+        };
         match found.fit {
             // A scrambled picture has neither the edges nor the colours of the frame.
             Fit::Detail { .. } => !found.is_sure() && other.is_settled(),
             _ if hides_padding || other.is_right() && self.are_same(other.placement, found.placement) => false,
-            _ if holds(found, other) => false,
-            _ if holds(other, found) => true,
+            _ if holds(found, other) || outweighs(found, other) => false,
+            _ if holds(other, found) || outweighs(other, found) => true,
             _ => self.worth(other.placement, other.fit) > self.worth(found.placement, found.fit),
         }
     }
