@@ -7,7 +7,7 @@ use chromacheck_core::png::Png;
 use chromacheck_core::request::Pixels;
 
 use crate::reference::channels::four;
-use crate::reference::{Answer, Expectation, Fit, Interval, Rgba};
+use crate::reference::{Answer, Comparison, Expectation, Fit, Interval, Rgba};
 
 /// A source of permitted answers.
 pub trait Permitted: Sync {
@@ -97,19 +97,6 @@ impl Permitted for Comparator<'_> {
     fn codes(&self, x: usize, y: usize) -> Option<[f64; 3]> {
         self.expectation.codes(x, y)
     }
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Comparison {
-    pub judged: usize,
-    pub wrong: usize,
-    /// The largest distance of any pixel from its nearest exact answer.
-    pub max_error: f64,
-    pub total_error: f64,
-    /// The wrong pixel that is furthest out: its distance, column and row.
-    pub worst: Option<(f64, usize, usize)>,
-    /// Whether these figures are of a grid of the pixels alone. Never so for a right picture.
-    pub is_of_a_grid: bool,
 }
 
 /// A picture with more pixels than this is first compared on a grid.

@@ -7,7 +7,8 @@ use itertools::Itertools;
 
 use chromacheck_core::request::{Pixels, SENTINEL};
 
-use super::compare::{Comparator, Comparison};
+use super::compare::Comparator;
+use super::reference::Comparison;
 use crate::reference::{Expectation, Fault, FaultModel, Fit, Sampling, Tier, View};
 
 /// Two mean errors count as equal within this tolerance: a relative part, and an absolute part for each pixel.

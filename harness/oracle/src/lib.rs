@@ -13,7 +13,8 @@ pub mod reference;
 mod twin_texture;
 
 pub use bracket::Bracket;
-pub use compare::{Comparator, Comparison, Permitted, Unjudged, grid_step};
+pub use compare::{Comparator, Permitted, Unjudged, grid_step};
 pub use diagnose::{Diagnosis, Faults, candidates, diagnose, diagnose_blank};
 pub use envelope::{Envelope, Likeness, Spread, differences};
+pub use reference::Comparison;
 pub use twin_texture::{FilterAgreement, Perturbation, TwinTexture, converted};

@@ -36,3 +36,17 @@ pub(super) fn distance(exact: Rgba, value: Rgba) -> f64 {
     let apart = |channel: usize| (exact[channel] - value[channel]).abs();
     (0..4).map(apart).fold(0.0, |worst, apart| if apart.is_nan() { f64::INFINITY } else { worst.max(apart) })
 }
+
+/// How all the pixels of a picture fit.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Comparison {
+    pub judged: usize,
+    pub wrong: usize,
+    /// The largest distance of any pixel from its nearest exact answer.
+    pub max_error: f64,
+    pub total_error: f64,
+    /// The wrong pixel that is furthest out: its distance, column and row.
+    pub worst: Option<(f64, usize, usize)>,
+    /// Whether these figures are of a grid of the pixels alone. Never so for a right picture.
+    pub is_of_a_grid: bool,
+}

@@ -24,7 +24,7 @@ mod ycbcr;
 mod tests;
 
 pub use accuracy::Accuracy;
-pub use answer::{Answer, Fit, Rgba};
+pub use answer::{Answer, Comparison, Fit, Rgba};
 pub use conversion::{Clamps, Converter, luma_weights};
 pub use expectation::Expectation;
 pub use faults::{Change, Entry, Fault, FaultModel, Judge, Mistake, Recolouring, Tier};

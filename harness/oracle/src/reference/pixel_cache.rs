@@ -7,10 +7,9 @@ use chromacheck_core::frame::Picture;
 use chromacheck_core::model::{SamplerState, Size};
 use chromacheck_core::request::Pixels;
 
-use super::answer::{Answer, Rgba};
+use super::answer::{Answer, Comparison, Rgba};
 use super::view::View;
 use super::ycbcr::Sampling;
-use crate::Comparison;
 
 /// The largest frame or target that is cached. Larger ones are rare, and would cost too much memory.
 const MOST_PIXELS: usize = 64 * 64;
