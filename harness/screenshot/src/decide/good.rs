@@ -97,7 +97,7 @@ pub fn is_one_video(examined: &Examination) -> bool {
     let is_chance = examined.is_right() && is_roughly_alike && !thresholds::is_clean(examined.fit.score());
     // A part of a pattern is often like its own mirror image.
     let is_chance = is_chance || examined.has(Fault::Flipped) && !examined.is_sure();
-    is_matched || !examined.is_unexplained() && examined.undecided != Some(Undecided::Covered) && !is_chance
+    examined.undecided != Some(Undecided::Covered) && (is_matched || !examined.is_unexplained() && !is_chance)
 }
 
 /// Two screenshots may share more than the video, so a plain fault in any pairing outweighs a pass in a part. `share` is

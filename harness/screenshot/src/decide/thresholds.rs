@@ -846,8 +846,13 @@ pub fn siting_reach(axis: usize, scale: f64) -> f64 {
 const USUAL_SITING_TEXELS: [f64; 2] = [0.7, 1.1];
 const USUAL_SITING_PIXELS: f64 = 0.22;
 
+/// A slip by one texel of chroma.
+const SLIP_TEXELS: f64 = 2.0;
+
+/// It is there to catch a slip. At full size `siting_reach` does that, and in a tiny video neither can.
 pub fn usual_reach(axis: usize, scale: f64) -> f64 {
-    USUAL_SITING_TEXELS[axis] + USUAL_SITING_PIXELS / scale
+    let usual = USUAL_SITING_TEXELS[axis] + USUAL_SITING_PIXELS / scale;
+    if scale < 1.0 && usual < SLIP_TEXELS { usual } else { siting_reach(axis, scale) }
 }
 
 pub fn is_displaced(by: Measure, reach: f64) -> bool {
